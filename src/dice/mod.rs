@@ -1,0 +1,10 @@
+//! Dice, forces and their notation.
+
+mod force;
+mod notation;
+mod pool;
+mod side;
+
+pub use force::{Force, MOST_DICE, MOST_MODIFIER};
+pub use pool::{Die, Pool};
+pub use side::Side;

@@ -1,0 +1,54 @@
+//! Users' files: capped in size, and in whatever encoding their program chose.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::error::{Error, Result};
+
+const MOST_BYTES: usize = 1 << 20;
+
+/// Reads a table or a study, and no more of it than the limit.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|source| Error::Read { path: path.to_owned(), source })?;
+    check_size(&path.display().to_string(), &bytes)?;
+    Ok(bytes)
+}
+
+pub fn check_size(name: &str, bytes: &[u8]) -> Result<()> {
+    if bytes.len() > MOST_BYTES {
+        let fix = "save the table or study by itself, without pictures or other sheets";
+        return Err(Error::Limit {
+            what: format!("the size of {name}"),
+            limit: "1 MiB".into(),
+            fix,
+        });
+    }
+    Ok(())
+}
+
+/// The text, with `\n` for every kind of line end.
+pub fn decode(bytes: &[u8]) -> String {
+    let zeros = |from: usize| bytes.iter().skip(from).step_by(2).filter(|&&b| b == 0).count();
+    let encoding = match Encoding::for_bom(bytes) {
+        Some((encoding, _)) => encoding,
+        // Without a mark, UTF-16 shows itself by a zero beside each Latin letter.
+        None if zeros(1) > bytes.len() / 4 => UTF_16LE,
+        None if zeros(0) > bytes.len() / 4 => UTF_16BE,
+        None if str::from_utf8(bytes).is_ok() => UTF_8,
+        None => WINDOWS_1252,
+    };
+    let text = encoding.decode(bytes).0.replace("\r\r\n", "\n").replace("\r\n", "\n");
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}']);
+    text.replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n")
+}
+
+/// The line, counted from 1, on which a byte of the text stands.
+pub fn line_of(text: &str, byte: usize) -> usize {
+    text.bytes().take(byte).filter(|&byte| byte == b'\n').count() + 1
+}

@@ -1,0 +1,9 @@
+//! Odds for tabletop wargame designers.
+#![allow(dead_code, unused_imports)]
+mod dice;
+mod error;
+mod formula;
+mod input;
+mod odds;
+mod settings;
+mod words;

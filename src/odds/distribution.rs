@@ -1,0 +1,239 @@
+//! The chance of each outcome of a measure.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use super::{Estimate, Z_95};
+
+/// One way that a measure can turn out.
+///
+/// ```
+/// use battleodds::Outcome;
+///
+/// assert_eq!(Outcome::from(2).number(), Some(2));
+/// assert_eq!(Outcome::from("draw").to_string(), "draw");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// A count, a score or a row.
+    Number(i32),
+    /// A result or a condition, in lower case.
+    Name(Cow<'static, str>),
+}
+
+impl Outcome {
+    /// The number, if it is one.
+    pub fn number(&self) -> Option<i32> {
+        match self {
+            Self::Number(number) => Some(*number),
+            Self::Name(_) => None,
+        }
+    }
+}
+
+impl From<i32> for Outcome {
+    fn from(number: i32) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<&str> for Outcome {
+    fn from(name: &str) -> Self {
+        Self::Name(name.to_lowercase().into())
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Name(name) => name.fmt(f),
+        }
+    }
+}
+
+/// The chance of each outcome of one measure.
+///
+/// Under the exact engine an outcome is absent only if it cannot happen. A simulation lists what
+/// it saw. A measure taken among some battles is empty if there were none.
+///
+/// ```
+/// use battleodds::{Battle, Engine, Mechanic, Options};
+///
+/// let duel = Battle::round(Mechanic::Scrud).set("attacker", 1)?.set("defender", 1)?;
+/// let odds = duel.odds(&Options::new().engine(Engine::Exact))?;
+/// let defeats = odds.measure("defender_defeats")?;
+/// assert!((defeats.at_least(1).value() - 15.0 / 36.0).abs() < 1e-12);
+/// assert_eq!(defeats.chance(2).value(), 0.0);
+/// assert_eq!(defeats.outcomes().count(), 2);
+/// # Ok::<(), battleodds::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Distribution {
+    entries: Vec<Entry>,
+    total: f64,
+    exact: bool,
+}
+
+/// The weight against is kept too, because `total - hits` would round a rare miss away.
+#[derive(Clone, Debug, PartialEq)]
+struct Entry {
+    outcome: Outcome,
+    hits: f64,
+    misses: f64,
+}
+
+impl Distribution {
+    /// Each outcome and its chance. Numbers come in rising order.
+    pub fn outcomes(&self) -> impl Iterator<Item = (&Outcome, Estimate)> {
+        self.entries.iter().map(|e| (&e.outcome, Estimate::share(e.hits, e.misses, self.exact)))
+    }
+
+    /// The chance of one outcome.
+    pub fn chance(&self, outcome: impl Into<Outcome>) -> Estimate {
+        let outcome = outcome.into();
+        match self.entries.iter().find(|entry| entry.outcome == outcome) {
+            Some(entry) => Estimate::share(entry.hits, entry.misses, self.exact),
+            None => Estimate::share(0.0, self.total, self.exact),
+        }
+    }
+
+    /// The chance of this number or a higher one.
+    pub fn at_least(&self, number: i32) -> Estimate {
+        let mut weights = [0.0; 2];
+        for entry in &self.entries {
+            weights[usize::from(entry.outcome.number() >= Some(number))] += entry.hits;
+        }
+        Estimate::share(weights[1], weights[0], self.exact)
+    }
+
+    /// The mean, if there are outcomes and they are numbers.
+    pub fn mean(&self) -> Option<Estimate> {
+        self.entries.first()?.outcome.number()?;
+        let average = |of: &dyn Fn(f64) -> f64| {
+            self.numbers().map(|(n, weight)| of(n.into()) * weight).sum::<f64>() / self.total
+        };
+        let mean = average(&|n| n);
+        Some(if self.exact {
+            Estimate::exactly(mean)
+        } else {
+            Estimate::around(mean, Z_95 * (average(&|n| (n - mean).powi(2)) / self.total).sqrt())
+        })
+    }
+
+    /// Whether there were no battles to take the measure among.
+    pub fn is_empty(&self) -> bool {
+        self.total == 0.0
+    }
+
+    /// Outcomes of which exactly one happens.
+    pub(crate) fn of(weights: impl IntoIterator<Item = (Outcome, f64)>, exact: bool) -> Self {
+        let mut entries = Vec::new();
+        let mut total = 0.0;
+        for (outcome, hits) in weights.into_iter().filter(|entry| entry.1 > 0.0) {
+            entries.push(Entry { outcome, hits, misses: total });
+            total += hits;
+        }
+        let mut above = 0.0;
+        for entry in entries.iter_mut().rev() {
+            entry.misses += above;
+            above += entry.hits;
+        }
+        Self { entries, total, exact }
+    }
+
+    /// Names of which exactly one happens.
+    pub(crate) fn named(names: &[&'static str], weights: &[f64], exact: bool) -> Self {
+        let names = names.iter().map(|&name| Outcome::Name(name.into()));
+        Self::of(names.zip(weights.iter().copied()), exact)
+    }
+
+    /// Named things that follow from this distribution's number, and may happen together.
+    pub(crate) fn events<'a, F: Fn(i32) -> bool>(
+        &self,
+        events: impl IntoIterator<Item = (&'a str, F)>,
+    ) -> Self {
+        let entries = events.into_iter().map(|(name, happens)| {
+            let mut weights = [0.0; 2];
+            self.numbers().for_each(|(n, weight)| weights[usize::from(happens(n))] += weight);
+            Entry { outcome: name.into(), hits: weights[1], misses: weights[0] }
+        });
+        Self { entries: entries.filter(|entry| entry.hits > 0.0).collect(), ..*self }
+    }
+
+    /// The distribution of a number that follows from this one's.
+    pub(crate) fn map(&self, to: impl Fn(i32) -> i32) -> Distribution {
+        let mut mapped = Histogram::default();
+        self.numbers().for_each(|(number, weight)| mapped.add(to(number), weight));
+        mapped.finish(self.exact)
+    }
+
+    /// `at_least` for each outcome in turn, in one pass.
+    pub(crate) fn tails(&self) -> Vec<Option<f64>> {
+        let mut above = 0.0;
+        let mut tails = vec![None; self.entries.len()];
+        for (index, entry) in self.entries.iter().enumerate().rev() {
+            above += entry.hits;
+            let below = if index == 0 { 0.0 } else { (self.total - above).max(super::VANISHING) };
+            tails[index] =
+                entry.outcome.number().map(|_| Estimate::share(above, below, true).value());
+        }
+        tails
+    }
+
+    /// The smallest number that at least this share of the battles do not pass.
+    pub(crate) fn quantile(&self, share: f64) -> Option<i32> {
+        let mut below = 0.0;
+        let reached = self.numbers().find(|(_, weight)| {
+            below += weight;
+            below >= share * self.total
+        });
+        reached.or(self.numbers().last()).map(|(number, _)| number)
+    }
+
+    fn numbers(&self) -> impl Iterator<Item = (i32, f64)> {
+        self.entries.iter().filter_map(|entry| Some((entry.outcome.number()?, entry.hits)))
+    }
+}
+
+/// Adds up the weight of each number on the way to a [`Distribution`].
+#[derive(Clone, Debug, Default)]
+pub struct Histogram {
+    lowest: i32,
+    weights: Vec<f64>,
+}
+
+impl Histogram {
+    #[inline]
+    pub fn add(&mut self, number: i32, weight: f64) {
+        match self.weights.get_mut((number - self.lowest) as usize) {
+            Some(slot) => *slot += weight,
+            None => self.grow(number, weight),
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, number: i32, weight: f64) {
+        // Room for the neighbours too, which usually follow.
+        const SPARE: i32 = 8;
+        if self.weights.is_empty() {
+            self.lowest = number;
+        }
+        if number < self.lowest {
+            self.weights.splice(..0, vec![0.0; (self.lowest - number + SPARE) as usize]);
+            self.lowest = number - SPARE;
+        } else {
+            self.weights.resize((number - self.lowest + SPARE) as usize, 0.0);
+        }
+        self.add(number, weight);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (i32, f64)> {
+        (self.lowest..).zip(self.weights.iter().copied()).filter(|entry| entry.1 > 0.0)
+    }
+
+    pub fn finish(&self, exact: bool) -> Distribution {
+        Distribution::of(self.iter().map(|(number, weight)| (number.into(), weight)), exact)
+    }
+}

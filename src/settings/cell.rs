@@ -1,0 +1,80 @@
+//! One value of every setting.
+
+use super::{Setting, Value};
+use crate::dice::Force;
+
+/// One cell of a grid. A mechanic asks it only for its own settings, each by its declared kind,
+/// so a mismatch is a fault in the mechanic and not in the user's input.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cell {
+    settings: &'static [&'static Setting],
+    values: Vec<Value>,
+    /// A bit for each setting that the user chose.
+    given: u64,
+}
+
+impl Cell {
+    pub fn new(settings: &'static [&'static Setting], values: Vec<Value>) -> Self {
+        Self { settings, values, given: 0 }
+    }
+
+    fn place(&self, setting: &Setting) -> usize {
+        let place = self.settings.iter().position(|own| std::ptr::eq(*own, setting));
+        place.expect("a mechanic reads only the settings that it declares")
+    }
+
+    pub fn get(&self, setting: &Setting) -> &Value {
+        &self.values[self.place(setting)]
+    }
+
+    pub fn set(&mut self, setting: &Setting, value: Value) {
+        let place = self.place(setting);
+        self.values[place] = value;
+        self.given |= 1 << place;
+    }
+
+    /// Changes a setting unless the user chose it.
+    pub fn set_default(&mut self, setting: &Setting, value: Value) {
+        if !self.is_given(setting) {
+            let place = self.place(setting);
+            self.values[place] = value;
+        }
+    }
+
+    pub fn with(&self, setting: &Setting, value: Value) -> Self {
+        let mut cell = self.clone();
+        cell.set(setting, value);
+        cell
+    }
+
+    pub fn is_given(&self, setting: &Setting) -> bool {
+        self.given >> self.place(setting) & 1 == 1
+    }
+
+    pub fn force(&self, setting: &Setting) -> &Force {
+        match self.get(setting) {
+            Value::Force(force) => force,
+            _ => unreachable!("{} is not declared as a force", setting.name),
+        }
+    }
+
+    pub fn number(&self, setting: &Setting) -> i32 {
+        self.get(setting).number().expect("the setting is declared as a number")
+    }
+
+    pub fn limit(&self, setting: &Setting) -> Option<usize> {
+        self.get(setting).number().map(|limit| limit as usize)
+    }
+
+    pub fn yes(&self, setting: &Setting) -> bool {
+        *self.get(setting) == Value::YesNo(true)
+    }
+
+    pub fn word(&self, setting: &Setting) -> &str {
+        match self.get(setting) {
+            Value::Choice(choice) => choice,
+            Value::Name(name) => name,
+            _ => unreachable!("{} is not declared as a word", setting.name),
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The one declaration from which flags, study keys, columns, form fields and the manual follow.
+
+use crate::words::list;
+
+/// What a setting holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Force,
+    Number(i32, i32),
+    /// From 1 to this, or no limit.
+    Limit(i32),
+    YesNo,
+    Choice(&'static [&'static str]),
+    /// The name of a terrain in the rulebook.
+    Terrain,
+    /// The name of a table in the rulebook, or a file.
+    Table,
+    /// Names of conditions, joined by `+`.
+    Conditions,
+}
+
+/// Whether a setting belongs to one round, to fights to the finish, or to both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Both,
+    Round,
+    Fight,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Setting {
+    pub name: &'static str,
+    /// Its name on a chart.
+    pub label: &'static str,
+    pub kind: Kind,
+    /// The default, as a user would write it.
+    pub default: &'static str,
+    pub help: &'static str,
+    pub scope: Scope,
+    /// The default is our reading of the rules, and not their author's.
+    pub ours: bool,
+    /// It is applied after the dice are rolled, so cells that differ only in it share a tally.
+    pub reading: bool,
+    /// One more of it is an advantage to its side that can be priced in dice: its name for that.
+    pub advantage: Option<&'static str>,
+    /// Its values in ordinary play, for when a designer names no fights.
+    pub ordinary: Option<&'static str>,
+    /// Another setting, and values of it, without which this one has nothing to act on.
+    pub acts_on: Option<(&'static str, &'static str)>,
+}
+
+impl Setting {
+    pub const fn new(
+        name: &'static str,
+        label: &'static str,
+        kind: Kind,
+        default: &'static str,
+        help: &'static str,
+    ) -> Self {
+        Self {
+            name,
+            label,
+            kind,
+            default,
+            help,
+            scope: Scope::Both,
+            ours: false,
+            reading: false,
+            advantage: None,
+            ordinary: None,
+            acts_on: None,
+        }
+    }
+
+    pub const fn ours(self) -> Self {
+        Self { ours: true, ..self }
+    }
+
+    pub const fn reading(self) -> Self {
+        Self { reading: true, ..self }
+    }
+
+    pub const fn only(self, scope: Scope) -> Self {
+        Self { scope, ..self }
+    }
+
+    pub const fn advantage(self, name: &'static str) -> Self {
+        Self { advantage: Some(name), ..self }
+    }
+
+    pub const fn ordinary(self, values: &'static str) -> Self {
+        Self { ordinary: Some(values), ..self }
+    }
+
+    pub const fn acts_on(self, setting: &'static str, values: &'static str) -> Self {
+        Self { acts_on: Some((setting, values)), ..self }
+    }
+
+    pub fn applies(&self, fight: bool) -> bool {
+        self.scope != if fight { Scope::Round } else { Scope::Fight }
+    }
+
+    pub fn flag(&self) -> String {
+        self.name.replace('_', "-")
+    }
+
+    /// What is allowed, in words.
+    pub fn allowed(&self) -> String {
+        match self.kind {
+            Kind::Force => "a count, or groups such as \"2d6@+1 3d6\"".to_owned(),
+            Kind::Number(least, most) => format!("{least} to {most}"),
+            Kind::Limit(most) => format!("1 to {most}, or none"),
+            Kind::YesNo => "true or false".to_owned(),
+            Kind::Choice(choices) => list(choices, "or"),
+            Kind::Terrain => {
+                "open, woods, hasty-works, field-fortification, fortress, or a study's own".into()
+            }
+            Kind::Table => "standard, sixes, a study's own, or a file".to_owned(),
+            Kind::Conditions => "conditions joined by +, or none".to_owned(),
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! How a setting is declared, read and limited.
+
+mod cell;
+mod declaration;
+pub mod numbers;
+mod values;
+
+pub use cell::Cell;
+pub use declaration::{Kind, Scope, Setting};
+pub use values::{Value, choice, yes_or_no};

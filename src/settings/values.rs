@@ -1,0 +1,184 @@
+//! A setting's values, and reading them from text.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::numbers::{Span, span, whole};
+use super::{Kind, Setting};
+use crate::dice::{Force, MOST_DICE};
+use crate::error::{Error, Result};
+use crate::words::{excerpt, fold, hint, position, tidy};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    Force(Arc<Force>),
+    Number(i32),
+    NoLimit,
+    YesNo(bool),
+    Choice(&'static str),
+    /// A terrain, a table or conditions, which the rulebook gives a meaning.
+    Name(Arc<str>),
+}
+
+impl Value {
+    /// Its place on a numeric axis, if it has one.
+    pub fn number(&self) -> Option<i32> {
+        match self {
+            Self::Number(number) => Some(*number),
+            Self::Force(force) => force.plain().map(|units| units as i32),
+            _ => None,
+        }
+    }
+}
+
+impl From<Force> for Value {
+    fn from(force: Force) -> Self {
+        Self::Force(Arc::new(force))
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Force(force) => force.fmt(f),
+            Self::Number(number) => number.fmt(f),
+            Self::NoLimit => f.write_str("none"),
+            Self::YesNo(yes) => yes.fmt(f),
+            Self::Choice(choice) => choice.fmt(f),
+            Self::Name(name) => name.fmt(f),
+        }
+    }
+}
+
+impl Setting {
+    /// Reads one value, a range, or a list of either. Names are left for the rulebook to check.
+    pub fn read(&self, text: &str) -> Result<Vec<Value>> {
+        let mut values = Vec::new();
+        let mut seen = std::collections::HashSet::new();
+        for item in self.items(text).map_err(|problem| Error::setting(self.name, problem))? {
+            let read = self.item(item.trim()).map_err(|p| Error::setting(self.name, p))?;
+            values.extend(read.into_iter().filter(|value| seen.insert(value.clone())));
+        }
+        Ok(values)
+    }
+
+    /// Splits at commas, other than those of `1,000`.
+    fn items(&self, text: &str) -> Result<Vec<String>, String> {
+        let most = if let Kind::Number(_, most) = self.kind { most } else { MOST_DICE as i32 };
+        let mut items: Vec<String> = Vec::new();
+        for item in text.split(',') {
+            let digits = item.bytes().take_while(u8::is_ascii_digit).count();
+            match items.last_mut().filter(|last| last.ends_with(|c: char| c.is_ascii_digit())) {
+                Some(last) if digits == 3 && item.starts_with('0') => last.push_str(item),
+                Some(last)
+                    if digits == 3
+                        && whole(&format!("{last}{item}"))
+                            .is_some_and(|one| (1000..=most.into()).contains(&one)) =>
+                {
+                    return Err(format!(
+                        "`{last},{item}` could be one number or two: write {last}{item} or \
+                         \"{last}, {item}\""
+                    ));
+                }
+                _ => items.push(item.to_owned()),
+            }
+        }
+        Ok(items)
+    }
+
+    fn item(&self, text: &str) -> Result<Vec<Value>, String> {
+        if text.is_empty() && !matches!(self.kind, Kind::Limit(_)) {
+            return Err(format!("a value is missing: use {}", self.allowed()));
+        }
+        let unlimited = || position(text, &["", "none", "no-limit", "unlimited", "all"]).is_some();
+        Ok(match self.kind {
+            Kind::Force => forces(text)?,
+            Kind::Number(least, most) => self.numbers(text, least, most)?,
+            Kind::Limit(_) if unlimited() => vec![Value::NoLimit],
+            Kind::Limit(most) => self.numbers(text, 1, most)?,
+            Kind::YesNo => vec![Value::YesNo(yes_or_no(text)?)],
+            Kind::Choice(choices) => vec![Value::Choice(choices[choice(text, choices)?])],
+            Kind::Terrain | Kind::Table => vec![Value::Name(text.into())],
+            Kind::Conditions => {
+                let names: Vec<_> = text.split('+').map(|name| tidy(name).to_lowercase()).collect();
+                vec![Value::Name(names.join("+").into())]
+            }
+        })
+    }
+
+    fn numbers(&self, text: &str, least: i32, most: i32) -> Result<Vec<Value>, String> {
+        let (shown, allowed) = (excerpt(text), || self.allowed());
+        let span: Span = span(text).ok_or_else(|| {
+            format!("`{shown}` is not a whole number or a range such as 1..3: use {}", allowed())
+        })??;
+        if span.first < least.into() || span.last > most.into() {
+            return Err(format!("`{shown}` is past the limit: use {}", allowed()));
+        }
+        Ok(span.values().map(|number| Value::Number(number as i32)).collect())
+    }
+}
+
+/// One force, or a range of counts that may end in a kind of die: `4..8`, `4..8d8@+1`.
+fn forces(text: &str) -> Result<Vec<Value>, String> {
+    let (counts, die) = text.split_at(text.find(['d', 'D', '@']).unwrap_or(text.len()));
+    match span(counts).transpose()?.filter(|span| span.first != span.last || die.is_empty()) {
+        Some(span) if span.first < 0 => Err(format!("a side can have 0 to {MOST_DICE} dice")),
+        Some(span) => {
+            span.values().map(|units| Ok(Force::read(&format!("{units}{die}"))?.into())).collect()
+        }
+        None => Ok(vec![Force::read(text)?.into()]),
+    }
+}
+
+pub fn yes_or_no(text: &str) -> Result<bool, String> {
+    match fold(text).as_str() {
+        "true" | "yes" | "y" | "on" | "1" => Ok(true),
+        "false" | "no" | "n" | "off" | "0" => Ok(false),
+        _ => Err(not_allowed(text, &["true", "false"])),
+    }
+}
+
+/// The position of the choice that `text` names.
+pub fn choice<S: AsRef<str>>(text: &str, choices: &[S]) -> Result<usize, String> {
+    position(text, choices).ok_or_else(|| not_allowed(text, choices))
+}
+
+fn not_allowed<S: AsRef<str>>(text: &str, choices: &[S]) -> String {
+    format!("`{}` is not allowed: {}", excerpt(text), hint(text, choices))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::words::joined;
+
+    fn read(kind: Kind, text: &str) -> String {
+        match Setting::new("it", "", kind, "", "").read(text) {
+            Ok(values) => joined(values, "|"),
+            Err(error) => error.to_string(),
+        }
+    }
+
+    #[test]
+    fn lists_and_ranges_mix() {
+        assert_eq!(read(Kind::Number(0, 9), "0..2, 5,2"), "0|1|2|5");
+        assert_eq!(read(Kind::Force, "1-2d8@+1,3, 1@-1 2"), "1d8@+1|2d8@+1|3|1d6@-1 2d6");
+        assert_eq!(read(Kind::Limit(200), "3,none"), "3|none");
+        assert_eq!(read(Kind::YesNo, "Yes,off"), "true|false");
+    }
+
+    #[test]
+    fn a_comma_in_a_number_is_never_guessed_at() {
+        let rounds = Kind::Number(1, 10_000);
+        assert_eq!(read(rounds, "1,000"), "1000");
+        assert_eq!(read(rounds, "50,100"), "50|100");
+        assert!(read(rounds, "1,500").contains("one number or two"));
+        assert_eq!(read(rounds, "1, 500"), "1|500");
+    }
+
+    #[test]
+    fn a_huge_range_is_refused_without_being_listed() {
+        assert!(read(Kind::Number(-20, 20), "0..99999999999999").contains("-20 to 20"));
+        assert!(read(Kind::Force, "1..99999999999999").contains("at most 200"));
+    }
+}

@@ -1,0 +1,124 @@
+//! Words as people type them, and as they like to read them.
+
+/// Undoes what word processors and web pages do to dashes, dots and spaces.
+pub fn tidy(text: &str) -> String {
+    let plain: String = text
+        .replace('…', "..")
+        .chars()
+        .filter(|c| !matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{ad}'))
+        .map(|c| match c {
+            '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{ff0d}' => '-',
+            c if c.is_control() => ' ',
+            c => c,
+        })
+        .collect();
+    plain.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The form in which names are compared: `Hasty Works` and `hasty_works` are `hasty-works`.
+pub fn fold(text: &str) -> String {
+    tidy(text).to_lowercase().replace([' ', '_'], "-")
+}
+
+/// The position of the name that `text` spells.
+pub fn position<S: AsRef<str>>(text: &str, names: &[S]) -> Option<usize> {
+    let wanted = fold(text);
+    names.iter().position(|name| fold(name.as_ref()) == wanted)
+}
+
+/// The name that `text` is probably a slip for.
+pub fn nearest<'a, S: AsRef<str>>(text: &str, names: &'a [S]) -> Option<&'a str> {
+    let typed = fold(&excerpt(text));
+    let scored = names.iter().map(|name| {
+        let folded = fold(&excerpt(name.as_ref()));
+        let begins = typed.len() >= 3 && folded.starts_with(&typed);
+        let likeness = strsim::normalized_damerau_levenshtein(&typed, &folded);
+        (if begins { likeness.max(0.7) } else { likeness }, name.as_ref())
+    });
+    let close = scored.filter(|(likeness, _)| *likeness >= 0.6);
+    close.rev().max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+}
+
+/// What to write instead of `text`.
+pub fn hint<S: AsRef<str>>(text: &str, names: &[S]) -> String {
+    let choices = list(&names[..names.len().min(40)], "or");
+    match nearest(text, names) {
+        Some(name) if names.len() > 8 => format!("did you mean `{name}`?"),
+        Some(name) => format!("did you mean `{name}`? Use {choices}"),
+        None if names.is_empty() => "there are none to choose from".to_owned(),
+        None => format!("use {choices}"),
+    }
+}
+
+/// Users' text, made short and harmless enough to quote in a message.
+pub fn excerpt(text: &str) -> String {
+    shorten(&text.replace(char::is_control, " "), 60)
+}
+
+/// At most `most` characters, with an ellipsis where some were cut.
+pub fn shorten(text: &str, most: usize) -> String {
+    if text.chars().nth(most).is_none() {
+        return text.to_owned();
+    }
+    text.chars().take(most.saturating_sub(1)).chain(['…']).collect()
+}
+
+/// `a, b and c`.
+pub fn list<S: AsRef<str>>(items: &[S], last: &str) -> String {
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        Some((end, rest)) if !rest.is_empty() => format!("{} {last} {end}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// `6, 5, 3`.
+pub fn joined<T: ToString>(items: impl IntoIterator<Item = T>, between: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(between)
+}
+
+/// `1,000,000`.
+pub fn thousands(number: u64) -> String {
+    let digits = number.to_string();
+    let groups = digits.as_bytes().rchunks(3).rev();
+    joined(groups.map(String::from_utf8_lossy), ",")
+}
+
+/// `1 defeat`, `2 defeats`, `3 dice`.
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    match (number.try_into().unwrap_or(0), noun) {
+        (1, _) => format!("1 {noun}"),
+        (number, "die") => format!("{number} dice"),
+        (number, _) => format!("{} {noun}s", thousands(number)),
+    }
+}
+
+/// The text with a capital first letter.
+pub fn capital(text: &str) -> String {
+    let mut chars = text.chars();
+    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_match_however_they_are_typed() {
+        for typed in ["Hasty Works", " hasty_works ", "hasty\u{2013}works", "HASTY\u{a0}WORKS"] {
+            assert_eq!(position(typed, &["open", "hasty-works"]), Some(1), "{typed}");
+        }
+    }
+
+    #[test]
+    fn a_slip_gets_the_nearest_name_and_nonsense_gets_none() {
+        assert_eq!(nearest("wodos", &["open", "woods"]), Some("woods"));
+        assert_eq!(nearest("xyzzy", &["open", "woods"]), None);
+    }
+
+    #[test]
+    fn numbers_read_well() {
+        assert_eq!(thousands(1_234_567), "1,234,567");
+        assert_eq!([count(1, "die"), count(3, "die")], ["1 die", "3 dice"]);
+    }
+}
