@@ -5,5 +5,6 @@ mod error;
 mod formula;
 mod input;
 mod odds;
+mod rules;
 mod settings;
 mod words;

@@ -1,0 +1,171 @@
+//! Cancel-and-sum: how a cell of its settings splits.
+
+mod fight;
+mod round;
+mod scoring;
+pub mod settings;
+mod tell;
+
+pub use fight::{Fight, Standing};
+pub use round::{Cancel, Round};
+pub use scoring::{Scoring, Ties, Verdict};
+
+use self::settings::*;
+use super::ending::{FIGHT_MEASURES, FIGHT_RESULTS, ROUND_RESULTS};
+use super::forces::{self, FORCE, MAX_ROUNDS};
+use super::table::Column;
+use super::{Game, Idle, Matchup, Mechanic, Reading, Rulebook, Terrain};
+use crate::dice::{Force, MOST_DICE, Side};
+use crate::error::{Error, Result};
+use crate::settings::Cell;
+use crate::words::{excerpt, hint, position};
+
+const ROUND: Game = Game {
+    mechanic: Mechanic::CancelSum,
+    fight: false,
+    declared: ALL,
+    measures: scoring::MEASURES,
+    results: ROUND_RESULTS,
+    by: "net_losses",
+    adjust: |cell| {
+        if cell.word(&COMBAT) == "bombardment" {
+            cell.set_default(&FORCE[Side::Defender], Force::new().into());
+        }
+    },
+    split: |cell, rulebook| {
+        let round = round(cell)?;
+        let scoring = scoring(cell, rulebook, &round)?;
+        Ok((Matchup::CancelSum(round), Reading::CancelSum(scoring)))
+    },
+    idle: &[
+        Idle {
+            settings: &[&TIES, &WINNER_SHIFT],
+            when: |cell, _| cell.word(&COMBAT) != "melee",
+            because: "both sides read the ranged column",
+        },
+        Idle {
+            settings: &[&CANCEL],
+            when: |cell, _| cell.word(&COMBAT) == "bombardment",
+            because: "nothing cancels in a bombardment",
+        },
+        Idle {
+            settings: &[&COVER],
+            when: |cell, book| {
+                TERRAIN.iter().all(|t| book.terrain(cell.word(t)) == Terrain::default())
+            },
+            because: "neither side stands in cover",
+        },
+        Idle {
+            settings: &[&DISORDER_DICE],
+            when: |cell, book| {
+                book.table(cell.word(&TABLE)).is_ok_and(|t| !t.conditions().contains(&DISORDERED))
+            },
+            because: "the table has no Disordered",
+        },
+    ],
+};
+
+pub static GAMES: [Game; 2] = [
+    ROUND,
+    Game {
+        fight: true,
+        measures: FIGHT_MEASURES,
+        results: FIGHT_RESULTS,
+        by: "result=attacker",
+        split: |cell, rulebook| {
+            let fight = fight(cell, rulebook)?;
+            let start = fight.strength.map(i32::from);
+            Ok((Matchup::CancelSumFight(fight), Reading::Fight(start)))
+        },
+        ..ROUND
+    },
+];
+
+const DISORDERED: &str = "disordered";
+
+fn round(cell: &Cell) -> Result<Round> {
+    let cancel = match cell.word(&CANCEL) {
+        _ if cell.word(&COMBAT) == "bombardment" => Cancel::None,
+        "one-for-one" => Cancel::OneForOne,
+        "all-matching" => Cancel::AllMatching,
+        _ => Cancel::None,
+    };
+    let artillery = ARTILLERY.each_ref().map(|guns| cell.number(guns) as usize);
+    let round = Round { pools: forces::pools(cell), artillery, cancel };
+    if let Some(side) = Side::BOTH.into_iter().find(|&side| round.dice(side) > MOST_DICE) {
+        return Err(Error::Limit {
+            what: format!("the {side}'s {} dice, artillery included,", round.dice(side)),
+            limit: format!("{MOST_DICE} a side"),
+            fix: "use fewer units or less artillery",
+        });
+    }
+    if round.armed() == [false; 2] {
+        let problem = "neither side has any dice: give one of them at least one, or artillery";
+        return Err(Error::setting("attacker", problem));
+    }
+    Ok(round)
+}
+
+fn scoring(cell: &Cell, rulebook: &Rulebook, round: &Round) -> Result<Scoring> {
+    let (name, combat) = (cell.word(&TABLE), cell.word(&COMBAT));
+    let (table, ranged) = (rulebook.table(name)?.clone(), combat != "melee");
+    if table.thresholds(if ranged { Column::Ranged } else { Column::Winner }).is_empty() {
+        let missing = if ranged { "ranged column" } else { "winner's and loser's columns" };
+        let problem = format!(
+            "`{}` has no {missing}, which {combat} combat reads: add to the table, or change \
+             `combat`",
+            excerpt(name)
+        );
+        return Err(Error::setting(TABLE.name, problem));
+    }
+    let cover = TERRAIN.each_ref().map(|setting| {
+        let Terrain { grit, shift } = rulebook.terrain(cell.word(setting));
+        if cell.word(&COVER) == "grit" {
+            Terrain { grit, shift: 0 }
+        } else {
+            Terrain { grit: 0, shift }
+        }
+    });
+    let ties = match cell.word(&TIES) {
+        "both-lose" => Ties::BothRead(Column::Loser),
+        "both-win" => Ties::BothRead(Column::Winner),
+        word => Side::named(word).map_or(Ties::NoEffect, Ties::WonBy),
+    };
+    Ok(Scoring {
+        table,
+        armed: round.armed(),
+        grit: Side::BOTH.map(|side| cell.number(&GRIT[side]) + cover[side].grit),
+        shift: Side::BOTH.map(|side| cell.number(&SHIFT[side]) - cover[side.enemy()].shift),
+        winner_shift: if ranged { 0 } else { cell.number(&WINNER_SHIFT) },
+        by_score: cell.word(&WINNER_BY) == "score",
+        ties: if ranged { Ties::BothRead(Column::Ranged) } else { ties },
+    })
+}
+
+fn fight(cell: &Cell, rulebook: &Rulebook) -> Result<Fight> {
+    let first = round(cell)?;
+    let scoring = scoring(cell, rulebook, &first)?;
+    let disorder_dice = cell.number(&DISORDER_DICE) as usize;
+    Ok(Fight {
+        strength: STRENGTH.each_ref().map(|strength| cell.number(strength) as u16),
+        quit_row: quit_row(cell, &scoring)?,
+        disorder_row: scoring.ladder().first_with(&[DISORDERED]).filter(|_| disorder_dice > 0),
+        disorder_dice,
+        max_rounds: cell.number(&MAX_ROUNDS) as usize,
+        first,
+        scoring,
+    })
+}
+
+/// The lowest row that makes a side quit.
+pub fn quit_row(cell: &Cell, scoring: &Scoring) -> Result<Option<usize>> {
+    let names: Vec<&str> = cell.word(&QUIT_ON).split('+').filter(|&name| name != "none").collect();
+    let known = scoring.table.conditions();
+    match names.iter().find(|name| position(name, &known).is_none()) {
+        Some(name) if cell.is_given(&QUIT_ON) => {
+            let problem = format!("the table has no `{}`: {}", excerpt(name), hint(name, &known));
+            Err(Error::setting(QUIT_ON.name, problem))
+        }
+        _ => Ok(scoring.ladder().first_with(&names)),
+    }
+}

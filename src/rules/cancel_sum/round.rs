@@ -1,0 +1,84 @@
+//! Rolling, cancelling and adding up, the plain way.
+
+use crate::dice::{Pool, Side};
+use crate::rules::{Mark, Shown};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Cancel {
+    OneForOne,
+    AllMatching,
+    None,
+}
+
+impl Cancel {
+    /// How many of a side's dice of one score are left, when the enemy has so many of it.
+    #[inline]
+    pub fn left(self, own: usize, enemy: usize) -> usize {
+        match self {
+            Self::OneForOne => own.saturating_sub(enemy),
+            Self::AllMatching if enemy > 0 => 0,
+            _ => own,
+        }
+    }
+}
+
+/// The dice of one round.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Round {
+    pub pools: [Pool; 2],
+    pub artillery: [usize; 2],
+    pub cancel: Cancel,
+}
+
+impl Round {
+    pub fn key(&self, key: &mut Vec<i32>) {
+        self.pools.iter().for_each(|pool| pool.key(key));
+        key.extend([self.artillery[0] as i32, self.artillery[1] as i32, self.cancel as i32]);
+    }
+
+    pub fn dice(&self, side: Side) -> usize {
+        self.pools[side].len() + self.artillery[side]
+    }
+
+    /// Whether each side rolls dice of any kind.
+    pub fn armed(&self) -> [bool; 2] {
+        Side::BOTH.map(|side| self.dice(side) > 0)
+    }
+
+    pub fn highest_sums(&self) -> [usize; 2] {
+        Side::BOTH.map(|side| self.pools[side].highest_sum() + 6 * self.artillery[side])
+    }
+
+    /// Lays out the units' scores, cancelled or not, and then the artillery.
+    pub fn lay_out(&self, scores: &[Vec<i8>; 2], guns: &[Vec<u8>; 2]) -> Shown {
+        Side::BOTH.map(|side| {
+            let mut line = scores[side].clone();
+            line.sort_unstable_by(|a, b| b.cmp(a));
+            let mut shown = Vec::new();
+            for run in line.chunk_by(|a, b| a == b) {
+                let matching = scores[side.enemy()].iter().filter(|&&s| s == run[0]).count();
+                let cancelled = run.len() - self.cancel.left(run.len(), matching);
+                let mark = |at| if at < cancelled { Mark::Cancelled } else { Mark::Counted };
+                shown.extend((0..run.len()).map(|at| (run[0], mark(at))));
+            }
+            shown.extend(guns[side].iter().map(|&face| (face as i8, Mark::Artillery)));
+            shown
+        })
+    }
+
+    /// 6,6,5,3,1 against 6,4,3,2: a 6 and a 3 cancel, leaving 12 against 6.
+    pub fn sums(&self, scores: &[Vec<i8>; 2], guns: &[Vec<u8>; 2]) -> [u16; 2] {
+        self.lay_out(scores, guns).map(|dice| {
+            dice.iter().filter(|die| die.1 != Mark::Cancelled).map(|die| die.0 as u16).sum()
+        })
+    }
+
+    /// The sums when one side rolls as high as it can, and the other as low.
+    pub fn sums_at_best(&self, lucky: Side) -> [u16; 2] {
+        let face = |side, sides| if side == lucky { sides } else { 1 };
+        let scores = Side::BOTH.map(|side| {
+            self.pools[side].dice().map(|die| die.score(face(side, die.sides), true)).collect()
+        });
+        self.sums(&scores, &Side::BOTH.map(|side| vec![face(side, 6); self.artillery[side]]))
+    }
+}

@@ -1,0 +1,159 @@
+//! The dice of one battle: those a player rolled, or fresh ones.
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use crate::dice::{Die, Pool, Side};
+use crate::error::{Error, Result};
+use crate::words::count;
+
+/// A fair face. Draws that would favour some faces are thrown away (Lemire's method).
+#[inline]
+pub fn face(rng: &mut impl Rng, sides: u8) -> u8 {
+    let sides = u32::from(sides);
+    loop {
+        let scaled = u64::from(rng.next_u32()) * u64::from(sides);
+        if scaled as u32 >= sides || scaled as u32 >= sides.wrapping_neg() % sides {
+            return (scaled >> 32) as u8 + 1;
+        }
+    }
+}
+
+/// The dice for one battle: faces rolled at the table, and a seed for any that are not given.
+///
+/// ```
+/// use battleodds::{Battle, Mechanic, Outcome, Rolls};
+///
+/// let rolls = Rolls::seeded(1).attacker([6, 5, 3, 3, 1]).defender([6, 4, 4]);
+/// let roll = Battle::round(Mechanic::Scrud).roll(&rolls)?;
+/// assert_eq!(roll.outcomes("result")?, [Outcome::from("draw")]);
+/// # Ok::<(), battleodds::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rolls {
+    pub(crate) seed: u64,
+    /// In the order of [`Self::NAMES`].
+    pub(crate) given: [Option<Vec<u8>>; 5],
+}
+
+impl Rolls {
+    pub(crate) const NAMES: [&str; 5] = [
+        "attacker_rolls",
+        "defender_rolls",
+        "attacker_artillery_rolls",
+        "defender_artillery_rolls",
+        "rolls",
+    ];
+    pub(crate) const ARTILLERY: usize = 2;
+    pub(crate) const TESTS: usize = 4;
+
+    /// Dice that are the same each time for one seed.
+    pub fn seeded(seed: u64) -> Self {
+        Self { seed, given: Default::default() }
+    }
+
+    /// Dice that differ each time.
+    pub fn fresh() -> Self {
+        // Short enough to copy from the screen.
+        Self::seeded(rand::random::<u32>().into())
+    }
+
+    /// The attacker's faces, before modifiers, in the order in which its force is written.
+    pub fn attacker(self, faces: impl Into<Vec<u8>>) -> Self {
+        self.with(0, faces.into())
+    }
+
+    /// The defender's faces, likewise.
+    pub fn defender(self, faces: impl Into<Vec<u8>>) -> Self {
+        self.with(1, faces.into())
+    }
+
+    /// The faces of the attacker's artillery.
+    pub fn attacker_artillery(self, faces: impl Into<Vec<u8>>) -> Self {
+        self.with(Self::ARTILLERY, faces.into())
+    }
+
+    /// The faces of the defender's artillery.
+    pub fn defender_artillery(self, faces: impl Into<Vec<u8>>) -> Self {
+        self.with(Self::ARTILLERY + 1, faces.into())
+    }
+
+    /// The 2d6 total of each EDNA test.
+    pub fn tests(self, totals: impl Into<Vec<u8>>) -> Self {
+        self.with(Self::TESTS, totals.into())
+    }
+
+    pub(crate) fn with(mut self, place: usize, faces: Vec<u8>) -> Self {
+        self.given[place] = Some(faces);
+        self
+    }
+}
+
+/// Hands out [`Rolls`]. Given faces serve the first round, and the seed all that follow.
+pub struct Cup {
+    rng: Xoshiro256PlusPlus,
+    given: [Option<Vec<u8>>; 5],
+    written: [Vec<Die>; 2],
+    /// Whether any die came from the seed.
+    pub seeded: bool,
+}
+
+impl Cup {
+    pub fn new(rolls: &Rolls, written: [Vec<Die>; 2]) -> Self {
+        let rng = Xoshiro256PlusPlus::seed_from_u64(rolls.seed);
+        Self { rng, given: rolls.given.clone(), written, seeded: false }
+    }
+
+    /// Each die of the pool and its face.
+    pub fn units(&mut self, side: Side, pool: &Pool) -> Result<Vec<(Die, u8)>> {
+        let mut left: Vec<Die> = pool.dice().collect();
+        let mut dice = Vec::new();
+        for die in &self.written[side] {
+            dice.extend(left.iter().position(|own| own == die).map(|at| left.remove(at)));
+        }
+        dice.extend(left);
+        let faces = self.faces(side as usize, &dice)?;
+        Ok(dice.into_iter().zip(faces).collect())
+    }
+
+    pub fn artillery(&mut self, side: Side, guns: usize) -> Result<Vec<u8>> {
+        self.faces(Rolls::ARTILLERY + side as usize, &vec![Die::D6; guns])
+    }
+
+    /// The next 2d6 total.
+    pub fn test(&mut self) -> Result<u8> {
+        match self.given[Rolls::TESTS].as_mut().filter(|totals| !totals.is_empty()) {
+            Some(totals) if (2..=12).contains(&totals[0]) => Ok(totals.remove(0)),
+            Some(totals) => {
+                Err(Error::setting("rolls", format!("2d6 cannot roll {}: use 2 to 12", totals[0])))
+            }
+            None => Ok(self.fresh(Die::D6) + self.fresh(Die::D6)),
+        }
+    }
+
+    fn fresh(&mut self, die: Die) -> u8 {
+        self.seeded = true;
+        face(&mut self.rng, die.sides)
+    }
+
+    fn faces(&mut self, place: usize, dice: &[Die]) -> Result<Vec<u8>> {
+        let Some(faces) = self.given[place].take() else {
+            return Ok(dice.iter().map(|&die| self.fresh(die)).collect());
+        };
+        let wrong = dice.iter().zip(&faces).find(|(die, face)| !(1..=die.sides).contains(face));
+        let problem = match wrong {
+            _ if faces.len() != dice.len() => format!(
+                "{} for {}: give one for each die that rolls",
+                count(faces.len(), "roll"),
+                count(dice.len(), "die")
+            ),
+            Some((Die { sides, .. }, face)) => {
+                format!(
+                    "a d{sides} cannot show {face}: give faces from 1 to {sides}, before modifiers"
+                )
+            }
+            None => return Ok(faces),
+        };
+        Err(Error::setting(Rolls::NAMES[place], problem))
+    }
+}

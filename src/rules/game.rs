@@ -1,0 +1,152 @@
+//! All that grids, reports and the command line know of a mechanic.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Matchup, Measure, Reading, Rulebook, cancel_sum, edna, scrud};
+use crate::error::{Error, Result};
+use crate::settings::{Cell, Setting};
+use crate::words::{fold, list, position};
+
+/// A set of rules for resolving a battle.
+///
+/// ```
+/// use battleodds::Mechanic;
+///
+/// assert_eq!("cancel-sum".parse::<Mechanic>()?, Mechanic::CancelSum);
+/// assert_eq!(Mechanic::Scrud.to_string(), "scrud");
+/// # Ok::<(), battleodds::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Mechanic {
+    /// Tim Price's SCRUD: line the dice up, and the lower of each pair suffers a defeat.
+    Scrud,
+    /// Matching dice cancel, and what is left is read on a results table.
+    CancelSum,
+    /// Graham Hockley's morale track, in Mark Hannan's 2d6 form.
+    Edna,
+}
+
+impl Mechanic {
+    pub(crate) const ALL: [Self; 3] = [Self::Scrud, Self::CancelSum, Self::Edna];
+    pub(crate) const NAMES: [&str; 3] = ["scrud", "cancel-sum", "edna"];
+
+    /// One round of it, or fights to the finish.
+    pub(crate) fn game(self, fight: bool) -> &'static Game {
+        &[&scrud::GAMES, &cancel_sum::GAMES, &edna::GAMES][self as usize][usize::from(fight)]
+    }
+
+    pub(crate) fn title(self) -> &'static str {
+        ["SCRUD", "Cancel-and-sum", "EDNA"][self as usize]
+    }
+}
+
+impl fmt::Display for Mechanic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(Self::NAMES[*self as usize])
+    }
+}
+
+impl FromStr for Mechanic {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let found = position(&fold(text).replace("-and-", "-"), &Self::NAMES);
+        found.map(|at| Self::ALL[at]).ok_or_else(|| Error::unknown("mechanic", text, &Self::NAMES))
+    }
+}
+
+/// One round of a mechanic, or its fights to the finish.
+#[derive(Debug)]
+pub struct Game {
+    pub mechanic: Mechanic,
+    pub fight: bool,
+    /// Every setting of the mechanic, whether or not it applies here.
+    pub declared: &'static [&'static Setting],
+    /// In the order in which a [`Reading`] gives them.
+    pub measures: &'static [&'static Measure],
+    /// The outcomes of `result`.
+    pub results: &'static [&'static str],
+    /// The figure shown when `--by` is not given.
+    pub by: &'static str,
+    /// Fills in a default that depends on another setting.
+    pub adjust: fn(&mut Cell),
+    pub split: fn(&Cell, &Rulebook) -> Result<(Matchup, Reading)>,
+    pub idle: &'static [Idle],
+}
+
+/// When some settings have no effect, and why.
+#[derive(Debug)]
+pub struct Idle {
+    pub settings: &'static [&'static Setting],
+    pub when: fn(&Cell, &Rulebook) -> bool,
+    pub because: &'static str,
+}
+
+impl Game {
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        Mechanic::ALL.into_iter().flat_map(|mechanic| [false, true].map(|f| mechanic.game(f)))
+    }
+
+    pub fn settings(&self) -> impl Iterator<Item = &'static Setting> + use<> {
+        let fight = self.fight;
+        self.declared.iter().copied().filter(move |setting| setting.applies(fight))
+    }
+
+    pub fn find(&self, name: &str) -> Option<&'static Setting> {
+        let name = fold(name).replace('-', "_");
+        self.settings().find(|setting| setting.name == name)
+    }
+
+    /// The setting of this name. The error says where else it belongs, or what was meant.
+    pub fn setting(&self, name: &str) -> Result<&'static Setting> {
+        if let Some(setting) = self.find(name) {
+            return Ok(setting);
+        }
+        let mut owners: Vec<_> = Self::all().filter_map(|g| Some((g, g.find(name)?))).collect();
+        let Some(&(_, setting)) = owners.first() else {
+            let known: Vec<_> = self.settings().map(|setting| setting.name).collect();
+            return Err(Error::unknown("setting", name, &known));
+        };
+        let problem = if owners.iter().all(|(game, _)| game.mechanic != self.mechanic) {
+            owners.dedup_by_key(|(game, _)| game.mechanic);
+            let owners: Vec<_> = owners.iter().map(|(game, _)| game.mechanic.to_string()).collect();
+            format!(
+                "it is a setting of {}, not of {}: leave it out",
+                list(&owners, "and"),
+                self.mechanic
+            )
+        } else if self.fight {
+            "it belongs to one round: leave it out, or use `odds` (`fight = false` in a study)"
+                .into()
+        } else {
+            "it belongs to fights to the finish: leave it out, or use `fight` (`--fight`, or \
+             `fight = true` in a study)"
+                .into()
+        };
+        Err(Error::setting(setting.name, problem))
+    }
+
+    /// The place of a measure among [`Self::measures`].
+    pub fn measure(&self, name: &str) -> Result<usize> {
+        self.measures.iter().position(|measure| measure.name == name).map(Ok).unwrap_or_else(|| {
+            let names: Vec<_> = self.measures.iter().map(|measure| measure.name).collect();
+            position(name, &names).ok_or_else(|| Error::unknown("measure", name, &names))
+        })
+    }
+
+    /// A cell of defaults.
+    pub fn defaults(&self) -> Cell {
+        let default = |setting: &&Setting| {
+            setting.read(setting.default).expect("a default is allowed").swap_remove(0)
+        };
+        Cell::new(self.declared, self.declared.iter().map(default).collect())
+    }
+
+    /// `SCRUD, one round`.
+    pub fn title(&self) -> String {
+        let length = if self.fight { "fought to the finish" } else { "one round" };
+        format!("{}, {length}", self.mechanic.title())
+    }
+}

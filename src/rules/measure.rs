@@ -1,0 +1,46 @@
+//! How a measure is declared.
+
+use crate::dice::Side;
+
+/// What a measure's outcomes are, which decides how it is summarised and charted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// Names, of which exactly one happens.
+    Names,
+    /// Names that may happen together, or not at all.
+    Events,
+    /// Defeats, losses or a rating.
+    Count,
+    /// One side's count less the other's, so that 0 is an even fight.
+    Net,
+    Score,
+    /// A row of the results table.
+    Row,
+    Survivors,
+    /// Rounds fought.
+    Length,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Measure {
+    pub name: &'static str,
+    /// Its name in a sentence or on a chart.
+    pub label: &'static str,
+    pub shape: Shape,
+    /// The side that wants more of it.
+    pub favours: Option<Side>,
+}
+
+impl Measure {
+    pub const fn new(name: &'static str, label: &'static str, shape: Shape) -> Self {
+        Self { name, label, shape, favours: None }
+    }
+
+    pub const fn favours(self, side: Side) -> Self {
+        Self { favours: Some(side), ..self }
+    }
+
+    pub fn is_numeric(&self) -> bool {
+        !matches!(self.shape, Shape::Names | Shape::Events)
+    }
+}

@@ -1,0 +1,166 @@
+//! The terrains and results tables that settings can name.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::table::{BUILT_IN, Table};
+use crate::error::{Error, Result};
+use crate::settings::{Kind, Setting, Value, choice};
+use crate::words::{excerpt, fold, hint, position};
+
+/// The cover that a side stands in, under either reading of `cover`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Terrain {
+    pub grit: i32,
+    /// Rows down, for results against the side.
+    pub shift: i32,
+}
+
+const TERRAINS: [(&str, i32, i32); 5] = [
+    ("open", 0, 0),
+    ("woods", 2, 1),
+    ("hasty-works", 3, 1),
+    ("field-fortification", 5, 2),
+    ("fortress", 9, 3),
+];
+
+#[derive(Clone, Debug)]
+pub struct Rulebook {
+    terrains: Vec<(String, Terrain)>,
+    tables: Vec<(String, Arc<Table>)>,
+    /// Tables read from files, by the text that named them.
+    files: Vec<(String, PathBuf, Arc<Table>)>,
+    /// The folder that paths start from. Without one, no file is read.
+    folder: Option<PathBuf>,
+}
+
+impl Default for Rulebook {
+    fn default() -> Self {
+        let terrains = TERRAINS.map(|(name, grit, shift)| (name.into(), Terrain { grit, shift }));
+        let tables = BUILT_IN.iter().map(|(name, table)| ((*name).into(), Arc::new(table.clone())));
+        Self {
+            terrains: terrains.into(),
+            tables: tables.collect(),
+            files: Vec::new(),
+            folder: Some(PathBuf::new()),
+        }
+    }
+}
+
+impl Rulebook {
+    pub fn look_in(&mut self, folder: Option<&Path>) {
+        self.folder = folder.map(Path::to_owned);
+    }
+
+    /// Adds a terrain, or changes the one of that name.
+    pub fn add_terrain(&mut self, name: &str, terrain: Terrain) {
+        put(&mut self.terrains, name, terrain);
+    }
+
+    /// Adds a table, or replaces the one of that name.
+    pub fn add_table(&mut self, name: &str, table: Table) {
+        put(&mut self.tables, name, Arc::new(table));
+    }
+
+    pub fn terrains(&self) -> &[(String, Terrain)] {
+        &self.terrains
+    }
+
+    pub fn tables(&self) -> &[(String, Arc<Table>)] {
+        &self.tables
+    }
+
+    /// Every file that a table was read from.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|file| file.1.as_path())
+    }
+
+    /// A terrain by the name that [`Self::read`] gave it.
+    pub fn terrain(&self, name: &str) -> Terrain {
+        self.terrains.iter().find(|own| own.0 == name).map(|own| own.1).unwrap_or_default()
+    }
+
+    /// A table by the name that [`Self::read`] gave it.
+    pub fn table(&self, name: &str) -> Result<&Arc<Table>> {
+        let named = self.tables.iter().map(|(name, table)| (name, table));
+        let mut all = named.chain(self.files.iter().rev().map(|(name, _, table)| (name, table)));
+        all.find(|own| own.0 == name).map(|own| own.1).ok_or_else(|| self.no_table(name))
+    }
+
+    /// Reads a setting's values, checking names and loading the tables that it names.
+    pub fn read(&mut self, setting: &Setting, text: &str) -> Result<Vec<Value>> {
+        let whole_is_a_file = || self.path(text).is_some_and(|path| path.exists());
+        let values = match setting.kind {
+            Kind::Table if whole_is_a_file() => vec![Value::Name(text.into())],
+            Kind::Table | Kind::Terrain => setting.read(text)?,
+            _ => return setting.read(text),
+        };
+        let mut named = Vec::new();
+        for value in values {
+            let name = match setting.kind {
+                Kind::Table => self.load(&value.to_string())?,
+                _ => {
+                    let names = names(&self.terrains);
+                    let found = choice(&value.to_string(), &names);
+                    names[found.map_err(|problem| Error::setting(setting.name, problem))?].into()
+                }
+            };
+            let value = Value::Name(name.into());
+            if !named.contains(&value) {
+                named.push(value);
+            }
+        }
+        Ok(named)
+    }
+
+    /// Reads a table from a file, whatever else has its name.
+    pub fn open(&mut self, file: &str) -> Result<Arc<Table>> {
+        let path = self.path(file).ok_or_else(|| self.no_table(file))?;
+        if let Some(known) = self.files.iter().rfind(|known| known.0 == file && known.1 == path) {
+            return Ok(known.2.clone());
+        }
+        let table = Arc::new(Table::open(&path)?);
+        self.files.push((file.to_owned(), path, table.clone()));
+        Ok(table)
+    }
+
+    fn load(&mut self, name: &str) -> Result<String> {
+        if let Some(at) = position(name, &names(&self.tables)) {
+            return Ok(self.tables[at].0.clone());
+        }
+        if !self.path(name).is_some_and(|path| path.exists()) {
+            return Err(self.no_table(name));
+        }
+        self.open(name).map(|_| name.to_owned())
+    }
+
+    fn path(&self, file: &str) -> Option<PathBuf> {
+        let path = self.folder.as_ref().filter(|_| !file.is_empty())?.join(file);
+        // A study written on Windows should open anywhere.
+        let forwards = self.folder.as_ref()?.join(file.replace('\\', "/"));
+        Some(if !path.exists() && forwards.exists() { forwards } else { path })
+    }
+
+    fn no_table(&self, name: &str) -> Error {
+        let (shown, hint) = (excerpt(name), hint(name, &names(&self.tables)));
+        let problem = match self.path(name) {
+            Some(path) => format!(
+                "`{shown}` is not a table's name, and there is no file {}: check the path, or {hint}",
+                excerpt(&path.display().to_string())
+            ),
+            None => format!("`{shown}` is not a table's name: {hint}"),
+        };
+        Error::setting("table", problem)
+    }
+}
+
+fn names<T>(entries: &[(String, T)]) -> Vec<&str> {
+    entries.iter().map(|entry| entry.0.as_str()).collect()
+}
+
+fn put<T>(entries: &mut Vec<(String, T)>, name: &str, item: T) {
+    match entries.iter_mut().find(|entry| fold(&entry.0) == fold(name)) {
+        Some(entry) => entry.1 = item,
+        None => entries.push((name.to_owned(), item)),
+    }
+}

@@ -1,0 +1,169 @@
+//! SCRUD fought to the finish, the plain way.
+
+use std::ops::Range;
+
+use super::Round;
+use crate::dice::{Die, Pool, Side};
+use crate::rules::Ending;
+
+#[derive(Clone, Debug)]
+pub struct Fight {
+    /// Every unit of both sides, and how dice are paired.
+    pub all: Round,
+    /// The most units that roll.
+    pub frontage: [usize; 2],
+    /// The losses at which each side quits.
+    pub breaks_at: [usize; 2],
+    /// 0 if defeats remove no units.
+    pub defeats_per_loss: usize,
+    pub carry: bool,
+    /// Whether the best unit is the one eliminated.
+    pub best_first: bool,
+    pub attrition: bool,
+    pub max_rounds: usize,
+}
+
+/// One side between rounds.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Army {
+    /// Best first.
+    pub units: Vec<Die>,
+    /// Defeats short of a loss.
+    pub carried: usize,
+}
+
+/// A side's dice lined up, highest first: the scores, and the rank of the unit behind each.
+#[derive(Clone, Debug, Default)]
+pub struct Line {
+    pub scores: Vec<i8>,
+    pub ranks: Vec<u8>,
+}
+
+impl Fight {
+    pub fn key(&self, key: &mut Vec<i32>) {
+        self.all.key(key);
+        let numbers = [self.frontage, self.breaks_at, [self.defeats_per_loss, self.max_rounds]];
+        key.extend(numbers.as_flattened().iter().map(|&number| number as i32));
+        key.extend([self.carry, self.best_first, self.attrition].map(i32::from));
+    }
+
+    pub fn units(&self) -> [usize; 2] {
+        self.all.pools.each_ref().map(Pool::len)
+    }
+
+    /// A round between these survivors.
+    pub fn round(&self, survivors: [&Pool; 2]) -> Round {
+        let pools = Side::BOTH.map(|side| survivors[side].ranks(0..self.frontage[side]));
+        Round { pools, ..self.all }
+    }
+
+    /// The ranks, among its starting units, that a side rolls after so many losses. Attrition
+    /// changes the ranking, so this does not hold under it.
+    pub fn rolling(&self, side: Side, lost: usize) -> Range<usize> {
+        let first = if self.best_first { lost } else { 0 };
+        first..first + (self.all.pools[side].len() - lost).min(self.frontage[side])
+    }
+
+    /// The round that is fought after so many losses, without attrition.
+    pub fn round_after(&self, lost: [usize; 2]) -> Round {
+        let pools =
+            Side::BOTH.map(|side| self.all.pools[side].ranks(self.rolling(side, lost[side])));
+        Round { pools, ..self.all }
+    }
+
+    /// The units that defeats eliminate, and the defeats carried to the next round.
+    #[inline]
+    pub fn toll(&self, defeats: usize) -> (usize, usize) {
+        match self.defeats_per_loss {
+            0 => (0, 0),
+            per_loss => (defeats / per_loss, if self.carry { defeats % per_loss } else { 0 }),
+        }
+    }
+
+    /// The ending, if either side has lost enough to quit.
+    #[inline]
+    pub fn ending(&self, lost: [usize; 2]) -> Option<Ending> {
+        Ending::of([lost[0] >= self.breaks_at[0], lost[1] >= self.breaks_at[1]])
+    }
+
+    /// Whether no roll of this round could change anything.
+    pub fn is_stalled(&self, round: &Round) -> bool {
+        let needed = if self.carry || self.attrition { 1 } else { self.defeats_per_loss };
+        Side::BOTH.into_iter().all(|side| round.worst_case(side) < needed)
+    }
+
+    pub fn start(&self) -> [Army; 2] {
+        self.all.pools.each_ref().map(|pool| Army { units: pool.dice().collect(), carried: 0 })
+    }
+
+    /// The units of an army that roll.
+    #[inline]
+    pub fn front<'a>(&self, side: Side, army: &'a Army) -> &'a [Die] {
+        &army.units[..army.units.len().min(self.frontage[side])]
+    }
+
+    pub fn round_between(&self, armies: &[Army; 2]) -> Round {
+        let pool =
+            |side: Side| Pool::new(self.front(side, &armies[side]).iter().map(|&die| (die, 1)));
+        Round { pools: Side::BOTH.map(pool), ..self.all }
+    }
+
+    pub fn lost(&self, armies: &[Army; 2]) -> [usize; 2] {
+        Side::BOTH.map(|side| self.all.pools[side].len() - armies[side].units.len())
+    }
+
+    /// Fights one round, and gives the defeats that each side suffered.
+    pub fn clash(&self, armies: &mut [Army; 2], lines: [&Line; 2]) -> [usize; 2] {
+        let mut defeats = [0; 2];
+        for (places, loser) in self.all.contests([&lines[0].scores, &lines[1].scores]) {
+            let Some(side) = loser else { continue };
+            defeats[side] += 1;
+            if self.attrition {
+                let unit = &mut armies[side].units[usize::from(lines[side].ranks[places[side]])];
+                unit.modifier = if unit.modifier <= WORN_OUT { REMOVED } else { unit.modifier - 1 };
+            }
+        }
+        for side in Side::BOTH.into_iter().filter(|&side| defeats[side] > 0) {
+            let Army { units, carried } = &mut armies[side];
+            units.retain(|unit| unit.modifier != REMOVED);
+            units.sort_by(|a, b| b.cmp(a));
+            let (lost, left_over) = self.toll(*carried + defeats[side]);
+            let lost = lost.min(units.len());
+            units.drain(if self.best_first { 0..lost } else { units.len() - lost..units.len() });
+            *carried = left_over;
+        }
+        defeats
+    }
+}
+
+/// Under attrition, a unit at this modifier or lower is removed by its next defeat.
+const WORN_OUT: i8 = -2;
+const REMOVED: i8 = i8::MIN;
+
+impl Army {
+    /// Becomes a copy of another without allocating.
+    #[inline]
+    pub fn restore(&mut self, other: &Self) {
+        self.units.clone_from(&other.units);
+        self.carried = other.carried;
+    }
+}
+
+impl Line {
+    /// Lines up scores given by rank. Equal scores go best unit first.
+    pub fn fill(&mut self, scores: impl IntoIterator<Item = i8>) {
+        self.scores.clear();
+        self.ranks.clear();
+        for (rank, score) in scores.into_iter().enumerate() {
+            let place = self.scores.partition_point(|&before| before >= score);
+            self.scores.insert(place, score);
+            self.ranks.insert(place, rank as u8);
+        }
+    }
+
+    pub fn of(scores: impl IntoIterator<Item = i8>) -> Self {
+        let mut line = Self::default();
+        line.fill(scores);
+        line
+    }
+}

@@ -1,0 +1,183 @@
+//! What the rows of a results table do.
+
+use std::fmt;
+
+use crate::words::{excerpt, fold, list, tidy};
+
+const MOST_LOSSES: i32 = 1000;
+const MOST_CONDITIONS: usize = 10;
+const MOST_LETTERS: usize = 200;
+
+/// What one row adds to those below it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Effects {
+    /// As their author wrote them.
+    conditions: Vec<String>,
+    losses: i32,
+}
+
+impl Effects {
+    /// Reads `Retire + 2 SP`.
+    pub fn read(text: &str) -> Result<Self, String> {
+        let mut effects = Self::default();
+        for part in tidy(text).split('+').map(str::trim).filter(|part| !says_nothing(part)) {
+            // A comma or an "and" may be part of a name, but not of one that holds an SP loss.
+            let joined = part.replace(" and ", ",");
+            let pieces = if mentions_losses(part) {
+                joined.split([',', ';', '&']).collect()
+            } else {
+                vec![part]
+            };
+            for piece in pieces.into_iter().map(str::trim).filter(|piece| !says_nothing(piece)) {
+                effects.add(piece)?;
+            }
+        }
+        Ok(effects)
+    }
+
+    fn add(&mut self, text: &str) -> Result<(), String> {
+        let shown = excerpt(text);
+        if let Some(losses) = losses(text) {
+            self.losses = self.losses.saturating_add(losses);
+        } else if mentions_losses(text) {
+            return Err(format!(
+                "`{shown}` is not a plain SP loss: write a whole number, with + between effects, \
+                 as in `Retire + 2 SP`"
+            ));
+        } else if !text.contains(|c: char| !c.is_ascii_digit() && !matches!(c, '-' | '.' | ',')) {
+            return Err(format!(
+                "the effect `{shown}` is only a number: write `{shown} SP` if it is a loss, or \
+                 check that the cells are under the right headings"
+            ));
+        } else {
+            self.conditions.push(text.to_owned());
+        }
+        if self.losses > MOST_LOSSES
+            || self.conditions.len() > MOST_CONDITIONS
+            || text.chars().count() > MOST_LETTERS
+        {
+            return Err(format!(
+                "a row can hold at most {MOST_LOSSES} SP and {MOST_CONDITIONS} conditions, each \
+                 of {MOST_LETTERS} letters or fewer"
+            ));
+        }
+        Ok(())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.losses == 0 && self.conditions.is_empty()
+    }
+}
+
+impl fmt::Display for Effects {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut parts = self.conditions.clone();
+        parts.extend((self.losses > 0).then(|| format!("{} SP loss", self.losses)));
+        f.write_str(&if parts.is_empty() { "No effect".to_owned() } else { parts.join(" + ") })
+    }
+}
+
+fn says_nothing(text: &str) -> bool {
+    text.chars().all(|c| c == '-')
+        || ["no-effect", "no-result", "none", "nothing"].contains(&fold(text).as_str())
+}
+
+/// The runs of letters and the runs of anything else, so that `1SP` is two words.
+fn words(text: &str) -> Vec<String> {
+    let text = text.to_lowercase().replace("strength point", "sp").replace("s.p.", "sp");
+    let chars: Vec<char> = text.chars().collect();
+    let runs = chars.chunk_by(|a, b| a.is_alphabetic() == b.is_alphabetic());
+    let runs = runs.map(|run| run.iter().collect::<String>());
+    let trimmed = runs.map(|run| run.trim_matches([' ', '-', '(', ')', ':']).to_owned());
+    trimmed.filter(|word| !word.is_empty() && word != ".").collect()
+}
+
+fn mentions_losses(text: &str) -> bool {
+    words(text).iter().any(|word| word == "sp" || word == "sps")
+}
+
+/// The SP of `1SP`, `2 SP loss`, `Lose 1 SP` or `SP loss`.
+fn losses(text: &str) -> Option<i32> {
+    const FILLER: [&str; 9] = ["sp", "sps", "loss", "losses", "lose", "loses", "lost", "of", "x"];
+    let mut rest = words(text);
+    rest.retain(|word| !FILLER.contains(&word.as_str()));
+    match &rest[..] {
+        _ if !mentions_losses(text) => None,
+        [] => Some(1),
+        [number] => {
+            let spelt = ["one", "two", "three"].iter().position(|word| word == number);
+            spelt.map(|at| at as i32 + 1).or_else(|| number.parse().ok())
+        }
+        _ => None,
+    }
+}
+
+/// The effects of a table's rows, from row 1 up. A row inflicts every row below it too.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Ladder {
+    rows: Vec<Effects>,
+    /// The SP lost in all, from row 0 up.
+    losses: Vec<i32>,
+    /// Each condition in lower case, and the lowest row that has it.
+    conditions: Vec<(String, usize)>,
+}
+
+impl Ladder {
+    pub fn new(rows: Vec<Effects>) -> Self {
+        let mut losses = vec![0];
+        let mut conditions: Vec<(String, usize)> = Vec::new();
+        for (below, effects) in rows.iter().enumerate() {
+            losses.push(losses[below] + effects.losses);
+            for name in effects.conditions.iter().map(|name| name.to_lowercase()) {
+                if conditions.iter().all(|known| known.0 != name) {
+                    conditions.push((name, below + 1));
+                }
+            }
+        }
+        Self { rows, losses, conditions }
+    }
+
+    pub fn rows(&self) -> &[Effects] {
+        &self.rows
+    }
+
+    pub fn top(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn losses(&self, row: usize) -> i32 {
+        self.losses[row]
+    }
+
+    pub fn conditions(&self) -> impl Iterator<Item = (&str, usize)> {
+        self.conditions.iter().map(|(name, row)| (name.as_str(), *row))
+    }
+
+    /// The lowest row that inflicts any of these conditions.
+    pub fn first_with<S: AsRef<str>>(&self, names: &[S]) -> Option<usize> {
+        let names: Vec<String> = names.iter().map(|name| fold(name.as_ref())).collect();
+        self.conditions().find(|(name, _)| names.contains(&fold(name))).map(|(_, row)| row)
+    }
+
+    /// The lowest row that does anything.
+    pub fn first_effect(&self) -> Option<usize> {
+        self.rows.iter().position(|effects| !effects.is_empty()).map(|below| below + 1)
+    }
+
+    /// What a row adds, for a label.
+    pub fn label(&self, row: usize) -> String {
+        row.checked_sub(1).map_or_else(Effects::default, |at| self.rows[at].clone()).to_string()
+    }
+
+    /// Everything that a row inflicts: `Disordered, Retire and 2 SP`.
+    pub fn inflicted(&self, row: usize) -> String {
+        let mut parts: Vec<String> = Vec::new();
+        for name in self.rows[..row].iter().flat_map(|effects| &effects.conditions) {
+            if parts.iter().all(|part| part.to_lowercase() != name.to_lowercase()) {
+                parts.push(name.clone());
+            }
+        }
+        parts.extend((self.losses[row] > 0).then(|| format!("{} SP", self.losses[row])));
+        if parts.is_empty() { "no effect".to_owned() } else { list(&parts, "and") }
+    }
+}

@@ -1,0 +1,198 @@
+//! The results table of cancel-and-sum.
+
+mod effects;
+mod headings;
+mod read;
+#[cfg(test)]
+mod tests;
+mod text;
+mod workbook;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::LazyLock;
+
+pub use effects::{Effects, Ladder};
+
+use crate::error::{Error, Result};
+use crate::{formula, input};
+
+pub const MOST_ROWS: usize = 100;
+/// Above any score: 200 d20 against a Grit of −1,000, in the most exposed terrain.
+pub const MOST_THRESHOLD: i32 = 10_000;
+
+/// A column of thresholds in a [`Table`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Column {
+    /// Read by the winner of a melee.
+    Winner,
+    /// Read by the loser of a melee.
+    Loser,
+    /// Read by both sides in ranged fire and bombardment.
+    Ranged,
+}
+
+impl Column {
+    pub(crate) const ALL: [Self; 3] = [Self::Winner, Self::Loser, Self::Ranged];
+    pub(crate) const NAMES: [&str; 3] = ["winner", "loser", "ranged"];
+
+    /// `winner's`, `loser's` or `ranged`, to stand before "column" or "row".
+    pub(crate) fn adjective(self) -> &'static str {
+        ["winner's", "loser's", "ranged"][self as usize]
+    }
+}
+
+impl fmt::Display for Column {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(Self::NAMES[*self as usize])
+    }
+}
+
+/// A results table: the score that each row needs, and what the row does.
+///
+/// ```
+/// use battleodds::{Column, Table};
+///
+/// let pasted = "Melee Score\tMelee Results\n10+\tRetire + 1 SP\n5+\tDisordered\n";
+/// let table = Table::from_bytes("my draft", pasted.as_bytes())?;
+/// assert_eq!(table.thresholds(Column::Loser), [5, 10]);
+/// assert_eq!(table.effect(Column::Winner, 2).as_deref(), Some("Retire + 1 SP loss"));
+/// assert_eq!(Table::from_bytes("saved", table.to_csv().as_bytes())?, table);
+/// # Ok::<(), battleodds::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Table {
+    thresholds: [Vec<i32>; 3],
+    melee: Ladder,
+    ranged: Ladder,
+}
+
+/// The built-in tables, by name.
+pub static BUILT_IN: LazyLock<[(&str, Table); 2]> = LazyLock::new(|| {
+    [("standard", include_str!("standard.csv")), ("sixes", include_str!("sixes.csv"))].map(
+        |(name, csv)| (name, Table::from_bytes(name, csv.as_bytes()).expect("a built-in table")),
+    )
+});
+
+impl Table {
+    /// The table as its author first published it.
+    pub fn standard() -> Self {
+        BUILT_IN[0].1.clone()
+    }
+
+    /// The author's second draft, meant for `winner_shift = 1`.
+    pub fn sixes() -> Self {
+        BUILT_IN[1].1.clone()
+    }
+
+    /// Reads a file: CSV, TSV, pasted text, xlsx or ods.
+    ///
+    /// # Errors
+    /// If it cannot be read, or is wrong or ambiguous: the error names the line and the cause.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::from_bytes(&path.display().to_string(), &input::read(path)?)
+    }
+
+    /// Reads what [`Table::open`] would find in a file. Errors call it `name`.
+    ///
+    /// # Errors
+    /// As for [`Table::open`].
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
+        input::check_size(name, bytes)?;
+        read::table(bytes).map_err(|fault| Error::file(name, fault.line, fault.problem))
+    }
+
+    /// The score that each row needs, from row 1 up. Empty if the table lacks the column.
+    pub fn thresholds(&self, column: Column) -> &[i32] {
+        &self.thresholds[column as usize]
+    }
+
+    /// What a row, counted from 1, adds to those below it.
+    pub fn effect(&self, column: Column, row: usize) -> Option<String> {
+        self.ladder(column).rows().get(row.checked_sub(1)?).map(Effects::to_string)
+    }
+
+    /// The same table with other thresholds in one column.
+    ///
+    /// # Errors
+    /// Unless there is one for each row, and they rise from 0 or more to 10,000 or less.
+    pub fn with_thresholds(&self, column: Column, thresholds: &[i32]) -> Result<Self> {
+        let rows = self.thresholds(column).len();
+        let fault = if thresholds.len() != rows {
+            Some(format!("the table has {rows} rows, so give {rows} thresholds"))
+        } else if thresholds.iter().any(|score| !(0..=MOST_THRESHOLD).contains(score)) {
+            Some(format!("thresholds run from 0 to {MOST_THRESHOLD}"))
+        } else {
+            thresholds.windows(2).position(|pair| pair[0] >= pair[1]).map(|at| {
+                let (row, below) = (at + 2, thresholds[at]);
+                format!("row {row} must need more than the {below} of the row below it")
+            })
+        };
+        if let Some(problem) = fault {
+            return Err(Error::setting(&column.to_string(), problem));
+        }
+        let mut table = self.clone();
+        table.thresholds[column as usize] = thresholds.to_vec();
+        Ok(table)
+    }
+
+    /// The table as CSV, which opens safely in a spreadsheet and reads back unchanged.
+    pub fn to_csv(&self) -> String {
+        let columns = self.columns();
+        let mut csv = csv::Writer::from_writer(Vec::new());
+        let mut write = |record: Vec<&str>| csv.write_record(record).expect("rows of one length");
+        write(columns.iter().map(|column| column.0).collect());
+        for row in 0..self.height() {
+            let cells: Vec<_> = (columns.iter())
+                .map(|(heading, cells)| match cells.get(row) {
+                    Some(text) if heading.ends_with("effect") => formula::shield(text),
+                    cell => cell.map_or("", String::as_str).into(),
+                })
+                .collect();
+            write(cells.iter().map(AsRef::as_ref).collect());
+        }
+        String::from_utf8_lossy(&csv.into_inner().unwrap_or_default()).into_owned()
+    }
+
+    /// The heading and the cells, from row 1 up, of each column that the table has.
+    pub(crate) fn columns(&self) -> Vec<(&'static str, Vec<String>)> {
+        let scores = |column| self.thresholds(column).iter().map(i32::to_string).collect();
+        let effects = |ladder: &Ladder| ladder.rows().iter().map(Effects::to_string).collect();
+        let mut columns: Vec<(_, Vec<_>)> = vec![
+            ("winner", scores(Column::Winner)),
+            ("loser", scores(Column::Loser)),
+            ("melee_effect", effects(&self.melee)),
+            ("ranged", scores(Column::Ranged)),
+            ("ranged_effect", effects(&self.ranged)),
+        ];
+        columns.retain(|column| !column.1.is_empty());
+        columns
+    }
+
+    pub(crate) fn height(&self) -> usize {
+        self.melee.top().max(self.ranged.top())
+    }
+
+    pub(crate) fn ladder(&self, column: Column) -> &Ladder {
+        if column == Column::Ranged { &self.ranged } else { &self.melee }
+    }
+
+    /// The highest row that a score reaches, or 0.
+    #[inline]
+    pub(crate) fn row_reached(&self, column: Column, score: i32) -> usize {
+        self.thresholds(column).partition_point(|&threshold| threshold <= score)
+    }
+
+    /// Every condition that the table names, in lower case.
+    pub(crate) fn conditions(&self) -> Vec<&str> {
+        let mut names: Vec<&str> = Vec::new();
+        for (name, _) in self.melee.conditions().chain(self.ranged.conditions()) {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        names
+    }
+}

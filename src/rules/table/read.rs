@@ -1,0 +1,244 @@
+//! Finds a results table among lines of cells, and checks it.
+
+use super::headings::{Layout, is_header};
+use super::{Effects, Ladder, MOST_ROWS, MOST_THRESHOLD, Table, text, workbook};
+use crate::settings::numbers::{ends_of, whole};
+use crate::words::{excerpt, list, tidy};
+use crate::{formula, input};
+
+/// A line of text or a row of a sheet.
+pub struct Line {
+    pub number: usize,
+    pub cells: Vec<String>,
+}
+
+pub struct Fault {
+    pub line: Option<usize>,
+    pub problem: String,
+}
+
+impl Fault {
+    pub fn anywhere(problem: impl Into<String>) -> Self {
+        Self { line: None, problem: problem.into() }
+    }
+}
+
+impl Line {
+    pub fn fault(&self, problem: impl Into<String>) -> Fault {
+        Fault { line: Some(self.number), problem: problem.into() }
+    }
+
+    fn cell(&self, at: usize) -> Result<String, Fault> {
+        let text =
+            self.cells.get(at).map_or(String::new(), |cell| tidy(formula::unshield(cell.trim())));
+        let error = text.starts_with('#') && (text.ends_with(['?', '!']) || text == "#N/A");
+        if error || text.starts_with("Err:") {
+            return Err(self.fault(format!(
+                "`{}` is a spreadsheet's error: it probably took text such as `+1 SP Loss` for a \
+                 formula. Type the cell again without the leading +",
+                excerpt(&text)
+            )));
+        }
+        Ok(text)
+    }
+
+    /// The cells that say something. Rules drawn with dashes do not.
+    fn filled(&self) -> impl Iterator<Item = &String> {
+        self.cells.iter().filter(|cell| tidy(cell).contains(|c| !"-=:+| ".contains(c)))
+    }
+
+    /// A caption or a footnote: one cell of words.
+    fn is_remark(&self) -> bool {
+        let mut filled = self.filled();
+        filled.next().is_some_and(|cell| !cell.trim().starts_with(|c: char| c.is_ascii_digit()))
+            && filled.next().is_none()
+    }
+}
+
+const NO_HEADER: &str = "no results table was found. It needs a row of headings, such as \
+                         `winner,loser,melee_effect,ranged,ranged_effect`, above its rows";
+
+pub fn table(bytes: &[u8]) -> Result<Table, Fault> {
+    if bytes.starts_with(&[0xd0, 0xcf, 0x11, 0xe0]) {
+        let problem = "this is an old or password-protected workbook: save it as xlsx, ods or CSV";
+        return Err(Fault::anywhere(problem));
+    }
+    if !bytes.starts_with(b"PK\x03\x04") {
+        return from_lines(&text::lines(&input::decode(bytes))?);
+    }
+    let mut sheets = workbook::sheets(bytes)?;
+    sheets.retain(|(_, lines)| lines.iter().any(|line| is_header(&line.cells)));
+    match &sheets[..] {
+        [] => Err(Fault::anywhere(NO_HEADER)),
+        [(_, lines)] => from_lines(lines),
+        _ => {
+            let names: Vec<_> = sheets.iter().map(|s| format!("`{}`", excerpt(&s.0))).collect();
+            let names = list(&names, "and");
+            Err(Fault::anywhere(format!(
+                "sheets {names} each hold a table: save the one you mean by itself"
+            )))
+        }
+    }
+}
+
+fn from_lines(lines: &[Line]) -> Result<Table, Fault> {
+    let lines: Vec<&Line> = lines.iter().filter(|line| line.filled().next().is_some()).collect();
+    let first = lines.iter().position(|line| is_header(&line.cells));
+    let mut top = first.ok_or_else(|| Fault::anywhere(NO_HEADER))?;
+    // A title can hold the words of a header, but no figures follow it.
+    while lines.get(top + 1).is_some_and(|line| is_header(&line.cells)) {
+        top += 1;
+    }
+    let header = lines[top];
+    let layout = Layout::of(&header.cells).map_err(|problem| header.fault(problem))?;
+    let mut body = &lines[top + 1..];
+    let effects = [layout.melee.map(|m| m.1), layout.ranged.map(|r| r.1)];
+    let has_effect = |line: &Line| {
+        effects.iter().flatten().any(|&at| at > 0 && line.cell(at).is_ok_and(|c| !c.is_empty()))
+    };
+    while let [rest @ .., last] = body
+        && last.is_remark()
+        && !has_effect(last)
+    {
+        body = rest;
+    }
+    for line in body {
+        if is_header(&line.cells) {
+            return Err(line.fault("a second table starts here: keep one table to a file"));
+        }
+        if line.cells.iter().skip(header.cells.len()).any(|cell| !tidy(cell).is_empty()) {
+            return Err(line.fault(
+                "this row has more cells than there are headings: put quotation marks around a \
+                 cell that holds a comma, or add a `notes` heading",
+            ));
+        }
+    }
+    let ([winner, loser], melee) = half(body, layout.melee, ["winner's", "loser's"])?;
+    let ([scores], ranged) = half(body, layout.ranged, ["ranged"])?;
+    if melee.top() + ranged.top() == 0 {
+        return Err(header.fault("there are no rows under the headings: add at least one"));
+    }
+    Ok(Table { thresholds: [winner, loser, scores], melee, ranged })
+}
+
+/// `8`, `8+` or `8-11`.
+#[derive(Clone, Copy)]
+struct Score {
+    from: i32,
+    to: Option<i32>,
+}
+
+struct Row<'a, const N: usize> {
+    line: &'a Line,
+    scores: [Score; N],
+    effects: Effects,
+}
+
+/// Reads the melee half of the table, or the ranged half.
+fn half<const N: usize>(
+    body: &[&Line],
+    places: Option<([usize; N], usize)>,
+    names: [&str; N],
+) -> Result<([Vec<i32>; N], Ladder), Fault> {
+    let mut rows = Vec::new();
+    for (line, (scores, effect)) in body.iter().filter_map(|line| Some((line, places?))) {
+        rows.extend(row(line, scores, effect, names)?);
+        // One more than the limit may yet prove to be row 0.
+        if rows.len() > MOST_ROWS + 1 {
+            break;
+        }
+    }
+    let falls = rows.windows(2).filter(|pair| pair[0].scores[0].from > pair[1].scores[0].from);
+    let downwards = falls.count() * 2 >= rows.len().max(1);
+    for pair in rows.windows(2) {
+        for (at, name) in names.iter().enumerate() {
+            check_order(pair[0].scores[at], pair[1].scores[at], downwards, name)
+                .map_err(|problem| pair[1].line.fault(problem))?;
+        }
+    }
+    if downwards {
+        rows.reverse();
+    }
+    // "0-3: no effect" is row 0, which every table has without saying so.
+    if rows.first().is_some_and(|r| r.effects.is_empty() && r.scores.iter().all(|s| s.from == 0)) {
+        rows.remove(0);
+    }
+    if let Some(over) = rows.get(MOST_ROWS) {
+        return Err(over.line.fault(format!("the table is over the limit of {MOST_ROWS} rows")));
+    }
+    let thresholds = std::array::from_fn(|at| rows.iter().map(|row| row.scores[at].from).collect());
+    Ok((thresholds, Ladder::new(rows.into_iter().map(|row| row.effects).collect())))
+}
+
+/// `None` if this half of the line is blank, as where one half is the shorter.
+fn row<'a, const N: usize>(
+    line: &'a Line,
+    places: [usize; N],
+    effect: usize,
+    names: [&str; N],
+) -> Result<Option<Row<'a, N>>, Fault> {
+    let blank = |text: &str| text.chars().all(|c| c == '-');
+    let texts = places.iter().map(|&at| line.cell(at)).collect::<Result<Vec<_>, _>>()?;
+    let effect = line.cell(effect)?;
+    if texts.iter().all(|text| blank(text)) && blank(&effect) {
+        return Ok(None);
+    }
+    let mut scores = [Score { from: 0, to: None }; N];
+    for (at, text) in texts.iter().enumerate() {
+        let name = names[at];
+        scores[at] = score(text).ok_or_else(|| {
+            let fault = if blank(text) {
+                "is missing".into()
+            } else {
+                format!("`{}` cannot be read", excerpt(text))
+            };
+            line.fault(format!(
+                "the {name} score {fault}: write a whole number from 0 to {MOST_THRESHOLD}, such \
+                 as 8 or 8+"
+            ))
+        })?;
+    }
+    if effect.is_empty() {
+        return Err(
+            line.fault("this row has a score and no effect: name one, or write `No effect`")
+        );
+    }
+    let effects = Effects::read(&effect).map_err(|problem| line.fault(problem))?;
+    Ok(Some(Row { line, scores, effects }))
+}
+
+fn score(text: &str) -> Option<Score> {
+    let number = |text: &str| {
+        let (digits, decimals) = text.trim().split_once(['.', ',']).unwrap_or((text, ""));
+        // Three decimals could as well be a thousand.
+        let plain = decimals.len() != 3 && decimals.bytes().all(|byte| byte == b'0');
+        let number = whole(digits).filter(|n| plain && (0..=MOST_THRESHOLD.into()).contains(n));
+        number.map(|number| number as i32)
+    };
+    let text = text.to_lowercase();
+    let text = [">=", "≥"].iter().find_map(|mark| text.strip_prefix(mark)).unwrap_or(&text);
+    let open = ["+", "or more", "or higher", "and up"].iter().find_map(|m| text.strip_suffix(m));
+    match ends_of(text) {
+        Some((from, to)) => Some(Score { from: number(from)?, to: Some(number(to)?) }),
+        None => Some(Score { from: number(open.unwrap_or(text))?, to: None }),
+    }
+}
+
+fn check_order(before: Score, after: Score, downwards: bool, name: &str) -> Result<(), String> {
+    let (lower, upper) = if downwards { (after, before) } else { (before, after) };
+    if lower.from >= upper.from {
+        let way = if downwards { "fall" } else { "rise" };
+        return Err(format!(
+            "the {name} {} comes after {}: scores must {way} from each row to the next",
+            after.from, before.from
+        ));
+    }
+    match lower.to.filter(|to| to + 1 != upper.from) {
+        Some(to) => Err(format!(
+            "the {name} band that ends at {to} does not meet the one that starts at {}: close \
+             the gap or the overlap",
+            upper.from
+        )),
+        None => Ok(()),
+    }
+}
