@@ -1,0 +1,198 @@
+//! Reproducible random streams, and fair dice from their bits.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x32, u16x16, u64x4};
+use rand::SeedableRng;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+/// The finaliser of SplitMix64: a one-to-one scramble in which each bit moves all the others.
+fn mix(mut word: u64) -> u64 {
+    word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word ^ word >> 31
+}
+
+fn absorb(hash: u64, word: u64) -> u64 {
+    mix(hash.wrapping_add(0x9e37_79b9_7f4a_7c15)) ^ word
+}
+
+/// A hash of the seed and the matchup, which is the same on every machine.
+#[derive(Clone, Copy)]
+pub struct StreamKey(u64);
+
+impl StreamKey {
+    pub fn new(seed: u64, matchup: &[i32]) -> Self {
+        Self(matchup.iter().map(|&number| u64::from(number as u32)).fold(seed, absorb))
+    }
+
+    pub fn generator(self, batch: u64, lane: u64) -> Xoshiro256PlusPlus {
+        Xoshiro256PlusPlus::seed_from_u64(mix(absorb(absorb(self.0, batch), lane)))
+    }
+}
+
+/// Where a kernel gets its dice.
+pub trait Dice<S: Simd> {
+    /// Fills an even number of vectors with fair faces, counted from 0.
+    fn fill(&mut self, sides: u8, faces: &mut [u8x32<S>]);
+}
+
+/// Four xoshiro256++ generators side by side, whatever the width of the machine's vectors.
+pub struct Stream<S: Simd> {
+    simd: S,
+    state: [u64x4<S>; 4],
+}
+
+impl<S: Simd> Stream<S> {
+    #[inline(always)]
+    pub fn new(simd: S, key: StreamKey, batch: u64) -> Self {
+        let mut state = [u64x4::splat(simd, 0); 4];
+        for lane in 0..4 {
+            let bytes = key.generator(batch, lane as u64).state();
+            for (word, bytes) in state.iter_mut().zip(bytes.as_chunks().0) {
+                word[lane] = u64::from_le_bytes(*bytes);
+            }
+        }
+        Self { simd, state }
+    }
+}
+
+#[inline(always)]
+fn rotate<S: Simd>(word: u64x4<S>, bits: u32) -> u64x4<S> {
+    (word << bits) | (word >> (64 - bits))
+}
+
+#[inline(always)]
+pub fn next<S: Simd>([a, b, c, d]: &mut [u64x4<S>; 4]) -> u64x4<S> {
+    let (result, shifted) = (rotate(*a + *d, 23) + *a, *b << 17);
+    *c ^= *a;
+    *d ^= *b;
+    *b ^= *c;
+    *a ^= *d;
+    *c ^= shifted;
+    *d = rotate(*d, 45);
+    result
+}
+
+/// Takes two dice from each 16-bit fraction: a die is the whole part of the fraction times the
+/// sides, and what is left is the fraction for the next.
+#[inline(always)]
+pub fn two_dice<S: Simd>(simd: S, fractions: &mut u16x16<S>, sides: u16x16<S>) -> u8x32<S> {
+    let first = multiply_high(simd, *fractions, sides);
+    *fractions *= sides;
+    let second = multiply_high(simd, *fractions, sides);
+    *fractions *= sides;
+    (first | (second << 8)).bitcast()
+}
+
+#[inline(always)]
+fn multiply_high<S: Simd>(simd: S, a: u16x16<S>, b: u16x16<S>) -> u16x16<S> {
+    let (mut a, b) = (a.to_array(), b.to_array());
+    for (a, b) in a.iter_mut().zip(b) {
+        *a = ((u32::from(*a) * u32::from(b)) >> 16) as u16;
+    }
+    u16x16::load_array(simd, a)
+}
+
+/// The dice to take from 16 bits, and the leftover below which they would be biased (Lemire's
+/// method). Four dice pay only while few draws are thrown away: for d6 it is 1.1% of lanes.
+pub fn yield_of(sides: u8) -> (usize, u16) {
+    const FEW: u32 = 1500;
+    let biased = |dice| (1 << 16) % u32::from(sides).pow(dice);
+    if biased(4) < FEW { (4, biased(4) as u16) } else { (2, biased(2) as u16) }
+}
+
+impl<S: Simd> Dice<S> for Stream<S> {
+    #[inline(always)]
+    fn fill(&mut self, sides: u8, faces: &mut [u8x32<S>]) {
+        let (simd, mut state) = (self.simd, self.state);
+        let (dice, biased) = yield_of(sides);
+        let (sides, biased) = (u16x16::splat(simd, sides.into()), u16x16::splat(simd, biased));
+        let mut filled = 0;
+        // A draw with any biased lane is written over by the next, which costs less than a branch.
+        if dice == 4 {
+            while let Some(slots) = faces.as_chunks_mut::<2>().0.get_mut(filled) {
+                let mut fractions = next(&mut state).bitcast();
+                *slots =
+                    [two_dice(simd, &mut fractions, sides), two_dice(simd, &mut fractions, sides)];
+                filled += usize::from(fractions.simd_ge(biased).all_true());
+            }
+        } else {
+            while let Some(slot) = faces.get_mut(filled) {
+                let mut fractions = next(&mut state).bitcast();
+                *slot = two_dice(simd, &mut fractions, sides);
+                filled += usize::from(fractions.simd_ge(biased).all_true());
+            }
+        }
+        self.state = state;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use fearless_simd::{Level, dispatch};
+    use rand::Rng;
+
+    use super::*;
+
+    #[test]
+    fn each_lane_is_the_real_generator() {
+        let key = StreamKey::new(5, &[1, 2, 3]);
+        let mut real = [0, 1, 2, 3].map(|lane| key.generator(9, lane));
+        dispatch!(Level::new(), simd => {
+            let mut stream = Stream::new(simd, key, 9);
+            for _ in 0..100 {
+                assert_eq!(next(&mut stream.state).to_array(), real.each_mut().map(|r| r.next_u64()));
+            }
+        });
+    }
+
+    #[test]
+    fn every_hand_comes_from_the_same_number_of_accepted_draws() {
+        for sides in 2..=20 {
+            let (dice, biased) = yield_of(sides);
+            let mut draws: HashMap<Vec<u8>, usize> = HashMap::new();
+            dispatch!(Level::new(), simd => for first in (0..=u16::MAX).step_by(16) {
+                let mut fractions = u16x16::from_fn(simd, |lane| first + lane as u16);
+                let sides = u16x16::splat(simd, sides.into());
+                let faces: Vec<_> = (0..dice / 2).map(|_| two_dice(simd, &mut fractions, sides)).collect();
+                for lane in (0..16).filter(|&lane| fractions[lane] >= biased) {
+                    let hand = faces.iter().flat_map(|two| [two[2 * lane], two[2 * lane + 1]]);
+                    *draws.entry(hand.collect()).or_default() += 1;
+                }
+            });
+            let hands = usize::from(sides).pow(dice as u32);
+            assert_eq!(draws.len(), hands, "d{sides}");
+            assert!(draws.values().all(|&count| count == (1 << 16) / hands), "d{sides}");
+        }
+    }
+
+    #[test]
+    fn a_stream_keeps_just_the_draws_that_have_no_biased_lane() {
+        let key = StreamKey::new(1991, &[]);
+        let mut real = [0, 1, 2, 3].map(|lane| key.generator(0, lane));
+        let (mut expected, mut thrown_away) = (Vec::new(), 0);
+        while expected.len() < 64 * 32 {
+            let words = real.each_mut().map(|generator| generator.next_u64());
+            let lanes = words.iter().flat_map(|word| [0, 16, 32, 48].map(|at| (word >> at) as u16));
+            let scaled: Vec<u32> = lanes.map(|bits| u32::from(bits) * 1296).collect();
+            if scaled.iter().any(|scaled| scaled % 65_536 < 736) {
+                thrown_away += 1;
+                continue;
+            }
+            for places in [[216, 36], [6, 1]] {
+                expected.extend(
+                    scaled.iter().flat_map(|s| places.map(|place| ((s >> 16) / place % 6) as u8)),
+                );
+            }
+        }
+        assert!(thrown_away > 0);
+        dispatch!(Level::new(), simd => {
+            let mut faces = [u8x32::splat(simd, 0); 64];
+            Stream::new(simd, key, 0).fill(6, &mut faces);
+            assert_eq!(faces.map(|vector| vector.to_array()).as_flattened(), expected);
+        });
+        assert_eq!(expected[..8], [0, 0, 0, 0, 0, 0, 0, 0], "a seed's dice have changed");
+    }
+}
