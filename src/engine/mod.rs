@@ -41,10 +41,10 @@ pub fn is_exact(matchup: &Matchup, options: &Options) -> bool {
 }
 
 /// The tally of each matchup, in order.
-pub fn tallies(matchups: &[Matchup], options: &Options, watch: &dyn Watch) -> Result<Vec<Tally>> {
+pub fn tallies(matchups: &[&Matchup], options: &Options, watch: &dyn Watch) -> Result<Vec<Tally>> {
     let chosen: Vec<bool> = matchups.iter().map(|matchup| is_exact(matchup, options)).collect();
     let those = |exact| -> Vec<&Matchup> {
-        matchups.iter().zip(&chosen).filter(|(_, is)| **is == exact).map(|(m, _)| m).collect()
+        matchups.iter().zip(&chosen).filter(|(_, is)| **is == exact).map(|(m, _)| *m).collect()
     };
     let mut worked_out = exact::tallies(&those(true))?.into_iter();
     watch.advance(options.trials.saturating_mul(worked_out.len() as u64));

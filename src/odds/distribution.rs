@@ -127,6 +127,11 @@ impl Distribution {
         self.total == 0.0
     }
 
+    /// The battles that a simulated measure was taken among.
+    pub(crate) fn weight(&self) -> f64 {
+        self.total
+    }
+
     /// Outcomes of which exactly one happens.
     pub(crate) fn of(weights: impl IntoIterator<Item = (Outcome, f64)>, exact: bool) -> Self {
         let mut entries = Vec::new();

@@ -131,6 +131,17 @@ impl Cup {
         }
     }
 
+    /// Refuses totals that were given for tests that were never taken.
+    pub fn check_all_used(&self) -> Result<()> {
+        match self.given[Rolls::TESTS].as_ref().map_or(0, Vec::len) {
+            0 => Ok(()),
+            spare => Err(Error::setting(
+                "rolls",
+                format!("there is no test for the last {}: give fewer", count(spare, "roll")),
+            )),
+        }
+    }
+
     fn fresh(&mut self, die: Die) -> u8 {
         self.seeded = true;
         face(&mut self.rng, die.sides)

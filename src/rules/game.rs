@@ -136,6 +136,21 @@ impl Game {
         })
     }
 
+    /// The places of the measures that these texts name, between commas. `all` is every one.
+    pub fn measures_named(&self, texts: &[impl AsRef<str>]) -> Result<Vec<usize>> {
+        let mut places = Vec::new();
+        for name in texts.iter().flat_map(|text| text.as_ref().split(',')) {
+            let named = match fold(name).as_str() {
+                "all" => 0..self.measures.len(),
+                _ => self.measure(name.trim()).map(|place| place..place + 1)?,
+            };
+            for place in named {
+                places.extend(Some(place).filter(|place| !places.contains(place)));
+            }
+        }
+        Ok(places)
+    }
+
     /// A cell of defaults.
     pub fn defaults(&self) -> Cell {
         let default = |setting: &&Setting| {

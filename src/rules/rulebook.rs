@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::cancel_sum::settings::MOST_GRIT;
 use super::table::{BUILT_IN, Table};
+use crate::dice::MOST_MODIFIER;
 use crate::error::{Error, Result};
 use crate::settings::{Kind, Setting, Value, choice};
-use crate::words::{excerpt, fold, hint, position};
+use crate::words::{excerpt, hint, position};
 
 /// The cover that a side stands in, under either reading of `cover`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,6 +16,22 @@ pub struct Terrain {
     pub grit: i32,
     /// Rows down, for results against the side.
     pub shift: i32,
+}
+
+impl Terrain {
+    pub fn checked(grit: i64, shift: i64) -> Result<Self> {
+        let within = |name, number: i64, most: i32| match i32::try_from(number) {
+            Ok(number) if (-most..=most).contains(&number) => Ok(number),
+            _ => Err(Error::setting(
+                name,
+                format!("{number} is past the limit: use -{most} to {most}"),
+            )),
+        };
+        Ok(Self {
+            grit: within("grit", grit, MOST_GRIT)?,
+            shift: within("shift", shift, MOST_MODIFIER)?,
+        })
+    }
 }
 
 const TERRAINS: [(&str, i32, i32); 5] = [
@@ -57,9 +75,9 @@ impl Rulebook {
         put(&mut self.terrains, name, terrain);
     }
 
-    /// Adds a table, or replaces the one of that name.
-    pub fn add_table(&mut self, name: &str, table: Table) {
-        put(&mut self.tables, name, Arc::new(table));
+    /// Adds a table, or replaces the one of that name. Gives the name as it is kept.
+    pub fn add_table(&mut self, name: &str, table: Table) -> String {
+        put(&mut self.tables, name, Arc::new(table))
     }
 
     pub fn terrains(&self) -> &[(String, Terrain)] {
@@ -158,9 +176,11 @@ fn names<T>(entries: &[(String, T)]) -> Vec<&str> {
     entries.iter().map(|entry| entry.0.as_str()).collect()
 }
 
-fn put<T>(entries: &mut Vec<(String, T)>, name: &str, item: T) {
-    match entries.iter_mut().find(|entry| fold(&entry.0) == fold(name)) {
-        Some(entry) => entry.1 = item,
-        None => entries.push((name.to_owned(), item)),
-    }
+fn put<T>(entries: &mut Vec<(String, T)>, name: &str, item: T) -> String {
+    let Some(at) = position(name, &names(entries)) else {
+        entries.push((name.to_owned(), item));
+        return name.to_owned();
+    };
+    entries[at].1 = item;
+    entries[at].0.clone()
 }

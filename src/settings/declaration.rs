@@ -1,5 +1,6 @@
 //! The one declaration from which flags, study keys, columns, form fields and the manual follow.
 
+use crate::dice::Side;
 use crate::words::list;
 
 /// What a setting holds.
@@ -98,6 +99,11 @@ impl Setting {
 
     pub fn applies(&self, fight: bool) -> bool {
         self.scope != if fight { Scope::Round } else { Scope::Fight }
+    }
+
+    /// The side whose setting it is.
+    pub fn side(&self) -> Option<Side> {
+        Side::named(self.name.split('_').next()?)
     }
 
     pub fn flag(&self) -> String {

@@ -78,8 +78,10 @@ fn tally_at(level: Level, matchup: &Matchup, options: &Options, watch: &dyn Watc
     }
 }
 
-/// The dice that a matchup's trials can be expected to roll, for judging how long they will take.
-pub fn dice_to_roll(matchup: &Matchup, trials: u64) -> f64 {
+/// Roughly how long a matchup's trials take on one core. It counts dice, so it is the same on
+/// every machine.
+pub fn seconds(matchup: &Matchup, trials: u64) -> f64 {
+    const SECONDS_A_DIE: f64 = 1.5e-10;
     // A lane of a fight costs about this many dice a round in bookkeeping.
     const UPKEEP: usize = 40;
     let (dice, rounds) = match matchup {
@@ -98,7 +100,7 @@ pub fn dice_to_roll(matchup: &Matchup, trials: u64) -> f64 {
         }
         Matchup::Edna(track) => (UPKEEP, track.tests.min(10)),
     };
-    (dice * rounds) as f64 * trials as f64
+    (dice * rounds) as f64 * trials as f64 * SECONDS_A_DIE
 }
 
 struct Run<'a> {

@@ -1,0 +1,113 @@
+//! How well the simulator agrees with the exact engine.
+
+use super::{Answer, Grid, Odds};
+use crate::engine::{Options, exact, simulate};
+use crate::error::Result;
+use crate::odds::Outcome;
+use crate::rules::Matchup;
+
+/// The seconds that one matchup's exact odds may cost a run that did not ask for them.
+const CHEAP: f64 = 0.05;
+/// An interval is a 95% one only for what is expected at least this often, and missed as often.
+const LEAST_EXPECTED: f64 = 10.0;
+
+/// Those of a chunk's matchups to check: the cheap ones, thinned out until checking them takes
+/// about as long as rolling them did.
+pub(super) fn worth_checking(
+    mut matchups: Vec<(usize, &Matchup)>,
+    trials: u64,
+) -> Vec<(usize, &Matchup)> {
+    let rolling: f64 = matchups.iter().map(|(_, matchup)| simulate::seconds(matchup, trials)).sum();
+    matchups.retain(|(_, matchup)| exact::cost(matchup).is_under(CHEAP));
+    loop {
+        let chosen: Vec<&Matchup> = matchups.iter().map(|(_, matchup)| *matchup).collect();
+        if exact::joint_cost(&chosen).seconds <= 2.0 + rolling {
+            return matchups;
+        }
+        matchups = matchups.into_iter().step_by(2).collect();
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Agreement {
+    pub cells: u64,
+    pub intervals: u64,
+    /// The intervals that hold the exact chance.
+    pub held: u64,
+    pub largest_error: f64,
+}
+
+impl Agreement {
+    /// Compares every chance of every measure of a cell that has exact odds too.
+    pub fn of(answer: &Answer) -> Self {
+        let Some(truth) = answer.truth else { return Self::default() };
+        let truth = Odds::new(answer.plan.grid.game, answer.reading, truth);
+        let mut agreement = Self { cells: 1, ..Self::default() };
+        for (exact, simulated) in truth.distributions.iter().zip(&answer.odds().distributions) {
+            for (outcome, chance) in exact.outcomes().filter(|_| !simulated.is_empty()) {
+                let (chance, estimate) = (chance.value(), simulated.chance(outcome.clone()));
+                let error = (estimate.value() - chance).abs();
+                agreement.largest_error = agreement.largest_error.max(error);
+                if chance.min(1.0 - chance) * simulated.weight() >= LEAST_EXPECTED {
+                    agreement.intervals += 1;
+                    agreement.held +=
+                        u64::from((estimate.low()..=estimate.high()).contains(&chance));
+                }
+            }
+        }
+        agreement
+    }
+
+    pub fn add(&mut self, other: Self) {
+        self.cells += other.cells;
+        self.intervals += other.intervals;
+        self.held += other.held;
+        self.largest_error = self.largest_error.max(other.largest_error);
+    }
+}
+
+/// How the simulator's error in one chance falls as the trials grow.
+pub struct Convergence {
+    pub battle: Grid,
+    pub outcome: Outcome,
+    pub chance: f64,
+    /// For each number of trials, the error under each seed.
+    pub errors: Vec<(u64, Vec<f64>)>,
+    pub battles: u64,
+}
+
+impl Convergence {
+    pub const SEEDS: u64 = 24;
+
+    /// `None` if the battle's exact odds are not cheap, or nothing in it is uncertain.
+    pub fn measure(battle: &Grid, options: &Options) -> Result<Option<Self>> {
+        let (matchup, reading) = battle.split(&battle.cell(0))?;
+        if !exact::cost(&matchup).is_under(CHEAP) {
+            return Ok(None);
+        }
+        let truth = reading.read(&exact::tallies(&[&matchup])?[0]).swap_remove(0);
+        let uncertain = truth.outcomes().find(|(_, chance)| (0.02..0.98).contains(&chance.value()));
+        let Some((outcome, chance)) = uncertain.map(|(o, chance)| (o.clone(), chance.value()))
+        else {
+            return Ok(None);
+        };
+        let affordable = |&trials: &u64| simulate::seconds(&matchup, trials * Self::SEEDS) < 1.0;
+        let ladder = (2..=6).map(|power| 10_u64.pow(power));
+        let (crew, mut battles, mut errors) = (options.crew()?, 0, Vec::new());
+        for trials in
+            ladder.filter(|&trials| trials <= options.trials.max(10_000)).filter(affordable)
+        {
+            let error = |seed| {
+                // Another seed for each number of trials, or the longer runs would repeat the shorter.
+                let seed = options.seed.wrapping_add(trials + seed);
+                let options = options.clone().trials(trials).seed(seed);
+                let tally = crew.run(|| simulate::tally(&matchup, &options, &()));
+                battles += tally.battles();
+                (reading.read(&tally)[0].chance(outcome.clone()).value() - chance).abs()
+            };
+            errors.push((trials, (0..Self::SEEDS).map(error).collect()));
+        }
+        let measured = errors.len() > 1;
+        Ok(measured.then(|| Self { battle: battle.clone(), outcome, chance, errors, battles }))
+    }
+}

@@ -1,0 +1,112 @@
+//! One battle: its forces and its rules.
+
+use std::fmt::Display;
+
+use super::{Grid, Odds, Roll};
+use crate::engine::Options;
+use crate::error::{Error, Result};
+use crate::rules::table::Table;
+use crate::rules::{Mechanic, Rolls};
+
+/// One battle: a mechanic, and one value for each of its settings.
+///
+/// Settings have the names and the values that they have in a study file.
+///
+/// ```
+/// use battleodds::{Battle, Engine, Force, Mechanic, Options};
+///
+/// let risk = Battle::fight(Mechanic::Scrud)
+///     .set("attacker", Force::new().with(10, 6, 0)?)?
+///     .set("defender", 10)?
+///     .set("defeats_per_loss", 1)?
+///     .set("ties", "defender")?
+///     .set("attacker_max_dice", 3)?
+///     .set("defender_max_dice", 2)?;
+/// let odds = risk.odds(&Options::new().engine(Engine::Exact))?;
+/// assert_eq!(format!("{:.3}", odds.measure("result")?.chance("attacker").value()), "0.568");
+/// # Ok::<(), battleodds::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Battle(pub(crate) Grid);
+
+impl Battle {
+    /// One round of a mechanic, with every setting at its default.
+    pub fn round(mechanic: Mechanic) -> Self {
+        Self(Grid::round(mechanic))
+    }
+
+    /// A fight to the finish, with every setting at its default.
+    pub fn fight(mechanic: Mechanic) -> Self {
+        Self(Grid::fight(mechanic))
+    }
+
+    /// Gives a setting its value.
+    ///
+    /// # Errors
+    /// If the mechanic has no such setting, or the value is not allowed or is several.
+    pub fn set(self, setting: &str, value: impl Display) -> Result<Self> {
+        Self::of(self.0.set(setting, value)?)
+    }
+
+    /// Uses this results table, under this name.
+    ///
+    /// # Errors
+    /// If the mechanic reads no table.
+    pub fn table(self, name: &str, table: Table) -> Result<Self> {
+        self.0.table(name, table).map(Self)
+    }
+
+    /// Adds or changes a terrain, as [`Grid::terrain`] does.
+    ///
+    /// # Errors
+    /// If the Grit is outside −1,000 to 1,000, or the shift outside −20 to 20.
+    pub fn terrain(self, name: &str, grit: i32, shift: i32) -> Result<Self> {
+        self.0.terrain(name, grit, shift).map(Self)
+    }
+
+    /// A setting's value, in words that [`Self::set`] reads.
+    ///
+    /// # Errors
+    /// If the mechanic has no such setting.
+    pub fn get(&self, setting: &str) -> Result<String> {
+        Ok(self.0.cell(0).get(self.0.game.setting(setting)?).to_string())
+    }
+
+    /// The odds of each of its measures.
+    ///
+    /// # Errors
+    /// If the settings do not go together, or exact odds would cost too much.
+    pub fn odds(&self, options: &Options) -> Result<Odds> {
+        let mut found = None;
+        self.0.for_each(options, |_, odds| {
+            found = Some(odds.clone());
+            Ok(())
+        })?;
+        found.ok_or(Error::Stopped)
+    }
+
+    /// Resolves it once. A side whose faces are given needs no force: it is that many d6.
+    ///
+    /// # Errors
+    /// If the settings do not go together, or the faces given do not suit the dice.
+    pub fn roll(&self, rolls: &Rolls) -> Result<Roll> {
+        Roll::new(self.0.clone(), rolls)
+    }
+
+    /// The one battle of a grid that has no axes.
+    pub(crate) fn of(grid: Grid) -> Result<Self> {
+        match grid.axes().first() {
+            Some(axis) => Err(Error::setting(
+                axis.setting.name,
+                format!("one battle takes one value, such as {}", axis.values[0]),
+            )),
+            None => Ok(Self(grid)),
+        }
+    }
+}
+
+impl From<Battle> for Grid {
+    fn from(battle: Battle) -> Self {
+        battle.0
+    }
+}

@@ -1,0 +1,167 @@
+//! What is kept of a grid for its tables and charts, once its cells have streamed by.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Agreement, Answer, Figure, Grid, Odds, Plan, Runner, Test};
+use crate::dice::Side;
+use crate::engine::Options;
+use crate::error::Result;
+use crate::odds::Estimate;
+use crate::rules::{Reading, Shape};
+use crate::settings::{Cell, Setting};
+
+/// The most cells along one axis whose whole odds are kept.
+const MOST_KEPT: usize = 12;
+
+pub struct Kept {
+    pub reading: Reading,
+    pub odds: Odds,
+}
+
+pub struct Digest {
+    pub grid: Grid,
+    pub options: Options,
+    pub figure: Figure,
+    /// The figure in every cell.
+    pub values: Vec<Option<Estimate>>,
+    /// The results and then the means of every cell, if the grid has just one axis.
+    pub lines: Vec<Vec<Option<Estimate>>>,
+    /// The cell that stands for the grid where a chart has room for only one.
+    pub focus: usize,
+    /// The focus, and cells along each axis through it.
+    pub kept: BTreeMap<usize, Kept>,
+    /// What the figure is in an even fight, if that can be told.
+    pub even: Option<f64>,
+    pub exact_cells: usize,
+    /// The cells in which fights can stall.
+    pub stalemates: usize,
+    pub battles: u64,
+    pub agreement: Agreement,
+}
+
+/// At most `most` of `0..count`, evenly spaced, with both ends.
+pub fn spread(count: usize, most: usize) -> Vec<usize> {
+    let taken = count.min(most);
+    (0..taken).map(|at| (at * (count - 1) + (taken - 1) / 2) / (taken - 1).max(1)).collect()
+}
+
+impl Digest {
+    /// Runs a plan. `write` reads whatever else is wanted from each cell, for `take` to have in order.
+    pub fn gather<T: Send>(
+        plan: &Plan,
+        figure: &Figure,
+        runner: &Runner,
+        write: impl Fn(&Answer) -> T + Sync,
+        mut take: impl FnMut(T) -> Result<()>,
+    ) -> Result<Self> {
+        let grid = &plan.grid;
+        let mut digest = Self::empty(plan, figure);
+        let axes = 0..grid.axes().len();
+        let wanted: BTreeSet<usize> =
+            axes.flat_map(|axis| digest.along(axis)).chain([digest.focus]).collect();
+        let pairs = mirrored_settings(grid);
+        let (mut even, mut level) = (Vec::new(), 0.0);
+        let read = |answer: &Answer| {
+            let odds = answer.odds();
+            let kept = wanted.contains(&answer.place);
+            let kept = kept
+                .then(|| Box::new(Kept { reading: answer.reading.clone(), odds: odds.clone() }));
+            let line = (grid.axes().len() == 1)
+                .then(|| odds.results().map(Some).chain(odds.means()).collect());
+            let stalls = odds.undecided_because().is_some_and(|reason| reason == "stalemate");
+            let facts =
+                (answer.tally.exact, stalls, is_even(answer.cell, &pairs), level_chance(odds));
+            (figure.of(odds), kept, line, facts, Agreement::of(answer), write(answer))
+        };
+        digest.battles =
+            plan.run(runner, read, |(value, kept, line, facts, agreement, written)| {
+                let (exact, stalls, is_even, level_chance) = facts;
+                digest.kept.extend(kept.map(|kept| (digest.values.len(), *kept)));
+                digest.values.push(value);
+                digest.lines.extend(line);
+                digest.exact_cells += usize::from(exact);
+                digest.stalemates += usize::from(stalls);
+                digest.agreement.add(agreement);
+                even.extend(value.filter(|_| is_even).map(Estimate::value));
+                level += level_chance;
+                take(written)
+            })?;
+        digest.even = match figure.measure.shape {
+            Shape::Net if figure.test == Test::Mean => Some(0.0),
+            _ if !even.is_empty() => Some(even.iter().sum::<f64>() / even.len() as f64),
+            _ => figure.winner().map(|_| level / grid.cells() as f64),
+        };
+        Ok(digest)
+    }
+
+    /// Runs a plan for its digest alone.
+    pub fn of(plan: &Plan, figure: &Figure, runner: &Runner) -> Result<Self> {
+        Self::gather(plan, figure, runner, |_| (), Ok)
+    }
+
+    fn empty(plan: &Plan, figure: &Figure) -> Self {
+        let (grid, defaults) = (&plan.grid, plan.grid.game.defaults());
+        let focus = grid.axes().iter().enumerate().map(|(at, axis)| {
+            let default = axis.values.iter().position(|value| value == defaults.get(axis.setting));
+            default.unwrap_or(axis.values.len() / 2) * grid.stride(at)
+        });
+        Self {
+            grid: grid.clone(),
+            options: plan.options.clone(),
+            figure: figure.clone(),
+            values: Vec::with_capacity(grid.cells()),
+            lines: Vec::new(),
+            focus: focus.sum(),
+            kept: BTreeMap::new(),
+            even: None,
+            exact_cells: 0,
+            stalemates: 0,
+            battles: 0,
+            agreement: Agreement::default(),
+        }
+    }
+
+    /// The kept cells along an axis.
+    pub fn along(&self, axis: usize) -> Vec<usize> {
+        let steps = spread(self.grid.axes()[axis].values.len(), MOST_KEPT);
+        steps.into_iter().map(|step| self.grid.moved(self.focus, axis, step)).collect()
+    }
+
+    pub fn focused(&self) -> &Kept {
+        &self.kept[&self.focus]
+    }
+}
+
+/// Each setting of the attacker's, with the defender's like it.
+fn mirrored_settings(grid: &Grid) -> Vec<[&'static Setting; 2]> {
+    let twin = |ours: &'static Setting| {
+        Some([ours, grid.game.find(&format!("defender{}", ours.name.strip_prefix("attacker")?))?])
+    };
+    grid.game.settings().filter_map(twin).collect()
+}
+
+fn is_even(cell: &Cell, pairs: &[[&Setting; 2]]) -> bool {
+    !pairs.is_empty() && pairs.iter().all(|[ours, theirs]| cell.get(ours) == cell.get(theirs))
+}
+
+/// What each side's chance of winning would be if they were level, with as many draws.
+fn level_chance(odds: &Odds) -> f64 {
+    let results = odds.game.results.iter().zip(odds.results());
+    results
+        .filter(|(name, _)| Side::named(name).is_some())
+        .map(|(_, chance)| chance.value() / 2.0)
+        .sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::spread;
+
+    #[test]
+    fn a_spread_keeps_both_ends_and_repeats_nothing() {
+        assert_eq!(spread(1, 5), [0]);
+        assert_eq!(spread(3, 5), [0, 1, 2]);
+        assert_eq!(spread(11, 3), [0, 5, 10]);
+        assert_eq!(spread(13, 12).into_iter().collect::<std::collections::BTreeSet<_>>().len(), 12);
+    }
+}

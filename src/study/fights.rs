@@ -1,0 +1,139 @@
+//! The fights that a game will really see.
+
+use super::{Grid, Plan};
+use crate::engine::{Engine, Options};
+use crate::error::{Error, Result};
+use crate::rules::Mechanic;
+use crate::settings::Setting;
+use crate::words::{excerpt, fold, joined};
+
+/// A named grid, whose cells share its weight.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub name: String,
+    pub weight: f64,
+    pub grid: Grid,
+}
+
+/// The fights over which a results table is judged: grids, each with a name and a weight.
+///
+/// ```
+/// use battleodds::{Fights, Grid, Mechanic};
+///
+/// let melee = Grid::round(Mechanic::CancelSum).set("defender_grit", "2..4")?;
+/// let even = melee.clone().set("attacker", 6)?.set("defender", 6)?;
+/// let storm = melee.set("attacker", 10)?.set("defender", 5)?;
+/// let fights = Fights::new().scenario("even", 3.0, even)?.scenario("two to one", 1.0, storm)?;
+/// assert_eq!(fights.cells(), 6);
+/// # Ok::<(), battleodds::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Fights {
+    pub(crate) scenarios: Vec<Scenario>,
+    /// What was assumed because the designer named no fights.
+    pub(crate) assumed: Vec<String>,
+}
+
+impl Fights {
+    /// No fights yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The battles of a grid. If it sets no force and no Grit, they are those of ordinary play:
+    /// 4 to 8 dice a side, and Grit from 2 to 5.
+    pub fn ordinary(mut grid: Grid) -> Self {
+        let ordinary = |setting: &'static Setting| Some((setting, setting.ordinary?));
+        let mut settings: Vec<_> = grid.game.settings().filter_map(ordinary).collect();
+        if settings.iter().any(|(setting, _)| grid.is_given(setting)) {
+            settings.clear();
+        }
+        // A default that another setting has changed stands: nobody answers a bombardment.
+        let (cell, defaults) = (grid.cell(0), grid.game.defaults());
+        settings.retain(|(setting, _)| cell.get(setting) == defaults.get(setting));
+        let mut assumed = Vec::new();
+        for (setting, values) in settings {
+            grid.put(setting, setting.read(values).expect("ordinary values are allowed"));
+            assumed.push(format!("{} {values}", setting.label));
+        }
+        Self { scenarios: vec![Scenario { name: "all".into(), weight: 1.0, grid }], assumed }
+    }
+
+    /// Adds a grid. Its cells share its weight, and a goal can name it.
+    ///
+    /// # Errors
+    /// If the name is taken, or the weight is not a positive number.
+    pub fn scenario(mut self, name: &str, weight: f64, grid: Grid) -> Result<Self> {
+        if !(1e-9..=1e9).contains(&weight) {
+            let problem = format!("{weight} is not allowed: use a number above 0, up to a billion");
+            return Err(Error::setting("weight", problem));
+        }
+        if self.scenarios.iter().any(|other| fold(&other.name) == fold(name)) {
+            let problem = format!("two scenarios are called `{}`: rename one", excerpt(name));
+            return Err(Error::setting("name", problem));
+        }
+        self.scenarios.push(Scenario { name: name.to_owned(), weight, grid });
+        Ok(self)
+    }
+
+    /// How many battles there are in all.
+    pub fn cells(&self) -> usize {
+        self.scenarios.iter().fold(0, |cells, scenario| cells.saturating_add(scenario.grid.cells()))
+    }
+
+    /// Each scenario's plan, under `auto` unless an engine was chosen.
+    pub(crate) fn plans(&self, options: &Options) -> Result<Vec<Plan>> {
+        if self.scenarios.is_empty() {
+            return Err(Error::setting("scenario", "there are no fights to judge: add a scenario"));
+        }
+        let options = options.or_engine(Engine::Auto);
+        self.scenarios.iter().map(|scenario| Plan::new(&scenario.grid, &options)).collect()
+    }
+
+    /// The share of all the fights that each cell of a scenario has.
+    pub(crate) fn cell_weight(&self, scenario: usize) -> f64 {
+        let total: f64 = self.scenarios.iter().map(|scenario| scenario.weight).sum();
+        let Scenario { weight, grid, .. } = &self.scenarios[scenario];
+        weight / total / grid.cells() as f64
+    }
+
+    /// The same fights, with a change to every grid.
+    pub(crate) fn changed(&self, mut change: impl FnMut(Grid) -> Result<Grid>) -> Result<Self> {
+        let mut fights = self.clone();
+        for scenario in &mut fights.scenarios {
+            scenario.grid = change(scenario.grid.clone())?;
+        }
+        Ok(fights)
+    }
+
+    /// Refuses anything but single rounds of cancel-and-sum.
+    pub(crate) fn check_reads_a_table(&self) -> Result<()> {
+        let reads = |grid: &Grid| grid.game.mechanic == Mechanic::CancelSum && !grid.game.fight;
+        match self.scenarios.iter().all(|scenario| reads(&scenario.grid)) {
+            true => Ok(()),
+            false => {
+                Err(Error::setting("mechanic", "a table is judged on single rounds of cancel-sum"))
+            }
+        }
+    }
+
+    /// A sentence for each scenario. Settings that `shown` picks out are left to the caller.
+    pub(crate) fn describe(&self, shown: impl Fn(&Setting) -> bool) -> Vec<String> {
+        let lines = self.scenarios.iter().map(|Scenario { name, weight, grid }| {
+            let settings = grid.describe(&shown);
+            if self.scenarios.len() == 1 {
+                settings
+            } else {
+                format!("{name} (weight {weight}): {settings}")
+            }
+        });
+        lines.collect()
+    }
+
+    /// Says what was assumed, if anything was.
+    pub(crate) fn assumption(&self) -> Option<String> {
+        let assumed = joined(&self.assumed, "; ");
+        (!assumed.is_empty())
+            .then(|| format!("No fights were named, so ordinary play is assumed: {assumed}."))
+    }
+}

@@ -1,0 +1,31 @@
+//! A sweep's name is a folder's, and must be safe as one on every system.
+
+use crate::error::{Error, Result};
+use crate::words::excerpt;
+
+const MOST_LETTERS: usize = 60;
+/// What a run writes beside the sweeps' folders.
+const OURS: [&str; 4] = ["balance", "report.html", "convergence.png", "convergence.svg"];
+
+pub fn check<'a>(name: &str, mut taken: impl Iterator<Item = &'a str>) -> Result<()> {
+    let lower = name.to_lowercase();
+    let plain = |c: char| c.is_alphanumeric() || " -_.,+()'&!".contains(c);
+    let stem = lower.split('.').next().unwrap_or_default().trim_end();
+    let numbered =
+        |device| stem.strip_prefix(device).is_some_and(|n: &str| n.parse::<u8>().is_ok());
+    let problem = if name.is_empty() || name.chars().count() > MOST_LETTERS {
+        format!("it must have 1 to {MOST_LETTERS} letters")
+    } else if !name.chars().all(plain) || name.starts_with('.') || name.ends_with('.') {
+        "it names a folder, so use letters, digits, spaces, - and _, with no dot at either end"
+            .into()
+    } else if ["con", "prn", "aux", "nul"].contains(&stem) || numbered("com") || numbered("lpt") {
+        "Windows keeps that name for itself, so choose another".into()
+    } else if OURS.contains(&lower.as_str()) {
+        "a run writes its own files there, so choose another".into()
+    } else if taken.any(|other| other.to_lowercase() == lower) {
+        "another sweep has it, and would be overwritten: rename one".into()
+    } else {
+        return Ok(());
+    };
+    Err(Error::setting("name", format!("a sweep cannot be called `{}`: {problem}", excerpt(name))))
+}

@@ -1,0 +1,72 @@
+//! A study's own terrains and tables.
+
+use std::path::Path;
+
+use super::sections::{Section, Sections};
+use crate::error::{Error, Result};
+use crate::rules::table::Table;
+use crate::rules::{Rulebook, Terrain};
+use crate::settings::numbers;
+use crate::words::{excerpt, fold};
+
+pub fn read(sections: &Sections, folder: Option<&Path>) -> Result<Rulebook> {
+    let mut rulebook = Rulebook::default();
+    rulebook.look_in(folder);
+    check_names(&sections.terrains)?;
+    check_names(&sections.tables)?;
+    for (name, section) in &sections.terrains {
+        section.check_keys(&["grit", "shift"])?;
+        let known = rulebook.terrains().iter().find(|own| fold(&own.0) == fold(name));
+        let Terrain { grit, shift } = known.map(|own| own.1).unwrap_or_default();
+        let number = |key: &str, before: i32| {
+            let read = |text: &str| {
+                let problem = format!("`{}` is not one whole number", excerpt(text));
+                numbers::whole(&fold(text)).ok_or_else(|| Error::setting(key, problem))
+            };
+            section.get(key).map_or(Ok(before.into()), |entry| entry.parse(read))
+        };
+        let terrain = Terrain::checked(number("grit", grit)?, number("shift", shift)?);
+        rulebook.add_terrain(name, terrain.map_err(|error| section.blame(&error))?);
+    }
+    for (name, section) in &sections.tables {
+        section.check_keys(&["csv", "file"])?;
+        let table = match (section.get("csv"), section.get("file")) {
+            (Some(csv), None) => match Table::from_bytes(name, csv.text()?.as_bytes()) {
+                // The text starts on the line after its key.
+                Err(Error::File { line, problem, .. }) => {
+                    let problem = format!("table `{}`: {problem}", excerpt(name));
+                    return Err(Error::file("", Some(csv.line + line.unwrap_or(0)), problem));
+                }
+                read => read?,
+            },
+            (None, Some(file)) => Table::clone(&*file.parse(|path| rulebook.open(path))?),
+            _ => {
+                return Err(
+                    section.blame(&Error::setting(&excerpt(name), "give either `csv` or `file`"))
+                );
+            }
+        };
+        rulebook.add_table(name, table);
+    }
+    Ok(rulebook)
+}
+
+fn check_names(named: &[(String, Section)]) -> Result<()> {
+    const MOST: usize = 1000;
+    for (at, (name, section)) in named.iter().enumerate() {
+        let problem = if fold(name).is_empty() || name.contains(',') {
+            "a name cannot be empty or hold a comma"
+        } else if at >= MOST {
+            "a study can have at most 1,000 terrains and as many tables"
+        } else if named[..at]
+            .iter()
+            .any(|other| other.0.len() == name.len() && fold(&other.0) == fold(name))
+        {
+            "it is defined twice: keep one"
+        } else {
+            continue;
+        };
+        return Err(section.blame(&Error::setting(&format!("`{}`", excerpt(name)), problem)));
+    }
+    Ok(())
+}

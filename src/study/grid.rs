@@ -1,0 +1,286 @@
+//! Every combination of some settings' values.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use super::{Battle, Odds, Plan, Runner};
+use crate::engine::Options;
+use crate::error::{Error, Result};
+use crate::rules::table::Table;
+use crate::rules::{Game, Matchup, Mechanic, Reading, Rulebook, Terrain};
+use crate::settings::{Cell, Kind, Setting, Value};
+use crate::words::{joined, shorten, thousands};
+
+const MOST_CELLS: usize = 1_000_000;
+
+/// A setting with several values.
+#[derive(Clone, Debug)]
+pub struct Axis {
+    pub setting: &'static Setting,
+    pub values: Vec<Value>,
+}
+
+impl Axis {
+    pub fn is_numeric(&self) -> bool {
+        self.values.iter().all(|value| value.number().is_some())
+    }
+
+    /// The values as a user would write them, with a run of numbers as a range.
+    pub fn written(&self) -> String {
+        let follows = |a: &Value, b: &Value| a.number().is_some_and(|a| b.number() == Some(a + 1));
+        let runs = self.values.chunk_by(follows).map(|run| match run {
+            [first, _, .., last] => format!("{first}..{last}"),
+            _ => joined(run, ", "),
+        });
+        joined(runs, ", ")
+    }
+}
+
+/// Battles of one mechanic, in every combination of some settings' values.
+///
+/// ```
+/// use battleodds::{Grid, Mechanic, Options};
+///
+/// let grid = Grid::round(Mechanic::Scrud).set("attacker", "1..3")?.set("ties", "ignore,defender")?;
+/// let mut lines = Vec::new();
+/// grid.for_each(&Options::new().trials(1000), |battle, odds| {
+///     let wins = odds.measure("result")?.chance("attacker").value();
+///     lines.push(format!("{} units: {wins:.2}", battle.get("attacker")?));
+///     Ok(())
+/// })?;
+/// assert_eq!(lines.len(), 6);
+/// # Ok::<(), battleodds::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Grid {
+    pub(crate) game: &'static Game,
+    pub(crate) rulebook: Arc<Rulebook>,
+    /// The first cell.
+    base: Cell,
+    /// Slowest first, so the settings that are only read come last.
+    axes: Vec<Axis>,
+}
+
+impl Grid {
+    /// One round of a mechanic, with every setting at its default.
+    pub fn round(mechanic: Mechanic) -> Self {
+        Self::new(mechanic.game(false), Arc::default())
+    }
+
+    /// Fights to the finish, with every setting at its default.
+    pub fn fight(mechanic: Mechanic) -> Self {
+        Self::new(mechanic.game(true), Arc::default())
+    }
+
+    /// Gives a setting one value or several, in the words of a study file: `6`, `4..8`, `0,2,5`.
+    ///
+    /// # Errors
+    /// If the mechanic has no such setting, or a value is not allowed.
+    pub fn set(mut self, setting: &str, values: impl Display) -> Result<Self> {
+        self.read(setting, &[values.to_string()])?;
+        Ok(self)
+    }
+
+    /// Uses this results table, and lets `table` call it by this name.
+    ///
+    /// # Errors
+    /// If the mechanic reads no table.
+    pub fn table(mut self, name: &str, table: Table) -> Result<Self> {
+        let setting = self.game.setting("table")?;
+        let name = Arc::make_mut(&mut self.rulebook).add_table(name, table);
+        self.put(setting, vec![Value::Name(name.into())]);
+        Ok(self)
+    }
+
+    /// Adds or changes a terrain: the Grit that it gives, or the rows by which it moves results
+    /// down, whichever `cover` chooses.
+    ///
+    /// # Errors
+    /// If the Grit is outside −1,000 to 1,000, or the shift outside −20 to 20.
+    pub fn terrain(mut self, name: &str, grit: i32, shift: i32) -> Result<Self> {
+        let terrain = Terrain::checked(grit.into(), shift.into())?;
+        Arc::make_mut(&mut self.rulebook).add_terrain(name, terrain);
+        Ok(self)
+    }
+
+    /// How many battles it holds.
+    pub fn cells(&self) -> usize {
+        self.axes.iter().fold(1, |cells, axis| cells.saturating_mul(axis.values.len()))
+    }
+
+    /// Hands over each battle and its odds in turn. Memory does not grow with the grid.
+    ///
+    /// # Errors
+    /// Before any work, if a battle is not allowed, there are over a million, or exact odds
+    /// would cost too much. An error from `each` ends the run and is passed on.
+    pub fn for_each(
+        &self,
+        options: &Options,
+        mut each: impl FnMut(&Battle, &Odds) -> Result<()>,
+    ) -> Result<()> {
+        let plan = Plan::new(self, options)?;
+        plan.run(
+            &Runner::new(&()),
+            |answer| (Battle(self.at(answer.place)), answer.odds().clone()),
+            |(battle, odds)| each(&battle, &odds),
+        )?;
+        Ok(())
+    }
+
+    pub(crate) fn new(game: &'static Game, rulebook: Arc<Rulebook>) -> Self {
+        Self { game, rulebook, base: game.defaults(), axes: Vec::new() }
+    }
+
+    /// Sets a setting from texts, each of which may hold several values.
+    pub(crate) fn read(&mut self, name: &str, texts: &[impl AsRef<str>]) -> Result<()> {
+        let setting = self.game.setting(name)?;
+        let (mut values, mut seen) = (Vec::new(), std::collections::HashSet::new());
+        for text in texts {
+            let read = match setting.kind {
+                Kind::Table | Kind::Terrain => {
+                    Arc::make_mut(&mut self.rulebook).read(setting, text.as_ref())?
+                }
+                _ => setting.read(text.as_ref())?,
+            };
+            values.extend(read.into_iter().filter(|value| seen.insert(value.clone())));
+        }
+        if values.is_empty() {
+            let problem = format!("the list is empty: use {}", setting.allowed());
+            return Err(Error::setting(setting.name, problem));
+        }
+        self.put(setting, values);
+        Ok(())
+    }
+
+    /// Gives a setting at least one value.
+    pub(crate) fn put(&mut self, setting: &'static Setting, values: Vec<Value>) {
+        self.base.set(setting, values[0].clone());
+        self.axes.retain(|axis| axis.setting.name != setting.name);
+        if values.len() > 1 {
+            self.axes.push(Axis { setting, values });
+            let declared = |name| self.game.declared.iter().position(|own| own.name == name);
+            self.axes.sort_by_key(|axis| (axis.setting.reading, declared(axis.setting.name)));
+        }
+    }
+
+    pub(crate) fn with(&self, setting: &'static Setting, values: Vec<Value>) -> Self {
+        let mut grid = self.clone();
+        grid.put(setting, values);
+        grid
+    }
+
+    pub(crate) fn is_given(&self, setting: &Setting) -> bool {
+        self.base.is_given(setting)
+    }
+
+    pub(crate) fn axes(&self) -> &[Axis] {
+        &self.axes
+    }
+
+    /// A setting's values, whether it has one or several.
+    pub(crate) fn axis(&self, setting: &'static Setting) -> Axis {
+        let axis = self.axes.iter().find(|axis| axis.setting.name == setting.name).cloned();
+        axis.unwrap_or_else(|| Axis { setting, values: vec![self.cell(0).get(setting).clone()] })
+    }
+
+    /// The settings that the user chose, in the order in which they are declared.
+    pub(crate) fn given(&self) -> impl Iterator<Item = Axis> {
+        self.game.settings().filter(|setting| self.is_given(setting)).map(|s| self.axis(s))
+    }
+
+    /// The axes in the order in which a reader wants them: forces, other numbers, then words.
+    pub(crate) fn axes_to_show(&self) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..self.axes.len()).collect();
+        order.sort_by_key(|&at| {
+            let axis = &self.axes[at];
+            (axis.setting.kind != Kind::Force, !axis.is_numeric())
+        });
+        order
+    }
+
+    /// How far apart two cells are that differ by one step along an axis.
+    pub(crate) fn stride(&self, axis: usize) -> usize {
+        self.axes[axis + 1..].iter().map(|axis| axis.values.len()).product()
+    }
+
+    /// Which of an axis's values a cell has.
+    pub(crate) fn step(&self, place: usize, axis: usize) -> usize {
+        place / self.stride(axis) % self.axes[axis].values.len()
+    }
+
+    /// The cell that is like this one but for its step along an axis.
+    pub(crate) fn moved(&self, place: usize, axis: usize, step: usize) -> usize {
+        place + step * self.stride(axis) - self.step(place, axis) * self.stride(axis)
+    }
+
+    /// One cell as a grid of its own.
+    pub(crate) fn at(&self, place: usize) -> Self {
+        let (game, rulebook) = (self.game, self.rulebook.clone());
+        Self { game, rulebook, base: self.chosen(place), axes: Vec::new() }
+    }
+
+    pub(crate) fn cell(&self, place: usize) -> Cell {
+        let mut cell = self.chosen(place);
+        (self.game.adjust)(&mut cell);
+        cell
+    }
+
+    fn chosen(&self, mut place: usize) -> Cell {
+        let mut cell = self.base.clone();
+        for Axis { setting, values } in self.axes.iter().rev() {
+            cell.set(setting, values[place % values.len()].clone());
+            place /= values.len();
+        }
+        cell
+    }
+
+    pub(crate) fn split(&self, cell: &Cell) -> Result<(Matchup, Reading)> {
+        (self.game.split)(cell, &self.rulebook)
+    }
+
+    pub(crate) fn check_size(&self) -> Result<()> {
+        if self.cells() <= MOST_CELLS {
+            return Ok(());
+        }
+        let sizes =
+            self.axes.iter().map(|axis| format!("{} {}", axis.values.len(), axis.setting.name));
+        Err(Error::Limit {
+            what: format!("a grid of {}", joined(sizes, " × ")),
+            limit: format!("{} cells", thousands(MOST_CELLS as u64)),
+            fix: "use fewer values, or a step as in 0..9:3",
+        })
+    }
+
+    /// The forces, and what else the user chose: `attacker's dice 4..8; defender's dice 6`.
+    /// Settings that `shown` picks out are left for the caller to show.
+    pub(crate) fn describe(&self, shown: impl Fn(&Setting) -> bool) -> String {
+        let first = self.game.settings().next();
+        let always = |setting: &Setting| match setting.kind {
+            Kind::Force | Kind::Table => true,
+            Kind::Number(..) => first.is_some_and(|first| first.name == setting.name),
+            _ => false,
+        };
+        let told = self.game.settings().filter(|s| (always(s) || self.is_given(s)) && !shown(s));
+        joined(told.map(|s| format!("{} {}", s.label, shorten(&self.axis(s).written(), 70))), "; ")
+    }
+
+    /// A cell in a few words: `6 v 4, defender's Grit 2`.
+    pub(crate) fn name(&self, place: usize) -> String {
+        let cell = self.cell(place);
+        let (forces, others): (Vec<_>, Vec<_>) =
+            self.game.settings().partition(|setting| setting.kind == Kind::Force);
+        let mut parts = vec![joined(forces.iter().map(|force| cell.get(force)), " v ")];
+        let varies = |s: &Setting| self.axes.iter().any(|axis| axis.setting.name == s.name);
+        let defaults = self.game.defaults();
+        let changed = |s: &Setting| s.kind != Kind::Table && cell.get(s) != defaults.get(s);
+        for setting in others.into_iter().filter(|setting| varies(setting) || changed(setting)) {
+            parts.push(format!(
+                "{} {}",
+                setting.label,
+                shorten(&cell.get(setting).to_string(), 40)
+            ));
+        }
+        parts.retain(|part| !part.is_empty());
+        if parts.is_empty() { self.describe(|_| false) } else { parts.join(", ") }
+    }
+}

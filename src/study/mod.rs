@@ -1,0 +1,27 @@
+//! Battles, grids of them and study files, and running them.
+
+mod agreement;
+mod battle;
+mod cache;
+mod digest;
+mod fights;
+mod figure;
+#[cfg(feature = "cli")]
+mod file;
+mod grid;
+mod odds;
+mod plan;
+mod roll;
+
+pub use agreement::{Agreement, Convergence};
+pub use battle::Battle;
+pub use cache::Cache;
+pub use digest::{Digest, Kept, spread};
+pub use fights::{Fights, Scenario};
+pub use figure::{Figure, Test};
+#[cfg(feature = "cli")]
+pub use file::{Entry, Study, Sweep, WrittenGoal};
+pub use grid::{Axis, Grid};
+pub use odds::Odds;
+pub use plan::{Answer, Plan, Runner};
+pub use roll::Roll;

@@ -1,0 +1,101 @@
+//! One battle, resolved.
+
+use std::fmt;
+
+use super::{Grid, Odds};
+use crate::dice::Side;
+use crate::engine::stalled_phases;
+use crate::error::{Error, Result};
+use crate::odds::Outcome;
+use crate::rules::forces::{FORCE, MODIFIER};
+use crate::rules::{Cup, Matchup, Reading, Rolls, Story};
+
+/// For each of [`Rolls::NAMES`]: a setting that the mechanic must have, and the one that counts them.
+const ROLLED_FOR: [(&str, &str); 5] = [
+    ("attacker", "attacker"),
+    ("defender", "defender"),
+    ("attacker_artillery", "attacker_artillery"),
+    ("defender_artillery", "defender_artillery"),
+    ("rating", "tests"),
+];
+
+/// A battle that has been resolved. It displays as the story of the battle, a line a step.
+///
+/// ```
+/// use battleodds::{Battle, Mechanic, Outcome, Rolls};
+///
+/// let melee = Battle::round(Mechanic::CancelSum).set("defender_grit", 2)?;
+/// let roll = melee.roll(&Rolls::seeded(1).attacker([6, 6, 5, 3, 1]).defender([6, 4, 3, 2]))?;
+/// assert_eq!(roll.outcomes("attacker_score")?, [Outcome::from(10)]);
+/// assert_eq!(roll.outcomes("attacker_effects")?, [Outcome::from("disordered")]);
+/// assert!(roll.to_string().contains("the attacker wins"));
+/// # Ok::<(), battleodds::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Roll {
+    pub(crate) story: Story,
+    pub(crate) odds: Odds,
+    /// The battle, with any counts that were taken from the faces given.
+    pub(crate) grid: Grid,
+    seed: Option<u64>,
+}
+
+impl Roll {
+    /// How a measure turned out: one outcome, or for effects as many as were inflicted. It is
+    /// empty for a measure that did not apply, such as `winner_row` in a draw.
+    ///
+    /// # Errors
+    /// If the mechanic has no such measure.
+    pub fn outcomes(&self, measure: &str) -> Result<Vec<Outcome>> {
+        Ok(self.odds.measure(measure)?.outcomes().map(|(outcome, _)| outcome.clone()).collect())
+    }
+
+    /// The seed that repeats it, or `None` if every face was given.
+    pub fn seed(&self) -> Option<u64> {
+        self.seed
+    }
+
+    pub(super) fn new(mut grid: Grid, rolls: &Rolls) -> Result<Self> {
+        count_from_faces(&mut grid, rolls)?;
+        let cell = grid.cell(0);
+        let (matchup, reading) = grid.split(&cell)?;
+        let written = Side::BOTH.map(|side| match grid.game.find(side.name()) {
+            Some(_) => cell.force(&FORCE[side]).dice(cell.number(&MODIFIER[side])).collect(),
+            None => Vec::new(),
+        });
+        let mut cup = Cup::new(rolls, written);
+        let story = match (&matchup, &reading) {
+            (Matchup::Scrud(round), Reading::Scrud(losses)) => round.tell(losses, &mut cup),
+            (Matchup::CancelSum(round), Reading::CancelSum(scoring)) => {
+                round.tell(scoring, &mut cup)
+            }
+            (Matchup::ScrudFight(fight), _) => fight.tell(&mut cup),
+            (Matchup::CancelSumFight(fight), _) => fight.tell(stalled_phases(fight), &mut cup),
+            (Matchup::Edna(track), _) => track.tell(&mut cup),
+            _ => unreachable!("a round is read by its own mechanic"),
+        }?;
+        cup.check_all_used()?;
+        let odds = Odds::new(grid.game, &reading, &story.tally);
+        Ok(Self { story, odds, grid, seed: cup.seeded.then_some(rolls.seed) })
+    }
+}
+
+fn count_from_faces(grid: &mut Grid, rolls: &Rolls) -> Result<()> {
+    for ((name, faces), (needed, count)) in Rolls::NAMES.iter().zip(&rolls.given).zip(ROLLED_FOR) {
+        let Some(faces) = faces else { continue };
+        if grid.game.find(needed).is_none() {
+            let problem = format!("{} has no such dice: leave it out", grid.game.mechanic);
+            return Err(Error::setting(name, problem));
+        }
+        if grid.game.find(count).is_some_and(|setting| !grid.is_given(setting)) {
+            grid.read(count, &[faces.len().to_string()])?;
+        }
+    }
+    Ok(())
+}
+
+impl fmt::Display for Roll {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.story.lines.join("\n"))
+    }
+}
