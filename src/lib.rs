@@ -1,5 +1,6 @@
 //! Odds for tabletop wargame designers.
 #![allow(dead_code, unused_imports)]
+mod balance;
 mod dice;
 mod engine;
 mod error;
@@ -8,4 +9,5 @@ mod input;
 mod odds;
 mod rules;
 mod settings;
+mod study;
 mod words;

@@ -1,0 +1,109 @@
+//! Where an audit draws its lines.
+
+use std::fmt::Display;
+
+use crate::error::{Error, Result};
+use crate::odds::Scale;
+use crate::settings::numbers;
+use crate::words::{excerpt, position};
+
+/// Where an audit draws its lines.
+///
+/// ```
+/// use battleodds::Limits;
+///
+/// let strict = Limits::new().set("rare", "1%")?.set("by", "result=attacker")?;
+/// assert_ne!(strict, Limits::new());
+/// assert!(Limits::new().set("rare", "often").is_err());
+/// # Ok::<(), battleodds::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Limits {
+    pub(crate) rare: f64,
+    pub(crate) saturated: f64,
+    pub(crate) no_effect: f64,
+    pub(crate) both_quit: f64,
+    pub(crate) winner_worse_off: f64,
+    cliff: Option<f64>,
+    pub(crate) dead_spot: f64,
+    pub(crate) more_hurts: f64,
+    pub(crate) quit_on: Option<String>,
+    pub(crate) by: Option<String>,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            rare: 0.001,
+            saturated: 0.5,
+            no_effect: 0.2,
+            both_quit: 0.01,
+            winner_worse_off: 0.05,
+            cliff: None,
+            dead_spot: 0.001,
+            more_hurts: 0.001,
+            quit_on: None,
+            by: None,
+        }
+    }
+}
+
+impl Limits {
+    /// Each name, and its help.
+    pub(crate) const KEYS: [(&str, &str); 9] = [
+        ("rare", "A row is rare if reached or passed less often than this [default: 0.1%]"),
+        ("saturated", "The top row is saturated if reached more often than this [default: 50%]"),
+        ("no_effect", "The most that nothing at all should happen [default: 20%]"),
+        ("both_quit", "The most that both sides should quit at once [default: 1%]"),
+        ("winner_worse_off", "The most of a side's wins that should cost it more [default: 5%]"),
+        (
+            "cliff",
+            "The most that one step should move --by [default: 30% of a chance, 1.5 of a mean]",
+        ),
+        ("dead_spot", "The least that one step should move --by [default: 0.001]"),
+        ("more_hurts", "The most that an advantage should lower a side's odds [default: 0.001]"),
+        ("quit_on", "The conditions that count as quitting [default: retire+retreat+surrender]"),
+    ];
+
+    /// The usual limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Changes `rare`, `saturated`, `no_effect`, `both_quit`, `winner_worse_off`, `cliff`,
+    /// `dead_spot`, `more_hurts`, `quit_on` or `by`, as the flags of `battleodds audit` do.
+    ///
+    /// # Errors
+    /// If there is no such limit, or the value is not allowed.
+    pub fn set(mut self, name: &str, value: impl Display) -> Result<Self> {
+        let names: Vec<&str> = Self::KEYS.iter().map(|key| key.0).chain(["by"]).collect();
+        let name =
+            names[position(name, &names).ok_or_else(|| Error::unknown("limit", name, &names))?];
+        let text = value.to_string();
+        let chance = || numbers::chance(&text).map_err(|problem| Error::setting(name, problem));
+        let change = || {
+            let problem =
+                || format!("`{}` is not a change: write 0 or more, as 0.5 or 10%", excerpt(&text));
+            numbers::decimal(&text)
+                .filter(|size| *size >= 0.0)
+                .ok_or_else(|| Error::setting(name, problem()))
+        };
+        match name {
+            "rare" => self.rare = chance()?,
+            "saturated" => self.saturated = chance()?,
+            "no_effect" => self.no_effect = chance()?,
+            "both_quit" => self.both_quit = chance()?,
+            "winner_worse_off" => self.winner_worse_off = chance()?,
+            "cliff" => self.cliff = Some(change()?),
+            "dead_spot" => self.dead_spot = change()?,
+            "more_hurts" => self.more_hurts = change()?,
+            "quit_on" => self.quit_on = Some(text),
+            _ => self.by = Some(text),
+        }
+        Ok(self)
+    }
+
+    pub(super) fn cliff(&self, scale: Scale) -> f64 {
+        self.cliff.unwrap_or(if scale == Scale::Chance { 0.3 } else { 1.5 })
+    }
+}

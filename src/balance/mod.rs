@@ -1,0 +1,14 @@
+//! What is wrong with a results table, what its numbers should be, and what an advantage is worth.
+
+mod audit;
+mod average;
+mod compare;
+mod need;
+mod subject;
+mod tune;
+
+pub use audit::{Audit, Finding, Limits, audit};
+pub use compare::{Comparison, Line};
+pub use need::{Need, Worth};
+pub use subject::Subject;
+pub use tune::{Goals, Proposal, Tuning, tune};

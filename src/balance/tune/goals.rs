@@ -1,0 +1,295 @@
+//! What a designer wants of a table, and what may not change.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use crate::error::{Error, Result};
+use crate::rules::table::{Column, MOST_ROWS};
+use crate::settings::{choice, numbers, yes_or_no};
+use crate::words::{excerpt, position, tidy};
+
+const MOST_BANDS: usize = 100;
+const MOST_GAP: i64 = 1000;
+
+/// A figure that should lie between two bounds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Band {
+    /// Without one, the band is for all the fights together.
+    pub scenario: Option<String>,
+    pub figure: String,
+    pub low: f64,
+    pub high: f64,
+}
+
+/// What a table should do, and what may not change.
+///
+/// With no target and no band, the winner's column is kept and the loser's is brought towards it.
+///
+/// ```
+/// use battleodds::{Column, Goals};
+///
+/// let typed = Goals::new()
+///     .target(Column::Winner, &[10.0, 20.0, 25.0, 20.0, 12.0, 7.0, 4.0, 2.0])?
+///     .band(None, "surrender", 0.01..=0.03)?
+///     .set("min_gap", 2)?;
+/// let written = Goals::new()
+///     .set("target", "winner=10,20,25,20,12,7,4,2")?
+///     .set("goal", "surrender 1%..3%")?
+///     .set("min_gap", 2)?;
+/// assert_eq!(typed, written);
+/// # Ok::<(), battleodds::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Goals {
+    /// Shares that sum to 1, from row 0 up.
+    pub(crate) targets: Vec<(Column, Vec<f64>)>,
+    pub(crate) bands: Vec<Band>,
+    /// A column and a row, either of which may be all of them.
+    pub(super) locks: Vec<(Option<Column>, Option<usize>)>,
+    pub(super) min_gap: i32,
+    pub(super) one_column: bool,
+    pub(super) free_loser: bool,
+    pub(crate) tolerance: f64,
+}
+
+impl Default for Goals {
+    fn default() -> Self {
+        let (targets, bands, locks) = Default::default();
+        Self {
+            targets,
+            bands,
+            locks,
+            min_gap: 1,
+            one_column: false,
+            free_loser: false,
+            tolerance: 0.05,
+        }
+    }
+}
+
+impl Goals {
+    /// Each name, and its help.
+    pub(crate) const KEYS: [(&str, &str); 7] = [
+        (
+            "target",
+            "How often each row should come up, in percent from row 0: winner=10,20,25,20,12,7,4,2",
+        ),
+        (
+            "goal",
+            "A band for a figure: \"surrender 1%..3%\", \"sp 0.8..1.2\", \"even: defender_effects=retire <10%\"",
+        ),
+        (
+            "lock",
+            "Thresholds that may not move: winner, loser=1..3, or 7 for that row of every column",
+        ),
+        ("min_gap", "The least step from one row to the next [default: 1]"),
+        ("one_column", "Give the winner and the loser the same thresholds"),
+        ("free_loser", "Let the loser's column be easier than the winner's"),
+        ("tolerance", "The miss at which a target counts as met [default: 5%]"),
+    ];
+
+    /// No goals, and no row locked.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// How often each row of a column should come up: percentages, from row 0 up.
+    ///
+    /// # Errors
+    /// Unless they add up to 100, give or take rounding, or if the column has a target already.
+    pub fn target(mut self, column: Column, percentages: &[f64]) -> Result<Self> {
+        let total: f64 = percentages.iter().sum();
+        let problem = if percentages.iter().any(|share| *share < 0.0)
+            || !(98.0..=102.0).contains(&total)
+        {
+            format!(
+                "the {column} percentages add up to {}: make them 0 or more, and 100 in all",
+                (total * 1e6).round() / 1e6
+            )
+        } else if self.targets.iter().any(|target| target.0 == column) {
+            format!("the {} column has two: keep one", column.adjective())
+        } else {
+            self.targets.push((column, percentages.iter().map(|share| share / total).collect()));
+            return Ok(self);
+        };
+        Err(Error::setting("target", problem))
+    }
+
+    /// Bounds for a figure, in one scenario or over all the fights. The figure is written as for
+    /// `--by`, or is a condition by itself, or `sp` for the SP that both sides lose.
+    ///
+    /// # Errors
+    /// If the bounds are the wrong way round, or there are over 100 bands.
+    pub fn band(
+        mut self,
+        scenario: Option<&str>,
+        figure: &str,
+        bounds: RangeInclusive<f64>,
+    ) -> Result<Self> {
+        if bounds.is_empty() {
+            let problem =
+                format!("the bounds of `{}` run backwards: put the lower first", excerpt(figure));
+            return Err(Error::setting("goal", problem));
+        }
+        if self.bands.len() == MOST_BANDS {
+            let (what, limit) = ("the number of goals".into(), MOST_BANDS.to_string());
+            return Err(Error::Limit { what, limit, fix: "keep those that matter most" });
+        }
+        let (scenario, (low, high)) = (scenario.map(tidy), bounds.into_inner());
+        self.bands.push(Band { scenario, figure: tidy(figure), low, high });
+        Ok(self)
+    }
+
+    /// Adds a `target`, `goal` or `lock`, or sets `min_gap`, `one_column`, `free_loser` or
+    /// `tolerance`, as the flags of `battleodds tune` do.
+    ///
+    /// # Errors
+    /// If there is no such key, or the value is not allowed.
+    pub fn set(mut self, name: &str, value: impl Display) -> Result<Self> {
+        let names = Self::KEYS.map(|key| key.0);
+        let name =
+            names[position(name, &names).ok_or_else(|| Error::unknown("key", name, &names))?];
+        let (text, wrong) = (tidy(&value.to_string()), |problem| Error::setting(name, problem));
+        match name {
+            "target" => {
+                return target(&text).map_err(wrong).and_then(|(c, shares)| self.target(c, &shares));
+            }
+            "goal" => {
+                let (scenario, figure, bounds) = band(&text).map_err(wrong)?;
+                return self.band(scenario, figure, bounds);
+            }
+            "lock" => self.locks.extend(locks(&text).map_err(wrong)?),
+            "min_gap" => {
+                let gap = numbers::whole(&text).filter(|gap| (1..=MOST_GAP).contains(gap));
+                let problem =
+                    || wrong(format!("`{}` is not allowed: use 1 to {MOST_GAP}", excerpt(&text)));
+                self.min_gap = gap.ok_or_else(problem)? as i32;
+            }
+            "one_column" => self.one_column = yes_or_no(&text).map_err(wrong)?,
+            "free_loser" => self.free_loser = yes_or_no(&text).map_err(wrong)?,
+            _ => self.tolerance = numbers::chance(&text).map_err(wrong)?,
+        }
+        Ok(self)
+    }
+
+    /// A band whose bounds are a study's `min` and `max`.
+    pub(crate) fn written_band(
+        self,
+        scenario: Option<&str>,
+        figure: &str,
+        bounds: &[Option<String>; 2],
+    ) -> Result<Self> {
+        let bound = |at: usize, none: f64| match &bounds[at] {
+            Some(text) => numbers::decimal(text).ok_or_else(|| {
+                Error::setting(
+                    ["min", "max"][at],
+                    format!("`{}` is not a number: write 0.1 or \"10%\"", excerpt(text)),
+                )
+            }),
+            None if bounds[1 - at].is_none() => {
+                Err(Error::setting("goal", "give it a `min`, a `max` or both"))
+            }
+            None => Ok(none),
+        };
+        self.band(scenario, figure, bound(0, f64::NEG_INFINITY)?..=bound(1, f64::INFINITY)?)
+    }
+}
+
+fn column(text: &str) -> Result<Column, String> {
+    let text = text.trim().trim_end_matches("_row").trim_end_matches("'s");
+    choice(text, &Column::NAMES).map(|at| Column::ALL[at])
+}
+
+fn target(text: &str) -> Result<(Column, Vec<f64>), String> {
+    let wrong =
+        || format!("`{}` is not a target: write winner=10,20,25,20,12,7,4,2", excerpt(text));
+    let (name, shares) = text.split_once(['=', ':']).ok_or_else(wrong)?;
+    let shares = shares.split([',', ';', ' ']).filter(|share| !["", "%"].contains(share));
+    let shares = shares.map(|share| numbers::decimal(share.trim_end_matches('%')));
+    Ok((column(name)?, shares.collect::<Option<_>>().ok_or_else(wrong)?))
+}
+
+/// `[SCENARIO:] FIGURE BOUNDS`. The figure may hold spaces, so the bounds are the longest tail that
+/// reads as bounds.
+fn band(text: &str) -> Result<(Option<&str>, &str, RangeInclusive<f64>), String> {
+    let (scenario, rest) =
+        text.split_once(':').map_or((None, text), |(name, rest)| (Some(name), rest));
+    let rest = rest.trim();
+    let cuts = rest.match_indices([' ', '<', '>', '=']).map(|(at, _)| rest.split_at(at));
+    let mut readings = cuts.filter_map(|(figure, tail)| Some((figure, bounds(tail)?)));
+    readings.find(|(figure, _)| !figure.is_empty()).map(|(figure, bounds)| (scenario, figure, bounds)).ok_or_else(|| {
+        format!(
+            "`{}` is not a figure and its bounds: write \"surrender 1%..3%\", \"sp 0.8..1.2\" or \
+             \"even: retreat <10%\"",
+            excerpt(text)
+        )
+    })
+}
+
+fn bounds(text: &str) -> Option<RangeInclusive<f64>> {
+    let text = text.trim().trim_start_matches('=').to_lowercase();
+    let after =
+        |marks: [&str; 5]| marks.iter().find_map(|mark| numbers::decimal(text.strip_prefix(mark)?));
+    if let Some(most) = after(["<=", "<", "≤", "under", "at most"]) {
+        return Some(f64::NEG_INFINITY..=most);
+    } else if let Some(least) = after([">=", ">", "≥", "over", "at least"]) {
+        return Some(least..=f64::INFINITY);
+    }
+    let (low, high) = numbers::ends_of(&text)?;
+    // In `1-3%`, both are percentages.
+    let unit = if high.ends_with('%') && !low.contains('%') { 100.0 } else { 1.0 };
+    Some(numbers::decimal(low)? / unit..=numbers::decimal(high)?)
+}
+
+fn locks(text: &str) -> Result<Vec<(Option<Column>, Option<usize>)>, String> {
+    let (mut locks, mut within) = (Vec::new(), None);
+    for item in text.split(',').map(str::trim) {
+        let (name, rows) = match item.split_once(['=', ':']) {
+            _ if item.starts_with(|c: char| c.is_ascii_digit()) => (None, Some(item)),
+            Some((name, rows)) => (Some(name), Some(rows)),
+            None => (Some(item), None),
+        };
+        within = name.map(column).transpose()?.or(within);
+        let Some(rows) = rows else {
+            locks.push((within, None));
+            continue;
+        };
+        let span =
+            numbers::span(rows).transpose()?.filter(|s| s.first >= 1 && s.last <= MOST_ROWS as i64);
+        let span = span
+            .ok_or_else(|| format!("`{}` is not a row or rows: write 7 or 1..3", excerpt(rows)))?;
+        locks.extend(span.values().map(|row| (within, Some(row as usize))));
+    }
+    Ok(locks)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bands_are_read_as_designers_say_them() {
+        let open = f64::INFINITY;
+        for (text, scenario, figure, bounds) in [
+            ("Surrender 1\u{2013}3%", None, "Surrender", 0.01..=0.03),
+            ("surrender=1%..3%", None, "surrender", 0.01..=0.03),
+            ("two to one: falls back over 20%", Some("two to one"), "falls back", 0.2..=open),
+            ("defender_effects=retire<1%", None, "defender_effects=retire", -open..=0.01),
+            ("winner_row>=4 10% to 20%", None, "winner_row>=4", 0.1..=0.2),
+            ("net_losses -0.5..0.5", None, "net_losses", -0.5..=0.5),
+        ] {
+            let expected = Goals::new().band(scenario, figure, bounds).unwrap();
+            assert_eq!(Goals::new().set("goal", text).unwrap(), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_lock_names_a_column_or_rows_or_both() {
+        let (winner, loser) = (Some(Column::Winner), Some(Column::Loser));
+        assert_eq!(locks("7").unwrap(), [(None, Some(7))]);
+        assert_eq!(
+            locks("winner,loser=1,3").unwrap(),
+            [(winner, None), (loser, Some(1)), (loser, Some(3))]
+        );
+    }
+}
