@@ -7,6 +7,7 @@ mod error;
 mod formula;
 mod input;
 mod odds;
+mod report;
 mod rules;
 mod settings;
 mod study;

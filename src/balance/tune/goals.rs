@@ -152,7 +152,9 @@ impl Goals {
         let (text, wrong) = (tidy(&value.to_string()), |problem| Error::setting(name, problem));
         match name {
             "target" => {
-                return target(&text).map_err(wrong).and_then(|(c, shares)| self.target(c, &shares));
+                return target(&text)
+                    .map_err(wrong)
+                    .and_then(|(c, shares)| self.target(c, &shares));
             }
             "goal" => {
                 let (scenario, figure, bounds) = band(&text).map_err(wrong)?;

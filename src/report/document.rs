@@ -1,0 +1,51 @@
+//! A report for people, before it is set as text, Markdown or HTML.
+
+use super::chart::Chart;
+use crate::odds::{Estimate, Scale};
+
+#[derive(Clone, Default)]
+pub struct Listing {
+    pub title: Option<String>,
+    pub head: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+    /// How many of the first columns are words. The rest are figures, and are set to the right.
+    pub words: usize,
+    /// For each row, the length of its bar, from 0 to 1.
+    pub bars: Vec<f64>,
+}
+
+impl Listing {
+    pub fn new<S: ToString>(title: Option<String>, head: &[S], words: usize) -> Self {
+        Self { title, head: head.iter().map(S::to_string).collect(), words, ..Self::default() }
+    }
+}
+
+#[derive(Clone)]
+pub enum Block {
+    Heading(String),
+    Text(String),
+    /// Assumptions and method, in smaller type.
+    Note(String),
+    List(Vec<String>),
+    Listing(Listing),
+    /// Only a page shows it.
+    Chart(Chart),
+    /// Detail that a page keeps closed until it is asked for.
+    Folded(String, Vec<Block>),
+}
+
+#[derive(Clone, Default)]
+pub struct Document {
+    pub title: String,
+    pub blocks: Vec<Block>,
+}
+
+/// A figure for a table, or a dash where it does not apply.
+pub fn shown(value: impl Into<Option<Estimate>>, scale: Scale, decimals: usize) -> String {
+    value.into().map_or("-".to_owned(), |value| value.show(scale, decimals))
+}
+
+/// A figure for a sentence.
+pub fn rounded(value: Estimate, scale: Scale) -> String {
+    value.show(scale, if scale == Scale::Mean || value.value() < 0.01 { 2 } else { 1 })
+}

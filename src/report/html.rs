@@ -1,0 +1,96 @@
+//! A document as one page that needs nothing else.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::{Block, Document, Listing};
+
+pub const STYLE: &str = include_str!("page.css");
+/// The page may load nothing, whatever is in it.
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+
+impl Document {
+    pub fn page(&self) -> String {
+        let headings = self.blocks.iter().enumerate().filter_map(|(at, block)| match block {
+            Block::Heading(text) => Some((at, text)),
+            _ => None,
+        });
+        let headings: Vec<_> = headings.collect();
+        // The contents come after the opening section, which is what a reader is here for.
+        let opening = headings
+            .get(1)
+            .filter(|_| headings.len() > 4)
+            .map_or(self.blocks.len(), |second| second.0);
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    meta http-equiv="Content-Security-Policy" content=(POLICY);
+                    link rel="icon" href="data:,";
+                    title { (self.title) }
+                    style { (PreEscaped(STYLE)) }
+                }
+                body { main.report {
+                    h1 { (self.title) }
+                    @for (at, block) in self.blocks.iter().enumerate() {
+                        @if at == opening {
+                            nav aria-label="Contents" {
+                                @for (at, text) in &headings[1..] { a href={ "#part-" (at) } { (text) } }
+                            }
+                        }
+                        (set(block, at))
+                    }
+                    footer { "Made with battleodds " (env!("CARGO_PKG_VERSION")) "." }
+                } }
+            }
+        };
+        page.into_string()
+    }
+
+    /// The blocks alone, for a page that is already there.
+    pub fn fragment(blocks: &[Block]) -> String {
+        blocks.iter().enumerate().map(|(at, block)| set(block, at).into_string()).collect()
+    }
+}
+
+fn set(block: &Block, at: usize) -> Markup {
+    html! {
+        @match block {
+            Block::Heading(text) => h2 id={ "part-" (at) } { (text) },
+            Block::Text(text) => p { (text) },
+            Block::Note(text) => p.note { (text) },
+            Block::List(items) => ul { @for item in items { li { (item) } } },
+            Block::Listing(listing) => (table(listing)),
+            Block::Chart(chart) => figure data-chart=(chart.name) {
+                .picture role="img" aria-label=(chart.title) tabindex="0" { (PreEscaped(chart.inline_svg())) }
+            },
+            Block::Folded(title, blocks) => details {
+                summary { (title) }
+                @for block in blocks { (set(block, at)) }
+            },
+        }
+    }
+}
+
+fn table(listing: &Listing) -> Markup {
+    html! {
+        .scroll tabindex="0" { table {
+            @if let Some(title) = &listing.title { caption { (title) } }
+            thead { tr {
+                @for (at, text) in listing.head.iter().enumerate() {
+                    th.figure[at >= listing.words] scope="col" { (text) }
+                }
+                @if !listing.bars.is_empty() { td {} }
+            } }
+            tbody {
+                @for (number, row) in listing.rows.iter().enumerate() { tr {
+                    @for (at, text) in row.iter().enumerate() { td.figure[at >= listing.words] { (text) } }
+                    @if let Some(share) = listing.bars.get(number) {
+                        td.bar { span style={ "width:" (format!("{:.1}", share * 100.0)) "%" } {} }
+                    }
+                } }
+            }
+        } }
+    }
+}

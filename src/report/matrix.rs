@@ -1,0 +1,123 @@
+//! A grid's figure with one axis down and one across.
+
+use std::io::{self, Write};
+
+use super::document::shown;
+use super::{Encoding, Field, Listing, Sheet, SheetWriter};
+use crate::odds::Scale;
+use crate::study::{Axis, Digest, Grid};
+use crate::words::{capital, joined};
+
+/// The most figures in one table for people. A longer one is cut into several.
+const MOST_SHOWN: usize = 20_000;
+
+pub struct Matrix<'a> {
+    pub digest: &'a Digest,
+    pub grid: &'a Grid,
+    pub down: Option<usize>,
+    pub across: Option<usize>,
+    /// The axes that there is a whole matrix for each value of.
+    pub others: Vec<usize>,
+}
+
+impl<'a> Matrix<'a> {
+    pub fn new(digest: &'a Digest) -> Self {
+        let mut axes = digest.grid.axes_to_show().into_iter();
+        Self {
+            digest,
+            grid: &digest.grid,
+            down: axes.next(),
+            across: axes.next(),
+            others: axes.collect(),
+        }
+    }
+
+    pub fn axis(&self, axis: usize) -> &'a Axis {
+        &self.grid.axes()[axis]
+    }
+
+    /// The cells along an axis from one of them, or just that one if there is no such axis.
+    pub fn line(&self, from: usize, axis: Option<usize>) -> Vec<usize> {
+        axis.map_or(vec![from], |axis| {
+            (0..self.axis(axis).values.len())
+                .map(|step| self.grid.moved(from, axis, step))
+                .collect()
+        })
+    }
+
+    /// A cell's value on an axis.
+    pub fn label(&self, place: usize, axis: usize) -> String {
+        self.axis(axis).values[self.grid.step(place, axis)].to_string()
+    }
+
+    /// `defender's Grit 2, cover as shift`.
+    pub fn held(&self, place: usize, axes: &[usize]) -> String {
+        joined(
+            axes.iter()
+                .map(|&at| format!("{} {}", self.axis(at).setting.label, self.label(place, at))),
+            ", ",
+        )
+    }
+
+    /// The first cell of each whole matrix.
+    pub fn corners(&self) -> Vec<usize> {
+        let spread = |corners: Vec<usize>, &axis| {
+            corners.into_iter().flat_map(|c| self.line(c, Some(axis))).collect()
+        };
+        self.others.iter().fold(vec![0], spread)
+    }
+
+    pub fn write_csv(&self, out: impl Write) -> io::Result<()> {
+        let leading: Vec<usize> = self.others.iter().copied().chain(self.down).collect();
+        let figures = self.line(0, self.across).into_iter().map(|place| match self.across {
+            Some(axis) => format!("{}={}", self.axis(axis).setting.name, self.label(place, axis)),
+            None => self.digest.figure.to_string(),
+        });
+        let names = leading.iter().map(|&axis| self.axis(axis).setting.name.to_owned());
+        let sheet = Sheet::new(Encoding::Csv, names.chain(figures));
+        let mut writer = SheetWriter::start(&sheet, out)?;
+        for first in self.corners().into_iter().flat_map(|corner| self.line(corner, self.down)) {
+            let names = leading
+                .iter()
+                .map(|&at| Field::setting(&self.axis(at).values[self.grid.step(first, at)]));
+            let figures = self
+                .line(first, self.across)
+                .into_iter()
+                .map(|at| Field::value(self.digest.values[at]));
+            writer.put(&sheet.encode(&[], [names.chain(figures).collect()]))?;
+        }
+        writer.finish().map(drop)
+    }
+
+    /// One whole matrix for people. There must be two axes.
+    pub fn listings(&self, corner: usize) -> Vec<Listing> {
+        let (Some(down), Some(across)) = (self.down, self.across) else { return Vec::new() };
+        let figure = &self.digest.figure;
+        let mut title = format!(
+            "{}: {} down, {} across",
+            capital(&figure.label()),
+            self.axis(down).setting.label,
+            self.axis(across).setting.label
+        );
+        if !self.others.is_empty() {
+            title += &format!("; {}", self.held(corner, &self.others));
+        }
+        let labels = self.axis(across).values.iter().map(ToString::to_string);
+        let head: Vec<String> = [String::new()].into_iter().chain(labels).collect();
+        let decimals = if figure.scale() == Scale::Chance { 1 } else { 2 };
+        let row = |&first: &usize| {
+            let figures = self.line(first, self.across).into_iter();
+            let figures =
+                figures.map(|place| shown(self.digest.values[place], figure.scale(), decimals));
+            [self.label(first, down)].into_iter().chain(figures).collect()
+        };
+        let firsts = self.line(corner, self.down);
+        let parts = firsts.chunks((MOST_SHOWN / head.len()).max(1));
+        parts
+            .map(|part| Listing {
+                rows: part.iter().map(row).collect(),
+                ..Listing::new(Some(title.clone()), &head, 1)
+            })
+            .collect()
+    }
+}

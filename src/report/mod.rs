@@ -1,0 +1,24 @@
+//! Results as people and spreadsheets read them. Nothing here works out any odds.
+
+pub mod audit;
+pub mod chart;
+pub mod compare;
+mod document;
+mod folder;
+mod html;
+mod matrix;
+pub mod method;
+pub mod need;
+mod sheet;
+pub mod study;
+pub mod sweep;
+pub mod sweep_rows;
+mod text;
+pub mod tune;
+
+pub use document::{Block, Document, Listing};
+pub use folder::{Folder, abandon_unfinished_files};
+pub use html::STYLE;
+pub use matrix::Matrix;
+pub use sheet::{Encoding, Field, Sheet, SheetWriter};
+pub use text::Markup;

@@ -1,0 +1,149 @@
+//! A grid's cells as rows, and its files.
+
+use std::path::Path;
+
+use super::chart::{self, Chart};
+use super::folder::failed;
+use super::{Encoding, Field, Folder, Matrix, Sheet, SheetWriter};
+use crate::dice::Side;
+use crate::engine::{Engine, Options};
+use crate::error::Result;
+use crate::rules::Game;
+use crate::settings::Cell;
+use crate::study::{Answer, Digest, Plan, Runner, Sweep};
+
+pub const FILES: [&str; 3] = ["summary.csv", "distributions.csv", "matrix.csv"];
+
+pub fn setting_columns(game: &Game) -> impl Iterator<Item = String> + use<> {
+    ["mechanic"].into_iter().chain(game.settings().map(|setting| setting.name)).map(str::to_owned)
+}
+
+pub fn setting_fields(game: &Game, cell: &Cell) -> Vec<Field> {
+    let settings = game.settings().map(|setting| Field::setting(cell.get(setting)));
+    [Field::text(game.mechanic)].into_iter().chain(settings).collect()
+}
+
+pub const ENGINE_COLUMNS: [&str; 3] = ["engine", "trials", "seed"];
+
+/// Exact odds have no trials and no seed.
+pub fn engine_fields(exact: bool, options: &Options) -> [Field; 3] {
+    match exact {
+        true => [Field::text(Engine::Exact), Field::Empty, Field::Empty],
+        false => {
+            [Field::text(Engine::Simulate), Field::bare(options.trials), Field::bare(options.seed)]
+        }
+    }
+}
+
+/// A row for each cell, or for each outcome of some measures.
+pub struct Rows {
+    pub sheet: Sheet,
+    measures: Option<Vec<usize>>,
+}
+
+impl Rows {
+    pub fn new(game: &Game, measures: Option<&[usize]>, encoding: Encoding) -> Self {
+        let mut columns: Vec<String> =
+            setting_columns(game).chain(ENGINE_COLUMNS.map(str::to_owned)).collect();
+        if measures.is_some() {
+            columns.extend(
+                ["measure", "outcome", "probability", "low", "high", "at_least"].map(str::to_owned),
+            );
+        } else {
+            for result in game.results {
+                let wins = if Side::named(result).is_some() { "_wins" } else { "" };
+                columns.extend(["", "_low", "_high"].map(|end| format!("{result}{wins}{end}")));
+            }
+            columns.extend(
+                game.measures.iter().filter(|m| m.is_numeric()).map(|m| format!("mean_{}", m.name)),
+            );
+            columns.extend(game.fight.then(|| "undecided_because".to_owned()));
+        }
+        Self { sheet: Sheet::new(encoding, columns), measures: measures.map(<[usize]>::to_vec) }
+    }
+
+    pub fn encode(&self, answer: &Answer) -> Vec<u8> {
+        let (game, odds) = (answer.plan.grid.game, answer.odds());
+        let mut shared = setting_fields(game, answer.cell);
+        shared.extend(engine_fields(answer.tally.exact, &answer.plan.options));
+        let Some(measures) = &self.measures else {
+            let mut row: Vec<Field> = odds.results().flat_map(Field::interval).collect();
+            row.extend(odds.means().map(Field::value));
+            row.extend(
+                game.fight.then(|| odds.undecided_because().map_or(Field::Empty, Field::Text)),
+            );
+            return self.sheet.encode(&shared, [row]);
+        };
+        let rows = measures.iter().flat_map(|&place| {
+            let odds = &odds.distributions[place];
+            odds.outcomes().zip(odds.tails()).map(move |((outcome, chance), at_least)| {
+                let named = [Field::text(game.measures[place].name), Field::outcome(outcome)];
+                named
+                    .into_iter()
+                    .chain(Field::interval(chance))
+                    .chain([Field::number(at_least)])
+                    .collect()
+            })
+        });
+        self.sheet.encode(&shared, rows)
+    }
+}
+
+/// Where a sweep's files go.
+pub struct Destination<'a> {
+    pub folder: &'a mut Folder,
+    pub within: &'a str,
+    pub svg: bool,
+}
+
+impl Destination<'_> {
+    /// Runs a sweep into its CSV files and charts. `write` and `take` are those of [`Digest::gather`].
+    pub fn sweep<T: Send>(
+        &mut self,
+        sweep: &Sweep,
+        plan: &Plan,
+        runner: &Runner,
+        write: impl Fn(&Answer) -> T + Sync,
+        mut take: impl FnMut(T) -> Result<()>,
+    ) -> Result<(Digest, Vec<Chart>)> {
+        let (game, within) = (plan.grid.game, Path::new(self.within));
+        let rows = [None, Some(&sweep.measures[..])]
+            .map(|measures| Rows::new(game, measures, Encoding::Csv));
+        let mut writers = Vec::new();
+        for (rows, name) in rows.iter().zip(FILES) {
+            let file = self.folder.create(within.join(name))?;
+            let path = file.path.clone();
+            let writer = SheetWriter::start(&rows.sheet, file).map_err(failed(&path))?;
+            writers.push((writer, path));
+        }
+        let read =
+            |answer: &Answer| (rows.each_ref().map(|rows| rows.encode(answer)), write(answer));
+        let digest = Digest::gather(plan, &sweep.figure, runner, read, |(encoded, other)| {
+            for ((writer, path), rows) in writers.iter_mut().zip(encoded) {
+                writer.put(&rows).map_err(failed(path))?;
+            }
+            take(other)
+        })?;
+        for (writer, path) in writers {
+            writer.finish().map_err(failed(&path))?;
+        }
+        let mut matrix = self.folder.create(within.join(FILES[2]))?;
+        Matrix::new(&digest).write_csv(&mut matrix).map_err(failed(&matrix.path))?;
+        let charts = chart::of_sweep(&digest);
+        plan.options.crew()?.run(|| self.charts(&charts))?;
+        Ok((digest, charts))
+    }
+
+    pub fn charts(&mut self, charts: &[Chart]) -> Result<()> {
+        use rayon::prelude::*;
+        let pictures: Vec<Vec<u8>> = charts.par_iter().map(Chart::png).collect();
+        for (chart, png) in charts.iter().zip(pictures) {
+            let name = Path::new(self.within).join(chart.name);
+            self.folder.write(name.with_extension("png"), &png)?;
+            if self.svg {
+                self.folder.write(name.with_extension("svg"), chart.svg().as_bytes())?;
+            }
+        }
+        Ok(())
+    }
+}

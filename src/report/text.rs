@@ -1,0 +1,112 @@
+//! A document for a terminal, or as Markdown.
+
+use comfy_table::{CellAlignment, Table, presets};
+
+use super::{Block, Document, Listing};
+
+const LINE: usize = 100;
+const LONGEST_BAR: f64 = 30.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Markup {
+    Terminal,
+    Markdown,
+}
+
+impl Markup {
+    pub fn document(self, document: &Document) -> String {
+        let title = match self {
+            Self::Terminal => format!("{}\n\n", self.plain(&document.title)),
+            Self::Markdown => format!("# {}\n\n", self.plain(&document.title)),
+        };
+        title + &self.blocks(&document.blocks)
+    }
+
+    /// Each block ends in an empty line, so blocks can be written as they come.
+    pub fn blocks(self, blocks: &[Block]) -> String {
+        blocks.iter().map(|block| self.block(block)).collect()
+    }
+
+    fn block(self, block: &Block) -> String {
+        match block {
+            Block::Heading(text) if self == Self::Markdown => {
+                format!("## {}\n\n", self.plain(text))
+            }
+            Block::Heading(text) => format!("== {} ==\n\n", self.plain(text)),
+            Block::Text(text) | Block::Note(text) => self.paragraph(text, "") + "\n",
+            Block::List(items) => {
+                items.iter().map(|item| self.paragraph(item, "- ")).collect::<String>() + "\n"
+            }
+            Block::Listing(listing) => self.listing(listing),
+            Block::Chart(_) => String::new(),
+            Block::Folded(title, blocks) => {
+                self.paragraph(&format!("{title}:"), "") + "\n" + &self.blocks(blocks)
+            }
+        }
+    }
+
+    fn paragraph(self, text: &str, bullet: &str) -> String {
+        let (mut lines, mut length) = (bullet.to_owned(), 0);
+        for word in self.plain(text).split(' ') {
+            let letters = word.chars().count();
+            if self == Self::Terminal && length > 0 && bullet.len() + length + 1 + letters > LINE {
+                lines += &format!("\n{}", " ".repeat(bullet.len()));
+                length = 0;
+            }
+            lines += if length > 0 { " " } else { "" };
+            lines += word;
+            length += letters + usize::from(length > 0);
+        }
+        lines + "\n"
+    }
+
+    /// Users' text may neither steer a terminal nor turn into markup.
+    fn plain(self, text: &str) -> String {
+        let mut plain = String::with_capacity(text.len());
+        let mut letters = text.chars().peekable();
+        while let Some(letter) = letters.next() {
+            let next = letters.peek();
+            let is_markup = match letter {
+                '<' => next.is_some_and(|next| !next.is_ascii_digit() && *next != ' '),
+                '_' => {
+                    !(plain.ends_with(char::is_alphanumeric)
+                        && next.is_some_and(|c| c.is_alphanumeric()))
+                }
+                letter => "\\`*[]|&~".contains(letter),
+            };
+            plain.extend((self == Self::Markdown && is_markup).then_some('\\'));
+            plain.push(if letter.is_control() { ' ' } else { letter });
+        }
+        plain
+    }
+
+    fn listing(self, listing: &Listing) -> String {
+        let cells = |row: &[String]| row.iter().map(|cell| self.plain(cell)).collect::<Vec<_>>();
+        let title = listing.title.as_ref().map(|title| self.plain(title));
+        if self == Self::Markdown {
+            let rule = (0..listing.head.len())
+                .map(|at| if at < listing.words { "---" } else { "---:" }.to_owned());
+            let rows = [cells(&listing.head), rule.collect()]
+                .into_iter()
+                .chain(listing.rows.iter().map(|r| cells(r)));
+            let rows: String = rows.map(|row| format!("| {} |\n", row.join(" | "))).collect();
+            return title.map_or(String::new(), |title| format!("**{title}**\n\n")) + &rows + "\n";
+        }
+        let mut table = Table::new();
+        table.load_style(presets::NOTHING).set_header(cells(&listing.head));
+        for (at, row) in listing.rows.iter().enumerate() {
+            table.add_row(
+                cells(row).into_iter().chain(listing.bars.get(at).map(|&share| bar(share))),
+            );
+        }
+        let figures = table.column_iter_mut().take(listing.head.len()).skip(listing.words);
+        figures.for_each(|column| column.set_cell_alignment(CellAlignment::Right));
+        title.map_or(String::new(), |title| title + "\n") + &table.trim_fmt() + "\n\n"
+    }
+}
+
+/// In half blocks, which the fonts of Windows consoles have too.
+fn bar(share: f64) -> String {
+    let halves = (share * LONGEST_BAR * 2.0).round() as usize;
+    "█".repeat(halves / 2) + &"▌".repeat(halves % 2)
+}
