@@ -1,14 +1,62 @@
-//! Odds for tabletop wargame designers.
-#![allow(dead_code, unused_imports)]
+//! Odds for tabletop wargame designers: SCRUD, cancel-and-sum and EDNA, simulated or exact, with
+//! an audit and a tuner for results tables.
+//!
+//! | to | use |
+//! |---|---|
+//! | build forces and rules | [`Force`], [`Battle`], [`Table`] |
+//! | resolve a roll | [`Battle::roll`] |
+//! | get odds | [`Battle::odds`] |
+//! | run a grid | [`Grid`] |
+//! | find what is wrong with a table | [`audit`] |
+//! | find what its numbers should be | [`tune`] |
+//!
+//! Settings and measures have the names that they have in study files and CSV.
+//!
+//! ```
+//! use battleodds::{Battle, Engine, Mechanic, Options};
+//!
+//! let storm = Battle::round(Mechanic::CancelSum)
+//!     .set("attacker", "2d6@+1 6d6")?
+//!     .set("defender", 5)?
+//!     .set("defender_terrain", "hasty-works")?;
+//! let odds = storm.odds(&Options::new().engine(Engine::Exact))?;
+//! let retires = odds.measure("defender_effects")?.chance("retire");
+//! println!("The defender retires {:.0}% of the time.", 100.0 * retires.value());
+//! # Ok::<(), battleodds::Error>(())
+//! ```
+//!
+//! The default feature, `cli`, adds the command line with its charts, pages and server. Leave it
+//! out with `default-features = false`.
+
+// What only the command line and the reports use is checked in the default build.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod balance;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod dice;
 mod engine;
 mod error;
 mod formula;
 mod input;
 mod odds;
+#[cfg(feature = "cli")]
 mod report;
 mod rules;
 mod settings;
 mod study;
+#[cfg(test)]
+mod testing;
 mod words;
+#[cfg(feature = "cli")]
+mod workbench;
+
+pub use balance::{Audit, Finding, Goals, Limits, Proposal, Tuning, audit, tune};
+pub use dice::Force;
+pub use engine::{Engine, Options};
+pub use error::Error;
+pub use odds::{Distribution, Estimate, Outcome};
+pub use rules::table::{Column, Table};
+pub use rules::{Mechanic, Rolls};
+pub use study::{Battle, Fights, Grid, Odds, Roll};

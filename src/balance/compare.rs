@@ -2,16 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use super::Variants;
 use super::average::Average;
 use crate::engine::Options;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::odds::{Estimate, Outcome};
 use crate::rules::{Game, Shape};
 use crate::settings::{Setting, Value};
 use crate::study::{Answer, Fights, Figure, Grid, Odds, Plan, Runner, Test};
-use crate::words::{excerpt, shorten};
-
-const MOST_VALUES: usize = 50;
+use crate::words::shorten;
 
 /// One figure under each value.
 #[derive(Clone, Debug)]
@@ -29,7 +28,6 @@ pub struct Comparison {
     /// The fights under the first value.
     pub fights: Fights,
     pub options: Options,
-    pub notes: Vec<String>,
     /// The `--by` figure.
     pub headline: Line,
     /// Each measure's mean, and the chance of each of its outcomes.
@@ -45,32 +43,15 @@ pub struct Comparison {
 type Totals = Vec<(f64, Average, BTreeMap<Outcome, (f64, Average)>)>;
 
 impl Comparison {
-    /// `vary` is `SETTING=A,B`.
-    pub fn new(
-        fights: &Fights,
-        vary: &str,
-        by: Option<&str>,
-        options: &Options,
-        runner: &Runner,
-    ) -> Result<Self> {
-        let (varied, setting, values) = variants(fights, vary)?;
-        let under =
-            |value: &Value| varied.changed(|grid| Ok(grid.with(setting, vec![value.clone()])));
-        let all: Vec<Fights> = values.iter().map(under).collect::<Result<_>>()?;
-        let plans: Vec<Vec<Plan>> =
-            all.iter().map(|fights| fights.plans(options)).collect::<Result<_>>()?;
-        let whole = &varied.scenarios[0].grid;
-        let figure = Figure::read(whole, "by", by)?;
-        let mut notes = plans[0][0].notes.clone();
-        notes.retain(|note| plans.iter().flatten().all(|plan| plan.notes.contains(note)));
+    pub fn new(variants: &Variants, runner: &Runner) -> Result<Self> {
+        let Variants { fights, setting, values, plans, figure } = variants;
         let mut comparison = Self {
-            game: whole.game,
+            game: plans[0][0].grid.game,
             setting,
-            fights: all[0].clone(),
+            values: values.clone(),
+            fights: fights.changed(|grid| Ok(grid.with(setting, values[..1].to_vec())))?,
             options: plans[0][0].options.clone(),
-            notes,
-            headline: Line { figure, effect: None, values: Vec::new() },
-            values,
+            headline: Line { figure: figure.clone(), effect: None, values: Vec::new() },
             lines: Vec::new(),
             breakdown: Vec::new(),
             widest: None,
@@ -79,7 +60,7 @@ impl Comparison {
         let mut firsts = Vec::new();
         let totals = plans.iter().map(|plans| comparison.weigh(plans, &mut firsts, runner));
         let totals: Vec<Totals> = totals.collect::<Result<_>>()?;
-        comparison.lines = lines(&totals, &plans);
+        comparison.lines = lines(&totals, plans);
         Ok(comparison)
     }
 
@@ -129,40 +110,6 @@ impl Comparison {
         }
         Ok(totals)
     }
-}
-
-/// The fights with the varied setting as an axis, the setting, and its values.
-fn variants(fights: &Fights, vary: &str) -> Result<(Fights, &'static Setting, Vec<Value>)> {
-    let wrong = |problem: String| Error::setting("vary", problem);
-    let (name, text) = vary.split_once('=').ok_or_else(|| {
-        wrong(format!("`{}` is not SETTING=A,B: write, say, cover=grit,shift", excerpt(vary)))
-    })?;
-    let mut assumed = Vec::new();
-    let mut varied = fights.changed(|mut grid| {
-        let setting = grid.game.setting(name)?;
-        // Cover in the open is no question at all.
-        if let Some((other, values)) = setting.acts_on
-            && let Some(other) = grid.game.find(other)
-            && grid.given().all(|axis| axis.setting.kind != other.kind)
-        {
-            grid.read(other.name, &[values])?;
-            assumed = vec![format!("{} {}", other.label, values.replace(',', ", "))];
-        }
-        grid.set(name, text)
-    })?;
-    let first = &varied.scenarios.first().ok_or_else(|| wrong("there are no fights".into()))?.grid;
-    let setting = first.game.setting(name)?;
-    let values = first.axis(setting).values;
-    if !(2..=MOST_VALUES).contains(&values.len()) {
-        return Err(wrong(format!(
-            "give 2 to {MOST_VALUES} different values, as in {}=A,B",
-            setting.name
-        )));
-    }
-    varied.scenarios.iter().try_for_each(|scenario| scenario.grid.check_size())?;
-    varied.assumed.retain(|assumption| !assumption.starts_with(setting.label));
-    varied.assumed.append(&mut assumed);
-    Ok((varied, setting, values))
 }
 
 fn parts_of(grid: &Grid, place: usize) -> impl Iterator<Item = String> {

@@ -86,6 +86,21 @@ pub struct Need {
 }
 
 impl Need {
+    /// Refuses a grid whose forces cannot be sized, and gives the notes on one whose can.
+    pub fn check(grid: &Grid, side: Side) -> Result<Vec<String>> {
+        // Each is tried at up to 200 sizes, which makes the million cells of any other grid.
+        const MOST_CELLS: usize = 5000;
+        if grid.game.find(side.name()).is_none() {
+            let problem =
+                format!("{} has no forces to size: use scrud or cancel-sum", grid.game.mechanic);
+            return Err(Error::setting("mechanic", problem));
+        } else if grid.cells() > MOST_CELLS {
+            let (what, limit) = (format!("sizing {} battles", grid.cells()), "5,000".into());
+            return Err(Error::Limit { what, limit, fix: "use fewer values" });
+        }
+        Ok(Plan::new(grid, &Options::new())?.notes)
+    }
+
     /// Every size is tried from the smallest up, since more dice do not always help.
     pub fn find(
         battle: &Grid,
@@ -95,11 +110,6 @@ impl Need {
         options: &Options,
         runner: &Runner,
     ) -> Result<Self> {
-        if battle.game.find(side.name()).is_none() {
-            let problem =
-                format!("{} has no forces to size: use scrud or cancel-sum", battle.game.mechanic);
-            return Err(Error::setting("mechanic", problem));
-        }
         let muster = Muster { battle, side, options, runner };
         let (mut best, mut last) = (None::<(usize, Estimate, Option<Estimate>)>, None);
         let found = muster.scan(&muster.sizes(), |units, odds| {

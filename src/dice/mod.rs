@@ -7,4 +7,4 @@ mod side;
 
 pub use force::{Force, MOST_DICE, MOST_MODIFIER};
 pub use pool::{Die, Pool};
-pub use side::Side;
+pub(crate) use side::Side;

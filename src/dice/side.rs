@@ -6,7 +6,7 @@ use std::ops::{Index, IndexMut};
 
 /// The attacker or the defender. It indexes any pair, attacker first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Side {
+pub(crate) enum Side {
     Attacker,
     Defender,
 }

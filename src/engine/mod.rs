@@ -8,7 +8,7 @@ pub mod simulate;
 mod tests;
 
 pub use contest::stalled_phases;
-pub use options::{Crew, Engine, Options};
+pub use options::{Engine, Options};
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};

@@ -85,7 +85,7 @@ fn listings(audit: &Audit) -> impl Iterator<Item = Block> {
 pub fn chart(subject: &Subject, audit: &Audit) -> Chart {
     let caption =
         format!("{} {}", assumptions(subject, audit), method::our_readings(&subject.plans[0].grid));
-    chart::of_audits("rows", "How often each row comes up", &[("", audit)], &caption)
+    chart::of_audits("audit", "How often each row comes up", &[("", audit)], &caption)
 }
 
 pub fn blocks(subject: &Subject, audit: &Audit) -> Vec<Block> {

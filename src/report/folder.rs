@@ -5,8 +5,10 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use rayon::prelude::*;
 use tempfile::TempPath;
 
+use super::chart::Chart;
 use crate::error::{Error, Result};
 use crate::input;
 
@@ -31,6 +33,8 @@ pub struct Folder {
     root: PathBuf,
     /// The user's files that this run reads.
     inputs: Vec<PathBuf>,
+    /// Whether charts are wanted as SVG too.
+    svg: bool,
     /// Each file's name for now, and its real one.
     staged: Vec<(TempPath, PathBuf)>,
 }
@@ -47,9 +51,9 @@ pub fn failed(path: &Path) -> impl Fn(io::Error) -> Error {
 
 impl Folder {
     /// Makes the folder, and finds out now if it cannot be written in.
-    pub fn open(root: &Path, inputs: &[PathBuf]) -> Result<Self> {
+    pub fn open(root: &Path, inputs: &[PathBuf], svg: bool) -> Result<Self> {
         let inputs = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
-        let folder = Self { root: root.to_owned(), inputs, staged: Vec::new() };
+        let folder = Self { root: root.to_owned(), inputs, svg, staged: Vec::new() };
         folder.prepare("", &[] as &[&str])?;
         Ok(folder)
     }
@@ -120,6 +124,18 @@ impl Folder {
     pub fn write(&mut self, name: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
         let mut file = self.create(name)?;
         file.write_all(bytes).and_then(|()| file.flush()).map_err(failed(&file.path))
+    }
+
+    pub fn write_charts(&mut self, within: &str, charts: &[Chart]) -> Result<()> {
+        let pictures: Vec<Vec<u8>> = charts.par_iter().map(Chart::png).collect();
+        for (chart, png) in charts.iter().zip(pictures) {
+            let name = Path::new(within).join(chart.name);
+            self.write(name.with_extension("png"), &png)?;
+            if self.svg {
+                self.write(name.with_extension("svg"), chart.svg().as_bytes())?;
+            }
+        }
+        Ok(())
     }
 
     /// Gives every file its real name, and lists them.

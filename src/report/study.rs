@@ -8,6 +8,7 @@ use crate::odds::Estimate;
 use crate::study::{Agreement, Digest, Grid, Sweep};
 use crate::words::{capital, list, thousands};
 
+pub const PAGE: &str = "report.html";
 /// The most figures of a sweep that the page lists. Its CSV files have them all.
 const MOST_LISTED: usize = 1000;
 
@@ -129,8 +130,13 @@ impl Report {
     }
 }
 
-/// The section that every page ends with.
-pub fn rules_assumed<'a>(grids: impl IntoIterator<Item = &'a Grid>) -> Vec<Block> {
+/// A command's document as a page, which also says how the rules were read.
+pub fn page<'a>(mut document: Document, grids: impl IntoIterator<Item = &'a Grid>) -> String {
+    document.blocks.extend(rules_assumed(grids));
+    document.page()
+}
+
+fn rules_assumed<'a>(grids: impl IntoIterator<Item = &'a Grid>) -> Vec<Block> {
     let readings = method::readings(grids);
     if readings.rows.is_empty() {
         return Vec::new();

@@ -89,61 +89,39 @@ impl Rows {
     }
 }
 
-/// Where a sweep's files go.
-pub struct Destination<'a> {
-    pub folder: &'a mut Folder,
-    pub within: &'a str,
-    pub svg: bool,
-}
-
-impl Destination<'_> {
-    /// Runs a sweep into its CSV files and charts. `write` and `take` are those of [`Digest::gather`].
-    pub fn sweep<T: Send>(
-        &mut self,
-        sweep: &Sweep,
-        plan: &Plan,
-        runner: &Runner,
-        write: impl Fn(&Answer) -> T + Sync,
-        mut take: impl FnMut(T) -> Result<()>,
-    ) -> Result<(Digest, Vec<Chart>)> {
-        let (game, within) = (plan.grid.game, Path::new(self.within));
-        let rows = [None, Some(&sweep.measures[..])]
-            .map(|measures| Rows::new(game, measures, Encoding::Csv));
-        let mut writers = Vec::new();
-        for (rows, name) in rows.iter().zip(FILES) {
-            let file = self.folder.create(within.join(name))?;
-            let path = file.path.clone();
-            let writer = SheetWriter::start(&rows.sheet, file).map_err(failed(&path))?;
-            writers.push((writer, path));
-        }
-        let read =
-            |answer: &Answer| (rows.each_ref().map(|rows| rows.encode(answer)), write(answer));
-        let digest = Digest::gather(plan, &sweep.figure, runner, read, |(encoded, other)| {
-            for ((writer, path), rows) in writers.iter_mut().zip(encoded) {
-                writer.put(&rows).map_err(failed(path))?;
-            }
-            take(other)
-        })?;
-        for (writer, path) in writers {
-            writer.finish().map_err(failed(&path))?;
-        }
-        let mut matrix = self.folder.create(within.join(FILES[2]))?;
-        Matrix::new(&digest).write_csv(&mut matrix).map_err(failed(&matrix.path))?;
-        let charts = chart::of_sweep(&digest);
-        plan.options.crew()?.run(|| self.charts(&charts))?;
-        Ok((digest, charts))
+/// Runs a sweep into its CSV files and charts, in the folder of its name. `write` and `take` are
+/// those of [`Digest::gather`].
+pub fn write<T: Send>(
+    folder: &mut Folder,
+    sweep: &Sweep,
+    plan: &Plan,
+    runner: &Runner,
+    write: impl Fn(&Answer) -> T + Sync,
+    mut take: impl FnMut(T) -> Result<()>,
+) -> Result<(Digest, Vec<Chart>)> {
+    let (game, within) = (plan.grid.game, Path::new(&sweep.name));
+    let rows =
+        [None, Some(&sweep.measures[..])].map(|measures| Rows::new(game, measures, Encoding::Csv));
+    let mut writers = Vec::new();
+    for (rows, name) in rows.iter().zip(FILES) {
+        let file = folder.create(within.join(name))?;
+        let path = file.path.clone();
+        let writer = SheetWriter::start(&rows.sheet, file).map_err(failed(&path))?;
+        writers.push((writer, path));
     }
-
-    pub fn charts(&mut self, charts: &[Chart]) -> Result<()> {
-        use rayon::prelude::*;
-        let pictures: Vec<Vec<u8>> = charts.par_iter().map(Chart::png).collect();
-        for (chart, png) in charts.iter().zip(pictures) {
-            let name = Path::new(self.within).join(chart.name);
-            self.folder.write(name.with_extension("png"), &png)?;
-            if self.svg {
-                self.folder.write(name.with_extension("svg"), chart.svg().as_bytes())?;
-            }
+    let read = |answer: &Answer| (rows.each_ref().map(|rows| rows.encode(answer)), write(answer));
+    let digest = Digest::gather(plan, &sweep.figure, runner, read, |(encoded, other)| {
+        for ((writer, path), rows) in writers.iter_mut().zip(encoded) {
+            writer.put(&rows).map_err(failed(path))?;
         }
-        Ok(())
+        take(other)
+    })?;
+    for (writer, path) in writers {
+        writer.finish().map_err(failed(&path))?;
     }
+    let mut matrix = folder.create(within.join(FILES[2]))?;
+    Matrix::new(&digest).write_csv(&mut matrix).map_err(failed(&matrix.path))?;
+    let charts = chart::of_sweep(&digest);
+    plan.options.crew()?.run(|| folder.write_charts(&sweep.name, &charts))?;
+    Ok((digest, charts))
 }

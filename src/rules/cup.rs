@@ -5,7 +5,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::dice::{Die, Pool, Side};
 use crate::error::{Error, Result};
-use crate::words::count;
+use crate::words::{count, excerpt, position};
 
 /// A fair face. Draws that would favour some faces are thrown away (Lemire's method).
 #[inline]
@@ -83,7 +83,18 @@ impl Rolls {
         self.with(Self::TESTS, totals.into())
     }
 
-    pub(crate) fn with(mut self, place: usize, faces: Vec<u8>) -> Self {
+    /// Reads the faces of one of [`Self::NAMES`], as a player would write them.
+    pub(crate) fn read(self, name: &str, text: &str) -> Result<Self> {
+        let place = position(name, &Self::NAMES)
+            .ok_or_else(|| Error::unknown("dice", name, &Self::NAMES))?;
+        let faces = text.split([',', ';', ' ']).filter(|face| !face.is_empty()).map(str::parse);
+        let faces = faces.collect::<Result<_, _>>().map_err(|_| {
+            Error::setting(name, format!("`{}` is not a list of faces: write 6,5,3", excerpt(text)))
+        })?;
+        Ok(self.with(place, faces))
+    }
+
+    fn with(mut self, place: usize, faces: Vec<u8>) -> Self {
         self.given[place] = Some(faces);
         self
     }

@@ -14,7 +14,7 @@ mod story;
 pub mod table;
 
 pub use cup::{Cup, Rolls, face};
-pub use ending::{Ending, RESULT};
+pub use ending::Ending;
 pub use game::{Game, Idle, Mechanic};
 pub use matchup::{Matchup, Reading};
 pub use measure::{Measure, Shape};

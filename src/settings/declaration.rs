@@ -106,10 +106,6 @@ impl Setting {
         Side::named(self.name.split('_').next()?)
     }
 
-    pub fn flag(&self) -> String {
-        self.name.replace('_', "-")
-    }
-
     /// What is allowed, in words.
     pub fn allowed(&self) -> String {
         match self.kind {

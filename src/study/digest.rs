@@ -99,19 +99,25 @@ impl Digest {
         Self::gather(plan, figure, runner, |_| (), Ok)
     }
 
-    fn empty(plan: &Plan, figure: &Figure) -> Self {
-        let (grid, defaults) = (&plan.grid, plan.grid.game.defaults());
-        let focus = grid.axes().iter().enumerate().map(|(at, axis)| {
+    /// The cell chosen, or else the one that has each default, or each axis's middle.
+    pub fn focus_of(grid: &Grid, chosen: Option<usize>) -> usize {
+        let defaults = grid.game.defaults();
+        let steps = grid.axes().iter().enumerate().map(|(at, axis)| {
             let default = axis.values.iter().position(|value| value == defaults.get(axis.setting));
             default.unwrap_or(axis.values.len() / 2) * grid.stride(at)
         });
+        chosen.filter(|&place| place < grid.cells()).unwrap_or_else(|| steps.sum())
+    }
+
+    fn empty(plan: &Plan, figure: &Figure) -> Self {
+        let grid = &plan.grid;
         Self {
             grid: grid.clone(),
             options: plan.options.clone(),
             figure: figure.clone(),
             values: Vec::with_capacity(grid.cells()),
             lines: Vec::new(),
-            focus: focus.sum(),
+            focus: Self::focus_of(grid, plan.focus),
             kept: BTreeMap::new(),
             even: None,
             exact_cells: 0,

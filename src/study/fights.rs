@@ -81,6 +81,10 @@ impl Fights {
         self.scenarios.iter().fold(0, |cells, scenario| cells.saturating_add(scenario.grid.cells()))
     }
 
+    pub(crate) fn grids(&self) -> impl Iterator<Item = &Grid> {
+        self.scenarios.iter().map(|scenario| &scenario.grid)
+    }
+
     /// Each scenario's plan, under `auto` unless an engine was chosen.
     pub(crate) fn plans(&self, options: &Options) -> Result<Vec<Plan>> {
         if self.scenarios.is_empty() {
@@ -133,7 +137,6 @@ impl Fights {
     /// Says what was assumed, if anything was.
     pub(crate) fn assumption(&self) -> Option<String> {
         let assumed = joined(&self.assumed, "; ");
-        (!assumed.is_empty())
-            .then(|| format!("No fights were named, so ordinary play is assumed: {assumed}."))
+        (!assumed.is_empty()).then(|| format!("assuming, as none were given: {assumed}"))
     }
 }

@@ -59,11 +59,11 @@ impl Figure {
                 if at_least { Test::AtLeast(number) } else { Test::Is(number.into()) }
             }
             Some(outcome) if !at_least => {
-                let names = outcomes(grid, measure);
+                let names = Self::outcomes(grid, measure);
                 Test::Is(names[choice(outcome, &names).map_err(wrong)?].as_str().into())
             }
             _ => {
-                let example = outcomes(grid, measure).into_iter().next().unwrap_or_default();
+                let example = Self::outcomes(grid, measure).into_iter().next().unwrap_or_default();
                 let name = measure.name;
                 return Err(wrong(format!(
                     "`{name}` is not a number: name an outcome, as in {name}={example}"
@@ -130,24 +130,24 @@ impl Figure {
             (Test::AtLeast(number), ..) => format!("chance of {number} or more for the {label}"),
         }
     }
-}
 
-/// The outcomes that a measure of names can have in a grid.
-fn outcomes(grid: &Grid, measure: &Measure) -> Vec<String> {
-    let mut names: Vec<&str> = Vec::new();
-    match (measure.shape, grid.game.find("table").filter(|_| !grid.game.fight)) {
-        (Shape::Names, _) => names.extend(grid.game.results),
-        (_, Some(setting)) => {
-            let tables = grid.axis(setting).values;
-            let tables =
-                tables.iter().filter_map(|name| grid.rulebook.table(&name.to_string()).ok());
-            for name in tables.flat_map(|table| table.conditions()) {
-                names.extend(Some(name).filter(|name| !names.contains(name)));
+    /// The outcomes that a measure of names can have in a grid.
+    pub fn outcomes(grid: &Grid, measure: &Measure) -> Vec<String> {
+        let mut names: Vec<&str> = Vec::new();
+        match (measure.shape, grid.game.find("table").filter(|_| !grid.game.fight)) {
+            (Shape::Names, _) => names.extend(grid.game.results),
+            (_, Some(setting)) => {
+                let tables = grid.axis(setting).values;
+                let tables =
+                    tables.iter().filter_map(|name| grid.rulebook.table(&name.to_string()).ok());
+                for name in tables.flat_map(|table| table.conditions()) {
+                    names.extend(Some(name).filter(|name| !names.contains(name)));
+                }
             }
+            _ => names.extend(["stalemate", "max_rounds"]),
         }
-        _ => names.extend(["stalemate", "max_rounds"]),
+        names.into_iter().map(str::to_owned).collect()
     }
-    names.into_iter().map(str::to_owned).collect()
 }
 
 impl fmt::Display for Figure {

@@ -16,11 +16,11 @@ mod roll;
 pub use agreement::{Agreement, Convergence};
 pub use battle::Battle;
 pub use cache::Cache;
-pub use digest::{Digest, Kept, spread};
+pub use digest::{Digest, spread};
 pub use fights::{Fights, Scenario};
 pub use figure::{Figure, Test};
 #[cfg(feature = "cli")]
-pub use file::{Entry, Study, Sweep, WrittenGoal};
+pub use file::{Entry, Study, Sweep};
 pub use grid::{Axis, Grid};
 pub use odds::Odds;
 pub use plan::{Answer, Plan, Runner};

@@ -27,6 +27,8 @@ pub struct Plan {
     pub trials: u64,
     /// Settings that were given and have no effect.
     pub notes: Vec<String>,
+    /// The cell to chart where there is room for only one, if the user chose it.
+    pub focus: Option<usize>,
 }
 
 /// What a run has to hand.
@@ -143,7 +145,7 @@ impl Plan {
             format!("{} {has} no effect here: {}", list(&names, "and"), idle.because)
         });
         let (notes, trials) = (notes.collect(), matchups.saturating_mul(options.trials));
-        Ok(Self { grid: grid.clone(), options: options.clone(), trials, notes })
+        Ok(Self { grid: grid.clone(), options: options.clone(), trials, notes, focus: None })
     }
 
     /// Reads each cell in parallel, and hands on the results in order. Gives the battles rolled.

@@ -82,18 +82,24 @@ impl Audit {
             _ => -finding.probability,
         };
         findings.sort_by(|a, b| a.kind.cmp(&b.kind).then(badness(a).total_cmp(&badness(b))));
-        let rows = survey.rows.each_ref().map(|rows| {
-            rows.iter().filter_map(|[just, reached]| Some([just.mean?, reached.mean?])).collect()
-        });
         Ok(Self {
             table: subject.table.clone(),
             columns: subject.columns.clone(),
-            rows,
+            rows: survey.mean_rows(),
             no_effect: survey.no_effect[0].mean.or(survey.no_effect[1].mean),
             losses: survey.losses.mean,
             exact_cells: survey.exact_cells,
             findings,
         })
+    }
+
+    /// The chances of [`Self::rows`], without the work of a whole audit.
+    pub(crate) fn rows_only(subject: &Subject, runner: &Runner) -> Result<[Vec<[Estimate; 2]>; 3]> {
+        let mut survey = Survey::new(subject);
+        for scenario in 0..subject.plans.len() {
+            survey.add(subject, scenario, &Limits::new(), runner)?;
+        }
+        Ok(survey.mean_rows())
     }
 
     /// The rows of a column that are impossible or rare.

@@ -69,6 +69,12 @@ impl Survey {
         Ok(figures)
     }
 
+    pub fn mean_rows(&self) -> [Vec<[Estimate; 2]>; 3] {
+        self.rows.each_ref().map(|rows| {
+            rows.iter().filter_map(|[just, reached]| Some([just.mean?, reached.mean?])).collect()
+        })
+    }
+
     fn count(&mut self, look: &Look, weight: f64, spot: Spot) {
         for (column, odds) in look.rows.iter().enumerate() {
             for (row, [just, reached]) in

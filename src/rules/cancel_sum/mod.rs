@@ -8,7 +8,7 @@ mod tell;
 
 pub use fight::{Fight, Standing};
 pub use round::{Cancel, Round};
-pub use scoring::{Scoring, Ties, Verdict};
+pub use scoring::{Scoring, Ties};
 
 use self::settings::*;
 use super::ending::{FIGHT_MEASURES, FIGHT_RESULTS, ROUND_RESULTS};

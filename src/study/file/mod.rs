@@ -32,6 +32,8 @@ pub struct Sweep {
     pub figure: Figure,
     /// The measures of its distributions file.
     pub measures: Vec<usize>,
+    /// Where it starts in its study.
+    pub line: usize,
 }
 
 /// A `[[goal]]` in the words of `--goal`, and its line.
@@ -52,8 +54,6 @@ pub struct Study {
     pub sweeps: Vec<Sweep>,
     /// Those of its scenarios. Empty if it has none.
     pub fights: Fights,
-    /// A melee under its defaults, for when it has no scenarios.
-    pub melee: Result<Grid, Arc<Error>>,
     /// The common options of its defaults.
     pub options: Options,
     pub by: Option<Entry>,
@@ -61,6 +61,7 @@ pub struct Study {
     pub goals: Vec<WrittenGoal>,
     pub audit: Vec<Entry>,
     pub tune: Vec<Entry>,
+    defaults: Section,
     /// Its own file, if it has one.
     path: Option<PathBuf>,
 }
@@ -78,19 +79,24 @@ impl Study {
 
     /// Paths start from `folder`. Without one, no file is read.
     pub fn read(name: &str, text: &str, folder: Option<&Path>) -> Result<Self> {
-        Self::of(name, Sections::read(text), folder).map_err(|error| match error {
-            Error::File { file, line, problem } if file.is_empty() => {
-                Error::file(name, line, problem)
-            }
-            error => error,
-        })
+        Self::of(name, Sections::read(text), folder).map_err(|error| sections::named(error, name))
+    }
+
+    /// A melee under its defaults, for when it has no scenarios.
+    pub fn melee(&self) -> Result<Grid> {
+        let reader = Reader { defaults: &self.defaults, rulebook: &self.rulebook };
+        let melee = reader.grid(Mechanic::CancelSum.game(false), &Section::default(), &[]);
+        melee.map_err(|error| sections::named(error, &self.name))
+    }
+
+    /// Those of its sweeps and scenarios.
+    pub fn grids(&self) -> impl Iterator<Item = &Grid> {
+        self.sweeps.iter().map(|sweep| &sweep.grid).chain(self.fights.grids())
     }
 
     /// Every file that it was read from.
     pub fn files(&self) -> Vec<PathBuf> {
-        let grids = self.sweeps.iter().map(|sweep| &sweep.grid);
-        let grids = grids.chain(self.fights.scenarios.iter().map(|scenario| &scenario.grid));
-        let books = grids.chain(&self.melee).map(|grid| &grid.rulebook).chain([&self.rulebook]);
+        let books = self.grids().map(|grid| &grid.rulebook).chain([&self.rulebook]);
         books.flat_map(|book| book.files()).map(Path::to_owned).chain(self.path.clone()).collect()
     }
 
@@ -124,9 +130,7 @@ impl Study {
         let study = Self {
             name: name.to_owned(),
             title: sections.title.clone(),
-            melee: reader
-                .grid(Mechanic::CancelSum.game(false), &Section::default(), &[])
-                .map_err(Arc::new),
+            defaults: defaults.clone(),
             options: reader.options(&Section::default())?,
             by: defaults.get("by").cloned(),
             format: defaults.get("format").cloned(),
@@ -144,8 +148,7 @@ impl Study {
 
     /// A default serves the sweeps that have such a setting, and there must be one.
     fn check_defaults_are_used(&self, defaults: &Section) -> Result<()> {
-        let mut games: Vec<&Game> = self.sweeps.iter().map(|sweep| sweep.grid.game).collect();
-        games.extend(self.fights.scenarios.iter().map(|scenario| scenario.grid.game));
+        let mut games: Vec<&Game> = self.grids().map(|grid| grid.game).collect();
         if games.is_empty() || self.balances() {
             games.push(Mechanic::CancelSum.game(false));
         }
@@ -200,7 +203,15 @@ impl<'a> Reader<'a> {
             None => (0..game.measures.len()).collect(),
         };
         let (name, title) = (name?.text()?.trim().to_owned(), section.text("title")?);
-        Ok(Sweep { name, title, grid, options: self.options(section)?, figure, measures })
+        Ok(Sweep {
+            name,
+            title,
+            grid,
+            options: self.options(section)?,
+            figure,
+            measures,
+            line: section.line,
+        })
     }
 
     fn scenario(&self, section: &Section, number: usize, fights: Fights) -> Result<Fights> {

@@ -13,9 +13,16 @@ const TOP_KEYS: [&str; 10] = [
     "tune",
 ];
 
-/// The study's name is filled in by its reader.
+/// The study's name is filled in by [`named`].
 fn fault(line: usize, problem: impl Into<String>) -> Error {
     Error::file("", Some(line), problem)
+}
+
+pub fn named(error: Error, study: &str) -> Error {
+    match error {
+        Error::File { file, line, problem } if file.is_empty() => Error::file(study, line, problem),
+        error => error,
+    }
 }
 
 /// A key, and its value or the items of its list.
@@ -43,7 +50,7 @@ impl Entry {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Section {
     pub line: usize,
     pub entries: Vec<Entry>,

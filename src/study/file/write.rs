@@ -6,12 +6,14 @@ use super::Sweep;
 use super::sections::VERSION;
 use crate::rules::Rulebook;
 use crate::settings::Kind;
-use crate::study::Grid;
+use crate::study::{Fights, Grid, Scenario};
+
+/// A section, and its keys, some of which may be repeated.
+type Keys<'a> = (&'a str, Vec<(&'a str, String)>);
 
 impl Sweep {
-    /// A study of this sweep. If `balance` is given, the same fights are its scenario, and those
-    /// are its `[audit]` and `[tune]` sections.
-    pub fn to_study(&self, balance: Option<(&Grid, Table)>) -> String {
+    /// A study of this sweep. `balance` gives it scenarios on the same table, and further sections.
+    pub fn to_study(&self, balance: Option<(&Fights, [Keys; 2])>) -> String {
         let mut study = rulebook(&self.grid);
         let text = |text: &dyn ToString| Value::from(text.to_string());
         let mut defaults = Table::new();
@@ -27,11 +29,22 @@ impl Sweep {
         sweep.extend(settings(&self.grid));
         sweep.insert("by".into(), text(&self.figure));
         study.insert("sweep".into(), vec![sweep].into());
-        if let Some((grid, sections)) = balance {
-            let mut scenario = Table::from_iter([("name".into(), "all".into())]);
-            scenario.extend(settings(grid));
-            study.insert("scenario".into(), vec![scenario].into());
-            study.extend(sections);
+        if let Some((fights, sections)) = balance {
+            let scenarios = fights.scenarios.iter().map(|Scenario { name, weight, grid }| {
+                let own = [("name".into(), text(name)), ("weight".into(), (*weight).into())];
+                own.into_iter().chain(settings(grid)).collect::<Table>()
+            });
+            study.insert("scenario".into(), scenarios.collect::<Vec<_>>().into());
+            for (name, keys) in sections.into_iter().filter(|section| !section.1.is_empty()) {
+                let section = keys.chunk_by(|a, b| a.0 == b.0).map(|same| match same {
+                    [(key, only)] => ((*key).to_owned(), text(only)),
+                    _ => (
+                        same[0].0.to_owned(),
+                        same.iter().map(|key| text(&key.1)).collect::<Vec<_>>().into(),
+                    ),
+                });
+                study.insert(name.into(), section.collect::<Table>().into());
+            }
         }
         format!("# Run with: battleodds run study.toml\nversion = {VERSION}\n\n{study}")
     }

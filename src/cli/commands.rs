@@ -1,0 +1,244 @@
+//! The commands, and their help.
+
+use std::path::PathBuf;
+
+use clap::{Arg, Command, value_parser};
+use clap_complete::Shell;
+
+use super::flags::{self, flag, switch};
+use crate::balance::{Goals, Limits};
+use crate::rules::Rolls;
+
+pub fn all() -> Command {
+    Command::new("battleodds")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about(env!("CARGO_PKG_DESCRIPTION"))
+        .after_help(examples(&[
+            "run",
+            "odds scrud --attacker 6 --defender 4",
+            "odds cancel-sum --attacker 4..8 --defender-grit 0..5",
+            "audit",
+            "serve",
+        ]))
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .subcommands([
+            run(),
+            odds(),
+            fight(),
+            roll(),
+            audit(),
+            compare(),
+            tune(),
+            need(),
+            serve(),
+            init(),
+        ])
+        .subcommand(
+            command("completions", "Print completions for a shell", &["completions bash"]).arg(
+                Arg::new("shell").required(true).value_parser([
+                    "bash",
+                    "elvish",
+                    "fish",
+                    "powershell",
+                    "zsh",
+                ]),
+            ),
+        )
+}
+
+pub fn completions(shell: &str) -> Vec<u8> {
+    // To memory, since the generator panics on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(
+        shell.parse().unwrap_or(Shell::Bash),
+        &mut all(),
+        "battleodds",
+        &mut script,
+    );
+    script
+}
+
+fn examples(lines: &[&str]) -> String {
+    lines.iter().fold("Examples:".to_owned(), |text, line| text + "\n  battleodds " + line)
+}
+
+fn command(name: &'static str, about: &'static str, lines: &[&str]) -> Command {
+    Command::new(name).about(about).after_help(examples(lines))
+}
+
+fn path(arg: Arg) -> Arg {
+    arg.value_parser(value_parser!(PathBuf)).allow_hyphen_values(false)
+}
+
+fn out(help: &str) -> [Arg; 2] {
+    [path(flag("out", "DIR", help)), switch("svg", "Write each chart as SVG too")]
+}
+
+fn study() -> Arg {
+    path(flag(
+        "study",
+        "FILE",
+        "A study whose weighted scenarios are the fights; settings given here override it",
+    ))
+}
+
+fn to_the_finish() -> Arg {
+    switch("fight", "Fight to the finish, rather than one round")
+}
+
+fn run() -> Command {
+    command(
+        "run",
+        "Run every sweep of a study, into CSV tables, charts and a report",
+        &["run", "run --trials 10000 --out quick-look"],
+    )
+    .arg(path(Arg::new("study").value_name("STUDY.toml").help("Without one, the built-in study")))
+    .args(out("The output folder [default: output]"))
+    .args(flags::common("simulate"))
+}
+
+fn sweep(command: Command, fight: bool) -> Command {
+    let measure = flag("measure", "NAME", "List the outcomes of these measures, or of all");
+    (command.arg(flags::mechanic()).args([flags::by(), measure.action(clap::ArgAction::Append)]))
+        .args(out("Write CSV and charts to this folder"))
+        .args(flags::common("simulate"))
+        .args(flags::settings(|game| game.fight == fight))
+}
+
+fn odds() -> Command {
+    let lines = [
+        "odds scrud --attacker \"2d6@+1 3d6\" --defender 6",
+        "odds scrud --attacker 1..6 --defender 1..6 --engine exact --out crib",
+        "odds cancel-sum --defender-terrain woods --measure winner_row --format csv",
+        "odds edna --rating 8 --tests 3",
+    ];
+    sweep(command("odds", "The odds of one round, or of a grid of them", &lines), false)
+}
+
+fn fight() -> Command {
+    let lines = [
+        "fight scrud --attacker 8 --defender 6 --break-point 50",
+        "fight cancel-sum --attacker 4..8 --engine exact",
+    ];
+    sweep(command("fight", "The odds of a fight to the finish, or of a grid of them", &lines), true)
+}
+
+fn roll() -> Command {
+    let lines = [
+        "roll scrud --attacker-rolls 6,5,3,3,1 --defender-rolls 6,4,4",
+        "roll cancel-sum --fight --seed 7",
+    ];
+    let rolls = Rolls::NAMES.map(|name| match name {
+        "rolls" => flag(name, "TOTALS", "The 2d6 total of each EDNA test"),
+        _ => flag(
+            name,
+            "FACES",
+            "Faces rolled at the table, before modifiers, in the order of the force",
+        ),
+    });
+    let unused = flags::common("").into_iter().map(|arg| match arg.get_id().as_str() {
+        "seed" => arg.help("Repeat an earlier roll [default: a fresh one]"),
+        "format" => arg,
+        _ => arg.hide(true),
+    });
+    command("roll", "Resolve one battle, step by step", &lines)
+        .args([flags::mechanic(), to_the_finish()])
+        .args(rolls)
+        .args(unused)
+        .args(flags::settings(|_| true))
+}
+
+fn on_a_table(command: Command, out_help: &str) -> Command {
+    let limits = Limits::KEYS
+        .map(|(name, help)| flag(name, "VALUE", help).help_heading("Limits of the audit"));
+    let settings = flags::settings(|game| game.find("table").is_some() && !game.fight);
+    (command
+        .args([study(), flags::by()])
+        .args(out(out_help))
+        .args(flags::common("auto"))
+        .args(limits))
+    .args(settings.into_iter().filter(|arg| Limits::KEYS.iter().all(|key| arg.get_id() != key.0)))
+}
+
+fn audit() -> Command {
+    let lines = [
+        "audit",
+        "audit --table sixes --winner-shift 1",
+        "audit --combat ranged --attacker 2..6 --defender 0",
+    ];
+    on_a_table(
+        command("audit", "Say what is wrong with a results table", &lines),
+        "Write CSV, a chart and a page to this folder",
+    )
+}
+
+fn tune() -> Command {
+    let lines = [
+        "tune --target winner=10,20,25,20,12,7,4,2",
+        "tune --goal \"surrender 1%..3%\" --goal \"sp 0.8..1.2\" --min-gap 2",
+    ];
+    let goals = Goals::KEYS.map(|(name, help)| match name {
+        "target" | "goal" | "lock" => flag(name, "TEXT", help).action(clap::ArgAction::Append),
+        "one_column" | "free_loser" => switch(name, help),
+        _ => flag(name, "VALUE", help),
+    });
+    let tune = command("tune", "Find the thresholds that a results table should have", &lines);
+    on_a_table(
+        tune.args(goals.map(|arg| arg.help_heading("Goals and constraints"))),
+        "The folder for the tuned tables [default: output/tune]",
+    )
+}
+
+fn compare() -> Command {
+    let lines = [
+        "compare cancel-sum --vary cover=grit,shift",
+        "compare cancel-sum --vary table=standard,sixes",
+        "compare scrud --fight --vary ties=ignore,defender",
+    ];
+    command("compare", "Set two tables, or two values of any setting, side by side", &lines)
+        .args([
+            flags::mechanic(),
+            flag("vary", "SETTING=A,B", "The setting, and its values").required(true),
+        ])
+        .args([to_the_finish(), study(), flags::by()])
+        .args(out("Write CSV, a chart and a page to this folder"))
+        .args(flags::common("auto"))
+        .args(flags::settings(|_| true))
+}
+
+fn need() -> Command {
+    let lines = [
+        "need scrud --defender 6 --chance 75%",
+        "need cancel-sum --fight --defender 4..6 --defender-terrain fortress --chance 50%",
+    ];
+    command("need", "The smallest force that reaches a chance of winning, and what advantages are worth", &lines)
+        .args([flags::mechanic(), flag("chance", "P", "The chance of winning, such as 75%").required(true)])
+        .arg(flag("side", "SIDE", "The side to size. If its force is given, that is its kind of dice, and where advantages are priced [default: attacker]"))
+        .args([to_the_finish(), flags::by(), path(flag("out", "DIR", "Write CSV and a page to this folder"))])
+        .args(flags::common("auto"))
+        .args(flags::settings(|game| game.find("attacker").is_some()))
+}
+
+fn serve() -> Command {
+    command(
+        "serve",
+        "Open the workbench, a page for trying numbers and looking",
+        &["serve", "serve --port 8080 study.toml"],
+    )
+    .arg(path(
+        Arg::new("study")
+            .value_name("STUDY.toml")
+            .help("A study whose sweeps, tables and goals to offer"),
+    ))
+    .arg(flag(
+        "port",
+        "N",
+        "The port on 127.0.0.1; 0 is any free one [default: 1991, if it is free]",
+    ))
+}
+
+fn init() -> Command {
+    command("init", "Write a commented study and a table to start from", &["init my-game"])
+        .arg(path(Arg::new("folder").value_name("DIR").help("Where to put them [default: here]")))
+}

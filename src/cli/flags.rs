@@ -1,0 +1,79 @@
+//! Flags that several commands share. Those of the settings follow from their declarations.
+
+use clap::{Arg, ArgAction};
+
+use crate::rules::{Game, Mechanic};
+use crate::settings::{Kind, Setting};
+use crate::words::list;
+
+/// A flag that takes a value, and is known by its name in a study file too.
+pub fn flag(name: &'static str, value: &'static str, help: &str) -> Arg {
+    let arg = Arg::new(name).long(name.replace('_', "-")).value_name(value).help(help.to_owned());
+    if name.contains('_') { arg.alias(name) } else { arg }.allow_hyphen_values(true)
+}
+
+/// A flag that means `true` by itself.
+pub fn switch(name: &'static str, help: &str) -> Arg {
+    let arg = flag(name, "YES|NO", help).allow_hyphen_values(false);
+    arg.num_args(0..=1).default_missing_value("true").action(ArgAction::Set)
+}
+
+pub fn mechanic() -> Arg {
+    Arg::new("mechanic").value_name("MECHANIC").required(true).help(list(&Mechanic::NAMES, "or"))
+}
+
+pub fn by() -> Arg {
+    let help = "The figure to show or judge by: a chance (result=attacker, defender_effects=retreat, \
+                \"winner_row>=4\") or a measure's mean (net_losses)";
+    flag("by", "FIGURE", help)
+}
+
+pub fn common(engine: &str) -> [Arg; 6] {
+    [
+        flag("engine", "ENGINE", &format!("simulate, exact or auto [default: {engine}]")),
+        flag("trials", "N", "Battles a cell: 1000000, 1e6 or 1M [default: 1,000,000]"),
+        flag("precision", "POINTS", "Enough trials for chances to within this, such as 0.05%")
+            .conflicts_with("trials"),
+        flag("seed", "N", "The seed of the dice [default: 1991]"),
+        flag("threads", "N", "Threads to use [default: every core]"),
+        flag("format", "FORMAT", "table, csv, json or markdown [default: table]"),
+    ]
+    .map(|arg| arg.help_heading("Common options"))
+}
+
+/// Every mechanic's settings. Those that no `offered` game has are hidden, and are there so that
+/// giving one gets an explanation.
+pub fn settings(offered: impl Fn(&Game) -> bool) -> Vec<Arg> {
+    let mut names: Vec<&'static str> = Vec::new();
+    for setting in Game::all().flat_map(Game::settings) {
+        names.extend(Some(setting.name).filter(|name| !names.contains(name)));
+    }
+    let arg = |name: &'static str| {
+        let games = Game::all().filter(|game| offered(game));
+        let mut owners: Vec<(Mechanic, &Setting)> =
+            games.filter_map(|g| Some((g.mechanic, g.find(name)?))).collect();
+        owners.dedup();
+        let Some(&(mechanic, first)) = owners.first() else {
+            return flag(name, "VALUES", "").num_args(0..=1).hide(true);
+        };
+        let help = match owners.iter().all(|owner| owner.1 == first) {
+            true => help(first),
+            false => owners
+                .iter()
+                .map(|(mechanic, own)| format!("{mechanic}: {}", help(own)))
+                .collect::<Vec<_>>()
+                .join("\n"),
+        };
+        let heading = match owners.len() {
+            1 => format!("Settings of {mechanic}"),
+            _ => "Settings (several values, as in 1..12, 0..9:3 or 0,2,5, make a grid)".to_owned(),
+        };
+        if first.kind == Kind::YesNo { switch(name, &help) } else { flag(name, "VALUES", &help) }
+            .help_heading(heading)
+    };
+    names.into_iter().map(arg).collect()
+}
+
+fn help(setting: &Setting) -> String {
+    format!("{}. Use {} [default: {}]", setting.help, setting.allowed(), setting.default)
+}

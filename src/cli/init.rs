@@ -1,0 +1,30 @@
+//! `init`.
+
+use std::path::Path;
+
+use super::console::Console;
+use super::request::Request;
+use crate::error::{Error, Result};
+use crate::report::Folder;
+use crate::rules::table::Table;
+
+pub fn init(request: &Request, console: &mut Console) -> Result<()> {
+    let root = request.path("folder").unwrap_or(Path::new("."));
+    let files = [
+        ("study.toml", include_str!("starter.toml").to_owned()),
+        ("table.csv", Table::standard().to_csv()),
+    ];
+    if let Some(path) =
+        files.iter().map(|file| root.join(file.0)).find(|path| path.symlink_metadata().is_ok())
+    {
+        return Err(Error::WouldOverwrite { path });
+    }
+    let mut folder = Folder::open(root, &[], false)?;
+    files.iter().try_for_each(|(name, text)| folder.write(name, text.as_bytes()))?;
+    console.commit(folder)?;
+    let study = root.join(files[0].0).display().to_string();
+    let study = if study.contains(' ') { format!("\"{study}\"") } else { study };
+    console.print(format!(
+        "Edit them, and then try:\n  battleodds run {study}\n  battleodds serve {study}\n"
+    ))
+}

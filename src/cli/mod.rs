@@ -1,0 +1,98 @@
+//! The command line. It serves the `battleodds` binary, and is no part of the library's interface.
+
+mod audit;
+mod commands;
+mod compare;
+mod console;
+mod flags;
+mod init;
+mod need;
+mod odds;
+mod progress;
+mod request;
+mod roll;
+mod run;
+mod serve;
+mod tune;
+
+use std::ffi::OsString;
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::error::{ContextKind, ErrorKind as Usage};
+
+use self::console::Console;
+use self::request::Request;
+use crate::error::{Error, Result};
+pub use crate::report::abandon_unfinished_files;
+
+const BAD_INPUT: u8 = 2;
+
+/// Runs one command. Data goes to `out`, and notes and errors to `err`.
+pub fn run(
+    arguments: impl IntoIterator<Item = OsString>,
+    out: &mut dyn Write,
+    err: &mut dyn Write,
+    show_progress: bool,
+) -> ExitCode {
+    let mut console = Console::new(out, err, show_progress);
+    let done = match commands::all().try_get_matches_from(arguments.into_iter().map(mend_dashes)) {
+        Ok(matches) => obey(&Request::new(&matches), &mut console),
+        Err(help) if !help.use_stderr() => console.print(help.render().to_string()),
+        Err(usage) => {
+            console.note(explain(&usage));
+            return ExitCode::from(BAD_INPUT);
+        }
+    };
+    match done.and_then(|()| console.finish()) {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever was reading has all they want.
+        Err(Error::Write { source, .. }) if source.kind() == ErrorKind::BrokenPipe => {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            console.note(format!("error: {error}"));
+            if error.is_bad_input() { ExitCode::from(BAD_INPUT) } else { ExitCode::FAILURE }
+        }
+    }
+}
+
+fn obey(request: &Request, console: &mut Console) -> Result<()> {
+    match request.command.as_str() {
+        "run" => run::run(request, console),
+        "odds" | "fight" => odds::odds(request, console),
+        "roll" => roll::roll(request, console),
+        "audit" => audit::audit(request, console),
+        "compare" => compare::compare(request, console),
+        "tune" => tune::tune(request, console),
+        "need" => need::need(request, console),
+        "serve" => serve::serve(request, console),
+        "init" => init::init(request, console),
+        _ => console.print(commands::completions(request.required("shell"))),
+    }
+}
+
+/// A blog turns the `--` of a flag into a long dash.
+fn mend_dashes(argument: OsString) -> OsString {
+    let rest = argument.to_str().and_then(|text| text.strip_prefix(['\u{2013}', '\u{2014}']));
+    match rest.filter(|rest| rest.starts_with(char::is_alphabetic)) {
+        Some(flag) => format!("--{flag}").into(),
+        None => argument,
+    }
+}
+
+fn explain(usage: &clap::Error) -> String {
+    let stray =
+        usage.get(ContextKind::InvalidArg).is_some_and(|word| !word.to_string().starts_with('-'));
+    let message =
+        usage.render().to_string().replace("tip: a similar argument exists: ", "did you mean ");
+    let mut message = message
+        .replace("tip: a similar subcommand exists: ", "did you mean ")
+        .trim_end()
+        .to_owned();
+    if usage.kind() == Usage::UnknownArgument && stray {
+        message +=
+            "\nPut quotation marks around a value with spaces, as in --attacker \"2d6@+1 3d6\".";
+    }
+    message
+}

@@ -1,0 +1,150 @@
+//! What was asked for on the command line.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::ArgMatches;
+
+use super::console::{Console, Format};
+use crate::engine::Options;
+use crate::error::{Error, Result};
+use crate::report::Folder;
+use crate::rules::{Game, Mechanic};
+use crate::settings::yes_or_no;
+use crate::study::{Fights, Grid, Study};
+
+pub struct Request {
+    pub command: String,
+    given: BTreeMap<String, Vec<OsString>>,
+}
+
+impl Request {
+    pub fn new(matches: &ArgMatches) -> Self {
+        let (command, own) = matches.subcommand().expect("clap requires a command");
+        let values = |id: &clap::Id| {
+            own.get_raw(id.as_str()).into_iter().flatten().map(OsString::from).collect()
+        };
+        Self {
+            command: command.to_owned(),
+            given: own.ids().map(|id| (id.to_string(), values(id))).collect(),
+        }
+    }
+
+    /// Each value of a flag that may be repeated.
+    pub fn texts(&self, name: &str) -> Vec<&str> {
+        self.given.get(name).into_iter().flatten().filter_map(|value| value.to_str()).collect()
+    }
+
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.texts(name).pop()
+    }
+
+    /// A value that clap insists on.
+    pub fn required(&self, name: &str) -> &str {
+        self.text(name).unwrap_or_default()
+    }
+
+    pub fn path(&self, name: &str) -> Option<&Path> {
+        self.given.get(name)?.first().map(Path::new)
+    }
+
+    pub fn yes(&self, name: &str) -> Result<bool> {
+        self.text(name)
+            .map_or(Ok(false), yes_or_no)
+            .map_err(|problem| Error::setting(name, problem))
+    }
+
+    pub fn study(&self) -> Result<Option<Study>> {
+        self.path("study").map(Study::open).transpose()
+    }
+
+    pub fn format(&self, study: Option<&Study>) -> Result<Format> {
+        match (self.text("format"), study.and_then(|study| Some((study, study.format.as_ref()?)))) {
+            (Some(text), _) => Format::read(text),
+            (_, Some((study, entry))) => {
+                Format::read(&entry.values.join(",")).map_err(|e| study.blame(entry.line, &e))
+            }
+            _ => Ok(Format::default()),
+        }
+    }
+
+    /// These options, overridden by the flags.
+    pub fn options(&self, base: Option<&Options>) -> Result<Options> {
+        let mut options = base.cloned().unwrap_or_default();
+        for name in Options::NAMES {
+            self.text(name).map(|text| options.set(name, text)).transpose()?;
+        }
+        Ok(options)
+    }
+
+    pub fn game(&self) -> Result<&'static Game> {
+        let mechanic = self.text("mechanic").map_or(Ok(Mechanic::CancelSum), str::parse)?;
+        Ok(mechanic.game(self.command == "fight" || self.yes("fight")?))
+    }
+
+    pub fn grid(&self) -> Result<Grid> {
+        self.settings(Grid::new(self.game()?, Arc::default()))
+    }
+
+    /// A grid, overridden by the flags.
+    fn settings(&self, mut grid: Grid) -> Result<Grid> {
+        Arc::make_mut(&mut grid.rulebook).look_in(Some(Path::new("")));
+        // To an audit, `quit_on` says what counts as quitting.
+        let of_the_audit =
+            |name: &str| name == "quit_on" && ["audit", "tune"].contains(&self.command.as_str());
+        for name in self.given.keys().filter(|name| !of_the_audit(name)) {
+            if Game::all().any(|game| game.find(name).is_some()) {
+                grid.read(name, &self.texts(name))?;
+            }
+        }
+        grid.check_size()?;
+        Ok(grid)
+    }
+
+    /// A study's scenarios, or the grid of the flags, or ordinary play.
+    pub fn fights(&self, study: Option<&Study>) -> Result<Fights> {
+        let game = self.game()?;
+        let in_this_game = |mut grid: Grid| {
+            if grid.game.mechanic != game.mechanic || grid.game.fight && !game.fight {
+                let (theirs, ours) = (grid.game.title(), game.title());
+                return Err(Error::setting(
+                    "study",
+                    format!(
+                        "its fights are \"{theirs}\", and this asks about \"{ours}\": change one or the other"
+                    ),
+                ));
+            }
+            grid.game = game;
+            self.settings(grid)
+        };
+        match study {
+            Some(study) if study.fights.cells() > 0 => study.fights.changed(in_this_game),
+            Some(study) => in_this_game(study.melee()?).map(Fights::ordinary),
+            None => self.grid().map(Fights::ordinary),
+        }
+    }
+
+    /// Opens `--out`, or a default, to write in without harming the files that were read.
+    pub fn folder<'a>(
+        &self,
+        default: Option<&str>,
+        study: Option<&Study>,
+        grids: impl IntoIterator<Item = &'a Grid>,
+        console: &mut Console,
+    ) -> Result<Option<Folder>> {
+        let svg = self.yes("svg")?;
+        let Some(root) = self.path("out").or(default.map(Path::new)) else {
+            return if svg {
+                Err(Error::setting("svg", "charts need a folder: add --out DIR"))
+            } else {
+                Ok(None)
+            };
+        };
+        let mut inputs: Vec<PathBuf> = study.map(Study::files).unwrap_or_default();
+        inputs.extend(grids.into_iter().flat_map(|grid| grid.rulebook.files()).map(Path::to_owned));
+        console.outlive_the_reader();
+        Folder::open(root, &inputs, svg).map(Some)
+    }
+}

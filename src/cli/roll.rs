@@ -1,0 +1,61 @@
+//! `roll`.
+
+use super::console::{Console, Format};
+use super::request::Request;
+use crate::engine::Options;
+use crate::error::Result;
+use crate::report::sweep_rows::{setting_columns, setting_fields};
+use crate::report::{Block, Field, Markup, Sheet};
+use crate::rules::Rolls;
+use crate::study::{Battle, Plan, Roll};
+
+pub fn roll(request: &Request, console: &mut Console) -> Result<()> {
+    let (battle, options) = (Battle::of(request.grid()?)?, request.options(None)?);
+    let format = request.format(None)?;
+    let mut rolls =
+        if request.text("seed").is_some() { Rolls::seeded(options.seed) } else { Rolls::fresh() };
+    for name in Rolls::NAMES {
+        rolls = request
+            .text(name)
+            .into_iter()
+            .try_fold(rolls, |rolls, faces| rolls.read(name, faces))?;
+    }
+    let roll = battle.roll(&rolls)?;
+    let unused =
+        Options::NAMES.into_iter().filter(|&name| name != "seed" && request.text(name).is_some());
+    console.notes(unused.map(|name| format!("{name} has no effect on a single roll")));
+    console.notes(Plan::new(&roll.grid, &Options::new())?.notes);
+    let again =
+        roll.seed().map(|seed| format!("Seed {seed}: add --seed {seed} to roll the same again."));
+    match format {
+        Format::People(Markup::Terminal) => console.print(
+            roll.story
+                .lines
+                .iter()
+                .chain(&again)
+                .map(|line| format!("{line}\n"))
+                .collect::<String>(),
+        ),
+        Format::People(markup) => {
+            let lines = roll.story.lines.iter().chain(&again).cloned().map(Block::Text);
+            console.print(markup.blocks(&lines.collect::<Vec<_>>()))
+        }
+        Format::Rows(encoding) => {
+            let columns = setting_columns(roll.grid.game)
+                .chain(["seed", "measure", "outcome"].map(str::to_owned));
+            console.print(Sheet::new(encoding, columns).file(rows(&roll)))
+        }
+    }
+}
+
+fn rows(roll: &Roll) -> impl Iterator<Item = Vec<Field>> {
+    let mut shared = setting_fields(roll.grid.game, &roll.grid.cell(0));
+    shared.push(roll.seed().map_or(Field::Empty, Field::bare));
+    let outcomes = roll
+        .odds
+        .measures()
+        .flat_map(|(name, odds)| odds.outcomes().map(move |(outcome, _)| (name, outcome)));
+    outcomes.map(move |(name, outcome)| {
+        [shared.clone(), vec![Field::text(name), Field::outcome(outcome)]].concat()
+    })
+}
