@@ -1,8 +1,54 @@
 //! What the unit tests share.
 
+use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+
+use crate::rules::{Matchup, Mechanic, Rulebook};
 
 /// Property tests try the same cases on every run.
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1991), failure_persistence: None, ..Config::default() }
 }
+
+/// The matchup of `attacker=3;ties=defender`.
+pub fn matchup(mechanic: Mechanic, fight: bool, settings: &str) -> Matchup {
+    let (game, mut rulebook) = (mechanic.game(fight), Rulebook::default());
+    let mut cell = game.defaults();
+    for (name, text) in settings.split(';').filter_map(|pair| pair.split_once('=')) {
+        let setting = game.setting(name).unwrap();
+        cell.set(setting, rulebook.read(setting, text).unwrap().remove(0));
+    }
+    (game.adjust)(&mut cell);
+    (game.split)(&cell, &rulebook).unwrap().0
+}
+
+/// Up to three groups, each of so many dice of up to so many sides.
+pub fn force(most: usize, sides: u8) -> impl Strategy<Value = String> {
+    let group =
+        (1..=most, 2..=sides, -3..=3).prop_map(|(n, sides, by)| format!("{n}d{sides}@{by}"));
+    prop_oneof![
+        (1..=most).prop_map(|n| n.to_string()),
+        prop::collection::vec(group, 1..=3).prop_map(|g| g.join(" "))
+    ]
+}
+
+/// Two forces, and every switch of a round of SCRUD.
+pub fn scrud(most: usize, sides: u8) -> impl Strategy<Value = String> {
+    let switches = "ties=(ignore|attacker|defender);extra_dice=(ignore|overlap);clamp=(true|false);\
+                    attacker_modifier=(0|0|1|-2|20);defender_max_dice=(none|none|2)";
+    (force(most, sides), force(most, sides), switches)
+        .prop_map(|(a, d, rest)| format!("attacker={a};defender={d};{rest}"))
+}
+
+/// The same for cancel-and-sum, with up to so many guns a side.
+pub fn cancel_sum(most: usize, sides: u8, guns: usize) -> impl Strategy<Value = String> {
+    let defender = prop_oneof![1 => Just("0".to_owned()), 6 => force(most, sides)];
+    let switches = "cancel=(one-for-one|all-matching|none);defender_modifier=(0|0|1|-2)";
+    (force(most, sides), defender, [0..=guns, 0..=guns], switches).prop_map(|(a, d, [ours, theirs], rest)| {
+        format!("attacker={a};defender={d};attacker_artillery={ours};defender_artillery={theirs};{rest}")
+    })
+}
+
+/// The switches of a SCRUD fight.
+pub const FIGHT: &str = "defeats_per_loss=(1|2|3);carry_defeats=(true|true|false);loss_order=(worst|best);\
+                         break_point=(100|50);max_rounds=(1000|4)";

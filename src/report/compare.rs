@@ -70,7 +70,7 @@ fn outcomes(comparison: &Comparison) -> impl Iterator<Item = Vec<&Line>> {
 
 fn label(line: &Line) -> String {
     match (&line.figure.test, &line.effect) {
-        (Test::Is(outcome), Some(effect)) => format!("{outcome} {effect}"),
+        (Test::Is(outcome), Some(effect)) => format!("{outcome}: {effect}"),
         (Test::Is(outcome), None) => shorten(&outcome.to_string(), 40),
         _ => line.figure.label(),
     }

@@ -30,10 +30,17 @@ fn is_switch(setting: &Setting) -> bool {
 
 /// The defaults in force that are our choice, for a caption.
 pub fn our_readings(grid: &Grid) -> String {
-    let ours = grid.game.settings().filter(|s| s.ours && is_switch(s) && !grid.is_given(s));
-    match joined(ours.map(|setting| format!("{} {}", setting.label, setting.default)), "; ") {
+    let corners = [0, grid.cells() - 1].map(|place| grid.cell(place));
+    let idle =
+        grid.game.idle.iter().filter(|idle| corners.iter().all(|c| (idle.when)(c, &grid.rulebook)));
+    let idle: Vec<&Setting> = idle.flat_map(|idle| idle.settings).copied().collect();
+    let ours = grid
+        .game
+        .settings()
+        .filter(|s| s.ours && is_switch(s) && !grid.is_given(s) && !idle.contains(s));
+    match joined(ours.map(|setting| format!("{} = {}", setting.name, setting.default)), ", ") {
         none if none.is_empty() => none,
-        readings => format!("Rules read as: {readings}."),
+        readings => format!("Our reading of the rules: {readings}."),
     }
 }
 

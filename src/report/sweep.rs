@@ -6,7 +6,7 @@ use crate::dice::Side;
 use crate::odds::{Distribution, Estimate, Scale};
 use crate::rules::{Measure, Reading, Shape};
 use crate::study::{Digest, Odds};
-use crate::words::{capital, count, shorten};
+use crate::words::{capital, count};
 
 /// In a long list, each end's outcomes are gathered into one line up to this chance.
 const TAIL: f64 = 0.0005;
@@ -57,14 +57,14 @@ fn listing(measure: &Measure, odds: &Distribution, reading: &Reading) -> Option<
             (Some(n), _) if least == Some(n) && odds.at_least(n).value() < 1.0 => {
                 format!("{n} or less")
             }
-            (Some(row), Some(ladder)) => {
-                format!("{row} {}", shorten(&ladder.label(row as usize), 40))
-            }
+            (Some(row), Some(ladder)) => ladder.numbered(row as usize),
             _ => outcome.to_string(),
         };
         let mut row = vec![name, chance.show(Scale::Chance, 2)];
         row.extend((!exact).then(|| format!("{:.2}", (chance.margin() * 1e4).ceil() / 100.0)));
-        row.extend(outcome.number().map(|number| gathered.at_least(number).show(Scale::Chance, 2)));
+        // The lowest outcome or more is all of them, which says nothing.
+        let or_more = |n| Some(gathered.at_least(n)).filter(|_| !listing.rows.is_empty());
+        row.extend(outcome.number().map(|number| shown(or_more(number), Scale::Chance, 2)));
         listing.rows.push(row);
         listing.bars.push(chance.value());
     }

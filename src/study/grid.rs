@@ -264,6 +264,15 @@ impl Grid {
         joined(told.map(|s| format!("{} {}", s.label, shorten(&self.axis(s).written(), 70))), "; ")
     }
 
+    /// The game's title, with its kind of combat if that is not the usual one.
+    pub(crate) fn title(&self) -> String {
+        let combat = self.game.find("combat").map(|setting| self.axis(setting).written());
+        match combat.filter(|combat| combat == "ranged" || combat == "bombardment") {
+            Some(combat) => format!("{} ({combat})", self.game.title()),
+            None => self.game.title(),
+        }
+    }
+
     /// A cell in a few words: `6 v 4, defender's Grit 2`.
     pub(crate) fn name(&self, place: usize) -> String {
         let cell = self.cell(place);

@@ -43,8 +43,12 @@ impl Odds {
     }
 
     pub(crate) fn new(game: &'static Game, reading: &Reading, tally: &Tally) -> Self {
+        Self::of(game, reading.read(tally), tally)
+    }
+
+    pub(super) fn of(game: &'static Game, distributions: Vec<Distribution>, tally: &Tally) -> Self {
         let trials = (!tally.exact).then(|| tally.sides.total() as u64);
-        Self { game, distributions: reading.read(tally), trials }
+        Self { game, distributions, trials }
     }
 
     /// The chance of each of the game's results.

@@ -10,7 +10,7 @@ use super::{Cache, Grid, Odds, agreement};
 use crate::engine::exact::{self, Cost};
 use crate::engine::{self, Engine, Options, Watch, simulate};
 use crate::error::{Error, Result};
-use crate::odds::Tally;
+use crate::odds::{Distribution, Tally};
 use crate::rules::{Matchup, Reading};
 use crate::settings::Cell;
 use crate::words::list;
@@ -66,7 +66,12 @@ pub struct Answer<'a> {
 
 impl Answer<'_> {
     pub fn odds(&self) -> &Odds {
-        self.odds.get_or_init(|| Odds::new(self.plan.grid.game, self.reading, self.tally))
+        self.odds_from(|| self.reading.read(self.tally))
+    }
+
+    /// The same, for a caller who has done part of the reading already.
+    pub fn odds_from(&self, read: impl FnOnce() -> Vec<Distribution>) -> &Odds {
+        self.odds.get_or_init(|| Odds::of(self.plan.grid.game, read(), self.tally))
     }
 }
 

@@ -105,18 +105,20 @@ fn look(answer: &Answer, quit_on: Option<&Value>) -> Result<Look> {
     let (mut rows, mut highest) = (<[Histogram; 3]>::default(), [(0, 0); 3]);
     // The weights against and for.
     let (mut no_effect, mut both_quit, mut worse_off) = ([0.0; 2], [0.0; 2], [[0.0; 2]; 2]);
-    for (sums, weight) in answer.tally.sides.iter() {
-        let verdict = scoring.verdict(sums);
-        let inflicts = scoring.inflicts(&verdict);
+    let (gathered, exact) = (scoring.gather(answer.tally), answer.tally.exact);
+    for (winner, side, sum, _) in gathered.sums() {
+        let Some(column) = scoring.column(side, winner) else { continue };
+        highest[column as usize].1 = scoring.score(side, sum).max(highest[column as usize].1);
+    }
+    for &(winner, inflicts, weight) in &gathered.rows {
         for side in Side::BOTH {
-            let Some(column) = verdict.columns[side] else { continue };
-            let (row, score) = &mut highest[column as usize];
-            (*row, *score) = (inflicts[side].max(*row), verdict.scores[side].max(*score));
+            let Some(column) = scoring.column(side, winner) else { continue };
+            highest[column as usize].0 = inflicts[side].max(highest[column as usize].0);
             if ranged {
                 rows[column as usize].add(inflicts[side] as i32, weight);
             }
         }
-        if let Some(winner) = verdict.winner.filter(|_| !ranged) {
+        if let Some(winner) = winner.filter(|_| !ranged) {
             let (own, suffered) = (inflicts[winner], inflicts[winner.enemy()]);
             rows[Column::Winner as usize].add(own as i32, weight);
             rows[Column::Loser as usize].add(suffered as i32, weight);
@@ -125,7 +127,7 @@ fn look(answer: &Answer, quit_on: Option<&Value>) -> Result<Look> {
         no_effect[usize::from(inflicts[0].max(inflicts[1]) < hurts)] += weight;
         both_quit[usize::from(inflicts[0].min(inflicts[1]) >= quits)] += weight;
     }
-    let exact = answer.tally.exact;
+    let odds = answer.odds_from(|| scoring.measures(&gathered, exact));
     let share = |[misses, hits]: [f64; 2]| Estimate::share(hits, misses, exact);
     Ok(Look {
         ranged,
@@ -135,6 +137,6 @@ fn look(answer: &Answer, quit_on: Option<&Value>) -> Result<Look> {
         no_effect: share(no_effect),
         both_quit: share(both_quit),
         worse_off: worse_off.map(|weights| (weights != [0.0; 2]).then(|| share(weights))),
-        losses: answer.odds().measure("total_losses")?.mean(),
+        losses: odds.measure("total_losses")?.mean(),
     })
 }

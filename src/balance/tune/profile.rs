@@ -71,19 +71,18 @@ impl Profile {
         let scoring = answer.reading.scoring().expect("a subject's fights read a table");
         // By side and column: among all fights, and among those that count for the column.
         let mut seen = <[[[Vec<f64>; 2]; 3]; 2]>::default();
-        let (mut all, mut counted) = (0.0, 0.0);
-        for (sums, weight) in answer.tally.sides.iter() {
-            let verdict = scoring.verdict(sums);
-            let counts = scoring.is_ranged() || verdict.winner.is_some();
-            all += weight;
-            counted += if counts { weight } else { 0.0 };
-            for side in Side::BOTH {
-                let Some(column) = verdict.columns[side] else { continue };
-                let score = verdict.scores[side] as usize;
-                for scores in &mut seen[side][column as usize][..=usize::from(counts)] {
-                    scores.resize(scores.len().max(score + 1), 0.0);
-                    scores[score] += weight;
-                }
+        let (gathered, counts) = (scoring.gather(answer.tally), |winner: Option<Side>| {
+            scoring.is_ranged() || winner.is_some()
+        });
+        let all: f64 = gathered.rows.iter().map(|entry| entry.2).sum();
+        let counted: f64 =
+            gathered.rows.iter().filter(|entry| counts(entry.0)).map(|entry| entry.2).sum();
+        for (winner, side, sum, weight) in gathered.sums() {
+            let Some(column) = scoring.column(side, winner) else { continue };
+            let score = scoring.score(side, sum) as usize;
+            for scores in &mut seen[side][column as usize][..=usize::from(counts(winner))] {
+                scores.resize(scores.len().max(score + 1), 0.0);
+                scores[score] += weight;
             }
         }
         let firing = scoring.armed.iter().filter(|&&armed| armed).count() as f64;

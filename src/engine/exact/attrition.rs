@@ -93,6 +93,9 @@ pub fn tally(fight: &Fight) -> Tally {
 
 /// Counts each side's armies, and their rolls, as multisets of (modifier, face).
 pub fn cost(fight: &Fight) -> Cost {
+    if fight.is_stalled(&fight.round_between(&fight.start())) {
+        return Cost::default();
+    }
     let multisets = |kinds: f64, size: usize| {
         (1..=size).map(|n| (kinds + n as f64 - 1.0) / n as f64).product::<f64>()
     };
@@ -113,7 +116,7 @@ pub fn cost(fight: &Fight) -> Cost {
         * theirs.0
         * if fight.carry { fight.defeats_per_loss.clamp(1, 3) as f64 } else { 1.0 };
     Cost::new(
-        60.0 * ours.1 * theirs.1 + 5000.0 * states,
+        15.0 * ours.1 * theirs.1 + 5000.0 * states,
         1000.0 * states + 100.0 * (ours.1 + theirs.1),
     )
 }

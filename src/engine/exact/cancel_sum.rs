@@ -137,7 +137,7 @@ impl Walk for Round {
             bytes = bytes
                 .max(64.0 * states + 12.0 * cells * share + 24.0 * (ours[0][0] + theirs[0][0]));
         }
-        Cost::new(nanoseconds, bytes) + finish
+        Cost::sweeping(nanoseconds, bytes) + finish
     }
 
     fn walk(pools: &[Pool; 2], members: &[&Self]) -> Vec<Joint> {

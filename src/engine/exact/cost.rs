@@ -25,6 +25,12 @@ impl Cost {
         Self { seconds: nanoseconds * 1e-9, bytes }
     }
 
+    /// The same, for a walk that sweeps all of its memory again and again. Past the processor's
+    /// caches that measured up to six times as slow.
+    pub fn sweeping(nanoseconds: f64, bytes: f64) -> Self {
+        Self::new(nanoseconds * (1.0 + bytes / 6e7).min(6.0), bytes)
+    }
+
     pub fn is_under(self, seconds: f64) -> bool {
         self.seconds <= seconds && self.bytes <= HEAVY_BYTES
     }

@@ -204,7 +204,7 @@ impl Walk for Round {
             }
         }
         let copies = if round.ties.is_some() { 1.0 } else { 2.0 };
-        Cost::new(
+        Cost::sweeping(
             nanoseconds * copies + bytes * 0.3 + 2000.0 * members.len() as f64,
             bytes * copies,
         )

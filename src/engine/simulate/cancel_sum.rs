@@ -6,11 +6,12 @@ use fearless_simd::{u8x32, u16x16};
 use super::hand::{HANDFUL, Hands, Row, Tray, VECTORS, row};
 use super::stream::Dice;
 use super::{Kernel, Pairs, Rolling};
-use crate::dice::Side;
+use crate::dice::{Pool, Side};
 use crate::rules::cancel_sum::{Cancel, Round};
 
 pub struct Summing {
     hands: Hands,
+    units: [usize; 2],
     artillery: [usize; 2],
     cancel: Cancel,
 }
@@ -22,9 +23,46 @@ impl Summing {
     pub fn new(round: &Round) -> Self {
         Self {
             hands: Hands::new(&round.pools, true),
+            units: round.pools.each_ref().map(Pool::len),
             artillery: round.artillery,
             cancel: round.cancel,
         }
+    }
+
+    /// A die that shows 4 is counted at 4, 3, 2 and 1, so the sum needs no multiplying, and stays
+    /// in bytes for as long as it is sure to fit.
+    #[inline(always)]
+    fn add_uncancelled<S: Simd>(
+        &self,
+        simd: S,
+        sums: &mut Sums<S>,
+        own: &[Row<S>],
+        enemy: &[Row<S>],
+        units: usize,
+    ) {
+        let (none, scores) = (row(simd, 0), &self.hands.scores);
+        let (mut uncancelled, mut pips, mut room) = (none, none, u8::MAX as usize);
+        for (at, &score) in scores.iter().enumerate() {
+            let above = if at == 0 { [&none; 2] } else { [&own[at - 1], &enemy[at - 1]] };
+            for lanes in 0..VECTORS {
+                uncancelled[lanes] += left(
+                    self.cancel,
+                    own[at][lanes] - above[0][lanes],
+                    enemy[at][lanes] - above[1][lanes],
+                );
+            }
+            for _ in scores.get(at + 1).copied().unwrap_or(0)..score {
+                if room < units {
+                    add_pips(simd, sums, &[pips]);
+                    (pips, room) = (none, u8::MAX as usize);
+                }
+                for lanes in 0..VECTORS {
+                    pips[lanes] += uncancelled[lanes];
+                }
+                room -= units;
+            }
+        }
+        add_pips(simd, sums, &[pips]);
     }
 }
 
@@ -44,18 +82,9 @@ impl Kernel for Summing {
             [[u16x16::splat(simd, self.artillery[0] as u16); 2]; VECTORS],
             [[u16x16::splat(simd, self.artillery[1] as u16); 2]; VECTORS],
         ];
-        let (none, [attacker, defender]) = (row(simd, 0), &tray.at_least);
-        let mut above = [&none; 2];
-        for ((&score, attacker), defender) in self.hands.scores.iter().zip(attacker).zip(defender) {
-            let score = u16x16::splat(simd, score as u16);
-            for at in 0..VECTORS {
-                let (ours, theirs) = (attacker[at] - above[0][at], defender[at] - above[1][at]);
-                add(&mut sums[0][at], left(self.cancel, ours, theirs), score);
-                add(&mut sums[1][at], left(self.cancel, theirs, ours), score);
-            }
-            above = [attacker, defender];
-        }
         for side in Side::BOTH {
+            let (own, enemy) = (&tray.at_least[side], &tray.at_least[side.enemy()]);
+            self.add_uncancelled(simd, &mut sums[side], own, enemy, self.units[side]);
             for fired in (0..self.artillery[side]).step_by(HANDFUL) {
                 let faces = &mut tray.faces[..HANDFUL.min(self.artillery[side] - fired)];
                 dice.fill(6, faces.as_flattened_mut());
@@ -79,13 +108,6 @@ fn left<S: Simd>(cancel: Cancel, own: u8x32<S>, enemy: u8x32<S>) -> u8x32<S> {
 }
 
 #[inline(always)]
-fn add<S: Simd>(sum: &mut [u16x16<S>; 2], count: u8x32<S>, each: u16x16<S>) {
-    let (low, high) = count.widen();
-    sum[0] += low * each;
-    sum[1] += high * each;
-}
-
-#[inline(always)]
 fn add_pips<S: Simd>(simd: S, sums: &mut Sums<S>, faces: &[Row<S>]) {
     let mut pips = row(simd, 0);
     for die in faces {
@@ -94,6 +116,8 @@ fn add_pips<S: Simd>(simd: S, sums: &mut Sums<S>, faces: &[Row<S>]) {
         }
     }
     for at in 0..VECTORS {
-        add(&mut sums[at], pips[at], u16x16::splat(simd, 1));
+        let (low, high) = pips[at].widen();
+        sums[at][0] += low;
+        sums[at][1] += high;
     }
 }

@@ -11,8 +11,11 @@ use crate::dice::{Pool, Side};
 
 /// Eight vectors of running counts, and a threshold, fit the registers of AVX2.
 pub const VECTORS: usize = LANES / 32;
-/// Dice rolled at a time. Their faces stay in the first-level cache, and their pips fit a byte.
-pub const HANDFUL: usize = 32;
+/// Dice rolled at a time. Their faces stay in the first-level cache, and a count of them fits
+/// half a byte.
+pub const HANDFUL: usize = 15;
+/// With fewer dice than this, taking a lookup's two counts apart costs more than it saves.
+const WORTH_A_LOOKUP: usize = 4;
 
 /// A byte in each lane.
 pub type Row<S> = [u8x32<S>; VECTORS];
@@ -43,6 +46,26 @@ struct Group {
     ranks: Range<usize>,
     /// For each score, the lowest face, counted from 0, that reaches it.
     needs: Vec<u8>,
+    /// For pairs of neighbouring scores: the first, and for each face half a byte for each that
+    /// it reaches. A vector can look up 16 entries.
+    lookups: Vec<(usize, [u8; 32])>,
+}
+
+impl Group {
+    fn new(sides: u8, ranks: Range<usize>, needs: Vec<u8>) -> Self {
+        let uncertain = needs.partition_point(|&needs| needs == sides)
+            ..needs.partition_point(|&needs| needs > 0);
+        let firsts =
+            uncertain.clone().step_by(2).filter(|score| sides <= 16 && score + 1 < uncertain.end);
+        let lookup = |score: usize| {
+            let reaches = |face: usize, score: usize| u8::from(face % 16 >= needs[score].into());
+            (
+                score,
+                std::array::from_fn(|face| reaches(face, score) | reaches(face, score + 1) << 4),
+            )
+        };
+        Self { sides, ranks, lookups: firsts.map(lookup).collect(), needs }
+    }
 }
 
 /// Both sides' dice.
@@ -60,11 +83,7 @@ impl Hands {
             let groups = pool.groups().iter().map(|&(die, count)| {
                 let short_of = |&score: &i8| die.scores(clamp).filter(|&s| s < score).count() as u8;
                 first += count;
-                Group {
-                    sides: die.sides,
-                    ranks: first - count..first,
-                    needs: scores.iter().map(short_of).collect(),
-                }
+                Group::new(die.sides, first - count..first, scores.iter().map(short_of).collect())
             });
             groups.collect()
         });
@@ -82,8 +101,10 @@ impl Hands {
         let simd = tray.simd;
         for side in Side::BOTH {
             let counts = &mut tray.at_least[side];
-            counts.clear();
-            counts.resize(self.scores.len(), row(simd, 0));
+            if counts.len() != self.scores.len() {
+                counts.resize(self.scores.len(), row(simd, 0));
+            }
+            counts.as_flattened_mut().iter_mut().for_each(|count| *count = u8x32::splat(simd, 0));
             let wanted = match rolling {
                 Some(rolling) => ranks_in_use(&rolling[side]),
                 None => 0..usize::MAX,
@@ -96,12 +117,20 @@ impl Hands {
                     if let Some(rolling) = rolling {
                         set_aside(simd, faces, first, &rolling[side]);
                     }
-                    for (count, &needs) in counts.iter_mut().zip(&group.needs) {
+                    let by_lookup = rolling.is_none() && faces.len() >= WORTH_A_LOOKUP;
+                    let lookups = if by_lookup { &group.lookups[..] } else { &[] };
+                    for (score, lookup) in lookups {
+                        count_two(simd, faces, lookup, &mut counts[*score..*score + 2]);
+                    }
+                    let looked_up =
+                        lookups.first().map_or(0..0, |first| first.0..first.0 + 2 * lookups.len());
+                    for (score, (count, &needs)) in counts.iter_mut().zip(&group.needs).enumerate()
+                    {
                         if needs == 0 && rolling.is_none() {
                             for count in count {
                                 *count += faces.len() as u8;
                             }
-                        } else if needs < group.sides {
+                        } else if needs < group.sides && !looked_up.contains(&score) {
                             count_from(simd, faces, needs, count);
                         }
                     }
@@ -144,4 +173,19 @@ fn count_from<S: Simd>(simd: S, faces: &[Row<S>], lowest: u8, counts: &mut Row<S
         }
     }
     *counts = sums;
+}
+
+/// Counts for two scores at once.
+#[inline(always)]
+fn count_two<S: Simd>(simd: S, faces: &[Row<S>], lookup: &[u8; 32], counts: &mut [Row<S>]) {
+    let (lookup, mut both) = (u8x32::load_array(simd, *lookup), row(simd, 0));
+    for die in faces {
+        for (both, face) in both.iter_mut().zip(die) {
+            *both += lookup.swizzle_dyn_within_blocks(*face);
+        }
+    }
+    for (at, both) in both.into_iter().enumerate() {
+        counts[0][at] += both & 0x0f;
+        counts[1][at] += both >> 4;
+    }
 }

@@ -65,7 +65,9 @@ fn tally_at(level: Level, matchup: &Matchup, options: &Options, watch: &dyn Watc
         }
         Matchup::ScrudFight(fight) if fight.attrition => {
             run.batches(FIGHT_BATCH, fight.units(), fight.max_rounds, |batch, trials, counters| {
-                attrition::fight(fight, &mut key.generator(batch, 0), trials, counters, watch);
+                dispatch!(level, simd => {
+                    attrition::fight(simd, fight, Stream::new(simd, key, batch), trials, counters, watch);
+                });
             })
         }
         Matchup::ScrudFight(fight) => run
@@ -92,7 +94,10 @@ pub fn seconds(matchup: &Matchup, trials: u64) -> f64 {
             let defeats =
                 fight.breaks_at[0].min(fight.breaks_at[1]) * fight.defeats_per_loss.max(1);
             let rounds = 5 + 3 * defeats / fight.frontage[0].min(fight.frontage[1]);
-            (if fight.attrition { 100 * dice } else { dice + UPKEEP }, rounds.min(fight.max_rounds))
+            (
+                if fight.attrition { (10 + dice / 8) * dice } else { dice + UPKEEP },
+                rounds.min(fight.max_rounds),
+            )
         }
         Matchup::CancelSumFight(fight) => {
             let dice = fight.first.dice(Side::Attacker) + fight.first.dice(Side::Defender);

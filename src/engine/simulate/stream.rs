@@ -76,54 +76,92 @@ pub fn next<S: Simd>([a, b, c, d]: &mut [u64x4<S>; 4]) -> u64x4<S> {
 /// Takes two dice from each 16-bit fraction: a die is the whole part of the fraction times the
 /// sides, and what is left is the fraction for the next.
 #[inline(always)]
-pub fn two_dice<S: Simd>(simd: S, fractions: &mut u16x16<S>, sides: u16x16<S>) -> u8x32<S> {
-    let first = multiply_high(simd, *fractions, sides);
+fn two_dice<S: Simd>(simd: S, fractions: &mut u16x16<S>, cut: &Cut) -> u8x32<S> {
+    let sides = u16x16::load_array(simd, cut.sides);
+    let first = multiply_high(simd, *fractions, cut.sides);
     *fractions *= sides;
-    let second = multiply_high(simd, *fractions, sides);
+    let second = multiply_high(simd, *fractions, cut.raised) & u16x16::load_array(simd, cut.upper);
     *fractions *= sides;
-    (first | (second << 8)).bitcast()
+    (first | second).bitcast()
 }
 
 #[inline(always)]
-fn multiply_high<S: Simd>(simd: S, a: u16x16<S>, b: u16x16<S>) -> u16x16<S> {
-    let (mut a, b) = (a.to_array(), b.to_array());
+fn multiply_high<S: Simd>(simd: S, a: u16x16<S>, b: [u16; 16]) -> u16x16<S> {
+    let mut a = a.to_array();
     for (a, b) in a.iter_mut().zip(b) {
         *a = ((u32::from(*a) * u32::from(b)) >> 16) as u16;
     }
     u16x16::load_array(simd, a)
 }
 
-/// The dice to take from 16 bits, and the leftover below which they would be biased (Lemire's
-/// method). Four dice pay only while few draws are thrown away: for d6 it is 1.1% of lanes.
-pub fn yield_of(sides: u8) -> (usize, u16) {
+/// How dice of one size are cut from 16 bits.
+#[repr(align(32))]
+struct Cut {
+    sides: [u16; 16],
+    /// The sides, and a mask, for a die that goes in the upper byte.
+    raised: [u16; 16],
+    upper: [u16; 16],
+    dice: usize,
+    /// The ways in which they can fall.
+    hands: u16,
+    /// The leftover below which the dice would be biased (Lemire's method).
+    biased: u16,
+}
+
+/// By sides. Four dice pay only while few draws are thrown away: for d6 it is 1.1% of lanes.
+static CUTS: [Cut; 21] = {
     const FEW: u32 = 1500;
-    let biased = |dice| (1 << 16) % u32::from(sides).pow(dice);
-    if biased(4) < FEW { (4, biased(4) as u16) } else { (2, biased(2) as u16) }
+    let mut cuts = [const {
+        Cut { sides: [0; 16], raised: [0; 16], upper: [0; 16], dice: 0, hands: 0, biased: 0 }
+    }; 21];
+    let mut sides = 2_u16;
+    while sides <= 20 {
+        let dice = if sides < 16 && (1 << 16) % (sides as u32).pow(4) < FEW { 4 } else { 2 };
+        let biased = ((1 << 16) % (sides as u32).pow(dice)) as u16;
+        cuts[sides as usize] = Cut {
+            sides: [sides; 16],
+            raised: [sides << 8; 16],
+            upper: [0xff00; 16],
+            dice: dice as usize,
+            hands: sides.pow(dice),
+            biased,
+        };
+        sides += 1;
+    }
+    cuts
+};
+
+impl<S: Simd> Stream<S> {
+    /// Fills each slot, of `N` vectors, from one draw.
+    #[inline(always)]
+    fn fill_slots<const N: usize>(&mut self, cut: &Cut, slots: &mut [[u8x32<S>; N]]) {
+        let (simd, mut state, mut kept) = (self.simd, self.state, 0);
+        let (hands, biased) = (u16x16::splat(simd, cut.hands), u16x16::splat(simd, cut.biased));
+        // A draw with any biased lane is written over by the next, which costs less than a branch.
+        while let Some(slot) = slots.get_mut(kept) {
+            let fractions: u16x16<S> = next(&mut state).bitcast();
+            slot[0] = fractions.bitcast();
+            kept += usize::from((fractions * hands).simd_ge(biased).all_true());
+        }
+        self.state = state;
+        for slot in slots {
+            // `black_box` keeps the multipliers in the loop. Hoisted out of it, they are widened
+            // to 32 bits, and each multiply-high becomes three instructions.
+            let (mut fractions, cut) = (slot[0].bitcast(), std::hint::black_box(cut));
+            for faces in slot {
+                *faces = two_dice(simd, &mut fractions, cut);
+            }
+        }
+    }
 }
 
 impl<S: Simd> Dice<S> for Stream<S> {
     #[inline(always)]
     fn fill(&mut self, sides: u8, faces: &mut [u8x32<S>]) {
-        let (simd, mut state) = (self.simd, self.state);
-        let (dice, biased) = yield_of(sides);
-        let (sides, biased) = (u16x16::splat(simd, sides.into()), u16x16::splat(simd, biased));
-        let mut filled = 0;
-        // A draw with any biased lane is written over by the next, which costs less than a branch.
-        if dice == 4 {
-            while let Some(slots) = faces.as_chunks_mut::<2>().0.get_mut(filled) {
-                let mut fractions = next(&mut state).bitcast();
-                *slots =
-                    [two_dice(simd, &mut fractions, sides), two_dice(simd, &mut fractions, sides)];
-                filled += usize::from(fractions.simd_ge(biased).all_true());
-            }
-        } else {
-            while let Some(slot) = faces.get_mut(filled) {
-                let mut fractions = next(&mut state).bitcast();
-                *slot = two_dice(simd, &mut fractions, sides);
-                filled += usize::from(fractions.simd_ge(biased).all_true());
-            }
+        match &CUTS[usize::from(sides)] {
+            cut @ Cut { dice: 4, .. } => self.fill_slots::<2>(cut, faces.as_chunks_mut().0),
+            cut => self.fill_slots::<1>(cut, faces.as_chunks_mut().0),
         }
-        self.state = state;
     }
 }
 
@@ -150,13 +188,12 @@ mod tests {
 
     #[test]
     fn every_hand_comes_from_the_same_number_of_accepted_draws() {
-        for sides in 2..=20 {
-            let (dice, biased) = yield_of(sides);
+        for sides in 2..=20_u8 {
+            let cut @ &Cut { dice, biased, .. } = &CUTS[usize::from(sides)];
             let mut draws: HashMap<Vec<u8>, usize> = HashMap::new();
             dispatch!(Level::new(), simd => for first in (0..=u16::MAX).step_by(16) {
                 let mut fractions = u16x16::from_fn(simd, |lane| first + lane as u16);
-                let sides = u16x16::splat(simd, sides.into());
-                let faces: Vec<_> = (0..dice / 2).map(|_| two_dice(simd, &mut fractions, sides)).collect();
+                let faces: Vec<_> = (0..dice / 2).map(|_| two_dice(simd, &mut fractions, cut)).collect();
                 for lane in (0..16).filter(|&lane| fractions[lane] >= biased) {
                     let hand = faces.iter().flat_map(|two| [two[2 * lane], two[2 * lane + 1]]);
                     *draws.entry(hand.collect()).or_default() += 1;
@@ -193,6 +230,6 @@ mod tests {
             Stream::new(simd, key, 0).fill(6, &mut faces);
             assert_eq!(faces.map(|vector| vector.to_array()).as_flattened(), expected);
         });
-        assert_eq!(expected[..8], [0, 0, 0, 0, 0, 0, 0, 0], "a seed's dice have changed");
+        assert_eq!(expected[..8], [5, 0, 0, 2, 1, 1, 0, 2], "a seed's dice have changed");
     }
 }

@@ -33,9 +33,7 @@ pub fn of_audits(
         };
         Panel {
             title: capital(&format!("{} column", column.adjective())),
-            names: rows()
-                .map(|row| format!("{row} {}", first.table.ladder(column).label(row)))
-                .collect(),
+            names: rows().map(|row| first.table.ladder(column).numbered(row)).collect(),
             series: audits.iter().map(|audit| chances(audit.1)).collect(),
         }
     });

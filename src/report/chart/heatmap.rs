@@ -172,7 +172,7 @@ pub fn heatmap(matrix: &Matrix) -> Chart {
         Layout { down, across, indent, tile: (tile, (tile * 0.85).clamp(18.0, tallest)), numbers };
 
     let unit = if digest.figure.scale() == Scale::Chance { ", in percent" } else { "" };
-    let mut canvas = Canvas::new(width, &(digest.figure.label() + unit), &matrix.grid.game.title());
+    let mut canvas = Canvas::new(width, &(digest.figure.label() + unit), &matrix.grid.title());
     shades.key(&mut canvas);
     for row in corners.chunks(abreast) {
         let top = canvas.bottom;

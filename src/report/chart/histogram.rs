@@ -43,7 +43,8 @@ fn histogram(matrix: &Matrix, name: &'static str, shape: Shape) -> Option<Chart>
             }
             _ => (label.to_owned(), label.to_owned()),
         };
-    let subtitle = format!("{}: {}", game.title(), matrix.grid.at(matrix.digest.focus).name(0));
+    let subtitle =
+        format!("{}: {}", matrix.grid.title(), matrix.grid.at(matrix.digest.focus).name(0));
     let mut canvas = Canvas::new(WIDTH, &title, &subtitle);
     let colours: Vec<_> =
         (0..series.len()).map(|at| palette::distinct(at + 2 - series.len(), 2)).collect();

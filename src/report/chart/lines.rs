@@ -76,7 +76,7 @@ pub fn figure(matrix: &Matrix) -> Option<Chart> {
         [f64::min, f64::max].map(|end| lines.iter().flatten().map(|point| point.1).fold(0.0, end));
     let label = digest.figure.label();
     let title = format!("{label}, by {}", axis.setting.label);
-    let mut canvas = Canvas::new(WIDTH, &title, &matrix.grid.game.title());
+    let mut canvas = Canvas::new(WIDTH, &title, &matrix.grid.title());
     let colours = key(&mut canvas, matrix, series, &firsts);
     let short = label.split(" (").next().unwrap_or_default();
     let plot =
@@ -111,7 +111,7 @@ pub fn at_least(matrix: &Matrix) -> Option<Chart> {
     let mut canvas = Canvas::new(
         WIDTH,
         &format!("How often the {label} reaches each row"),
-        &matrix.grid.game.title(),
+        &matrix.grid.title(),
     );
     let colours = key(&mut canvas, matrix, matrix.down, &places);
     canvas.bottom += 26.0;

@@ -31,17 +31,14 @@ pub fn stacked(matrix: &Matrix) -> Option<Chart> {
     let (ladder, top) = (scoring.ladder(), scoring.ladder().top());
 
     let mut canvas =
-        Canvas::new(WIDTH, "Which row of the results table comes up", &matrix.grid.game.title());
+        Canvas::new(WIDTH, "Which row of the results table comes up", &matrix.grid.title());
     let shows = |&row: &usize| {
         places
             .iter()
             .any(|&p| measures.iter().any(|&m| odds(p, m).chance(row as i32).value() >= 0.02))
     };
     let keyed = (0..=top).filter(|row| top < MOST_IN_KEY || shows(row));
-    canvas.legend(
-        "",
-        keyed.map(|row| (format!("{row} {}", ladder.label(row)), palette::row(row, top))),
-    );
+    canvas.legend("", keyed.map(|row| (ladder.numbered(row), palette::row(row, top))));
     let labels: Vec<String> = places
         .iter()
         .map(|&p| axis.map_or(String::new(), |axis| Type::TICK.fit(&matrix.label(p, axis), 150.0)))
@@ -81,7 +78,7 @@ pub fn stacked(matrix: &Matrix) -> Option<Chart> {
             canvas.text(
                 (left + width * f64::from(quarter) / 4.0, foot + 9.0),
                 &format!("{}%", 25 * quarter),
-                Type::TICK,
+                Type { anchor: [0.0, 0.5, 0.5, 0.5, 1.0][quarter as usize], ..Type::TICK },
             );
         }
         let among = if scoring.is_ranged() {

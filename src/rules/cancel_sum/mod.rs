@@ -1,6 +1,7 @@
 //! Cancel-and-sum: how a cell of its settings splits.
 
 mod fight;
+mod measures;
 mod round;
 mod scoring;
 pub mod settings;
@@ -24,7 +25,7 @@ const ROUND: Game = Game {
     mechanic: Mechanic::CancelSum,
     fight: false,
     declared: ALL,
-    measures: scoring::MEASURES,
+    measures: measures::MEASURES,
     results: ROUND_RESULTS,
     by: "net_losses",
     adjust: |cell| {

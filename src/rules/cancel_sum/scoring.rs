@@ -1,12 +1,9 @@
-//! From two sums to a winner, scores and rows; and the measures of one round.
+//! From two sums to a winner, scores and rows.
 
 use std::sync::Arc;
 
 use crate::dice::Side;
-use crate::odds::{Distribution, Histogram, Tally};
-use crate::rules::ending::{RESULT, ROUND_RESULTS, result_place};
 use crate::rules::table::{Column, Ladder, Table};
-use crate::rules::{Measure, Shape};
 
 /// What happens when neither side is higher.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,18 +58,30 @@ impl Scoring {
     }
 
     #[inline]
-    pub fn verdict(&self, sums: [u16; 2]) -> Verdict {
+    pub fn winner(&self, sums: [u16; 2]) -> Option<Side> {
         let scores = [self.score(Side::Attacker, sums[0]), self.score(Side::Defender, sums[1])];
         let higher = if self.by_score { Side::higher(scores) } else { Side::higher(sums) };
-        let winner = if let Ties::WonBy(side) = self.ties { higher.or(Some(side)) } else { higher };
-        let column = |side: Side| match (winner, self.ties) {
+        if let Ties::WonBy(side) = self.ties { higher.or(Some(side)) } else { higher }
+    }
+
+    /// The column that a side reads, if it inflicts anything.
+    #[inline]
+    pub fn column(&self, side: Side, winner: Option<Side>) -> Option<Column> {
+        match (winner, self.ties) {
             _ if !self.armed[side] => None,
             (_, Ties::BothRead(Column::Ranged)) => Some(Column::Ranged),
             (Some(winner), _) => Some(if winner == side { Column::Winner } else { Column::Loser }),
             (None, Ties::BothRead(column)) => Some(column),
             (None, _) => None,
-        };
-        Verdict { winner, scores, columns: [column(Side::Attacker), column(Side::Defender)] }
+        }
+    }
+
+    #[inline]
+    pub fn verdict(&self, sums: [u16; 2]) -> Verdict {
+        let winner = self.winner(sums);
+        let scores = [self.score(Side::Attacker, sums[0]), self.score(Side::Defender, sums[1])];
+        let columns = [self.column(Side::Attacker, winner), self.column(Side::Defender, winner)];
+        Verdict { winner, scores, columns }
     }
 
     /// All of a side's shifts when it reads a column.
@@ -109,60 +118,4 @@ impl Scoring {
         key.extend(self.columns().iter().flat_map(|&column| self.table.thresholds(column)));
         key.extend((1..=self.ladder().top()).map(|row| self.ladder().losses(row)));
     }
-
-    /// [`MEASURES`].
-    pub fn read(&self, tally: &Tally) -> Vec<Distribution> {
-        let ladder = self.ladder();
-        let mut results = [0.0; 3];
-        let [mut scores, mut suffers, mut rows, mut losses] = <[[Histogram; 2]; 4]>::default();
-        for (sums, weight) in tally.sides.iter() {
-            let verdict = self.verdict(sums);
-            let inflicts = self.inflicts(&verdict);
-            results[result_place(verdict.winner)] += weight;
-            for side in Side::BOTH {
-                scores[side].add(verdict.scores[side], weight);
-                suffers[side.enemy()].add(inflicts[side] as i32, weight);
-            }
-            if let Some(winner) = verdict.winner.filter(|_| !self.is_ranged()) {
-                rows[0].add(inflicts[winner] as i32, weight);
-                rows[1].add(inflicts[winner.enemy()] as i32, weight);
-            }
-            let [defenders, attackers] = inflicts.map(|row| ladder.losses(row));
-            losses[0].add(defenders - attackers, weight);
-            losses[1].add(defenders + attackers, weight);
-        }
-        let [scores, suffers, rows, both] =
-            [scores, suffers, rows, losses].map(|pair| pair.map(|each| each.finish(tally.exact)));
-        let lost = suffers.each_ref().map(|rows| rows.map(|row| ladder.losses(row as usize)));
-        let effects = suffers.each_ref().map(|rows| {
-            rows.events(
-                ladder.conditions().map(|(name, first)| (name, move |row| row >= first as i32)),
-            )
-        });
-        let result = Distribution::named(ROUND_RESULTS, &results, tally.exact);
-        let pairs = [scores, suffers, lost, both, effects, rows];
-        [result].into_iter().chain(pairs.into_iter().flatten()).collect()
-    }
 }
-
-pub const MEASURES: &[&Measure] = {
-    use Side::{Attacker, Defender};
-    &[
-        &RESULT,
-        &Measure::new("attacker_score", "attacker's score", Shape::Score).favours(Attacker),
-        &Measure::new("defender_score", "defender's score", Shape::Score).favours(Defender),
-        &Measure::new("attacker_suffers", "row the attacker suffers", Shape::Row).favours(Defender),
-        &Measure::new("defender_suffers", "row the defender suffers", Shape::Row).favours(Attacker),
-        &Measure::new("attacker_losses", "SP the attacker loses", Shape::Count).favours(Defender),
-        &Measure::new("defender_losses", "SP the defender loses", Shape::Count).favours(Attacker),
-        &Measure::new("net_losses", "net SP lost (defender's minus attacker's)", Shape::Net)
-            .favours(Attacker),
-        &Measure::new("total_losses", "SP lost by both sides", Shape::Count),
-        &Measure::new("attacker_effects", "effect on the attacker", Shape::Events)
-            .favours(Defender),
-        &Measure::new("defender_effects", "effect on the defender", Shape::Events)
-            .favours(Attacker),
-        &Measure::new("winner_row", "row the winner inflicts", Shape::Row),
-        &Measure::new("loser_row", "row the loser inflicts", Shape::Row),
-    ]
-};

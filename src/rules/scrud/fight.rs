@@ -137,7 +137,7 @@ impl Fight {
 }
 
 /// Under attrition, a unit at this modifier or lower is removed by its next defeat.
-const WORN_OUT: i8 = -2;
+pub const WORN_OUT: i8 = -2;
 const REMOVED: i8 = i8::MIN;
 
 impl Army {
@@ -151,19 +151,10 @@ impl Army {
 
 impl Line {
     /// Lines up scores given by rank. Equal scores go best unit first.
-    pub fn fill(&mut self, scores: impl IntoIterator<Item = i8>) {
-        self.scores.clear();
-        self.ranks.clear();
-        for (rank, score) in scores.into_iter().enumerate() {
-            let place = self.scores.partition_point(|&before| before >= score);
-            self.scores.insert(place, score);
-            self.ranks.insert(place, rank as u8);
-        }
-    }
-
     pub fn of(scores: impl IntoIterator<Item = i8>) -> Self {
-        let mut line = Self::default();
-        line.fill(scores);
-        line
+        let mut line: Vec<(i8, u8)> = scores.into_iter().zip(0..).collect();
+        line.sort_by_key(|die| std::cmp::Reverse(die.0));
+        let (scores, ranks) = line.into_iter().unzip();
+        Self { scores, ranks }
     }
 }

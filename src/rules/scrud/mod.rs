@@ -4,7 +4,7 @@ mod fight;
 mod round;
 mod tell;
 
-pub use fight::{Army, Fight, Line};
+pub use fight::{Army, Fight, Line, WORN_OUT};
 pub use round::{Losses, Round};
 
 use super::ending::{FIGHT_MEASURES, FIGHT_RESULTS, ROUND_RESULTS};

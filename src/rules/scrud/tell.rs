@@ -53,7 +53,7 @@ impl Round {
                 story.say_rolled(side, &hand, self.clamp);
             }
             hand.sort_by_key(|rolled| Reverse(rolled.0));
-            lines[side].fill(hand.iter().map(|&(die, face)| die.score(face, self.clamp)));
+            lines[side] = Line::of(hand.iter().map(|&(die, face)| die.score(face, self.clamp)));
         }
         Ok(lines)
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::words::{excerpt, fold, list, tidy};
+use crate::words::{excerpt, fold, list, shorten, tidy};
 
 const MOST_LOSSES: i32 = 1000;
 const MOST_CONDITIONS: usize = 10;
@@ -167,6 +167,11 @@ impl Ladder {
     /// What a row adds, for a label.
     pub fn label(&self, row: usize) -> String {
         row.checked_sub(1).map_or_else(Effects::default, |at| self.rows[at].clone()).to_string()
+    }
+
+    /// The same after the row's number, and short enough for a table or a key: `3: Retire`.
+    pub fn numbered(&self, row: usize) -> String {
+        format!("{row}: {}", shorten(&self.label(row), 40))
     }
 
     /// Everything that a row inflicts: `Disordered, Retire and 2 SP`.

@@ -1,1 +1,145 @@
+use proptest::prelude::*;
 
+use super::*;
+use crate::testing::seeded;
+
+fn read(text: &str) -> Result<Table> {
+    Table::from_bytes("t", text.as_bytes())
+}
+
+const CLEAN: &str =
+    "winner,loser,melee_effect\n4,6,Disordered\n8,12,1 SP loss\n12,18,Retire + 2 SP\n";
+
+#[test]
+fn each_kind_of_text_gives_the_clean_table() {
+    let clean = read(CLEAN).unwrap();
+    for (kind, text) in [
+        (
+            "semicolons",
+            "Winner;Loser;Melee Result\r\n4,0;6,0;Disordered\r\n8,0;12,0;+1 SP Loss\r\n12,0;18,0;Retire+2SP\r\n",
+        ),
+        (
+            "old Mac lines",
+            "winner\tloser\teffect\r4\t6\tDisordered\r8\t12\t1SP\r12\t18\tRetire + 2 SP",
+        ),
+        (
+            "titles and gaps",
+            "My table,,,\n,,,\n,WINNER'S SCORE,Loser’s Score,Melee Results\n,4+,6+,Disordered\n,,,\n,8+,12+,1 SP\n,12+,18+,Retire + 2 SP\n",
+        ),
+        (
+            "downwards, reordered, notes",
+            "Result,Notes,Loser,Winner\nRetire + 2 SP,\"rare, and bad\",18,12\n1 SP,,12,8\nDisordered,x,6,4\n",
+        ),
+        (
+            "Markdown",
+            "| Winner | Loser | Effect |\n|---|---:|---|\n| 4 | 6 | Disordered |\n| 8 | 12 | 1 SP |\n| 12 | 18 | Retire + 2 SP |\n",
+        ),
+        (
+            "aligned",
+            "Winner   Loser   Melee Effect\n4        6       Disordered\n8        12      1 SP loss\n12       18      Retire + 2 SP\n",
+        ),
+        (
+            "single spaces",
+            "Winner Loser Melee Results\n4 6 Disordered\n8 12 +1 SP Loss\n12 18 Retire + 2 SP\n",
+        ),
+        (
+            "a cell a line",
+            "Winner\nLoser\nResult\n4\n6\nDisordered\n8\n12\n1 SP\n12\n18\nRetire + 2 SP\n",
+        ),
+        (
+            "bands",
+            "winner,loser,effect\n0-3,0-5,No effect\n4-7,6-11,Disordered\n8-11,12-17,1 SP\n12+,18+,Retire + 2 SP\n",
+        ),
+        (
+            "Excel's separator line",
+            "sep=;\nwinner;loser;effect\n4;6;Disordered\n8;12;1 SP\n12;18;Retire + 2 SP\n",
+        ),
+    ] {
+        assert_eq!(read(text).map_err(|error| error.to_string()), Ok(clean.clone()), "{kind}");
+    }
+}
+
+#[test]
+fn each_encoding_gives_the_same_table() {
+    let text = CLEAN.replace("Retire", "Déroute");
+    let units = |bytes: fn(u16) -> [u8; 2], mark: &str| {
+        format!("{mark}{text}").encode_utf16().flat_map(bytes).collect()
+    };
+    let windows = text.chars().map(|letter| letter as u8).collect();
+    let encoded: [Vec<u8>; 5] = [
+        format!("\u{feff}{text}").into(),
+        units(u16::to_le_bytes, "\u{feff}"),
+        units(u16::to_be_bytes, "\u{feff}"),
+        units(u16::to_le_bytes, ""),
+        windows,
+    ];
+    for bytes in encoded {
+        assert_eq!(Table::from_bytes("t", &bytes).unwrap(), read(&text).unwrap());
+    }
+}
+
+#[test]
+fn what_is_wrong_or_ambiguous_is_refused_with_its_line() {
+    let long =
+        (1..=101).fold("winner,loser,effect\n".to_owned(), |text, n| format!("{text}{n},{n},x\n"));
+    for (text, line, cause) in [
+        (CLEAN.replace("8,12", "4,12").as_str(), 3, "must rise"),
+        (&CLEAN.replace("8,12", "8.5,12"), 3, "whole number"),
+        (&CLEAN.replace("8,12", "8,"), 3, "missing"),
+        (&CLEAN.replace("1 SP loss", "#NAME?").replace('\n', "\r\n"), 3, "formula"),
+        (&CLEAN.replace("1 SP loss", "\"1 SP loss"), 3, "never closed"),
+        (&CLEAN.replace("1 SP loss", "1.5 SP"), 3, "whole number"),
+        (&CLEAN.replace("Disordered", ""), 2, "no effect"),
+        (&CLEAN.replace("loser", "winner"), 1, "both read as"),
+        (&format!("{CLEAN}\n{CLEAN}"), 6, "second table"),
+        (&long, 102, "100 rows"),
+    ] {
+        let message = read(text).unwrap_err().to_string();
+        assert!(
+            message.starts_with(&format!("t, line {line}:")) && message.contains(cause),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn a_winner_who_scores_17_inflicts_what_the_author_says() {
+    let table = Table::standard();
+    let row = table.row_reached(Column::Winner, 17);
+    assert_eq!(table.ladder(Column::Winner).inflicted(row), "Disordered, Retire and 2 SP");
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn a_table_that_we_write_holds_no_formula_and_reads_back_unchanged(
+        effects in prop::collection::vec("[-+=@'\" ,;|]{0,2}(Rout|A1|2 SP|é|none|winner|result|\\PC{1,4})( \\+ [a-z=]{1,3})?", 1..5),
+    ) {
+        let rows = effects.iter().zip(1..).map(|(effect, n)| format!("{n},{n},\"{}\"\n", effect.replace('"', "\"\"")));
+        if let Ok(table) = read(&format!("winner,loser,effect\n{}", rows.collect::<String>())) {
+            let csv = table.to_csv();
+            for record in csv::Reader::from_reader(csv.as_bytes()).records() {
+                prop_assert!(!record.unwrap()[2].starts_with(['=', '+', '-', '@']));
+            }
+            prop_assert_eq!(read(&csv).map_err(|error| error.to_string()), Ok(table));
+        }
+    }
+
+    #[test]
+    fn damaged_text_is_read_whole_or_refused(
+        cuts in prop::collection::vec((0..400_usize, 0..6_usize, "[,;\t\"\n\r+0-9 -]{0,3}|\\PC|[a-z]{4}"), 1..5),
+    ) {
+        let mut letters: Vec<char> = Table::standard().to_csv().chars().collect();
+        for (at, length, text) in cuts {
+            let at = at % letters.len();
+            letters.splice(at..letters.len().min(at + length), text.chars());
+        }
+        if let Ok(table) = read(&letters.into_iter().collect::<String>()) {
+            for column in Column::ALL {
+                prop_assert!(table.thresholds(column).is_sorted_by(|a, b| a < b));
+                prop_assert_eq!(table.thresholds(column).len(), table.ladder(column).top());
+            }
+        }
+    }
+}

@@ -29,7 +29,7 @@ function drawColumn({ name, title, rows }, changed) {
     }
     const bar = make("td", { className: "bar" }, make("span"), make("span", { className: "before" }));
     const figures = ["chance", "before"].map((kind) => make("td", { className: `figure ${kind}`, id: `${kind}-${name}-${number}` }));
-    return make("tr", { id: `row-${name}-${number}` }, make("th", { scope: "row" }, `${number} ${row.effect}`), needs, ...figures, bar);
+    return make("tr", { id: `row-${name}-${number}` }, make("th", { scope: "row" }, `${number}: ${row.effect}`), needs, ...figures, bar);
   });
   const head = ["row", "needs", "chance", "original", ""].map((text, at) => make("th", { scope: "col", className: at ? "figure" : "" }, text));
   const table = make("table", {}, make("caption", {}, title), make("thead", {}, make("tr", {}, ...head)), make("tbody", {}, ...lines.reverse()));
