@@ -1,0 +1,233 @@
+//! `cargo bench`: battleodds beside plain loops, as ratios from one run. Give words after `--` to
+//! run only some of the parts: rounds, threads, switches, growth, fights, exact, tune.
+
+mod baseline;
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use battleodds::{Battle, Column, Engine, Error, Fights, Goals, Grid, Mechanic, Options, tune};
+
+#[global_allocator]
+static MEMORY: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
+
+/// Each rival is timed this many times, in turn, and its best time counts: noise only adds.
+const HEATS: usize = 9;
+
+type Part = fn() -> Result<(), Error>;
+
+fn main() -> Result<(), Error> {
+    let parts: [(&str, Part); 7] = [
+        ("rounds", rounds),
+        ("threads", threads),
+        ("switches", switches),
+        ("growth", growth),
+        ("fights", fights),
+        ("exact", exact),
+        ("tune", tuner),
+    ];
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for (name, part) in
+        parts.into_iter().filter(|part| wanted.is_empty() || wanted.iter().any(|w| w == part.0))
+    {
+        println!("\n{name}");
+        part()?;
+    }
+    Ok(())
+}
+
+/// The best seconds of each.
+fn race<const N: usize>(rivals: [&dyn Fn(); N]) -> [f64; N] {
+    let mut best = [f64::INFINITY; N];
+    for _ in 0..HEATS {
+        for (best, rival) in best.iter_mut().zip(rivals) {
+            let started = Instant::now();
+            rival();
+            *best = best.min(started.elapsed().as_secs_f64());
+        }
+    }
+    best
+}
+
+fn even(battle: Battle, dice: usize) -> Result<Battle, Error> {
+    battle.set("attacker", dice)?.set("defender", dice)
+}
+
+/// The attacker's chance of winning, with everything from the settings to the measures included.
+fn wins(battle: &Battle, trials: u64, threads: usize) -> f64 {
+    let odds =
+        battle.odds(&Options::new().trials(trials).threads(threads)).expect("a valid battle");
+    black_box(odds.measure("result").expect("a result").chance("attacker").value())
+}
+
+/// Races a plain loop, after checking that it plays the same game.
+fn against(name: &str, battle: &Battle, plain: fn(u64) -> f64, trials: [u64; 2], target: &str) {
+    let (theirs, ours) = (plain(trials[0]), wins(battle, trials[1], 1));
+    let error = (0.25 / trials[0] as f64 + 0.25 / trials[1] as f64).sqrt();
+    assert!(
+        (theirs - ours).abs() < 5.0 * error,
+        "{name}: the baseline gives {theirs}, and battleodds {ours}"
+    );
+    let seconds =
+        race([&|| _ = black_box(plain(black_box(trials[0]))), &|| _ = wins(battle, trials[1], 1)]);
+    let [plain, ours] = [0, 1].map(|at| seconds[at] * 1e9 / trials[at] as f64);
+    println!(
+        "  {name:<34} plain {plain:7.1} ns   ours {ours:7.2} ns   {:5.1} times as fast{target}",
+        plain / ours
+    );
+}
+
+fn rounds() -> Result<(), Error> {
+    let (scrud, trials) = (Battle::round(Mechanic::Scrud), [1_000_000, 40_000_000]);
+    let six = even(scrud.clone(), 6)?;
+    against("SCRUD 6 v 6", &six, baseline::scrud::<6>, trials, " (target 40)");
+    against("SCRUD 12 v 12", &even(scrud, 12)?, baseline::scrud::<12>, trials, " (target 60)");
+    let melee = even(Battle::round(Mechanic::CancelSum), 12)?;
+    against("cancel-and-sum 12 v 12", &melee, baseline::cancel_sum::<12>, trials, " (target 12)");
+    let seconds = race([&|| _ = black_box(baseline::floor(black_box(trials[1]))), &|| {
+        _ = wins(&six, trials[1], 1)
+    }]);
+    let [floor, ours] = seconds.map(|seconds| seconds * 1e9 / trials[1] as f64);
+    println!(
+        "  {:<34} floor {floor:7.2} ns   ours {ours:7.2} ns   {:5.2} times the floor (target 2.5 or less)",
+        "SCRUD 6 v 6",
+        ours / floor
+    );
+    Ok(())
+}
+
+fn threads() -> Result<(), Error> {
+    let one = Grid::from(even(Battle::round(Mechanic::Scrud), 12)?);
+    let many = one
+        .clone()
+        .set("attacker", "1..12")?
+        .set("defender", "1..12")?
+        .set("attacker_modifier", "-2..2")?;
+    for (name, grid, trials) in
+        [("one cell of 100 million", one, 100_000_000), ("720 cells of 200,000", many, 200_000)]
+    {
+        let run = |threads| {
+            grid.for_each(&Options::new().trials(trials).threads(threads), |_, _| Ok(()))
+                .expect("a valid grid")
+        };
+        let [alone, paired] = race([&|| run(1), &|| run(2)]);
+        println!(
+            "  {name:<34} two threads are {:.2} times as fast as one (target 1.8)",
+            alone / paired
+        );
+    }
+    Ok(())
+}
+
+fn switches() -> Result<(), Error> {
+    const TRIALS: u64 = 10_000_000;
+    for (mechanic, setting, value) in [
+        (Mechanic::Scrud, "attacker_modifier", "1"),
+        (Mechanic::Scrud, "attacker", "4d6@+1 4d6 4d8@-1"),
+        (Mechanic::Scrud, "attacker", "12d20"),
+        (Mechanic::Scrud, "extra_dice", "overlap"),
+        (Mechanic::CancelSum, "attacker_artillery", "2"),
+        (Mechanic::CancelSum, "cancel", "all-matching"),
+    ] {
+        let plain = even(Battle::round(mechanic), 12)?;
+        let changed = plain.clone().set(setting, value)?;
+        let [before, after] =
+            race([&|| _ = wins(&plain, TRIALS, 1), &|| _ = wins(&changed, TRIALS, 1)]);
+        println!(
+            "  {:<52} {:.2} times the time of plain d6",
+            format!("{mechanic} 12 v 12, {setting} = {value}"),
+            after / before
+        );
+    }
+    Ok(())
+}
+
+fn growth() -> Result<(), Error> {
+    const TRIALS: u64 = 4_000_000;
+    for mechanic in [Mechanic::Scrud, Mechanic::CancelSum] {
+        for dice in [6, 12, 25, 50, 100, 200] {
+            let battle = even(Battle::round(mechanic), dice)?;
+            let [seconds] = race([&|| _ = wins(&battle, TRIALS, 1)]);
+            let peak = |trials| {
+                MEMORY.reset_peak_usage();
+                wins(&battle, trials, 1);
+                MEMORY.peak_usage_as_mb()
+            };
+            let each = seconds * 1e9 / TRIALS as f64;
+            println!(
+                "  {:<22} {each:6.2} ns a battle   {:.3} ns a die   heap {:.2} MB, and {:.2} MB at ten times the trials",
+                format!("{mechanic} {dice} v {dice}"),
+                each / (2 * dice) as f64,
+                peak(TRIALS),
+                peak(10 * TRIALS)
+            );
+        }
+    }
+    Ok(())
+}
+
+fn fights() -> Result<(), Error> {
+    let fight = even(Battle::fight(Mechanic::Scrud), 12)?;
+    against(
+        "SCRUD fight 12 v 12",
+        &fight,
+        baseline::fight::<12>,
+        [50_000, 500_000],
+        " (target 10)",
+    );
+    against(
+        "the same with attrition",
+        &fight.set("attrition", true)?,
+        baseline::attrition::<12>,
+        [30_000, 60_000],
+        "",
+    );
+    let all = Grid::fight(Mechanic::Scrud).set("attacker", "1..12")?.set("defender", "1..12")?;
+    let options = Options::new().engine(Engine::Exact).threads(1);
+    let [seconds] = race([&|| all.for_each(&options, |_, _| Ok(())).expect("a valid grid")]);
+    println!("  {:<34} {seconds:.3} s (target 1)", "exact fights, 1..12 v 1..12");
+    Ok(())
+}
+
+fn exact() -> Result<(), Error> {
+    for mechanic in [Mechanic::Scrud, Mechanic::CancelSum] {
+        for dice in [6, 12, 25, 50, 100, 200] {
+            MEMORY.reset_peak_usage();
+            let (name, started) = (format!("{mechanic} {dice} v {dice}"), Instant::now());
+            match even(Battle::round(mechanic), dice)?
+                .odds(&Options::new().engine(Engine::Exact).threads(1))
+            {
+                Ok(_) => println!(
+                    "  {name:<22} {:8.4} s   heap {:.1} MB",
+                    started.elapsed().as_secs_f64(),
+                    MEMORY.peak_usage_as_mb()
+                ),
+                Err(Error::TooCostly { need, .. }) => println!("  {name:<22} refused: {need}"),
+                Err(error) => return Err(error),
+            }
+        }
+    }
+    Ok(())
+}
+
+fn tuner() -> Result<(), Error> {
+    let grid = Grid::round(Mechanic::CancelSum)
+        .set("attacker", "3..12")?
+        .set("defender", "3..12")?
+        .set("defender_grit", "0..9")?;
+    let fights = Fights::ordinary(grid);
+    let target =
+        Goals::new().target(Column::Winner, &[10.0, 20.0, 25.0, 20.0, 12.0, 7.0, 4.0, 2.0])?;
+    let bands = target.clone().set("goal", "surrender 1%..3%")?.set("goal", "sp 0.8..1.2")?;
+    for (name, goals) in [("a target", target), ("a target and two bands", bands)] {
+        let [seconds] = race([&|| {
+            _ = black_box(tune(&fights, &goals, &Options::new().threads(1)).expect("valid goals"))
+        }]);
+        println!(
+            "  {name:<34} {seconds:.3} s for {} cells, audits included (target 1)",
+            fights.cells()
+        );
+    }
+    Ok(())
+}
