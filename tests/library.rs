@@ -186,7 +186,7 @@ fn goals_that_conflict_are_named() {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: Config::default().cases.max(1500), rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn a_force_that_is_read_is_within_the_limits_and_reads_back(text in "([0-9]{0,3}[dD]?[0-9]{0,2} ?@? ?[-+−]?[0-9]{0,2} ?){1,3}|\\PC{0,8}") {

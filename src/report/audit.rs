@@ -5,7 +5,7 @@ use super::document::{rounded, shown};
 use super::{Block, Document, Encoding, Field, Listing, Sheet, method};
 use crate::balance::{Audit, Subject};
 use crate::odds::Scale;
-use crate::words::{capital, count, list, shorten};
+use crate::words::{count, list, shorten};
 
 pub fn rows(audit: &Audit, encoding: Encoding) -> Vec<u8> {
     let sheet = Sheet::new(encoding, ["finding", "column", "row", "probability", "message"]);
@@ -39,7 +39,7 @@ pub fn assumptions(subject: &Subject, audit: &Audit) -> String {
 pub fn findings(audit: &Audit) -> Block {
     match audit.findings() {
         [] => Block::Text("Nothing was found wrong with the table in these fights.".into()),
-        findings => Block::List(findings.iter().map(|f| format!("{}: {f}", f.kind())).collect()),
+        findings => Block::List(findings.iter().map(|f| format!("{f} [{}]", f.kind())).collect()),
     }
 }
 
@@ -52,8 +52,8 @@ pub fn summary(audit: &Audit) -> Vec<String> {
             .then(|| format!("the {} {noun} {}", column.adjective(), list(&rows, "and")))
     });
     let mut sentences = vec![match &dead.collect::<Vec<_>>()[..] {
-        [] => "No row of the table is dead.".to_owned(),
-        dead => format!("Dead in these fights, being impossible or all but: {}.", dead.join("; ")),
+        [] => "No row is dead.".to_owned(),
+        dead => format!("Dead rows, which never or hardly ever come up: {}.", dead.join("; ")),
     }];
     if let (Some(nothing), Some(losses)) = (audit.no_effect, audit.losses) {
         let (nothing, losses) = (rounded(nothing, Scale::Chance), rounded(losses, Scale::Mean));
@@ -97,7 +97,7 @@ pub fn blocks(subject: &Subject, audit: &Audit) -> Vec<Block> {
 
 pub fn document(subject: &Subject, audit: &Audit) -> Document {
     let mut document = Document {
-        title: capital(&format!("audit of the table {}", subject.name)),
+        title: format!("Audit of the table \"{}\"", subject.name),
         ..Document::default()
     };
     document.blocks.push(Block::Text(summary(audit).join(" ")));

@@ -6,7 +6,7 @@ use super::{Block, Document, Listing, Matrix, audit, method, need, sweep, tune};
 use crate::balance::{Audit, Subject, Tuning, Worth};
 use crate::odds::Estimate;
 use crate::study::{Agreement, Digest, Grid, Sweep};
-use crate::words::{capital, list, thousands};
+use crate::words::{capital, count, list, thousands};
 
 pub const PAGE: &str = "report.html";
 /// The most figures of a sweep that the page lists. Its CSV files have them all.
@@ -79,11 +79,10 @@ impl Report {
     }
 
     pub fn add_audit(&mut self, subject: &Subject, found: &Audit) {
-        let fights = subject.fights.describe(|_| false);
         let mut summary = audit::summary(found);
-        if let [only] = &fights[..] {
-            summary[0] = format!("The results table was audited over {only}. {}", summary[0]);
-        }
+        let fights = count(subject.fights.cells(), "fight");
+        summary[0] =
+            format!("The table \"{}\" was audited over {fights}. {}", subject.name, summary[0]);
         self.verdicts.append(&mut summary);
         self.balance.push(Block::Heading("What is wrong with the table".into()));
         self.balance.extend(audit::blocks(subject, found));

@@ -237,5 +237,5 @@ pub fn document(subject: &Subject, tuning: &Tuning) -> Document {
         blocks.push(Block::Heading(each.name().to_owned()));
         blocks.extend(proposal(tuning, each));
     }
-    Document { title: format!("Tuning the table {}", subject.name), blocks }
+    Document { title: format!("Tuning the table \"{}\"", subject.name), blocks }
 }

@@ -95,3 +95,28 @@ impl Workbench {
         answered.unwrap_or_else(|faults| Reply::json(400, &faults.json()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{damage, seeded};
+
+    const STATE: &str = r#"{"mechanic":"cancel-sum","settings":{"attacker":"2,3","defender":"2","table":"pasted"},
+        "options":{"trials":"99"},"pasted":"winner,loser,effect\n2,3,Rout\n5,6,1 SP","edits":{"winner":["1","4"]},
+        "goals":{"goal":"rout 10%..20%","lock":"2"},"cell":1,"roll":{"defender_rolls":"1,2"}}"#;
+
+    proptest! {
+        #![proptest_config(seeded(500))]
+
+        #[test]
+        fn a_damaged_state_is_answered_or_explained(
+            body in damage(STATE), path in "/api/(odds|table|tune|roll|read-table|download/(study\\.toml|matrix\\.csv|rows\\.svg))",
+        ) {
+            let request = Request { method: "POST".into(), path, body: body.into() };
+            let reply = Workbench::new(None).unwrap().work(&request, &());
+            prop_assert!(reply.status == 200 || String::from_utf8_lossy(&reply.body).contains("\"message\""));
+        }
+    }
+}

@@ -78,13 +78,14 @@ fn heatmap(matrix: &Matrix) -> Markup {
         } }
         .scroll { table.heatmap {
             @if let Some(across) = across { thead {
-                tr { @if down.is_some() { td {} } th.axis colspan=(rows[0].len()) { (label(across)) } }
+                tr { @if down.is_some() { td colspan="2" {} } th.axis colspan=(rows[0].len()) { (label(across)) } }
                 tr {
-                    @if let Some(down) = down { th.axis { (label(down)) } }
+                    @if down.is_some() { td colspan="2" {} }
                     @for &place in &rows[0] { th scope="col" { (matrix.label(place, across)) } }
                 }
             } }
-            tbody { @for row in &rows { tr {
+            tbody { @for (number, row) in rows.iter().enumerate() { tr {
+                @if let Some(down) = down.filter(|_| number == 0) { th.axis rowspan=(rows.len()) { (label(down)) } }
                 @if let Some(down) = down { th scope="row" { (matrix.label(row[0], down)) } }
                 @for &place in row {
                     @let (text, colour) = shades.tile(digest.values[place]);

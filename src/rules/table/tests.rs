@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::testing::seeded;
+use crate::testing::{damage, seeded};
 
 fn read(text: &str) -> Result<Table> {
     Table::from_bytes("t", text.as_bytes())
@@ -127,15 +127,8 @@ proptest! {
     }
 
     #[test]
-    fn damaged_text_is_read_whole_or_refused(
-        cuts in prop::collection::vec((0..400_usize, 0..6_usize, "[,;\t\"\n\r+0-9 -]{0,3}|\\PC|[a-z]{4}"), 1..5),
-    ) {
-        let mut letters: Vec<char> = Table::standard().to_csv().chars().collect();
-        for (at, length, text) in cuts {
-            let at = at % letters.len();
-            letters.splice(at..letters.len().min(at + length), text.chars());
-        }
-        if let Ok(table) = read(&letters.into_iter().collect::<String>()) {
+    fn damaged_text_is_read_whole_or_refused(text in damage(&Table::standard().to_csv())) {
+        if let Ok(table) = read(&text) {
             for column in Column::ALL {
                 prop_assert!(table.thresholds(column).is_sorted_by(|a, b| a < b));
                 prop_assert_eq!(table.thresholds(column).len(), table.ladder(column).top());

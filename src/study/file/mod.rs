@@ -300,3 +300,23 @@ fn goal(section: &Section) -> Result<WrittenGoal> {
         line: section.line,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{damage, seeded};
+
+    proptest! {
+        #![proptest_config(seeded(500))]
+
+        #[test]
+        fn a_damaged_study_is_read_or_refused_with_a_line(text in damage(BUILT_IN)) {
+            match Study::read("s", &text, None) {
+                Ok(study) => prop_assert!(study.sweeps.iter().all(|sweep| !sweep.name.contains(['/', '\\']))),
+                Err(error) => prop_assert!(error.to_string().starts_with("s, line "), "{}", error),
+            }
+        }
+    }
+}

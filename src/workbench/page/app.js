@@ -257,12 +257,11 @@ document.addEventListener("click", (event) => {
 document.addEventListener("keydown", (event) => {
   const step = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] }[event.key];
   const from = /** @type {HTMLElement} */ (event.target);
-  const cell = from.dataset.cell ? from.closest("td") : null;
-  if (!step || event.altKey || !(cell || from.dataset.tab)) return;
-  const row = /** @type {HTMLTableRowElement | undefined} */ (cell?.parentElement);
-  const to = cell && row
-    ? from.closest("tbody")?.rows[row.sectionRowIndex + step[0]]?.cells[cell.cellIndex + step[1]]?.querySelector("button")
-    : tabs.at((tabs.indexOf(from) + step[1]) % tabs.length);
+  const { cell, tab } = from.dataset;
+  if (!step || event.altKey || !(cell || tab)) return;
+  const rows = [...(from.closest("tbody")?.rows ?? [])].map((row) => /** @type {HTMLElement[]} */ ([...row.querySelectorAll("button")]));
+  const down = rows.findIndex((row) => row.includes(from));
+  const to = cell ? rows[down + step[0]]?.[rows[down].indexOf(from) + step[1]] : tabs.at((tabs.indexOf(from) + step[1]) % tabs.length);
   event.preventDefault();
   to?.focus();
   to?.click();

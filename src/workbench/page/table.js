@@ -33,8 +33,9 @@ function drawColumn({ name, title, rows }, changed) {
   });
   const head = ["row", "needs", "chance", "original", ""].map((text, at) => make("th", { scope: "col", className: at ? "figure" : "" }, text));
   const table = make("table", {}, make("caption", {}, title), make("thead", {}, make("tr", {}, ...head)), make("tbody", {}, ...lines.reverse()));
-  const unread = rows[0].chance ? [] : [make("p", { className: "help" }, "These fights never read this column. Change Combat to see its odds.")];
-  return make("div", {}, make("div", { className: "scroll" }, table), make("p", { className: "fault", id: `fault-${name}` }), ...unread);
+  const parts = [make("div", { className: "scroll" }, table), make("p", { className: "fault", id: `fault-${name}` })];
+  const unread = make("summary", {}, `${title}, which these fights do not read`);
+  return rows[0].chance ? make("div", {}, ...parts) : make("details", {}, unread, ...parts);
 }
 
 /**
