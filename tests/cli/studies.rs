@@ -56,7 +56,7 @@ fn the_study_and_table_of_the_first_release_still_open_whole() {
 #[test]
 fn a_study_gives_the_numbers_of_the_same_flags_however_it_was_saved() {
     let desk = Desk::new();
-    let study = "\u{feff}[defaults]\r\ntrials = \"1,000\"\r\nattacker_grit = 2\r\n[[sweep]]\r\nname = \"a\"\r\n\
+    let study = "\u{feff}[defaults]\r\ntrials = \"1,000\"\r\nattacker_grit\u{a0}= 2\r\n[[sweep]]\r\nname = \"a\"\r\n\
                  mechanic = \"Cancel-Sum\"\r\nAttacker = \"1–3\"\r\ndefender-terrain = [\"Woods\", \"hasty works\"]\r\n";
     desk.write("s.toml", format!("{study}{}", SWEEP.replace("\"a\"", "\"b\""))).ok("run s.toml");
     let flags = "odds cancel-sum --attacker 1..3 --attacker-grit 2 --defender-terrain woods,hasty-works --trials 1000";

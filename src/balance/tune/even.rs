@@ -23,7 +23,7 @@ pub fn even_out(problem: &Problem, point: &mut Point) -> bool {
         problem.aims.iter().flat_map(|aim| &aim.terms).any(|t| half.contains(&t.stage))
     };
     let halves = starts.windows(2).map(|pair| pair[0]..pair[1]).filter(has_goal);
-    halves.fold(true, |all, half| even_half(problem, half, point) && all)
+    halves.filter(|half| !even_half(problem, half.clone(), point)).count() == 0
 }
 
 fn even_half(problem: &Problem, half: Range<usize>, point: &mut Point) -> bool {

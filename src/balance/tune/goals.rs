@@ -3,9 +3,10 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use super::notation::{Lock, band, locks, target};
 use crate::error::{Error, Result};
-use crate::rules::table::{Column, MOST_ROWS};
-use crate::settings::{choice, numbers, yes_or_no};
+use crate::rules::table::Column;
+use crate::settings::{numbers, yes_or_no};
 use crate::words::{excerpt, position, tidy};
 
 const MOST_BANDS: usize = 100;
@@ -44,8 +45,7 @@ pub struct Goals {
     /// Shares that sum to 1, from row 0 up.
     pub(crate) targets: Vec<(Column, Vec<f64>)>,
     pub(crate) bands: Vec<Band>,
-    /// A column and a row, either of which may be all of them.
-    pub(super) locks: Vec<(Option<Column>, Option<usize>)>,
+    pub(super) locks: Vec<Lock>,
     pub(super) min_gap: i32,
     pub(super) one_column: bool,
     pub(super) free_loser: bool,
@@ -194,104 +194,5 @@ impl Goals {
             None => Ok(none),
         };
         self.band(scenario, figure, bound(0, f64::NEG_INFINITY)?..=bound(1, f64::INFINITY)?)
-    }
-}
-
-fn column(text: &str) -> Result<Column, String> {
-    let text = text.trim().trim_end_matches("_row").trim_end_matches("'s");
-    choice(text, &Column::NAMES).map(|at| Column::ALL[at])
-}
-
-fn target(text: &str) -> Result<(Column, Vec<f64>), String> {
-    let wrong =
-        || format!("`{}` is not a target: write winner=10,20,25,20,12,7,4,2", excerpt(text));
-    let (name, shares) = text.split_once(['=', ':']).ok_or_else(wrong)?;
-    let shares = shares.split([',', ';', ' ']).filter(|share| !["", "%"].contains(share));
-    let shares = shares.map(|share| numbers::decimal(share.trim_end_matches('%')));
-    Ok((column(name)?, shares.collect::<Option<_>>().ok_or_else(wrong)?))
-}
-
-/// `[SCENARIO:] FIGURE BOUNDS`. The figure may hold spaces, so the bounds are the longest tail that
-/// reads as bounds.
-fn band(text: &str) -> Result<(Option<&str>, &str, RangeInclusive<f64>), String> {
-    let (scenario, rest) =
-        text.split_once(':').map_or((None, text), |(name, rest)| (Some(name), rest));
-    let rest = rest.trim();
-    let cuts = rest.match_indices([' ', '<', '>', '=']).map(|(at, _)| rest.split_at(at));
-    let mut readings = cuts.filter_map(|(figure, tail)| Some((figure, bounds(tail)?)));
-    readings.find(|(figure, _)| !figure.is_empty()).map(|(figure, bounds)| (scenario, figure, bounds)).ok_or_else(|| {
-        format!(
-            "`{}` is not a figure and its bounds: write \"surrender 1%..3%\", \"sp 0.8..1.2\" or \
-             \"even: retreat <10%\"",
-            excerpt(text)
-        )
-    })
-}
-
-fn bounds(text: &str) -> Option<RangeInclusive<f64>> {
-    let text = text.trim().trim_start_matches('=').to_lowercase();
-    let after =
-        |marks: [&str; 5]| marks.iter().find_map(|mark| numbers::decimal(text.strip_prefix(mark)?));
-    if let Some(most) = after(["<=", "<", "≤", "under", "at most"]) {
-        return Some(f64::NEG_INFINITY..=most);
-    } else if let Some(least) = after([">=", ">", "≥", "over", "at least"]) {
-        return Some(least..=f64::INFINITY);
-    }
-    let (low, high) = numbers::ends_of(&text)?;
-    // In `1-3%`, both are percentages.
-    let unit = if high.ends_with('%') && !low.contains('%') { 100.0 } else { 1.0 };
-    Some(numbers::decimal(low)? / unit..=numbers::decimal(high)?)
-}
-
-fn locks(text: &str) -> Result<Vec<(Option<Column>, Option<usize>)>, String> {
-    let (mut locks, mut within) = (Vec::new(), None);
-    for item in text.split(',').map(str::trim) {
-        let (name, rows) = match item.split_once(['=', ':']) {
-            _ if item.starts_with(|c: char| c.is_ascii_digit()) => (None, Some(item)),
-            Some((name, rows)) => (Some(name), Some(rows)),
-            None => (Some(item), None),
-        };
-        within = name.map(column).transpose()?.or(within);
-        let Some(rows) = rows else {
-            locks.push((within, None));
-            continue;
-        };
-        let span =
-            numbers::span(rows).transpose()?.filter(|s| s.first >= 1 && s.last <= MOST_ROWS as i64);
-        let span = span
-            .ok_or_else(|| format!("`{}` is not a row or rows: write 7 or 1..3", excerpt(rows)))?;
-        locks.extend(span.values().map(|row| (within, Some(row as usize))));
-    }
-    Ok(locks)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn bands_are_read_as_designers_say_them() {
-        let open = f64::INFINITY;
-        for (text, scenario, figure, bounds) in [
-            ("Surrender 1\u{2013}3%", None, "Surrender", 0.01..=0.03),
-            ("surrender=1%..3%", None, "surrender", 0.01..=0.03),
-            ("two to one: falls back over 20%", Some("two to one"), "falls back", 0.2..=open),
-            ("defender_effects=retire<1%", None, "defender_effects=retire", -open..=0.01),
-            ("winner_row>=4 10% to 20%", None, "winner_row>=4", 0.1..=0.2),
-            ("net_losses -0.5..0.5", None, "net_losses", -0.5..=0.5),
-        ] {
-            let expected = Goals::new().band(scenario, figure, bounds).unwrap();
-            assert_eq!(Goals::new().set("goal", text).unwrap(), expected, "{text}");
-        }
-    }
-
-    #[test]
-    fn a_lock_names_a_column_or_rows_or_both() {
-        let (winner, loser) = (Some(Column::Winner), Some(Column::Loser));
-        assert_eq!(locks("7").unwrap(), [(None, Some(7))]);
-        assert_eq!(
-            locks("winner,loser=1,3").unwrap(),
-            [(winner, None), (loser, Some(1)), (loser, Some(3))]
-        );
     }
 }

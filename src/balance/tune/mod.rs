@@ -4,6 +4,7 @@ mod chain;
 mod conflicts;
 mod even;
 mod goals;
+mod notation;
 mod problem;
 mod profile;
 mod proposal;

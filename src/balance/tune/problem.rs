@@ -1,6 +1,7 @@
 //! Tuning as arithmetic: thresholds to choose, the rules that they obey, and a cost to lower.
 
 use super::goals::Goals;
+use super::notation::Lock;
 use super::profile::Formula;
 use super::wishes::{Target, Wish};
 use crate::error::{Error, Result};
@@ -122,7 +123,7 @@ impl Problem {
                     most: [MOST_THRESHOLD; 2],
                 };
                 for (at, column) in columns.into_iter().enumerate() {
-                    let locks = |lock: &(Option<Column>, Option<usize>)| {
+                    let locks = |lock: &Lock| {
                         lock.0.is_none_or(|c| c == column) && lock.1.is_none_or(|r| r == row)
                     };
                     if goals.locks.iter().any(locks) {

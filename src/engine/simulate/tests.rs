@@ -57,6 +57,10 @@ fn roll_once(level: Level, kernel: &impl Kernel, rolling: Option<&[Rolling; 2]>)
     (pairs, drawn)
 }
 
+fn lanes([firsts, seconds]: &Pairs) -> impl Iterator<Item = (usize, [u16; 2])> {
+    firsts.iter().zip(seconds).map(|(&first, &second)| [first, second]).enumerate()
+}
+
 /// The scores of both sides' units in a lane, by rank, from the dice that were drawn for them.
 fn scores<'a>(
     pools: &[Pool; 2],
@@ -97,9 +101,9 @@ proptest! {
         let ranks = some_ranks(&round.pools, 1);
         for (level, rolling) in levels().into_iter().flat_map(|level| [(level, None), (level, Some(&ranks))]) {
             let (pairs, drawn) = roll_once(level, &scrud::Pairing::new(&round), rolling);
-            for lane in 0..LANES {
+            for (lane, pair) in lanes(&pairs) {
                 let scores = only(scores(&round.pools, round.clamp, &mut drawn.iter(), lane), rolling, lane);
-                prop_assert_eq!([pairs[0][lane], pairs[1][lane]], round.defeats(scores), "{:?}", level);
+                prop_assert_eq!(pair, round.defeats(scores), "{:?}", level);
             }
         }
     }
@@ -112,11 +116,11 @@ proptest! {
         let ranks = some_ranks(&round.pools, 0);
         for (level, rolling) in levels().into_iter().flat_map(|level| [(level, None), (level, Some(&ranks))]) {
             let (pairs, drawn) = roll_once(level, &cancel_sum::Summing::new(&round), rolling);
-            for lane in 0..LANES {
+            for (lane, pair) in lanes(&pairs) {
                 let mut drawn = drawn.iter();
                 let scores = only(scores(&round.pools, true, &mut drawn, lane), rolling, lane);
                 let guns = round.artillery.map(|guns| drawn.by_ref().take(guns).map(|die| die.1[lane]).collect());
-                prop_assert_eq!([pairs[0][lane], pairs[1][lane]], round.sums(&scores, &guns), "{:?}", level);
+                prop_assert_eq!(pair, round.sums(&scores, &guns), "{:?}", level);
             }
         }
     }

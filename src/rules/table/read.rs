@@ -2,7 +2,7 @@
 
 use super::headings::{Layout, is_header};
 use super::{Effects, Ladder, MOST_ROWS, MOST_THRESHOLD, Table, text, workbook};
-use crate::settings::numbers::{ends_of, whole};
+use crate::settings::numbers::{decimal, ends_of, whole};
 use crate::words::{excerpt, list, tidy};
 use crate::{formula, input};
 
@@ -31,6 +31,8 @@ impl Line {
     fn cell(&self, at: usize) -> Result<String, Fault> {
         let text =
             self.cells.get(at).map_or(String::new(), |cell| tidy(formula::unshield(cell.trim())));
+        // Markdown's bold is no part of a name.
+        let text = tidy(&text.replace("**", ""));
         let error = text.starts_with('#') && (text.ends_with(['?', '!']) || text == "#N/A");
         if error || text.starts_with("Err:") {
             return Err(self.fault(format!(
@@ -209,6 +211,9 @@ fn row<'a, const N: usize>(
 
 fn score(text: &str) -> Option<Score> {
     let number = |text: &str| {
+        // A spreadsheet saves a cell as it shows it, which may be 2.8E+01.
+        let scientific = text.contains('e').then(|| decimal(text)).flatten().map(|n| n.to_string());
+        let text = scientific.as_deref().unwrap_or(text);
         let (digits, decimals) = text.trim().split_once(['.', ',']).unwrap_or((text, ""));
         // Three decimals could as well be a thousand.
         let plain = decimals.len() != 3 && decimals.bytes().all(|byte| byte == b'0');

@@ -32,7 +32,7 @@ fn each_kind_of_text_gives_the_clean_table() {
         ),
         (
             "Markdown",
-            "| Winner | Loser | Effect |\n|---|---:|---|\n| 4 | 6 | Disordered |\n| 8 | 12 | 1 SP |\n| 12 | 18 | Retire + 2 SP |\n",
+            "| Winner | Loser | Effect |\n|---|---:|---|\n| **4** | 6.0E+00 | **Disordered** |\n| 8 | 12 | 1 SP |\n| 12 | 18 | Retire + 2 SP |\n",
         ),
         (
             "aligned",

@@ -19,7 +19,10 @@ let typing = 0;
 
 /** @returns {Game} */
 function game() {
-  return form.games.find((own) => own.mechanic === state.mechanic && own.fight === state.fight) ?? form.games[0];
+  return (
+    form.games.find((own) => own.mechanic === state.mechanic && own.fight === state.fight) ??
+    form.games[0]
+  );
 }
 
 /**
@@ -78,7 +81,9 @@ function put(place, html) {
 const views = {
   odds(answer) {
     const by = state.options.by ?? game().by;
-    const options = answer.figures.map((/** @type {string[]} */ [label, text]) => new Option(label, text));
+    const options = answer.figures.map(
+      (/** @type {string[]} */ [label, text]) => new Option(label, text),
+    );
     const listed = options.some((/** @type {HTMLOptionElement} */ option) => option.value === by);
     byId("by").replaceChildren(...options, ...(listed ? [] : [new Option(by)]));
     byId("by").value = by;
@@ -106,7 +111,10 @@ const views = {
  * @returns {HTMLElement}
  */
 function proposal({ name, edits, html }) {
-  const [adopt, body] = [make("button", { className: "primary", id: `adopt-${name}` }, `Adopt ${name}`), make("div", { className: "columns" })];
+  const [adopt, body] = [
+    make("button", { className: "primary", id: `adopt-${name}` }, `Adopt ${name}`),
+    make("div", { className: "columns" }),
+  ];
   adopt.addEventListener("click", () => {
     Object.assign(state, { edits, tab: "table" });
     changed();
@@ -141,8 +149,13 @@ function refresh() {
   }
   byId("no-table").hidden = !lacksTable;
   byId("undo-edits").hidden = Object.keys(state.edits).length === 0;
-  for (const item of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-needs]"))) {
-    item.hidden = item.dataset.needs === "audit" ? !balances : !settings.some((field) => field.name === "table");
+  for (const item of /** @type {NodeListOf<HTMLElement>} */ (
+    document.querySelectorAll("[data-needs]")
+  )) {
+    item.hidden =
+      item.dataset.needs === "audit"
+        ? !balances
+        : !settings.some((field) => field.name === "table");
   }
   if (lacksTable || ["tune", "save"].includes(state.tab)) showFaults([]);
   else show(state.tab);
@@ -157,12 +170,21 @@ function play(mechanic, fight) {
   const before = game();
   Object.assign(state, { mechanic, fight, cell: null, roll: {} });
   const same = (/** @type {string} */ name) => {
-    const [was, is] = [before, game()].map((own) => own.settings.find((field) => field.name === name));
+    const [was, is] = [before, game()].map((own) =>
+      own.settings.find((field) => field.name === name),
+    );
     return is && String(is.choices) === String(was?.choices);
   };
-  state.settings = Object.fromEntries(Object.entries(state.settings).filter(([name]) => same(name)));
+  state.settings = Object.fromEntries(
+    Object.entries(state.settings).filter(([name]) => same(name)),
+  );
   // A pasted table waits for the game that reads it.
-  if (state.pasted && before.mechanic !== mechanic && game().settings.some((field) => field.name === "table")) state.settings.table = "pasted";
+  if (
+    state.pasted &&
+    before.mechanic !== mechanic &&
+    game().settings.some((field) => field.name === "table")
+  )
+    state.settings.table = "pasted";
   delete state.options.by;
   redraw();
   changed();
@@ -171,7 +193,12 @@ function play(mechanic, fight) {
 /** @param {number} at */
 function start(at) {
   const goals = { ...form.goals };
-  Object.assign(state, blank(), structuredClone(form.starts[at].state), { goals, scenarios: form.scenarios, tab: state.tab, pasted: state.pasted });
+  Object.assign(state, blank(), structuredClone(form.starts[at].state), {
+    goals,
+    scenarios: form.scenarios,
+    tab: state.tab,
+    pasted: state.pasted,
+  });
   redraw();
 }
 
@@ -205,7 +232,9 @@ async function download(name) {
  * @param {(control: HTMLInputElement) => unknown} act
  */
 function on(id, event, act) {
-  byId(id).addEventListener(event, (happened) => act(/** @type {HTMLInputElement} */ (happened.target)));
+  byId(id).addEventListener(event, (happened) =>
+    act(/** @type {HTMLInputElement} */ (happened.target)),
+  );
 }
 
 /** @param {Partial<State>} change */
@@ -255,13 +284,19 @@ document.addEventListener("click", (event) => {
 
 // Arrow keys move among the tabs and the heatmap's cells.
 document.addEventListener("keydown", (event) => {
-  const step = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] }[event.key];
+  const step = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] }[
+    event.key
+  ];
   const from = /** @type {HTMLElement} */ (event.target);
   const { cell, tab } = from.dataset;
   if (!step || event.altKey || !(cell || tab)) return;
-  const rows = [...(from.closest("tbody")?.rows ?? [])].map((row) => /** @type {HTMLElement[]} */ ([...row.querySelectorAll("button")]));
+  const rows = [...(from.closest("tbody")?.rows ?? [])].map(
+    (row) => /** @type {HTMLElement[]} */ ([...row.querySelectorAll("button")]),
+  );
   const down = rows.findIndex((row) => row.includes(from));
-  const to = cell ? rows[down + step[0]]?.[rows[down].indexOf(from) + step[1]] : tabs.at((tabs.indexOf(from) + step[1]) % tabs.length);
+  const to = cell
+    ? rows[down + step[0]]?.[rows[down].indexOf(from) + step[1]]
+    : tabs.at((tabs.indexOf(from) + step[1]) % tabs.length);
   event.preventDefault();
   to?.focus();
   to?.click();
@@ -273,7 +308,9 @@ addEventListener("popstate", () => {
   changed("first");
 });
 
-byId("mechanic").append(...form.games.filter((own) => !own.fight).map((own) => new Option(own.title, own.mechanic)));
+byId("mechanic").append(
+  ...form.games.filter((own) => !own.fight).map((own) => new Option(own.title, own.mechanic)),
+);
 byId("start").append(...form.starts.map((own, at) => new Option(own.name, String(at))));
 byId("start-field").hidden = form.starts.length < 2;
 byId("scenarios-field").hidden = !form.scenarios;

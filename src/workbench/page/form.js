@@ -13,8 +13,19 @@ import { byId, make, state } from "./store.js";
 
 /** @type {Field[]} */
 const OPTIONS = [
-  { name: "engine", label: "Engine", help: "Auto gives exact odds wherever they are cheap", default: "auto", choices: ["auto", "exact", "simulate"] },
-  { name: "trials", label: "Trials", help: "Battles for each simulated cell", default: "1,000,000" },
+  {
+    name: "engine",
+    label: "Engine",
+    help: "Auto gives exact odds wherever they are cheap",
+    default: "auto",
+    choices: ["auto", "exact", "simulate"],
+  },
+  {
+    name: "trials",
+    label: "Trials",
+    help: "Battles for each simulated cell",
+    default: "1,000,000",
+  },
   { name: "seed", label: "Seed", help: "The same seed rolls the same dice", default: "1991" },
 ];
 
@@ -39,13 +50,27 @@ function control(field, texts, changed) {
     input = tick;
   } else if (choices.length > 0) {
     const all = new Set([...choices, range ?? "", value].filter(Boolean));
-    const select = make("select", { id }, ...[...all].map((text) => new Option(text === range ? "each in turn" : text, text)));
+    const select = make(
+      "select",
+      { id },
+      ...[...all].map((text) => new Option(text === range ? "each in turn" : text, text)),
+    );
     select.value = value || (field.default ?? "");
-    select.addEventListener("change", () => set(select.value === field.default ? "" : select.value));
+    select.addEventListener("change", () =>
+      set(select.value === field.default ? "" : select.value),
+    );
     input = select;
   } else {
-    const properties = { id, value, placeholder: field.default ?? "", spellcheck: false, autocomplete: "off" };
-    const text = field.lines ? make("textarea", { ...properties, rows: field.lines }) : make("input", properties);
+    const properties = {
+      id,
+      value,
+      placeholder: field.default ?? "",
+      spellcheck: false,
+      autocomplete: "off",
+    };
+    const text = field.lines
+      ? make("textarea", { ...properties, rows: field.lines })
+      : make("input", properties);
     text.addEventListener("input", () => set(text.value));
     input = text;
   }
@@ -54,7 +79,11 @@ function control(field, texts, changed) {
   const row = make("div", { className: "entry" }, input);
   if (range && choices.length === 0) {
     const text = input;
-    const vary = make("button", { type: "button", title: `Make it an axis: ${range}`, ariaLabel: `Vary: ${field.label}` }, "vary");
+    const vary = make(
+      "button",
+      { type: "button", title: `Make it an axis: ${range}`, ariaLabel: `Vary: ${field.label}` },
+      "vary",
+    );
     vary.addEventListener("click", () => {
       text.value = text.value === range ? "" : range;
       set(text.value);
@@ -62,7 +91,14 @@ function control(field, texts, changed) {
     row.append(vary);
   }
   const help = make("p", { className: "help", id: `help-${name}` }, field.help);
-  return make("div", { className: field.tick ? "field ticked" : "field" }, label, row, help, make("p", { className: "fault", id: `fault-${name}` }));
+  return make(
+    "div",
+    { className: field.tick ? "field ticked" : "field" },
+    label,
+    row,
+    help,
+    make("p", { className: "fault", id: `fault-${name}` }),
+  );
 }
 
 /**
@@ -83,7 +119,9 @@ function fill(id, fields, texts, changed) {
  */
 export function drawFields(game, help, changed) {
   const withPasted = (/** @type {Field} */ field) =>
-    field.name === "table" && state.pasted ? { ...field, choices: [...(field.choices ?? []), "pasted"] } : field;
+    field.name === "table" && state.pasted
+      ? { ...field, choices: [...(field.choices ?? []), "pasted"] }
+      : field;
   fill("settings", game.settings.map(withPasted), state.settings, changed.setting);
   fill("options", OPTIONS, state.options, changed.option);
   const goals = [
@@ -95,12 +133,25 @@ export function drawFields(game, help, changed) {
     { name: "one_column", label: "One column", tick: true },
     { name: "free_loser", label: "Free the loser", tick: true },
   ];
-  const plain = (/** @type {string} */ name) => help[name].replace(/ \[.*\]/, "").replaceAll('", "', " · ").replaceAll('"', "");
-  fill("goals", goals.map((field) => ({ ...field, help: plain(field.name) })), state.goals, changed.goal);
+  const plain = (/** @type {string} */ name) =>
+    help[name]
+      .replace(/ \[.*\]/, "")
+      .replaceAll('", "', " · ")
+      .replaceAll('"', "");
+  fill(
+    "goals",
+    goals.map((field) => ({ ...field, help: plain(field.name) })),
+    state.goals,
+    changed.goal,
+  );
   const has = (/** @type {string} */ name) => game.settings.some((field) => field.name === name);
-  const rolled = ["attacker", "defender", "attacker_artillery", "defender_artillery"].filter(has).map((name) => (
-    { name: `${name}_rolls`, label: `Faces: ${name.replace("_", "'s ")}`, help: "One for each die, before modifiers: 6,5,3" }
-  ));
+  const rolled = ["attacker", "defender", "attacker_artillery", "defender_artillery"]
+    .filter(has)
+    .map((name) => ({
+      name: `${name}_rolls`,
+      label: `Faces: ${name.replace("_", "'s ")}`,
+      help: "One for each die, before modifiers: 6,5,3",
+    }));
   const tests = { name: "rolls", label: "Totals", help: "The 2d6 total of each test: 5,10,7" };
   fill("faces", has("rating") ? [tests] : rolled, state.roll, changed.face);
 }

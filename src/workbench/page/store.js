@@ -11,8 +11,17 @@
 /** @returns {State} */
 export function blank() {
   return {
-    mechanic: "cancel-sum", fight: false, settings: {}, options: {}, pasted: "", edits: {},
-    goals: {}, scenarios: false, cell: null, roll: {}, tab: "odds",
+    mechanic: "cancel-sum",
+    fight: false,
+    settings: {},
+    options: {},
+    pasted: "",
+    edits: {},
+    goals: {},
+    scenarios: false,
+    cell: null,
+    roll: {},
+    tab: "odds",
   };
 }
 
@@ -28,7 +37,12 @@ export function load() {
     const usual = Object.entries(blank());
     const fits = (/** @type {unknown} */ value, /** @type {unknown} */ own) =>
       own === null ? Number.isInteger(value) : typeof value === typeof own && value !== null;
-    Object.assign(state, Object.fromEntries(usual.map(([key, own]) => [key, fits(saved[key], own) ? saved[key] : own])));
+    Object.assign(
+      state,
+      Object.fromEntries(
+        usual.map(([key, own]) => [key, fits(saved[key], own) ? saved[key] : own]),
+      ),
+    );
     lastField = "";
     return true;
   } catch {
@@ -120,12 +134,15 @@ export function make(tag, properties = {}, ...children) {
  */
 export function showFaults(faults) {
   for (const old of document.querySelectorAll(".fault")) old.textContent = "";
-  for (const old of document.querySelectorAll("[aria-invalid]")) old.removeAttribute("aria-invalid");
+  for (const old of document.querySelectorAll("[aria-invalid]"))
+    old.removeAttribute("aria-invalid");
   for (const { field, message } of faults) {
     const place = field ? document.getElementById(`fault-${field}`) : null;
     const sentence = message.charAt(0).toUpperCase() + message.slice(1);
     if (place) place.textContent = sentence;
-    for (const input of document.querySelectorAll(`[aria-describedby~="fault-${CSS.escape(field)}"]`)) {
+    for (const input of document.querySelectorAll(
+      `[aria-describedby~="fault-${CSS.escape(field)}"]`,
+    )) {
       input.setAttribute("aria-invalid", "true");
     }
     const box = place?.getBoundingClientRect();

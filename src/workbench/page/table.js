@@ -19,7 +19,12 @@ function drawColumn({ name, title, rows }, changed) {
   const lines = rows.map((row, number) => {
     const needs = make("td", { className: "figure" });
     if (number > 0) {
-      const input = make("input", { type: "number", min: 0, id: `needs-${name}-${number}`, ariaLabel: `${title}, row ${number}` });
+      const input = make("input", {
+        type: "number",
+        min: 0,
+        id: `needs-${name}-${number}`,
+        ariaLabel: `${title}, row ${number}`,
+      });
       input.setAttribute("aria-describedby", `fault-${name}`);
       input.addEventListener("input", () => {
         state.edits[name] = rows.slice(1).map((_, at) => byId(`needs-${name}-${at + 1}`).value);
@@ -27,13 +32,38 @@ function drawColumn({ name, title, rows }, changed) {
       });
       needs.append(input);
     }
-    const bar = make("td", { className: "bar" }, make("span"), make("span", { className: "before" }));
-    const figures = ["chance", "before"].map((kind) => make("td", { className: `figure ${kind}`, id: `${kind}-${name}-${number}` }));
-    return make("tr", { id: `row-${name}-${number}` }, make("th", { scope: "row" }, `${number}: ${row.effect}`), needs, ...figures, bar);
+    const bar = make(
+      "td",
+      { className: "bar" },
+      make("span"),
+      make("span", { className: "before" }),
+    );
+    const figures = ["chance", "before"].map((kind) =>
+      make("td", { className: `figure ${kind}`, id: `${kind}-${name}-${number}` }),
+    );
+    return make(
+      "tr",
+      { id: `row-${name}-${number}` },
+      make("th", { scope: "row" }, `${number}: ${row.effect}`),
+      needs,
+      ...figures,
+      bar,
+    );
   });
-  const head = ["row", "needs", "chance", "original", ""].map((text, at) => make("th", { scope: "col", className: at ? "figure" : "" }, text));
-  const table = make("table", {}, make("caption", {}, title), make("thead", {}, make("tr", {}, ...head)), make("tbody", {}, ...lines.reverse()));
-  const parts = [make("div", { className: "scroll" }, table), make("p", { className: "fault", id: `fault-${name}` })];
+  const head = ["row", "needs", "chance", "original", ""].map((text, at) =>
+    make("th", { scope: "col", className: at ? "figure" : "" }, text),
+  );
+  const table = make(
+    "table",
+    {},
+    make("caption", {}, title),
+    make("thead", {}, make("tr", {}, ...head)),
+    make("tbody", {}, ...lines.reverse()),
+  );
+  const parts = [
+    make("div", { className: "scroll" }, table),
+    make("p", { className: "fault", id: `fault-${name}` }),
+  ];
   const unread = make("summary", {}, `${title}, which these fights do not read`);
   return rows[0].chance ? make("div", {}, ...parts) : make("details", {}, unread, ...parts);
 }
@@ -43,10 +73,17 @@ function drawColumn({ name, title, rows }, changed) {
  * @param {(field: string) => void} changed
  */
 export function showTable(columns, changed) {
-  const shape = JSON.stringify(columns.map(({ name, rows }) => [name, rows.map((row) => [row.effect, !row.chance])]));
-  if (shape !== drawn) byId("editor").replaceChildren(...columns.map((column) => drawColumn(column, changed)));
+  const shape = JSON.stringify(
+    columns.map(({ name, rows }) => [name, rows.map((row) => [row.effect, !row.chance])]),
+  );
+  if (shape !== drawn)
+    byId("editor").replaceChildren(...columns.map((column) => drawColumn(column, changed)));
   drawn = shape;
-  const longest = Math.max(...columns.flatMap(({ rows }) => rows.flatMap((row) => [row.chance?.value ?? 0, row.before?.value ?? 0])));
+  const longest = Math.max(
+    ...columns.flatMap(({ rows }) =>
+      rows.flatMap((row) => [row.chance?.value ?? 0, row.before?.value ?? 0]),
+    ),
+  );
   for (const { name, rows } of columns) {
     rows.forEach((row, number) => {
       const line = byId(`row-${name}-${number}`);

@@ -1,0 +1,154 @@
+//! Makes sweeps, scenarios and goals of a study's sections.
+
+use std::sync::Arc;
+
+use super::sections::{Entry, Section};
+use super::{Sweep, WrittenGoal};
+use crate::engine::Options;
+use crate::error::{Error, Result};
+use crate::rules::{Game, Mechanic, Rulebook};
+use crate::settings::{numbers, yes_or_no};
+use crate::study::{Fights, Figure, Grid};
+use crate::words::{excerpt, fold};
+
+/// What a sweep takes besides its mechanic's settings and the common options.
+pub const SWEEP_KEYS: [&str; 6] = ["name", "title", "mechanic", "fight", "by", "measures"];
+
+pub struct Reader<'a> {
+    pub defaults: &'a Section,
+    pub rulebook: &'a Arc<Rulebook>,
+}
+
+impl<'a> Reader<'a> {
+    fn get(&self, section: &'a Section, key: &str) -> Option<&'a Entry> {
+        section.get(key).or_else(|| self.defaults.get(key))
+    }
+
+    pub fn sweep(&self, section: &'a Section) -> Result<Sweep> {
+        let missing = |key: &str, example: &str| {
+            section.blame(&Error::setting(
+                key,
+                format!("this sweep has none: add {key} = \"{example}\""),
+            ))
+        };
+        let mechanic = self.get(section, "mechanic").ok_or_else(|| missing("mechanic", "scrud"));
+        let name = section.get("name").ok_or_else(|| missing("name", "my-sweep"));
+        let own = [&SWEEP_KEYS[..], &Options::NAMES].concat();
+        if mechanic.is_err() || name.is_err() {
+            // The likelier fault is a misspelling of the missing key.
+            section.check_keys(
+                &[own.clone(), Game::all().flat_map(Game::settings).map(|s| s.name).collect()]
+                    .concat(),
+            )?;
+        }
+        let game =
+            mechanic?.parse(str::parse::<Mechanic>)?.game(fight(self.get(section, "fight"))?);
+        let grid = self.grid(game, section, &own)?;
+        let figure = match self.get(section, "by") {
+            Some(by) => by.parse(|text| Figure::read(&grid, "by", Some(text)))?,
+            None => Figure::read(&grid, "by", None)?,
+        };
+        let measures = match self.get(section, "measures") {
+            Some(entry) => {
+                game.measures_named(&entry.values).map_err(|error| entry.blame(&error))?
+            }
+            None => (0..game.measures.len()).collect(),
+        };
+        let (name, title) = (name?.text()?.trim().to_owned(), section.text("title")?);
+        Ok(Sweep {
+            name,
+            title,
+            grid,
+            options: self.options(section)?,
+            figure,
+            measures,
+            line: section.line,
+        })
+    }
+
+    pub fn scenario(&self, section: &Section, number: usize, fights: Fights) -> Result<Fights> {
+        let mechanic = section.get("mechanic").map(|entry| entry.parse(str::parse)).transpose()?;
+        let game = mechanic.unwrap_or(Mechanic::CancelSum).game(fight(section.get("fight"))?);
+        if let Some(entry) =
+            section.entries.iter().find(|e| Options::NAMES.contains(&e.key.as_str()))
+        {
+            let problem = "all scenarios share it, so move it to [defaults]";
+            return Err(entry.blame(&Error::setting(&entry.key, problem)));
+        }
+        let grid = self.grid(game, section, &["name", "weight", "mechanic", "fight"])?;
+        let weight = |text: &str| {
+            let problem = || format!("`{}` is not a number: write weight = 2", excerpt(text));
+            numbers::decimal(text).ok_or_else(|| Error::setting("weight", problem()))
+        };
+        let weight = section.get("weight").map(|entry| entry.parse(weight)).transpose()?;
+        let name = section.text("name")?.unwrap_or_else(|| format!("scenario {number}"));
+        fights.scenario(&name, weight.unwrap_or(1.0), grid).map_err(|error| section.blame(&error))
+    }
+
+    /// The grid of a section, whose keys are `own` and its game's settings.
+    pub fn grid(&self, game: &'static Game, section: &Section, own: &[&str]) -> Result<Grid> {
+        let mut grid = Grid::new(game, self.rulebook.clone());
+        let inherited = (self.defaults.entries.iter())
+            .filter(|entry| game.find(&entry.key).is_some() && section.get(&entry.key).is_none());
+        for entry in inherited.chain(&section.entries).filter(|e| !own.contains(&e.key.as_str())) {
+            if game.find(&entry.key).is_none() {
+                return Err(entry.blame(&unknown_key(game, &entry.key, own)));
+            }
+            grid.read(&entry.key, &entry.values).map_err(|error| entry.blame(&error))?;
+        }
+        grid.check_size().map_err(|error| section.blame(&error))?;
+        Ok(grid)
+    }
+
+    pub fn options(&self, section: &Section) -> Result<Options> {
+        let mut options = Options::new();
+        for section in [self.defaults, section] {
+            if let (Some(_), Some(precision)) = (section.get("trials"), section.get("precision")) {
+                let problem = "it fixes the trials, which are given too: keep one or the other";
+                return Err(precision.blame(&Error::setting("precision", problem)));
+            }
+            for entry in Options::NAMES.iter().filter_map(|name| section.get(name)) {
+                entry.parse(|text| options.set(&entry.key, text))?;
+            }
+        }
+        Ok(options)
+    }
+}
+
+fn fight(entry: Option<&Entry>) -> Result<bool> {
+    let read = |text: &str| yes_or_no(text).map_err(|problem| Error::setting("fight", problem));
+    entry.map_or(Ok(false), |entry| entry.parse(read))
+}
+
+pub fn unknown_key(game: &Game, key: &str, own: &[&str]) -> Error {
+    match game.setting(key) {
+        Err(error @ Error::Setting { .. }) => error,
+        _ => {
+            let known: Vec<&str> =
+                own.iter().copied().chain(game.settings().map(|s| s.name)).collect();
+            Error::unknown("key", key, &known)
+        }
+    }
+}
+
+pub fn goal(section: &Section) -> Result<WrittenGoal> {
+    section.check_keys(&["scenario", "measure", "outcome", "at_least", "min", "max"])?;
+    let [measure, outcome, at_least] =
+        ["measure", "outcome", "at_least"].map(|key| section.text(key));
+    let figure = match (measure?, outcome?, at_least?) {
+        (Some(measure), Some(outcome), None) => format!("{measure}={outcome}"),
+        (Some(measure), None, Some(number)) => format!("{measure}>={number}"),
+        (Some(alone), None, None) | (None, Some(alone), None) => alone,
+        _ => {
+            let problem = "a goal needs a `measure`, with an `outcome` or `at_least` or neither";
+            return Err(section.blame(&Error::setting("goal", problem)));
+        }
+    };
+    let scenario = section.text("scenario")?.filter(|name| !fold(name).is_empty());
+    Ok(WrittenGoal {
+        scenario,
+        figure,
+        band: [section.text("min")?, section.text("max")?],
+        line: section.line,
+    })
+}
