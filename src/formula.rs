@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 fn at_risk(text: &str) -> bool {
     let text = text.trim_start_matches(['\'', ' ']);
-    let only_figures =
-        text.starts_with(|c: char| c.is_ascii_digit()) && !text.contains(char::is_alphabetic);
+    let only_figures = text.starts_with(|c: char| c.is_ascii_digit())
+        && !text.contains(char::is_alphabetic)
+        && !text.contains("..");
     text.starts_with(['=', '+', '-', '@', '\t', '\r']) || only_figures
 }
 

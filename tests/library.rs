@@ -147,6 +147,18 @@ fn with_no_goal_the_loser_comes_towards_the_winner_who_stays() {
 }
 
 #[test]
+fn a_least_gap_alone_moves_the_winner_no_more_than_it_must() {
+    let (tuning, was) = (tuned(&[("min_gap", "5")]), Table::standard());
+    let pairs = tuning
+        .best_fit()
+        .table()
+        .thresholds(Column::Winner)
+        .iter()
+        .zip(was.thresholds(Column::Winner));
+    assert_eq!(pairs.map(|(now, was)| now.abs_diff(*was)).sum::<u32>(), 12);
+}
+
+#[test]
 fn every_proposal_keeps_the_constraints() {
     let target = ("target", "winner=30,25,15,10,8,6,4,2");
     let free = tuned(&[target]);

@@ -13,7 +13,11 @@ use crate::study::{Answer, Figure, Grid, Odds, Plan, Runner};
 /// Sizes that are worked out together. They share work, and few are wasted on an early answer.
 const BLOCK: usize = 8;
 
+/// The trials of a first look at a size that must be simulated.
+const SCREEN: u64 = 2000;
+
 /// One battle, with one side's force to be sized.
+#[derive(Clone, Copy)]
 struct Muster<'a> {
     battle: &'a Grid,
     side: Side,
@@ -111,20 +115,34 @@ impl Need {
         runner: &Runner,
     ) -> Result<Self> {
         let muster = Muster { battle, side, options, runner };
-        let (mut best, mut last) = (None::<(usize, Estimate, Option<Estimate>)>, None);
-        let found = muster.scan(&muster.sizes(), |units, odds| {
-            let wins = odds.distributions[0].chance(side.name());
-            // An exact 75% may come out a rounding error short.
-            let reached = wins.value() >= chance - if chance < 1.0 { 1e-12 } else { 0.0 };
-            if reached || best.is_none_or(|best| wins.value() > best.1.value() + 1e-6) {
-                best = Some((units, wins, last));
+        let (sizes, chance_of) =
+            (muster.sizes(), |odds: &Odds| odds.distributions[0].chance(side.name()));
+        let wins_with =
+            |units| Ok::<_, Error>(chance_of(&all_odds(&muster.at(&[units]), options, runner)?[0]));
+        // Most sizes fall so far short that a few trials show it, by six standard errors.
+        let few = options.clone().trials(options.trials.min(SCREEN));
+        let mut best = None::<(usize, Estimate)>;
+        let found = Muster { options: &few, ..muster }.scan(&sizes, |units, odds| {
+            let rough = chance_of(odds);
+            if best.is_none_or(|best| rough.value() > best.1.high() + 1e-4) {
+                best = Some((units, rough));
             }
-            last = Some(wins);
-            if reached { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            let hopeless = rough.high() + 2.0 * rough.margin() < chance;
+            // An exact 75% may come out a rounding error short.
+            let reaches =
+                |wins: &Estimate| wins.value() >= chance - if chance < 1.0 { 1e-12 } else { 0.0 };
+            match if rough.is_exact() || hopeless { Ok(rough) } else { wins_with(units) } {
+                Ok(wins) if !reaches(&wins) => ControlFlow::Continue(()),
+                reached => ControlFlow::Break(reached.map(|_| units)),
+            }
         })?;
-        let Some((units, wins, one_fewer)) = best else {
+        let found = found.transpose()?;
+        let Some(units) = found.or(best.map(|best| best.0)) else {
             return Err(battle.split(&battle.cell(0)).err().unwrap_or(Error::Stopped));
         };
+        let smaller = sizes.iter().rfind(|&&size| size < units);
+        let (wins, one_fewer) =
+            (wins_with(units)?, smaller.map(|&size| wins_with(size)).transpose()?);
         let sized = muster.at(&[units]);
         let own_size = battle.is_given(&FORCE[side]) || found.is_none();
         let priced_in = if own_size { battle.clone() } else { sized.clone() };

@@ -3,6 +3,7 @@
 use super::{Goals, Limits};
 use crate::error::{Error, Result};
 use crate::study::{Entry, Figure, Study};
+use crate::words::position;
 
 /// Applies each value of each entry, and puts an error down to its line.
 fn apply<T>(
@@ -41,6 +42,13 @@ impl Goals {
         let goals =
             apply(study, &study.tune, Self::new(), |goals, key, value| goals.set(key, value))?;
         study.goals.iter().try_fold(goals, |goals, goal| {
+            let names: Vec<&str> =
+                study.fights.scenarios.iter().map(|own| own.name.as_str()).collect();
+            if let Some(name) =
+                goal.scenario.as_ref().filter(|name| position(name, &names).is_none())
+            {
+                return Err(study.blame(goal.line, &Error::unknown("scenario", name, &names)));
+            }
             let added = goals.written_band(goal.scenario.as_deref(), &goal.figure, &goal.band);
             added.map_err(|error| study.blame(goal.line, &error))
         })

@@ -6,6 +6,8 @@ use crate::balance::{Audit, Limits, Subject};
 use crate::error::Result;
 use crate::report::study::{PAGE, page};
 use crate::report::{self, Encoding, Folder};
+use crate::rules::cancel_sum::settings::TABLE;
+use crate::rules::table::BUILT_IN;
 use crate::study::{Cache, Fights, Runner, Study};
 
 pub const FILE: &str = "audit.csv";
@@ -48,6 +50,14 @@ pub fn subject(
     )?;
     console
         .notes(fights.assumption().iter().chain(subject.plans.iter().flat_map(|plan| &plan.notes)));
+    let unnamed = study.filter(|_| !fights.grids().any(|grid| grid.is_given(&TABLE)));
+    let own = unnamed.and_then(|study| study.rulebook.tables().get(BUILT_IN.len()));
+    console.notes(own.map(|(name, _)| {
+        format!(
+            "no table was named, so this judges `{}`: for the study's own, add --table {name}",
+            subject.name
+        )
+    }));
     Ok((subject, limits))
 }
 

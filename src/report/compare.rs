@@ -2,12 +2,13 @@
 
 use super::chart::{self, Chart};
 use super::document::{rounded, shown};
-use super::sweep_rows::{ENGINE_COLUMNS, engine_fields};
+use super::sweep_rows::{ENGINE_COLUMNS, engine_fields, setting_columns};
 use super::{Block, Document, Encoding, Field, Listing, Sheet, method};
 use crate::balance::{Comparison, Line};
 use crate::odds::{Estimate, Scale};
 use crate::rules::Shape;
-use crate::study::Test;
+use crate::settings::Value;
+use crate::study::{Axis, Test};
 use crate::words::{capital, count, list, shorten};
 
 fn names(comparison: &Comparison) -> Vec<String> {
@@ -19,33 +20,46 @@ fn difference(values: &[Option<Estimate>], at: usize) -> Option<Estimate> {
 }
 
 pub fn rows(comparison: &Comparison, encoding: Encoding) -> Vec<u8> {
-    let columns = [
-        comparison.setting.name,
-        "measure",
-        "outcome",
-        "probability",
-        "mean",
-        "low",
-        "high",
-        "difference",
-    ];
+    let columns = ["measure", "outcome", "probability", "mean", "low", "high", "difference"];
     let exact = comparison.exact_cells == comparison.fights.cells() * comparison.values.len();
+    let shared: Vec<_> =
+        comparison.values.iter().map(|value| settings(comparison, value)).collect();
     let rows = comparison.lines.iter().flat_map(|Line { figure, values, .. }| {
-        comparison.values.iter().enumerate().map(move |(at, value)| {
+        shared.iter().enumerate().map(move |(at, shared)| {
             let [figured, low, high] = Field::interval(values[at]);
             let middle = match &figure.test {
                 Test::Is(outcome) => [Field::outcome(outcome), figured, Field::Empty],
                 _ => [Field::Empty, Field::Empty, figured],
             };
             let named =
-                [Field::setting(value), Field::text(figure.measure.name)].into_iter().chain(middle);
+                shared.iter().cloned().chain([Field::text(figure.measure.name)]).chain(middle);
             named
                 .chain([low, high, Field::value(difference(values, at))])
                 .chain(engine_fields(exact, &comparison.options))
                 .collect()
         })
     });
-    Sheet::new(encoding, columns.into_iter().chain(ENGINE_COLUMNS)).file(rows)
+    let columns = columns.into_iter().chain(ENGINE_COLUMNS).map(str::to_owned);
+    Sheet::new(encoding, setting_columns(comparison.game).chain(columns)).file(rows)
+}
+
+/// Each setting under one of the values: its one value, or all that it has in the fights.
+fn settings(comparison: &Comparison, value: &Value) -> Vec<Field> {
+    let field = |setting| {
+        let mut values: Vec<Value> = Vec::new();
+        for own in comparison.fights.grids().flat_map(|grid| grid.axis(setting).values) {
+            values.extend(Some(own).filter(|own| !values.contains(own)));
+        }
+        match &values[..] {
+            _ if setting == comparison.setting => Field::setting(value),
+            [only] => Field::setting(only),
+            _ => Field::text(Axis { setting, values }.written()),
+        }
+    };
+    [Field::text(comparison.game.mechanic)]
+        .into_iter()
+        .chain(comparison.game.settings().map(field))
+        .collect()
 }
 
 fn assumptions(comparison: &Comparison) -> String {
@@ -56,7 +70,8 @@ fn assumptions(comparison: &Comparison) -> String {
         &comparison.options,
     );
     let settings = fights.describe(|setting| setting == comparison.setting).join(". ");
-    format!("{}, over {}: {settings}. {engine}", comparison.game.title(), count(cells, "fight"))
+    let settings = if settings.is_empty() { settings } else { format!(": {settings}") };
+    format!("{}, over {}{settings}. {engine}", comparison.game.title(), count(cells, "fight"))
 }
 
 /// The lines of each measure that is shown outcome by outcome.

@@ -53,15 +53,17 @@ fn answer(need: &Need, chance: f64) -> String {
     let force =
         count(units(need), "die") + &force.plain().map_or(format!(" ({force})"), |_| String::new());
     if !need.reached {
-        return format!(
-            "No force within the limits gives the {side} a {wanted} chance. The nearest is {force}, which wins {wins} of the time."
-        );
+        let best = match need.wins.value() {
+            0.0 => "It never won, with any number of dice".to_owned(),
+            _ => format!("More dice hardly help past {force}, which wins {wins} of the time"),
+        };
+        return format!("No force within the limits gives the {side} a {wanted} chance. {best}.");
     }
     let mut answer =
         format!("The {side} needs {force} to win {wanted} of the time: that wins {wins}");
-    answer += &need
-        .one_fewer
-        .map_or(".".into(), |fewer| format!(", and one fewer {}.", rounded(fewer, Scale::Chance)));
+    answer += &need.one_fewer.map_or(". A force is never cut below that.".into(), |fewer| {
+        format!(", and one fewer {}.", rounded(fewer, Scale::Chance))
+    });
     if !need.wins.is_exact()
         && (need.wins.low() < chance || need.one_fewer.is_some_and(|fewer| fewer.high() >= chance))
     {

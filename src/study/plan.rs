@@ -12,7 +12,7 @@ use crate::engine::{self, Engine, Options, Watch, simulate};
 use crate::error::{Error, Result};
 use crate::odds::{Distribution, Tally};
 use crate::rules::{Matchup, Reading};
-use crate::settings::Cell;
+use crate::settings::{Cell, Kind, Setting};
 use crate::words::list;
 
 const CHUNK_CELLS: usize = 4096;
@@ -125,7 +125,12 @@ impl Plan {
             exact::cost(&largest).check()?;
         }
         let mut idle: Vec<_> = grid.game.idle.iter().collect();
-        idle.retain(|idle| idle.settings.iter().any(|setting| grid.is_given(setting)));
+        // A default that names conditions is worth a note too, as a user's table may lack them.
+        let noted = |setting: &Setting| {
+            grid.is_given(setting)
+                || setting.kind == Kind::Conditions && setting.applies(grid.game.fight)
+        };
+        idle.retain(|idle| idle.settings.iter().any(|setting| noted(setting)));
         let (mut done, mut matchups, mut cost) = (0, 0_u64, Cost::default());
         let mut carried = Vec::new();
         while done < grid.cells() {
@@ -144,7 +149,7 @@ impl Plan {
             carried.clone_from(&chunk.keys[chunk.last()]);
         }
         let notes = idle.iter().map(|idle| {
-            let given = idle.settings.iter().filter(|setting| grid.is_given(setting));
+            let given = idle.settings.iter().filter(|setting| noted(setting));
             let names: Vec<_> = given.map(|setting| setting.name).collect();
             let has = if names.len() > 1 { "have" } else { "has" };
             format!("{} {has} no effect here: {}", list(&names, "and"), idle.because)

@@ -93,6 +93,14 @@ fn a_setting_with_no_effect_is_taken_with_a_note() {
 }
 
 #[test]
+fn a_table_on_which_nobody_would_quit_gets_a_note() {
+    let desk = Desk::new();
+    let fight = |table| desk.run(&format!("fight cancel-sum --trials 10 --table {table}")).err;
+    desk.write("t.csv", "score,effect\n5,Rout + 1 SP");
+    assert!(fight("t.csv").contains("quit_on has no effect") && fight("standard").is_empty());
+}
+
+#[test]
 fn each_kind_of_table_file_gives_its_right_result() {
     let desk = Desk::new();
     desk.copy("tests/fixtures/tables", ".").write("my, v1.2..3.csv", desk.read("standard.csv"));

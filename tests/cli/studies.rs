@@ -85,8 +85,8 @@ fn a_fault_in_a_study_is_refused_with_its_line_and_its_fix() {
         ("[tables.t]\nfile = \"gone.csv\"", &["line 6", "gone.csv"]),
         ("[terrain.bog]\ngrit = 5000", &["grit", "1000"]),
         ("[[goal]]\nmeasure = \"total_losses\"", &["line 5", "`min`"]),
-        ("[[goal]]\nscenario = \"odd\"\nmeasure = \"sp\"\nmin = 1", &["scenario `odd`"]),
-        ("[[scenario]]\nweight = 0", &["line 5", "weight"]),
+        ("[[goal]]\nscenario = \"odd\"\nmeasure = \"sp\"\nmin = 1", &["line 5", "scenario `odd`"]),
+        ("[[scenario]]\nweight = 0", &["line 6", "weight"]),
     ] {
         desk.write("s.toml", format!("{SWEEP}{more}")).refused("run s.toml", words);
     }

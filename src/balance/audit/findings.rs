@@ -28,7 +28,8 @@ pub fn of_rows(subject: &Subject, survey: &Survey, limits: &Limits) -> Vec<Findi
         let (thresholds, whose) = (subject.table.thresholds(column), column.adjective());
         let (highest_row, highest_score) = survey.highest[column as usize];
         for (row, [_, reached]) in survey.rows[column as usize].iter().enumerate().skip(1) {
-            let Some(chance) = reached.mean else { continue };
+            // With no winner in any melee, only draws read the table.
+            let chance = reached.mean.unwrap_or(Estimate::exactly(0.0));
             let (needs, often) = (thresholds[row - 1], shown(chance));
             let effect = shorten(&subject.table.ladder(column).label(row), 60);
             let name = format!("The {whose} row {row} ({effect}, at {needs})");

@@ -164,12 +164,20 @@ impl Goals {
     }
 }
 
-/// Pins the winner's column, unless the other rules need it to move.
+/// Pins the winner's column where it is, or as near as the other rules allow.
 fn keeping_the_winner(rules: Problem) -> Problem {
-    let mut kept = rules.clone();
-    let melee = kept.stages.iter_mut().filter(|stage| stage.columns[0] == Column::Winner);
-    melee.for_each(|stage| stage.pin(0, stage.was[0]));
-    kept.tightened().unwrap_or(rules)
+    let pinned = |point: &Point| {
+        let mut kept = rules.clone();
+        let melee = kept
+            .stages
+            .iter_mut()
+            .zip(point)
+            .filter(|(stage, _)| stage.columns[0] == Column::Winner);
+        melee.for_each(|(stage, pair)| stage.pin(0, pair[0]));
+        kept.tightened()
+    };
+    let as_it_is = pinned(&rules.stages.iter().map(|stage| stage.was).collect());
+    as_it_is.or_else(|_| pinned(&solve::best(&rules, solve::QUICK).0)).unwrap_or(rules)
 }
 
 /// Keeps each band that the best fit meets, and gives up no more of the others than it does.

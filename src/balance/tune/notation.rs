@@ -24,20 +24,23 @@ pub fn target(text: &str) -> Result<(Column, Vec<f64>), String> {
 }
 
 /// `[SCENARIO:] FIGURE BOUNDS`. The figure may hold spaces, so the bounds are the longest tail that
-/// reads as bounds.
+/// reads as bounds. They may come first instead.
 pub fn band(text: &str) -> Result<(Option<&str>, &str, RangeInclusive<f64>), String> {
     let (scenario, rest) =
         text.split_once(':').map_or((None, text), |(name, rest)| (Some(name), rest));
-    let rest = rest.trim();
-    let cuts = rest.match_indices([' ', '<', '>', '=']).map(|(at, _)| rest.split_at(at));
-    let mut readings = cuts.filter_map(|(figure, tail)| Some((figure, bounds(tail)?)));
-    readings.find(|(figure, _)| !figure.is_empty()).map(|(figure, bounds)| (scenario, figure, bounds)).ok_or_else(|| {
-        format!(
+    let endings = [" a melee", " per melee", " a fight", " per fight"];
+    let rest = endings.iter().find_map(|ending| rest.strip_suffix(ending)).unwrap_or(rest).trim();
+    let cuts = || rest.match_indices([' ', '<', '>', '=']).map(|(at, _)| rest.split_at(at));
+    let last = cuts().filter_map(|(figure, tail)| Some((figure, bounds(tail)?)));
+    let first = cuts().rev().filter_map(|(head, figure)| Some((figure, bounds(head)?)));
+    match last.chain(first).find(|(figure, _)| !figure.is_empty()) {
+        Some((figure, bounds)) => Ok((scenario, figure, bounds)),
+        None => Err(format!(
             "`{}` is not a figure and its bounds: write \"surrender 1%..3%\", \"sp 0.8..1.2\" or \
              \"even: retreat <10%\"",
             excerpt(text)
-        )
-    })
+        )),
+    }
 }
 
 fn bounds(text: &str) -> Option<RangeInclusive<f64>> {
@@ -91,6 +94,7 @@ mod tests {
             ("two to one: falls back over 20%", Some("two to one"), "falls back", 0.2..=open),
             ("defender_effects=retire<1%", None, "defender_effects=retire", -open..=0.01),
             ("winner_row>=4 10% to 20%", None, "winner_row>=4", 0.1..=0.2),
+            ("0.8\u{2013}1.2 SP a melee", None, "SP", 0.8..=1.2),
             ("net_losses -0.5..0.5", None, "net_losses", -0.5..=0.5),
         ] {
             let expected = Goals::new().band(scenario, figure, bounds).unwrap();

@@ -113,7 +113,8 @@ impl Problem {
             {
                 let was = columns.map(|column| table.thresholds(column)[row - 1]);
                 // A first row at 0 that does nothing would read back as row 0.
-                let floor = i32::from(table.ladder(columns[0]).first_effect() != Some(1));
+                let floor = i32::from(table.ladder(columns[0]).first_effect() != Some(1))
+                    .min(was[0].min(was[1]));
                 let mut stage = Stage {
                     row,
                     columns,
@@ -129,6 +130,13 @@ impl Problem {
                     if goals.locks.iter().any(locks) {
                         stage.pin(at.min(lanes - 1), was[at]);
                     }
+                }
+                if stage.least[0] > stage.most[0] {
+                    let problem = format!(
+                        "one column cannot keep both {} and {} in row {row}: lock only one side's, as in winner={row}",
+                        was[0], was[1]
+                    );
+                    return Err(Error::setting("lock", problem));
                 }
                 if lanes == 1 {
                     (stage.least[1], stage.most[1]) = (0, 0);

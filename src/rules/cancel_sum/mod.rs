@@ -19,7 +19,7 @@ use super::{Game, Idle, Matchup, Mechanic, Reading, Rulebook, Terrain};
 use crate::dice::{Force, MOST_DICE, Side};
 use crate::error::{Error, Result};
 use crate::settings::Cell;
-use crate::words::{excerpt, hint, position};
+use crate::words::{excerpt, hint};
 
 const ROUND: Game = Game {
     mechanic: Mechanic::CancelSum,
@@ -57,10 +57,16 @@ const ROUND: Game = Game {
             because: "neither side stands in cover",
         },
         Idle {
-            settings: &[&DISORDER_DICE],
+            settings: &[&QUIT_ON],
             when: |cell, book| {
-                book.table(cell.word(&TABLE)).is_ok_and(|t| !t.conditions().contains(&DISORDERED))
+                cell.word(&QUIT_ON) != "none"
+                    && fight(cell, book).is_ok_and(|fight| fight.quit_row.is_none())
             },
+            because: "the column that is read has none of its conditions, so only losses make a side quit",
+        },
+        Idle {
+            settings: &[&DISORDER_DICE],
+            when: |cell, book| book.table(cell.word(&TABLE)).is_ok_and(|t| !t.has(DISORDERED)),
             because: "the table has no Disordered",
         },
     ],
@@ -162,7 +168,7 @@ fn fight(cell: &Cell, rulebook: &Rulebook) -> Result<Fight> {
 pub fn quit_row(cell: &Cell, scoring: &Scoring) -> Result<Option<usize>> {
     let names: Vec<&str> = cell.word(&QUIT_ON).split('+').filter(|&name| name != "none").collect();
     let known = scoring.table.conditions();
-    match names.iter().find(|name| position(name, &known).is_none()) {
+    match names.iter().find(|name| !scoring.table.has(name)) {
         Some(name) if cell.is_given(&QUIT_ON) => {
             let problem = format!("the table has no `{}`: {}", excerpt(name), hint(name, &known));
             Err(Error::setting(QUIT_ON.name, problem))

@@ -7,6 +7,8 @@ use crate::words::{excerpt, fold, list, shorten, tidy};
 const MOST_LOSSES: i32 = 1000;
 const MOST_CONDITIONS: usize = 10;
 const MOST_LETTERS: usize = 200;
+/// The conditions of the standard table.
+const KNOWN: [&str; 4] = ["disordered", "retire", "retreat", "surrender"];
 
 /// What one row adds to those below it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -21,15 +23,17 @@ impl Effects {
     pub fn read(text: &str) -> Result<Self, String> {
         let mut effects = Self::default();
         for part in tidy(text).split('+').map(str::trim).filter(|part| !says_nothing(part)) {
-            // A comma or an "and" may be part of a name, but not of one that holds an SP loss.
+            // A comma or an "and" may be part of a name, unless what it joins is known.
             let joined = part.replace(" and ", ",");
-            let pieces = if mentions_losses(part) {
-                joined.split([',', ';', '&']).collect()
-            } else {
-                vec![part]
-            };
-            for piece in pieces.into_iter().map(str::trim).filter(|piece| !says_nothing(piece)) {
-                effects.add(piece)?;
+            let mut pieces: Vec<&str> = joined.split([',', ';', '&']).collect();
+            if !mentions_losses(part)
+                && !pieces.iter().all(|piece| KNOWN.contains(&bare(piece).as_str()))
+            {
+                pieces = vec![part];
+            }
+            for piece in pieces.into_iter().filter(|piece| !says_nothing(piece)) {
+                // A full stop or a footnote's mark is no part of a name.
+                effects.add(piece.trim_end_matches(['.', '*', '†', ' ']).trim_start())?;
             }
         }
         Ok(effects)
@@ -77,18 +81,24 @@ impl fmt::Display for Effects {
     }
 }
 
+/// The form in which conditions are matched: `Surrender!` is `surrender`.
+fn bare(text: &str) -> String {
+    fold(text).trim_matches(['-', '.', '*', '†', '!', '(', ')']).to_owned()
+}
+
 fn says_nothing(text: &str) -> bool {
-    text.chars().all(|c| c == '-')
-        || ["no-effect", "no-result", "none", "nothing"].contains(&fold(text).as_str())
+    ["", "no-effect", "no-result", "none", "nothing", "nil", "n/a"].contains(&bare(text).as_str())
 }
 
 /// The runs of letters and the runs of anything else, so that `1SP` is two words.
 fn words(text: &str) -> Vec<String> {
-    let text = text.to_lowercase().replace("strength point", "sp").replace("s.p.", "sp");
-    let chars: Vec<char> = text.chars().collect();
+    let text = text.to_lowercase().replace("strength point", "sp").replace("s.p", "sp");
+    let counted = text.contains(|c: char| c.is_ascii_digit());
+    let chars: Vec<char> =
+        if counted { text.replace("strength", "sp") } else { text }.chars().collect();
     let runs = chars.chunk_by(|a, b| a.is_alphabetic() == b.is_alphabetic());
     let runs = runs.map(|run| run.iter().collect::<String>());
-    let trimmed = runs.map(|run| run.trim_matches([' ', '-', '(', ')', ':']).to_owned());
+    let trimmed = runs.map(|run| run.trim_matches([' ', '-', '(', ')', ':', '!']).to_owned());
     trimmed.filter(|word| !word.is_empty() && word != ".").collect()
 }
 
@@ -155,8 +165,8 @@ impl Ladder {
 
     /// The lowest row that inflicts any of these conditions.
     pub fn first_with<S: AsRef<str>>(&self, names: &[S]) -> Option<usize> {
-        let names: Vec<String> = names.iter().map(|name| fold(name.as_ref())).collect();
-        self.conditions().find(|(name, _)| names.contains(&fold(name))).map(|(_, row)| row)
+        let names: Vec<String> = names.iter().map(|name| bare(name.as_ref())).collect();
+        self.conditions().find(|(name, _)| names.contains(&bare(name))).map(|(_, row)| row)
     }
 
     /// The lowest row that does anything.

@@ -1,6 +1,7 @@
 //! Works out what each column of a user's table holds.
 
-use crate::words::tidy;
+use super::score;
+use crate::words::{excerpt, tidy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Heading {
@@ -78,10 +79,12 @@ fn spells(word: &str, name: &str) -> bool {
     word == name || long && strsim::damerau_levenshtein(word, name) == 1
 }
 
-/// Whether a row has a heading for scores and another for effects.
+/// Whether a row has a heading for scores and another for effects, and no score of its own.
 pub fn is_header(cells: &[String]) -> bool {
     let headings: Vec<Heading> = cells.iter().filter_map(|cell| Heading::of(cell)).collect();
-    headings.iter().any(|h| h.is_effect()) && headings.iter().any(|h| !h.is_effect())
+    headings.iter().any(|h| h.is_effect())
+        && headings.iter().any(|h| !h.is_effect())
+        && cells.iter().all(|cell| score::Score::read(cell).is_none())
 }
 
 /// Which cells of a row hold what.
@@ -94,9 +97,21 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn of(cells: &[String]) -> Result<Self, String> {
+    /// `above` is the line before the headings.
+    pub fn of(cells: &[String], above: &[String]) -> Result<Self, String> {
         use Heading::*;
-        let found = settle(cells.iter().map(|cell| Heading::of(cell)).collect());
+        let mut found: Vec<_> = cells.iter().map(|cell| Heading::of(cell)).collect();
+        if let Some((cell, _)) =
+            cells.iter().zip(&found).find(|(cell, found)| found.is_none() && counts_losses(cell))
+        {
+            return Err(format!(
+                "`{}` looks like a column of losses: write them with the effects, as in \
+                 `Retire + 1 SP`, or head the column `Notes` to have it ignored",
+                excerpt(&tidy(cell))
+            ));
+        }
+        take_up_banner(&mut found, above);
+        let found = settle(found);
         let find = |wanted: Heading| {
             let mut places = (0..found.len()).filter(|&at| found[at] == Some(wanted));
             match (places.next(), places.next()) {
@@ -134,6 +149,35 @@ impl Layout {
             (score, effect) => score.map(|score| [score]).zip(effect),
         };
         Ok(Self { melee, ranged })
+    }
+}
+
+fn counts_losses(heading: &str) -> bool {
+    const NAMES: [&str; 8] =
+        ["sp", "sps", "loss", "losses", "strength", "casualties", "damage", "hits"];
+    let words = words(heading);
+    words.len() <= 3 && words.iter().any(|word| NAMES.contains(&word.as_str()))
+}
+
+/// A "Ranged" in the line above claims the bare "Score" and "Result" that it spans.
+fn take_up_banner(found: &mut [Option<Heading>], above: &[String]) {
+    use Heading::*;
+    let is_ranged = |cell: &String| {
+        let kinds: Vec<Heading> =
+            words(&excerpt(cell)).iter().filter_map(|word| Heading::of(word)).collect();
+        kinds.contains(&Ranged) && !kinds.iter().any(|kind| matches!(kind, Melee | Winner | Loser))
+    };
+    let Some(first) = above.iter().position(is_ranged).filter(|&first| first < found.len()) else {
+        return;
+    };
+    let next = (first + 1..above.len()).find(|&at| !tidy(&above[at]).is_empty());
+    let end = next.unwrap_or(usize::MAX).min(found.len());
+    let spanned = &mut found[first..end];
+    if spanned.iter().flatten().all(|heading| matches!(heading, Score | Effect)) {
+        spanned
+            .iter_mut()
+            .flatten()
+            .for_each(|bare| *bare = if *bare == Score { Ranged } else { RangedEffect });
     }
 }
 

@@ -1,8 +1,10 @@
 //! The results table of cancel-and-sum.
 
 mod effects;
+mod frame;
 mod headings;
 mod read;
+mod score;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -183,6 +185,10 @@ impl Table {
     #[inline]
     pub(crate) fn row_reached(&self, column: Column, score: i32) -> usize {
         self.thresholds(column).partition_point(|&threshold| threshold <= score)
+    }
+
+    pub(crate) fn has(&self, condition: &str) -> bool {
+        self.melee.first_with(&[condition]).or(self.ranged.first_with(&[condition])).is_some()
     }
 
     /// Every condition that the table names, in lower case.

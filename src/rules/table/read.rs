@@ -1,8 +1,9 @@
-//! Finds a results table among lines of cells, and checks it.
+//! Reads the rows of a results table, and checks them.
 
-use super::headings::{Layout, is_header};
+use super::frame::{Frame, NO_HEADER};
+use super::headings::is_header;
+use super::score::Score;
 use super::{Effects, Ladder, MOST_ROWS, MOST_THRESHOLD, Table, text, workbook};
-use crate::settings::numbers::{decimal, ends_of, whole};
 use crate::words::{excerpt, list, tidy};
 use crate::{formula, input};
 
@@ -43,22 +44,7 @@ impl Line {
         }
         Ok(text)
     }
-
-    /// The cells that say something. Rules drawn with dashes do not.
-    fn filled(&self) -> impl Iterator<Item = &String> {
-        self.cells.iter().filter(|cell| tidy(cell).contains(|c| !"-=:+| ".contains(c)))
-    }
-
-    /// A caption or a footnote: one cell of words.
-    fn is_remark(&self) -> bool {
-        let mut filled = self.filled();
-        filled.next().is_some_and(|cell| !cell.trim().starts_with(|c: char| c.is_ascii_digit()))
-            && filled.next().is_none()
-    }
 }
-
-const NO_HEADER: &str = "no results table was found. It needs a row of headings, such as \
-                         `winner,loser,melee_effect,ranged,ranged_effect`, above its rows";
 
 pub fn table(bytes: &[u8]) -> Result<Table, Fault> {
     if bytes.starts_with(&[0xd0, 0xcf, 0x11, 0xe0]) {
@@ -84,50 +70,13 @@ pub fn table(bytes: &[u8]) -> Result<Table, Fault> {
 }
 
 fn from_lines(lines: &[Line]) -> Result<Table, Fault> {
-    let lines: Vec<&Line> = lines.iter().filter(|line| line.filled().next().is_some()).collect();
-    let first = lines.iter().position(|line| is_header(&line.cells));
-    let mut top = first.ok_or_else(|| Fault::anywhere(NO_HEADER))?;
-    // A title can hold the words of a header, but no figures follow it.
-    while lines.get(top + 1).is_some_and(|line| is_header(&line.cells)) {
-        top += 1;
-    }
-    let header = lines[top];
-    let layout = Layout::of(&header.cells).map_err(|problem| header.fault(problem))?;
-    let mut body = &lines[top + 1..];
-    let effects = [layout.melee.map(|m| m.1), layout.ranged.map(|r| r.1)];
-    let has_effect = |line: &Line| {
-        effects.iter().flatten().any(|&at| at > 0 && line.cell(at).is_ok_and(|c| !c.is_empty()))
-    };
-    while let [rest @ .., last] = body
-        && last.is_remark()
-        && !has_effect(last)
-    {
-        body = rest;
-    }
-    for line in body {
-        if is_header(&line.cells) {
-            return Err(line.fault("a second table starts here: keep one table to a file"));
-        }
-        if line.cells.iter().skip(header.cells.len()).any(|cell| !tidy(cell).is_empty()) {
-            return Err(line.fault(
-                "this row has more cells than there are headings: put quotation marks around a \
-                 cell that holds a comma, or add a `notes` heading",
-            ));
-        }
-    }
-    let ([winner, loser], melee) = half(body, layout.melee, ["winner's", "loser's"])?;
-    let ([scores], ranged) = half(body, layout.ranged, ["ranged"])?;
+    let Frame { header, layout, body } = Frame::of(lines)?;
+    let ([winner, loser], melee) = half(&body, layout.melee, ["winner's", "loser's"])?;
+    let ([scores], ranged) = half(&body, layout.ranged, ["ranged"])?;
     if melee.top() + ranged.top() == 0 {
         return Err(header.fault("there are no rows under the headings: add at least one"));
     }
     Ok(Table { thresholds: [winner, loser, scores], melee, ranged })
-}
-
-/// `8`, `8+` or `8-11`.
-#[derive(Clone, Copy)]
-struct Score {
-    from: i32,
-    to: Option<i32>,
 }
 
 struct Row<'a, const N: usize> {
@@ -162,7 +111,8 @@ fn half<const N: usize>(
         rows.reverse();
     }
     // "0-3: no effect" is row 0, which every table has without saying so.
-    if rows.first().is_some_and(|r| r.effects.is_empty() && r.scores.iter().all(|s| s.from == 0)) {
+    if rows.first().is_some_and(|r| r.effects.is_empty() && r.scores.iter().all(|s| s.is_lowest()))
+    {
         rows.remove(0);
     }
     if let Some(over) = rows.get(MOST_ROWS) {
@@ -182,13 +132,15 @@ fn row<'a, const N: usize>(
     let blank = |text: &str| text.chars().all(|c| c == '-');
     let texts = places.iter().map(|&at| line.cell(at)).collect::<Result<Vec<_>, _>>()?;
     let effect = line.cell(effect)?;
-    if texts.iter().all(|text| blank(text)) && blank(&effect) {
+    if texts.iter().all(|text| blank(text))
+        && Effects::read(&effect).is_ok_and(|none| none.is_empty())
+    {
         return Ok(None);
     }
-    let mut scores = [Score { from: 0, to: None }; N];
+    let mut scores = [Score::default(); N];
     for (at, text) in texts.iter().enumerate() {
         let name = names[at];
-        scores[at] = score(text).ok_or_else(|| {
+        scores[at] = Score::read(text).ok_or_else(|| {
             let fault = if blank(text) {
                 "is missing".into()
             } else {
@@ -207,26 +159,6 @@ fn row<'a, const N: usize>(
     }
     let effects = Effects::read(&effect).map_err(|problem| line.fault(problem))?;
     Ok(Some(Row { line, scores, effects }))
-}
-
-fn score(text: &str) -> Option<Score> {
-    let number = |text: &str| {
-        // A spreadsheet saves a cell as it shows it, which may be 2.8E+01.
-        let scientific = text.contains('e').then(|| decimal(text)).flatten().map(|n| n.to_string());
-        let text = scientific.as_deref().unwrap_or(text);
-        let (digits, decimals) = text.trim().split_once(['.', ',']).unwrap_or((text, ""));
-        // Three decimals could as well be a thousand.
-        let plain = decimals.len() != 3 && decimals.bytes().all(|byte| byte == b'0');
-        let number = whole(digits).filter(|n| plain && (0..=MOST_THRESHOLD.into()).contains(n));
-        number.map(|number| number as i32)
-    };
-    let text = text.to_lowercase();
-    let text = [">=", "≥"].iter().find_map(|mark| text.strip_prefix(mark)).unwrap_or(&text);
-    let open = ["+", "or more", "or higher", "and up"].iter().find_map(|m| text.strip_suffix(m));
-    match ends_of(text) {
-        Some((from, to)) => Some(Score { from: number(from)?, to: Some(number(to)?) }),
-        None => Some(Score { from: number(open.unwrap_or(text))?, to: None }),
-    }
 }
 
 fn check_order(before: Score, after: Score, downwards: bool, name: &str) -> Result<(), String> {

@@ -51,6 +51,36 @@ fn each_kind_of_text_gives_the_clean_table() {
             "winner,loser,effect\n0-3,0-5,No effect\n4-7,6-11,Disordered\n8-11,12-17,1 SP\n12+,18+,Retire + 2 SP\n",
         ),
         (
+            "a row 0 from 1",
+            "winner,loser,effect\n1-3,1-5,None\n4,6,Disordered\n8,12,1 SP\n12,18,Retire + 2 SP",
+        ),
+        (
+            "a row 0 in words",
+            "winner,loser,effect\n<4,5 or less,No effect.\n4,6,Disordered\n8,12,1 SP\n12,18,Retire + 2 SP",
+        ),
+        (
+            "a row 0 of dashes",
+            "winner,loser,effect\n-,-,(none)\n4,6,Disordered.\n8,12,Lose 1 strength\n12,18,Retire* + 2 SP",
+        ),
+        (
+            "notes like headings",
+            "winner,loser,effect,notes\n4,6,Disordered,\n8,12,Lose 1 SP,the usual result\n12,18,Retire + 2 SP,",
+        ),
+        (
+            "a title like headings",
+            "Results: winner, loser\nDraft 3\nWinner  Loser  Effect\n4  6  Disordered\n8  12  1 SP\n12  18  Retire + 2 SP",
+        ),
+        (
+            "footnotes",
+            &format!(
+                "Results, melee\nDraft 3\n{CLEAN}1 SP = a strength point\nNote: rows add up, so apply them all, in turn\n"
+            ),
+        ),
+        (
+            "tabs by eye",
+            "Winner\tLoser\tEffect\n4\t\t6\t\tDisordered\n8\t\t12\t1 SP\n12\t18\tRetire + 2 SP",
+        ),
+        (
             "Excel's separator line",
             "sep=;\nwinner;loser;effect\n4;6;Disordered\n8;12;1 SP\n12;18;Retire + 2 SP\n",
         ),
@@ -92,6 +122,8 @@ fn what_is_wrong_or_ambiguous_is_refused_with_its_line() {
         (&CLEAN.replace("Disordered", ""), 2, "no effect"),
         (&CLEAN.replace("loser", "winner"), 1, "both read as"),
         (&format!("{CLEAN}\n{CLEAN}"), 6, "second table"),
+        ("effect,winner,loser\nRetire,4,6\nSurrender,,\n", 3, "missing"),
+        ("winner,loser,effect,SP\n4,6,Retire,1\n", 1, "column of losses"),
         (&long, 102, "100 rows"),
     ] {
         let message = read(text).unwrap_err().to_string();
@@ -100,6 +132,24 @@ fn what_is_wrong_or_ambiguous_is_refused_with_its_line() {
             "{message}"
         );
     }
+}
+
+#[test]
+fn a_banner_says_which_columns_are_ranged() {
+    let both =
+        read("Melee,,,Ranged,\nWinner,Loser,Effect,Score,Effect\n4,6,Shaken,5,Pinned").unwrap();
+    assert_eq!(Column::ALL.map(|column| both.thresholds(column)), [[4], [6], [5]]);
+    let alone = read("Ranged fire table\nScore,Effect\n5,Pinned").unwrap();
+    assert_eq!(Column::ALL.map(|column| alone.thresholds(column).len()), [0, 0, 1]);
+}
+
+#[test]
+fn known_conditions_are_found_whatever_their_punctuation() {
+    let table =
+        read("score,effect\n4,\"Pinned, for a turn\"\n8,Retire & Disordered\n12,Surrender!")
+            .unwrap();
+    assert_eq!(table.conditions(), ["pinned, for a turn", "retire", "disordered", "surrender!"]);
+    assert_eq!(table.ladder(Column::Winner).first_with(&["surrender"]), Some(3));
 }
 
 #[test]

@@ -1,29 +1,53 @@
 //! Splits a table saved or pasted as text into cells.
 
+use super::frame;
 use super::headings::{Heading, is_header};
 use super::read::{Fault, Line};
 use crate::input::line_of;
 use crate::words::tidy;
 
-/// Tries each way of separating cells, and keeps the one whose header has the most headings.
+/// Tries each way of separating cells, and keeps the first whose header has rows under it and
+/// the most headings.
 pub fn lines(text: &str) -> Result<Vec<Line>, Fault> {
-    let headings = |lines: &[Line]| {
-        let header = lines.iter().find(|line| is_header(&line.cells))?;
-        Some(header.cells.iter().filter_map(|cell| Heading::of(cell)).count())
+    let merit = |lines: &[Line]| {
+        let (at, has_rows) = frame::header(lines)?;
+        Some((has_rows, lines[at].cells.iter().filter_map(|cell| Heading::of(cell)).count()))
     };
-    let mut best: Option<(usize, u8, Vec<Line>)> = None;
-    for separator in b"\t;,|:~^".iter().copied().filter(|&byte| text.contains(char::from(byte))) {
-        let lines = delimited(text, separator);
-        if let Some(found) = headings(&lines).filter(|&n| best.as_ref().is_none_or(|b| n > b.0)) {
-            best = Some((found, separator, lines));
-        }
+    let separators = b"\t;,|:~^".iter().copied().filter(|&byte| text.contains(char::from(byte)));
+    let splits = separators.rev().map(|separator| (separator, delimited(text, separator)));
+    let best = splits.max_by_key(|split| merit(&split.1)).filter(|split| merit(&split.1).is_some());
+    let has_rows = |lines: &Vec<Line>| merit(lines).is_some_and(|merit| merit.0);
+    if !best.as_ref().is_some_and(|best| has_rows(&best.1))
+        && let Some(pasted) =
+            [aligned, stacked, spaced].into_iter().map(|split| split(text)).find(has_rows)
+    {
+        return Ok(pasted);
     }
-    if let Some((_, separator, lines)) = best {
-        check_quotes(&lines, separator)?;
-        return Ok(lines);
+    let Some((separator, mut lines)) = best else { return Ok(Vec::new()) };
+    check_quotes(&lines, separator)?;
+    if separator == b'\t' {
+        close_up(&mut lines);
     }
-    let pasted = [aligned, stacked, spaced].into_iter().map(|split| split(text));
-    Ok(pasted.into_iter().find(|lines| headings(lines).is_some()).unwrap_or_default())
+    Ok(lines)
+}
+
+/// Drops the extra tabs with which columns were lined up by eye. A spreadsheet's rows are all of
+/// one width, and here every row has just as many cells as there are headings.
+fn close_up(lines: &mut [Line]) {
+    let top = frame::header(lines).map_or(0, |header| header.0);
+    let (header, rows) =
+        (&lines[top], || lines[top..].iter().filter(|line| line.filled().next().is_some()));
+    let is_full =
+        |line: &Line| !line.cells[0].is_empty() && line.filled().count() == header.filled().count();
+    let has_gaps = |line: &Line| {
+        line.cells.iter().rev().skip_while(|cell| cell.is_empty()).any(String::is_empty)
+    };
+    if rows().all(is_full)
+        && rows().any(has_gaps)
+        && rows().any(|line| line.cells.len() != header.cells.len())
+    {
+        lines[top..].iter_mut().for_each(|line| line.cells.retain(|cell| !cell.is_empty()));
+    }
 }
 
 fn delimited(text: &str, separator: u8) -> Vec<Line> {
@@ -47,8 +71,7 @@ fn delimited(text: &str, separator: u8) -> Vec<Line> {
 
 /// A quote that is never closed swallows whole rows into one cell.
 fn check_quotes(lines: &[Line], separator: u8) -> Result<(), Fault> {
-    let header = lines.iter().find(|line| is_header(&line.cells));
-    let width = header.map_or(2, |header| header.cells.len());
+    let width = frame::header(lines).map_or(2, |(at, _)| lines[at].cells.len());
     let holds_a_row = |cell: &String| {
         cell.lines().skip(1).any(|inner| inner.split(char::from(separator)).count() >= width)
             || cell.ends_with('\n') && cell.contains(char::from(separator))

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
 
-use calamine::{Data, Ods, Reader, Xlsx};
+use calamine::{Data, Ods, Reader, Sheet, SheetVisible, Xlsx};
 
 use super::read::{Fault, Line};
 
@@ -70,24 +70,33 @@ fn ods_cells(content: &str) -> usize {
     cells.saturating_add(area)
 }
 
+/// A hidden sheet is an old draft.
+fn visible(sheets: &[Sheet]) -> Vec<String> {
+    let shown = sheets.iter().filter(|sheet| sheet.visible == SheetVisible::Visible);
+    shown.map(|sheet| sheet.name.clone()).collect()
+}
+
 fn ods(bytes: &[u8]) -> Result<Vec<(String, Vec<Line>)>, Fault> {
     let mut book = Ods::new(Cursor::new(bytes)).map_err(unreadable)?;
-    let sheets = book.worksheets().into_iter().map(|(name, range)| {
-        // A range starts at its first used cell.
-        let (top, left) = range.start().unwrap_or_default();
-        let mut cells = Cells::default();
-        for (row, column, data) in range.used_cells() {
-            cells.add((top + row as u32, left + column as u32), data)?;
-        }
-        Ok((name, cells.lines()))
-    });
+    let shown = visible(book.sheets_metadata());
+    let sheets = book.worksheets().into_iter().filter(|sheet| shown.contains(&sheet.0)).map(
+        |(name, range)| {
+            // A range starts at its first used cell.
+            let (top, left) = range.start().unwrap_or_default();
+            let mut cells = Cells::default();
+            for (row, column, data) in range.used_cells() {
+                cells.add((top + row as u32, left + column as u32), data)?;
+            }
+            Ok((name, cells.lines()))
+        },
+    );
     sheets.collect()
 }
 
 fn xlsx(bytes: &[u8]) -> Result<Vec<(String, Vec<Line>)>, Fault> {
     let mut book = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
     let mut sheets = Vec::new();
-    for name in book.sheet_names() {
+    for name in visible(book.sheets_metadata()) {
         // A sheet that holds only a chart has no cells to read.
         let Ok(mut reader) = book.worksheet_cells_reader(&name) else { continue };
         let mut cells = Cells::default();

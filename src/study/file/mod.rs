@@ -118,8 +118,7 @@ impl Study {
         for section in &sections.sweeps {
             let sweep = reader.sweep(section)?;
             let taken = sweeps.iter().map(|other| other.name.as_str());
-            names::check(&sweep.name, taken)
-                .map_err(|e| section.get("name").map_or(section.blame(&e), |n| n.blame(&e)))?;
+            names::check(&sweep.name, taken).map_err(|error| section.blame_key("name", &error))?;
             sweeps.push(sweep);
         }
         let mut fights = Fights::new();

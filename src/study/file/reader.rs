@@ -82,7 +82,10 @@ impl<'a> Reader<'a> {
         };
         let weight = section.get("weight").map(|entry| entry.parse(weight)).transpose()?;
         let name = section.text("name")?.unwrap_or_else(|| format!("scenario {number}"));
-        fights.scenario(&name, weight.unwrap_or(1.0), grid).map_err(|error| section.blame(&error))
+        fights.scenario(&name, weight.unwrap_or(1.0), grid).map_err(|error| match &error {
+            Error::Setting { setting, .. } => section.blame_key(setting, &error),
+            _ => section.blame(&error),
+        })
     }
 
     /// The grid of a section, whose keys are `own` and its game's settings.

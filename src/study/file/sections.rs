@@ -69,6 +69,10 @@ impl Section {
         fault(self.line.max(1), error.to_string())
     }
 
+    pub fn blame_key(&self, key: &str, error: &Error) -> Error {
+        self.get(key).map_or_else(|| self.blame(error), |entry| entry.blame(error))
+    }
+
     pub fn check_keys(&self, known: &[&str]) -> Result<()> {
         match self.entries.iter().find(|entry| !known.contains(&entry.key.as_str())) {
             Some(entry) => Err(entry.blame(&Error::unknown("key", &entry.key, known))),
