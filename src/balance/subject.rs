@@ -57,6 +57,13 @@ impl Subject {
         &self.plans[0].options
     }
 
+    pub fn has_losses(&self) -> bool {
+        self.columns
+            .iter()
+            .map(|&column| self.table.ladder(column))
+            .any(|ladder| ladder.losses(ladder.top()) > 0)
+    }
+
     /// The same fights on another table.
     pub(super) fn on(&self, name: &str, table: &Table) -> Result<Self> {
         let fights = self.fights.changed(|grid| grid.table(name, table.clone()))?;

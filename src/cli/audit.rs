@@ -58,6 +58,9 @@ pub fn subject(
             subject.name
         )
     }));
+    console.notes((!subject.has_losses()).then_some(
+        "the table has no SP losses: a loss is written `1 SP`, and all else is a condition",
+    ));
     Ok((subject, limits))
 }
 

@@ -17,6 +17,7 @@ mod tune;
 
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::error::{ContextKind, ErrorKind as Usage};
@@ -25,6 +26,8 @@ use self::console::Console;
 use self::request::Request;
 use crate::error::{Error, Result};
 pub use crate::report::abandon_unfinished_files;
+use crate::rules::{Game, Mechanic};
+use crate::words::list;
 
 const BAD_INPUT: u8 = 2;
 
@@ -81,18 +84,32 @@ fn mend_dashes(argument: OsString) -> OsString {
     }
 }
 
+/// clap's message, with tips that suit people who are not programmers.
 fn explain(usage: &clap::Error) -> String {
-    let stray =
-        usage.get(ContextKind::InvalidArg).is_some_and(|word| !word.to_string().starts_with('-'));
-    let message =
+    let text =
         usage.render().to_string().replace("tip: a similar argument exists: ", "did you mean ");
-    let mut message = message
-        .replace("tip: a similar subcommand exists: ", "did you mean ")
-        .trim_end()
-        .to_owned();
-    if usage.kind() == Usage::UnknownArgument && stray {
-        message +=
-            "\nPut quotation marks around a value with spaces, as in --attacker \"2d6@+1 3d6\".";
-    }
-    message
+    let text = text.replace("tip: a similar subcommand exists: ", "did you mean ");
+    let mut paragraphs: Vec<String> = text.trim_end().split("\n\n").map(str::to_owned).collect();
+    paragraphs.retain(|paragraph| !paragraph.contains("as a value, use"));
+    let word = usage.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    let tip = match (usage.kind(), word.strip_prefix("--")) {
+        (Usage::MissingRequiredArgument, _) if word.contains("MECHANIC") => {
+            Some(format!("Name the mechanic: {}.", list(&Mechanic::NAMES, "or")))
+        }
+        (Usage::UnknownArgument, Some(flag)) => {
+            let sided = format!("attacker_{}", flag.replace('-', "_"));
+            let is_sided = Game::all().any(|game| game.find(&sided).is_some());
+            is_sided
+                .then(|| format!("Each side has its own: --attacker-{flag} and --defender-{flag}."))
+        }
+        (Usage::UnknownArgument, None) if Path::new(&word).is_file() => {
+            Some("A results table goes after --table, and a study after --study.".to_owned())
+        }
+        (Usage::UnknownArgument, None) if !word.starts_with('-') => Some(
+            "Put quotation marks around a value with spaces: --attacker \"2d6@+1 3d6\".".into(),
+        ),
+        _ => None,
+    };
+    paragraphs.splice(1..1, tip);
+    paragraphs.join("\n\n")
 }

@@ -229,7 +229,7 @@ fn a_stalemate_ends_at_once_and_rolls_nothing() {
         (Mechanic::Edna, "rating=12"),
     ] {
         let matchup = matchup(mechanic, true, &format!("{settings};max_rounds=10000"));
-        let simulated = simulate::tally(&matchup, &Options::new().trials(1000), &());
+        let simulated = simulate::tally(&matchup, &Options::new().trials(1_000_000_000_000), &());
         assert_eq!(simulated.battles(), 0);
         for tally in [simulated, worked_out(&matchup)] {
             assert_eq!(

@@ -110,6 +110,10 @@ impl Estimate {
             return format!("{:.0}%", self.value * 100.0);
         }
         let decimals = self.decimals(100.0, decimals);
+        // Two sides' chances, added up, can pass 1.
+        if self.value > 1.0 + 1e-9 {
+            return format!("{:.decimals$}%", self.value * 100.0);
+        }
         let step = 0.1_f64.powi(decimals as i32);
         // The bound quoted has to cover the whole interval.
         let bound = |far: f64| ((far * 100.0 / step).ceil() * step).max(step);
@@ -170,6 +174,7 @@ mod tests {
         assert_eq!([show(1e-40, 1.0, true), show(1.0, 1e-40, true)], ["<0.01%", ">99.99%"]);
         assert_eq!([show(0.0, 1e6, false), show(1e6, 0.0, false)], ["<0.01%", ">99.99%"]);
         assert_eq!(show(0.0, 100.0, false), "<4%");
+        assert_eq!(Estimate::exactly(1.18).show(Scale::Chance, 0), "118%");
     }
 
     #[test]

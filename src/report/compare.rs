@@ -94,6 +94,8 @@ fn label(line: &Line) -> String {
 pub fn chart(comparison: &Comparison) -> Chart {
     let mut measures: Vec<Vec<&Line>> = outcomes(comparison).collect();
     measures.retain(|lines| lines[0].figure.measure.shape == Shape::Row);
+    // Top row first, as the table is printed.
+    measures.iter_mut().for_each(|lines| lines.reverse());
     if measures.is_empty() {
         let telling = comparison
             .lines
@@ -137,7 +139,8 @@ fn summary(comparison: &Comparison) -> Vec<String> {
         let sizes = (1..names.len()).filter_map(|at| difference(&line.values, at));
         sizes.map(|change| change.value().abs() - change.margin()).fold(0.0, f64::max)
     };
-    let mut sentences = vec![tell(&comparison.headline)];
+    let (mut sentences, differs) = (Vec::new(), size(&&comparison.headline) >= 1e-9);
+    sentences.extend(differs.then(|| tell(&comparison.headline)));
     let others =
         || comparison.lines.iter().filter(|line| line.figure != comparison.headline.figure);
     sentences.extend(others().find(|line| line.figure.to_string() == "total_losses").map(tell));
@@ -154,6 +157,10 @@ fn summary(comparison: &Comparison) -> Vec<String> {
             comparison.headline.figure.label(), names[0], names[*at]
         ));
     }
+    let label = comparison.headline.figure.label();
+    sentences.extend(
+        (!differs).then(|| format!("Over all the fights, the {label} shows no difference.")),
+    );
     sentences
 }
 

@@ -63,7 +63,7 @@ fn set(block: &Block, at: usize) -> Markup {
             Block::List(items) => ul { @for item in items { li { (item) } } },
             Block::Listing(listing) => (table(listing)),
             Block::Chart(chart) => figure data-chart=(chart.name) {
-                .picture role="img" aria-label=(chart.title) tabindex="0" { (PreEscaped(chart.inline_svg())) }
+                .picture role="img" aria-label=(chart.title) { (PreEscaped(chart.inline_svg())) }
             },
             Block::Folded(title, blocks) => details {
                 summary { (title) }

@@ -135,5 +135,10 @@ pub fn document(
             ..Listing::new(Some(title), &head, grid.axes().len())
         }));
     }
+    if grid.game.find("table").is_some() && !grid.game.fight {
+        let note = "With winner_by = sum, Grit, cover and the table change what a round costs but \
+                    not who wins it. For who holds the field, add --fight.";
+        blocks.push(Block::Note(note.into()));
+    }
     Document { title: grid.game.title(), blocks }
 }

@@ -35,9 +35,10 @@ impl Report {
         worths: &[Worth],
     ) {
         let (grid, figure) = (&digest.grid, &digest.figure);
-        let priced = worths.iter().take(3).map(|w| {
-            format!("{} is worth {}", w.setting.advantage.unwrap_or_default(), need::in_dice(w))
-        });
+        let priced =
+            worths.iter().filter(|worth| worth.beyond || worth.dice != 0.0).take(3).map(|w| {
+                format!("{} is worth {}", w.setting.advantage.unwrap_or_default(), need::in_dice(w))
+            });
         let priced: Vec<String> = priced.collect();
         let range = range(digest);
         if !priced.is_empty() {

@@ -101,6 +101,10 @@ pub fn summary(tuning: &Tuning) -> Vec<String> {
         format!("the {} column from {from} to {to}", column.adjective())
     });
     let mut sentences = vec![match &changes.collect::<Vec<_>>()[..] {
+        [] if !tuning.unguided && best.meets_goals() => {
+            "The table already meets its goals as well as it can, so the tuner leaves it alone."
+                .to_owned()
+        }
         [] => "The tuner finds no threshold that it would be better to change.".to_owned(),
         changes => format!("The tuner proposes changing {}.", changes.join(", and ")),
     }];
@@ -183,7 +187,7 @@ fn odds(tuning: &Tuning, proposal: &Proposal, column: Column) -> Listing {
     let title = format!("The {} column", column.adjective());
     let mut listing = Listing::new(
         Some(title),
-        &["row", "effect", "needed", "needs", "chance before", "after"],
+        &["row", "effect", "old score", "new score", "old chance", "new chance"],
         2,
     );
     let audits = [&tuning.before, proposal.audit()];

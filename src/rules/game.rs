@@ -37,6 +37,11 @@ impl Mechanic {
         &[&scrud::GAMES, &cancel_sum::GAMES, &edna::GAMES][self as usize][usize::from(fight)]
     }
 
+    /// What its `odds` are the odds of.
+    fn round(self) -> &'static str {
+        if self == Self::Edna { "a run of tests" } else { "one round" }
+    }
+
     pub(crate) fn title(self) -> &'static str {
         ["SCRUD", "Cancel-and-sum", "EDNA"][self as usize]
     }
@@ -161,7 +166,7 @@ impl Game {
 
     /// `SCRUD, one round`.
     pub fn title(&self) -> String {
-        let length = if self.fight { "fought to the finish" } else { "one round" };
+        let length = [self.mechanic.round(), "fought to the finish"][usize::from(self.fight)];
         format!("{}, {length}", self.mechanic.title())
     }
 }

@@ -30,13 +30,25 @@ pub fn odds(workbench: &Workbench, state: &State, runner: &Runner) -> Result<Jso
             .map(Block::Note),
     );
     let charts: Vec<Block> = chart::of_sweep(&digest).into_iter().map(Block::Chart).collect();
+    let distributions = sweep::distributions(&kept.odds, &kept.reading, &sweep.measures);
     Ok(json!({
         "heatmap": heatmap(&matrix).into_string() + &Document::fragment(&notes),
         "cell": capital(&digest.grid.name(digest.focus)),
-        "distributions": Document::fragment(&sweep::distributions(&kept.odds, &kept.reading, &sweep.measures)),
+        "distributions": Document::fragment(&distributions.into_iter().map(folded_if_long).collect::<Vec<_>>()),
         "charts": Document::fragment(&charts),
         "figures": figures(&digest),
     }))
+}
+
+fn folded_if_long(block: Block) -> Block {
+    const LONG: usize = 14;
+    let Block::Listing(mut listing) = block else { return block };
+    // The measure's name is for flags, and the page has none.
+    listing.head[0] = "outcome".into();
+    match listing.title.take_if(|_| listing.rows.len() > LONG) {
+        Some(title) => Block::Folded(title, vec![Block::Listing(listing)]),
+        None => Block::Listing(listing),
+    }
 }
 
 /// What `by` could be, each with its name in words.

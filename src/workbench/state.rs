@@ -84,9 +84,11 @@ pub struct State {
     pub cell: Option<usize>,
     /// The faces given for a roll, and its `seed`.
     pub roll: Texts,
-    /// Which part of the page is open. It is only the page's business.
+    /// Which part of the page is open, and whether it shows proposals: only the page's business.
     #[serde(rename = "tab")]
     _tab: String,
+    #[serde(rename = "tuned")]
+    _tuned: bool,
 }
 
 /// The fields that are filled in.

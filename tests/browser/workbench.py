@@ -138,6 +138,8 @@ def tune_adopt_and_download(page):
     page.fill("#field-target", TARGET)
     page.click("#run-tune")
     expect(page.locator("#adopt-best-fit")).to_be_visible()
+    page.reload()
+    expect(page.locator("#adopt-best-fit")).to_be_visible()
     look(page, "tune")
     page.click("#adopt-best-fit")
     expect(page.locator("#needs-winner-4")).to_have_value("15")

@@ -117,10 +117,16 @@ impl Steps {
                          further apart, or spread heavy effects over more rows."
                     )
                 }
-                Kind::DeadSpot => format!(
-                    "{step} makes next to no difference to {label} {worst}. If it should matter \
-                     there, bring a threshold within reach of those scores."
-                ),
+                Kind::DeadSpot => {
+                    let advice = match subject.figure.measure.name {
+                        "result" if setting.reading => "It changes what a melee costs and not who wins, so judge by net_losses",
+                        name if name.ends_with("losses") && !subject.has_losses() => {
+                            "The table has no SP losses, so judge by an effect instead (--by)"
+                        }
+                        _ => "If it should matter there, bring a threshold within reach of those scores",
+                    };
+                    format!("{step} makes next to no difference to {label} {worst}. {advice}.")
+                }
                 _ => format!(
                     "{step} works against it, judged by {label}, {worst}. Check that the loser's \
                      column is no easier than the winner's, and how dice cancel."
@@ -227,7 +233,7 @@ fn faults(
         let hurts = figure.favours().is_some_and(|wants| (wants == side) == (change.value() < 0.0));
         let kinds = [
             (Kind::Cliff, size, size - margin > limits.cliff(figure.scale())),
-            (Kind::DeadSpot, -size, size + margin < limits.dead_spot),
+            (Kind::DeadSpot, -size, size + margin < limits.dead_spot && could_matter(step, figure)),
             (Kind::MoreHurts, size, hurts && size - change.margin() > limits.more_hurts + ROUNDING),
         ];
         found.extend(
@@ -245,6 +251,13 @@ fn faults(
         found.push((Kind::MoreHurts, drop.value(), wins, true));
     }
     found
+}
+
+/// A side's Grit has nothing to do with its own score, or with what its enemy suffers.
+fn could_matter(step: Step, figure: &Figure) -> bool {
+    let one_sided =
+        figure.measure.name.split_once('_').is_some_and(|(side, _)| Side::named(side).is_some());
+    !(GRIT.contains(step.setting) && one_sided && figure.measure.favours == Some(step.side))
 }
 
 /// Two exact figures that differ by less than this may be the same.

@@ -175,7 +175,7 @@ impl<'a> Profiles<'a> {
             let (views, label, scale) = match gauge {
                 Gauge::Condition(name) => (
                     vec![(View::Attacker, 1.0), (View::Defender, 1.0)],
-                    name.clone(),
+                    format!("{name} (both sides' chances added)"),
                     Scale::Chance,
                 ),
                 Gauge::Figure(figure) => (parts(figure), figure.label(), figure.scale()),

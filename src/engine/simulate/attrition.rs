@@ -190,9 +190,6 @@ pub fn fight<S: Simd>(
     /// The quiet rounds after which it is worth looking for a stalemate, which is slow.
     const QUIET: usize = 6;
     let (start, units) = (fight.start(), fight.units());
-    if fight.is_stalled(&fight.round_between(&start)) {
-        return (0..trials).for_each(|_| counters.add([0; 2], Ending::Stalemate, 0));
-    }
     let tolls: Vec<_> = (0..=fight.defeats_per_loss + units[0].max(units[1]))
         .map(|defeats| fight.toll(defeats))
         .collect();

@@ -49,9 +49,6 @@ pub fn fight<S: Simd, F: Field>(
     const IDLE: u16 = u16::MAX;
     let (contest, last_round) = (field.contest(), field.max_rounds() as u16);
     let start = contest.start();
-    if let Some(ending) = contest.ending(start) {
-        return (0..trials).for_each(|_| counters.add(contest.record(start), ending, 0));
-    }
     let (mut tray, mut pairs) = (Tray::new(simd), [[0; LANES]; 2]);
     let (mut states, mut rounds) = ([start; LANES], [IDLE; LANES]);
     let (mut started, mut finished) = (trials.min(LANES), 0);

@@ -15,6 +15,7 @@ use rayon::prelude::*;
 
 use self::counter::Counter;
 use self::stream::{Dice, Stream, StreamKey};
+use super::contest::Contest;
 use super::{Options, Watch, contest};
 use crate::dice::Side;
 use crate::odds::Tally;
@@ -63,6 +64,7 @@ fn tally_at(level: Level, matchup: &Matchup, options: &Options, watch: &dyn Watc
         Matchup::CancelSum(round) => {
             run.rounds(&cancel_sum::Summing::new(round), round.highest_sums())
         }
+        Matchup::ScrudFight(fight) if fight.is_stalled(&fight.round_between(&fight.start())) => run.stalled([0; 2]),
         Matchup::ScrudFight(fight) if fight.attrition => {
             run.batches(FIGHT_BATCH, fight.units(), fight.max_rounds, |batch, trials, counters| {
                 dispatch!(level, simd => {
@@ -125,12 +127,23 @@ impl Run<'_> {
     }
 
     fn fights(&self, field: &impl fights::Field, most: [usize; 2]) -> Tally {
+        let (contest, start) = (field.contest(), field.contest().start());
+        if contest.ending(start).is_some() {
+            return self.stalled(contest.record(start));
+        }
         self.batches(FIGHT_BATCH, most, field.max_rounds(), |batch, trials, counters| {
             dispatch!(self.level, simd => {
                 let stream = Stream::new(simd, self.key, batch);
                 fights::fight(simd, field, stream, trials, counters, self.watch);
             });
         })
+    }
+
+    /// Fights in which nothing can change from the start, and so nothing is rolled.
+    fn stalled(&self, record: [u16; 2]) -> Tally {
+        self.watch.advance(self.trials);
+        let always = |pair| [(pair, self.trials as f64)].into_iter().collect();
+        Tally { sides: always(record), endings: always(Ending::Stalemate.after(0)), exact: false }
     }
 
     /// Counts are whole numbers, so how rayon groups the batches cannot change their sum.

@@ -74,8 +74,12 @@ pub fn side_by_side(
         for (at, panel) in abreast.iter().enumerate() {
             let (x, lines) = (MARGIN + at as f64 * stride, spread(panel.names.len(), MOST_NAMES));
             let names = Type { size: 12.0, ..Type::LABEL }.left();
-            let labels: Vec<String> =
-                lines.iter().map(|&line| names.fit(&panel.names[line], 170.0)).collect();
+            let labels: Vec<String> = lines
+                .iter()
+                .map(|&line| {
+                    names.fit(&panel.names[line], if abreast.len() > 1 { 190.0 } else { 380.0 })
+                })
+                .collect();
             let left = x + names.widest(&labels) + 10.0;
             let (width, height) = (x + stride - 62.0 - left, group * lines.len() as f64);
             canvas.text((x, top - 14.0), &panel.title, Type::PANEL.left());

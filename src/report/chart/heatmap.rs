@@ -7,7 +7,7 @@ use crate::dice::Side;
 use crate::odds::{Estimate, Scale};
 use crate::report::Matrix;
 use crate::study::{Digest, spread};
-use crate::words::capital;
+use crate::words::{capital, joined};
 
 const MOST_ALONG: usize = 100;
 const MOST_PANELS: usize = 12;
@@ -105,7 +105,7 @@ impl Edge {
         let steps = spread(own.values.len(), most);
         let labels = steps
             .iter()
-            .map(|&step| Type::TICK.fit(&own.values[step].to_string(), 190.0))
+            .map(|&step| Type::TICK.fit(&own.values[step].to_string(), 260.0))
             .collect();
         Self { axis, steps, labels, title: capital(own.setting.label) }
     }
@@ -192,7 +192,12 @@ pub fn heatmap(matrix: &Matrix) -> Chart {
     let thinned = edges.iter().any(|edge| {
         edge.axis.is_some_and(|axis| edge.steps.len() < matrix.axis(axis).values.len())
     });
-    let remark = if thinned { "Only some values are drawn: matrix.csv has them all." } else { "" };
+    let blank = places.iter().any(|&place| digest.values[place].is_none());
+    let remarks = [
+        (thinned, "Only some values are drawn: matrix.csv has them all."),
+        (blank, "A dash is a cell with no battles of the kind that the figure counts."),
+    ];
+    let remark = &joined(remarks.iter().filter(|remark| remark.0).map(|remark| remark.1), " ");
     canvas.finish(
         "heatmap",
         &caption(matrix, &edges.iter().filter_map(|edge| edge.axis).collect::<Vec<_>>(), remark),

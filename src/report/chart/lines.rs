@@ -11,7 +11,7 @@ use crate::rules::table::Column;
 use crate::settings::Kind;
 use crate::study::spread;
 
-const MOST_LINES: usize = 6;
+const MOST_LINES: usize = 7;
 const MOST_NAMES: usize = 10;
 
 /// Draws the key for a line through each of some cells along an axis, and gives their colours.
@@ -84,7 +84,10 @@ pub fn figure(matrix: &Matrix) -> Option<Chart> {
     for (points, colour) in lines.iter().zip(colours) {
         let spots: Vec<_> = points.iter().map(|&(x, y)| plot.at(x, y)).collect();
         spots.iter().filter(|_| steps.len() <= 30).for_each(|&spot| canvas.dot(spot, 3.5, colour));
-        canvas.line(spots, 2.2, colour);
+        // Mixed forces come in no order, so there is no trend to draw.
+        if axis.is_numeric() || axis.setting.kind != Kind::Force {
+            canvas.line(spots, 2.2, colour);
+        }
     }
     Some(canvas.finish(
         "line",

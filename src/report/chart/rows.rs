@@ -67,7 +67,11 @@ pub fn stacked(matrix: &Matrix) -> Option<Chart> {
                     chance.show(Scale::Chance, 0).replace('%', ""),
                     Type { size: 10.5, colour: palette::ink_on(colour), ..Type::TICK },
                 );
-                canvas.block((x, y), (length, bar - 3.0), colour);
+                canvas.block(
+                    (x, y),
+                    (length - if length > 3.0 { 0.5 } else { 0.0 }, bar - 3.0),
+                    colour,
+                );
                 if style.width(&text) + 4.0 < length {
                     canvas.text((x + length / 2.0, y + bar / 2.0 - 1.5), &text, style);
                 }
@@ -97,8 +101,7 @@ pub fn stacked(matrix: &Matrix) -> Option<Chart> {
         );
     }
     canvas.bottom = foot + 38.0;
-    Some(canvas.finish(
-        "rows",
-        &caption(matrix, axis.as_slice(), "A row inflicts every row below it too."),
-    ))
+    let rare = if top < MOST_IN_KEY { "" } else { " The key leaves out rows that stay under 2%." };
+    let remark = format!("A row inflicts every row below it too.{rare}");
+    Some(canvas.finish("rows", &caption(matrix, axis.as_slice(), &remark)))
 }

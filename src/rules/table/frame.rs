@@ -6,7 +6,8 @@ use super::score::Score;
 use crate::words::tidy;
 
 pub const NO_HEADER: &str = "no results table was found. It needs a row of headings, such as \
-                             `winner,loser,melee_effect,ranged,ranged_effect`, above its rows";
+                             `winner,loser,melee_effect,ranged,ranged_effect`, above its \
+                             rows, with a line for each row";
 
 pub struct Frame<'a> {
     pub header: &'a Line,

@@ -141,15 +141,21 @@ fn row<'a, const N: usize>(
     for (at, text) in texts.iter().enumerate() {
         let name = names[at];
         scores[at] = Score::read(text).ok_or_else(|| {
-            let fault = if blank(text) {
-                "is missing".into()
-            } else {
-                format!("`{}` cannot be read", excerpt(text))
-            };
-            line.fault(format!(
-                "the {name} score {fault}: write a whole number from 0 to {MOST_THRESHOLD}, such \
-                 as 8 or 8+"
-            ))
+            let shown = excerpt(text);
+            line.fault(match () {
+                () if blank(text) => format!(
+                    "the {name} score is missing: write one, or for a row that this side should \
+                     never reach, one that is out of reach, such as 999"
+                ),
+                () if is_a_date(text) => format!(
+                    "the {name} score `{shown}` looks like a band that a spreadsheet took for a \
+                     date: write only its lowest score, such as 4"
+                ),
+                () => format!(
+                    "the {name} score `{shown}` cannot be read: write a whole number from 0 to \
+                     {MOST_THRESHOLD}, such as 8 or 8+"
+                ),
+            })
         })?;
     }
     if effect.is_empty() {
@@ -159,6 +165,13 @@ fn row<'a, const N: usize>(
     }
     let effects = Effects::read(&effect).map_err(|problem| line.fault(problem))?;
     Ok(Some(Row { line, scores, effects }))
+}
+
+/// `04-Jul`, `4/7/2026`, or a workbook's own date.
+fn is_a_date(text: &str) -> bool {
+    const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec date";
+    let text = text.to_lowercase();
+    MONTHS.split(' ').any(|month| text.contains(month)) || text.matches(['/', '-']).count() == 2
 }
 
 fn check_order(before: Score, after: Score, downwards: bool, name: &str) -> Result<(), String> {

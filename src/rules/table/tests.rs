@@ -124,6 +124,7 @@ fn what_is_wrong_or_ambiguous_is_refused_with_its_line() {
         (&format!("{CLEAN}\n{CLEAN}"), 6, "second table"),
         ("effect,winner,loser\nRetire,4,6\nSurrender,,\n", 3, "missing"),
         ("winner,loser,effect,SP\n4,6,Retire,1\n", 1, "column of losses"),
+        ("score,effect\n04-Jul,Retire", 2, "took for a date"),
         (&long, 102, "100 rows"),
     ] {
         let message = read(text).unwrap_err().to_string();

@@ -31,6 +31,8 @@ function game() {
  * @param {number} pause
  */
 function changed(field = "", pause = 0) {
+  // Proposals are for the goals and the table that were there when they were asked for.
+  if (field !== "" && field !== "first") state.tuned = false;
   save(field);
   forget("view");
   byId("proposals").replaceChildren();
@@ -116,7 +118,7 @@ function proposal({ name, edits, html }) {
     make("div", { className: "columns" }),
   ];
   adopt.addEventListener("click", () => {
-    Object.assign(state, { edits, tab: "table" });
+    Object.assign(state, { edits, tab: "table", tuned: false });
     changed();
     byId("tab-table").focus();
   });
@@ -157,7 +159,7 @@ function refresh() {
         ? !balances
         : !settings.some((field) => field.name === "table");
   }
-  if (lacksTable || ["tune", "save"].includes(state.tab)) showFaults([]);
+  if (lacksTable || state.tab === "save" || (state.tab === "tune" && !state.tuned)) showFaults([]);
   else show(state.tab);
 }
 
@@ -262,10 +264,7 @@ on("file", "change", async (input) => {
   if (input.files?.[0]) await bring(input.files[0]);
   input.value = "";
 });
-on("run-tune", "click", () => {
-  clearTimeout(typing);
-  show("tune");
-});
+on("run-tune", "click", () => update({ tuned: true }));
 on("run-roll", "click", () => {
   delete state.roll.seed;
   changed();

@@ -4,7 +4,7 @@
  * @typedef {Record<string, string>} Texts
  * @typedef {{mechanic: string, fight: boolean, settings: Texts, options: Texts, pasted: string,
  *   edits: Record<string, string[]>, goals: Texts, scenarios: boolean, cell: number | null,
- *   roll: Texts, tab: string}} State
+ *   roll: Texts, tab: string, tuned: boolean}} State
  * @typedef {{field: string, message: string}} Fault
  */
 
@@ -22,6 +22,7 @@ export function blank() {
     cell: null,
     roll: {},
     tab: "odds",
+    tuned: false,
   };
 }
 
