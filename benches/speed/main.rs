@@ -12,7 +12,7 @@ use battleodds::{Battle, Column, Engine, Error, Fights, Goals, Grid, Mechanic, O
 static MEMORY: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
 
 /// Each rival is timed this many times, in turn, and its best time counts: noise only adds.
-const HEATS: usize = 9;
+const HEATS: usize = 25;
 
 type Part = fn() -> Result<(), Error>;
 
@@ -79,7 +79,7 @@ fn against(name: &str, battle: &Battle, plain: fn(u64) -> f64, trials: [u64; 2],
 }
 
 fn rounds() -> Result<(), Error> {
-    let (scrud, trials) = (Battle::round(Mechanic::Scrud), [1_000_000, 40_000_000]);
+    let (scrud, trials) = (Battle::round(Mechanic::Scrud), [400_000, 20_000_000]);
     let six = even(scrud.clone(), 6)?;
     against("SCRUD 6 v 6", &six, baseline::scrud::<6>, trials, " (target 40)");
     against("SCRUD 12 v 12", &even(scrud, 12)?, baseline::scrud::<12>, trials, " (target 60)");
@@ -105,16 +105,19 @@ fn threads() -> Result<(), Error> {
         .set("defender", "1..12")?
         .set("attacker_modifier", "-2..2")?;
     for (name, grid, trials) in
-        [("one cell of 100 million", one, 100_000_000), ("720 cells of 200,000", many, 200_000)]
+        [("one cell of 40 million", one, 40_000_000), ("720 cells of 100,000", many, 100_000)]
     {
         let run = |threads| {
             grid.for_each(&Options::new().trials(trials).threads(threads), |_, _| Ok(()))
                 .expect("a valid grid")
         };
-        let [alone, paired] = race([&|| run(1), &|| run(2)]);
+        // Two runs that share nothing show what the machine's second core is worth just now.
+        let twice = || std::thread::scope(|scope| [(); 2].map(|()| drop(scope.spawn(|| run(1)))));
+        let [alone, paired, apart] = race([&|| run(1), &|| run(2), &|| _ = twice()]);
         println!(
-            "  {name:<34} two threads are {:.2} times as fast as one (target 1.8)",
-            alone / paired
+            "  {name:<34} two threads are {:.2} times as fast as one (target 1.8); two separate runs, {:.2}",
+            alone / paired,
+            2.0 * alone / apart
         );
     }
     Ok(())

@@ -87,7 +87,8 @@ impl Rolls {
     pub(crate) fn read(self, name: &str, text: &str) -> Result<Self> {
         let place = position(name, &Self::NAMES)
             .ok_or_else(|| Error::unknown("dice", name, &Self::NAMES))?;
-        let faces = text.split([',', ';', ' ']).filter(|face| !face.is_empty()).map(str::parse);
+        let faces =
+            text.split([',', ';', ' ']).filter(|face| !face.is_empty()).map(str::parse::<u8>);
         let faces = faces.collect::<Result<_, _>>().map_err(|_| {
             Error::setting(name, format!("`{}` is not a list of faces: write 6,5,3", excerpt(text)))
         })?;

@@ -36,23 +36,24 @@ pub trait Dice<S: Simd> {
     fn fill(&mut self, sides: u8, faces: &mut [u8x32<S>]);
 }
 
-/// Four xoshiro256++ generators side by side, whatever the width of the machine's vectors.
+/// Eight xoshiro256++ generators, whatever the width of the machine's vectors. Two sets of four
+/// take turns, so that neither waits on its own last step.
 pub struct Stream<S: Simd> {
     simd: S,
-    state: [u64x4<S>; 4],
+    states: [[u64x4<S>; 4]; 2],
 }
 
 impl<S: Simd> Stream<S> {
     #[inline(always)]
     pub fn new(simd: S, key: StreamKey, batch: u64) -> Self {
-        let mut state = [u64x4::splat(simd, 0); 4];
-        for lane in 0..4 {
+        let mut states = [[u64x4::splat(simd, 0); 4]; 2];
+        for lane in 0..8 {
             let bytes = key.generator(batch, lane as u64).state();
-            for (word, bytes) in state.iter_mut().zip(bytes.as_chunks().0) {
-                word[lane] = u64::from_le_bytes(*bytes);
+            for (word, bytes) in states[lane / 4].iter_mut().zip(bytes.as_chunks().0) {
+                word[lane % 4] = u64::from_le_bytes(*bytes);
             }
         }
-        Self { simd, state }
+        Self { simd, states }
     }
 }
 
@@ -62,7 +63,7 @@ fn rotate<S: Simd>(word: u64x4<S>, bits: u32) -> u64x4<S> {
 }
 
 #[inline(always)]
-pub fn next<S: Simd>([a, b, c, d]: &mut [u64x4<S>; 4]) -> u64x4<S> {
+fn next<S: Simd>([a, b, c, d]: &mut [u64x4<S>; 4]) -> u64x4<S> {
     let (result, shifted) = (rotate(*a + *d, 23) + *a, *b << 17);
     *c ^= *a;
     *d ^= *b;
@@ -135,15 +136,19 @@ impl<S: Simd> Stream<S> {
     /// Fills each slot, of `N` vectors, from one draw.
     #[inline(always)]
     fn fill_slots<const N: usize>(&mut self, cut: &Cut, slots: &mut [[u8x32<S>; N]]) {
-        let (simd, mut state, mut kept) = (self.simd, self.state, 0);
+        let (simd, mut states, mut kept) = (self.simd, self.states, 0);
         let (hands, biased) = (u16x16::splat(simd, cut.hands), u16x16::splat(simd, cut.biased));
         // A draw with any biased lane is written over by the next, which costs less than a branch.
-        while let Some(slot) = slots.get_mut(kept) {
-            let fractions: u16x16<S> = next(&mut state).bitcast();
-            slot[0] = fractions.bitcast();
-            kept += usize::from((fractions * hands).simd_ge(biased).all_true());
+        while kept < slots.len() {
+            for state in &mut states {
+                let fractions: u16x16<S> = next(state).bitcast();
+                if let Some(slot) = slots.get_mut(kept) {
+                    slot[0] = fractions.bitcast();
+                }
+                kept += usize::from((fractions * hands).simd_ge(biased).all_true());
+            }
         }
-        self.state = state;
+        self.states = states;
         for slot in slots {
             // `black_box` keeps the multipliers in the loop. Hoisted out of it, they are widened
             // to 32 bits, and each multiply-high becomes three instructions.
@@ -174,14 +179,18 @@ mod tests {
 
     use super::*;
 
+    fn generators(key: StreamKey, batch: u64) -> [[Xoshiro256PlusPlus; 4]; 2] {
+        [0, 4].map(|set| [0, 1, 2, 3].map(|lane| key.generator(batch, set + lane)))
+    }
+
     #[test]
     fn each_lane_is_the_real_generator() {
         let key = StreamKey::new(5, &[1, 2, 3]);
-        let mut real = [0, 1, 2, 3].map(|lane| key.generator(9, lane));
+        let mut real = generators(key, 9);
         dispatch!(Level::new(), simd => {
             let mut stream = Stream::new(simd, key, 9);
-            for _ in 0..100 {
-                assert_eq!(next(&mut stream.state).to_array(), real.each_mut().map(|r| r.next_u64()));
+            for set in [0, 1].repeat(100) {
+                assert_eq!(next(&mut stream.states[set]).to_array(), real[set].each_mut().map(|r| r.next_u64()));
             }
         });
     }
@@ -208,10 +217,11 @@ mod tests {
     #[test]
     fn a_stream_keeps_just_the_draws_that_have_no_biased_lane() {
         let key = StreamKey::new(1991, &[]);
-        let mut real = [0, 1, 2, 3].map(|lane| key.generator(0, lane));
+        let mut real = generators(key, 0);
         let (mut expected, mut thrown_away) = (Vec::new(), 0);
         while expected.len() < 64 * 32 {
-            let words = real.each_mut().map(|generator| generator.next_u64());
+            let words = real[0].each_mut().map(|generator| generator.next_u64());
+            real.reverse();
             let lanes = words.iter().flat_map(|word| [0, 16, 32, 48].map(|at| (word >> at) as u16));
             let scaled: Vec<u32> = lanes.map(|bits| u32::from(bits) * 1296).collect();
             if scaled.iter().any(|scaled| scaled % 65_536 < 736) {
