@@ -2,6 +2,7 @@
 
 use super::Listing;
 use crate::engine::Options;
+use crate::rules::cancel_sum::settings::COMBAT;
 use crate::settings::{Kind, Setting};
 use crate::study::{Agreement, Grid};
 use crate::words::{capital, count, joined, shorten, thousands};
@@ -23,6 +24,7 @@ pub fn engine(exact_cells: usize, cells: usize, options: &Options) -> String {
 /// Whether a setting chooses between readings of the rules, rather than describing the forces.
 fn is_switch(setting: &Setting) -> bool {
     match setting.kind {
+        _ if *setting == COMBAT => false,
         Kind::Choice(_) | Kind::YesNo | Kind::Conditions => true,
         kind => setting.ours && kind != Kind::Force,
     }
@@ -52,7 +54,7 @@ pub fn readings<'a>(grids: impl IntoIterator<Item = &'a Grid>) -> Listing {
         for setting in grid.game.settings().filter(|setting| is_switch(setting)) {
             let whose = match (grid.is_given(setting), setting.ours) {
                 (true, _) => "chosen here",
-                (_, true) => "our choice †",
+                (_, true) => "our choice\u{a0}†",
                 _ => "the rules' author",
             };
             let value = shorten(&grid.axis(setting).written(), 60).replace('+', " + ");

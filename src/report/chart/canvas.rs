@@ -108,7 +108,9 @@ impl Canvas {
         Chart { name, title: self.title.clone(), canvas: self }
     }
 
+    /// On a wide chart the type grows, so that it can be read when the chart is shrunk to fit.
     fn paragraph(&mut self, text: &str, style: Type) {
+        let style = Type { size: style.size * (self.width / WIDTH).powf(0.75), ..style };
         for line in style.wrap(text, self.width - 2.0 * MARGIN) {
             self.text((MARGIN, self.bottom + 0.7 * style.size), &line, style.left());
             self.bottom += 1.4 * style.size;

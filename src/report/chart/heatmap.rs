@@ -18,6 +18,8 @@ const GUTTER: f64 = 20.0;
 pub struct Shades {
     ends: [f64; 2],
     centre: f64,
+    /// How far from the centre the colours are at their deepest.
+    reach: f64,
     is_even: bool,
     /// −1 if a higher figure is the defender's gain.
     sense: f64,
@@ -28,8 +30,8 @@ pub struct Shades {
 impl Shades {
     /// For these cells of a grid.
     pub fn new(digest: &Digest, places: impl Iterator<Item = usize>) -> Self {
-        let values: Vec<f64> =
-            places.filter_map(|place| digest.values[place]).map(Estimate::value).collect();
+        let estimates: Vec<Estimate> = places.filter_map(|place| digest.values[place]).collect();
+        let values: Vec<f64> = estimates.iter().map(|estimate| estimate.value()).collect();
         let centre = digest.even.unwrap_or(values.iter().sum::<f64>() / values.len().max(1) as f64);
         let ends = [f64::min, f64::max].map(|end| values.iter().copied().fold(centre, end));
         let (scale, size) = (digest.figure.scale(), ends[0].abs().max(ends[1].abs()));
@@ -39,12 +41,15 @@ impl Shades {
             Scale::Mean => usize::from(size < 100.0) + usize::from(size < 1.0).max(few),
         };
         let sense = if digest.figure.favours() == Some(Side::Defender) { -1.0 } else { 1.0 };
-        Self { ends, centre, is_even: digest.even.is_some(), sense, scale, decimals }
+        // Luck alone must not colour a grid of even fights.
+        let luck = estimates.iter().map(|estimate| estimate.margin()).sum::<f64>()
+            / values.len().max(1) as f64;
+        let reach = (centre - ends[0]).max(ends[1] - centre).max(4.0 * luck).max(1e-3);
+        Self { ends, centre, reach, is_even: digest.even.is_some(), sense, scale, decimals }
     }
 
     fn of(&self, value: f64) -> Colour {
-        let reach = (self.centre - self.ends[0]).max(self.ends[1] - self.centre).max(1e-3);
-        palette::diverging(self.sense * (value - self.centre) / reach)
+        palette::diverging(self.sense * (value - self.centre) / self.reach)
     }
 
     /// A cell's text and its colour.
@@ -60,7 +65,7 @@ impl Shades {
     fn key(&self, canvas: &mut Canvas) {
         const LENGTH: f64 = 300.0;
         let ([least, most], top) = (self.ends, canvas.bottom);
-        if most - least < 1e-6 {
+        if most - least < self.reach / 2.0 {
             return;
         }
         let shown =
@@ -157,7 +162,8 @@ pub fn heatmap(matrix: &Matrix) -> Chart {
         ((width - 2.0 * MARGIN + GUTTER) / (indent + columns * narrowest + GUTTER) + 1e-9) as usize;
     let abreast = abreast.clamp(1, corners.len().min(3));
     let stride = (width - 2.0 * MARGIN + GUTTER) / abreast as f64;
-    let tile = ((stride - GUTTER - indent) / columns).min(150.0);
+    let tile = ((stride - GUTTER - indent) / columns)
+        .min(if columns > 1.0 || down.axis.is_some() { 150.0 } else { WIDTH });
     let tallest = match down.steps.len() {
         1 => 56.0,
         ..=30 => 32.0,
