@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::odds::Estimate;
 use crate::rules::forces::FORCE;
 use crate::settings::Setting;
-use crate::study::{Answer, Figure, Grid, Odds, Plan, Runner};
+use crate::study::{Figure, Grid, Odds, Plan, Runner};
 
 /// Sizes that are worked out together. They share work, and few are wasted on an early answer.
 const BLOCK: usize = 8;
@@ -64,16 +64,7 @@ impl Muster<'_> {
 }
 
 fn all_odds(grid: &Grid, options: &Options, runner: &Runner) -> Result<Vec<Odds>> {
-    let mut all = Vec::new();
-    Plan::new(grid, options)?.run(
-        runner,
-        |answer: &Answer| answer.odds().clone(),
-        |odds| {
-            all.push(odds);
-            Ok(())
-        },
-    )?;
-    Ok(all)
+    Plan::new(grid, options)?.odds(runner)
 }
 
 pub struct Need {

@@ -129,7 +129,7 @@ proptest! {
         for round in 0..=fight.max_rounds {
             let mut next: BTreeMap<[Army; 2], f64> = BTreeMap::new();
             for (armies, chance) in going {
-                let stalled = || fight.is_stalled(&fight.round_between(&armies)).then_some(Ending::Stalemate);
+                let stalled = || fight.is_stalled_between(&armies).then_some(Ending::Stalemate);
                 let ending = fight.ending(fight.lost(&armies)).or_else(stalled);
                 if let Some(ending) = ending.or((round == fight.max_rounds).then_some(Ending::OutOfRounds)) {
                     ended.push((fight.lost(&armies).map(|lost| lost as u16), ending.after(round), chance));

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::{Grid, Odds, Roll};
+use super::{Grid, Odds, Plan, Roll, Runner};
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::rules::table::Table;
@@ -77,12 +77,7 @@ impl Battle {
     /// # Errors
     /// If the settings do not go together, or exact odds would cost too much.
     pub fn odds(&self, options: &Options) -> Result<Odds> {
-        let mut found = None;
-        self.0.for_each(options, |_, odds| {
-            found = Some(odds.clone());
-            Ok(())
-        })?;
-        found.ok_or(Error::Stopped)
+        Ok(Plan::new(&self.0, options)?.odds(&Runner::new(&()))?.remove(0))
     }
 
     /// Resolves it once. A side whose faces are given needs no force: it is that many d6.

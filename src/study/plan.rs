@@ -194,6 +194,17 @@ impl Plan {
         Ok(battles)
     }
 
+    /// Every cell's odds at once, so only for a few cells.
+    pub fn odds(&self, runner: &Runner) -> Result<Vec<Odds>> {
+        let mut all = Vec::new();
+        let keep = |odds| {
+            all.push(odds);
+            Ok(())
+        };
+        self.run(runner, |answer| answer.odds().clone(), keep)?;
+        Ok(all)
+    }
+
     /// The tally of each of a chunk's matchups, and the battles rolled to get them.
     fn tallies(
         &self,

@@ -58,7 +58,7 @@ impl Chain for Attrition<'_> {
     }
 
     fn ending(&self, (.., armies): &State) -> Option<Ending> {
-        let stalled = || self.fight.is_stalled(&self.fight.round_between(armies));
+        let stalled = || self.fight.is_stalled_between(armies);
         self.fight
             .ending(self.fight.lost(armies))
             .or_else(|| stalled().then_some(Ending::Stalemate))
@@ -93,7 +93,7 @@ pub fn tally(fight: &Fight) -> Tally {
 
 /// Counts each side's armies, and their rolls, as multisets of (modifier, face).
 pub fn cost(fight: &Fight) -> Cost {
-    if fight.is_stalled(&fight.round_between(&fight.start())) {
+    if fight.is_stalled_between(&fight.start()) {
         return Cost::default();
     }
     let multisets = |kinds: f64, size: usize| {

@@ -217,9 +217,7 @@ pub fn fight<S: Simd>(
                 Side::BOTH.map(|side| units[side] - left[side][lane] as usize),
                 *rounds == fight.max_rounds,
             );
-            let stalled = || {
-                fight.is_stalled(&fight.round_between(&[attacker.army(lane), defender.army(lane)]))
-            };
+            let stalled = || fight.is_stalled_between(&[attacker.army(lane), defender.army(lane)]);
             let (ending, rounds) = match fight.ending(lost) {
                 Some(ending) => (ending, *rounds),
                 None if (last || *rounds == *changed + QUIET) && stalled() => {

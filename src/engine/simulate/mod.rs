@@ -64,7 +64,7 @@ fn tally_at(level: Level, matchup: &Matchup, options: &Options, watch: &dyn Watc
         Matchup::CancelSum(round) => {
             run.rounds(&cancel_sum::Summing::new(round), round.highest_sums())
         }
-        Matchup::ScrudFight(fight) if fight.is_stalled(&fight.round_between(&fight.start())) => run.stalled([0; 2]),
+        Matchup::ScrudFight(fight) if fight.is_stalled_between(&fight.start()) => run.stalled([0; 2]),
         Matchup::ScrudFight(fight) if fight.attrition => {
             run.batches(FIGHT_BATCH, fight.units(), fight.max_rounds, |batch, trials, counters| {
                 dispatch!(level, simd => {

@@ -130,7 +130,7 @@ proptest! {
         let per_loss = if never_lost { "defeats_per_loss=0" } else { "" };
         let settings = format!("{settings};{switches};attrition=true;{per_loss};max_rounds=12");
         let Matchup::ScrudFight(fight) = testing::matchup(Mechanic::Scrud, true, &settings) else { unreachable!() };
-        prop_assume!(!fight.is_stalled(&fight.round_between(&fight.start())));
+        prop_assume!(!fight.is_stalled_between(&fight.start()));
         for level in levels() {
             let mut drawn = Drawn::new();
             let mut counters = Counters { sides: Counter::new(fight.units()), endings: Counter::new([9, 12]) };
@@ -151,7 +151,7 @@ fn replay(fight: &crate::rules::scrud::Fight, drawn: &Drawn, lane: usize) -> ([u
     let ending = loop {
         match fight.ending(fight.lost(&armies)) {
             Some(ending) => break ending,
-            None if fight.is_stalled(&fight.round_between(&armies)) => break Ending::Stalemate,
+            None if fight.is_stalled_between(&armies) => break Ending::Stalemate,
             None if rounds == fight.max_rounds => break Ending::OutOfRounds,
             None => rounds += 1,
         }

@@ -92,6 +92,10 @@ impl Fight {
         Side::BOTH.into_iter().all(|side| round.worst_case(side) < needed)
     }
 
+    pub fn is_stalled_between(&self, armies: &[Army; 2]) -> bool {
+        self.is_stalled(&self.round_between(armies))
+    }
+
     pub fn start(&self) -> [Army; 2] {
         self.all.pools.each_ref().map(|pool| Army { units: pool.dice().collect(), carried: 0 })
     }
