@@ -6,6 +6,8 @@ mod faults;
 mod input;
 mod odds;
 mod outputs;
+mod release_1;
+mod server;
 mod studies;
 mod workbench;
 

@@ -1,71 +1,11 @@
 //! The workbench's server.
 
-use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, Stdio};
 
 use serde_json::{Value, json};
 
+use super::server::{Reply, Server};
 use super::*;
-
-struct Server {
-    child: Child,
-    host: String,
-}
-
-impl Server {
-    fn start(desk: &Desk, study: &str) -> Self {
-        let mut child = desk
-            .command(&format!("serve --port 0 {study}"))
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
-        let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { child, host: line.split("http://").nth(1).unwrap().trim_end_matches('/').to_owned() }
-    }
-
-    fn open(&self, request: &str) -> TcpStream {
-        let mut stream = TcpStream::connect(&self.host).unwrap();
-        stream.write_all(request.as_bytes()).unwrap();
-        stream
-    }
-
-    fn send(&self, request: &str) -> (u16, String) {
-        let mut reply = Vec::new();
-        self.open(request).read_to_end(&mut reply).unwrap();
-        let reply = String::from_utf8_lossy(&reply);
-        (reply[9..12].parse().unwrap(), reply.split_once("\r\n\r\n").unwrap().1.to_owned())
-    }
-
-    fn request(&self, path: &str, body: &str) -> String {
-        format!(
-            "POST /api/{path} HTTP/1.1\r\nHost: {}\r\nContent-Length: {}\r\n\r\n{body}",
-            self.host,
-            body.len()
-        )
-    }
-
-    fn ask(&self, path: &str, state: &Value) -> (u16, String) {
-        self.send(&self.request(path, &state.to_string()))
-    }
-
-    fn ok(&self, path: &str, state: &Value) -> String {
-        let (status, body) = self.ask(path, state);
-        assert_eq!(status, 200, "{path}: {body}");
-        body
-    }
-
-    fn get(&self, path: &str) -> (u16, String) {
-        self.send(&format!("GET {path} HTTP/1.1\r\nHost: {}\r\n\r\n", self.host))
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _ = self.child.kill().and_then(|()| self.child.wait());
-    }
-}
 
 #[test]
 fn it_answers_only_its_own_host_and_origin() {
@@ -83,7 +23,7 @@ fn it_answers_only_its_own_host_and_origin() {
         (format!("Host: {host}\r\nX: {}", "x".repeat(40_000)), 431),
     ] {
         assert_eq!(
-            server.send(&format!("GET / HTTP/1.1\r\n{headers}\r\n\r\n")).0,
+            server.send(&format!("GET / HTTP/1.1\r\n{headers}\r\n\r\n")).status,
             status,
             "{headers:.80}"
         );
@@ -95,12 +35,15 @@ fn it_reads_no_file_that_a_request_names() {
     let desk = Desk::new();
     let server = Server::start(desk.copy("tests/fixtures/tables", "."), "");
     for table in ["standard.csv".to_owned(), desk.path("standard.csv").display().to_string()] {
-        let (status, body) = server
+        let Reply { status, body, .. } = server
             .ask("odds", &json!({ "mechanic": "cancel-sum", "settings": { "table": table } }));
         assert!(status == 400 && body.contains("not a table's name"), "{body}");
     }
-    assert_eq!([server.get("/standard.csv").0, server.get("/../standard.csv").0], [404; 2]);
-    assert_eq!(server.ask("download/../standard.csv", &json!({ "mechanic": "scrud" })).0, 404);
+    assert_eq!(
+        [server.get("/standard.csv").status, server.get("/../standard.csv").status],
+        [404; 2]
+    );
+    assert_eq!(server.ask("download/../standard.csv", &json!({ "mechanic": "scrud" })).status, 404);
 }
 
 #[test]
@@ -125,7 +68,7 @@ fn it_caps_work_and_names_each_field_at_fault() {
         ),
         (json!({ "mechanic": 7 }), ["faults", "damaged"]),
     ] {
-        let (status, body) = server.ask("odds", &state);
+        let Reply { status, body, .. } = server.ask("odds", &state);
         assert!(status == 400 && words.iter().all(|word| body.contains(word)), "{body}");
     }
 }
@@ -136,14 +79,14 @@ fn it_survives_clients_that_stall_or_leave() {
     let heavy =
         json!({ "mechanic": "scrud", "options": { "engine": "simulate", "trials": "4e9" } })
             .to_string();
-    let whole = server.request("odds", &heavy);
+    let whole = server.request("/api/odds", &heavy);
     let _stalled: Vec<TcpStream> = [0, 9, whole.len() - 9]
         .repeat(8)
         .into_iter()
         .map(|sent| server.open(&whole[..sent]))
         .collect();
     (0..40).for_each(|_| drop(server.open(&whole)));
-    assert_eq!(server.send("\u{1}nonsense\r\n\r\n").0, 400);
+    assert_eq!(server.send("\u{1}nonsense\r\n\r\n").status, 400);
     // Were that work not called off, this would wait its turn until it was told that all is busy.
     server.ok("odds", &json!({ "mechanic": "edna" }));
 }
@@ -153,7 +96,7 @@ fn a_downloaded_study_gives_the_same_numbers() {
     let desk = Desk::new();
     desk.ok("init game");
     let server = Server::start(&desk, "game/study.toml");
-    let form: Value = serde_json::from_str(&server.get("/api/form").1).unwrap();
+    let form: Value = serde_json::from_str(&server.get("/api/form").body).unwrap();
     let mut state = form["starts"][0]["state"].clone();
     state["options"] =
         json!({ "engine": "simulate", "trials": "2000", "seed": "18446744073709551615" });
