@@ -117,19 +117,33 @@ pub enum Error {
 impl Error {
     /// Whether the fault lies in what was asked, rather than in the machine.
     pub fn is_bad_input(&self) -> bool {
-        !matches!(self, Self::Write { .. } | Self::System { .. } | Self::Stopped)
+        !matches!(
+            self,
+            Self::Write { .. } | Self::System { .. } | Self::Stopped
+        )
     }
 
     pub(crate) fn setting(setting: &str, problem: impl Into<String>) -> Self {
-        Self::Setting { setting: setting.to_owned(), problem: problem.into() }
+        Self::Setting {
+            setting: setting.to_owned(),
+            problem: problem.into(),
+        }
     }
 
     pub(crate) fn unknown<S: AsRef<str>>(what: &'static str, name: &str, known: &[S]) -> Self {
         use crate::words::{excerpt, hint};
-        Self::Unknown { what, name: excerpt(name), hint: hint(name, known) }
+        Self::Unknown {
+            what,
+            name: excerpt(name),
+            hint: hint(name, known),
+        }
     }
 
     pub(crate) fn file(file: &str, line: Option<usize>, problem: impl Into<String>) -> Self {
-        Self::File { file: file.to_owned(), line, problem: problem.into() }
+        Self::File {
+            file: file.to_owned(),
+            line,
+            problem: problem.into(),
+        }
     }
 }

@@ -12,12 +12,18 @@ fn at_risk(text: &str) -> bool {
 
 /// Puts an apostrophe, the spreadsheet's own mark for text, before text that needs it.
 pub fn shield(text: &str) -> Cow<'_, str> {
-    if at_risk(text) { format!("'{text}").into() } else { text.into() }
+    if at_risk(text) {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
 }
 
 /// Undoes [`shield`].
 pub fn unshield(text: &str) -> &str {
-    text.strip_prefix('\'').filter(|rest| at_risk(rest)).unwrap_or(text)
+    text.strip_prefix('\'')
+        .filter(|rest| at_risk(rest))
+        .unwrap_or(text)
 }
 
 #[cfg(test)]
@@ -26,7 +32,16 @@ mod tests {
 
     #[test]
     fn shielded_text_is_no_formula_and_comes_back_whole() {
-        for text in ["=A1", "+ Rout", "-x", "@home", "'=A1", "1/2", "'tis lost", "1 SP loss"] {
+        for text in [
+            "=A1",
+            "+ Rout",
+            "-x",
+            "@home",
+            "'=A1",
+            "1/2",
+            "'tis lost",
+            "1 SP loss",
+        ] {
             assert!(!shield(text).starts_with(['=', '+', '-', '@']), "{text}");
             assert_eq!(unshield(&shield(text)), text);
         }

@@ -15,7 +15,10 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|source| Error::Read { path: path.to_owned(), source })?;
+        .map_err(|source| Error::Read {
+            path: path.to_owned(),
+            source,
+        })?;
     check_size(&path.display().to_string(), &bytes)?;
     Ok(bytes)
 }
@@ -34,7 +37,14 @@ pub fn check_size(name: &str, bytes: &[u8]) -> Result<()> {
 
 /// The text, with `\n` for every kind of line end.
 pub fn decode(bytes: &[u8]) -> String {
-    let zeros = |from: usize| bytes.iter().skip(from).step_by(2).filter(|&&b| b == 0).count();
+    let zeros = |from: usize| {
+        bytes
+            .iter()
+            .skip(from)
+            .step_by(2)
+            .filter(|&&b| b == 0)
+            .count()
+    };
     let encoding = match Encoding::for_bom(bytes) {
         Some((encoding, _)) => encoding,
         // Without a mark, UTF-16 shows itself by a zero beside each Latin letter.
@@ -43,12 +53,22 @@ pub fn decode(bytes: &[u8]) -> String {
         None if str::from_utf8(bytes).is_ok() => UTF_8,
         None => WINDOWS_1252,
     };
-    let text = encoding.decode(bytes).0.replace("\r\r\n", "\n").replace("\r\n", "\n");
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}']);
+    let text = encoding
+        .decode(bytes)
+        .0
+        .replace("\r\r\n", "\n")
+        .replace("\r\n", "\n");
+    let text = text
+        .trim_start_matches('\u{feff}')
+        .trim_end_matches(['\0', '\u{1a}']);
     text.replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n")
 }
 
 /// The line, counted from 1, on which a byte of the text stands.
 pub fn line_of(text: &str, byte: usize) -> usize {
-    text.bytes().take(byte).filter(|&byte| byte == b'\n').count() + 1
+    text.bytes()
+        .take(byte)
+        .filter(|&byte| byte == b'\n')
+        .count()
+        + 1
 }

@@ -12,5 +12,10 @@ fn main() -> ExitCode {
     // Without the handler, an interruption still harms nothing: it only leaves `.part` files.
     let _ = ctrlc::set_handler(|| cli::abandon_unfinished_files(|| process::exit(INTERRUPTED)));
     let on_terminal = io::stderr().is_terminal();
-    cli::run(std::env::args_os(), &mut io::stdout(), &mut io::stderr(), on_terminal)
+    cli::run(
+        std::env::args_os(),
+        &mut io::stdout(),
+        &mut io::stderr(),
+        on_terminal,
+    )
 }

@@ -8,7 +8,12 @@ use crate::rules::{Matchup, Mechanic, Rulebook};
 /// Property tests try the same cases on every run. `PROPTEST_CASES` asks for more, to fuzz.
 pub fn seeded(cases: u32) -> Config {
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |more| more.parse().unwrap());
-    Config { cases, rng_seed: RngSeed::Fixed(1991), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1991),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 /// The matchup of `attacker=3;ties=defender`.
@@ -61,7 +66,10 @@ pub fn damage(text: &str) -> impl Strategy<Value = String> + use<> {
     prop::collection::vec((0..letters.len(), 0..4_usize, typed), 1..4).prop_map(move |cuts| {
         let mut letters = letters.clone();
         for (at, length, typed) in cuts {
-            letters.splice(at.min(letters.len())..letters.len().min(at + length), typed.chars());
+            letters.splice(
+                at.min(letters.len())..letters.len().min(at + length),
+                typed.chars(),
+            );
         }
         letters.into_iter().collect()
     })

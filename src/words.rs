@@ -33,10 +33,16 @@ pub fn nearest<'a, S: AsRef<str>>(text: &str, names: &'a [S]) -> Option<&'a str>
         let folded = fold(&excerpt(name.as_ref()));
         let begins = typed.len() >= 3 && folded.starts_with(&typed);
         let likeness = strsim::normalized_damerau_levenshtein(&typed, &folded);
-        (if begins { likeness.max(0.7) } else { likeness }, name.as_ref())
+        (
+            if begins { likeness.max(0.7) } else { likeness },
+            name.as_ref(),
+        )
     });
     let close = scored.filter(|(likeness, _)| *likeness >= 0.6);
-    close.rev().max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+    close
+        .rev()
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| name)
 }
 
 /// What to write instead of `text`.
@@ -60,7 +66,10 @@ pub fn shorten(text: &str, most: usize) -> String {
     if text.chars().nth(most).is_none() {
         return text.to_owned();
     }
-    text.chars().take(most.saturating_sub(1)).chain(['…']).collect()
+    text.chars()
+        .take(most.saturating_sub(1))
+        .chain(['…'])
+        .collect()
 }
 
 /// `a, b and c`.
@@ -74,7 +83,11 @@ pub fn list<S: AsRef<str>>(items: &[S], last: &str) -> String {
 
 /// `6, 5, 3`.
 pub fn joined<T: ToString>(items: impl IntoIterator<Item = T>, between: &str) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(between)
+    items
+        .into_iter()
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(between)
 }
 
 /// `1,000,000`.
@@ -96,7 +109,12 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
 /// The text with a capital first letter.
 pub fn capital(text: &str) -> String {
     let mut chars = text.chars();
-    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+    chars
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(chars)
+        .collect()
 }
 
 #[cfg(test)]
@@ -105,8 +123,17 @@ mod tests {
 
     #[test]
     fn names_match_however_they_are_typed() {
-        for typed in ["Hasty Works", " hasty_works ", "hasty\u{2013}works", "HASTY\u{a0}WORKS"] {
-            assert_eq!(position(typed, &["open", "hasty-works"]), Some(1), "{typed}");
+        for typed in [
+            "Hasty Works",
+            " hasty_works ",
+            "hasty\u{2013}works",
+            "HASTY\u{a0}WORKS",
+        ] {
+            assert_eq!(
+                position(typed, &["open", "hasty-works"]),
+                Some(1),
+                "{typed}"
+            );
         }
     }
 

@@ -8,9 +8,11 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 fn melee(settings: &[(&str, &str)]) -> Grid {
-    settings.iter().fold(Grid::round(Mechanic::CancelSum), |grid, (name, values)| {
-        grid.set(name, values).unwrap()
-    })
+    settings
+        .iter()
+        .fold(Grid::round(Mechanic::CancelSum), |grid, (name, values)| {
+            grid.set(name, values).unwrap()
+        })
 }
 
 fn standard_with(winner: &[i32], loser: &[i32]) -> Table {
@@ -26,8 +28,9 @@ fn audit_of(grid: Grid) -> Audit {
 }
 
 fn tuned(goals: &[(&str, &str)]) -> battleodds::Tuning {
-    let goals =
-        goals.iter().fold(Goals::new(), |goals, (name, text)| goals.set(name, text).unwrap());
+    let goals = goals.iter().fold(Goals::new(), |goals, (name, text)| {
+        goals.set(name, text).unwrap()
+    });
     tune(&Fights::ordinary(melee(&[])), &goals, &Options::new()).unwrap()
 }
 
@@ -35,22 +38,39 @@ fn tuned(goals: &[(&str, &str)]) -> battleodds::Tuning {
 fn the_worked_examples_come_out_as_the_rules_say() {
     let number =
         |roll: &battleodds::Roll, measure| roll.outcomes(measure).unwrap()[0].number().unwrap();
-    let rolls = Rolls::seeded(0).attacker([6, 5, 3, 3, 1]).defender([6, 4, 4]);
+    let rolls = Rolls::seeded(0)
+        .attacker([6, 5, 3, 3, 1])
+        .defender([6, 4, 4]);
     let scrud = Battle::round(Mechanic::Scrud).roll(&rolls).unwrap();
-    assert_eq!(["attacker_defeats", "defender_defeats"].map(|m| number(&scrud, m)), [1, 1]);
+    assert_eq!(
+        ["attacker_defeats", "defender_defeats"].map(|m| number(&scrud, m)),
+        [1, 1]
+    );
     assert_eq!(
         (scrud.outcomes("result").unwrap(), scrud.seed()),
         (vec![Outcome::from("draw")], None)
     );
 
-    let rolls = Rolls::seeded(0).attacker([6, 6, 5, 3, 1]).defender([6, 4, 3, 2]);
-    let melee =
-        Battle::round(Mechanic::CancelSum).set("defender_grit", 2).unwrap().roll(&rolls).unwrap();
-    let measures =
-        ["attacker_score", "defender_score", "winner_row", "loser_row", "defender_losses"];
+    let rolls = Rolls::seeded(0)
+        .attacker([6, 6, 5, 3, 1])
+        .defender([6, 4, 3, 2]);
+    let melee = Battle::round(Mechanic::CancelSum)
+        .set("defender_grit", 2)
+        .unwrap()
+        .roll(&rolls)
+        .unwrap();
+    let measures = [
+        "attacker_score",
+        "defender_score",
+        "winner_row",
+        "loser_row",
+        "defender_losses",
+    ];
     assert_eq!(measures.map(|m| number(&melee, m)), [10, 6, 2, 1, 1]);
 
-    let edna = Battle::round(Mechanic::Edna).roll(&Rolls::seeded(0).tests([5, 10, 7])).unwrap();
+    let edna = Battle::round(Mechanic::Edna)
+        .roll(&Rolls::seeded(0).tests([5, 10, 7]))
+        .unwrap();
     assert_eq!(number(&edna, "rating"), 5);
     assert!(edna.to_string().contains("stays at 8") && edna.to_string().contains("drops to 6"));
 }
@@ -58,19 +78,37 @@ fn the_worked_examples_come_out_as_the_rules_say() {
 #[test]
 fn the_standard_tables_losers_top_four_rows_are_dead() {
     let audit = audit_of(melee(&[]));
-    let dead = audit
-        .findings()
-        .iter()
-        .map(|finding| (finding.kind(), finding.column().unwrap(), finding.row().unwrap()));
-    let expected = [("impossible-row", 7), ("rare-row", 6), ("rare-row", 5), ("rare-row", 4)];
-    assert_eq!(dead.collect::<Vec<_>>(), expected.map(|(kind, row)| (kind, Column::Loser, row)));
+    let dead = audit.findings().iter().map(|finding| {
+        (
+            finding.kind(),
+            finding.column().unwrap(),
+            finding.row().unwrap(),
+        )
+    });
+    let expected = [
+        ("impossible-row", 7),
+        ("rare-row", 6),
+        ("rare-row", 5),
+        ("rare-row", 4),
+    ];
+    assert_eq!(
+        dead.collect::<Vec<_>>(),
+        expected.map(|(kind, row)| (kind, Column::Loser, row))
+    );
 }
 
 #[test]
 fn a_winner_against_grit_9_is_worse_off_in_31_percent_of_its_wins() {
-    let audit = audit_of(melee(&[("attacker", "6"), ("defender", "6"), ("defender_grit", "9")]));
-    let finding =
-        audit.findings().iter().find(|finding| finding.kind() == "winner-worse-off").unwrap();
+    let audit = audit_of(melee(&[
+        ("attacker", "6"),
+        ("defender", "6"),
+        ("defender_grit", "9"),
+    ]));
+    let finding = audit
+        .findings()
+        .iter()
+        .find(|finding| finding.kind() == "winner-worse-off")
+        .unwrap();
     assert_eq!(format!("{:.3}", finding.probability()), "0.313");
     assert!(finding.to_string().contains("For example"));
 }
@@ -83,7 +121,14 @@ fn each_finding_has_a_table_that_triggers_it_and_one_that_does_not() {
         b"winner,loser,effect\n4,6,1 SP\n9,11,1 SP\n14,15,Shaken + 1 SP",
     )
     .unwrap();
-    assert_eq!(on(sound).findings().iter().map(ToString::to_string).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(
+        on(sound)
+            .findings()
+            .iter()
+            .map(ToString::to_string)
+            .collect::<Vec<_>>(),
+        [""; 0]
+    );
     let (low, high) = ([1, 2, 3, 4, 5, 6, 7], [60, 61, 62, 63, 64, 65, 66]);
     let heavy = Table::from_bytes("heavy", b"winner,loser,effect\n10,12,20 SP").unwrap();
     for (kind, table) in [
@@ -97,7 +142,13 @@ fn each_finding_has_a_table_that_triggers_it_and_one_that_does_not() {
         ("dead-spot", standard_with(&high, &high)),
         ("more-hurts", standard_with(&high, &low)),
     ] {
-        assert!(on(table).findings().iter().any(|finding| finding.kind() == kind), "{kind}");
+        assert!(
+            on(table)
+                .findings()
+                .iter()
+                .any(|finding| finding.kind() == kind),
+            "{kind}"
+        );
     }
 }
 
@@ -105,8 +156,18 @@ fn each_finding_has_a_table_that_triggers_it_and_one_that_does_not() {
 fn a_simulation_calls_no_row_impossible() {
     let options = Options::new().engine(Engine::Simulate).trials(2000);
     let audit = audit(&Fights::ordinary(melee(&[])), &Limits::new(), &options).unwrap();
-    assert!(audit.findings().iter().any(|finding| finding.row() == Some(7)));
-    assert!(audit.findings().iter().all(|finding| finding.kind() == "rare-row"));
+    assert!(
+        audit
+            .findings()
+            .iter()
+            .any(|finding| finding.row() == Some(7))
+    );
+    assert!(
+        audit
+            .findings()
+            .iter()
+            .all(|finding| finding.kind() == "rare-row")
+    );
 }
 
 #[test]
@@ -118,18 +179,28 @@ fn the_tuner_recovers_planted_tables() {
         let planted = standard_with(&winner, &loser);
         let audit = audit_of(melee(&[]).table("planted", planted.clone()).unwrap());
         let goals =
-            [Column::Winner, Column::Loser].into_iter().fold(Goals::new(), |goals, column| {
-                let reached =
-                    |row| audit.reached(column, row).map_or(0.0, |chance| 100.0 * chance.value());
-                goals
-                    .target(
-                        column,
-                        &(0..8).map(|row| reached(row) - reached(row + 1)).collect::<Vec<_>>(),
-                    )
-                    .unwrap()
-            });
+            [Column::Winner, Column::Loser]
+                .into_iter()
+                .fold(Goals::new(), |goals, column| {
+                    let reached = |row| {
+                        audit
+                            .reached(column, row)
+                            .map_or(0.0, |chance| 100.0 * chance.value())
+                    };
+                    goals
+                        .target(
+                            column,
+                            &(0..8)
+                                .map(|row| reached(row) - reached(row + 1))
+                                .collect::<Vec<_>>(),
+                        )
+                        .unwrap()
+                });
         let tuning = tune(&Fights::ordinary(melee(&[])), &goals, &Options::new()).unwrap();
-        assert_eq!((tuning.best_fit().table(), tuning.is_proven()), (&planted, true));
+        assert_eq!(
+            (tuning.best_fit().table(), tuning.is_proven()),
+            (&planted, true)
+        );
     }
 }
 
@@ -140,9 +211,19 @@ fn with_no_goal_the_loser_comes_towards_the_winner_who_stays() {
         let [winner, loser] =
             [Column::Winner, Column::Loser].map(|column| proposal.table().thresholds(column));
         assert_eq!(winner, Table::standard().thresholds(Column::Winner));
-        assert!(winner.iter().zip(loser).all(|(winner, loser)| winner <= loser));
+        assert!(
+            winner
+                .iter()
+                .zip(loser)
+                .all(|(winner, loser)| winner <= loser)
+        );
     }
-    let dead = tuning.best_fit().audit().findings().iter().filter_map(|finding| finding.row());
+    let dead = tuning
+        .best_fit()
+        .audit()
+        .findings()
+        .iter()
+        .filter_map(|finding| finding.row());
     assert_eq!(dead.collect::<Vec<_>>(), [7, 6, 5]);
 }
 
@@ -164,8 +245,11 @@ fn every_proposal_keeps_the_constraints() {
     let free = tuned(&[target]);
     let (was, best) = (Table::standard(), free.best_fit().table());
     let [winner, loser] = [Column::Winner, Column::Loser].map(|column| best.thresholds(column));
-    let least_moved =
-        was.thresholds(Column::Loser).iter().zip(winner).map(|(was, winner)| *was.max(winner));
+    let least_moved = was
+        .thresholds(Column::Loser)
+        .iter()
+        .zip(winner)
+        .map(|(was, winner)| *was.max(winner));
     assert_eq!(loser, least_moved.collect::<Vec<_>>());
     let steps: Vec<i32> = free.proposals()[1]
         .table()
@@ -175,23 +259,41 @@ fn every_proposal_keeps_the_constraints() {
         .collect();
     assert_eq!(steps, [steps[0]; 6]);
 
-    for proposal in
-        tuned(&[target, ("min_gap", "3"), ("lock", "winner=7"), ("one_column", "yes")]).proposals()
+    for proposal in tuned(&[
+        target,
+        ("min_gap", "3"),
+        ("lock", "winner=7"),
+        ("one_column", "yes"),
+    ])
+    .proposals()
     {
         let winner = proposal.table().thresholds(Column::Winner);
-        assert_eq!((winner, winner[6]), (proposal.table().thresholds(Column::Loser), 28));
+        assert_eq!(
+            (winner, winner[6]),
+            (proposal.table().thresholds(Column::Loser), 28)
+        );
         assert!(winner.windows(2).all(|pair| pair[1] - pair[0] >= 3));
-        assert_eq!(proposal.table().thresholds(Column::Ranged), was.thresholds(Column::Ranged));
+        assert_eq!(
+            proposal.table().thresholds(Column::Ranged),
+            was.thresholds(Column::Ranged)
+        );
     }
 }
 
 #[test]
 fn goals_that_conflict_are_named() {
-    let tuning =
-        tuned(&[("goal", "surrender >30%"), ("goal", "retire <10%"), ("goal", "disordered >50%")]);
-    let [conflict] = tuning.conflicts() else { panic!("{:?}", tuning.conflicts()) };
+    let tuning = tuned(&[
+        ("goal", "surrender >30%"),
+        ("goal", "retire <10%"),
+        ("goal", "disordered >50%"),
+    ]);
+    let [conflict] = tuning.conflicts() else {
+        panic!("{:?}", tuning.conflicts())
+    };
     assert!(
-        ["Surrender", "Retire", "nearest"].iter().all(|word| conflict.contains(word)),
+        ["Surrender", "Retire", "nearest"]
+            .iter()
+            .all(|word| conflict.contains(word)),
         "{conflict}"
     );
     assert!(!tuning.best_fit().meets_goals());

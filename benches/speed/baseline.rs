@@ -25,7 +25,10 @@ fn pair(rng: &mut Xoshiro256PlusPlus, attacker: &mut [u8], defender: &mut [u8]) 
 
 /// The share of a tally's battles in which the first number is the lower.
 fn share_lower<const N: usize>(tally: &[[u64; N]], trials: u64) -> f64 {
-    let rows = tally.iter().enumerate().map(|(first, row)| row[first + 1..].iter().sum::<u64>());
+    let rows = tally
+        .iter()
+        .enumerate()
+        .map(|(first, row)| row[first + 1..].iter().sum::<u64>());
     rows.sum::<u64>() as f64 / trials as f64
 }
 
@@ -64,7 +67,11 @@ pub fn fight<const DICE: usize>(trials: u64) -> f64 {
     for _ in 0..trials {
         let (mut units, mut defeats) = ([DICE; 2], [0; 2]);
         while units[0] > 0 && units[1] > 0 {
-            let more = pair(&mut rng, &mut attacker[..units[0]], &mut defender[..units[1]]);
+            let more = pair(
+                &mut rng,
+                &mut attacker[..units[0]],
+                &mut defender[..units[1]],
+            );
             defeats = [defeats[0] + more[0], defeats[1] + more[1]];
             units = defeats.map(|defeats| DICE.saturating_sub(defeats / 3));
         }
@@ -92,7 +99,11 @@ pub fn attrition<const DICE: usize>(trials: u64) -> f64 {
             }
             for (ours, theirs) in lines[0][..units[0]].iter().zip(&lines[1][..units[1]]) {
                 if ours.0 != theirs.0 {
-                    let (side, unit) = if ours.0 > theirs.0 { (0, ours.1) } else { (1, theirs.1) };
+                    let (side, unit) = if ours.0 > theirs.0 {
+                        (0, ours.1)
+                    } else {
+                        (1, theirs.1)
+                    };
                     modifiers[side][usize::from(unit)] -= 1;
                     carried[side] += 1;
                 }

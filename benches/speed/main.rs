@@ -26,10 +26,13 @@ fn main() -> Result<(), Error> {
         ("exact", exact),
         ("tune", tuner),
     ];
-    let wanted: Vec<String> =
-        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    for (name, part) in
-        parts.into_iter().filter(|part| wanted.is_empty() || wanted.iter().any(|w| w == part.0))
+    let wanted: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
+    for (name, part) in parts
+        .into_iter()
+        .filter(|part| wanted.is_empty() || wanted.iter().any(|w| w == part.0))
     {
         println!("\n{name}");
         part()?;
@@ -56,9 +59,15 @@ fn even(battle: Battle, dice: usize) -> Result<Battle, Error> {
 
 /// The attacker's chance of winning, with everything from the settings to the measures included.
 fn wins(battle: &Battle, trials: u64, threads: usize) -> f64 {
-    let odds =
-        battle.odds(&Options::new().trials(trials).threads(threads)).expect("a valid battle");
-    black_box(odds.measure("result").expect("a result").chance("attacker").value())
+    let odds = battle
+        .odds(&Options::new().trials(trials).threads(threads))
+        .expect("a valid battle");
+    black_box(
+        odds.measure("result")
+            .expect("a result")
+            .chance("attacker")
+            .value(),
+    )
 }
 
 /// Races a plain loop, after checking that it plays the same game.
@@ -69,8 +78,9 @@ fn against(name: &str, battle: &Battle, plain: fn(u64) -> f64, trials: [u64; 2],
         (theirs - ours).abs() < 5.0 * error,
         "{name}: the baseline gives {theirs}, and battleodds {ours}"
     );
-    let seconds =
-        race([&|| _ = black_box(plain(black_box(trials[0]))), &|| _ = wins(battle, trials[1], 1)]);
+    let seconds = race([&|| _ = black_box(plain(black_box(trials[0]))), &|| {
+        _ = wins(battle, trials[1], 1)
+    }]);
     let [plain, ours] = [0, 1].map(|at| seconds[at] * 1e9 / trials[at] as f64);
     println!(
         "  {name:<34} plain {plain:7.1} ns   ours {ours:7.2} ns   {:5.1} times as fast{target}",
@@ -81,13 +91,32 @@ fn against(name: &str, battle: &Battle, plain: fn(u64) -> f64, trials: [u64; 2],
 fn rounds() -> Result<(), Error> {
     let (scrud, trials) = (Battle::round(Mechanic::Scrud), [400_000, 20_000_000]);
     let six = even(scrud.clone(), 6)?;
-    against("SCRUD 6 v 6", &six, baseline::scrud::<6>, trials, " (target 40)");
-    against("SCRUD 12 v 12", &even(scrud, 12)?, baseline::scrud::<12>, trials, " (target 60)");
+    against(
+        "SCRUD 6 v 6",
+        &six,
+        baseline::scrud::<6>,
+        trials,
+        " (target 40)",
+    );
+    against(
+        "SCRUD 12 v 12",
+        &even(scrud, 12)?,
+        baseline::scrud::<12>,
+        trials,
+        " (target 60)",
+    );
     let melee = even(Battle::round(Mechanic::CancelSum), 12)?;
-    against("cancel-and-sum 12 v 12", &melee, baseline::cancel_sum::<12>, trials, " (target 12)");
-    let seconds = race([&|| _ = black_box(baseline::floor(black_box(trials[1]))), &|| {
-        _ = wins(&six, trials[1], 1)
-    }]);
+    against(
+        "cancel-and-sum 12 v 12",
+        &melee,
+        baseline::cancel_sum::<12>,
+        trials,
+        " (target 12)",
+    );
+    let seconds = race([
+        &|| _ = black_box(baseline::floor(black_box(trials[1]))),
+        &|| _ = wins(&six, trials[1], 1),
+    ]);
     let [floor, ours] = seconds.map(|seconds| seconds * 1e9 / trials[1] as f64);
     println!(
         "  {:<34} floor {floor:7.2} ns   ours {ours:7.2} ns   {:5.2} times the floor (target 2.5 or less)",
@@ -104,12 +133,15 @@ fn threads() -> Result<(), Error> {
         .set("attacker", "1..12")?
         .set("defender", "1..12")?
         .set("attacker_modifier", "-2..2")?;
-    for (name, grid, trials) in
-        [("one cell of 40 million", one, 40_000_000), ("720 cells of 100,000", many, 100_000)]
-    {
+    for (name, grid, trials) in [
+        ("one cell of 40 million", one, 40_000_000),
+        ("720 cells of 100,000", many, 100_000),
+    ] {
         let run = |threads| {
-            grid.for_each(&Options::new().trials(trials).threads(threads), |_, _| Ok(()))
-                .expect("a valid grid")
+            grid.for_each(&Options::new().trials(trials).threads(threads), |_, _| {
+                Ok(())
+            })
+            .expect("a valid grid")
         };
         // Two runs that share nothing show what the machine's second core is worth just now.
         let twice = || std::thread::scope(|scope| [(); 2].map(|()| drop(scope.spawn(|| run(1)))));
@@ -135,8 +167,9 @@ fn switches() -> Result<(), Error> {
     ] {
         let plain = even(Battle::round(mechanic), 12)?;
         let changed = plain.clone().set(setting, value)?;
-        let [before, after] =
-            race([&|| _ = wins(&plain, TRIALS, 1), &|| _ = wins(&changed, TRIALS, 1)]);
+        let [before, after] = race([&|| _ = wins(&plain, TRIALS, 1), &|| {
+            _ = wins(&changed, TRIALS, 1)
+        }]);
         println!(
             "  {:<52} {:.2} times the time of plain d6",
             format!("{mechanic} 12 v 12, {setting} = {value}"),
@@ -186,10 +219,15 @@ fn fights() -> Result<(), Error> {
         [30_000, 60_000],
         "",
     );
-    let all = Grid::fight(Mechanic::Scrud).set("attacker", "1..12")?.set("defender", "1..12")?;
+    let all = Grid::fight(Mechanic::Scrud)
+        .set("attacker", "1..12")?
+        .set("defender", "1..12")?;
     let options = Options::new().engine(Engine::Exact).threads(1);
     let [seconds] = race([&|| all.for_each(&options, |_, _| Ok(())).expect("a valid grid")]);
-    println!("  {:<34} {seconds:.3} s (target 1)", "exact fights, 1..12 v 1..12");
+    println!(
+        "  {:<34} {seconds:.3} s (target 1)",
+        "exact fights, 1..12 v 1..12"
+    );
     Ok(())
 }
 
@@ -220,9 +258,14 @@ fn tuner() -> Result<(), Error> {
         .set("defender", "3..12")?
         .set("defender_grit", "0..9")?;
     let fights = Fights::ordinary(grid);
-    let target =
-        Goals::new().target(Column::Winner, &[10.0, 20.0, 25.0, 20.0, 12.0, 7.0, 4.0, 2.0])?;
-    let bands = target.clone().set("goal", "surrender 1%..3%")?.set("goal", "sp 0.8..1.2")?;
+    let target = Goals::new().target(
+        Column::Winner,
+        &[10.0, 20.0, 25.0, 20.0, 12.0, 7.0, 4.0, 2.0],
+    )?;
+    let bands = target
+        .clone()
+        .set("goal", "surrender 1%..3%")?
+        .set("goal", "sp 0.8..1.2")?;
     for (name, goals) in [("a target", target), ("a target and two bands", bands)] {
         let [seconds] = race([&|| {
             _ = black_box(tune(&fights, &goals, &Options::new().threads(1)).expect("valid goals"))

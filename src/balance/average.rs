@@ -20,7 +20,10 @@ impl Average {
         let so_far = self.mean.map(|mean| (mean, self.weight));
         self.mean = Estimate::blend(so_far.into_iter().chain([(value, weight)]));
         self.weight += weight;
-        if self.highest.is_none_or(|(highest, _)| value.value() > highest.value()) {
+        if self
+            .highest
+            .is_none_or(|(highest, _)| value.value() > highest.value())
+        {
             self.highest = Some((value, spot));
         }
     }

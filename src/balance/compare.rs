@@ -44,21 +44,33 @@ type Totals = Vec<(f64, Average, BTreeMap<Outcome, (f64, Average)>)>;
 
 impl Comparison {
     pub fn new(variants: &Variants, runner: &Runner) -> Result<Self> {
-        let Variants { fights, setting, values, plans, figure } = variants;
+        let Variants {
+            fights,
+            setting,
+            values,
+            plans,
+            figure,
+        } = variants;
         let mut comparison = Self {
             game: plans[0][0].grid.game,
             setting,
             values: values.clone(),
             fights: fights.changed(|grid| Ok(grid.with(setting, values[..1].to_vec())))?,
             options: plans[0][0].options.clone(),
-            headline: Line { figure: figure.clone(), effect: None, values: Vec::new() },
+            headline: Line {
+                figure: figure.clone(),
+                effect: None,
+                values: Vec::new(),
+            },
             lines: Vec::new(),
             breakdown: Vec::new(),
             widest: None,
             exact_cells: 0,
         };
         let mut firsts = Vec::new();
-        let totals = plans.iter().map(|plans| comparison.weigh(plans, &mut firsts, runner));
+        let totals = plans
+            .iter()
+            .map(|plans| comparison.weigh(plans, &mut firsts, runner));
         let totals: Vec<Totals> = totals.collect::<Result<_>>()?;
         comparison.lines = lines(&totals, plans);
         Ok(comparison)
@@ -83,18 +95,25 @@ impl Comparison {
                 headline.add(value, weight, spot);
                 add(&mut totals, &odds, weight);
                 for name in parts_of(grid, place) {
-                    let at = parts.iter().position(|part| part.0 == name).unwrap_or(parts.len());
+                    let at = parts
+                        .iter()
+                        .position(|part| part.0 == name)
+                        .unwrap_or(parts.len());
                     parts.resize(parts.len().max(at + 1), (name, Average::default()));
                     parts[at].1.add(value, weight, spot);
                 }
                 firsts.extend((variant == 0).then_some(value));
                 let width = |[a, b]: [Estimate; 2]| (a.value() - b.value()).abs();
                 let widest = self.widest.as_ref().map_or(1e-9, |widest| width(widest.2));
-                if let Some(pair) =
-                    firsts[seen].zip(value).map(<[_; 2]>::from).filter(|&p| width(p) > widest)
+                if let Some(pair) = firsts[seen]
+                    .zip(value)
+                    .map(<[_; 2]>::from)
+                    .filter(|&p| width(p) > widest)
                 {
-                    let unvaried = grid
-                        .with(self.setting, vec![self.game.defaults().get(self.setting).clone()]);
+                    let unvaried = grid.with(
+                        self.setting,
+                        vec![self.game.defaults().get(self.setting).clone()],
+                    );
                     self.widest = Some((unvaried.name(place), variant, pair));
                 }
                 self.exact_cells += usize::from(odds.trials().is_none());
@@ -113,15 +132,25 @@ impl Comparison {
 }
 
 fn parts_of(grid: &Grid, place: usize) -> impl Iterator<Item = String> {
-    let worded = grid.axes().iter().enumerate().filter(|(_, axis)| !axis.is_numeric());
+    let worded = grid
+        .axes()
+        .iter()
+        .enumerate()
+        .filter(|(_, axis)| !axis.is_numeric());
     worded.map(move |(at, axis)| {
-        format!("{} {}", axis.setting.label, axis.values[grid.step(place, at)])
+        format!(
+            "{} {}",
+            axis.setting.label,
+            axis.values[grid.step(place, at)]
+        )
     })
 }
 
 fn add(totals: &mut Totals, odds: &Odds, weight: f64) {
-    for ((total, mean, chances), odds) in
-        totals.iter_mut().zip(&odds.distributions).filter(|m| !m.1.is_empty())
+    for ((total, mean, chances), odds) in totals
+        .iter_mut()
+        .zip(&odds.distributions)
+        .filter(|m| !m.1.is_empty())
     {
         *total += weight;
         mean.add(odds.mean(), weight, (0, 0));
@@ -149,15 +178,35 @@ fn lines(totals: &[Totals], plans: &[Vec<Plan>]) -> Vec<Line> {
     for (place, &measure) in grids[0].game.measures.iter().enumerate() {
         let under = || totals.iter().map(|totals| &totals[place]);
         let mut line = |test, effect, values| {
-            lines.push(Line { figure: Figure { place, measure, test }, effect, values })
+            lines.push(Line {
+                figure: Figure {
+                    place,
+                    measure,
+                    test,
+                },
+                effect,
+                values,
+            })
         };
         if measure.is_numeric() && under().any(|measure| measure.0 > 0.0) {
-            line(Test::Mean, None, under().map(|measure| measure.1.mean).collect());
+            line(
+                Test::Mean,
+                None,
+                under().map(|measure| measure.1.mean).collect(),
+            );
         }
-        let mut outcomes: Vec<Outcome> =
-            under().flat_map(|measure| measure.2.keys().cloned()).collect();
+        let mut outcomes: Vec<Outcome> = under()
+            .flat_map(|measure| measure.2.keys().cloned())
+            .collect();
         outcomes.sort_by_key(|outcome| {
-            (grids[0].game.results.iter().position(|&r| *outcome == r.into()), outcome.clone())
+            (
+                grids[0]
+                    .game
+                    .results
+                    .iter()
+                    .position(|&r| *outcome == r.into()),
+                outcome.clone(),
+            )
         });
         outcomes.dedup();
         for outcome in outcomes {
@@ -173,7 +222,11 @@ fn lines(totals: &[Totals], plans: &[Vec<Plan>]) -> Vec<Line> {
             });
             let row = outcome.number().filter(|_| measure.shape == Shape::Row);
             let chances = chances.collect();
-            line(Test::Is(outcome), row.map(|row| effect(&grids, row as usize)), chances);
+            line(
+                Test::Is(outcome),
+                row.map(|row| effect(&grids, row as usize)),
+                chances,
+            );
         }
     }
     lines

@@ -30,7 +30,10 @@ impl Muster<'_> {
         let (setting, cell) = (&FORCE[self.side], self.battle.cell(0));
         self.battle.with(
             setting,
-            sizes.iter().map(|&units| cell.force(setting).resized(units).into()).collect(),
+            sizes
+                .iter()
+                .map(|&units| cell.force(setting).resized(units).into())
+                .collect(),
         )
     }
 
@@ -41,7 +44,9 @@ impl Muster<'_> {
             let sized = self.at(&[units]);
             sized.split(&sized.cell(0)).is_ok()
         };
-        (if core > 1 { core } else { 0 }..=MOST_DICE).filter(allowed).collect()
+        (if core > 1 { core } else { 0 }..=MOST_DICE)
+            .filter(allowed)
+            .collect()
     }
 
     /// Looks at each size in turn, until one gives an answer.
@@ -52,7 +57,9 @@ impl Muster<'_> {
     ) -> Result<Option<T>> {
         for block in sizes.chunks(BLOCK) {
             for (&units, odds) in
-                block.iter().zip(all_odds(&self.at(block), self.options, self.runner)?)
+                block
+                    .iter()
+                    .zip(all_odds(&self.at(block), self.options, self.runner)?)
             {
                 if let ControlFlow::Break(found) = look(units, &odds) {
                     return Ok(Some(found));
@@ -86,12 +93,18 @@ impl Need {
         // Each is tried at up to 200 sizes, which makes the million cells of any other grid.
         const MOST_CELLS: usize = 5000;
         if grid.game.find(side.name()).is_none() {
-            let problem =
-                format!("{} has no forces to size: use scrud or cancel-sum", grid.game.mechanic);
+            let problem = format!(
+                "{} has no forces to size: use scrud or cancel-sum",
+                grid.game.mechanic
+            );
             return Err(Error::setting("mechanic", problem));
         } else if grid.cells() > MOST_CELLS {
             let (what, limit) = (format!("sizing {} battles", grid.cells()), "5,000".into());
-            return Err(Error::Limit { what, limit, fix: "use fewer values" });
+            return Err(Error::Limit {
+                what,
+                limit,
+                fix: "use fewer values",
+            });
         }
         Ok(Plan::new(grid, &Options::new())?.notes)
     }
@@ -105,15 +118,28 @@ impl Need {
         options: &Options,
         runner: &Runner,
     ) -> Result<Self> {
-        let muster = Muster { battle, side, options, runner };
-        let (sizes, chance_of) =
-            (muster.sizes(), |odds: &Odds| odds.distributions[0].chance(side.name()));
-        let wins_with =
-            |units| Ok::<_, Error>(chance_of(&all_odds(&muster.at(&[units]), options, runner)?[0]));
+        let muster = Muster {
+            battle,
+            side,
+            options,
+            runner,
+        };
+        let (sizes, chance_of) = (muster.sizes(), |odds: &Odds| {
+            odds.distributions[0].chance(side.name())
+        });
+        let wins_with = |units| {
+            Ok::<_, Error>(chance_of(
+                &all_odds(&muster.at(&[units]), options, runner)?[0],
+            ))
+        };
         // Most sizes fall so far short that a few trials show it, by six standard errors.
         let few = options.clone().trials(options.trials.min(SCREEN));
         let mut best = None::<(usize, Estimate)>;
-        let found = Muster { options: &few, ..muster }.scan(&sizes, |units, odds| {
+        let found = Muster {
+            options: &few,
+            ..muster
+        }
+        .scan(&sizes, |units, odds| {
             let rough = chance_of(odds);
             if best.is_none_or(|best| rough.value() > best.1.high() + 1e-4) {
                 best = Some((units, rough));
@@ -122,21 +148,34 @@ impl Need {
             // An exact 75% may come out a rounding error short.
             let reaches =
                 |wins: &Estimate| wins.value() >= chance - if chance < 1.0 { 1e-12 } else { 0.0 };
-            match if rough.is_exact() || hopeless { Ok(rough) } else { wins_with(units) } {
+            match if rough.is_exact() || hopeless {
+                Ok(rough)
+            } else {
+                wins_with(units)
+            } {
                 Ok(wins) if !reaches(&wins) => ControlFlow::Continue(()),
                 reached => ControlFlow::Break(reached.map(|_| units)),
             }
         })?;
         let found = found.transpose()?;
         let Some(units) = found.or(best.map(|best| best.0)) else {
-            return Err(battle.split(&battle.cell(0)).err().unwrap_or(Error::Stopped));
+            return Err(battle
+                .split(&battle.cell(0))
+                .err()
+                .unwrap_or(Error::Stopped));
         };
         let smaller = sizes.iter().rfind(|&&size| size < units);
-        let (wins, one_fewer) =
-            (wins_with(units)?, smaller.map(|&size| wins_with(size)).transpose()?);
+        let (wins, one_fewer) = (
+            wins_with(units)?,
+            smaller.map(|&size| wins_with(size)).transpose()?,
+        );
         let sized = muster.at(&[units]);
         let own_size = battle.is_given(&FORCE[side]) || found.is_none();
-        let priced_in = if own_size { battle.clone() } else { sized.clone() };
+        let priced_in = if own_size {
+            battle.clone()
+        } else {
+            sized.clone()
+        };
         let worths = Worth::all(&priced_in, side, figure, options, runner)?;
         Ok(Self {
             battle: sized,
@@ -169,13 +208,31 @@ impl Worth {
         options: &Options,
         runner: &Runner,
     ) -> Result<Vec<Self>> {
-        let (cell, muster) = (battle.cell(0), Muster { battle, side, options, runner });
+        let (cell, muster) = (
+            battle.cell(0),
+            Muster {
+                battle,
+                side,
+                options,
+                runner,
+            },
+        );
         let of = |grid: &Grid| Ok::<_, Error>(figure.of(&all_odds(grid, options, runner)?[0]));
-        let Some(before) = of(battle)? else { return Ok(Vec::new()) };
+        let Some(before) = of(battle)? else {
+            return Ok(Vec::new());
+        };
         let (units, sizes) = (cell.force(&FORCE[side]).units(), muster.sizes());
-        let fewer: Vec<usize> = sizes.iter().rev().copied().filter(|&size| size < units).collect();
-        let more: Vec<usize> =
-            sizes.into_iter().filter(|&size| size > units).take(units.max(24)).collect();
+        let fewer: Vec<usize> = sizes
+            .iter()
+            .rev()
+            .copied()
+            .filter(|&size| size < units)
+            .collect();
+        let more: Vec<usize> = sizes
+            .into_iter()
+            .filter(|&size| size > units)
+            .take(units.max(24))
+            .collect();
         let rising = match figure.favours() {
             Some(favours) => favours == side,
             None => {
@@ -184,10 +241,14 @@ impl Worth {
             }
         };
         let mut worths = Vec::new();
-        for setting in
-            battle.game.settings().filter(|s| s.advantage.is_some() && s.side() == Some(side))
+        for setting in battle
+            .game
+            .settings()
+            .filter(|s| s.advantage.is_some() && s.side() == Some(side))
         {
-            let Ok(next) = setting.read(&(cell.number(setting) + 1).to_string()) else { continue };
+            let Ok(next) = setting.read(&(cell.number(setting) + 1).to_string()) else {
+                continue;
+            };
             let after = match of(&battle.with(setting, next)) {
                 Ok(Some(after)) => after,
                 Ok(None) | Err(Error::Limit { .. }) => continue,
@@ -210,7 +271,12 @@ impl Worth {
                 })?,
             };
             let dice = matched.unwrap_or(last.0) - units as f64;
-            worths.push(Self { setting, change: [before, after], dice, beyond: matched.is_none() });
+            worths.push(Self {
+                setting,
+                change: [before, after],
+                dice,
+                beyond: matched.is_none(),
+            });
         }
         Ok(worths)
     }

@@ -12,8 +12,9 @@ fn apply<T>(
     start: T,
     set: impl Fn(T, &str, &str) -> Result<T>,
 ) -> Result<T> {
-    let mut values =
-        entries.iter().flat_map(|entry| entry.values.iter().map(move |value| (entry, value)));
+    let mut values = entries
+        .iter()
+        .flat_map(|entry| entry.values.iter().map(move |value| (entry, value)));
     values.try_fold(start, |so_far, (entry, value)| {
         set(so_far, &entry.key, value).map_err(|e| study.blame(entry.line, &e))
     })
@@ -30,22 +31,33 @@ impl Limits {
         let by = study.by.iter().filter(suits).cloned();
         let entries: Vec<Entry> = by.chain(study.audit.iter().cloned()).collect();
         if let Some(entry) = entries.iter().find(|entry| entry.values.len() != 1) {
-            return Err(study
-                .blame(entry.line, &Error::setting(&entry.key, "it takes one value, not a list")));
+            return Err(study.blame(
+                entry.line,
+                &Error::setting(&entry.key, "it takes one value, not a list"),
+            ));
         }
-        apply(study, &entries, Self::new(), |limits, key, value| limits.set(key, value))
+        apply(study, &entries, Self::new(), |limits, key, value| {
+            limits.set(key, value)
+        })
     }
 }
 
 impl Goals {
     pub(crate) fn of(study: &Study) -> Result<Self> {
-        let goals =
-            apply(study, &study.tune, Self::new(), |goals, key, value| goals.set(key, value))?;
+        let goals = apply(study, &study.tune, Self::new(), |goals, key, value| {
+            goals.set(key, value)
+        })?;
         study.goals.iter().try_fold(goals, |goals, goal| {
-            let names: Vec<&str> =
-                study.fights.scenarios.iter().map(|own| own.name.as_str()).collect();
-            if let Some(name) =
-                goal.scenario.as_ref().filter(|name| position(name, &names).is_none())
+            let names: Vec<&str> = study
+                .fights
+                .scenarios
+                .iter()
+                .map(|own| own.name.as_str())
+                .collect();
+            if let Some(name) = goal
+                .scenario
+                .as_ref()
+                .filter(|name| position(name, &names).is_none())
             {
                 return Err(study.blame(goal.line, &Error::unknown("scenario", name, &names)));
             }

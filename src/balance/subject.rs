@@ -43,14 +43,25 @@ impl Subject {
             }
             for combat in grid.axis(&COMBAT).values {
                 let melee = combat.to_string() == "melee";
-                columns.extend(if melee { &Column::ALL[..2] } else { &Column::ALL[2..] });
+                columns.extend(if melee {
+                    &Column::ALL[..2]
+                } else {
+                    &Column::ALL[2..]
+                });
             }
         }
         columns.sort();
         columns.dedup();
         let (name, table) = found.expect("there is a scenario, and it has a table");
         let figure = Figure::read(&plans[0].grid, "by", by)?;
-        Ok(Self { fights: fights.clone(), plans, name, table, columns, figure })
+        Ok(Self {
+            fights: fights.clone(),
+            plans,
+            name,
+            table,
+            columns,
+            figure,
+        })
     }
 
     pub fn options(&self) -> &Options {
@@ -66,7 +77,9 @@ impl Subject {
 
     /// The same fights on another table.
     pub(super) fn on(&self, name: &str, table: &Table) -> Result<Self> {
-        let fights = self.fights.changed(|grid| grid.table(name, table.clone()))?;
+        let fights = self
+            .fights
+            .changed(|grid| grid.table(name, table.clone()))?;
         Self::new(&fights, Some(&self.figure.to_string()), self.options())
     }
 

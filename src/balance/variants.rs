@@ -23,7 +23,10 @@ impl Variants {
     pub fn new(fights: &Fights, vary: &str, by: Option<&str>, options: &Options) -> Result<Self> {
         let wrong = |problem: String| Error::setting("vary", problem);
         let (name, text) = vary.split_once('=').ok_or_else(|| {
-            wrong(format!("`{}` is not SETTING=A,B: write, say, cover=grit,shift", excerpt(vary)))
+            wrong(format!(
+                "`{}` is not SETTING=A,B: write, say, cover=grit,shift",
+                excerpt(vary)
+            ))
         })?;
         let mut assumed = None;
         let mut fights = fights.changed(|mut grid| {
@@ -41,7 +44,10 @@ impl Variants {
             let grid = grid.set(name, text)?;
             grid.check_size().map(|()| grid)
         })?;
-        let first = fights.grids().next().ok_or_else(|| wrong("there are no fights".into()))?;
+        let first = fights
+            .grids()
+            .next()
+            .ok_or_else(|| wrong("there are no fights".into()))?;
         let (setting, figure) = (first.game.setting(name)?, Figure::read(first, "by", by)?);
         let values = first.axis(setting).values;
         if !(2..=MOST_VALUES).contains(&values.len()) {
@@ -50,20 +56,35 @@ impl Variants {
                 setting.name
             )));
         }
-        fights.assumed.retain(|assumption| !assumption.starts_with(setting.label));
+        fights
+            .assumed
+            .retain(|assumption| !assumption.starts_with(setting.label));
         fights.assumed.extend(assumed);
         let under = |value: &Value| {
-            fights.changed(|grid| Ok(grid.with(setting, vec![value.clone()])))?.plans(options)
+            fights
+                .changed(|grid| Ok(grid.with(setting, vec![value.clone()])))?
+                .plans(options)
         };
         let plans = values.iter().map(under).collect::<Result<_>>()?;
-        Ok(Self { fights, setting, values, plans, figure })
+        Ok(Self {
+            fights,
+            setting,
+            values,
+            plans,
+            figure,
+        })
     }
 
     /// The settings that have no effect under any value.
     pub fn notes(&self) -> impl Iterator<Item = String> {
         let notes = self.plans[0][0].notes.iter();
         notes
-            .filter(|note| self.plans.iter().flatten().all(|plan| plan.notes.contains(note)))
+            .filter(|note| {
+                self.plans
+                    .iter()
+                    .flatten()
+                    .all(|plan| plan.notes.contains(note))
+            })
             .cloned()
     }
 }

@@ -15,15 +15,29 @@ pub const FILE: &str = "audit.csv";
 pub fn audit(request: &Request, console: &mut Console) -> Result<()> {
     let study = request.study()?;
     let format = request.format(study.as_ref())?;
-    let (subject, limits) =
-        subject(request, study.as_ref(), &request.fights(study.as_ref())?, console)?;
+    let (subject, limits) = subject(
+        request,
+        study.as_ref(),
+        &request.fights(study.as_ref())?,
+        console,
+    )?;
     let folder = request.folder(None, study.as_ref(), subject.fights.grids(), console)?;
-    folder.iter().try_for_each(|folder| folder.prepare("", &[FILE, PAGE]))?;
+    folder
+        .iter()
+        .try_for_each(|folder| folder.prepare("", &[FILE, PAGE]))?;
     let (progress, cache) = (console.progress(None), Cache::default());
-    let audit = Audit::of(&subject, &limits, &Runner::new(&progress).remembering(&cache))?;
+    let audit = Audit::of(
+        &subject,
+        &limits,
+        &Runner::new(&progress).remembering(&cache),
+    )?;
     let document = report::audit::document(&subject, &audit);
-    console.show(format, &document, |encoding| report::audit::rows(&audit, encoding))?;
-    let Some(mut folder) = folder else { return Ok(()) };
+    console.show(format, &document, |encoding| {
+        report::audit::rows(&audit, encoding)
+    })?;
+    let Some(mut folder) = folder else {
+        return Ok(());
+    };
     write(&mut folder, "", &subject, &audit)?;
     folder.write(PAGE, page(document, subject.fights.grids()).as_bytes())?;
     console.commit(folder)
@@ -48,8 +62,12 @@ pub fn subject(
         limits.by.as_deref(),
         &request.options(study.map(|study| &study.options))?,
     )?;
-    console
-        .notes(fights.assumption().iter().chain(subject.plans.iter().flat_map(|plan| &plan.notes)));
+    console.notes(
+        fights
+            .assumption()
+            .iter()
+            .chain(subject.plans.iter().flat_map(|plan| &plan.notes)),
+    );
     let unnamed = study.filter(|_| !fights.grids().any(|grid| grid.is_given(&TABLE)));
     let own = unnamed.and_then(|study| study.rulebook.tables().get(BUILT_IN.len()));
     console.notes(own.map(|(name, _)| {

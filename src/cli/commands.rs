@@ -35,15 +35,18 @@ pub fn all() -> Command {
             init(),
         ])
         .subcommand(
-            command("completions", "Print completions for a shell", &["completions bash"]).arg(
-                Arg::new("shell").required(true).value_parser([
-                    "bash",
-                    "elvish",
-                    "fish",
-                    "powershell",
-                    "zsh",
-                ]),
-            ),
+            command(
+                "completions",
+                "Print completions for a shell",
+                &["completions bash"],
+            )
+            .arg(Arg::new("shell").required(true).value_parser([
+                "bash",
+                "elvish",
+                "fish",
+                "powershell",
+                "zsh",
+            ])),
         )
 }
 
@@ -60,7 +63,9 @@ pub fn completions(shell: &str) -> Vec<u8> {
 }
 
 fn examples(lines: &[&str]) -> String {
-    lines.iter().fold("Examples:".to_owned(), |text, line| text + "\n  battleodds " + line)
+    lines.iter().fold("Examples:".to_owned(), |text, line| {
+        text + "\n  battleodds " + line
+    })
 }
 
 fn command(name: &'static str, about: &'static str, lines: &[&str]) -> Command {
@@ -68,11 +73,15 @@ fn command(name: &'static str, about: &'static str, lines: &[&str]) -> Command {
 }
 
 fn path(arg: Arg) -> Arg {
-    arg.value_parser(value_parser!(PathBuf)).allow_hyphen_values(false)
+    arg.value_parser(value_parser!(PathBuf))
+        .allow_hyphen_values(false)
 }
 
 fn out(help: &str) -> [Arg; 2] {
-    [path(flag("out", "DIR", help)), switch("svg", "Write each chart as SVG too")]
+    [
+        path(flag("out", "DIR", help)),
+        switch("svg", "Write each chart as SVG too"),
+    ]
 }
 
 fn study() -> Arg {
@@ -93,17 +102,27 @@ fn run() -> Command {
         "Run every sweep of a study, into CSV tables, charts and a report",
         &["run", "run --trials 10000 --out quick-look"],
     )
-    .arg(path(Arg::new("study").value_name("STUDY.toml").help("Without one, the built-in study")))
+    .arg(path(
+        Arg::new("study")
+            .value_name("STUDY.toml")
+            .help("Without one, the built-in study"),
+    ))
     .args(out("The output folder [default: output]"))
     .args(flags::common("simulate"))
 }
 
 fn sweep(command: Command, fight: bool) -> Command {
-    let measure = flag("measure", "NAME", "List the outcomes of these measures, or of all");
-    (command.arg(flags::mechanic()).args([flags::by(), measure.action(clap::ArgAction::Append)]))
-        .args(out("Write CSV and charts to this folder"))
-        .args(flags::common("simulate"))
-        .args(flags::settings(|game| game.fight == fight))
+    let measure = flag(
+        "measure",
+        "NAME",
+        "List the outcomes of these measures, or of all",
+    );
+    (command
+        .arg(flags::mechanic())
+        .args([flags::by(), measure.action(clap::ArgAction::Append)]))
+    .args(out("Write CSV and charts to this folder"))
+    .args(flags::common("simulate"))
+    .args(flags::settings(|game| game.fight == fight))
 }
 
 fn odds() -> Command {
@@ -113,7 +132,14 @@ fn odds() -> Command {
         "odds cancel-sum --defender-terrain woods --measure winner_row --format csv",
         "odds edna --rating 8 --tests 3",
     ];
-    sweep(command("odds", "The odds of one round, or of a grid of them", &lines), false)
+    sweep(
+        command(
+            "odds",
+            "The odds of one round, or of a grid of them",
+            &lines,
+        ),
+        false,
+    )
 }
 
 fn fight() -> Command {
@@ -121,7 +147,14 @@ fn fight() -> Command {
         "fight scrud --attacker 8 --defender 6 --break-point 50",
         "fight cancel-sum --attacker 4..8 --engine exact",
     ];
-    sweep(command("fight", "The odds of a fight to the finish, or of a grid of them", &lines), true)
+    sweep(
+        command(
+            "fight",
+            "The odds of a fight to the finish, or of a grid of them",
+            &lines,
+        ),
+        true,
+    )
 }
 
 fn roll() -> Command {
@@ -137,11 +170,13 @@ fn roll() -> Command {
             "Faces rolled at the table, before modifiers, in the order of the force",
         ),
     });
-    let unused = flags::common("").into_iter().map(|arg| match arg.get_id().as_str() {
-        "seed" => arg.help("Repeat an earlier roll [default: a fresh one]"),
-        "format" => arg,
-        _ => arg.hide(true),
-    });
+    let unused = flags::common("")
+        .into_iter()
+        .map(|arg| match arg.get_id().as_str() {
+            "seed" => arg.help("Repeat an earlier roll [default: a fresh one]"),
+            "format" => arg,
+            _ => arg.hide(true),
+        });
     command("roll", "Resolve one battle, step by step", &lines)
         .args([flags::mechanic(), to_the_finish()])
         .args(rolls)
@@ -158,7 +193,11 @@ fn on_a_table(command: Command, out_help: &str) -> Command {
         .args(out(out_help))
         .args(flags::common("auto"))
         .args(limits))
-    .args(settings.into_iter().filter(|arg| Limits::KEYS.iter().all(|key| arg.get_id() != key.0)))
+    .args(
+        settings
+            .into_iter()
+            .filter(|arg| Limits::KEYS.iter().all(|key| arg.get_id() != key.0)),
+    )
 }
 
 fn audit() -> Command {
@@ -183,7 +222,11 @@ fn tune() -> Command {
         "one_column" | "free_loser" => switch(name, help),
         _ => flag(name, "VALUE", help),
     });
-    let tune = command("tune", "Find the thresholds that a results table should have", &lines);
+    let tune = command(
+        "tune",
+        "Find the thresholds that a results table should have",
+        &lines,
+    );
     on_a_table(
         tune.args(goals.map(|arg| arg.help_heading("Goals and constraints"))),
         "The folder for the tuned tables [default: output/tune]",
@@ -196,15 +239,19 @@ fn compare() -> Command {
         "compare cancel-sum --vary table=standard,sixes",
         "compare scrud --fight --vary ties=ignore,defender",
     ];
-    command("compare", "Set two tables, or two values of any setting, side by side", &lines)
-        .args([
-            flags::mechanic(),
-            flag("vary", "SETTING=A,B", "The setting, and its values").required(true),
-        ])
-        .args([to_the_finish(), study(), flags::by()])
-        .args(out("Write CSV, a chart and a page to this folder"))
-        .args(flags::common("auto"))
-        .args(flags::settings(|_| true))
+    command(
+        "compare",
+        "Set two tables, or two values of any setting, side by side",
+        &lines,
+    )
+    .args([
+        flags::mechanic(),
+        flag("vary", "SETTING=A,B", "The setting, and its values").required(true),
+    ])
+    .args([to_the_finish(), study(), flags::by()])
+    .args(out("Write CSV, a chart and a page to this folder"))
+    .args(flags::common("auto"))
+    .args(flags::settings(|_| true))
 }
 
 fn need() -> Command {
@@ -239,6 +286,14 @@ fn serve() -> Command {
 }
 
 fn init() -> Command {
-    command("init", "Write a commented study and a table to start from", &["init my-game"])
-        .arg(path(Arg::new("folder").value_name("DIR").help("Where to put them [default: here]")))
+    command(
+        "init",
+        "Write a commented study and a table to start from",
+        &["init my-game"],
+    )
+    .arg(path(
+        Arg::new("folder")
+            .value_name("DIR")
+            .help("Where to put them [default: here]"),
+    ))
 }

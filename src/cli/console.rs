@@ -45,7 +45,10 @@ pub struct Console<'a> {
 }
 
 pub fn unprinted(source: io::Error) -> Error {
-    Error::Write { path: "standard output".into(), source }
+    Error::Write {
+        path: "standard output".into(),
+        source,
+    }
 }
 
 impl<'a> Console<'a> {
@@ -109,10 +112,16 @@ impl<'a> Console<'a> {
     pub fn commit(&mut self, folder: Folder) -> Result<()> {
         let root = folder.root().to_owned();
         let files: Vec<PathBuf> = folder.commit()?;
-        let names =
-            files.iter().filter_map(|file| file.file_name()).map(|name| name.to_string_lossy());
+        let names = files
+            .iter()
+            .filter_map(|file| file.file_name())
+            .map(|name| name.to_string_lossy());
         let names = names.collect::<Vec<_>>().join(", ");
-        self.note(format!("Wrote {} to {}: {names}", count(files.len(), "file"), root.display()));
+        self.note(format!(
+            "Wrote {} to {}: {names}",
+            count(files.len(), "file"),
+            root.display()
+        ));
         Ok(())
     }
 
@@ -134,7 +143,11 @@ impl Write for Console<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let reaches_the_screen = self.out.buffer().len() + bytes.len() >= self.out.capacity();
         let mut write = || self.out.write(bytes);
-        let written = if reaches_the_screen { self.progress.aside(write) } else { write() };
+        let written = if reaches_the_screen {
+            self.progress.aside(write)
+        } else {
+            write()
+        };
         self.forgiving(written, bytes.len())
     }
 

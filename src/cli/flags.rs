@@ -8,18 +8,31 @@ use crate::words::list;
 
 /// A flag that takes a value, and is known by its name in a study file too.
 pub fn flag(name: &'static str, value: &'static str, help: &str) -> Arg {
-    let arg = Arg::new(name).long(name.replace('_', "-")).value_name(value).help(help.to_owned());
-    if name.contains('_') { arg.alias(name) } else { arg }.allow_hyphen_values(true)
+    let arg = Arg::new(name)
+        .long(name.replace('_', "-"))
+        .value_name(value)
+        .help(help.to_owned());
+    if name.contains('_') {
+        arg.alias(name)
+    } else {
+        arg
+    }
+    .allow_hyphen_values(true)
 }
 
 /// A flag that means `true` by itself.
 pub fn switch(name: &'static str, help: &str) -> Arg {
     let arg = flag(name, "YES|NO", help).allow_hyphen_values(false);
-    arg.num_args(0..=1).default_missing_value("true").action(ArgAction::Set)
+    arg.num_args(0..=1)
+        .default_missing_value("true")
+        .action(ArgAction::Set)
 }
 
 pub fn mechanic() -> Arg {
-    Arg::new("mechanic").value_name("MECHANIC").required(true).help(list(&Mechanic::NAMES, "or"))
+    Arg::new("mechanic")
+        .value_name("MECHANIC")
+        .required(true)
+        .help(list(&Mechanic::NAMES, "or"))
 }
 
 pub fn by() -> Arg {
@@ -30,13 +43,29 @@ pub fn by() -> Arg {
 
 pub fn common(engine: &str) -> [Arg; 6] {
     [
-        flag("engine", "ENGINE", &format!("simulate, exact or auto [default: {engine}]")),
-        flag("trials", "N", "Battles a cell: 1000000, 1e6 or 1M [default: 1,000,000]"),
-        flag("precision", "POINTS", "Enough trials for chances to within this, such as 0.05%")
-            .conflicts_with("trials"),
+        flag(
+            "engine",
+            "ENGINE",
+            &format!("simulate, exact or auto [default: {engine}]"),
+        ),
+        flag(
+            "trials",
+            "N",
+            "Battles a cell: 1000000, 1e6 or 1M [default: 1,000,000]",
+        ),
+        flag(
+            "precision",
+            "POINTS",
+            "Enough trials for chances to within this, such as 0.05%",
+        )
+        .conflicts_with("trials"),
         flag("seed", "N", "The seed of the dice [default: 1991]"),
         flag("threads", "N", "Threads to use [default: every core]"),
-        flag("format", "FORMAT", "table, csv, json or markdown [default: table]"),
+        flag(
+            "format",
+            "FORMAT",
+            "table, csv, json or markdown [default: table]",
+        ),
     ]
     .map(|arg| arg.help_heading("Common options"))
 }
@@ -50,8 +79,9 @@ pub fn settings(offered: impl Fn(&Game) -> bool) -> Vec<Arg> {
     }
     let arg = |name: &'static str| {
         let games = Game::all().filter(|game| offered(game));
-        let mut owners: Vec<(Mechanic, &Setting)> =
-            games.filter_map(|g| Some((g.mechanic, g.find(name)?))).collect();
+        let mut owners: Vec<(Mechanic, &Setting)> = games
+            .filter_map(|g| Some((g.mechanic, g.find(name)?)))
+            .collect();
         owners.dedup();
         let Some(&(mechanic, first)) = owners.first() else {
             return flag(name, "VALUES", "").num_args(0..=1).hide(true);
@@ -68,12 +98,21 @@ pub fn settings(offered: impl Fn(&Game) -> bool) -> Vec<Arg> {
             1 => format!("Settings of {mechanic}"),
             _ => "Settings (several values, as in 1..12, 0..9:3 or 0,2,5, make a grid)".to_owned(),
         };
-        if first.kind == Kind::YesNo { switch(name, &help) } else { flag(name, "VALUES", &help) }
-            .help_heading(heading)
+        if first.kind == Kind::YesNo {
+            switch(name, &help)
+        } else {
+            flag(name, "VALUES", &help)
+        }
+        .help_heading(heading)
     };
     names.into_iter().map(arg).collect()
 }
 
 fn help(setting: &Setting) -> String {
-    format!("{}. Use {} [default: {}]", setting.help, setting.allowed(), setting.default)
+    format!(
+        "{}. Use {} [default: {}]",
+        setting.help,
+        setting.allowed(),
+        setting.default
+    )
 }

@@ -55,7 +55,11 @@ pub fn run(
         }
         Err(error) => {
             console.note(format!("error: {error}"));
-            if error.is_bad_input() { ExitCode::from(BAD_INPUT) } else { ExitCode::FAILURE }
+            if error.is_bad_input() {
+                ExitCode::from(BAD_INPUT)
+            } else {
+                ExitCode::FAILURE
+            }
         }
     }
 }
@@ -77,7 +81,9 @@ fn obey(request: &Request, console: &mut Console) -> Result<()> {
 
 /// A blog turns the `--` of a flag into a long dash.
 fn mend_dashes(argument: OsString) -> OsString {
-    let rest = argument.to_str().and_then(|text| text.strip_prefix(['\u{2013}', '\u{2014}']));
+    let rest = argument
+        .to_str()
+        .and_then(|text| text.strip_prefix(['\u{2013}', '\u{2014}']));
     match rest.filter(|rest| rest.starts_with(char::is_alphabetic)) {
         Some(flag) => format!("--{flag}").into(),
         None => argument,
@@ -86,16 +92,22 @@ fn mend_dashes(argument: OsString) -> OsString {
 
 /// clap's message, with tips that suit people who are not programmers.
 fn explain(usage: &clap::Error) -> String {
-    let text =
-        usage.render().to_string().replace("tip: a similar argument exists: ", "did you mean ");
+    let text = usage
+        .render()
+        .to_string()
+        .replace("tip: a similar argument exists: ", "did you mean ");
     let text = text.replace("tip: a similar subcommand exists: ", "did you mean ");
     let mut paragraphs: Vec<String> = text.trim_end().split("\n\n").map(str::to_owned).collect();
     paragraphs.retain(|paragraph| !paragraph.contains("as a value, use"));
-    let word = usage.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    let word = usage
+        .get(ContextKind::InvalidArg)
+        .map(ToString::to_string)
+        .unwrap_or_default();
     let tip = match (usage.kind(), word.strip_prefix("--")) {
-        (Usage::MissingRequiredArgument, _) if word.contains("MECHANIC") => {
-            Some(format!("Name the mechanic: {}.", list(&Mechanic::NAMES, "or")))
-        }
+        (Usage::MissingRequiredArgument, _) if word.contains("MECHANIC") => Some(format!(
+            "Name the mechanic: {}.",
+            list(&Mechanic::NAMES, "or")
+        )),
         (Usage::UnknownArgument, Some(flag)) => {
             let sided = format!("attacker_{}", flag.replace('-', "_"));
             let is_sided = Game::all().any(|game| game.find(&sided).is_some());

@@ -18,12 +18,17 @@ pub fn need(request: &Request, console: &mut Console) -> Result<()> {
     let options = request.options(None)?.or_engine(Engine::Auto);
     let chance =
         numbers::chance(request.required("chance")).map_err(|p| Error::setting("chance", p))?;
-    let side = choice(request.text("side").unwrap_or("attacker"), &Side::BOTH.map(Side::name));
+    let side = choice(
+        request.text("side").unwrap_or("attacker"),
+        &Side::BOTH.map(Side::name),
+    );
     let side = Side::BOTH[side.map_err(|problem| Error::setting("side", problem))?];
     let figure = Figure::read(&grid, "by", request.text("by"))?;
     console.notes(Need::check(&grid, side)?);
     let folder = request.folder(None, None, [&grid], console)?;
-    folder.iter().try_for_each(|folder| folder.prepare("", &[FILE, PAGE]))?;
+    folder
+        .iter()
+        .try_for_each(|folder| folder.prepare("", &[FILE, PAGE]))?;
     let (progress, cache) = (console.progress(None), Cache::default());
     let runner = Runner::new(&progress).remembering(&cache);
     let needs = (0..grid.cells())
@@ -32,7 +37,9 @@ pub fn need(request: &Request, console: &mut Console) -> Result<()> {
     let document = report::need::document(&grid, &needs, chance, &figure, &options);
     let rows = |encoding| report::need::rows(&needs, chance, &options, encoding);
     console.show(format, &document, rows)?;
-    let Some(mut folder) = folder else { return Ok(()) };
+    let Some(mut folder) = folder else {
+        return Ok(());
+    };
     folder.write(FILE, &rows(Encoding::Csv))?;
     folder.write(PAGE, page(document, [&grid]).as_bytes())?;
     console.commit(folder)

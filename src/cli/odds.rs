@@ -9,23 +9,43 @@ use crate::study::{Answer, Digest, Figure, Plan, Runner, Sweep};
 use crate::words::capital;
 
 pub fn odds(request: &Request, console: &mut Console) -> Result<()> {
-    let (grid, options, format) = (request.grid()?, request.options(None)?, request.format(None)?);
+    let (grid, options, format) = (
+        request.grid()?,
+        request.options(None)?,
+        request.format(None)?,
+    );
     let (game, asked) = (grid.game, request.texts("measure"));
     let figure = Figure::read(&grid, "by", request.text("by"))?;
     let measures = game.measures_named(if asked.is_empty() { &["all"] } else { &asked })?;
     let plan = Plan::new(&grid, &options)?;
     console.notes(&plan.notes);
     let mut folder = request.folder(None, None, [&grid], console)?;
-    folder.iter().try_for_each(|folder| folder.prepare("", &sweep_rows::FILES))?;
-    let sweep =
-        Sweep { name: String::new(), title: None, grid, options, figure, measures, line: 0 };
-    let mut job = Job { sweep: &sweep, plan: &plan, folder: folder.as_mut() };
+    folder
+        .iter()
+        .try_for_each(|folder| folder.prepare("", &sweep_rows::FILES))?;
+    let sweep = Sweep {
+        name: String::new(),
+        title: None,
+        grid,
+        options,
+        figure,
+        measures,
+        line: 0,
+    };
+    let mut job = Job {
+        sweep: &sweep,
+        plan: &plan,
+        folder: folder.as_mut(),
+    };
     let progress = console.progress(Some(plan.trials));
     let runner = Runner::new(&progress);
     match format {
         Format::Rows(encoding) => {
-            let rows =
-                Rows::new(game, (!asked.is_empty()).then_some(&sweep.measures[..]), encoding);
+            let rows = Rows::new(
+                game,
+                (!asked.is_empty()).then_some(&sweep.measures[..]),
+                encoding,
+            );
             let mut writer = SheetWriter::start(&rows.sheet, &mut *console).map_err(unprinted)?;
             let digest = job.run(
                 &runner,
@@ -63,9 +83,16 @@ pub fn odds(request: &Request, console: &mut Console) -> Result<()> {
                         value.show(figure.scale(), 2)
                     ))
                 }));
-                blocks.extend(sweep::distributions(&kept.odds, &kept.reading, &sweep.measures));
+                blocks.extend(sweep::distributions(
+                    &kept.odds,
+                    &kept.reading,
+                    &sweep.measures,
+                ));
             }
-            console.print(markup.document(&Document { title: game.title(), blocks }))?;
+            console.print(markup.document(&Document {
+                title: game.title(),
+                blocks,
+            }))?;
             let matrix = Matrix::new(&digest);
             sweep::tables(&matrix)
                 .filter(|_| !each_cell)

@@ -13,10 +13,14 @@ impl Progress {
     pub fn new(trials: Option<u64>, shown: bool) -> Self {
         Self(shown.then(|| {
             let (bar, template) = match trials {
-                Some(trials) => {
-                    (ProgressBar::new(trials), "{bar:30} {percent:>3}%  {eta} left  {wide_msg}")
-                }
-                None => (ProgressBar::new_spinner(), "{spinner} working, {elapsed} so far"),
+                Some(trials) => (
+                    ProgressBar::new(trials),
+                    "{bar:30} {percent:>3}%  {eta} left  {wide_msg}",
+                ),
+                None => (
+                    ProgressBar::new_spinner(),
+                    "{spinner} working, {elapsed} so far",
+                ),
             };
             let style = ProgressStyle::with_template(template).expect("a valid template");
             let bar = bar.with_style(style.tick_chars("|/-\\ "));
@@ -26,7 +30,9 @@ impl Progress {
     }
 
     pub fn doing(&self, what: &str) {
-        self.0.iter().for_each(|bar| bar.set_message(what.to_owned()));
+        self.0
+            .iter()
+            .for_each(|bar| bar.set_message(what.to_owned()));
     }
 
     pub fn end(&self) {

@@ -24,7 +24,11 @@ impl Request {
     pub fn new(matches: &ArgMatches) -> Self {
         let (command, own) = matches.subcommand().expect("clap requires a command");
         let values = |id: &clap::Id| {
-            own.get_raw(id.as_str()).into_iter().flatten().map(OsString::from).collect()
+            own.get_raw(id.as_str())
+                .into_iter()
+                .flatten()
+                .map(OsString::from)
+                .collect()
         };
         Self {
             command: command.to_owned(),
@@ -34,7 +38,12 @@ impl Request {
 
     /// Each value of a flag that may be repeated.
     pub fn texts(&self, name: &str) -> Vec<&str> {
-        self.given.get(name).into_iter().flatten().filter_map(|value| value.to_str()).collect()
+        self.given
+            .get(name)
+            .into_iter()
+            .flatten()
+            .filter_map(|value| value.to_str())
+            .collect()
     }
 
     pub fn text(&self, name: &str) -> Option<&str> {
@@ -61,7 +70,10 @@ impl Request {
     }
 
     pub fn format(&self, study: Option<&Study>) -> Result<Format> {
-        match (self.text("format"), study.and_then(|study| Some((study, study.format.as_ref()?)))) {
+        match (
+            self.text("format"),
+            study.and_then(|study| Some((study, study.format.as_ref()?))),
+        ) {
             (Some(text), _) => Format::read(text),
             (_, Some((study, entry))) => {
                 Format::read(&entry.values.join(",")).map_err(|e| study.blame(entry.line, &e))
@@ -74,13 +86,17 @@ impl Request {
     pub fn options(&self, base: Option<&Options>) -> Result<Options> {
         let mut options = base.cloned().unwrap_or_default();
         for name in Options::NAMES {
-            self.text(name).map(|text| options.set(name, text)).transpose()?;
+            self.text(name)
+                .map(|text| options.set(name, text))
+                .transpose()?;
         }
         Ok(options)
     }
 
     pub fn game(&self) -> Result<&'static Game> {
-        let mechanic = self.text("mechanic").map_or(Ok(Mechanic::CancelSum), str::parse)?;
+        let mechanic = self
+            .text("mechanic")
+            .map_or(Ok(Mechanic::CancelSum), str::parse)?;
         Ok(mechanic.game(self.command == "fight" || self.yes("fight")?))
     }
 
@@ -143,7 +159,12 @@ impl Request {
             };
         };
         let mut inputs: Vec<PathBuf> = study.map(Study::files).unwrap_or_default();
-        inputs.extend(grids.into_iter().flat_map(|grid| grid.rulebook.files()).map(Path::to_owned));
+        inputs.extend(
+            grids
+                .into_iter()
+                .flat_map(|grid| grid.rulebook.files())
+                .map(Path::to_owned),
+        );
         console.outlive_the_reader();
         Folder::open(root, &inputs, svg).map(Some)
     }

@@ -12,8 +12,11 @@ use crate::study::{Battle, Plan, Roll};
 pub fn roll(request: &Request, console: &mut Console) -> Result<()> {
     let (battle, options) = (Battle::of(request.grid()?)?, request.options(None)?);
     let format = request.format(None)?;
-    let mut rolls =
-        if request.text("seed").is_some() { Rolls::seeded(options.seed) } else { Rolls::fresh() };
+    let mut rolls = if request.text("seed").is_some() {
+        Rolls::seeded(options.seed)
+    } else {
+        Rolls::fresh()
+    };
     for name in Rolls::NAMES {
         rolls = request
             .text(name)
@@ -21,12 +24,14 @@ pub fn roll(request: &Request, console: &mut Console) -> Result<()> {
             .try_fold(rolls, |rolls, faces| rolls.read(name, faces))?;
     }
     let roll = battle.roll(&rolls)?;
-    let unused =
-        Options::NAMES.into_iter().filter(|&name| name != "seed" && request.text(name).is_some());
+    let unused = Options::NAMES
+        .into_iter()
+        .filter(|&name| name != "seed" && request.text(name).is_some());
     console.notes(unused.map(|name| format!("{name} has no effect on a single roll")));
     console.notes(Plan::new(&roll.grid, &Options::new())?.notes);
-    let again =
-        roll.seed().map(|seed| format!("Seed {seed}: add --seed {seed} to roll the same again."));
+    let again = roll
+        .seed()
+        .map(|seed| format!("Seed {seed}: add --seed {seed} to roll the same again."));
     match format {
         Format::People(Markup::Terminal) => console.print(
             roll.story
@@ -37,7 +42,13 @@ pub fn roll(request: &Request, console: &mut Console) -> Result<()> {
                 .collect::<String>(),
         ),
         Format::People(markup) => {
-            let lines = roll.story.lines.iter().chain(&again).cloned().map(Block::Text);
+            let lines = roll
+                .story
+                .lines
+                .iter()
+                .chain(&again)
+                .cloned()
+                .map(Block::Text);
             console.print(markup.blocks(&lines.collect::<Vec<_>>()))
         }
         Format::Rows(encoding) => {
@@ -56,6 +67,10 @@ fn rows(roll: &Roll) -> impl Iterator<Item = Vec<Field>> {
         .measures()
         .flat_map(|(name, odds)| odds.outcomes().map(move |(outcome, _)| (name, outcome)));
     outcomes.map(move |(name, outcome)| {
-        [shared.clone(), vec![Field::text(name), Field::outcome(outcome)]].concat()
+        [
+            shared.clone(),
+            vec![Field::text(name), Field::outcome(outcome)],
+        ]
+        .concat()
     })
 }

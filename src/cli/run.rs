@@ -25,7 +25,10 @@ const MOST_UNASKED: usize = 2000;
 pub fn run(request: &Request, console: &mut Console) -> Result<()> {
     let started = Instant::now();
     let study = request.study()?.map_or_else(Study::built_in, Ok)?;
-    let (format, options) = (request.format(Some(&study))?, request.options(Some(&study.options))?);
+    let (format, options) = (
+        request.format(Some(&study))?,
+        request.options(Some(&study.options))?,
+    );
     let plans = study.sweeps.iter().map(|sweep| {
         Plan::new(&sweep.grid, &request.options(Some(&sweep.options))?)
             .map_err(|error| study.blame(sweep.line, &error))
@@ -44,16 +47,31 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
         .iter()
         .zip(&plans)
         .flat_map(|(s, plan)| plan.notes.iter().map(|note| format!("{}: {note}", s.name)));
-    console.notes(notes.chain(balance.iter().filter_map(|balance| balance.0.fights.assumption())));
+    console.notes(
+        notes.chain(
+            balance
+                .iter()
+                .filter_map(|balance| balance.0.fights.assumption()),
+        ),
+    );
     let judged = balance.iter().flat_map(|balance| balance.0.fights.grids());
-    let mut folder =
-        request.folder(Some("output"), Some(&study), judged, console)?.expect("there is a default");
+    let mut folder = request
+        .folder(Some("output"), Some(&study), judged, console)?
+        .expect("there is a default");
     folder.prepare("", &[PAGE])?;
-    study.sweeps.iter().try_for_each(|sweep| folder.prepare(&sweep.name, &sweep_rows::FILES))?;
-    balance.iter().try_for_each(|_| tune::prepare(&folder, BALANCE))?;
+    study
+        .sweeps
+        .iter()
+        .try_for_each(|sweep| folder.prepare(&sweep.name, &sweep_rows::FILES))?;
+    balance
+        .iter()
+        .try_for_each(|_| tune::prepare(&folder, BALANCE))?;
 
-    let progress =
-        console.progress(Some(plans.iter().fold(0, |sum, plan| plan.trials.saturating_add(sum))));
+    let progress = console.progress(Some(
+        plans
+            .iter()
+            .fold(0, |sum, plan| plan.trials.saturating_add(sum)),
+    ));
     let mut job = Job {
         folder: &mut folder,
         progress: &progress,
@@ -67,10 +85,21 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
         Some((subject, limits, goals)) => job.balance(subject, limits, goals)?,
         None => job.audit_unasked(&plans),
     }
-    let Job { report, convergence, rolled, .. } = job;
-    let (agreement, chart) = (report.agreement, convergence.as_ref().map(chart::convergence));
+    let Job {
+        report,
+        convergence,
+        rolled,
+        ..
+    } = job;
+    let (agreement, chart) = (
+        report.agreement,
+        convergence.as_ref().map(chart::convergence),
+    );
     folder.write_charts("", chart.as_slice())?;
-    let title = study.title.clone().unwrap_or_else(|| "Battle odds".to_owned());
+    let title = study
+        .title
+        .clone()
+        .unwrap_or_else(|| "Battle odds".to_owned());
     folder.write(PAGE, report.document(&title, chart).page().as_bytes())?;
     let root = folder.root().to_owned();
     let files = folder.commit()?;
@@ -78,12 +107,19 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
     let battles =
         rolled.iter().map(|rolled| rolled.1).sum::<u64>() + convergence.map_or(0, |c| c.battles);
     let mut blocks = vec![
-        Block::Text(format!("Wrote {} to {}:", count(files.len(), "file"), root.display())),
+        Block::Text(format!(
+            "Wrote {} to {}:",
+            count(files.len(), "file"),
+            root.display()
+        )),
         written(&root, &files),
     ];
     blocks.push(Block::Text(speed(battles, started.elapsed().as_secs_f64())));
     blocks.extend((battles > 0).then(|| Block::Text(method::agreement(&agreement))));
-    blocks.push(Block::Text(format!("Open {} to read the results.", root.join(PAGE).display())));
+    blocks.push(Block::Text(format!(
+        "Open {} to read the results.",
+        root.join(PAGE).display()
+    )));
     match format {
         Format::People(markup) => {
             console.print(markup.blocks(&blocks).trim_end().to_owned() + "\n")
@@ -153,14 +189,22 @@ struct Job<'a> {
 
 impl Job<'_> {
     fn sweeps(&mut self, study: &Study, plans: &[Plan]) -> Result<()> {
-        let runner = Runner { cross_check: true, ..Runner::new(self.progress) };
+        let runner = Runner {
+            cross_check: true,
+            ..Runner::new(self.progress)
+        };
         for (number, (sweep, plan)) in study.sweeps.iter().zip(plans).enumerate() {
             self.progress.doing(&sweep.name);
             let (digest, charts) =
                 sweep_rows::write(self.folder, sweep, plan, &runner, |_| (), Ok)?;
-            let first_of_its_game =
-                plans[..number].iter().all(|other| !std::ptr::eq(other.grid.game, plan.grid.game));
-            let worths = if first_of_its_game { worths(&digest) } else { Vec::new() };
+            let first_of_its_game = plans[..number]
+                .iter()
+                .all(|other| !std::ptr::eq(other.grid.game, plan.grid.game));
+            let worths = if first_of_its_game {
+                worths(&digest)
+            } else {
+                Vec::new()
+            };
             if self.convergence.is_none() && digest.agreement.cells > 0 {
                 self.convergence =
                     Convergence::measure(&plan.grid.at(digest.focus), &plan.options)?;
@@ -172,8 +216,12 @@ impl Job<'_> {
     }
 
     fn balance(&mut self, subject: &Subject, limits: &Limits, goals: &Goals) -> Result<()> {
-        let tuning =
-            Tuning::of(subject, goals, limits, &Runner::new(&()).remembering(&Cache::default()))?;
+        let tuning = Tuning::of(
+            subject,
+            goals,
+            limits,
+            &Runner::new(&()).remembering(&Cache::default()),
+        )?;
         audit::write(self.folder, BALANCE, subject, &tuning.before)?;
         tune::write(self.folder, BALANCE, subject, &tuning)?;
         self.report.add_audit(subject, &tuning.before);
@@ -183,9 +231,13 @@ impl Job<'_> {
 
     /// With no scenarios, the report audits the first sweep that reads one table, if that is quick.
     fn audit_unasked(&mut self, plans: &[Plan]) {
-        let found =
-            plans.iter().filter(|plan| plan.grid.cells() <= MOST_UNASKED).find_map(|plan| {
-                let fights = Fights::new().scenario("sweep", 1.0, plan.grid.clone()).ok()?;
+        let found = plans
+            .iter()
+            .filter(|plan| plan.grid.cells() <= MOST_UNASKED)
+            .find_map(|plan| {
+                let fights = Fights::new()
+                    .scenario("sweep", 1.0, plan.grid.clone())
+                    .ok()?;
                 let subject =
                     Subject::new(&fights, None, &plan.options.clone().engine(Engine::Auto)).ok()?;
                 let audit = patiently(|runner| Audit::of(&subject, &Limits::new(), runner))?;
@@ -197,13 +249,18 @@ impl Job<'_> {
 
 /// Work for the report, which is left out if it would be slow.
 fn patiently<T>(work: impl FnOnce(&Runner) -> Result<T>) -> Option<T> {
-    work(&Runner { patience: Some(PATIENCE), ..Runner::new(&()).remembering(&Cache::default()) })
-        .ok()
+    work(&Runner {
+        patience: Some(PATIENCE),
+        ..Runner::new(&()).remembering(&Cache::default())
+    })
+    .ok()
 }
 
 fn worths(digest: &Digest) -> Vec<Worth> {
-    let (battle, options) =
-        (digest.grid.at(digest.focus), digest.options.clone().engine(Engine::Auto));
+    let (battle, options) = (
+        digest.grid.at(digest.focus),
+        digest.options.clone().engine(Engine::Auto),
+    );
     let has_forces = battle.game.find(Side::Attacker.name()).is_some();
     let priced = has_forces.then(|| {
         patiently(|runner| Worth::all(&battle, Side::Attacker, &digest.figure, &options, runner))
@@ -212,17 +269,23 @@ fn worths(digest: &Digest) -> Vec<Worth> {
 }
 
 fn written(root: &Path, files: &[PathBuf]) -> Block {
-    let folders = files.chunk_by(|a, b| a.parent() == b.parent()).map(|files| {
-        let names: Vec<_> = files
-            .iter()
-            .filter_map(|file| file.file_name())
-            .map(|name| name.to_string_lossy())
-            .collect();
-        match files[0].parent().filter(|&folder| folder != root).and_then(Path::file_name) {
-            Some(folder) => format!("{}/: {}", folder.display(), names.join(", ")),
-            None => names.join(", "),
-        }
-    });
+    let folders = files
+        .chunk_by(|a, b| a.parent() == b.parent())
+        .map(|files| {
+            let names: Vec<_> = files
+                .iter()
+                .filter_map(|file| file.file_name())
+                .map(|name| name.to_string_lossy())
+                .collect();
+            match files[0]
+                .parent()
+                .filter(|&folder| folder != root)
+                .and_then(Path::file_name)
+            {
+                Some(folder) => format!("{}/: {}", folder.display(), names.join(", ")),
+                None => names.join(", "),
+            }
+        });
     Block::List(folders.collect())
 }
 

@@ -18,8 +18,10 @@ pub fn tune(request: &Request, console: &mut Console) -> Result<()> {
     let format = request.format(study.as_ref())?;
     let mut goals = study.as_ref().map_or(Ok(Goals::new()), Goals::of)?;
     for (name, _) in Goals::KEYS {
-        goals =
-            request.texts(name).into_iter().try_fold(goals, |goals, text| goals.set(name, text))?;
+        goals = request
+            .texts(name)
+            .into_iter()
+            .try_fold(goals, |goals, text| goals.set(name, text))?;
     }
     let fights = goals.fights(&request.fights(study.as_ref())?)?;
     let (subject, limits) = audit::subject(request, study.as_ref(), &fights, console)?;
@@ -28,10 +30,16 @@ pub fn tune(request: &Request, console: &mut Console) -> Result<()> {
     let mut folder = folder.expect("there is a default");
     prepare(&folder, "")?;
     let (progress, cache) = (console.progress(None), Cache::default());
-    let tuning =
-        Tuning::of(&subject, &goals, &limits, &Runner::new(&progress).remembering(&cache))?;
+    let tuning = Tuning::of(
+        &subject,
+        &goals,
+        &limits,
+        &Runner::new(&progress).remembering(&cache),
+    )?;
     let document = report::tune::document(&subject, &tuning);
-    console.show(format, &document, |encoding| report::tune::rows(&tuning, encoding))?;
+    console.show(format, &document, |encoding| {
+        report::tune::rows(&tuning, encoding)
+    })?;
     write(&mut folder, "", &subject, &tuning)?;
     folder.write(PAGE, page(document, fights.grids()).as_bytes())?;
     console.commit(folder)
@@ -44,7 +52,10 @@ pub fn prepare(folder: &Folder, within: &str) -> Result<()> {
 
 pub fn write(folder: &mut Folder, within: &str, subject: &Subject, tuning: &Tuning) -> Result<()> {
     folder.write_tables(within, &report::tune::tables(tuning))?;
-    let sheets = [report::tune::rows(tuning, Encoding::Csv), report::tune::goal_rows(tuning)];
+    let sheets = [
+        report::tune::rows(tuning, Encoding::Csv),
+        report::tune::goal_rows(tuning),
+    ];
     FILES
         .iter()
         .zip(sheets)

@@ -39,7 +39,8 @@ impl Force {
     /// Past 200 units, outside d2 to d20, or with a modifier outside −20 to 20.
     pub fn with(self, units: usize, sides: u32, modifier: i32) -> Result<Self> {
         let units = i64::try_from(units).unwrap_or(i64::MAX);
-        self.checked(units, sides.into(), modifier.into()).map_err(|p| Error::setting("force", p))
+        self.checked(units, sides.into(), modifier.into())
+            .map_err(|p| Error::setting("force", p))
     }
 
     /// How many units it has.
@@ -52,14 +53,21 @@ impl Force {
             return Err(format!("a d{sides} is not allowed: use d2 to d20"));
         }
         if modifier.unsigned_abs() > MOST_MODIFIER as u64 {
-            return Err(format!("a modifier of {modifier} is past the limit: use -20 to 20"));
+            return Err(format!(
+                "a modifier of {modifier} is past the limit: use -20 to 20"
+            ));
         }
         if units > (MOST_DICE - self.units()) as i64 {
             return Err(format!("a side can have at most {MOST_DICE} dice"));
         }
         if units > 0 {
-            self.groups
-                .push((Die { modifier: modifier as i8, sides: sides as u8 }, units as usize));
+            self.groups.push((
+                Die {
+                    modifier: modifier as i8,
+                    sides: sides as u8,
+                },
+                units as usize,
+            ));
         }
         Ok(self)
     }
@@ -76,17 +84,27 @@ impl Force {
 
     /// The same dice in the order written.
     pub(crate) fn dice(&self, modifier: i32) -> impl Iterator<Item = Die> {
-        self.modified(modifier).flat_map(|(die, count)| std::iter::repeat_n(die, count))
+        self.modified(modifier)
+            .flat_map(|(die, count)| std::iter::repeat_n(die, count))
     }
 
     fn modified(&self, modifier: i32) -> impl Iterator<Item = (Die, usize)> {
-        let modify = move |die: Die| Die { modifier: die.modifier + modifier as i8, ..die };
-        self.groups.iter().map(move |&(die, count)| (modify(die), count))
+        let modify = move |die: Die| Die {
+            modifier: die.modifier + modifier as i8,
+            ..die
+        };
+        self.groups
+            .iter()
+            .map(move |&(die, count)| (modify(die), count))
     }
 
     /// The fewest units that [`Self::resized`] can give.
     pub(crate) fn core(&self) -> usize {
-        if self.groups.len() > 1 { self.units() } else { 1 }
+        if self.groups.len() > 1 {
+            self.units()
+        } else {
+            1
+        }
     }
 
     /// A force of one kind at another size, or a mixed one made up to size with plain d6.
@@ -102,7 +120,10 @@ impl Force {
 
     /// The count, if it is nothing but plain d6.
     pub(crate) fn plain(&self) -> Option<usize> {
-        self.groups.iter().all(|group| group.0 == Die::D6).then(|| self.units())
+        self.groups
+            .iter()
+            .all(|group| group.0 == Die::D6)
+            .then(|| self.units())
     }
 }
 
@@ -118,9 +139,10 @@ impl fmt::Display for Force {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.plain() {
             Some(units) => write!(f, "{units}"),
-            None => {
-                f.write_str(&joined(self.groups.iter().map(|(die, n)| format!("{n}{die}")), " "))
-            }
+            None => f.write_str(&joined(
+                self.groups.iter().map(|(die, n)| format!("{n}{die}")),
+                " ",
+            )),
         }
     }
 }

@@ -19,7 +19,11 @@ pub fn force(text: &str) -> Result<Force, String> {
     let mut force = Force::new();
     let mut bare_counts = 0;
     loop {
-        let Group { units, sides, modifier } = group(&mut rest).ok_or_else(not_a_force)?;
+        let Group {
+            units,
+            sides,
+            modifier,
+        } = group(&mut rest).ok_or_else(not_a_force)?;
         bare_counts += usize::from(sides.is_none() && modifier.is_none());
         let (units, sides) = (units.unwrap_or(1), sides.unwrap_or(6));
         force = force.checked(units, sides, modifier.unwrap_or(0))?;
@@ -51,13 +55,27 @@ pub fn force(text: &str) -> Result<Force, String> {
 fn group(rest: &mut &str) -> Option<Group> {
     let units = number(rest);
     // `3 d8` is three d8, and not three d6 and a d8.
-    let sides = if take(rest, "d") || take(rest, " d") { Some(number(rest)?) } else { None };
-    let modifier = if take(rest, "@") || take(rest, " @") { Some(signed(rest)?) } else { None };
-    units.or(sides).map(|_| Group { units, sides, modifier })
+    let sides = if take(rest, "d") || take(rest, " d") {
+        Some(number(rest)?)
+    } else {
+        None
+    };
+    let modifier = if take(rest, "@") || take(rest, " @") {
+        Some(signed(rest)?)
+    } else {
+        None
+    };
+    units.or(sides).map(|_| Group {
+        units,
+        sides,
+        modifier,
+    })
 }
 
 fn take(rest: &mut &str, prefix: &str) -> bool {
-    rest.strip_prefix(prefix).map(|after| *rest = after).is_some()
+    rest.strip_prefix(prefix)
+        .map(|after| *rest = after)
+        .is_some()
 }
 
 fn signed(rest: &mut &str) -> Option<i64> {

@@ -11,12 +11,19 @@ pub struct Die {
 }
 
 impl Die {
-    pub const D6: Self = Self { modifier: 0, sides: 6 };
+    pub const D6: Self = Self {
+        modifier: 0,
+        sides: 6,
+    };
 
     /// What a face counts as. With `clamp`, 6+2 on a d6 is 6, and 1−1 is 1.
     pub fn score(self, face: u8, clamp: bool) -> i8 {
         let score = face as i8 + self.modifier;
-        if clamp { score.clamp(1, self.sides as i8) } else { score }
+        if clamp {
+            score.clamp(1, self.sides as i8)
+        } else {
+            score
+        }
     }
 
     /// The score of each face, lowest first.
@@ -68,7 +75,9 @@ impl Pool {
 
     /// Each die, best first.
     pub fn dice(&self) -> impl Iterator<Item = Die> {
-        self.0.iter().flat_map(|&(die, count)| std::iter::repeat_n(die, count))
+        self.0
+            .iter()
+            .flat_map(|&(die, count)| std::iter::repeat_n(die, count))
     }
 
     /// The dice of these ranks, where 0 is the best.
@@ -77,13 +86,19 @@ impl Pool {
         Self::new(self.0.iter().map(|&(die, count)| {
             let start = end;
             end += count;
-            (die, end.min(ranks.end).saturating_sub(start.max(ranks.start)))
+            (
+                die,
+                end.min(ranks.end).saturating_sub(start.max(ranks.start)),
+            )
         }))
     }
 
     /// The most that the dice can add up to, when each stays on its faces.
     pub fn highest_sum(&self) -> usize {
-        self.0.iter().map(|&(die, count)| die.score(die.sides, true) as usize * count).sum()
+        self.0
+            .iter()
+            .map(|&(die, count)| die.score(die.sides, true) as usize * count)
+            .sum()
     }
 
     /// Every score that a die of either pool can show, highest first.
@@ -111,16 +126,43 @@ mod tests {
 
     #[test]
     fn a_modified_die_stays_on_its_faces() {
-        assert_eq!(Die { modifier: 2, sides: 6 }.score(6, true), 6);
-        assert_eq!(Die { modifier: -1, sides: 6 }.score(1, true), 1);
-        assert_eq!(Die { modifier: -1, sides: 6 }.score(1, false), 0);
+        assert_eq!(
+            Die {
+                modifier: 2,
+                sides: 6
+            }
+            .score(6, true),
+            6
+        );
+        assert_eq!(
+            Die {
+                modifier: -1,
+                sides: 6
+            }
+            .score(1, true),
+            1
+        );
+        assert_eq!(
+            Die {
+                modifier: -1,
+                sides: 6
+            }
+            .score(1, false),
+            0
+        );
     }
 
     #[test]
     fn units_rank_by_modifier_and_then_by_size() {
-        let pool = "1d20@-1 2d6 1d8 1d4@+1 1d6".parse::<Force>().unwrap().pool(0);
+        let pool = "1d20@-1 2d6 1d8 1d4@+1 1d6"
+            .parse::<Force>()
+            .unwrap()
+            .pool(0);
         let ranked: Vec<_> = pool.dice().map(|die| die.to_string()).collect();
         assert_eq!(ranked, ["d4@+1", "d8", "d6", "d6", "d6", "d20@-1"]);
-        assert_eq!(pool.ranks(1..3), "1d8 1d6".parse::<Force>().unwrap().pool(0));
+        assert_eq!(
+            pool.ranks(1..3),
+            "1d8 1d6".parse::<Force>().unwrap().pool(0)
+        );
     }
 }

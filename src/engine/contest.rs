@@ -45,7 +45,9 @@ impl<'a> Scrud<'a> {
         Self {
             fight,
             units,
-            tolls: tolls.map(|(lost, carried)| (lost as u16, carried as u8)).collect(),
+            tolls: tolls
+                .map(|(lost, carried)| (lost as u16, carried as u8))
+                .collect(),
             endings: vec![OnceLock::new(); (units[0] + 1) * (units[1] + 1)],
         }
     }
@@ -74,7 +76,9 @@ impl Contest for Scrud<'_> {
         let lost = [usize::from(state[0].lost), usize::from(state[1].lost)];
         *self.endings[lost[0] * (self.units[1] + 1) + lost[1]].get_or_init(|| {
             let stalled = || self.fight.is_stalled(&self.fight.round_after(lost));
-            self.fight.ending(lost).or_else(|| stalled().then_some(Ending::Stalemate))
+            self.fight
+                .ending(lost)
+                .or_else(|| stalled().then_some(Ending::Stalemate))
         })
     }
 
@@ -96,13 +100,19 @@ pub struct CancelSum<'a> {
 
 impl<'a> CancelSum<'a> {
     pub fn new(fight: &'a cancel_sum::Fight) -> Self {
-        Self { fight, phases: fight.phases(), stalled: stalled_phases(fight) }
+        Self {
+            fight,
+            phases: fight.phases(),
+            stalled: stalled_phases(fight),
+        }
     }
 
     #[inline]
     pub fn rows(&self, phase: usize, sums: [u16; 2]) -> [u16; 2] {
         let scoring = &self.phases[phase].1;
-        scoring.inflicts(&scoring.verdict(sums)).map(|row| row as u16)
+        scoring
+            .inflicts(&scoring.verdict(sums))
+            .map(|row| row as u16)
     }
 }
 
@@ -140,17 +150,24 @@ pub fn stalled_phases(fight: &cancel_sum::Fight) -> [bool; 4] {
     let phases = fight.phases();
     let mut stalled = [false; 4];
     for (phase, (round, scoring)) in phases.iter().enumerate() {
-        let sides =
-            [1, 2].map(|bit| Standing { disordered: phase & bit != 0, ..Standing::default() });
+        let sides = [1, 2].map(|bit| Standing {
+            disordered: phase & bit != 0,
+            ..Standing::default()
+        });
         let changes = |rows| fight.after(sides, rows) != sides;
         let changed_by = |sums| changes(scoring.inflicts(&scoring.verdict(sums)));
         let at_most = Side::BOTH.map(|side| {
             let score = scoring.score(side, round.highest_sums()[side] as u16);
             let columns = scoring.columns().iter().filter(|_| scoring.armed[side]);
-            columns.map(|&column| scoring.row(side, column, score)).max().unwrap_or(0)
+            columns
+                .map(|&column| scoring.row(side, column, score))
+                .max()
+                .unwrap_or(0)
         });
         let matchup = Matchup::CancelSum(round.clone());
-        stalled[phase] = if Side::BOTH.into_iter().any(|side| changed_by(round.sums_at_best(side)))
+        stalled[phase] = if Side::BOTH
+            .into_iter()
+            .any(|side| changed_by(round.sums_at_best(side)))
         {
             false
         } else if !changes(at_most) {

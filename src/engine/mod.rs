@@ -42,19 +42,37 @@ pub fn is_exact(matchup: &Matchup, options: &Options) -> bool {
 
 /// The tally of each matchup, in order.
 pub fn tallies(matchups: &[&Matchup], options: &Options, watch: &dyn Watch) -> Result<Vec<Tally>> {
-    let chosen: Vec<bool> = matchups.iter().map(|matchup| is_exact(matchup, options)).collect();
+    let chosen: Vec<bool> = matchups
+        .iter()
+        .map(|matchup| is_exact(matchup, options))
+        .collect();
     let those = |exact| -> Vec<&Matchup> {
-        matchups.iter().zip(&chosen).filter(|(_, is)| **is == exact).map(|(m, _)| *m).collect()
+        matchups
+            .iter()
+            .zip(&chosen)
+            .filter(|(_, is)| **is == exact)
+            .map(|(m, _)| *m)
+            .collect()
     };
     let mut worked_out = exact::tallies(&those(true))?.into_iter();
     watch.advance(options.trials.saturating_mul(worked_out.len() as u64));
     let roll = |matchup| simulate::tally(matchup, options, watch);
-    let mut rolled = those(false).into_par_iter().map(roll).collect::<Vec<_>>().into_iter();
+    let mut rolled = those(false)
+        .into_par_iter()
+        .map(roll)
+        .collect::<Vec<_>>()
+        .into_iter();
     if watch.stopped() {
         return Err(Error::Stopped);
     }
     Ok(chosen
         .iter()
-        .filter_map(|&exact| if exact { worked_out.next() } else { rolled.next() })
+        .filter_map(|&exact| {
+            if exact {
+                worked_out.next()
+            } else {
+                rolled.next()
+            }
+        })
         .collect())
 }

@@ -54,7 +54,12 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         // The seed is the year in which SCRUD was published.
-        Self { engine: None, trials: 1_000_000, seed: 1991, threads: None }
+        Self {
+            engine: None,
+            trials: 1_000_000,
+            seed: 1991,
+            threads: None,
+        }
     }
 }
 
@@ -69,7 +74,10 @@ impl Options {
     /// The engine. Without one, odds and grids are simulated, and audits and tuning use
     /// [`Engine::Auto`].
     pub fn engine(self, engine: Engine) -> Self {
-        Self { engine: Some(engine), ..self }
+        Self {
+            engine: Some(engine),
+            ..self
+        }
     }
 
     /// Battles a cell, from 1 to 10¹². Any other number is refused when odds are asked for.
@@ -84,7 +92,10 @@ impl Options {
 
     /// Threads, from 1 to 1,024. Without it, work runs on the caller's rayon pool.
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads), ..self }
+        Self {
+            threads: Some(threads),
+            ..self
+        }
     }
 
     /// These options, with an engine for when none was chosen.
@@ -130,7 +141,10 @@ impl Options {
         if !(1..=MOST_TRIALS).contains(&self.trials) {
             return past("trials", MOST_TRIALS);
         }
-        if self.threads.is_some_and(|threads| !(1..=MOST_THREADS).contains(&threads)) {
+        if self
+            .threads
+            .is_some_and(|threads| !(1..=MOST_THREADS).contains(&threads))
+        {
             return past("threads", MOST_THREADS as u64);
         }
         Ok(())

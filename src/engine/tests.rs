@@ -17,7 +17,8 @@ fn worked_out(matchup: &Matchup) -> Tally {
 }
 
 fn rolls(dice: &[Die]) -> usize {
-    dice.iter().fold(1, |rolls, die| rolls.saturating_mul(die.sides.into()))
+    dice.iter()
+        .fold(1, |rolls, die| rolls.saturating_mul(die.sides.into()))
 }
 
 /// The scores of every roll of some dice.
@@ -39,7 +40,10 @@ fn assert_same(ours: &Joint, listed: &Joint) {
         listed.iter().map(|e| e.0).collect::<Vec<_>>()
     );
     for ((pair, ours), (_, listed)) in ours.iter().zip(listed.iter()) {
-        assert!((ours - listed).abs() < 1e-11, "{pair:?}: {ours} against {listed}");
+        assert!(
+            (ours - listed).abs() < 1e-11,
+            "{pair:?}: {ours} against {listed}"
+        );
     }
 }
 
@@ -58,22 +62,35 @@ fn assert_fits(counts: &Joint, chances: &Joint, what: &str) {
             bins.push([0.0; 2]);
         }
         let bin = bins.last_mut().unwrap();
-        *bin = [bin[0] + seen.get(&pair).unwrap_or(&0.0), bin[1] + chance * trials];
+        *bin = [
+            bin[0] + seen.get(&pair).unwrap_or(&0.0),
+            bin[1] + chance * trials,
+        ];
     }
     if let [.., before, last] = &mut bins[..] {
         *before = [before[0] + last[0], before[1] + last[1]];
         bins.pop();
     }
-    let statistic: f64 =
-        bins.iter().map(|[seen, expected]| (seen - expected).powi(2) / expected).sum();
-    let bound = ChiSquared::new(bins.len().max(2) as f64 - 1.0).unwrap().inverse_cdf(1.0 - 1e-6);
-    assert!(statistic < bound, "{what}: chi-square {statistic} over {} bins", bins.len());
+    let statistic: f64 = bins
+        .iter()
+        .map(|[seen, expected]| (seen - expected).powi(2) / expected)
+        .sum();
+    let bound = ChiSquared::new(bins.len().max(2) as f64 - 1.0)
+        .unwrap()
+        .inverse_cdf(1.0 - 1e-6);
+    assert!(
+        statistic < bound,
+        "{what}: chi-square {statistic} over {} bins",
+        bins.len()
+    );
 }
 
 fn assert_engines_agree(mechanic: Mechanic, fight: bool, settings: &str, trials: u64) {
     let matchup = matchup(mechanic, fight, settings);
-    let (exact, simulated) =
-        (worked_out(&matchup), simulate::tally(&matchup, &Options::new().trials(trials), &()));
+    let (exact, simulated) = (
+        worked_out(&matchup),
+        simulate::tally(&matchup, &Options::new().trials(trials), &()),
+    );
     assert!((exact.sides.total() - 1.0).abs() < 1e-9, "{settings}");
     assert_fits(&simulated.sides, &exact.sides, settings);
     if fight {
@@ -82,7 +99,10 @@ fn assert_engines_agree(mechanic: Mechanic, fight: bool, settings: &str, trials:
 }
 
 fn swapped(settings: &str) -> String {
-    settings.replace("attacker", "\0").replace("defender", "attacker").replace('\0', "defender")
+    settings
+        .replace("attacker", "\0")
+        .replace("defender", "attacker")
+        .replace('\0', "defender")
 }
 
 proptest! {
@@ -205,8 +225,9 @@ fn sharing_a_walk_changes_no_bit() {
     for mechanic in [Mechanic::Scrud, Mechanic::CancelSum] {
         let sizes =
             (1..=5).flat_map(|a| (1..=5).map(move |d| format!("attacker={a};defender={d}d8")));
-        let matchups: Vec<Matchup> =
-            sizes.map(|settings| matchup(mechanic, false, &settings)).collect();
+        let matchups: Vec<Matchup> = sizes
+            .map(|settings| matchup(mechanic, false, &settings))
+            .collect();
         let shared = exact::tallies(&matchups.iter().collect::<Vec<_>>()).unwrap();
         assert_eq!(shared, matchups.iter().map(worked_out).collect::<Vec<_>>());
     }
@@ -214,8 +235,16 @@ fn sharing_a_walk_changes_no_bit() {
 
 #[test]
 fn nothing_is_pruned_however_rare() {
-    let tally = worked_out(&matchup(Mechanic::CancelSum, false, "attacker=16;defender=16"));
-    let (_, chance) = tally.sides.iter().find(|entry| entry.0 == [96, 80]).unwrap();
+    let tally = worked_out(&matchup(
+        Mechanic::CancelSum,
+        false,
+        "attacker=16;defender=16",
+    ));
+    let (_, chance) = tally
+        .sides
+        .iter()
+        .find(|entry| entry.0 == [96, 80])
+        .unwrap();
     assert!((chance * 6_f64.powi(32) - 1.0).abs() < 1e-9);
 }
 
@@ -223,7 +252,10 @@ fn nothing_is_pruned_however_rare() {
 fn a_stalemate_ends_at_once_and_rolls_nothing() {
     for (mechanic, settings) in [
         (Mechanic::Scrud, "attacker=2;defender=2;carry_defeats=false"),
-        (Mechanic::Scrud, "attacker_modifier=5;defender_modifier=5;attrition=true"),
+        (
+            Mechanic::Scrud,
+            "attacker_modifier=5;defender_modifier=5;attrition=true",
+        ),
         (Mechanic::CancelSum, "attacker_grit=100;defender_grit=100"),
         (Mechanic::CancelSum, "attacker=3@5;defender=3@5"),
         (Mechanic::Edna, "rating=12"),

@@ -87,7 +87,9 @@ struct Entry {
 impl Distribution {
     /// Each outcome and its chance. Numbers come in rising order.
     pub fn outcomes(&self) -> impl Iterator<Item = (&Outcome, Estimate)> {
-        self.entries.iter().map(|e| (&e.outcome, Estimate::share(e.hits, e.misses, self.exact)))
+        self.entries
+            .iter()
+            .map(|e| (&e.outcome, Estimate::share(e.hits, e.misses, self.exact)))
     }
 
     /// The chance of one outcome.
@@ -112,13 +114,19 @@ impl Distribution {
     pub fn mean(&self) -> Option<Estimate> {
         self.entries.first()?.outcome.number()?;
         let average = |of: &dyn Fn(f64) -> f64| {
-            self.numbers().map(|(n, weight)| of(n.into()) * weight).sum::<f64>() / self.total
+            self.numbers()
+                .map(|(n, weight)| of(n.into()) * weight)
+                .sum::<f64>()
+                / self.total
         };
         let mean = average(&|n| n);
         Some(if self.exact {
             Estimate::exactly(mean)
         } else {
-            Estimate::around(mean, Z_95 * (average(&|n| (n - mean).powi(2)) / self.total).sqrt())
+            Estimate::around(
+                mean,
+                Z_95 * (average(&|n| (n - mean).powi(2)) / self.total).sqrt(),
+            )
         })
     }
 
@@ -137,7 +145,11 @@ impl Distribution {
         let mut entries = Vec::new();
         let mut total = 0.0;
         for (outcome, hits) in weights.into_iter().filter(|entry| entry.1 > 0.0) {
-            entries.push(Entry { outcome, hits, misses: total });
+            entries.push(Entry {
+                outcome,
+                hits,
+                misses: total,
+            });
             total += hits;
         }
         let mut above = 0.0;
@@ -145,7 +157,11 @@ impl Distribution {
             entry.misses += above;
             above += entry.hits;
         }
-        Self { entries, total, exact }
+        Self {
+            entries,
+            total,
+            exact,
+        }
     }
 
     /// Names of which exactly one happens.
@@ -161,16 +177,25 @@ impl Distribution {
     ) -> Self {
         let entries = events.into_iter().map(|(name, happens)| {
             let mut weights = [0.0; 2];
-            self.numbers().for_each(|(n, weight)| weights[usize::from(happens(n))] += weight);
-            Entry { outcome: name.into(), hits: weights[1], misses: weights[0] }
+            self.numbers()
+                .for_each(|(n, weight)| weights[usize::from(happens(n))] += weight);
+            Entry {
+                outcome: name.into(),
+                hits: weights[1],
+                misses: weights[0],
+            }
         });
-        Self { entries: entries.filter(|entry| entry.hits > 0.0).collect(), ..*self }
+        Self {
+            entries: entries.filter(|entry| entry.hits > 0.0).collect(),
+            ..*self
+        }
     }
 
     /// The distribution of a number that follows from this one's.
     pub(crate) fn map(&self, to: impl Fn(i32) -> i32) -> Distribution {
         let mut mapped = Histogram::default();
-        self.numbers().for_each(|(number, weight)| mapped.add(to(number), weight));
+        self.numbers()
+            .for_each(|(number, weight)| mapped.add(to(number), weight));
         mapped.finish(self.exact)
     }
 
@@ -180,9 +205,15 @@ impl Distribution {
         let mut tails = vec![None; self.entries.len()];
         for (index, entry) in self.entries.iter().enumerate().rev() {
             above += entry.hits;
-            let below = if index == 0 { 0.0 } else { (self.total - above).max(super::VANISHING) };
-            tails[index] =
-                entry.outcome.number().map(|_| Estimate::share(above, below, true).value());
+            let below = if index == 0 {
+                0.0
+            } else {
+                (self.total - above).max(super::VANISHING)
+            };
+            tails[index] = entry
+                .outcome
+                .number()
+                .map(|_| Estimate::share(above, below, true).value());
         }
         tails
     }
@@ -198,7 +229,9 @@ impl Distribution {
     }
 
     fn numbers(&self) -> impl Iterator<Item = (i32, f64)> {
-        self.entries.iter().filter_map(|entry| Some((entry.outcome.number()?, entry.hits)))
+        self.entries
+            .iter()
+            .filter_map(|entry| Some((entry.outcome.number()?, entry.hits)))
     }
 }
 
@@ -226,19 +259,26 @@ impl Histogram {
             self.lowest = number;
         }
         if number < self.lowest {
-            self.weights.splice(..0, vec![0.0; (self.lowest - number + SPARE) as usize]);
+            self.weights
+                .splice(..0, vec![0.0; (self.lowest - number + SPARE) as usize]);
             self.lowest = number - SPARE;
         } else {
-            self.weights.resize((number - self.lowest + SPARE) as usize, 0.0);
+            self.weights
+                .resize((number - self.lowest + SPARE) as usize, 0.0);
         }
         self.add(number, weight);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (i32, f64)> {
-        (self.lowest..).zip(self.weights.iter().copied()).filter(|entry| entry.1 > 0.0)
+        (self.lowest..)
+            .zip(self.weights.iter().copied())
+            .filter(|entry| entry.1 > 0.0)
     }
 
     pub fn finish(&self, exact: bool) -> Distribution {
-        Distribution::of(self.iter().map(|(number, weight)| (number.into(), weight)), exact)
+        Distribution::of(
+            self.iter().map(|(number, weight)| (number.into(), weight)),
+            exact,
+        )
     }
 }

@@ -51,11 +51,21 @@ impl Estimate {
     }
 
     pub(crate) fn exactly(value: f64) -> Self {
-        Self { value, low: value, high: value, exact: true }
+        Self {
+            value,
+            low: value,
+            high: value,
+            exact: true,
+        }
     }
 
     pub(crate) fn around(value: f64, margin: f64) -> Self {
-        Self { value, low: value - margin, high: value + margin, exact: false }
+        Self {
+            value,
+            low: value - margin,
+            high: value + margin,
+            exact: false,
+        }
     }
 
     /// The chance of something, from the weight for it and the weight against.
@@ -70,7 +80,12 @@ impl Estimate {
         let margin = Z_95 * (p * misses + spread / 4.0).sqrt() / (n + spread);
         let low = if hits > 0.0 { centre - margin } else { 0.0 };
         let high = if misses > 0.0 { centre + margin } else { 1.0 };
-        Self { value: p, low, high, exact }
+        Self {
+            value: p,
+            low,
+            high,
+            exact,
+        }
     }
 
     /// The weighted mean. Its interval is the mean of the intervals, which holds even though
@@ -85,7 +100,12 @@ impl Estimate {
             weights += weight;
         }
         let [value, low, high] = [sum.value, sum.low, sum.high].map(|total| total / weights);
-        (weights > 0.0).then_some(Self { value, low, high, exact: sum.exact })
+        (weights > 0.0).then_some(Self {
+            value,
+            low,
+            high,
+            exact: sum.exact,
+        })
     }
 
     pub(crate) fn minus(self, other: Self) -> Self {
@@ -128,8 +148,11 @@ impl Estimate {
 
     /// A difference, with its sign: chances differ by percentage points.
     pub(crate) fn show_change(self, scale: Scale) -> String {
-        let (unit, most, suffix) =
-            if scale == Scale::Chance { (100.0, 1, " points") } else { (1.0, 2, "") };
+        let (unit, most, suffix) = if scale == Scale::Chance {
+            (100.0, 1, " points")
+        } else {
+            (1.0, 2, "")
+        };
         let text = rounded(self.value * unit, self.decimals(unit, most));
         let rises = text.parse::<f64>().is_ok_and(|shown| shown > 0.0);
         format!("{}{text}{suffix}", if rises { "+" } else { "" })
@@ -138,13 +161,21 @@ impl Estimate {
     /// The last digit shown is the one in which the margin's first digit falls.
     fn decimals(self, unit: f64, most: usize) -> usize {
         let margin = self.margin() * unit;
-        if margin > 0.0 { ((-(margin * 2.0).log10()).ceil() as usize).min(most) } else { most }
+        if margin > 0.0 {
+            ((-(margin * 2.0).log10()).ceil() as usize).min(most)
+        } else {
+            most
+        }
     }
 }
 
 fn rounded(value: f64, decimals: usize) -> String {
     let text = format!("{value:.decimals$}");
-    if text.parse() == Ok(0.0) { text.replace('-', "") } else { text }
+    if text.parse() == Ok(0.0) {
+        text.replace('-', "")
+    } else {
+        text
+    }
 }
 
 /// A limit or a goal as its author would write it: `0.1%`, `75%`.
@@ -171,8 +202,14 @@ mod tests {
         let show =
             |hits, misses, exact| Estimate::share(hits, misses, exact).show(Scale::Chance, 2);
         assert_eq!([show(0.0, 1.0, true), show(1.0, 0.0, true)], ["0%", "100%"]);
-        assert_eq!([show(1e-40, 1.0, true), show(1.0, 1e-40, true)], ["<0.01%", ">99.99%"]);
-        assert_eq!([show(0.0, 1e6, false), show(1e6, 0.0, false)], ["<0.01%", ">99.99%"]);
+        assert_eq!(
+            [show(1e-40, 1.0, true), show(1.0, 1e-40, true)],
+            ["<0.01%", ">99.99%"]
+        );
+        assert_eq!(
+            [show(0.0, 1e6, false), show(1e6, 0.0, false)],
+            ["<0.01%", ">99.99%"]
+        );
         assert_eq!(show(0.0, 100.0, false), "<4%");
         assert_eq!(Estimate::exactly(1.18).show(Scale::Chance, 0), "118%");
     }
@@ -180,6 +217,9 @@ mod tests {
     #[test]
     fn digits_follow_the_interval() {
         let show = |n: f64| Estimate::share(n / 3.0, n * 2.0 / 3.0, false).show(Scale::Chance, 2);
-        assert_eq!([show(300.0), show(3e5), show(3e8)], ["33%", "33.3%", "33.33%"]);
+        assert_eq!(
+            [show(300.0), show(3e5), show(3e8)],
+            ["33%", "33.3%", "33.33%"]
+        );
     }
 }

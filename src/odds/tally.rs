@@ -9,7 +9,11 @@ pub const VANISHING: f64 = f64::MIN_POSITIVE;
 
 /// The chance of two independent things, which is zero only if one of them is impossible.
 pub fn product(a: f64, b: f64) -> f64 {
-    if a > 0.0 && b > 0.0 { (a * b).max(VANISHING) } else { 0.0 }
+    if a > 0.0 && b > 0.0 {
+        (a * b).max(VANISHING)
+    } else {
+        0.0
+    }
 }
 
 /// The joint distribution of two small numbers: only the pairs that occur, in order. A weight is
@@ -58,7 +62,11 @@ pub struct Tally {
 
 impl Tally {
     pub fn of_round(sides: Joint, exact: bool) -> Self {
-        Self { sides, endings: Joint::default(), exact }
+        Self {
+            sides,
+            endings: Joint::default(),
+            exact,
+        }
     }
 
     /// The battles really rolled: a fight that is stalled from the start rolls nothing.
@@ -71,7 +79,9 @@ impl Tally {
     /// One side's number by itself.
     pub fn marginal(&self, side: Side) -> Distribution {
         let mut numbers = Histogram::default();
-        self.sides.iter().for_each(|(pair, weight)| numbers.add(pair[side].into(), weight));
+        self.sides
+            .iter()
+            .for_each(|(pair, weight)| numbers.add(pair[side].into(), weight));
         numbers.finish(self.exact)
     }
 

@@ -12,7 +12,11 @@ use crate::study::{Axis, Test};
 use crate::words::{capital, count, list, shorten};
 
 fn names(comparison: &Comparison) -> Vec<String> {
-    comparison.values.iter().map(|value| shorten(&value.to_string(), 40)).collect()
+    comparison
+        .values
+        .iter()
+        .map(|value| shorten(&value.to_string(), 40))
+        .collect()
 }
 
 fn difference(values: &[Option<Estimate>], at: usize) -> Option<Estimate> {
@@ -20,25 +24,42 @@ fn difference(values: &[Option<Estimate>], at: usize) -> Option<Estimate> {
 }
 
 pub fn rows(comparison: &Comparison, encoding: Encoding) -> Vec<u8> {
-    let columns = ["measure", "outcome", "probability", "mean", "low", "high", "difference"];
+    let columns = [
+        "measure",
+        "outcome",
+        "probability",
+        "mean",
+        "low",
+        "high",
+        "difference",
+    ];
     let exact = comparison.exact_cells == comparison.fights.cells() * comparison.values.len();
-    let shared: Vec<_> =
-        comparison.values.iter().map(|value| settings(comparison, value)).collect();
-    let rows = comparison.lines.iter().flat_map(|Line { figure, values, .. }| {
-        shared.iter().enumerate().map(move |(at, shared)| {
-            let [figured, low, high] = Field::interval(values[at]);
-            let middle = match &figure.test {
-                Test::Is(outcome) => [Field::outcome(outcome), figured, Field::Empty],
-                _ => [Field::Empty, Field::Empty, figured],
-            };
-            let named =
-                shared.iter().cloned().chain([Field::text(figure.measure.name)]).chain(middle);
-            named
-                .chain([low, high, Field::value(difference(values, at))])
-                .chain(engine_fields(exact, &comparison.options))
-                .collect()
-        })
-    });
+    let shared: Vec<_> = comparison
+        .values
+        .iter()
+        .map(|value| settings(comparison, value))
+        .collect();
+    let rows = comparison
+        .lines
+        .iter()
+        .flat_map(|Line { figure, values, .. }| {
+            shared.iter().enumerate().map(move |(at, shared)| {
+                let [figured, low, high] = Field::interval(values[at]);
+                let middle = match &figure.test {
+                    Test::Is(outcome) => [Field::outcome(outcome), figured, Field::Empty],
+                    _ => [Field::Empty, Field::Empty, figured],
+                };
+                let named = shared
+                    .iter()
+                    .cloned()
+                    .chain([Field::text(figure.measure.name)])
+                    .chain(middle);
+                named
+                    .chain([low, high, Field::value(difference(values, at))])
+                    .chain(engine_fields(exact, &comparison.options))
+                    .collect()
+            })
+        });
     let columns = columns.into_iter().chain(ENGINE_COLUMNS).map(str::to_owned);
     Sheet::new(encoding, setting_columns(comparison.game).chain(columns)).file(rows)
 }
@@ -47,7 +68,11 @@ pub fn rows(comparison: &Comparison, encoding: Encoding) -> Vec<u8> {
 fn settings(comparison: &Comparison, value: &Value) -> Vec<Field> {
     let field = |setting| {
         let mut values: Vec<Value> = Vec::new();
-        for own in comparison.fights.grids().flat_map(|grid| grid.axis(setting).values) {
+        for own in comparison
+            .fights
+            .grids()
+            .flat_map(|grid| grid.axis(setting).values)
+        {
             values.extend(Some(own).filter(|own| !values.contains(own)));
         }
         match &values[..] {
@@ -69,18 +94,38 @@ fn assumptions(comparison: &Comparison) -> String {
         cells * comparison.values.len(),
         &comparison.options,
     );
-    let settings = fights.describe(|setting| setting == comparison.setting).join(". ");
-    let settings = if settings.is_empty() { settings } else { format!(": {settings}") };
-    format!("{}, over {}{settings}. {engine}", comparison.game.title(), count(cells, "fight"))
+    let settings = fights
+        .describe(|setting| setting == comparison.setting)
+        .join(". ");
+    let settings = if settings.is_empty() {
+        settings
+    } else {
+        format!(": {settings}")
+    };
+    format!(
+        "{}, over {}{settings}. {engine}",
+        comparison.game.title(),
+        count(cells, "fight")
+    )
 }
 
 /// The lines of each measure that is shown outcome by outcome.
 fn outcomes(comparison: &Comparison) -> impl Iterator<Item = Vec<&Line>> {
-    let measures = comparison.lines.chunk_by(|a, b| a.figure.place == b.figure.place);
+    let measures = comparison
+        .lines
+        .chunk_by(|a, b| a.figure.place == b.figure.place);
     let listed = measures.filter(|lines| {
-        matches!(lines[0].figure.measure.shape, Shape::Names | Shape::Events | Shape::Row)
+        matches!(
+            lines[0].figure.measure.shape,
+            Shape::Names | Shape::Events | Shape::Row
+        )
     });
-    listed.map(|lines| lines.iter().filter(|line| line.figure.test != Test::Mean).collect())
+    listed.map(|lines| {
+        lines
+            .iter()
+            .filter(|line| line.figure.test != Test::Mean)
+            .collect()
+    })
 }
 
 fn label(line: &Line) -> String {
@@ -103,31 +148,45 @@ pub fn chart(comparison: &Comparison) -> Chart {
             .filter(|line| line.figure.place == 0 && line.figure.test != Test::Mean);
         measures.push(telling.collect());
     }
-    let panels = measures[measures.len().saturating_sub(2)..].iter().map(|lines| {
-        let series = (0..comparison.values.len())
-            .map(|at| lines.iter().map(|line| line.values[at]).collect());
-        chart::Panel {
-            title: capital(lines[0].figure.measure.label),
-            names: lines.iter().map(|line| label(line)).collect(),
-            series: series.collect(),
-        }
-    });
+    let panels = measures[measures.len().saturating_sub(2)..]
+        .iter()
+        .map(|lines| {
+            let series = (0..comparison.values.len())
+                .map(|at| lines.iter().map(|line| line.values[at]).collect());
+            chart::Panel {
+                title: capital(lines[0].figure.measure.label),
+                names: lines.iter().map(|line| label(line)).collect(),
+                series: series.collect(),
+            }
+        });
     let names = names(comparison);
-    let title =
-        format!("{} {}", capital(comparison.setting.label), shorten(&names.join(" against "), 120));
+    let title = format!(
+        "{} {}",
+        capital(comparison.setting.label),
+        shorten(&names.join(" against "), 120)
+    );
     let caption = format!(
         "{} {}",
         assumptions(comparison),
         method::our_readings(&comparison.fights.scenarios[0].grid)
     );
-    chart::side_by_side("before-after", &title, &names, &panels.collect::<Vec<_>>(), &caption)
+    chart::side_by_side(
+        "before-after",
+        &title,
+        &names,
+        &panels.collect::<Vec<_>>(),
+        &caption,
+    )
 }
 
 fn summary(comparison: &Comparison) -> Vec<String> {
     let (names, setting) = (names(comparison), comparison.setting.name);
     let tell = |line: &Line| {
         let values = line.values.iter().zip(&names).filter_map(|(value, name)| {
-            Some(format!("{} with {setting} = {name}", rounded((*value)?, line.figure.scale())))
+            Some(format!(
+                "{} with {setting} = {name}",
+                rounded((*value)?, line.figure.scale())
+            ))
         });
         format!(
             "The {} is {}.",
@@ -137,19 +196,32 @@ fn summary(comparison: &Comparison) -> Vec<String> {
     };
     let size = |line: &&Line| {
         let sizes = (1..names.len()).filter_map(|at| difference(&line.values, at));
-        sizes.map(|change| change.value().abs() - change.margin()).fold(0.0, f64::max)
+        sizes
+            .map(|change| change.value().abs() - change.margin())
+            .fold(0.0, f64::max)
     };
     let (mut sentences, differs) = (Vec::new(), size(&&comparison.headline) >= 1e-9);
     sentences.extend(differs.then(|| tell(&comparison.headline)));
-    let others =
-        || comparison.lines.iter().filter(|line| line.figure != comparison.headline.figure);
-    sentences.extend(others().find(|line| line.figure.to_string() == "total_losses").map(tell));
-    let mut chances: Vec<&Line> =
-        others().filter(|line| !line.figure.measure.is_numeric() && size(line) >= 0.001).collect();
+    let others = || {
+        comparison
+            .lines
+            .iter()
+            .filter(|line| line.figure != comparison.headline.figure)
+    };
+    sentences.extend(
+        others()
+            .find(|line| line.figure.to_string() == "total_losses")
+            .map(tell),
+    );
+    let mut chances: Vec<&Line> = others()
+        .filter(|line| !line.figure.measure.is_numeric() && size(line) >= 0.001)
+        .collect();
     chances.sort_by(|a, b| size(b).total_cmp(&size(a)));
     sentences.extend(chances.into_iter().take(3).map(tell));
-    if let Some((fight, at, pair)) =
-        comparison.widest.as_ref().filter(|_| comparison.fights.cells() > 1)
+    if let Some((fight, at, pair)) = comparison
+        .widest
+        .as_ref()
+        .filter(|_| comparison.fights.cells() > 1)
     {
         let [first, other] = pair.map(|value| rounded(value, comparison.headline.figure.scale()));
         sentences.push(format!(
@@ -167,10 +239,17 @@ fn summary(comparison: &Comparison) -> Vec<String> {
 pub fn document(comparison: &Comparison) -> Document {
     let names = names(comparison);
     let changes = names[1..].iter().map(|name| {
-        if names.len() > 2 { format!("{name} less {}", names[0]) } else { "difference".into() }
+        if names.len() > 2 {
+            format!("{name} less {}", names[0])
+        } else {
+            "difference".into()
+        }
     });
-    let head: Vec<String> =
-        [String::new()].into_iter().chain(names.clone()).chain(changes).collect();
+    let head: Vec<String> = [String::new()]
+        .into_iter()
+        .chain(names.clone())
+        .chain(changes)
+        .collect();
     let listing = |title: String, rows: Vec<(String, Scale, &[Option<Estimate>])>| {
         let rows = rows.into_iter().map(|(label, scale, values)| {
             let changes = (1..values.len())
@@ -206,12 +285,23 @@ pub fn document(comparison: &Comparison) -> Document {
     blocks.push(listing(
         "means".into(),
         means
-            .map(|line| (line.figure.measure.label.to_owned(), Scale::Mean, &line.values[..]))
+            .map(|line| {
+                (
+                    line.figure.measure.label.to_owned(),
+                    Scale::Mean,
+                    &line.values[..],
+                )
+            })
             .collect(),
     ));
     for lines in outcomes(comparison) {
-        let rows = lines.iter().map(|line| (label(line), Scale::Chance, &line.values[..]));
-        blocks.push(listing(lines[0].figure.measure.label.to_owned(), rows.collect()));
+        let rows = lines
+            .iter()
+            .map(|line| (label(line), Scale::Chance, &line.values[..]));
+        blocks.push(listing(
+            lines[0].figure.measure.label.to_owned(),
+            rows.collect(),
+        ));
     }
     Document {
         title: format!(

@@ -16,7 +16,12 @@ pub struct Listing {
 
 impl Listing {
     pub fn new<S: ToString>(title: Option<String>, head: &[S], words: usize) -> Self {
-        Self { title, head: head.iter().map(S::to_string).collect(), words, ..Self::default() }
+        Self {
+            title,
+            head: head.iter().map(S::to_string).collect(),
+            words,
+            ..Self::default()
+        }
     }
 }
 
@@ -42,10 +47,19 @@ pub struct Document {
 
 /// A figure for a table, or a dash where it does not apply.
 pub fn shown(value: impl Into<Option<Estimate>>, scale: Scale, decimals: usize) -> String {
-    value.into().map_or("-".to_owned(), |value| value.show(scale, decimals))
+    value
+        .into()
+        .map_or("-".to_owned(), |value| value.show(scale, decimals))
 }
 
 /// A figure for a sentence.
 pub fn rounded(value: Estimate, scale: Scale) -> String {
-    value.show(scale, if scale == Scale::Mean || value.value() < 0.01 { 2 } else { 1 })
+    value.show(
+        scale,
+        if scale == Scale::Mean || value.value() < 0.01 {
+            2
+        } else {
+            1
+        },
+    )
 }

@@ -46,14 +46,25 @@ pub struct Staged {
 }
 
 pub fn failed(path: &Path) -> impl Fn(io::Error) -> Error {
-    |source| Error::Write { path: path.to_owned(), source }
+    |source| Error::Write {
+        path: path.to_owned(),
+        source,
+    }
 }
 
 impl Folder {
     /// Makes the folder, and finds out now if it cannot be written in.
     pub fn open(root: &Path, inputs: &[PathBuf], svg: bool) -> Result<Self> {
-        let inputs = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
-        let folder = Self { root: root.to_owned(), inputs, svg, staged: Vec::new() };
+        let inputs = inputs
+            .iter()
+            .filter_map(|input| input.canonicalize().ok())
+            .collect();
+        let folder = Self {
+            root: root.to_owned(),
+            inputs,
+            svg,
+            staged: Vec::new(),
+        };
         folder.prepare("", &[] as &[&str])?;
         Ok(folder)
     }
@@ -68,14 +79,25 @@ impl Folder {
         fs::create_dir_all(&folder)
             .and_then(|()| tempfile::tempfile_in(&folder))
             .map_err(failed(&folder))?;
-        names.iter().try_for_each(|name| self.check(&folder.join(name)))
+        names
+            .iter()
+            .try_for_each(|name| self.check(&folder.join(name)))
     }
 
     fn check(&self, path: &Path) -> Result<()> {
-        if path.canonicalize().is_ok_and(|real| self.inputs.contains(&real)) {
-            return Err(Error::WouldOverwrite { path: path.to_owned() });
+        if path
+            .canonicalize()
+            .is_ok_and(|real| self.inputs.contains(&real))
+        {
+            return Err(Error::WouldOverwrite {
+                path: path.to_owned(),
+            });
         }
-        if path.is_dir() { Err(failed(path)(io::ErrorKind::IsADirectory.into())) } else { Ok(()) }
+        if path.is_dir() {
+            Err(failed(path)(io::ErrorKind::IsADirectory.into()))
+        } else {
+            Ok(())
+        }
     }
 
     /// Refuses if any of these tables is there, and is not just as battleodds left it.
@@ -83,10 +105,15 @@ impl Folder {
         self.prepare(within, names)?;
         let folder = self.root.join(within);
         let ledger = fs::read_to_string(folder.join(LEDGER)).unwrap_or_default();
-        for name in names.iter().filter(|name| folder.join(name).symlink_metadata().is_ok()) {
+        for name in names
+            .iter()
+            .filter(|name| folder.join(name).symlink_metadata().is_ok())
+        {
             let entry = input::read(&folder.join(name)).map(|bytes| entry(name, &bytes));
             if !entry.is_ok_and(|entry| ledger.lines().any(|line| line == entry)) {
-                return Err(Error::WouldOverwrite { path: folder.join(name) });
+                return Err(Error::WouldOverwrite {
+                    path: folder.join(name),
+                });
             }
         }
         Ok(())
@@ -94,18 +121,29 @@ impl Folder {
 
     /// Writes tables that a user may go on to edit.
     pub fn write_tables(&mut self, within: &str, tables: &[(String, String)]) -> Result<()> {
-        self.check_tables(within, &tables.iter().map(|table| table.0.clone()).collect::<Vec<_>>())?;
+        self.check_tables(
+            within,
+            &tables
+                .iter()
+                .map(|table| table.0.clone())
+                .collect::<Vec<_>>(),
+        )?;
         let within = Path::new(within);
         let mut ledger: Vec<String> = Vec::new();
         for (name, text) in tables {
             // The old entry stays, in case the program is killed between the renames.
             let old = input::read(&self.root.join(within).join(name))
                 .unwrap_or_else(|_| text.clone().into());
-            ledger.extend([entry(name, &old) + "\n", entry(name, text.as_bytes()) + "\n"]);
+            ledger.extend([
+                entry(name, &old) + "\n",
+                entry(name, text.as_bytes()) + "\n",
+            ]);
         }
         ledger.dedup();
         self.write(within.join(LEDGER), ledger.concat().as_bytes())?;
-        tables.iter().try_for_each(|(name, text)| self.write(within.join(name), text.as_bytes()))
+        tables
+            .iter()
+            .try_for_each(|(name, text)| self.write(within.join(name), text.as_bytes()))
     }
 
     pub fn create(&mut self, name: impl AsRef<Path>) -> Result<Staged> {
@@ -113,17 +151,26 @@ impl Folder {
         self.check(&path)?;
         let mut listed = unfinished();
         // Opened the usual way, so that it has the usual permissions rather than a secret's.
-        let made = (tempfile::Builder::new().prefix(".battleodds-").suffix(".part"))
-            .make_in(path.parent().unwrap_or(&self.root), |path| File::create_new(path));
+        let made = (tempfile::Builder::new()
+            .prefix(".battleodds-")
+            .suffix(".part"))
+        .make_in(path.parent().unwrap_or(&self.root), |path| {
+            File::create_new(path)
+        });
         let (file, temporary) = made.map_err(failed(&path))?.into_parts();
         listed.push(temporary.to_path_buf());
         self.staged.push((temporary, path.clone()));
-        Ok(Staged { file: BufWriter::with_capacity(1 << 16, file), path })
+        Ok(Staged {
+            file: BufWriter::with_capacity(1 << 16, file),
+            path,
+        })
     }
 
     pub fn write(&mut self, name: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
         let mut file = self.create(name)?;
-        file.write_all(bytes).and_then(|()| file.flush()).map_err(failed(&file.path))
+        file.write_all(bytes)
+            .and_then(|()| file.flush())
+            .map_err(failed(&file.path))
     }
 
     pub fn write_charts(&mut self, within: &str, charts: &[Chart]) -> Result<()> {
@@ -142,7 +189,9 @@ impl Folder {
     pub fn commit(self) -> Result<Vec<PathBuf>> {
         let _no_interruption = unfinished();
         let renamed = self.staged.into_iter().map(|(temporary, path)| {
-            temporary.persist(&path).map_err(|refusal| failed(&path)(refusal.error))?;
+            temporary
+                .persist(&path)
+                .map_err(|refusal| failed(&path)(refusal.error))?;
             Ok(path)
         });
         let mut paths: Vec<PathBuf> = renamed.collect::<Result<_>>()?;
@@ -167,6 +216,8 @@ impl Write for Staged {
 
     /// To the disk itself, since some report that they are full only then.
     fn flush(&mut self) -> io::Result<()> {
-        self.file.flush().and_then(|()| self.file.get_ref().sync_data())
+        self.file
+            .flush()
+            .and_then(|()| self.file.get_ref().sync_data())
     }
 }

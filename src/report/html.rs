@@ -10,10 +10,14 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src dat
 
 impl Document {
     pub fn page(&self) -> String {
-        let headings = self.blocks.iter().enumerate().filter_map(|(at, block)| match block {
-            Block::Heading(text) => Some((at, text)),
-            _ => None,
-        });
+        let headings = self
+            .blocks
+            .iter()
+            .enumerate()
+            .filter_map(|(at, block)| match block {
+                Block::Heading(text) => Some((at, text)),
+                _ => None,
+            });
         let headings: Vec<_> = headings.collect();
         // The contents come after the opening section, which is what a reader is here for.
         let opening = headings
@@ -50,7 +54,11 @@ impl Document {
 
     /// The blocks alone, for a page that is already there.
     pub fn fragment(blocks: &[Block]) -> String {
-        blocks.iter().enumerate().map(|(at, block)| set(block, at).into_string()).collect()
+        blocks
+            .iter()
+            .enumerate()
+            .map(|(at, block)| set(block, at).into_string())
+            .collect()
     }
 }
 

@@ -62,21 +62,37 @@ impl<'a> Matrix<'a> {
     /// The first cell of each whole matrix.
     pub fn corners(&self) -> Vec<usize> {
         let spread = |corners: Vec<usize>, &axis| {
-            corners.into_iter().flat_map(|c| self.line(c, Some(axis))).collect()
+            corners
+                .into_iter()
+                .flat_map(|c| self.line(c, Some(axis)))
+                .collect()
         };
         self.others.iter().fold(vec![0], spread)
     }
 
     pub fn write_csv(&self, out: impl Write) -> io::Result<()> {
         let leading: Vec<usize> = self.others.iter().copied().chain(self.down).collect();
-        let figures = self.line(0, self.across).into_iter().map(|place| match self.across {
-            Some(axis) => format!("{}={}", self.axis(axis).setting.name, self.label(place, axis)),
-            None => self.digest.figure.to_string(),
-        });
-        let names = leading.iter().map(|&axis| self.axis(axis).setting.name.to_owned());
+        let figures = self
+            .line(0, self.across)
+            .into_iter()
+            .map(|place| match self.across {
+                Some(axis) => format!(
+                    "{}={}",
+                    self.axis(axis).setting.name,
+                    self.label(place, axis)
+                ),
+                None => self.digest.figure.to_string(),
+            });
+        let names = leading
+            .iter()
+            .map(|&axis| self.axis(axis).setting.name.to_owned());
         let sheet = Sheet::new(Encoding::Csv, names.chain(figures));
         let mut writer = SheetWriter::start(&sheet, out)?;
-        for first in self.corners().into_iter().flat_map(|corner| self.line(corner, self.down)) {
+        for first in self
+            .corners()
+            .into_iter()
+            .flat_map(|corner| self.line(corner, self.down))
+        {
             let names = leading
                 .iter()
                 .map(|&at| Field::setting(&self.axis(at).values[self.grid.step(first, at)]));
@@ -91,7 +107,9 @@ impl<'a> Matrix<'a> {
 
     /// One whole matrix for people. There must be two axes.
     pub fn listings(&self, corner: usize) -> Vec<Listing> {
-        let (Some(down), Some(across)) = (self.down, self.across) else { return Vec::new() };
+        let (Some(down), Some(across)) = (self.down, self.across) else {
+            return Vec::new();
+        };
         let figure = &self.digest.figure;
         let mut title = format!(
             "{}: {} down, {} across",
@@ -104,12 +122,19 @@ impl<'a> Matrix<'a> {
         }
         let labels = self.axis(across).values.iter().map(ToString::to_string);
         let head: Vec<String> = [String::new()].into_iter().chain(labels).collect();
-        let decimals = if figure.scale() == Scale::Chance { 1 } else { 2 };
+        let decimals = if figure.scale() == Scale::Chance {
+            1
+        } else {
+            2
+        };
         let row = |&first: &usize| {
             let figures = self.line(first, self.across).into_iter();
             let figures =
                 figures.map(|place| shown(self.digest.values[place], figure.scale(), decimals));
-            [self.label(first, down)].into_iter().chain(figures).collect()
+            [self.label(first, down)]
+                .into_iter()
+                .chain(figures)
+                .collect()
         };
         let firsts = self.line(corner, self.down);
         let parts = firsts.chunks((MOST_SHOWN / head.len()).max(1));

@@ -9,7 +9,11 @@ use crate::words::{capital, count, joined, shorten, thousands};
 
 /// `Exact odds.`, or the trials and the seed.
 pub fn engine(exact_cells: usize, cells: usize, options: &Options) -> String {
-    let rolled = format!("{} a cell, seed {}", count(options.trials, "trial"), options.seed);
+    let rolled = format!(
+        "{} a cell, seed {}",
+        count(options.trials, "trial"),
+        options.seed
+    );
     match exact_cells {
         0 => format!("Simulated: {rolled}."),
         _ if exact_cells == cells => "Exact odds.".to_owned(),
@@ -33,14 +37,20 @@ fn is_switch(setting: &Setting) -> bool {
 /// The defaults in force that are our choice, for a caption.
 pub fn our_readings(grid: &Grid) -> String {
     let corners = [0, grid.cells() - 1].map(|place| grid.cell(place));
-    let idle =
-        grid.game.idle.iter().filter(|idle| corners.iter().all(|c| (idle.when)(c, &grid.rulebook)));
+    let idle = grid
+        .game
+        .idle
+        .iter()
+        .filter(|idle| corners.iter().all(|c| (idle.when)(c, &grid.rulebook)));
     let idle: Vec<&Setting> = idle.flat_map(|idle| idle.settings).copied().collect();
     let ours = grid
         .game
         .settings()
         .filter(|s| s.ours && is_switch(s) && !grid.is_given(s) && !idle.contains(s));
-    match joined(ours.map(|setting| format!("{} = {}", setting.name, setting.default)), ", ") {
+    match joined(
+        ours.map(|setting| format!("{} = {}", setting.name, setting.default)),
+        ", ",
+    ) {
         none if none.is_empty() => none,
         readings => format!("Our reading of the rules: {readings}."),
     }
@@ -48,8 +58,11 @@ pub fn our_readings(grid: &Grid) -> String {
 
 /// Every reading of the rules that some grids assume.
 pub fn readings<'a>(grids: impl IntoIterator<Item = &'a Grid>) -> Listing {
-    let mut listing =
-        Listing::new(None, &["Rules", "Setting", "Taken as", "Whose choice", "Meaning"], 5);
+    let mut listing = Listing::new(
+        None,
+        &["Rules", "Setting", "Taken as", "Whose choice", "Meaning"],
+        5,
+    );
     for grid in grids {
         for setting in grid.game.settings().filter(|setting| is_switch(setting)) {
             let whose = match (grid.is_given(setting), setting.ours) {
@@ -58,8 +71,13 @@ pub fn readings<'a>(grids: impl IntoIterator<Item = &'a Grid>) -> Listing {
                 _ => "the rules' author",
             };
             let value = shorten(&grid.axis(setting).written(), 60).replace('+', " + ");
-            let row =
-                [grid.game.mechanic.title(), &capital(setting.label), &value, whose, setting.help];
+            let row = [
+                grid.game.mechanic.title(),
+                &capital(setting.label),
+                &value,
+                whose,
+                setting.help,
+            ];
             listing.rows.push(row.map(str::to_owned).into());
         }
     }
@@ -77,7 +95,10 @@ pub fn agreement(agreement: &Agreement) -> String {
     if agreement.cells == 0 {
         return "No simulated cell had cheap exact odds to be checked against.".to_owned();
     }
-    let (cells, error) = (count(agreement.cells, "cell"), agreement.largest_error * 100.0);
+    let (cells, error) = (
+        count(agreement.cells, "cell"),
+        agreement.largest_error * 100.0,
+    );
     let held = match agreement.intervals {
         0 => "There were too few trials to judge the intervals".to_owned(),
         intervals => format!(

@@ -16,21 +16,39 @@ fn units(need: &Need) -> usize {
 
 pub fn rows(needs: &[Need], chance: f64, options: &Options, encoding: Encoding) -> Vec<u8> {
     let (game, side) = (needs[0].battle.game, needs[0].side);
-    let priced =
-        || game.settings().filter(move |s| s.advantage.is_some() && s.side() == Some(side));
-    let own = ["side", "chance", "reached", "needed", "probability", "low", "high", "priced_at"];
+    let priced = || {
+        game.settings()
+            .filter(move |s| s.advantage.is_some() && s.side() == Some(side))
+    };
+    let own = [
+        "side",
+        "chance",
+        "reached",
+        "needed",
+        "probability",
+        "low",
+        "high",
+        "priced_at",
+    ];
     let columns =
         setting_columns(game).chain(ENGINE_COLUMNS.into_iter().chain(own).map(str::to_owned));
     let columns = columns.chain(priced().map(|setting| format!("worth_{}", setting.name)));
     Sheet::new(encoding, columns).file(needs.iter().map(|need| {
         let mut row = setting_fields(game, &need.battle.cell(0));
         row.extend(engine_fields(need.wins.is_exact(), options));
-        row.extend([Field::text(side), Field::number(chance), Field::bare(need.reached)]);
+        row.extend([
+            Field::text(side),
+            Field::number(chance),
+            Field::bare(need.reached),
+        ]);
         row.push(Field::number(need.reached.then(|| units(need) as f64)));
         row.extend(Field::interval(need.wins));
         row.push(Field::setting(need.priced_in.cell(0).get(&FORCE[side])));
-        let worth =
-            |setting| need.worths.iter().find(|worth| worth.setting == setting && !worth.beyond);
+        let worth = |setting| {
+            need.worths
+                .iter()
+                .find(|worth| worth.setting == setting && !worth.beyond)
+        };
         row.extend(priced().map(|setting| Field::number(worth(setting).map(|worth| worth.dice))));
         row
     }))
@@ -48,10 +66,16 @@ pub fn in_dice(worth: &Worth) -> String {
 }
 
 fn answer(need: &Need, chance: f64) -> String {
-    let (side, wanted, wins) = (need.side, percent(chance), rounded(need.wins, Scale::Chance));
+    let (side, wanted, wins) = (
+        need.side,
+        percent(chance),
+        rounded(need.wins, Scale::Chance),
+    );
     let force = need.battle.cell(0).force(&FORCE[side]).clone();
-    let force =
-        count(units(need), "die") + &force.plain().map_or(format!(" ({force})"), |_| String::new());
+    let force = count(units(need), "die")
+        + &force
+            .plain()
+            .map_or(format!(" ({force})"), |_| String::new());
     if !need.reached {
         let best = match need.wins.value() {
             0.0 => "It never won, with any number of dice".to_owned(),
@@ -61,9 +85,11 @@ fn answer(need: &Need, chance: f64) -> String {
     }
     let mut answer =
         format!("The {side} needs {force} to win {wanted} of the time: that wins {wins}");
-    answer += &need.one_fewer.map_or(". A force is never cut below that.".into(), |fewer| {
-        format!(", and one fewer {}.", rounded(fewer, Scale::Chance))
-    });
+    answer += &need
+        .one_fewer
+        .map_or(". A force is never cut below that.".into(), |fewer| {
+            format!(", and one fewer {}.", rounded(fewer, Scale::Chance))
+        });
     if !need.wins.is_exact()
         && (need.wins.low() < chance || need.one_fewer.is_some_and(|fewer| fewer.high() >= chance))
     {
@@ -121,14 +147,21 @@ pub fn document(
                 .iter()
                 .enumerate()
                 .map(|(at, axis)| axis.values[grid.step(place, at)].to_string());
-            let needed = if need.reached { units(need).to_string() } else { "out of reach".into() };
+            let needed = if need.reached {
+                units(need).to_string()
+            } else {
+                "out of reach".into()
+            };
             let worths = first.worths.iter().map(|column| {
                 need.worths
                     .iter()
                     .find(|worth| worth.setting == column.setting)
                     .map_or("-".into(), in_dice)
             });
-            named.chain([needed, rounded(need.wins, Scale::Chance)]).chain(worths).collect()
+            named
+                .chain([needed, rounded(need.wins, Scale::Chance)])
+                .chain(worths)
+                .collect()
         });
         blocks.push(Block::Listing(Listing {
             rows: rows.collect(),
@@ -140,5 +173,8 @@ pub fn document(
                     not who wins it. For who holds the field, add --fight.";
         blocks.push(Block::Note(note.into()));
     }
-    Document { title: grid.game.title(), blocks }
+    Document {
+        title: grid.game.title(),
+        blocks,
+    }
 }

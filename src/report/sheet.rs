@@ -36,7 +36,9 @@ impl Field {
 
     /// A plain decimal that reads back as the same number.
     pub fn number(number: impl Into<Option<f64>>) -> Self {
-        number.into().map_or(Self::Empty, |n| Self::bare(if n.abs() < LEAST { 0.0 } else { n }))
+        number.into().map_or(Self::Empty, |n| {
+            Self::bare(if n.abs() < LEAST { 0.0 } else { n })
+        })
     }
 
     pub fn value(estimate: Option<Estimate>) -> Self {
@@ -55,7 +57,9 @@ impl Field {
     }
 
     pub fn outcome(outcome: &Outcome) -> Self {
-        outcome.number().map_or_else(|| Self::text(outcome), Self::bare)
+        outcome
+            .number()
+            .map_or_else(|| Self::text(outcome), Self::bare)
     }
 
     pub fn setting(value: &Value) -> Self {
@@ -92,7 +96,10 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn new<S: ToString>(encoding: Encoding, columns: impl IntoIterator<Item = S>) -> Self {
-        Self { encoding, columns: columns.into_iter().map(Field::text).collect() }
+        Self {
+            encoding,
+            columns: columns.into_iter().map(Field::text).collect(),
+        }
     }
 
     /// Rows that all begin with the fields of `shared`.
@@ -107,10 +114,14 @@ impl Sheet {
             });
             return objects.collect::<String>().into_bytes();
         }
-        let mut csv = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
+        let mut csv = csv::WriterBuilder::new()
+            .buffer_capacity(512)
+            .from_writer(Vec::new());
         for row in rows {
-            let fields =
-                shared.iter().chain(&row).try_for_each(|field| csv.write_field(&*field.for_csv()));
+            let fields = shared
+                .iter()
+                .chain(&row)
+                .try_for_each(|field| csv.write_field(&*field.for_csv()));
             fields
                 .and_then(|()| csv.write_record(None::<&[u8]>))
                 .expect("rows of one length, to memory");
@@ -141,7 +152,11 @@ impl<W: Write> SheetWriter<W> {
             Encoding::Csv => out.write_all(&sheet.encode(&sheet.columns, [Vec::new()]))?,
             Encoding::Json => out.write_all(b"{\"rows\": [")?,
         }
-        Ok(Self { out, encoding: sheet.encoding, empty: true })
+        Ok(Self {
+            out,
+            encoding: sheet.encoding,
+            empty: true,
+        })
     }
 
     /// Writes what [`Sheet::encode`] gave.

@@ -35,9 +35,16 @@ impl Report {
         worths: &[Worth],
     ) {
         let (grid, figure) = (&digest.grid, &digest.figure);
-        let priced =
-            worths.iter().filter(|worth| worth.beyond || worth.dice != 0.0).take(3).map(|w| {
-                format!("{} is worth {}", w.setting.advantage.unwrap_or_default(), need::in_dice(w))
+        let priced = worths
+            .iter()
+            .filter(|worth| worth.beyond || worth.dice != 0.0)
+            .take(3)
+            .map(|w| {
+                format!(
+                    "{} is worth {}",
+                    w.setting.advantage.unwrap_or_default(),
+                    need::in_dice(w)
+                )
             });
         let priced: Vec<String> = priced.collect();
         let range = range(digest);
@@ -49,21 +56,32 @@ impl Report {
                 figure.label()
             ));
         } else if self.lessons.is_empty() {
-            self.lessons
-                .extend(range.iter().map(|range| format!("{}. {range}", grid.game.title())));
+            self.lessons.extend(
+                range
+                    .iter()
+                    .map(|range| format!("{}. {range}", grid.game.title())),
+            );
         }
-        self.sweeps
-            .push(Block::Heading(sweep.title.clone().unwrap_or_else(|| capital(&sweep.name))));
-        self.sweeps.extend(range.into_iter().chain(sweep::stalemates(digest)).map(Block::Text));
+        self.sweeps.push(Block::Heading(
+            sweep.title.clone().unwrap_or_else(|| capital(&sweep.name)),
+        ));
+        self.sweeps.extend(
+            range
+                .into_iter()
+                .chain(sweep::stalemates(digest))
+                .map(Block::Text),
+        );
         self.sweeps.push(sweep::assumptions(digest));
         self.sweeps.extend(charts.into_iter().map(Block::Chart));
         let (matrix, kept) = (Matrix::new(digest), digest.focused());
         let numbers = match grid.cells() {
             1 => sweep::distributions(&kept.odds, &kept.reading, &sweep.measures),
             ..=MOST_LISTED => sweep::tables(&matrix).collect(),
-            cells if cells / matrix.corners().len() <= MOST_LISTED => {
-                matrix.listings(digest.focus).into_iter().map(Block::Listing).collect()
-            }
+            cells if cells / matrix.corners().len() <= MOST_LISTED => matrix
+                .listings(digest.focus)
+                .into_iter()
+                .map(Block::Listing)
+                .collect(),
             _ => Vec::new(),
         };
         self.sweeps
@@ -82,22 +100,28 @@ impl Report {
     pub fn add_audit(&mut self, subject: &Subject, found: &Audit) {
         let mut summary = audit::summary(found);
         let fights = count(subject.fights.cells(), "fight");
-        summary[0] =
-            format!("The table \"{}\" was audited over {fights}. {}", subject.name, summary[0]);
+        summary[0] = format!(
+            "The table \"{}\" was audited over {fights}. {}",
+            subject.name, summary[0]
+        );
         self.verdicts.append(&mut summary);
-        self.balance.push(Block::Heading("What is wrong with the table".into()));
+        self.balance
+            .push(Block::Heading("What is wrong with the table".into()));
         self.balance.extend(audit::blocks(subject, found));
-        self.grids.extend(subject.plans.iter().map(|plan| plan.grid.clone()));
+        self.grids
+            .extend(subject.plans.iter().map(|plan| plan.grid.clone()));
     }
 
     pub fn add_tuning(&mut self, subject: &Subject, tuning: &Tuning) {
         self.verdicts.extend(tune::summary(tuning));
-        self.balance.push(Block::Heading("What the numbers should be".into()));
+        self.balance
+            .push(Block::Heading("What the numbers should be".into()));
         self.balance.extend([
             Block::List(tune::summary(tuning)),
             Block::Chart(tune::chart(subject, tuning)),
         ]);
-        self.balance.extend(tune::proposal(tuning, tuning.best_fit()));
+        self.balance
+            .extend(tune::proposal(tuning, tuning.best_fit()));
         let others = tuning.proposals()[1..].iter();
         self.balance.extend(others.map(|other| {
             Block::Folded(
@@ -126,7 +150,10 @@ impl Report {
             ]);
             blocks.extend(convergence.map(Block::Chart));
         }
-        Document { title: title.to_owned(), blocks }
+        Document {
+            title: title.to_owned(),
+            blocks,
+        }
     }
 }
 
@@ -150,12 +177,21 @@ fn rules_assumed<'a>(grids: impl IntoIterator<Item = &'a Grid>) -> Vec<Block> {
 
 /// The lowest and the highest of a sweep's figure.
 fn range(digest: &Digest) -> Option<String> {
-    let values =
-        || digest.values.iter().enumerate().filter_map(|(place, value)| Some((place, (*value)?)));
+    let values = || {
+        digest
+            .values
+            .iter()
+            .enumerate()
+            .filter_map(|(place, value)| Some((place, (*value)?)))
+    };
     let order = |a: &(usize, Estimate), b: &(usize, Estimate)| a.1.value().total_cmp(&b.1.value());
     let ends = [values().min_by(order)?, values().max_by(order)?];
     let [low, high] = ends.map(|(place, value)| {
-        format!("{} at {}", rounded(value, digest.figure.scale()), digest.grid.name(place))
+        format!(
+            "{} at {}",
+            rounded(value, digest.figure.scale()),
+            digest.grid.name(place)
+        )
     });
     let label = digest.figure.label();
     Some(if digest.grid.cells() == 1 {

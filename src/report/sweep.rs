@@ -15,7 +15,10 @@ const LONG: usize = 20;
 /// The settings, and how the odds were found.
 pub fn assumptions(digest: &Digest) -> Block {
     let engine = method::engine(digest.exact_cells, digest.grid.cells(), &digest.options);
-    Block::Note(format!("{}. {engine}", capital(&digest.grid.describe(|_| false))))
+    Block::Note(format!(
+        "{}. {engine}",
+        capital(&digest.grid.describe(|_| false))
+    ))
 }
 
 /// Why some fights never end, if they do not.
@@ -38,10 +41,13 @@ pub fn distributions(odds: &Odds, reading: &Reading, measures: &[usize]) -> Vec<
 
 fn listing(measure: &Measure, odds: &Distribution, reading: &Reading) -> Option<Listing> {
     let exact = odds.outcomes().next()?.1.is_exact();
-    let mean =
-        odds.mean().map_or(String::new(), |mean| format!(": mean {}", mean.show(Scale::Mean, 2)));
-    let ladder =
-        reading.scoring().map(|scoring| scoring.ladder()).filter(|_| measure.shape == Shape::Row);
+    let mean = odds.mean().map_or(String::new(), |mean| {
+        format!(": mean {}", mean.show(Scale::Mean, 2))
+    });
+    let ladder = reading
+        .scoring()
+        .map(|scoring| scoring.ladder())
+        .filter(|_| measure.shape == Shape::Row);
     let mut head = vec![measure.name, "chance"];
     head.extend((!exact).then_some("±"));
     head.extend(measure.is_numeric().then_some("or more"));
@@ -49,7 +55,11 @@ fn listing(measure: &Measure, odds: &Distribution, reading: &Reading) -> Option<
     let long = odds.outcomes().count() > LONG;
     let [least, most] = [TAIL, 1.0 - TAIL].map(|share| odds.quantile(share).filter(|_| long));
     let gathered = odds.map(|n| n.clamp(least.unwrap_or(n), most.unwrap_or(n)));
-    for (outcome, chance) in if least.is_some() { gathered.outcomes() } else { odds.outcomes() } {
+    for (outcome, chance) in if least.is_some() {
+        gathered.outcomes()
+    } else {
+        odds.outcomes()
+    } {
         let name = match (outcome.number(), ladder) {
             (Some(n), _) if most == Some(n) && odds.at_least(n + 1).value() > 0.0 => {
                 format!("{n} or more")
@@ -64,12 +74,20 @@ fn listing(measure: &Measure, odds: &Distribution, reading: &Reading) -> Option<
         row.extend((!exact).then(|| format!("{:.2}", (chance.margin() * 1e4).ceil() / 100.0)));
         // The lowest outcome or more is all of them, which says nothing.
         let or_more = |n| Some(gathered.at_least(n)).filter(|_| !listing.rows.is_empty());
-        row.extend(outcome.number().map(|number| shown(or_more(number), Scale::Chance, 2)));
+        row.extend(
+            outcome
+                .number()
+                .map(|number| shown(or_more(number), Scale::Chance, 2)),
+        );
         listing.rows.push(row);
         listing.bars.push(chance.value());
     }
     let longest = listing.bars.iter().copied().fold(0.0, f64::max);
-    let longest = if measure.shape == Shape::Events { 1.0 } else { longest };
+    let longest = if measure.shape == Shape::Events {
+        1.0
+    } else {
+        longest
+    };
     listing.bars.iter_mut().for_each(|bar| *bar /= longest);
     Some(listing)
 }
@@ -77,34 +95,59 @@ fn listing(measure: &Measure, odds: &Distribution, reading: &Reading) -> Option<
 /// A grid's tables, one at a time. A single cell has none.
 pub fn tables<'a>(matrix: &'a Matrix) -> impl Iterator<Item = Block> + 'a {
     let line = (matrix.grid.axes().len() == 1).then(|| line(matrix));
-    let matrices = matrix.corners().into_iter().flat_map(|corner| matrix.listings(corner));
+    let matrices = matrix
+        .corners()
+        .into_iter()
+        .flat_map(|corner| matrix.listings(corner));
     line.into_iter().chain(matrices).map(Block::Listing)
 }
 
 /// A grid of one axis has room for its results and its chief means.
 fn line(matrix: &Matrix) -> Listing {
     let (digest, game) = (matrix.digest, matrix.grid.game);
-    let results = game.results.iter().map(|&result| match Side::named(result) {
-        Some(side) => Some((format!("{side} wins"), Scale::Chance)),
-        None => Some((result.to_owned(), Scale::Chance)),
-    });
-    let means = game.measures.iter().filter(|measure| measure.is_numeric()).map(|measure| {
-        let chief = matches!(measure.shape, Shape::Count | Shape::Net | Shape::Length);
-        chief.then(|| (measure.name.replace('_', " "), Scale::Mean))
-    });
+    let results = game
+        .results
+        .iter()
+        .map(|&result| match Side::named(result) {
+            Some(side) => Some((format!("{side} wins"), Scale::Chance)),
+            None => Some((result.to_owned(), Scale::Chance)),
+        });
+    let means = game
+        .measures
+        .iter()
+        .filter(|measure| measure.is_numeric())
+        .map(|measure| {
+            let chief = matches!(measure.shape, Shape::Count | Shape::Net | Shape::Length);
+            chief.then(|| (measure.name.replace('_', " "), Scale::Mean))
+        });
     let mut columns: Vec<Option<(String, Scale)>> = results.chain(means).collect();
-    let repeats = digest.lines.iter().zip(&digest.values).all(|(line, value)| {
-        line.iter().zip(&columns).any(|(own, column)| column.is_some() && own == value)
-    });
+    let repeats = digest
+        .lines
+        .iter()
+        .zip(&digest.values)
+        .all(|(line, value)| {
+            line.iter()
+                .zip(&columns)
+                .any(|(own, column)| column.is_some() && own == value)
+        });
     columns.push((!repeats).then(|| (digest.figure.to_string(), digest.figure.scale())));
     let names = columns.iter().flatten().map(|column| column.0.as_str());
-    let head: Vec<&str> = [matrix.axis(0).setting.label].into_iter().chain(names).collect();
+    let head: Vec<&str> = [matrix.axis(0).setting.label]
+        .into_iter()
+        .chain(names)
+        .collect();
     let rows = digest.lines.iter().enumerate().map(|(place, line)| {
         let figures = line.iter().chain([&digest.values[place]]).zip(&columns);
         let figures = figures.filter_map(|(value, column): (&Option<Estimate>, _)| {
             Some(shown(*value, column.as_ref()?.1, 2))
         });
-        [matrix.label(place, 0)].into_iter().chain(figures).collect()
+        [matrix.label(place, 0)]
+            .into_iter()
+            .chain(figures)
+            .collect()
     });
-    Listing { rows: rows.collect(), ..Listing::new(Some("Chances and means".into()), &head, 1) }
+    Listing {
+        rows: rows.collect(),
+        ..Listing::new(Some("Chances and means".into()), &head, 1)
+    }
 }

@@ -15,12 +15,20 @@ use crate::study::{Answer, Digest, Plan, Runner, Sweep};
 pub const FILES: [&str; 3] = ["summary.csv", "distributions.csv", "matrix.csv"];
 
 pub fn setting_columns(game: &Game) -> impl Iterator<Item = String> + use<> {
-    ["mechanic"].into_iter().chain(game.settings().map(|setting| setting.name)).map(str::to_owned)
+    ["mechanic"]
+        .into_iter()
+        .chain(game.settings().map(|setting| setting.name))
+        .map(str::to_owned)
 }
 
 pub fn setting_fields(game: &Game, cell: &Cell) -> Vec<Field> {
-    let settings = game.settings().map(|setting| Field::setting(cell.get(setting)));
-    [Field::text(game.mechanic)].into_iter().chain(settings).collect()
+    let settings = game
+        .settings()
+        .map(|setting| Field::setting(cell.get(setting)));
+    [Field::text(game.mechanic)]
+        .into_iter()
+        .chain(settings)
+        .collect()
 }
 
 pub const ENGINE_COLUMNS: [&str; 3] = ["engine", "trials", "seed"];
@@ -29,9 +37,11 @@ pub const ENGINE_COLUMNS: [&str; 3] = ["engine", "trials", "seed"];
 pub fn engine_fields(exact: bool, options: &Options) -> [Field; 3] {
     match exact {
         true => [Field::text(Engine::Exact), Field::Empty, Field::Empty],
-        false => {
-            [Field::text(Engine::Simulate), Field::bare(options.trials), Field::bare(options.seed)]
-        }
+        false => [
+            Field::text(Engine::Simulate),
+            Field::bare(options.trials),
+            Field::bare(options.seed),
+        ],
     }
 }
 
@@ -43,23 +53,42 @@ pub struct Rows {
 
 impl Rows {
     pub fn new(game: &Game, measures: Option<&[usize]>, encoding: Encoding) -> Self {
-        let mut columns: Vec<String> =
-            setting_columns(game).chain(ENGINE_COLUMNS.map(str::to_owned)).collect();
+        let mut columns: Vec<String> = setting_columns(game)
+            .chain(ENGINE_COLUMNS.map(str::to_owned))
+            .collect();
         if measures.is_some() {
             columns.extend(
-                ["measure", "outcome", "probability", "low", "high", "at_least"].map(str::to_owned),
+                [
+                    "measure",
+                    "outcome",
+                    "probability",
+                    "low",
+                    "high",
+                    "at_least",
+                ]
+                .map(str::to_owned),
             );
         } else {
             for result in game.results {
-                let wins = if Side::named(result).is_some() { "_wins" } else { "" };
+                let wins = if Side::named(result).is_some() {
+                    "_wins"
+                } else {
+                    ""
+                };
                 columns.extend(["", "_low", "_high"].map(|end| format!("{result}{wins}{end}")));
             }
             columns.extend(
-                game.measures.iter().filter(|m| m.is_numeric()).map(|m| format!("mean_{}", m.name)),
+                game.measures
+                    .iter()
+                    .filter(|m| m.is_numeric())
+                    .map(|m| format!("mean_{}", m.name)),
             );
             columns.extend(game.fight.then(|| "undecided_because".to_owned()));
         }
-        Self { sheet: Sheet::new(encoding, columns), measures: measures.map(<[usize]>::to_vec) }
+        Self {
+            sheet: Sheet::new(encoding, columns),
+            measures: measures.map(<[usize]>::to_vec),
+        }
     }
 
     pub fn encode(&self, answer: &Answer) -> Vec<u8> {
@@ -70,20 +99,26 @@ impl Rows {
             let mut row: Vec<Field> = odds.results().flat_map(Field::interval).collect();
             row.extend(odds.means().map(Field::value));
             row.extend(
-                game.fight.then(|| odds.undecided_because().map_or(Field::Empty, Field::Text)),
+                game.fight
+                    .then(|| odds.undecided_because().map_or(Field::Empty, Field::Text)),
             );
             return self.sheet.encode(&shared, [row]);
         };
         let rows = measures.iter().flat_map(|&place| {
             let odds = &odds.distributions[place];
-            odds.outcomes().zip(odds.tails()).map(move |((outcome, chance), at_least)| {
-                let named = [Field::text(game.measures[place].name), Field::outcome(outcome)];
-                named
-                    .into_iter()
-                    .chain(Field::interval(chance))
-                    .chain([Field::number(at_least)])
-                    .collect()
-            })
+            odds.outcomes()
+                .zip(odds.tails())
+                .map(move |((outcome, chance), at_least)| {
+                    let named = [
+                        Field::text(game.measures[place].name),
+                        Field::outcome(outcome),
+                    ];
+                    named
+                        .into_iter()
+                        .chain(Field::interval(chance))
+                        .chain([Field::number(at_least)])
+                        .collect()
+                })
         });
         self.sheet.encode(&shared, rows)
     }
@@ -109,7 +144,12 @@ pub fn write<T: Send>(
         let writer = SheetWriter::start(&rows.sheet, file).map_err(failed(&path))?;
         writers.push((writer, path));
     }
-    let read = |answer: &Answer| (rows.each_ref().map(|rows| rows.encode(answer)), write(answer));
+    let read = |answer: &Answer| {
+        (
+            rows.each_ref().map(|rows| rows.encode(answer)),
+            write(answer),
+        )
+    };
     let digest = Digest::gather(plan, &sweep.figure, runner, read, |(encoded, other)| {
         for ((writer, path), rows) in writers.iter_mut().zip(encoded) {
             writer.put(&rows).map_err(failed(path))?;
@@ -120,8 +160,12 @@ pub fn write<T: Send>(
         writer.finish().map_err(failed(&path))?;
     }
     let mut matrix = folder.create(within.join(FILES[2]))?;
-    Matrix::new(&digest).write_csv(&mut matrix).map_err(failed(&matrix.path))?;
+    Matrix::new(&digest)
+        .write_csv(&mut matrix)
+        .map_err(failed(&matrix.path))?;
     let charts = chart::of_sweep(&digest);
-    plan.options.crew()?.run(|| folder.write_charts(&sweep.name, &charts))?;
+    plan.options
+        .crew()?
+        .run(|| folder.write_charts(&sweep.name, &charts))?;
     Ok((digest, charts))
 }

@@ -35,7 +35,11 @@ impl Markup {
             Block::Heading(text) => format!("== {} ==\n\n", self.plain(text)),
             Block::Text(text) | Block::Note(text) => self.paragraph(text, "") + "\n",
             Block::List(items) => {
-                items.iter().map(|item| self.paragraph(item, "- ")).collect::<String>() + "\n"
+                items
+                    .iter()
+                    .map(|item| self.paragraph(item, "- "))
+                    .collect::<String>()
+                    + "\n"
             }
             Block::Listing(listing) => self.listing(listing),
             Block::Chart(_) => String::new(),
@@ -89,17 +93,26 @@ impl Markup {
             let rows = [cells(&listing.head), rule.collect()]
                 .into_iter()
                 .chain(listing.rows.iter().map(|r| cells(r)));
-            let rows: String = rows.map(|row| format!("| {} |\n", row.join(" | "))).collect();
+            let rows: String = rows
+                .map(|row| format!("| {} |\n", row.join(" | ")))
+                .collect();
             return title.map_or(String::new(), |title| format!("**{title}**\n\n")) + &rows + "\n";
         }
         let mut table = Table::new();
-        table.load_style(presets::NOTHING).set_header(cells(&listing.head));
+        table
+            .load_style(presets::NOTHING)
+            .set_header(cells(&listing.head));
         for (at, row) in listing.rows.iter().enumerate() {
             table.add_row(
-                cells(row).into_iter().chain(listing.bars.get(at).map(|&share| bar(share))),
+                cells(row)
+                    .into_iter()
+                    .chain(listing.bars.get(at).map(|&share| bar(share))),
             );
         }
-        let figures = table.column_iter_mut().take(listing.head.len()).skip(listing.words);
+        let figures = table
+            .column_iter_mut()
+            .take(listing.head.len())
+            .skip(listing.words);
         figures.for_each(|column| column.set_cell_alignment(CellAlignment::Right));
         title.map_or(String::new(), |title| title + "\n") + &table.trim_fmt() + "\n\n"
     }

@@ -10,23 +10,36 @@ use crate::words::{capital, joined, list, shorten};
 
 /// The files that a user may go on to edit.
 pub fn table_names() -> Vec<String> {
-    Tuning::NAMES.iter().flat_map(|name| [format!("{name}.csv"), format!("{name}.md")]).collect()
+    Tuning::NAMES
+        .iter()
+        .flat_map(|name| [format!("{name}.csv"), format!("{name}.md")])
+        .collect()
 }
 
 /// Each of [`table_names`], and its text.
 pub fn tables(tuning: &Tuning) -> Vec<(String, String)> {
     let tables = tuning.proposals().iter().map(Proposal::table);
-    let texts = tables
-        .flat_map(|table| [table.to_csv(), Markup::Markdown.blocks(&[for_the_rulebook(table)])]);
+    let texts = tables.flat_map(|table| {
+        [
+            table.to_csv(),
+            Markup::Markdown.blocks(&[for_the_rulebook(table)]),
+        ]
+    });
     table_names().into_iter().zip(texts).collect()
 }
 
 fn for_the_rulebook(table: &Table) -> Block {
     let columns = table.columns();
-    let head: Vec<String> =
-        columns.iter().map(|column| capital(&column.0.replace('_', " "))).collect();
-    let row =
-        |row: usize| columns.iter().map(|c| c.1.get(row).cloned().unwrap_or_default()).collect();
+    let head: Vec<String> = columns
+        .iter()
+        .map(|column| capital(&column.0.replace('_', " ")))
+        .collect();
+    let row = |row: usize| {
+        columns
+            .iter()
+            .map(|c| c.1.get(row).cloned().unwrap_or_default())
+            .collect()
+    };
     Block::Listing(Listing {
         rows: (0..table.height()).rev().map(row).collect(),
         ..Listing::new(None, &head, head.len())
@@ -49,7 +62,8 @@ pub fn rows(tuning: &Tuning, encoding: Encoding) -> Vec<u8> {
                     effect,
                 ];
                 let needs = |table: &Table| {
-                    row.checked_sub(1).map(|at| f64::from(table.thresholds(column)[at]))
+                    row.checked_sub(1)
+                        .map(|at| f64::from(table.thresholds(column)[at]))
                 };
                 fields.extend(audits.map(|audit| Field::number(needs(&audit.table))));
                 for kind in 0..2 {
@@ -57,8 +71,10 @@ pub fn rows(tuning: &Tuning, encoding: Encoding) -> Vec<u8> {
                         Field::number(audit.rows[column as usize][row][kind].value())
                     }));
                 }
-                let nudge =
-                    proposal.nudges.iter().find(|nudge| (nudge.column, nudge.row) == (column, row));
+                let nudge = proposal
+                    .nudges
+                    .iter()
+                    .find(|nudge| (nudge.column, nudge.row) == (column, row));
                 fields.extend(
                     [0, 1].map(|way| Field::number(nudge.and_then(|n| Some(n.moved[way]?.0)))),
                 );
@@ -85,7 +101,11 @@ pub fn goal_rows(tuning: &Tuning) -> Vec<u8> {
             ]
         })
     });
-    Sheet::new(Encoding::Csv, ["proposal", "goal", "before", "after", "met"]).file(rows)
+    Sheet::new(
+        Encoding::Csv,
+        ["proposal", "goal", "before", "after", "met"],
+    )
+    .file(rows)
 }
 
 /// What the best fit changes, and what stays wrong.
@@ -108,14 +128,25 @@ pub fn summary(tuning: &Tuning) -> Vec<String> {
         [] => "The tuner finds no threshold that it would be better to change.".to_owned(),
         changes => format!("The tuner proposes changing {}.", changes.join(", and ")),
     }];
-    let dead = best.audit().dead_rows(Column::Loser).into_iter().filter(|_| tuning.unguided);
+    let dead = best
+        .audit()
+        .dead_rows(Column::Loser)
+        .into_iter()
+        .filter(|_| tuning.unguided);
     let dead: Vec<String> = dead
         .map(|row| {
-            format!("{row} ({})", shorten(&best.table().ladder(Column::Loser).label(row), 40))
+            format!(
+                "{row} ({})",
+                shorten(&best.table().ladder(Column::Loser).label(row), 40)
+            )
         })
         .collect();
     if !dead.is_empty() {
-        let (rows, stay) = if dead.len() > 1 { ("rows", "stay") } else { ("row", "stays") };
+        let (rows, stay) = if dead.len() > 1 {
+            ("rows", "stay")
+        } else {
+            ("row", "stays")
+        };
         sentences.push(format!(
             "The loser's {rows} {} {stay} dead. Top rows are meant to be rare, and going lower \
              would mean moving the winner's column too.",
@@ -132,7 +163,10 @@ pub fn chart(subject: &Subject, tuning: &Tuning) -> Chart {
         audit::assumptions(subject, &tuning.before),
         method::our_readings(&subject.plans[0].grid)
     );
-    let audits = [("before", &tuning.before), ("best fit", tuning.best_fit().audit())];
+    let audits = [
+        ("before", &tuning.before),
+        ("best fit", tuning.best_fit().audit()),
+    ];
     chart::of_audits(
         "before-after",
         "Each row's chance, before and after tuning",
@@ -144,8 +178,14 @@ pub fn chart(subject: &Subject, tuning: &Tuning) -> Chart {
 /// Everything about one proposal but its name.
 pub fn proposal(tuning: &Tuning, proposal: &Proposal) -> Vec<Block> {
     let mut blocks = vec![Block::Text(proposal.about.clone())];
-    let earlier = tuning.proposals().iter().take_while(|other| other.name() != proposal.name());
-    if let Some(same) = earlier.into_iter().find(|other| other.table() == proposal.table()) {
+    let earlier = tuning
+        .proposals()
+        .iter()
+        .take_while(|other| other.name() != proposal.name());
+    if let Some(same) = earlier
+        .into_iter()
+        .find(|other| other.table() == proposal.table())
+    {
         return vec![Block::Text(format!(
             "{} It is the same table as {}.",
             proposal.about,
@@ -166,7 +206,11 @@ pub fn proposal(tuning: &Tuning, proposal: &Proposal) -> Vec<Block> {
         ]);
     }
     blocks.extend(
-        tuning.before.columns.iter().map(|&column| Block::Listing(odds(tuning, proposal, column))),
+        tuning
+            .before
+            .columns
+            .iter()
+            .map(|&column| Block::Listing(odds(tuning, proposal, column))),
     );
     blocks.extend((!goals.rows.is_empty()).then_some(Block::Listing(goals)));
     if let (Some(before), Some(after)) = (tuning.before.losses, proposal.audit().losses) {
@@ -179,7 +223,10 @@ pub fn proposal(tuning: &Tuning, proposal: &Proposal) -> Vec<Block> {
         "What moving each threshold by one would do".into(),
         vec![Block::Listing(nudges(proposal))],
     ));
-    blocks.push(Block::Folded("A fresh audit".into(), vec![audit::findings(proposal.audit())]));
+    blocks.push(Block::Folded(
+        "A fresh audit".into(),
+        vec![audit::findings(proposal.audit())],
+    ));
     blocks
 }
 
@@ -187,28 +234,47 @@ fn odds(tuning: &Tuning, proposal: &Proposal, column: Column) -> Listing {
     let title = format!("The {} column", column.adjective());
     let mut listing = Listing::new(
         Some(title),
-        &["row", "effect", "old score", "new score", "old chance", "new chance"],
+        &[
+            "row",
+            "effect",
+            "old score",
+            "new score",
+            "old chance",
+            "new chance",
+        ],
         2,
     );
     let audits = [&tuning.before, proposal.audit()];
     for row in (0..tuning.before.rows[column as usize].len()).rev() {
         let needs = audits.map(|a| {
-            row.checked_sub(1).map_or("-".into(), |at| a.table.thresholds(column)[at].to_string())
+            row.checked_sub(1)
+                .map_or("-".into(), |at| a.table.thresholds(column)[at].to_string())
         });
         let chances =
             audits.map(|audit| shown(audit.rows[column as usize][row][0], Scale::Chance, 2));
-        let named = [row.to_string(), shorten(&proposal.table().ladder(column).label(row), 40)];
+        let named = [
+            row.to_string(),
+            shorten(&proposal.table().ladder(column).label(row), 40),
+        ];
         listing.rows.push([named, needs, chances].concat());
     }
     listing
 }
 
 fn nudges(proposal: &Proposal) -> Listing {
-    let head = ["threshold", "needs", "reached or passed", "if one lower", "if one higher"];
+    let head = [
+        "threshold",
+        "needs",
+        "reached or passed",
+        "if one lower",
+        "if one higher",
+    ];
     let rows = proposal.nudges.iter().map(|nudge| {
         let percent = |chance: f64| Estimate::exactly(chance).show(Scale::Chance, 2);
         let [lower, higher] = [0, 1].map(|way| {
-            let Some((reached, miss)) = nudge.moved[way] else { return "no room".to_owned() };
+            let Some((reached, miss)) = nudge.moved[way] else {
+                return "no room".to_owned();
+            };
             let bands = ["mends a goal", "", "breaks a goal"]
                 [(nudge.bands_lost[way].signum() + 1) as usize];
             let parts = [
@@ -219,7 +285,11 @@ fn nudges(proposal: &Proposal) -> Listing {
             joined(parts.iter().filter(|part| !part.is_empty()), ", ")
         });
         let needs = proposal.table().thresholds(nudge.column)[nudge.row - 1].to_string();
-        let reached = shown(proposal.audit().reached(nudge.column, nudge.row), Scale::Chance, 2);
+        let reached = shown(
+            proposal.audit().reached(nudge.column, nudge.row),
+            Scale::Chance,
+            2,
+        );
         vec![
             format!("{} row {}", nudge.column.adjective(), nudge.row),
             needs,
@@ -228,7 +298,10 @@ fn nudges(proposal: &Proposal) -> Listing {
             higher,
         ]
     });
-    Listing { rows: rows.collect(), ..Listing::new(None, &head, 1) }
+    Listing {
+        rows: rows.collect(),
+        ..Listing::new(None, &head, 1)
+    }
 }
 
 pub fn document(subject: &Subject, tuning: &Tuning) -> Document {
@@ -241,5 +314,8 @@ pub fn document(subject: &Subject, tuning: &Tuning) -> Document {
         blocks.push(Block::Heading(each.name().to_owned()));
         blocks.extend(proposal(tuning, each));
     }
-    Document { title: format!("Tuning the table \"{}\"", subject.name), blocks }
+    Document {
+        title: format!("Tuning the table \"{}\"", subject.name),
+        blocks,
+    }
 }

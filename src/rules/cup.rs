@@ -49,7 +49,10 @@ impl Rolls {
 
     /// Dice that are the same each time for one seed.
     pub fn seeded(seed: u64) -> Self {
-        Self { seed, given: Default::default() }
+        Self {
+            seed,
+            given: Default::default(),
+        }
     }
 
     /// Dice that differ each time.
@@ -87,10 +90,15 @@ impl Rolls {
     pub(crate) fn read(self, name: &str, text: &str) -> Result<Self> {
         let place = position(name, &Self::NAMES)
             .ok_or_else(|| Error::unknown("dice", name, &Self::NAMES))?;
-        let faces =
-            text.split([',', ';', ' ']).filter(|face| !face.is_empty()).map(str::parse::<u8>);
+        let faces = text
+            .split([',', ';', ' '])
+            .filter(|face| !face.is_empty())
+            .map(str::parse::<u8>);
         let faces = faces.collect::<Result<_, _>>().map_err(|_| {
-            Error::setting(name, format!("`{}` is not a list of faces: write 6,5,3", excerpt(text)))
+            Error::setting(
+                name,
+                format!("`{}` is not a list of faces: write 6,5,3", excerpt(text)),
+            )
         })?;
         Ok(self.with(place, faces))
     }
@@ -113,7 +121,12 @@ pub struct Cup {
 impl Cup {
     pub fn new(rolls: &Rolls, written: [Vec<Die>; 2]) -> Self {
         let rng = Xoshiro256PlusPlus::seed_from_u64(rolls.seed);
-        Self { rng, given: rolls.given.clone(), written, seeded: false }
+        Self {
+            rng,
+            given: rolls.given.clone(),
+            written,
+            seeded: false,
+        }
     }
 
     /// Each die of the pool and its face.
@@ -121,7 +134,11 @@ impl Cup {
         let mut left: Vec<Die> = pool.dice().collect();
         let mut dice = Vec::new();
         for die in &self.written[side] {
-            dice.extend(left.iter().position(|own| own == die).map(|at| left.remove(at)));
+            dice.extend(
+                left.iter()
+                    .position(|own| own == die)
+                    .map(|at| left.remove(at)),
+            );
         }
         dice.extend(left);
         let faces = self.faces(side as usize, &dice)?;
@@ -134,11 +151,15 @@ impl Cup {
 
     /// The next 2d6 total.
     pub fn test(&mut self) -> Result<u8> {
-        match self.given[Rolls::TESTS].as_mut().filter(|totals| !totals.is_empty()) {
+        match self.given[Rolls::TESTS]
+            .as_mut()
+            .filter(|totals| !totals.is_empty())
+        {
             Some(totals) if (2..=12).contains(&totals[0]) => Ok(totals.remove(0)),
-            Some(totals) => {
-                Err(Error::setting("rolls", format!("2d6 cannot roll {}: use 2 to 12", totals[0])))
-            }
+            Some(totals) => Err(Error::setting(
+                "rolls",
+                format!("2d6 cannot roll {}: use 2 to 12", totals[0]),
+            )),
             None => Ok(self.fresh(Die::D6) + self.fresh(Die::D6)),
         }
     }
@@ -149,7 +170,10 @@ impl Cup {
             0 => Ok(()),
             spare => Err(Error::setting(
                 "rolls",
-                format!("there is no test for the last {}: give fewer", count(spare, "roll")),
+                format!(
+                    "there is no test for the last {}: give fewer",
+                    count(spare, "roll")
+                ),
             )),
         }
     }
@@ -163,7 +187,10 @@ impl Cup {
         let Some(faces) = self.given[place].take() else {
             return Ok(dice.iter().map(|&die| self.fresh(die)).collect());
         };
-        let wrong = dice.iter().zip(&faces).find(|(die, face)| !(1..=die.sides).contains(face));
+        let wrong = dice
+            .iter()
+            .zip(&faces)
+            .find(|(die, face)| !(1..=die.sides).contains(face));
         let problem = match wrong {
             _ if faces.len() != dice.len() => format!(
                 "{} for {}: give one for each die that rolls",

@@ -60,7 +60,11 @@ pub struct Track {
 impl Track {
     fn of(cell: &Cell, tests: &Setting, fight: bool) -> Matchup {
         let (rating, tests) = (cell.number(&RATING) as u8, cell.number(tests) as usize);
-        Matchup::Edna(Self { rating, tests, fight })
+        Matchup::Edna(Self {
+            rating,
+            tests,
+            fight,
+        })
     }
 
     pub fn key(&self, key: &mut Vec<i32>) {
@@ -89,7 +93,11 @@ impl Track {
         while taken < self.tests && !(self.fight && Self::ending(rating).is_some()) {
             let (roll, before) = (cup.test()?, rating);
             (rating, taken) = (Self::after(rating, roll), taken + 1);
-            let change = if rating == before { "stays at" } else { "drops to" };
+            let change = if rating == before {
+                "stays at"
+            } else {
+                "drops to"
+            };
             story.say(format!(
                 "test {taken} rolls {roll} against {before}: the rating {change} {rating}."
             ));
@@ -97,7 +105,12 @@ impl Track {
         story.count_round([rating.into(), 0]);
         if self.fight {
             let ending = Self::ending(rating).unwrap_or(Ending::OutOfRounds);
-            story.end(ending, taken, [rating.into(), 0], "2d6 cannot exceed the rating");
+            story.end(
+                ending,
+                taken,
+                [rating.into(), 0],
+                "2d6 cannot exceed the rating",
+            );
         }
         Ok(story)
     }

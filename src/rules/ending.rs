@@ -40,16 +40,31 @@ pub static RESULT: Measure = Measure::new("result", "result", Shape::Names);
 pub static ROUNDS: Measure = Measure::new("rounds", "rounds fought", Shape::Length);
 pub static REASON: Measure = Measure::new("undecided_because", "undecided because", Shape::Events);
 static SURVIVORS: [Measure; 2] = [
-    Measure::new("attacker_survivors", "attacker's survivors", Shape::Survivors)
-        .favours(Side::Attacker),
-    Measure::new("defender_survivors", "defender's survivors", Shape::Survivors)
-        .favours(Side::Defender),
+    Measure::new(
+        "attacker_survivors",
+        "attacker's survivors",
+        Shape::Survivors,
+    )
+    .favours(Side::Attacker),
+    Measure::new(
+        "defender_survivors",
+        "defender's survivors",
+        Shape::Survivors,
+    )
+    .favours(Side::Defender),
 ];
 
 pub const ROUND_RESULTS: &[&str] = &["attacker", "draw", "defender"];
 pub const FIGHT_RESULTS: &[&str] = &["attacker", "draw", "defender", "undecided"];
-pub static FIGHT_MEASURES: &[&Measure] =
-    &[&RESULT, &ROUNDS, &REASON, &LOSSES[0], &LOSSES[1], &SURVIVORS[0], &SURVIVORS[1]];
+pub static FIGHT_MEASURES: &[&Measure] = &[
+    &RESULT,
+    &ROUNDS,
+    &REASON,
+    &LOSSES[0],
+    &LOSSES[1],
+    &SURVIVORS[0],
+    &SURVIVORS[1],
+];
 
 /// A winner's place among [`ROUND_RESULTS`].
 #[inline]
@@ -69,8 +84,11 @@ pub fn read_endings(tally: &Tally) -> Vec<Distribution> {
         }
     }
     let names = ["attacker", "draw", "defender", "broken", "undecided"];
-    let reasons = [("stalemate", Ending::Stalemate), ("max_rounds", Ending::OutOfRounds)]
-        .map(|(name, reason)| (name, move |ending| ending == reason as i32));
+    let reasons = [
+        ("stalemate", Ending::Stalemate),
+        ("max_rounds", Ending::OutOfRounds),
+    ]
+    .map(|(name, reason)| (name, move |ending| ending == reason as i32));
     vec![
         Distribution::named(&names, &results, tally.exact),
         rounds.finish(tally.exact),
@@ -82,5 +100,9 @@ pub fn read_endings(tally: &Tally) -> Vec<Distribution> {
 pub fn read_fight(tally: &Tally, start: [i32; 2]) -> Vec<Distribution> {
     let losses = Side::BOTH.map(|side| tally.marginal(side));
     let survivors = Side::BOTH.map(|side| losses[side].map(|lost| start[side] - lost));
-    read_endings(tally).into_iter().chain(losses).chain(survivors).collect()
+    read_endings(tally)
+        .into_iter()
+        .chain(losses)
+        .chain(survivors)
+        .collect()
 }

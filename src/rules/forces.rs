@@ -7,13 +7,29 @@ use crate::settings::{Cell, Kind, Scope, Setting};
 pub const MODIFIERS: Kind = Kind::Number(-MOST_MODIFIER, MOST_MODIFIER);
 
 pub static FORCE: [Setting; 2] = [
-    force("attacker", "attacker's dice", "The attacker's units, one die each"),
-    force("defender", "defender's dice", "The defender's units, one die each"),
+    force(
+        "attacker",
+        "attacker's dice",
+        "The attacker's units, one die each",
+    ),
+    force(
+        "defender",
+        "defender's dice",
+        "The defender's units, one die each",
+    ),
 ];
 
 pub static MODIFIER: [Setting; 2] = [
-    modifier("attacker_modifier", "attacker's modifier", "Added to each of the attacker's dice"),
-    modifier("defender_modifier", "defender's modifier", "Added to each of the defender's dice"),
+    modifier(
+        "attacker_modifier",
+        "attacker's modifier",
+        "Added to each of the attacker's dice",
+    ),
+    modifier(
+        "defender_modifier",
+        "defender's modifier",
+        "Added to each of the defender's dice",
+    ),
 ];
 
 pub static MAX_ROUNDS: Setting = Setting::new(
@@ -31,7 +47,9 @@ pub static LOSSES: [Measure; 2] = [
 ];
 
 const fn force(name: &'static str, label: &'static str, help: &'static str) -> Setting {
-    Setting::new(name, label, Kind::Force, "6", help).ours().ordinary("4..8")
+    Setting::new(name, label, Kind::Force, "6", help)
+        .ours()
+        .ordinary("4..8")
 }
 
 const fn modifier(name: &'static str, label: &'static str, help: &'static str) -> Setting {

@@ -39,7 +39,11 @@ impl Mechanic {
 
     /// What its `odds` are the odds of.
     fn round(self) -> &'static str {
-        if self == Self::Edna { "a run of tests" } else { "one round" }
+        if self == Self::Edna {
+            "a run of tests"
+        } else {
+            "one round"
+        }
     }
 
     pub(crate) fn title(self) -> &'static str {
@@ -58,7 +62,9 @@ impl FromStr for Mechanic {
 
     fn from_str(text: &str) -> Result<Self> {
         let found = position(&fold(text).replace("-and-", "-"), &Self::NAMES);
-        found.map(|at| Self::ALL[at]).ok_or_else(|| Error::unknown("mechanic", text, &Self::NAMES))
+        found
+            .map(|at| Self::ALL[at])
+            .ok_or_else(|| Error::unknown("mechanic", text, &Self::NAMES))
     }
 }
 
@@ -91,12 +97,17 @@ pub struct Idle {
 
 impl Game {
     pub fn all() -> impl Iterator<Item = &'static Self> {
-        Mechanic::ALL.into_iter().flat_map(|mechanic| [false, true].map(|f| mechanic.game(f)))
+        Mechanic::ALL
+            .into_iter()
+            .flat_map(|mechanic| [false, true].map(|f| mechanic.game(f)))
     }
 
     pub fn settings(&self) -> impl Iterator<Item = &'static Setting> + use<> {
         let fight = self.fight;
-        self.declared.iter().copied().filter(move |setting| setting.applies(fight))
+        self.declared
+            .iter()
+            .copied()
+            .filter(move |setting| setting.applies(fight))
     }
 
     pub fn find(&self, name: &str) -> Option<&'static Setting> {
@@ -109,14 +120,22 @@ impl Game {
         if let Some(setting) = self.find(name) {
             return Ok(setting);
         }
-        let mut owners: Vec<_> = Self::all().filter_map(|g| Some((g, g.find(name)?))).collect();
+        let mut owners: Vec<_> = Self::all()
+            .filter_map(|g| Some((g, g.find(name)?)))
+            .collect();
         let Some(&(_, setting)) = owners.first() else {
             let known: Vec<_> = self.settings().map(|setting| setting.name).collect();
             return Err(Error::unknown("setting", name, &known));
         };
-        let problem = if owners.iter().all(|(game, _)| game.mechanic != self.mechanic) {
+        let problem = if owners
+            .iter()
+            .all(|(game, _)| game.mechanic != self.mechanic)
+        {
             owners.dedup_by_key(|(game, _)| game.mechanic);
-            let owners: Vec<_> = owners.iter().map(|(game, _)| game.mechanic.to_string()).collect();
+            let owners: Vec<_> = owners
+                .iter()
+                .map(|(game, _)| game.mechanic.to_string())
+                .collect();
             format!(
                 "it is a setting of {}, not of {}: leave it out",
                 list(&owners, "and"),
@@ -135,10 +154,14 @@ impl Game {
 
     /// The place of a measure among [`Self::measures`].
     pub fn measure(&self, name: &str) -> Result<usize> {
-        self.measures.iter().position(|measure| measure.name == name).map(Ok).unwrap_or_else(|| {
-            let names: Vec<_> = self.measures.iter().map(|measure| measure.name).collect();
-            position(name, &names).ok_or_else(|| Error::unknown("measure", name, &names))
-        })
+        self.measures
+            .iter()
+            .position(|measure| measure.name == name)
+            .map(Ok)
+            .unwrap_or_else(|| {
+                let names: Vec<_> = self.measures.iter().map(|measure| measure.name).collect();
+                position(name, &names).ok_or_else(|| Error::unknown("measure", name, &names))
+            })
     }
 
     /// The places of the measures that these texts name, between commas. `all` is every one.
@@ -159,7 +182,10 @@ impl Game {
     /// A cell of defaults.
     pub fn defaults(&self) -> Cell {
         let default = |setting: &&Setting| {
-            setting.read(setting.default).expect("a default is allowed").swap_remove(0)
+            setting
+                .read(setting.default)
+                .expect("a default is allowed")
+                .swap_remove(0)
         };
         Cell::new(self.declared, self.declared.iter().map(default).collect())
     }

@@ -33,11 +33,19 @@ pub struct Measure {
 
 impl Measure {
     pub const fn new(name: &'static str, label: &'static str, shape: Shape) -> Self {
-        Self { name, label, shape, favours: None }
+        Self {
+            name,
+            label,
+            shape,
+            favours: None,
+        }
     }
 
     pub const fn favours(self, side: Side) -> Self {
-        Self { favours: Some(side), ..self }
+        Self {
+            favours: Some(side),
+            ..self
+        }
     }
 
     pub fn is_numeric(&self) -> bool {

@@ -55,7 +55,9 @@ pub struct Rulebook {
 impl Default for Rulebook {
     fn default() -> Self {
         let terrains = TERRAINS.map(|(name, grit, shift)| (name.into(), Terrain { grit, shift }));
-        let tables = BUILT_IN.iter().map(|(name, table)| ((*name).into(), Arc::new(table.clone())));
+        let tables = BUILT_IN
+            .iter()
+            .map(|(name, table)| ((*name).into(), Arc::new(table.clone())));
         Self {
             terrains: terrains.into(),
             tables: tables.collect(),
@@ -100,14 +102,25 @@ impl Rulebook {
 
     /// A terrain by the name that [`Self::read`] gave it.
     pub fn terrain(&self, name: &str) -> Terrain {
-        self.terrains.iter().find(|own| own.0 == name).map(|own| own.1).unwrap_or_default()
+        self.terrains
+            .iter()
+            .find(|own| own.0 == name)
+            .map(|own| own.1)
+            .unwrap_or_default()
     }
 
     /// A table by the name that [`Self::read`] gave it.
     pub fn table(&self, name: &str) -> Result<&Arc<Table>> {
         let named = self.tables.iter().map(|(name, table)| (name, table));
-        let mut all = named.chain(self.files.iter().rev().map(|(name, _, table)| (name, table)));
-        all.find(|own| own.0 == name).map(|own| own.1).ok_or_else(|| self.no_table(name))
+        let mut all = named.chain(
+            self.files
+                .iter()
+                .rev()
+                .map(|(name, _, table)| (name, table)),
+        );
+        all.find(|own| own.0 == name)
+            .map(|own| own.1)
+            .ok_or_else(|| self.no_table(name))
     }
 
     /// Reads a setting's values, checking names and loading the tables that it names.
@@ -139,7 +152,11 @@ impl Rulebook {
     /// Reads a table from a file, whatever else has its name.
     pub fn open(&mut self, file: &str) -> Result<Arc<Table>> {
         let path = self.path(file).ok_or_else(|| self.no_table(file))?;
-        if let Some(known) = self.files.iter().rfind(|known| known.0 == file && known.1 == path) {
+        if let Some(known) = self
+            .files
+            .iter()
+            .rfind(|known| known.0 == file && known.1 == path)
+        {
             return Ok(known.2.clone());
         }
         let table = Arc::new(Table::open(&path)?);
@@ -158,10 +175,18 @@ impl Rulebook {
     }
 
     fn path(&self, file: &str) -> Option<PathBuf> {
-        let path = self.folder.as_ref().filter(|_| !file.is_empty())?.join(file);
+        let path = self
+            .folder
+            .as_ref()
+            .filter(|_| !file.is_empty())?
+            .join(file);
         // A study written on Windows should open anywhere.
         let forwards = self.folder.as_ref()?.join(file.replace('\\', "/"));
-        Some(if !path.exists() && forwards.exists() { forwards } else { path })
+        Some(if !path.exists() && forwards.exists() {
+            forwards
+        } else {
+            path
+        })
     }
 
     fn no_table(&self, name: &str) -> Error {

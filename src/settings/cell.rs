@@ -15,11 +15,18 @@ pub struct Cell {
 
 impl Cell {
     pub fn new(settings: &'static [&'static Setting], values: Vec<Value>) -> Self {
-        Self { settings, values, given: 0 }
+        Self {
+            settings,
+            values,
+            given: 0,
+        }
     }
 
     fn place(&self, setting: &Setting) -> usize {
-        let place = self.settings.iter().position(|own| std::ptr::eq(*own, setting));
+        let place = self
+            .settings
+            .iter()
+            .position(|own| std::ptr::eq(*own, setting));
         place.expect("a mechanic reads only the settings that it declares")
     }
 
@@ -59,7 +66,9 @@ impl Cell {
     }
 
     pub fn number(&self, setting: &Setting) -> i32 {
-        self.get(setting).number().expect("the setting is declared as a number")
+        self.get(setting)
+            .number()
+            .expect("the setting is declared as a number")
     }
 
     pub fn limit(&self, setting: &Setting) -> Option<usize> {

@@ -78,7 +78,10 @@ impl Setting {
     }
 
     pub const fn reading(self) -> Self {
-        Self { reading: true, ..self }
+        Self {
+            reading: true,
+            ..self
+        }
     }
 
     pub const fn only(self, scope: Scope) -> Self {
@@ -86,15 +89,24 @@ impl Setting {
     }
 
     pub const fn advantage(self, name: &'static str) -> Self {
-        Self { advantage: Some(name), ..self }
+        Self {
+            advantage: Some(name),
+            ..self
+        }
     }
 
     pub const fn ordinary(self, values: &'static str) -> Self {
-        Self { ordinary: Some(values), ..self }
+        Self {
+            ordinary: Some(values),
+            ..self
+        }
     }
 
     pub const fn acts_on(self, setting: &'static str, values: &'static str) -> Self {
-        Self { acts_on: Some((setting, values)), ..self }
+        Self {
+            acts_on: Some((setting, values)),
+            ..self
+        }
     }
 
     pub fn applies(&self, fight: bool) -> bool {

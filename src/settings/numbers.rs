@@ -21,23 +21,39 @@ impl Span {
 pub fn span(text: &str) -> Option<Result<Span, String>> {
     let text = tidy(text).to_lowercase();
     if let Some(only) = whole(&text) {
-        return Some(Ok(Span { first: only, last: only, step: 1 }));
+        return Some(Ok(Span {
+            first: only,
+            last: only,
+            step: 1,
+        }));
     }
     let (ends, step) = text.split_once(':').unwrap_or((&text, "1"));
     let (first, last) = ends_of(ends)?;
     let (first, last, step) = (whole(first)?, whole(last)?, whole(step)?);
     Some(if last < first {
-        Err(format!("`{}` runs backwards: write {last}..{first}", excerpt(&text)))
+        Err(format!(
+            "`{}` runs backwards: write {last}..{first}",
+            excerpt(&text)
+        ))
     } else if step < 1 {
-        Err(format!("the step of `{}` must be 1 or more, as in 0..9:3", excerpt(&text)))
+        Err(format!(
+            "the step of `{}` must be 1 or more, as in 0..9:3",
+            excerpt(&text)
+        ))
     } else {
-        Ok(Span { first, last, step: usize::try_from(step).unwrap_or(usize::MAX) })
+        Ok(Span {
+            first,
+            last,
+            step: usize::try_from(step).unwrap_or(usize::MAX),
+        })
     })
 }
 
 /// The two ends of a range, whichever way it is written.
 pub fn ends_of(text: &str) -> Option<(&str, &str)> {
-    let marked = ["..=", "...", "..", " to "].iter().find_map(|mark| text.split_once(mark));
+    let marked = ["..=", "...", "..", " to "]
+        .iter()
+        .find_map(|mark| text.split_once(mark));
     marked.or_else(|| {
         // A dash at the very start is a minus sign.
         let (dash, _) = text.match_indices('-').find(|(at, _)| *at > 0)?;
@@ -61,11 +77,15 @@ pub fn whole(text: &str) -> Option<i64> {
 pub fn large(text: &str) -> Option<u64> {
     let text = tidy(text).to_lowercase();
     let suffixes = [("k", 1e3), ("thousand", 1e3), ("m", 1e6), ("million", 1e6)];
-    let (digits, unit) = (suffixes.iter().chain(&[("b", 1e9), ("g", 1e9), ("billion", 1e9)]))
-        .find_map(|&(suffix, unit)| Some((text.strip_suffix(suffix)?.trim_end(), unit)))
-        .unwrap_or((&text, 1.0));
+    let (digits, unit) = (suffixes
+        .iter()
+        .chain(&[("b", 1e9), ("g", 1e9), ("billion", 1e9)]))
+    .find_map(|&(suffix, unit)| Some((text.strip_suffix(suffix)?.trim_end(), unit)))
+    .unwrap_or((&text, 1.0));
     let groups: Vec<&str> = digits.split([',', ' ', '\'', '.']).collect();
-    let grouped = groups[1..].iter().all(|g| g.len() == 3 && whole(g).is_some());
+    let grouped = groups[1..]
+        .iter()
+        .all(|g| g.len() == 3 && whole(g).is_some());
     let digits = match digits.matches('.').count() {
         // 1.000 is one in Britain and a thousand in Germany.
         1 if grouped && unit == 1.0 => return None,
@@ -80,15 +100,27 @@ pub fn large(text: &str) -> Option<u64> {
 /// A finite number, with a decimal point or comma. `12%` is 0.12.
 pub fn decimal(text: &str) -> Option<f64> {
     let text = tidy(text).replace(',', ".");
-    let (digits, unit) = text.strip_suffix('%').map_or((&*text, 1.0), |digits| (digits, 100.0));
-    digits.trim().parse::<f64>().ok().filter(|value| value.is_finite()).map(|value| value / unit)
+    let (digits, unit) = text
+        .strip_suffix('%')
+        .map_or((&*text, 1.0), |digits| (digits, 100.0));
+    digits
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .filter(|value| value.is_finite())
+        .map(|value| value / unit)
 }
 
 /// A chance: `75%` or `0.75`.
 pub fn chance(text: &str) -> Result<f64, String> {
-    decimal(text).filter(|value| (0.0..=1.0).contains(value)).ok_or_else(|| {
-        format!("`{}` is not a chance: write 0% to 100%, such as 75% or 0.75", excerpt(text))
-    })
+    decimal(text)
+        .filter(|value| (0.0..=1.0).contains(value))
+        .ok_or_else(|| {
+            format!(
+                "`{}` is not a chance: write 0% to 100%, such as 75% or 0.75",
+                excerpt(text)
+            )
+        })
 }
 
 #[cfg(test)]
@@ -98,7 +130,15 @@ mod tests {
     #[test]
     fn ranges_are_read_however_they_are_written() {
         let values = |text| span(text).unwrap().unwrap().values().collect::<Vec<_>>();
-        for text in ["1..3", "1..=3", "1-3", "1\u{2013}3", "1 to 3", "1 .. 3", "1…3"] {
+        for text in [
+            "1..3",
+            "1..=3",
+            "1-3",
+            "1\u{2013}3",
+            "1 to 3",
+            "1 .. 3",
+            "1…3",
+        ] {
             assert_eq!(values(text), [1, 2, 3], "{text}");
         }
         for text in ["-2..-1", "\u{2212}2..\u{2212}1", "-2--1"] {
@@ -111,7 +151,15 @@ mod tests {
 
     #[test]
     fn large_counts_are_read_or_refused_but_never_guessed() {
-        for text in ["5e6", "5M", "5_000_000", "5,000,000", "5 000 000", "5.000.000", "5 million"] {
+        for text in [
+            "5e6",
+            "5M",
+            "5_000_000",
+            "5,000,000",
+            "5 000 000",
+            "5.000.000",
+            "5 million",
+        ] {
             assert_eq!(large(text), Some(5_000_000), "{text}");
         }
         assert_eq!(large("2.5k"), Some(2500));

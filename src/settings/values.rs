@@ -55,8 +55,13 @@ impl Setting {
     pub fn read(&self, text: &str) -> Result<Vec<Value>> {
         let mut values = Vec::new();
         let mut seen = std::collections::HashSet::new();
-        for item in self.items(text).map_err(|problem| Error::setting(self.name, problem))? {
-            let read = self.item(item.trim()).map_err(|p| Error::setting(self.name, p))?;
+        for item in self
+            .items(text)
+            .map_err(|problem| Error::setting(self.name, problem))?
+        {
+            let read = self
+                .item(item.trim())
+                .map_err(|p| Error::setting(self.name, p))?;
             values.extend(read.into_iter().filter(|value| seen.insert(value.clone())));
         }
         Ok(values)
@@ -64,11 +69,18 @@ impl Setting {
 
     /// Splits at commas, other than those of `1,000`.
     fn items(&self, text: &str) -> Result<Vec<String>, String> {
-        let most = if let Kind::Number(_, most) = self.kind { most } else { MOST_DICE as i32 };
+        let most = if let Kind::Number(_, most) = self.kind {
+            most
+        } else {
+            MOST_DICE as i32
+        };
         let mut items: Vec<String> = Vec::new();
         for item in text.split(',') {
             let digits = item.bytes().take_while(u8::is_ascii_digit).count();
-            match items.last_mut().filter(|last| last.ends_with(|c: char| c.is_ascii_digit())) {
+            match items
+                .last_mut()
+                .filter(|last| last.ends_with(|c: char| c.is_ascii_digit()))
+            {
                 Some(last) if digits == 3 && item.starts_with('0') => last.push_str(item),
                 Some(last)
                     if digits == 3
@@ -100,7 +112,10 @@ impl Setting {
             Kind::Choice(choices) => vec![Value::Choice(choices[choice(text, choices)?])],
             Kind::Terrain | Kind::Table => vec![Value::Name(text.into())],
             Kind::Conditions => {
-                let names: Vec<_> = text.split('+').map(|name| tidy(name).to_lowercase()).collect();
+                let names: Vec<_> = text
+                    .split('+')
+                    .map(|name| tidy(name).to_lowercase())
+                    .collect();
                 vec![Value::Name(names.join("+").into())]
             }
         })
@@ -109,23 +124,33 @@ impl Setting {
     fn numbers(&self, text: &str, least: i32, most: i32) -> Result<Vec<Value>, String> {
         let (shown, allowed) = (excerpt(text), || self.allowed());
         let span: Span = span(text).ok_or_else(|| {
-            format!("`{shown}` is not a whole number or a range such as 1..3: use {}", allowed())
+            format!(
+                "`{shown}` is not a whole number or a range such as 1..3: use {}",
+                allowed()
+            )
         })??;
         if span.first < least.into() || span.last > most.into() {
             return Err(format!("`{shown}` is past the limit: use {}", allowed()));
         }
-        Ok(span.values().map(|number| Value::Number(number as i32)).collect())
+        Ok(span
+            .values()
+            .map(|number| Value::Number(number as i32))
+            .collect())
     }
 }
 
 /// One force, or a range of counts that may end in a kind of die: `4..8`, `4..8d8@+1`.
 fn forces(text: &str) -> Result<Vec<Value>, String> {
     let (counts, die) = text.split_at(text.find(['d', 'D', '@']).unwrap_or(text.len()));
-    match span(counts).transpose()?.filter(|span| span.first != span.last || die.is_empty()) {
+    match span(counts)
+        .transpose()?
+        .filter(|span| span.first != span.last || die.is_empty())
+    {
         Some(span) if span.first < 0 => Err(format!("a side can have 0 to {MOST_DICE} dice")),
-        Some(span) => {
-            span.values().map(|units| Ok(Force::read(&format!("{units}{die}"))?.into())).collect()
-        }
+        Some(span) => span
+            .values()
+            .map(|units| Ok(Force::read(&format!("{units}{die}"))?.into()))
+            .collect(),
         None => Ok(vec![Force::read(text)?.into()]),
     }
 }
@@ -144,7 +169,11 @@ pub fn choice<S: AsRef<str>>(text: &str, choices: &[S]) -> Result<usize, String>
 }
 
 fn not_allowed<S: AsRef<str>>(text: &str, choices: &[S]) -> String {
-    format!("`{}` is not allowed: {}", excerpt(text), hint(text, choices))
+    format!(
+        "`{}` is not allowed: {}",
+        excerpt(text),
+        hint(text, choices)
+    )
 }
 
 #[cfg(test)]
@@ -162,7 +191,10 @@ mod tests {
     #[test]
     fn lists_and_ranges_mix() {
         assert_eq!(read(Kind::Number(0, 9), "0..2, 5,2"), "0|1|2|5");
-        assert_eq!(read(Kind::Force, "1-2d8@+1,3, 1@-1 2"), "1d8@+1|2d8@+1|3|1d6@-1 2d6");
+        assert_eq!(
+            read(Kind::Force, "1-2d8@+1,3, 1@-1 2"),
+            "1d8@+1|2d8@+1|3|1d6@-1 2d6"
+        );
         assert_eq!(read(Kind::Limit(200), "3,none"), "3|none");
         assert_eq!(read(Kind::YesNo, "Yes,off"), "true|false");
     }

@@ -17,7 +17,10 @@ pub(super) fn worth_checking(
     mut matchups: Vec<(usize, &Matchup)>,
     trials: u64,
 ) -> Vec<(usize, &Matchup)> {
-    let rolling: f64 = matchups.iter().map(|(_, matchup)| simulate::seconds(matchup, trials)).sum();
+    let rolling: f64 = matchups
+        .iter()
+        .map(|(_, matchup)| simulate::seconds(matchup, trials))
+        .sum();
     matchups.retain(|(_, matchup)| exact::cost(matchup).is_under(CHEAP));
     loop {
         let chosen: Vec<&Matchup> = matchups.iter().map(|(_, matchup)| *matchup).collect();
@@ -40,9 +43,14 @@ pub struct Agreement {
 impl Agreement {
     /// Compares every chance of every measure of a cell that has exact odds too.
     pub fn of(answer: &Answer) -> Self {
-        let Some(truth) = answer.truth else { return Self::default() };
+        let Some(truth) = answer.truth else {
+            return Self::default();
+        };
         let truth = Odds::new(answer.plan.grid.game, answer.reading, truth);
-        let mut agreement = Self { cells: 1, ..Self::default() };
+        let mut agreement = Self {
+            cells: 1,
+            ..Self::default()
+        };
         for (exact, simulated) in truth.distributions.iter().zip(&answer.odds().distributions) {
             for (outcome, chance) in exact.outcomes().filter(|_| !simulated.is_empty()) {
                 let (chance, estimate) = (chance.value(), simulated.chance(outcome.clone()));
@@ -85,8 +93,12 @@ impl Convergence {
         if !exact::cost(&matchup).is_under(CHEAP) {
             return Ok(None);
         }
-        let truth = reading.read(&exact::tallies(&[&matchup])?[0]).swap_remove(0);
-        let uncertain = truth.outcomes().find(|(_, chance)| (0.02..0.98).contains(&chance.value()));
+        let truth = reading
+            .read(&exact::tallies(&[&matchup])?[0])
+            .swap_remove(0);
+        let uncertain = truth
+            .outcomes()
+            .find(|(_, chance)| (0.02..0.98).contains(&chance.value()));
         let Some((outcome, chance)) = uncertain.map(|(o, chance)| (o.clone(), chance.value()))
         else {
             return Ok(None);
@@ -94,8 +106,9 @@ impl Convergence {
         let affordable = |&trials: &u64| simulate::seconds(&matchup, trials * Self::SEEDS) < 1.0;
         let ladder = (2..=6).map(|power| 10_u64.pow(power));
         let (crew, mut battles, mut errors) = (options.crew()?, 0, Vec::new());
-        for trials in
-            ladder.filter(|&trials| trials <= options.trials.max(10_000)).filter(affordable)
+        for trials in ladder
+            .filter(|&trials| trials <= options.trials.max(10_000))
+            .filter(affordable)
         {
             let error = |seed| {
                 // Another seed for each number of trials, or the longer runs would repeat the shorter.
@@ -108,6 +121,12 @@ impl Convergence {
             errors.push((trials, (0..Self::SEEDS).map(error).collect()));
         }
         let measured = errors.len() > 1;
-        Ok(measured.then(|| Self { battle: battle.clone(), outcome, chance, errors, battles }))
+        Ok(measured.then(|| Self {
+            battle: battle.clone(),
+            outcome,
+            chance,
+            errors,
+            battles,
+        }))
     }
 }

@@ -69,7 +69,11 @@ impl Battle {
     /// # Errors
     /// If the mechanic has no such setting.
     pub fn get(&self, setting: &str) -> Result<String> {
-        Ok(self.0.cell(0).get(self.0.game.setting(setting)?).to_string())
+        Ok(self
+            .0
+            .cell(0)
+            .get(self.0.game.setting(setting)?)
+            .to_string())
     }
 
     /// The odds of each of its measures.
@@ -77,7 +81,9 @@ impl Battle {
     /// # Errors
     /// If the settings do not go together, or exact odds would cost too much.
     pub fn odds(&self, options: &Options) -> Result<Odds> {
-        Ok(Plan::new(&self.0, options)?.odds(&Runner::new(&()))?.remove(0))
+        Ok(Plan::new(&self.0, options)?
+            .odds(&Runner::new(&()))?
+            .remove(0))
     }
 
     /// Resolves it once. A side whose faces are given needs no force: it is that many d6.

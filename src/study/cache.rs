@@ -48,7 +48,12 @@ impl Cache {
 }
 
 fn key(matchup: &[i32], options: &Options) -> Key {
-    (matchup.to_vec(), options.engine, options.trials, options.seed)
+    (
+        matchup.to_vec(),
+        options.engine,
+        options.trials,
+        options.seed,
+    )
 }
 
 #[cfg(test)]
@@ -58,11 +63,16 @@ mod tests {
     #[test]
     fn the_oldest_tallies_make_room() {
         let (cache, options) = (Cache::default(), Options::new());
-        let sides = (0..1000).flat_map(|a| (0..1000).map(move |d| ([a, d], 1.0))).collect();
+        let sides = (0..1000)
+            .flat_map(|a| (0..1000).map(move |d| ([a, d], 1.0)))
+            .collect();
         let tally = Arc::new(Tally::of_round(sides, true));
         (0..6).for_each(|matchup| cache.put(&[matchup], &options, &tally));
         let kept = (0..6).map(|matchup| cache.get(&[matchup], &options).is_some());
-        assert_eq!(kept.collect::<Vec<_>>(), [false, false, true, true, true, true]);
+        assert_eq!(
+            kept.collect::<Vec<_>>(),
+            [false, false, true, true, true, true]
+        );
         assert!(cache.get(&[5], &options.seed(2)).is_none());
     }
 }

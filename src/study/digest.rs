@@ -42,7 +42,9 @@ pub struct Digest {
 /// At most `most` of `0..count`, evenly spaced, with both ends.
 pub fn spread(count: usize, most: usize) -> Vec<usize> {
     let taken = count.min(most);
-    (0..taken).map(|at| (at * (count - 1) + (taken - 1) / 2) / (taken - 1).max(1)).collect()
+    (0..taken)
+        .map(|at| (at * (count - 1) + (taken - 1) / 2) / (taken - 1).max(1))
+        .collect()
 }
 
 impl Digest {
@@ -57,26 +59,49 @@ impl Digest {
         let grid = &plan.grid;
         let mut digest = Self::empty(plan, figure);
         let axes = 0..grid.axes().len();
-        let wanted: BTreeSet<usize> =
-            axes.flat_map(|axis| digest.along(axis)).chain([digest.focus]).collect();
+        let wanted: BTreeSet<usize> = axes
+            .flat_map(|axis| digest.along(axis))
+            .chain([digest.focus])
+            .collect();
         let pairs = mirrored_settings(grid);
         let (mut even, mut level) = (Vec::new(), 0.0);
         let read = |answer: &Answer| {
             let odds = answer.odds();
             let kept = wanted.contains(&answer.place);
-            let kept = kept
-                .then(|| Box::new(Kept { reading: answer.reading.clone(), odds: odds.clone() }));
+            let kept = kept.then(|| {
+                Box::new(Kept {
+                    reading: answer.reading.clone(),
+                    odds: odds.clone(),
+                })
+            });
             let line = (grid.axes().len() == 1)
                 .then(|| odds.results().map(Some).chain(odds.means()).collect());
-            let stalls = odds.undecided_because().is_some_and(|reason| reason == "stalemate");
-            let facts =
-                (answer.tally.exact, stalls, is_even(answer.cell, &pairs), level_chance(odds));
-            (figure.of(odds), kept, line, facts, Agreement::of(answer), write(answer))
+            let stalls = odds
+                .undecided_because()
+                .is_some_and(|reason| reason == "stalemate");
+            let facts = (
+                answer.tally.exact,
+                stalls,
+                is_even(answer.cell, &pairs),
+                level_chance(odds),
+            );
+            (
+                figure.of(odds),
+                kept,
+                line,
+                facts,
+                Agreement::of(answer),
+                write(answer),
+            )
         };
-        digest.battles =
-            plan.run(runner, read, |(value, kept, line, facts, agreement, written)| {
+        digest.battles = plan.run(
+            runner,
+            read,
+            |(value, kept, line, facts, agreement, written)| {
                 let (exact, stalls, is_even, level_chance) = facts;
-                digest.kept.extend(kept.map(|kept| (digest.values.len(), *kept)));
+                digest
+                    .kept
+                    .extend(kept.map(|kept| (digest.values.len(), *kept)));
                 digest.values.push(value);
                 digest.lines.extend(line);
                 digest.exact_cells += usize::from(exact);
@@ -85,7 +110,8 @@ impl Digest {
                 even.extend(value.filter(|_| is_even).map(Estimate::value));
                 level += level_chance;
                 take(written)
-            })?;
+            },
+        )?;
         digest.even = match figure.measure.shape {
             Shape::Net if figure.test == Test::Mean => Some(0.0),
             _ if !even.is_empty() => Some(even.iter().sum::<f64>() / even.len() as f64),
@@ -103,10 +129,15 @@ impl Digest {
     pub fn focus_of(grid: &Grid, chosen: Option<usize>) -> usize {
         let defaults = grid.game.defaults();
         let steps = grid.axes().iter().enumerate().map(|(at, axis)| {
-            let default = axis.values.iter().position(|value| value == defaults.get(axis.setting));
+            let default = axis
+                .values
+                .iter()
+                .position(|value| value == defaults.get(axis.setting));
             default.unwrap_or(axis.values.len() / 2) * grid.stride(at)
         });
-        chosen.filter(|&place| place < grid.cells()).unwrap_or_else(|| steps.sum())
+        chosen
+            .filter(|&place| place < grid.cells())
+            .unwrap_or_else(|| steps.sum())
     }
 
     fn empty(plan: &Plan, figure: &Figure) -> Self {
@@ -130,7 +161,10 @@ impl Digest {
     /// The kept cells along an axis.
     pub fn along(&self, axis: usize) -> Vec<usize> {
         let steps = spread(self.grid.axes()[axis].values.len(), MOST_KEPT);
-        steps.into_iter().map(|step| self.grid.moved(self.focus, axis, step)).collect()
+        steps
+            .into_iter()
+            .map(|step| self.grid.moved(self.focus, axis, step))
+            .collect()
     }
 
     pub fn focused(&self) -> &Kept {
@@ -141,13 +175,20 @@ impl Digest {
 /// Each setting of the attacker's, with the defender's like it.
 fn mirrored_settings(grid: &Grid) -> Vec<[&'static Setting; 2]> {
     let twin = |ours: &'static Setting| {
-        Some([ours, grid.game.find(&format!("defender{}", ours.name.strip_prefix("attacker")?))?])
+        Some([
+            ours,
+            grid.game
+                .find(&format!("defender{}", ours.name.strip_prefix("attacker")?))?,
+        ])
     };
     grid.game.settings().filter_map(twin).collect()
 }
 
 fn is_even(cell: &Cell, pairs: &[[&Setting; 2]]) -> bool {
-    !pairs.is_empty() && pairs.iter().all(|[ours, theirs]| cell.get(ours) == cell.get(theirs))
+    !pairs.is_empty()
+        && pairs
+            .iter()
+            .all(|[ours, theirs]| cell.get(ours) == cell.get(theirs))
 }
 
 /// What each side's chance of winning would be if they were level, with as many draws.
@@ -168,6 +209,12 @@ mod tests {
         assert_eq!(spread(1, 5), [0]);
         assert_eq!(spread(3, 5), [0, 1, 2]);
         assert_eq!(spread(11, 3), [0, 5, 10]);
-        assert_eq!(spread(13, 12).into_iter().collect::<std::collections::BTreeSet<_>>().len(), 12);
+        assert_eq!(
+            spread(13, 12)
+                .into_iter()
+                .collect::<std::collections::BTreeSet<_>>()
+                .len(),
+            12
+        );
     }
 }

@@ -53,10 +53,20 @@ impl Fights {
         settings.retain(|(setting, _)| cell.get(setting) == defaults.get(setting));
         let mut assumed = Vec::new();
         for (setting, values) in settings {
-            grid.put(setting, setting.read(values).expect("ordinary values are allowed"));
+            grid.put(
+                setting,
+                setting.read(values).expect("ordinary values are allowed"),
+            );
             assumed.push(format!("{} {values}", setting.label));
         }
-        Self { scenarios: vec![Scenario { name: "all".into(), weight: 1.0, grid }], assumed }
+        Self {
+            scenarios: vec![Scenario {
+                name: "all".into(),
+                weight: 1.0,
+                grid,
+            }],
+            assumed,
+        }
     }
 
     /// Adds a grid. Its cells share its weight, and a goal can name it.
@@ -68,17 +78,27 @@ impl Fights {
             let problem = format!("{weight} is not allowed: use a number above 0, up to a billion");
             return Err(Error::setting("weight", problem));
         }
-        if self.scenarios.iter().any(|other| fold(&other.name) == fold(name)) {
+        if self
+            .scenarios
+            .iter()
+            .any(|other| fold(&other.name) == fold(name))
+        {
             let problem = format!("two scenarios are called `{}`: rename one", excerpt(name));
             return Err(Error::setting("name", problem));
         }
-        self.scenarios.push(Scenario { name: name.to_owned(), weight, grid });
+        self.scenarios.push(Scenario {
+            name: name.to_owned(),
+            weight,
+            grid,
+        });
         Ok(self)
     }
 
     /// How many battles there are in all.
     pub fn cells(&self) -> usize {
-        self.scenarios.iter().fold(0, |cells, scenario| cells.saturating_add(scenario.grid.cells()))
+        self.scenarios.iter().fold(0, |cells, scenario| {
+            cells.saturating_add(scenario.grid.cells())
+        })
     }
 
     pub(crate) fn grids(&self) -> impl Iterator<Item = &Grid> {
@@ -88,10 +108,16 @@ impl Fights {
     /// Each scenario's plan, under `auto` unless an engine was chosen.
     pub(crate) fn plans(&self, options: &Options) -> Result<Vec<Plan>> {
         if self.scenarios.is_empty() {
-            return Err(Error::setting("scenario", "there are no fights to judge: add a scenario"));
+            return Err(Error::setting(
+                "scenario",
+                "there are no fights to judge: add a scenario",
+            ));
         }
         let options = options.or_engine(Engine::Auto);
-        self.scenarios.iter().map(|scenario| Plan::new(&scenario.grid, &options)).collect()
+        self.scenarios
+            .iter()
+            .map(|scenario| Plan::new(&scenario.grid, &options))
+            .collect()
     }
 
     /// The share of all the fights that each cell of a scenario has.
@@ -115,22 +141,26 @@ impl Fights {
         let reads = |grid: &Grid| grid.game.mechanic == Mechanic::CancelSum && !grid.game.fight;
         match self.scenarios.iter().all(|scenario| reads(&scenario.grid)) {
             true => Ok(()),
-            false => {
-                Err(Error::setting("mechanic", "a table is judged on single rounds of cancel-sum"))
-            }
+            false => Err(Error::setting(
+                "mechanic",
+                "a table is judged on single rounds of cancel-sum",
+            )),
         }
     }
 
     /// A sentence for each scenario. Settings that `shown` picks out are left to the caller.
     pub(crate) fn describe(&self, shown: impl Fn(&Setting) -> bool) -> Vec<String> {
-        let lines = self.scenarios.iter().map(|Scenario { name, weight, grid }| {
-            let settings = grid.describe(&shown);
-            if self.scenarios.len() == 1 {
-                settings
-            } else {
-                format!("{name} (weight {weight}): {settings}")
-            }
-        });
+        let lines = self
+            .scenarios
+            .iter()
+            .map(|Scenario { name, weight, grid }| {
+                let settings = grid.describe(&shown);
+                if self.scenarios.len() == 1 {
+                    settings
+                } else {
+                    format!("{name} (weight {weight}): {settings}")
+                }
+            });
         lines.collect()
     }
 

@@ -39,8 +39,9 @@ impl Figure {
             Some(measure) => measure.to_owned(),
             None => text,
         };
-        let (name, outcome) =
-            text.split_once('=').map_or((&*text, None), |(n, o)| (n, Some(o.trim())));
+        let (name, outcome) = text
+            .split_once('=')
+            .map_or((&*text, None), |(n, o)| (n, Some(o.trim())));
         let at_least = outcome.is_some() && name.ends_with('>');
         let place = grid.game.measure(name.trim_end_matches('>').trim())?;
         let measure = grid.game.measures[place];
@@ -56,21 +57,36 @@ impl Figure {
                         measure.name
                     ))
                 })?;
-                if at_least { Test::AtLeast(number) } else { Test::Is(number.into()) }
+                if at_least {
+                    Test::AtLeast(number)
+                } else {
+                    Test::Is(number.into())
+                }
             }
             Some(outcome) if !at_least => {
                 let names = Self::outcomes(grid, measure);
-                Test::Is(names[choice(outcome, &names).map_err(wrong)?].as_str().into())
+                Test::Is(
+                    names[choice(outcome, &names).map_err(wrong)?]
+                        .as_str()
+                        .into(),
+                )
             }
             _ => {
-                let example = Self::outcomes(grid, measure).into_iter().next().unwrap_or_default();
+                let example = Self::outcomes(grid, measure)
+                    .into_iter()
+                    .next()
+                    .unwrap_or_default();
                 let name = measure.name;
                 return Err(wrong(format!(
                     "`{name}` is not a number: name an outcome, as in {name}={example}"
                 )));
             }
         };
-        Ok(Self { place, measure, test })
+        Ok(Self {
+            place,
+            measure,
+            test,
+        })
     }
 
     /// `None` if the measure is taken among battles of which there were none.
@@ -84,7 +100,11 @@ impl Figure {
     }
 
     pub fn scale(&self) -> Scale {
-        if self.test == Test::Mean { Scale::Mean } else { Scale::Chance }
+        if self.test == Test::Mean {
+            Scale::Mean
+        } else {
+            Scale::Chance
+        }
     }
 
     /// The side whose win it counts.
@@ -109,7 +129,10 @@ impl Figure {
         match (&self.test, self.measure.shape, self.winner()) {
             (.., Some(side)) => format!("chance that the {side} wins"),
             (Test::Mean, ..) => {
-                match label.split_once(' ').filter(|(first, _)| first.ends_with("'s")) {
+                match label
+                    .split_once(' ')
+                    .filter(|(first, _)| first.ends_with("'s"))
+                {
                     Some((whose, what)) => format!("{whose} mean {what}"),
                     None => format!("mean {label}"),
                 }
@@ -134,12 +157,16 @@ impl Figure {
     /// The outcomes that a measure of names can have in a grid.
     pub fn outcomes(grid: &Grid, measure: &Measure) -> Vec<String> {
         let mut names: Vec<&str> = Vec::new();
-        match (measure.shape, grid.game.find("table").filter(|_| !grid.game.fight)) {
+        match (
+            measure.shape,
+            grid.game.find("table").filter(|_| !grid.game.fight),
+        ) {
             (Shape::Names, _) => names.extend(grid.game.results),
             (_, Some(setting)) => {
                 let tables = grid.axis(setting).values;
-                let tables =
-                    tables.iter().filter_map(|name| grid.rulebook.table(&name.to_string()).ok());
+                let tables = tables
+                    .iter()
+                    .filter_map(|name| grid.rulebook.table(&name.to_string()).ok());
                 for name in tables.flat_map(|table| table.conditions()) {
                     names.extend(Some(name).filter(|name| !names.contains(name)));
                 }

@@ -105,7 +105,9 @@ impl Grid {
 
     /// How many battles it holds.
     pub fn cells(&self) -> usize {
-        self.axes.iter().fold(1, |cells, axis| cells.saturating_mul(axis.values.len()))
+        self.axes
+            .iter()
+            .fold(1, |cells, axis| cells.saturating_mul(axis.values.len()))
     }
 
     /// Hands over each battle and its odds in turn. Memory does not grow with the grid.
@@ -128,7 +130,12 @@ impl Grid {
     }
 
     pub(crate) fn new(game: &'static Game, rulebook: Arc<Rulebook>) -> Self {
-        Self { game, rulebook, base: game.defaults(), axes: Vec::new() }
+        Self {
+            game,
+            rulebook,
+            base: game.defaults(),
+            axes: Vec::new(),
+        }
     }
 
     /// Sets a setting from texts, each of which may hold several values.
@@ -159,7 +166,8 @@ impl Grid {
         if values.len() > 1 {
             self.axes.push(Axis { setting, values });
             let declared = |name| self.game.declared.iter().position(|own| own.name == name);
-            self.axes.sort_by_key(|axis| (axis.setting.reading, declared(axis.setting.name)));
+            self.axes
+                .sort_by_key(|axis| (axis.setting.reading, declared(axis.setting.name)));
         }
     }
 
@@ -179,13 +187,23 @@ impl Grid {
 
     /// A setting's values, whether it has one or several.
     pub(crate) fn axis(&self, setting: &'static Setting) -> Axis {
-        let axis = self.axes.iter().find(|axis| axis.setting.name == setting.name).cloned();
-        axis.unwrap_or_else(|| Axis { setting, values: vec![self.cell(0).get(setting).clone()] })
+        let axis = self
+            .axes
+            .iter()
+            .find(|axis| axis.setting.name == setting.name)
+            .cloned();
+        axis.unwrap_or_else(|| Axis {
+            setting,
+            values: vec![self.cell(0).get(setting).clone()],
+        })
     }
 
     /// The settings that the user chose, in the order in which they are declared.
     pub(crate) fn given(&self) -> impl Iterator<Item = Axis> {
-        self.game.settings().filter(|setting| self.is_given(setting)).map(|s| self.axis(s))
+        self.game
+            .settings()
+            .filter(|setting| self.is_given(setting))
+            .map(|s| self.axis(s))
     }
 
     /// The axes in the order in which a reader wants them: forces, other numbers, then words.
@@ -200,7 +218,10 @@ impl Grid {
 
     /// How far apart two cells are that differ by one step along an axis.
     pub(crate) fn stride(&self, axis: usize) -> usize {
-        self.axes[axis + 1..].iter().map(|axis| axis.values.len()).product()
+        self.axes[axis + 1..]
+            .iter()
+            .map(|axis| axis.values.len())
+            .product()
     }
 
     /// Which of an axis's values a cell has.
@@ -216,7 +237,12 @@ impl Grid {
     /// One cell as a grid of its own.
     pub(crate) fn at(&self, place: usize) -> Self {
         let (game, rulebook) = (self.game, self.rulebook.clone());
-        Self { game, rulebook, base: self.chosen(place), axes: Vec::new() }
+        Self {
+            game,
+            rulebook,
+            base: self.chosen(place),
+            axes: Vec::new(),
+        }
     }
 
     pub(crate) fn cell(&self, place: usize) -> Cell {
@@ -242,8 +268,10 @@ impl Grid {
         if self.cells() <= MOST_CELLS {
             return Ok(());
         }
-        let sizes =
-            self.axes.iter().map(|axis| format!("{} {}", axis.values.len(), axis.setting.name));
+        let sizes = self
+            .axes
+            .iter()
+            .map(|axis| format!("{} {}", axis.values.len(), axis.setting.name));
         Err(Error::Limit {
             what: format!("a grid of {}", joined(sizes, " × ")),
             limit: format!("{} cells", thousands(MOST_CELLS as u64)),
@@ -260,13 +288,22 @@ impl Grid {
             Kind::Number(..) => first.is_some_and(|first| first.name == setting.name),
             _ => false,
         };
-        let told = self.game.settings().filter(|s| (always(s) || self.is_given(s)) && !shown(s));
-        joined(told.map(|s| format!("{} {}", s.label, shorten(&self.axis(s).written(), 70))), "; ")
+        let told = self
+            .game
+            .settings()
+            .filter(|s| (always(s) || self.is_given(s)) && !shown(s));
+        joined(
+            told.map(|s| format!("{} {}", s.label, shorten(&self.axis(s).written(), 70))),
+            "; ",
+        )
     }
 
     /// The game's title, with its kind of combat if that is not the usual one.
     pub(crate) fn title(&self) -> String {
-        let combat = self.game.find("combat").map(|setting| self.axis(setting).written());
+        let combat = self
+            .game
+            .find("combat")
+            .map(|setting| self.axis(setting).written());
         match combat.filter(|combat| combat == "ranged" || combat == "bombardment") {
             Some(combat) => format!("{} ({combat})", self.game.title()),
             None => self.game.title(),
@@ -276,13 +313,18 @@ impl Grid {
     /// A cell in a few words: `6 v 4, defender's Grit 2`.
     pub(crate) fn name(&self, place: usize) -> String {
         let cell = self.cell(place);
-        let (forces, others): (Vec<_>, Vec<_>) =
-            self.game.settings().partition(|setting| setting.kind == Kind::Force);
+        let (forces, others): (Vec<_>, Vec<_>) = self
+            .game
+            .settings()
+            .partition(|setting| setting.kind == Kind::Force);
         let mut parts = vec![joined(forces.iter().map(|force| cell.get(force)), " v ")];
         let varies = |s: &Setting| self.axes.iter().any(|axis| axis.setting.name == s.name);
         let defaults = self.game.defaults();
         let changed = |s: &Setting| s.kind != Kind::Table && cell.get(s) != defaults.get(s);
-        for setting in others.into_iter().filter(|setting| varies(setting) || changed(setting)) {
+        for setting in others
+            .into_iter()
+            .filter(|setting| varies(setting) || changed(setting))
+        {
             parts.push(format!(
                 "{} {}",
                 setting.label,
@@ -290,6 +332,10 @@ impl Grid {
             ));
         }
         parts.retain(|part| !part.is_empty());
-        if parts.is_empty() { self.describe(|_| false) } else { parts.join(", ") }
+        if parts.is_empty() {
+            self.describe(|_| false)
+        } else {
+            parts.join(", ")
+        }
     }
 }

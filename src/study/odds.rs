@@ -34,7 +34,11 @@ impl Odds {
 
     /// Every measure and its name.
     pub fn measures(&self) -> impl Iterator<Item = (&str, &Distribution)> {
-        self.game.measures.iter().map(|measure| measure.name).zip(&self.distributions)
+        self.game
+            .measures
+            .iter()
+            .map(|measure| measure.name)
+            .zip(&self.distributions)
     }
 
     /// The battles that were simulated, or `None` if the odds are exact.
@@ -48,29 +52,44 @@ impl Odds {
 
     pub(super) fn of(game: &'static Game, distributions: Vec<Distribution>, tally: &Tally) -> Self {
         let trials = (!tally.exact).then(|| tally.sides.total() as u64);
-        Self { game, distributions, trials }
+        Self {
+            game,
+            distributions,
+            trials,
+        }
     }
 
     /// The chance of each of the game's results.
     pub(crate) fn results(&self) -> impl Iterator<Item = Estimate> {
-        self.game.results.iter().map(|&result| self.distributions[0].chance(result))
+        self.game
+            .results
+            .iter()
+            .map(|&result| self.distributions[0].chance(result))
     }
 
     /// The mean of each numeric measure.
     pub(crate) fn means(&self) -> impl Iterator<Item = Option<Estimate>> {
         let measures = self.game.measures.iter().zip(&self.distributions);
-        measures.filter(|(measure, _)| measure.is_numeric()).map(|(_, odds)| odds.mean())
+        measures
+            .filter(|(measure, _)| measure.is_numeric())
+            .map(|(_, odds)| odds.mean())
     }
 
     /// The distributions of one shape, with their places among the measures.
     pub(crate) fn shaped(&self, shape: Shape) -> Vec<usize> {
-        (0..self.distributions.len()).filter(|&at| self.game.measures[at].shape == shape).collect()
+        (0..self.distributions.len())
+            .filter(|&at| self.game.measures[at].shape == shape)
+            .collect()
     }
 
     /// The usual reason for which a fight is undecided, if it ever is to speak of.
     pub(crate) fn undecided_because(&self) -> Option<String> {
         const NEGLIGIBLE: f64 = 1e-12;
-        let reasons = self.game.fight.then(|| self.measure("undecided_because").ok())??.outcomes();
+        let reasons = self
+            .game
+            .fight
+            .then(|| self.measure("undecided_because").ok())??
+            .outcomes();
         let likeliest = reasons.max_by(|a, b| a.1.value().total_cmp(&b.1.value()))?;
         (likeliest.1.value() >= NEGLIGIBLE).then(|| likeliest.0.to_string())
     }

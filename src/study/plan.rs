@@ -44,11 +44,19 @@ pub struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     pub fn new(watch: &'a dyn Watch) -> Self {
-        Self { watch, cache: None, cross_check: false, patience: None }
+        Self {
+            watch,
+            cache: None,
+            cross_check: false,
+            patience: None,
+        }
     }
 
     pub fn remembering(self, cache: &'a Cache) -> Self {
-        Self { cache: Some(cache), ..self }
+        Self {
+            cache: Some(cache),
+            ..self
+        }
     }
 }
 
@@ -71,7 +79,8 @@ impl Answer<'_> {
 
     /// The same, for a caller who has done part of the reading already.
     pub fn odds_from(&self, read: impl FnOnce() -> Vec<Distribution>) -> &Odds {
-        self.odds.get_or_init(|| Odds::of(self.plan.grid.game, read(), self.tally))
+        self.odds
+            .get_or_init(|| Odds::of(self.plan.grid.game, read(), self.tally))
     }
 }
 
@@ -135,9 +144,18 @@ impl Plan {
         let mut carried = Vec::new();
         while done < grid.cells() {
             let chunk = Chunk::new(grid, done)?;
-            let fresh = chunk.matchups.iter().zip(&chunk.keys).filter(|(_, key)| **key != carried);
+            let fresh = chunk
+                .matchups
+                .iter()
+                .zip(&chunk.keys)
+                .filter(|(_, key)| **key != carried);
             let fresh: Vec<&Matchup> = fresh.map(|(matchup, _)| matchup).collect();
-            idle.retain(|idle| chunk.cells.iter().all(|c| (idle.when)(&c.0, &grid.rulebook)));
+            idle.retain(|idle| {
+                chunk
+                    .cells
+                    .iter()
+                    .all(|c| (idle.when)(&c.0, &grid.rulebook))
+            });
             (done, matchups) = (done + chunk.cells.len(), matchups + fresh.len() as u64);
             if all_exact {
                 cost = cost + exact::joint_cost(&fresh);
@@ -152,10 +170,20 @@ impl Plan {
             let given = idle.settings.iter().filter(|setting| noted(setting));
             let names: Vec<_> = given.map(|setting| setting.name).collect();
             let has = if names.len() > 1 { "have" } else { "has" };
-            format!("{} {has} no effect here: {}", list(&names, "and"), idle.because)
+            format!(
+                "{} {has} no effect here: {}",
+                list(&names, "and"),
+                idle.because
+            )
         });
         let (notes, trials) = (notes.collect(), matchups.saturating_mul(options.trials));
-        Ok(Self { grid: grid.clone(), options: options.clone(), trials, notes, focus: None })
+        Ok(Self {
+            grid: grid.clone(),
+            options: options.clone(),
+            trials,
+            notes,
+            focus: None,
+        })
     }
 
     /// Reads each cell in parallel, and hands on the results in order. Gives the battles rolled.
@@ -172,12 +200,26 @@ impl Plan {
             let (tallies, rolled) = crew.run(|| self.tallies(&chunk, carried.as_ref(), runner))?;
             let truths = crew.run(|| self.truths(&chunk, &tallies, carried.as_ref(), runner))?;
             // What is read from a tally grows with its side, and waits in memory for its turn.
-            let side = tallies.iter().map(|t| t.sides.len().isqrt() + t.endings.len()).max();
-            for cells in chunk.cells.chunks(((1 << 14) / side.unwrap_or(1).max(16)).max(8)) {
+            let side = tallies
+                .iter()
+                .map(|t| t.sides.len().isqrt() + t.endings.len())
+                .max();
+            for cells in chunk
+                .cells
+                .chunks(((1 << 14) / side.unwrap_or(1).max(16)).max(8))
+            {
                 let answer = |(offset, (cell, reading, at)): (usize, &(Cell, Reading, usize))| {
                     let (tally, truth) = (&*tallies[*at], truths[*at].as_deref());
                     let (place, odds) = (done + offset, OnceCell::new());
-                    read(&Answer { plan: self, place, cell, reading, tally, truth, odds })
+                    read(&Answer {
+                        plan: self,
+                        place,
+                        cell,
+                        reading,
+                        tally,
+                        truth,
+                        odds,
+                    })
                 };
                 let results: Vec<T> =
                     crew.run(|| cells.par_iter().enumerate().map(answer).collect());
@@ -188,7 +230,11 @@ impl Plan {
                 }
             }
             let last = chunk.last();
-            carried = Some((chunk.keys[last].clone(), tallies[last].clone(), truths[last].clone()));
+            carried = Some((
+                chunk.keys[last].clone(),
+                tallies[last].clone(),
+                truths[last].clone(),
+            ));
             battles += rolled;
         }
         Ok(battles)
@@ -217,18 +263,24 @@ impl Plan {
             _ => runner.cache?.get(key, &self.options),
         });
         let mut tallies: Vec<Option<Arc<Tally>>> = known.collect();
-        let missing: Vec<usize> = (0..tallies.len()).filter(|&at| tallies[at].is_none()).collect();
+        let missing: Vec<usize> = (0..tallies.len())
+            .filter(|&at| tallies[at].is_none())
+            .collect();
         let wanted: Vec<&Matchup> = missing.iter().map(|&at| &chunk.matchups[at]).collect();
         if let Some(patience) = runner.patience {
             self.check_patience(&wanted, patience)?;
         }
         let mut battles = 0;
         for (at, tally) in
-            missing.into_iter().zip(engine::tallies(&wanted, &self.options, runner.watch)?)
+            missing
+                .into_iter()
+                .zip(engine::tallies(&wanted, &self.options, runner.watch)?)
         {
             battles += tally.battles();
             let tally = tallies[at].insert(Arc::new(tally));
-            runner.cache.inspect(|cache| cache.put(&chunk.keys[at], &self.options, tally));
+            runner
+                .cache
+                .inspect(|cache| cache.put(&chunk.keys[at], &self.options, tally));
         }
         Ok((tallies.into_iter().flatten().collect(), battles))
     }
@@ -249,7 +301,9 @@ impl Plan {
             }
         }
         let (places, matchups): (Vec<_>, Vec<_>) =
-            agreement::worth_checking(wanted, self.options.trials).into_iter().unzip();
+            agreement::worth_checking(wanted, self.options.trials)
+                .into_iter()
+                .unzip();
         for (at, truth) in places.into_iter().zip(exact::tallies(&matchups)?) {
             truths[at] = Some(Arc::new(truth));
         }
@@ -257,10 +311,18 @@ impl Plan {
     }
 
     fn check_patience(&self, matchups: &[&Matchup], patience: f64) -> Result<()> {
-        let (worked_out, rolled): (Vec<&Matchup>, Vec<_>) =
-            matchups.iter().partition(|matchup| engine::is_exact(matchup, &self.options));
-        let rolling: f64 = rolled.iter().map(|m| simulate::seconds(m, self.options.trials)).sum();
-        let cost = exact::joint_cost(&worked_out) + Cost { seconds: rolling, bytes: 0.0 };
+        let (worked_out, rolled): (Vec<&Matchup>, Vec<_>) = matchups
+            .iter()
+            .partition(|matchup| engine::is_exact(matchup, &self.options));
+        let rolling: f64 = rolled
+            .iter()
+            .map(|m| simulate::seconds(m, self.options.trials))
+            .sum();
+        let cost = exact::joint_cost(&worked_out)
+            + Cost {
+                seconds: rolling,
+                bytes: 0.0,
+            };
         if cost.is_under(patience) {
             return Ok(());
         }

@@ -47,7 +47,12 @@ impl Roll {
     /// # Errors
     /// If the mechanic has no such measure.
     pub fn outcomes(&self, measure: &str) -> Result<Vec<Outcome>> {
-        Ok(self.odds.measure(measure)?.outcomes().map(|(outcome, _)| outcome.clone()).collect())
+        Ok(self
+            .odds
+            .measure(measure)?
+            .outcomes()
+            .map(|(outcome, _)| outcome.clone())
+            .collect())
     }
 
     /// The seed that repeats it, or `None` if every face was given.
@@ -60,7 +65,10 @@ impl Roll {
         let cell = grid.cell(0);
         let (matchup, reading) = grid.split(&cell)?;
         let written = Side::BOTH.map(|side| match grid.game.find(side.name()) {
-            Some(_) => cell.force(&FORCE[side]).dice(cell.number(&MODIFIER[side])).collect(),
+            Some(_) => cell
+                .force(&FORCE[side])
+                .dice(cell.number(&MODIFIER[side]))
+                .collect(),
             None => Vec::new(),
         });
         let mut cup = Cup::new(rolls, written);
@@ -76,7 +84,12 @@ impl Roll {
         }?;
         cup.check_all_used()?;
         let odds = Odds::new(grid.game, &reading, &story.tally);
-        Ok(Self { story, odds, grid, seed: cup.seeded.then_some(rolls.seed) })
+        Ok(Self {
+            story,
+            odds,
+            grid,
+            seed: cup.seeded.then_some(rolls.seed),
+        })
     }
 }
 
@@ -87,7 +100,11 @@ fn count_from_faces(grid: &mut Grid, rolls: &Rolls) -> Result<()> {
             let problem = format!("{} has no such dice: leave it out", grid.game.mechanic);
             return Err(Error::setting(name, problem));
         }
-        if grid.game.find(count).is_some_and(|setting| !grid.is_given(setting)) {
+        if grid
+            .game
+            .find(count)
+            .is_some_and(|setting| !grid.is_given(setting))
+        {
             grid.read(count, &[faces.len().to_string()])?;
         }
     }

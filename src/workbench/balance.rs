@@ -11,7 +11,11 @@ use crate::rules::table::{Column, Table};
 use crate::study::{Fights, Runner, Sweep};
 
 pub fn subject(fights: &Fights, sweep: &Sweep) -> Result<Subject, Faults> {
-    Ok(Subject::new(fights, Some(&sweep.figure.to_string()), &sweep.options)?)
+    Ok(Subject::new(
+        fights,
+        Some(&sweep.figure.to_string()),
+        &sweep.options,
+    )?)
 }
 
 /// The table as it has been edited, and its audit.
@@ -32,7 +36,10 @@ pub fn table(workbench: &Workbench, state: &State, runner: &Runner) -> Result<Js
     let original = table_of(&unedited)?.1;
     let before = match original == *audit.table {
         true => audit.rows.clone(),
-        false => Audit::rows_only(&subject(&state.fights(workbench, &unedited)?, &sweep)?, runner)?,
+        false => Audit::rows_only(
+            &subject(&state.fights(workbench, &unedited)?, &sweep)?,
+            runner,
+        )?,
     };
     let columns = Column::ALL.into_iter().filter(|&column| !original.thresholds(column).is_empty()).map(|column| {
         let rows = (0..=original.thresholds(column).len()).map(|row| {
@@ -59,7 +66,10 @@ pub fn tuning(
     runner: &Runner,
 ) -> Result<(Subject, Tuning), Faults> {
     let (sweep, goals) = (state.sweep(workbench)?, state.goals()?);
-    let subject = subject(&goals.fights(&state.fights(workbench, &sweep.grid)?)?, &sweep)?;
+    let subject = subject(
+        &goals.fights(&state.fights(workbench, &sweep.grid)?)?,
+        &sweep,
+    )?;
     let tuning = Tuning::of(&subject, &goals, &workbench.limits, runner)?;
     Ok((subject, tuning))
 }
@@ -81,10 +91,19 @@ pub fn tune(workbench: &Workbench, state: &State, runner: &Runner) -> Result<Jso
 
 /// What would be typed in the editor to get a table.
 fn edits(table: &Table) -> Map<String, Json> {
-    let columns = Column::ALL.into_iter().filter(|&column| !table.thresholds(column).is_empty());
+    let columns = Column::ALL
+        .into_iter()
+        .filter(|&column| !table.thresholds(column).is_empty());
     columns
         .map(|column| {
-            (column.to_string(), table.thresholds(column).iter().map(i32::to_string).collect())
+            (
+                column.to_string(),
+                table
+                    .thresholds(column)
+                    .iter()
+                    .map(i32::to_string)
+                    .collect(),
+            )
         })
         .collect()
 }

@@ -21,7 +21,9 @@ pub fn roll(workbench: &Workbench, state: &State) -> Result<Json, Faults> {
     for (name, text) in filled(&state.roll) {
         if name == "seed" {
             let mut options = Options::new();
-            options.set(name, text).map_err(|error| Faults::at("roll_seed", error))?;
+            options
+                .set(name, text)
+                .map_err(|error| Faults::at("roll_seed", error))?;
             rolls.seed = options.seed;
         } else {
             rolls = rolls.read(name, text)?;

@@ -20,13 +20,20 @@ pub fn file(
     let sweep = state.sweep(workbench)?;
     let (kind, body) = match name {
         "table.csv" => (CSV, table_of(&sweep.grid)?.1.to_csv().into()),
-        "study.toml" => ("text/plain; charset=utf-8", study(workbench, state, &sweep)?.into()),
+        "study.toml" => (
+            "text/plain; charset=utf-8",
+            study(workbench, state, &sweep)?.into(),
+        ),
         "summary.csv" => (CSV, rows(&sweep, state, None, runner)?),
         "distributions.csv" => (CSV, rows(&sweep, state, Some(&sweep.measures), runner)?),
         "matrix.csv" => {
-            let (digest, mut csv) =
-                (Digest::of(&odds::plan(&sweep, state)?, &sweep.figure, runner)?, Vec::new());
-            Matrix::new(&digest).write_csv(&mut csv).expect("writing to memory");
+            let (digest, mut csv) = (
+                Digest::of(&odds::plan(&sweep, state)?, &sweep.figure, runner)?,
+                Vec::new(),
+            );
+            Matrix::new(&digest)
+                .write_csv(&mut csv)
+                .expect("writing to memory");
             (CSV, csv)
         }
         "audit.csv" => (
@@ -58,7 +65,11 @@ pub fn file(
             }
         }
     };
-    Ok(Reply { status: 200, kind, body })
+    Ok(Reply {
+        status: 200,
+        kind,
+        body,
+    })
 }
 
 fn rows(
@@ -75,9 +86,16 @@ fn rows(
         |more| {
             csv.extend(more);
             let fix = "download the study, and run it from the command line";
-            let too_large =
-                || Error::Limit { what: "that file".into(), limit: "64 MiB".into(), fix };
-            if csv.len() > MOST_BYTES { Err(too_large()) } else { Ok(()) }
+            let too_large = || Error::Limit {
+                what: "that file".into(),
+                limit: "64 MiB".into(),
+                fix,
+            };
+            if csv.len() > MOST_BYTES {
+                Err(too_large())
+            } else {
+                Ok(())
+            }
         },
     )?;
     Ok(csv)
@@ -90,10 +108,16 @@ fn study(workbench: &Workbench, state: &State, sweep: &Sweep) -> Result<String, 
     }
     state.goals()?;
     let mut audit = vec![("by", sweep.figure.to_string())];
-    let limits =
-        workbench.study.iter().flat_map(|study| &study.audit).filter(|entry| entry.key != "by");
+    let limits = workbench
+        .study
+        .iter()
+        .flat_map(|study| &study.audit)
+        .filter(|entry| entry.key != "by");
     audit.extend(limits.map(|entry| (entry.key.as_str(), entry.values.concat())));
-    let tune = state.goal_lines().map(|(name, line)| (name, line.to_owned())).collect();
+    let tune = state
+        .goal_lines()
+        .map(|(name, line)| (name, line.to_owned()))
+        .collect();
     Ok(sweep.to_study(Some((
         &state.fights(workbench, &sweep.grid)?,
         [("audit", audit), ("tune", tune)],

@@ -33,8 +33,9 @@ pub fn form(workbench: &Workbench) -> Json {
             Some(sweep.figure.to_string()),
         ));
     }
-    for (study, scenario) in
-        study.iter().flat_map(|study| study.fights.scenarios.iter().map(move |s| (study, s)))
+    for (study, scenario) in study
+        .iter()
+        .flat_map(|study| study.fights.scenarios.iter().map(move |s| (study, s)))
     {
         starts.push(start(
             &format!("scenario: {}", scenario.name),
@@ -43,7 +44,12 @@ pub fn form(workbench: &Workbench) -> Json {
             None,
         ));
     }
-    starts.push(start("ordinary melee", &ordinary.scenarios[0].grid, &Options::new(), None));
+    starts.push(start(
+        "ordinary melee",
+        &ordinary.scenarios[0].grid,
+        &Options::new(),
+        None,
+    ));
     let weighs = study.is_some_and(|study| {
         study.fights.cells() > 0 && study.fights.check_reads_a_table().is_ok()
     });
@@ -56,8 +62,16 @@ fn field(workbench: &Workbench, setting: &Setting) -> Json {
     let choices: Vec<&str> = match setting.kind {
         Kind::YesNo => vec!["true", "false"],
         Kind::Choice(choices) => choices.to_vec(),
-        Kind::Terrain => rulebook.terrains().iter().map(|terrain| terrain.0.as_str()).collect(),
-        Kind::Table => rulebook.tables().iter().map(|table| table.0.as_str()).collect(),
+        Kind::Terrain => rulebook
+            .terrains()
+            .iter()
+            .map(|terrain| terrain.0.as_str())
+            .collect(),
+        Kind::Table => rulebook
+            .tables()
+            .iter()
+            .map(|table| table.0.as_str())
+            .collect(),
         _ => Vec::new(),
     };
     let default: i32 = setting.default.parse().unwrap_or(1);
@@ -79,9 +93,10 @@ fn field(workbench: &Workbench, setting: &Setting) -> Json {
 fn start(name: &str, grid: &Grid, options: &Options, by: Option<String>) -> Json {
     let settings = grid.given().map(|axis| {
         let text = match axis.setting.kind {
-            Kind::Table => {
-                joined(axis.values.iter().map(|name| table_name(&name.to_string())), ",")
-            }
+            Kind::Table => joined(
+                axis.values.iter().map(|name| table_name(&name.to_string())),
+                ",",
+            ),
             _ if axis.is_numeric() => axis.written(),
             _ => joined(&axis.values, ","),
         };
@@ -91,11 +106,18 @@ fn start(name: &str, grid: &Grid, options: &Options, by: Option<String>) -> Json
     let chosen = [
         ("by", by.filter(|by| by != grid.game.by)),
         ("engine", options.engine.map(|engine| engine.to_string())),
-        ("trials", (options.trials != usual.trials).then(|| options.trials.to_string())),
-        ("seed", (options.seed != usual.seed).then(|| options.seed.to_string())),
+        (
+            "trials",
+            (options.trials != usual.trials).then(|| options.trials.to_string()),
+        ),
+        (
+            "seed",
+            (options.seed != usual.seed).then(|| options.seed.to_string()),
+        ),
     ];
-    let options =
-        chosen.into_iter().filter_map(|(name, text)| Some((name.to_owned(), text?.into())));
+    let options = chosen
+        .into_iter()
+        .filter_map(|(name, text)| Some((name.to_owned(), text?.into())));
     json!({ "name": name, "state": { "mechanic": grid.game.mechanic.to_string(), "fight": grid.game.fight,
             "settings": settings.collect::<Map<_, _>>(), "options": options.collect::<Map<_, _>>() } })
 }
@@ -103,23 +125,33 @@ fn start(name: &str, grid: &Grid, options: &Options, by: Option<String>) -> Json
 /// A study's goals, as the lines of the page's fields.
 fn goals(study: &Study) -> Map<String, Json> {
     let mut lines: Vec<(&str, String)> = Vec::new();
-    lines.extend(
-        study
-            .tune
+    lines.extend(study.tune.iter().flat_map(|entry| {
+        entry
+            .values
             .iter()
-            .flat_map(|entry| entry.values.iter().map(|value| (entry.key.as_str(), value.clone()))),
-    );
+            .map(|value| (entry.key.as_str(), value.clone()))
+    }));
     for goal in &study.goals {
         let bounds = match &goal.band {
             [Some(low), Some(high)] => format!("{low}..{high}"),
             [Some(low), None] => format!("at least {low}"),
             [None, high] => format!("at most {}", high.as_deref().unwrap_or_default()),
         };
-        let scenario = goal.scenario.as_ref().map_or(String::new(), |name| format!("{name}: "));
+        let scenario = goal
+            .scenario
+            .as_ref()
+            .map_or(String::new(), |name| format!("{name}: "));
         lines.push(("goal", format!("{scenario}{} {bounds}", goal.figure)));
     }
-    let text =
-        |key: &str| joined(lines.iter().filter(|line| line.0 == key).map(|line| &line.1), "\n");
+    let text = |key: &str| {
+        joined(
+            lines
+                .iter()
+                .filter(|line| line.0 == key)
+                .map(|line| &line.1),
+            "\n",
+        )
+    };
     Goals::KEYS
         .iter()
         .map(|key| (key.0.to_owned(), text(key.0)))

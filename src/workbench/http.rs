@@ -33,7 +33,9 @@ impl Request {
         let (deadline, mut bytes) = (Instant::now() + PATIENCE, Vec::new());
         loop {
             more(stream, &mut bytes, deadline)?;
-            let Some((mut request, start, length)) = head(&bytes, port)? else { continue };
+            let Some((mut request, start, length)) = head(&bytes, port)? else {
+                continue;
+            };
             while bytes.len() < start + length {
                 more(stream, &mut bytes, deadline)?;
             }
@@ -47,7 +49,10 @@ fn more(stream: &mut TcpStream, bytes: &mut Vec<u8>, deadline: Instant) -> Resul
     let mut piece = [0; 16 << 10];
     // A timeout of zero is an error, which is what a deadline that has passed should be.
     let left = deadline.saturating_duration_since(Instant::now());
-    match stream.set_read_timeout(Some(left)).and_then(|()| stream.read(&mut piece)) {
+    match stream
+        .set_read_timeout(Some(left))
+        .and_then(|()| stream.read(&mut piece))
+    {
         Ok(0) | Err(_) => Err(Reply::refusal(408, "the request never arrived whole")),
         Ok(length) => {
             bytes.extend_from_slice(&piece[..length]);
@@ -60,24 +65,38 @@ fn more(stream: &mut TcpStream, bytes: &mut Vec<u8>, deadline: Instant) -> Resul
 fn head(bytes: &[u8], port: u16) -> Result<Option<(Request, usize, usize)>, Reply> {
     let mut headers = [httparse::EMPTY_HEADER; 100];
     let mut parsed = httparse::Request::new(&mut headers);
-    let start = match parsed.parse(bytes).map_err(|_| Reply::refusal(400, "that is not HTTP"))? {
+    let start = match parsed
+        .parse(bytes)
+        .map_err(|_| Reply::refusal(400, "that is not HTTP"))?
+    {
         httparse::Status::Complete(start) if start <= MOST_HEAD => start,
         httparse::Status::Partial if bytes.len() <= MOST_HEAD => return Ok(None),
         _ => return Err(Reply::refusal(431, "the request's headers are too long")),
     };
     let all = |name: &str| -> Vec<String> {
-        let named = parsed.headers.iter().filter(|header| header.name.eq_ignore_ascii_case(name));
-        named.map(|header| String::from_utf8_lossy(header.value).to_lowercase()).collect()
+        let named = parsed
+            .headers
+            .iter()
+            .filter(|header| header.name.eq_ignore_ascii_case(name));
+        named
+            .map(|header| String::from_utf8_lossy(header.value).to_lowercase())
+            .collect()
     };
     // Another site's page, or a name that it has pointed at this machine, must get nothing.
     let own = |host: &str| {
-        let name = host.strip_suffix(&format!(":{port}")).or((port == 80).then_some(host));
+        let name = host
+            .strip_suffix(&format!(":{port}"))
+            .or((port == 80).then_some(host));
         matches!(name, Some("127.0.0.1" | "localhost"))
     };
-    let from_here =
-        all("origin").iter().all(|origin| origin.strip_prefix("http://").is_some_and(own));
+    let from_here = all("origin")
+        .iter()
+        .all(|origin| origin.strip_prefix("http://").is_some_and(own));
     if !(from_here && matches!(&all("host")[..], [host] if own(host))) {
-        return Err(Reply::refusal(403, "the workbench answers only its own page"));
+        return Err(Reply::refusal(
+            403,
+            "the workbench answers only its own page",
+        ));
     }
     let length = match &all("content-length")[..] {
         _ if !all("transfer-encoding").is_empty() => None,
@@ -87,11 +106,24 @@ fn head(bytes: &[u8], port: u16) -> Result<Option<(Request, usize, usize)>, Repl
     };
     let length = length.ok_or_else(|| Reply::refusal(411, "send one Content-Length"))?;
     if length > MOST_BODY as u64 {
-        return Err(Reply::refusal(413, "that is too large: a table is at most 1 MiB"));
+        return Err(Reply::refusal(
+            413,
+            "that is too large: a table is at most 1 MiB",
+        ));
     }
-    let path = parsed.path.unwrap_or_default().split('?').next().unwrap_or_default().to_owned();
+    let path = parsed
+        .path
+        .unwrap_or_default()
+        .split('?')
+        .next()
+        .unwrap_or_default()
+        .to_owned();
     Ok(Some((
-        Request { method: parsed.method.unwrap_or_default().to_owned(), path, body: Vec::new() },
+        Request {
+            method: parsed.method.unwrap_or_default().to_owned(),
+            path,
+            body: Vec::new(),
+        },
         start,
         length as usize,
     )))
@@ -99,11 +131,18 @@ fn head(bytes: &[u8], port: u16) -> Result<Option<(Request, usize, usize)>, Repl
 
 impl Reply {
     pub fn json(status: u16, value: &serde_json::Value) -> Self {
-        Self { status, kind: "application/json", body: value.to_string().into() }
+        Self {
+            status,
+            kind: "application/json",
+            body: value.to_string().into(),
+        }
     }
 
     pub fn refusal(status: u16, message: &str) -> Self {
-        Self::json(status, &json!({ "faults": [{ "field": "", "message": message }] }))
+        Self::json(
+            status,
+            &json!({ "faults": [{ "field": "", "message": message }] }),
+        )
     }
 
     /// A client that has left needs no reply, so failure is not an error.
@@ -117,10 +156,14 @@ impl Reply {
             body.len()
         );
         let deadline = Instant::now() + PATIENCE;
-        let _ = [head.as_bytes(), body].concat().chunks(64 << 10).try_for_each(|piece| {
-            stream.set_write_timeout(Some(deadline.saturating_duration_since(Instant::now())))?;
-            stream.write_all(piece)
-        });
+        let _ = [head.as_bytes(), body]
+            .concat()
+            .chunks(64 << 10)
+            .try_for_each(|piece| {
+                stream
+                    .set_write_timeout(Some(deadline.saturating_duration_since(Instant::now())))?;
+                stream.write_all(piece)
+            });
         // Closing with a request unread would reset the connection, and lose the refusal.
         let _ = stream.shutdown(Shutdown::Write);
         let deadline = Instant::now() + Duration::from_secs(1);

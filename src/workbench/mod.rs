@@ -29,9 +29,17 @@ const PATIENCE: f64 = 10.0;
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 const FILES: [(&str, &str, &str); 7] = [
-    ("/", "text/html; charset=utf-8", include_str!("page/index.html")),
+    (
+        "/",
+        "text/html; charset=utf-8",
+        include_str!("page/index.html"),
+    ),
     ("/page.css", "text/css; charset=utf-8", STYLE),
-    ("/workbench.css", "text/css; charset=utf-8", include_str!("page/workbench.css")),
+    (
+        "/workbench.css",
+        "text/css; charset=utf-8",
+        include_str!("page/workbench.css"),
+    ),
     ("/app.js", SCRIPT, include_str!("page/app.js")),
     ("/form.js", SCRIPT, include_str!("page/form.js")),
     ("/store.js", SCRIPT, include_str!("page/store.js")),
@@ -48,17 +56,25 @@ pub struct Workbench {
 
 impl Workbench {
     pub fn new(study: Option<Study>) -> Result<Self> {
-        let mut rulebook =
-            study.as_ref().map_or_else(Rulebook::default, |study| (*study.rulebook).clone());
-        for (name, table) in
-            study.iter().flat_map(Study::grids).flat_map(|grid| grid.rulebook.tables_from_files())
+        let mut rulebook = study
+            .as_ref()
+            .map_or_else(Rulebook::default, |study| (*study.rulebook).clone());
+        for (name, table) in study
+            .iter()
+            .flat_map(Study::grids)
+            .flat_map(|grid| grid.rulebook.tables_from_files())
         {
             rulebook.add_table(&form::table_name(name), table.clone());
         }
         rulebook.look_in(None);
         study.as_ref().map(Goals::of).transpose()?;
         let limits = study.as_ref().map_or(Ok(Limits::new()), Limits::of)?;
-        Ok(Self { study, rulebook: Arc::new(rulebook), limits, cache: Cache::default() })
+        Ok(Self {
+            study,
+            rulebook: Arc::new(rulebook),
+            limits,
+            cache: Cache::default(),
+        })
     }
 
     /// A reply that takes no work, if the request has one.
@@ -66,7 +82,11 @@ impl Workbench {
         match (request.method.as_str(), request.path.as_str()) {
             ("GET", "/api/form") => Some(Reply::json(200, &form::form(self))),
             ("GET", path) => Some(match FILES.iter().find(|file| file.0 == path) {
-                Some(&(_, kind, text)) => Reply { status: 200, kind, body: text.into() },
+                Some(&(_, kind, text)) => Reply {
+                    status: 200,
+                    kind,
+                    body: text.into(),
+                },
                 None => Reply::refusal(404, "there is no such page"),
             }),
             ("POST", _) => None,
@@ -75,17 +95,25 @@ impl Workbench {
     }
 
     fn work(&self, request: &Request, watch: &dyn Watch) -> Reply {
-        let runner =
-            Runner { patience: Some(PATIENCE), ..Runner::new(watch).remembering(&self.cache) };
+        let runner = Runner {
+            patience: Some(PATIENCE),
+            ..Runner::new(watch).remembering(&self.cache)
+        };
         let state = || State::read(&request.body);
         let json = |answer: Json| Reply::json(200, &answer);
         let answered = match request.path.strip_prefix("/api/").unwrap_or_default() {
             "read-table" => Table::from_bytes("The table", &request.body)
                 .map(|table| json(json!({ "csv": table.to_csv() })))
                 .map_err(|error| Faults::at("pasted", error)),
-            "odds" => state().and_then(|state| odds::odds(self, &state, &runner)).map(json),
-            "table" => state().and_then(|state| balance::table(self, &state, &runner)).map(json),
-            "tune" => state().and_then(|state| balance::tune(self, &state, &runner)).map(json),
+            "odds" => state()
+                .and_then(|state| odds::odds(self, &state, &runner))
+                .map(json),
+            "table" => state()
+                .and_then(|state| balance::table(self, &state, &runner))
+                .map(json),
+            "tune" => state()
+                .and_then(|state| balance::tune(self, &state, &runner))
+                .map(json),
             "roll" => state().and_then(|state| dice::roll(self, &state)).map(json),
             path => match path.strip_prefix("download/") {
                 Some(name) => state().and_then(|state| download::file(self, &state, name, &runner)),

@@ -13,7 +13,10 @@ use crate::study::{Digest, Figure, Plan, Runner, Sweep};
 use crate::words::capital;
 
 pub fn plan(sweep: &Sweep, state: &State) -> Result<Plan, Faults> {
-    Ok(Plan { focus: state.cell, ..Plan::new(&sweep.grid, &sweep.options)? })
+    Ok(Plan {
+        focus: state.cell,
+        ..Plan::new(&sweep.grid, &sweep.options)?
+    })
 }
 
 pub fn odds(workbench: &Workbench, state: &State, runner: &Runner) -> Result<Json, Faults> {
@@ -29,7 +32,10 @@ pub fn odds(workbench: &Workbench, state: &State, runner: &Runner) -> Result<Jso
             .chain(sweep::stalemates(&digest))
             .map(Block::Note),
     );
-    let charts: Vec<Block> = chart::of_sweep(&digest).into_iter().map(Block::Chart).collect();
+    let charts: Vec<Block> = chart::of_sweep(&digest)
+        .into_iter()
+        .map(Block::Chart)
+        .collect();
     let distributions = sweep::distributions(&kept.odds, &kept.reading, &sweep.measures);
     Ok(json!({
         "heatmap": heatmap(&matrix).into_string() + &Document::fragment(&notes),
@@ -42,7 +48,9 @@ pub fn odds(workbench: &Workbench, state: &State, runner: &Runner) -> Result<Jso
 
 fn folded_if_long(block: Block) -> Block {
     const LONG: usize = 14;
-    let Block::Listing(mut listing) = block else { return block };
+    let Block::Listing(mut listing) = block else {
+        return block;
+    };
     // The measure's name is for flags, and the page has none.
     listing.head[0] = "outcome".into();
     match listing.title.take_if(|_| listing.rows.len() > LONG) {
@@ -54,26 +62,39 @@ fn folded_if_long(block: Block) -> Block {
 /// What `by` could be, each with its name in words.
 fn figures(digest: &Digest) -> Vec<[String; 2]> {
     let grid = &digest.grid;
-    let texts = grid.game.measures.iter().flat_map(|measure| match measure.shape {
-        Shape::Names | Shape::Events => Figure::outcomes(grid, measure)
-            .iter()
-            .map(|name| format!("{}={name}", measure.name))
-            .collect(),
-        _ => vec![measure.name.to_owned()],
-    });
+    let texts = grid
+        .game
+        .measures
+        .iter()
+        .flat_map(|measure| match measure.shape {
+            Shape::Names | Shape::Events => Figure::outcomes(grid, measure)
+                .iter()
+                .map(|name| format!("{}={name}", measure.name))
+                .collect(),
+            _ => vec![measure.name.to_owned()],
+        });
     texts
         .filter_map(|text| {
-            Some([capital(&Figure::read(grid, "by", Some(&text)).ok()?.label()), text])
+            Some([
+                capital(&Figure::read(grid, "by", Some(&text)).ok()?.label()),
+                text,
+            ])
         })
         .collect()
 }
 
 fn heatmap(matrix: &Matrix) -> Markup {
     let (digest, focus) = (matrix.digest, matrix.digest.focus);
-    let (down, across) =
-        if matrix.across.is_some() { (matrix.down, matrix.across) } else { (None, matrix.down) };
-    let rows: Vec<Vec<usize>> =
-        matrix.line(focus, down).into_iter().map(|first| matrix.line(first, across)).collect();
+    let (down, across) = if matrix.across.is_some() {
+        (matrix.down, matrix.across)
+    } else {
+        (None, matrix.down)
+    };
+    let rows: Vec<Vec<usize>> = matrix
+        .line(focus, down)
+        .into_iter()
+        .map(|first| matrix.line(first, across))
+        .collect();
     let shades = Shades::new(digest, rows.iter().flatten().copied());
     let css = |[red, green, blue]: palette::Colour| format!("#{red:02x}{green:02x}{blue:02x}");
     let label = |axis: usize| capital(matrix.axis(axis).setting.label);

@@ -53,7 +53,12 @@ impl Server {
             .and_then(|l| Ok((l.local_addr()?.port(), l)));
         let action = format!("listen on port {port} (try another with --port)");
         let (port, listener) = bound.map_err(|source| Error::System { action, source })?;
-        Ok(Self { listener, port, connections: 0.into(), at_work: 0.into() })
+        Ok(Self {
+            listener,
+            port,
+            connections: 0.into(),
+            at_work: 0.into(),
+        })
     }
 
     /// Serves until the program ends.
@@ -111,7 +116,12 @@ impl Server {
 }
 
 fn has_left(stream: &TcpStream) -> bool {
-    let peeked = stream.set_nonblocking(true).and_then(|()| stream.peek(&mut [0]));
+    let peeked = stream
+        .set_nonblocking(true)
+        .and_then(|()| stream.peek(&mut [0]));
     let _ = stream.set_nonblocking(false);
-    peeked.map_or_else(|error| error.kind() != ErrorKind::WouldBlock, |length| length == 0)
+    peeked.map_or_else(
+        |error| error.kind() != ErrorKind::WouldBlock,
+        |length| length == 0,
+    )
 }

@@ -38,16 +38,24 @@ impl Faults {
     }
 
     fn note<T>(&mut self, field: &str, tried: Result<T, Error>) -> Option<T> {
-        tried.map_err(|error| self.0.extend(Self::at(field, error).0)).ok()
+        tried
+            .map_err(|error| self.0.extend(Self::at(field, error).0))
+            .ok()
     }
 
     fn or<T>(self, fine: T) -> Result<T, Self> {
-        if self.0.is_empty() { Ok(fine) } else { Err(self) }
+        if self.0.is_empty() {
+            Ok(fine)
+        } else {
+            Err(self)
+        }
     }
 
     pub fn json(&self) -> Json {
-        let faults =
-            self.0.iter().map(|(field, message)| json!({ "field": field, "message": message }));
+        let faults = self
+            .0
+            .iter()
+            .map(|(field, message)| json!({ "field": field, "message": message }));
         json!({ "faults": faults.collect::<Vec<_>>() })
     }
 }
@@ -113,11 +121,15 @@ impl State {
     /// The grid before any threshold is edited.
     pub fn unedited(&self, workbench: &Workbench) -> Result<Grid, Faults> {
         let game = self.mechanic.parse::<Mechanic>()?.game(self.fight);
-        let (mut grid, mut faults) =
-            (Grid::new(game, workbench.rulebook.clone()), Faults::default());
+        let (mut grid, mut faults) = (
+            Grid::new(game, workbench.rulebook.clone()),
+            Faults::default(),
+        );
         if !self.pasted.is_empty()
-            && let Some(table) =
-                faults.note(PASTED, Table::from_bytes("The table", self.pasted.as_bytes()))
+            && let Some(table) = faults.note(
+                PASTED,
+                Table::from_bytes("The table", self.pasted.as_bytes()),
+            )
         {
             Arc::make_mut(&mut grid.rulebook).add_table(PASTED, table);
         }
@@ -146,12 +158,16 @@ impl State {
         if !self.edits.is_empty() && grid.game.find("table").is_some() {
             let mut table = table_of(&grid)?.1;
             for (name, texts) in &self.edits {
-                table = faults.note(name, edited(&table, name, texts)).unwrap_or(table);
+                table = faults
+                    .note(name, edited(&table, name, texts))
+                    .unwrap_or(table);
             }
             grid = grid.table(EDITED, table)?;
         }
         // Threads of its own, so that a quick question never queues behind a slow one.
-        let mut options = Options::new().engine(Engine::Auto).threads(rayon::current_num_threads());
+        let mut options = Options::new()
+            .engine(Engine::Auto)
+            .threads(rayon::current_num_threads());
         let mut by = None;
         for (name, text) in filled(&self.options) {
             match name {
@@ -159,7 +175,11 @@ impl State {
                 "engine" | "trials" | "seed" => drop(faults.note(name, options.set(name, text))),
                 _ => drop(faults.note::<()>(
                     "",
-                    Err(Error::unknown("option", name, &["by", "engine", "trials", "seed"])),
+                    Err(Error::unknown(
+                        "option",
+                        name,
+                        &["by", "engine", "trials", "seed"],
+                    )),
                 )),
             }
         }
@@ -182,7 +202,9 @@ impl State {
     pub fn fights(&self, workbench: &Workbench, grid: &Grid) -> Result<Fights, Faults> {
         let (name, table) = table_of(grid)?;
         Ok(match workbench.study.as_ref().filter(|_| self.scenarios) {
-            Some(study) => study.fights.changed(|grid| grid.table(&name, table.clone()))?,
+            Some(study) => study
+                .fights
+                .changed(|grid| grid.table(&name, table.clone()))?,
             None => Fights::new().scenario("all", 1.0, grid.clone())?,
         })
     }
@@ -195,16 +217,20 @@ impl State {
     }
 
     pub fn goals(&self) -> Result<Goals, Faults> {
-        self.goal_lines().try_fold(Goals::new(), |goals, (name, line)| {
-            goals.set(name, line).map_err(|e| Faults::at(name, e))
-        })
+        self.goal_lines()
+            .try_fold(Goals::new(), |goals, (name, line)| {
+                goals.set(name, line).map_err(|e| Faults::at(name, e))
+            })
     }
 }
 
 /// The one table that a grid reads, and its name.
 pub fn table_of(grid: &Grid) -> Result<(String, Table), Error> {
     match &grid.axis(grid.game.setting("table")?).values[..] {
-        [only] => Ok((only.to_string(), Table::clone(grid.rulebook.table(&only.to_string())?))),
+        [only] => Ok((
+            only.to_string(),
+            Table::clone(grid.rulebook.table(&only.to_string())?),
+        )),
         _ => Err(Error::setting("table", "choose one table to edit")),
     }
 }

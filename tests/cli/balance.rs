@@ -6,8 +6,9 @@ const ORDINARY: &str = "--attacker 4..8 --defender 4..8 --attacker-grit 2..5 --d
 
 /// The mean over a grid of one outcome's chance, from `odds`.
 fn mean_chance(desk: &Desk, settings: &str, measure: &str, outcome: &str) -> f64 {
-    let rows =
-        desk.csv(&format!("odds cancel-sum {settings} --engine exact --measure result,{measure}"));
+    let rows = desk.csv(&format!(
+        "odds cancel-sum {settings} --engine exact --measure result,{measure}"
+    ));
     let total = |name: &str, wanted: &dyn Fn(&Row) -> bool| {
         rows.iter()
             .filter(|row| row["measure"] == name && wanted(row))
@@ -23,8 +24,10 @@ fn an_audit_says_what_it_assumed_and_its_limits_can_be_changed() {
     assert!(desk.run("audit --format csv").err.contains("4..8"));
     assert_eq!(desk.csv("audit"), desk.csv(&format!("audit {ORDINARY}")));
     let strict = desk.csv("audit --rare 1% --no-effect 5%");
-    let surrender =
-        strict.iter().find(|row| row["column"] == "winner" && row["row"] == "7").unwrap();
+    let surrender = strict
+        .iter()
+        .find(|row| row["column"] == "winner" && row["row"] == "7")
+        .unwrap();
     assert!(
         (number(surrender, "probability") - mean_chance(&desk, ORDINARY, "winner_row", "7")).abs()
             < 1e-12
@@ -45,7 +48,10 @@ fn scenarios_count_by_their_weights() {
         "[[scenario]]\nweight = 3\nattacker = 5\n[[scenario]]\nattacker = \"7..8\"",
     );
     let rows = desk.csv("audit --study s.toml --rare 100%");
-    let top = rows.iter().find(|row| row["column"] == "winner" && row["row"] == "7").unwrap();
+    let top = rows
+        .iter()
+        .find(|row| row["column"] == "winner" && row["row"] == "7")
+        .unwrap();
     let [few, many] = ["--attacker 5", "--attacker 7..8"]
         .map(|settings| mean_chance(&desk, settings, "winner_row", "7"));
     assert!((number(top, "probability") - (0.75 * few + 0.25 * many)).abs() < 1e-12);
@@ -53,14 +59,24 @@ fn scenarios_count_by_their_weights() {
 
 #[test]
 fn a_comparison_is_of_the_same_fights() {
-    let (desk, fights) = (Desk::new(), "--attacker 5..7 --defender-terrain woods,fortress");
-    let rows = desk.csv(&format!("compare cancel-sum --vary cover=grit,shift {fights} --out o"));
+    let (desk, fights) = (
+        Desk::new(),
+        "--attacker 5..7 --defender-terrain woods,fortress",
+    );
+    let rows = desk.csv(&format!(
+        "compare cancel-sum --vary cover=grit,shift {fights} --out o"
+    ));
     let retire: Vec<&Row> = rows
         .iter()
         .filter(|row| row["measure"] == "defender_effects" && row["outcome"] == "retire")
         .collect();
     let [grit, shift] = ["grit", "shift"].map(|cover| {
-        mean_chance(&desk, &format!("{fights} --cover {cover}"), "defender_effects", "retire")
+        mean_chance(
+            &desk,
+            &format!("{fights} --cover {cover}"),
+            "defender_effects",
+            "retire",
+        )
     });
     assert!((number(retire[0], "probability") - grit).abs() < 1e-12);
     assert!((number(retire[1], "difference") - (shift - grit)).abs() < 1e-12);
@@ -90,8 +106,12 @@ fn a_tuned_table_gives_the_odds_that_were_promised() {
             .iter()
             .find(|row| [&row["proposal"], &row["column"], &row["row"]] == [name, "winner", "7"])
             .unwrap();
-        let real =
-            mean_chance(&desk, &format!("{ORDINARY} --table t/{name}.csv"), "winner_row", "7");
+        let real = mean_chance(
+            &desk,
+            &format!("{ORDINARY} --table t/{name}.csv"),
+            "winner_row",
+            "7",
+        );
         assert!((number(promised, "probability") - real).abs() < 1e-12 && real < 0.011);
         assert!(desk.read(&format!("t/{name}.md")).contains("| Surrender |"));
     }
@@ -107,13 +127,19 @@ fn need_gives_the_smallest_force() {
     ] {
         let found = &desk.csv(&format!("{need} --defender 6 --chance 75%"))[0];
         let sizes = desk.csv(&format!("{odds} --attacker 1..12 --engine exact"));
-        let first = sizes.iter().find(|row| number(row, "attacker_wins") >= 0.75).unwrap();
+        let first = sizes
+            .iter()
+            .find(|row| number(row, "attacker_wins") >= 0.75)
+            .unwrap();
         assert_eq!(
             [&found["needed"], &found["probability"]],
             [&first["attacker"], &first["attacker_wins"]]
         );
     }
-    assert_eq!(desk.csv("need scrud --defender 1 --chance 90%")[0]["reached"], "false");
+    assert_eq!(
+        desk.csv("need scrud --defender 1 --chance 90%")[0]["reached"],
+        "false"
+    );
 }
 
 #[test]

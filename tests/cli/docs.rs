@@ -3,13 +3,18 @@
 use super::*;
 
 fn pages() -> Vec<(String, String)> {
-    let docs = fs::read_dir(project("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let docs = fs::read_dir(project("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let pages = docs
         .chain([project("README.md")])
         .filter(|path| path.extension().is_some_and(|e| e == "md"));
     pages
         .map(|path| {
-            (path.display().to_string(), fs::read_to_string(path).unwrap().replace('\r', ""))
+            (
+                path.display().to_string(),
+                fs::read_to_string(path).unwrap().replace('\r', ""),
+            )
         })
         .collect()
 }
@@ -20,8 +25,11 @@ fn run_shown(desk: &Desk, line: &str) -> Option<String> {
         .strip_prefix("battleodds ")
         .or_else(|| line.strip_prefix("cargo run --release -- "))?;
     let line = line.split(" # ").next()?.split(" > ").next()?;
-    let fewer =
-        if line.starts_with("run") && !line.contains("--trials") { "--trials 200" } else { "" };
+    let fewer = if line.starts_with("run") && !line.contains("--trials") {
+        "--trials 200"
+    } else {
+        ""
+    };
     (!line.starts_with("serve")).then(|| desk.ok(&format!("{line} {fewer}")))
 }
 
@@ -33,22 +41,30 @@ fn the_manuals_commands_run_and_print_what_it_shows() {
     for (page, text) in pages() {
         let desk = Desk::new();
         desk.copy("examples", "examples");
-        for (info, body) in
-            text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+        for (info, body) in text
+            .split("```")
+            .skip(1)
+            .step_by(2)
+            .filter_map(|block| block.split_once('\n'))
         {
             match info.split_once(' ') {
                 Some((_, name)) => drop(desk.write(name, body)),
                 None if info == "sh" => {
-                    commands += body.lines().filter_map(|line| run_shown(&desk, line)).count()
+                    commands += body
+                        .lines()
+                        .filter_map(|line| run_shown(&desk, line))
+                        .count()
                 }
                 None if info == "console" => {
-                    for (line, shown) in
-                        format!("\n{body}").split("\n$ ").filter_map(|step| step.split_once('\n'))
+                    for (line, shown) in format!("\n{body}")
+                        .split("\n$ ")
+                        .filter_map(|step| step.split_once('\n'))
                     {
                         let printed = run_shown(&desk, line).unwrap();
                         let mut rest = printed.as_str();
-                        for part in
-                            shown.split("...\n").map(|part| part.trim_end_matches("...").trim_end())
+                        for part in shown
+                            .split("...\n")
+                            .map(|part| part.trim_end_matches("...").trim_end())
                         {
                             rest = rest
                                 .split_once(part)
@@ -85,13 +101,22 @@ fn every_commands_help_has_examples_that_run() {
     ] {
         let help = desk.ok(&format!("{command} --help"));
         let examples = help.split_once("Examples:\n").unwrap().1.lines();
-        assert!(examples.filter_map(|line| run_shown(&desk, line.trim())).count() > 0, "{command}");
+        assert!(
+            examples
+                .filter_map(|line| run_shown(&desk, line.trim()))
+                .count()
+                > 0,
+            "{command}"
+        );
     }
 }
 
 #[test]
 fn the_manual_names_every_setting_measure_and_column() {
-    let (desk, manual) = (Desk::new(), pages().into_iter().map(|page| page.1).collect::<String>());
+    let (desk, manual) = (
+        Desk::new(),
+        pages().into_iter().map(|page| page.1).collect::<String>(),
+    );
     for question in ["odds", "fight"]
         .iter()
         .flat_map(|kind| ["scrud", "cancel-sum", "edna"].map(|m| format!("{kind} {m} --trials 99")))

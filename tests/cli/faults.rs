@@ -42,7 +42,10 @@ fn a_kill_leaves_no_half_written_file_under_a_real_name() {
 fn ctrl_c_leaves_nothing_behind() {
     let (desk, earlier) = with_earlier_results();
     let mut child = under_way(&desk);
-    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    Command::new("sh")
+        .args(["-c", &format!("kill -INT {}", child.id())])
+        .status()
+        .unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert!(desk.files("o") == earlier);
 }
@@ -74,9 +77,11 @@ fn files_get_the_usual_permissions() {
 
 #[test]
 fn an_unwritable_folder_is_reported_before_the_long_run() {
-    for (in_the_way, line) in
-        [("o", ENDLESS), ("o/matrix.csv/x", ENDLESS), ("output/bombardment", "run --trials 1e12")]
-    {
+    for (in_the_way, line) in [
+        ("o", ENDLESS),
+        ("o/matrix.csv/x", ENDLESS),
+        ("output/bombardment", "run --trials 1e12"),
+    ] {
         let outcome = Desk::new().write(in_the_way, "").run(line);
         assert!(
             outcome.status == Some(1) && outcome.err.contains("cannot write"),
@@ -117,10 +122,16 @@ fn tune_replaces_its_own_tables_but_never_the_users() {
         &format!("{tune} --table t/best-fit.csv"),
         &["best-fit.csv", "not be overwritten"],
     );
-    desk.write("t/memorable.csv", desk.read("t/memorable.csv").replace("Surrender", "Rout"));
+    desk.write(
+        "t/memorable.csv",
+        desk.read("t/memorable.csv").replace("Surrender", "Rout"),
+    );
     let edited = desk.files("t");
     desk.refused(tune, &["memorable.csv", "not be overwritten"]);
     assert!(desk.files("t") == edited);
     desk.write("o/summary.csv", desk.read("t/best-fit.csv"));
-    desk.refused("odds cancel-sum --table o/summary.csv --out o", &["not be overwritten"]);
+    desk.refused(
+        "odds cancel-sum --table o/summary.csv --out o",
+        &["not be overwritten"],
+    );
 }

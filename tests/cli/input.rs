@@ -5,14 +5,20 @@ use super::*;
 #[test]
 fn flags_are_read_as_people_type_them() {
     let desk = Desk::new();
-    let csv =
-        |flags: &str| desk.ok(&format!("odds cancel-sum --engine exact --format csv {flags}"));
+    let csv = |flags: &str| {
+        desk.ok(&format!(
+            "odds cancel-sum --engine exact --format csv {flags}"
+        ))
+    };
     for (typed, meant) in [
         ("--attacker 1-3", "--attacker 1..3"),
         ("--attacker 1..=3", "--attacker 1,2,3"),
         ("--attacker-modifier −2..−1", "--attacker-modifier=-2,-1"),
         ("--attacker '3D6 @ +1'", "--attacker 3d6@+1"),
-        ("--defender-terrain 'Woods, hasty works'", "--defender-terrain woods,hasty-works"),
+        (
+            "--defender-terrain 'Woods, hasty works'",
+            "--defender-terrain woods,hasty-works",
+        ),
         ("–attacker_grit 2", "--attacker-grit 2"),
     ] {
         assert_eq!(csv(typed), csv(meant), "{typed}");
@@ -32,18 +38,36 @@ fn bad_input_is_refused_with_its_cause_and_its_fix() {
         ("odds cancel-sum --grit 2", &["--attacker-grit"]),
         ("odds --attacker 2", &["scrud, cancel-sum or edna"]),
         ("odds scurd", &["did you mean `scrud`"]),
-        ("odds scrud --ties defnder", &["ties", "did you mean `defender`"]),
-        ("odds scrud --attacker-grit 2", &["attacker_grit", "cancel-sum"]),
+        (
+            "odds scrud --ties defnder",
+            &["ties", "did you mean `defender`"],
+        ),
+        (
+            "odds scrud --attacker-grit 2",
+            &["attacker_grit", "cancel-sum"],
+        ),
         ("odds scrud --attrition true", &["attrition", "fight"]),
         ("odds scrud --measure net", &["did you mean `net_defeats`"]),
         ("odds scrud --by result", &["by", "result=attacker"]),
         ("odds edna --attacker 3", &["attacker", "edna"]),
-        ("odds cancel-sum --attacker 0 --defender 0", &["neither side"]),
-        ("odds cancel-sum --by defender_effects=rout", &["by", "retreat"]),
-        ("odds cancel-sum --table nowhere.csv", &["table", "nowhere.csv"]),
+        (
+            "odds cancel-sum --attacker 0 --defender 0",
+            &["neither side"],
+        ),
+        (
+            "odds cancel-sum --by defender_effects=rout",
+            &["by", "retreat"],
+        ),
+        (
+            "odds cancel-sum --table nowhere.csv",
+            &["table", "nowhere.csv"],
+        ),
         ("fight cancel-sum --quit-on rout", &["quit_on", "rout"]),
         ("fight scrud --defeats-per-loss 0", &["attrition"]),
-        ("roll scrud --attacker 3 --attacker-rolls 6,5", &["attacker_rolls", "3 dice"]),
+        (
+            "roll scrud --attacker 3 --attacker-rolls 6,5",
+            &["attacker_rolls", "3 dice"],
+        ),
         ("roll scrud --attacker-rolls 7", &["1 to 6"]),
         ("roll scrud --attacker 1..3", &["one value"]),
         ("roll scrud --attacker-artillery-rolls 1", &["no such dice"]),
@@ -66,7 +90,10 @@ fn each_limit_is_named_before_any_work() {
     desk.write("huge.csv", vec![b'\n'; (1 << 20) + 1]);
     for (line, limit) in [
         ("odds scrud --attacker 201", "200"),
-        ("odds cancel-sum --attacker 1..200 --attacker-artillery 1", "200"),
+        (
+            "odds cancel-sum --attacker 1..200 --attacker-artillery 1",
+            "200",
+        ),
         ("odds scrud --attacker 1d21", "d20"),
         ("odds scrud --attacker-modifier 21", "-20 to 20"),
         ("odds cancel-sum --winner-shift -21", "-20 to 20"),
@@ -74,12 +101,21 @@ fn each_limit_is_named_before_any_work() {
         ("fight cancel-sum --attacker-strength 201", "1 to 200"),
         ("fight edna --max-rounds 10001", "1 to 10000"),
         ("odds edna --tests 0", "1 to 10000"),
-        ("odds cancel-sum --attacker-grit -1000..1000 --defender-grit 0..1000", "1,000,000 cells"),
+        (
+            "odds cancel-sum --attacker-grit -1000..1000 --defender-grit 0..1000",
+            "1,000,000 cells",
+        ),
         ("odds scrud --trials 1e13", "1,000,000,000,000"),
         ("odds cancel-sum --table huge.csv", "1 MiB"),
         ("run huge.csv", "1 MiB"),
-        ("odds cancel-sum --attacker 70 --defender 70 --engine exact", "--engine simulate"),
-        ("fight scrud --attrition --engine exact", "--engine simulate"),
+        (
+            "odds cancel-sum --attacker 70 --defender 70 --engine exact",
+            "--engine simulate",
+        ),
+        (
+            "fight scrud --attrition --engine exact",
+            "--engine simulate",
+        ),
     ] {
         desk.refused(&format!("{line} --out out"), &[limit]);
     }
@@ -97,7 +133,10 @@ fn a_setting_with_no_effect_is_taken_with_a_note() {
 #[test]
 fn a_table_on_which_nobody_would_quit_gets_a_note() {
     let desk = Desk::new();
-    let fight = |table| desk.run(&format!("fight cancel-sum --trials 10 --table {table}")).err;
+    let fight = |table| {
+        desk.run(&format!("fight cancel-sum --trials 10 --table {table}"))
+            .err
+    };
     desk.write("t.csv", "score,effect\n5,Rout + 1 SP");
     assert!(fight("t.csv").contains("quit_on has no effect") && fight("standard").is_empty());
 }
@@ -105,7 +144,8 @@ fn a_table_on_which_nobody_would_quit_gets_a_note() {
 #[test]
 fn each_kind_of_table_file_gives_its_right_result() {
     let desk = Desk::new();
-    desk.copy("tests/fixtures/tables", ".").write("my, v1.2..3.csv", desk.read("standard.csv"));
+    desk.copy("tests/fixtures/tables", ".")
+        .write("my, v1.2..3.csv", desk.read("standard.csv"));
     let odds = |table: &str| {
         let mut rows = desk.csv(&format!(
             "odds cancel-sum --engine exact --combat melee,ranged --measure all --table '{table}'"
@@ -131,6 +171,9 @@ fn each_kind_of_table_file_gives_its_right_result() {
         "audit --table bad-spreadsheet-errors.csv",
         &["bad-spreadsheet-errors.csv, line 3"],
     );
-    desk.refused("audit --table bad-out-of-order.csv", &["line 5", "11 comes after 12"]);
+    desk.refused(
+        "audit --table bad-out-of-order.csv",
+        &["line 5", "11 comes after 12"],
+    );
     desk.refused("audit --table bad-formula.xlsx", &["line 3", "formula"]);
 }

@@ -23,7 +23,10 @@ fn project(path: &str) -> PathBuf {
 }
 
 fn parse_csv(text: &str) -> Vec<Row> {
-    csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
+    csv::Reader::from_reader(text.as_bytes())
+        .deserialize()
+        .map(Result::unwrap)
+        .collect()
 }
 
 fn number(row: &Row, column: &str) -> f64 {
@@ -72,7 +75,11 @@ impl Desk {
     /// Every file under a folder, and its bytes.
     fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
         let mut files = BTreeMap::new();
-        for entry in fs::read_dir(self.path(folder)).into_iter().flatten().map(Result::unwrap) {
+        for entry in fs::read_dir(self.path(folder))
+            .into_iter()
+            .flatten()
+            .map(Result::unwrap)
+        {
             let name = format!("{folder}/{}", entry.file_name().display());
             match fs::read(entry.path()) {
                 Ok(bytes) => drop(files.insert(name, bytes)),
@@ -84,7 +91,9 @@ impl Desk {
 
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_battleodds"));
-        command.current_dir(self.0.path()).args(shlex::split(line).unwrap());
+        command
+            .current_dir(self.0.path())
+            .args(shlex::split(line).unwrap());
         command
     }
 
@@ -92,7 +101,11 @@ impl Desk {
         let output = self.command(line).output().unwrap();
         let [out, err] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Outcome { status: output.status.code(), out, err }
+        Outcome {
+            status: output.status.code(),
+            out,
+            err,
+        }
     }
 
     /// What a command that must succeed prints.

@@ -9,7 +9,10 @@ fn reference() -> BTreeMap<String, Vec<Row>> {
     let mut commands: BTreeMap<String, Vec<Row>> = BTreeMap::new();
     for row in parse_csv(&fs::read_to_string(project("tests/fixtures/reference-odds.csv")).unwrap())
     {
-        commands.entry(row["arguments"].clone()).or_default().push(row);
+        commands
+            .entry(row["arguments"].clone())
+            .or_default()
+            .push(row);
     }
     assert!(commands.len() > 30);
     commands
@@ -27,7 +30,10 @@ fn exact_odds_are_the_reference_odds() {
     for (command, expected) in reference() {
         let rows = Desk::new().csv(&format!("{command} --engine exact --measure all"));
         for row in &expected {
-            assert!((chance(&rows, row) - number(row, "probability")).abs() < 1e-9, "{row:?}");
+            assert!(
+                (chance(&rows, row) - number(row, "probability")).abs() < 1e-9,
+                "{row:?}"
+            );
         }
         let listed = |row: &&Row| {
             row["measure"] != "rounds" && expected.iter().any(|e| e["measure"] == row["measure"])
@@ -47,12 +53,19 @@ fn simulated_odds_fit_the_reference_odds() {
     // The chance of a z beyond 5.6. The exact tail is used, since some outcomes are too rare for z.
     const TAIL: f64 = 1e-8;
     for (command, expected) in reference() {
-        let trials = if command.starts_with("fight") { 50_000.0 } else { 1e6 };
+        let trials = if command.starts_with("fight") {
+            50_000.0
+        } else {
+            1e6
+        };
         let rows = Desk::new().csv(&format!("{command} --trials {trials} --measure all"));
         let result = |name: &str| {
             chance(
                 &rows,
-                &Row::from([("measure".into(), "result".into()), ("outcome".into(), name.into())]),
+                &Row::from([
+                    ("measure".into(), "result".into()),
+                    ("outcome".into(), name.into()),
+                ]),
             )
         };
         for row in &expected {
@@ -75,14 +88,25 @@ fn simulated_odds_fit_the_reference_odds() {
 fn a_seed_gives_the_same_csv_on_any_threads_and_in_any_grid() {
     let desk = Desk::new();
     for (question, axis) in [
-        ("odds scrud --trials 300000 --defender 5", "--attacker-modifier"),
-        ("odds cancel-sum --trials 300000 --attacker-grit 1", "--defender-artillery"),
+        (
+            "odds scrud --trials 300000 --defender 5",
+            "--attacker-modifier",
+        ),
+        (
+            "odds cancel-sum --trials 300000 --attacker-grit 1",
+            "--defender-artillery",
+        ),
         ("odds cancel-sum --engine exact", "--attacker"),
-        ("fight scrud --trials 40000 --attacker 3 --attrition", "--defender"),
+        (
+            "fight scrud --trials 40000 --attacker 3 --attrition",
+            "--defender",
+        ),
         ("fight cancel-sum --trials 40000", "--defender-grit"),
     ] {
         let csv = |values, more| {
-            desk.ok(&format!("{question} {axis} {values} --format csv --measure all {more}"))
+            desk.ok(&format!(
+                "{question} {axis} {values} --format csv --measure all {more}"
+            ))
         };
         let grid = csv("1..3", "--threads 1");
         assert!(
@@ -90,7 +114,10 @@ fn a_seed_gives_the_same_csv_on_any_threads_and_in_any_grid() {
             "{question}"
         );
         let alone = csv("2", "");
-        assert!(grid.contains(alone.split_once('\n').unwrap().1), "{question}");
+        assert!(
+            grid.contains(alone.split_once('\n').unwrap().1),
+            "{question}"
+        );
         assert_eq!(alone == csv("2", "--seed 2"), question.contains("exact"));
     }
 }
@@ -99,8 +126,10 @@ fn a_seed_gives_the_same_csv_on_any_threads_and_in_any_grid() {
 fn auto_says_which_engine_each_row_used() {
     let rows = Desk::new()
         .csv("odds cancel-sum --attacker 4,150 --defender 60 --engine auto --trials 1000");
-    let used: Vec<_> =
-        rows.iter().map(|row| (row["engine"].as_str(), row["trials"].as_str())).collect();
+    let used: Vec<_> = rows
+        .iter()
+        .map(|row| (row["engine"].as_str(), row["trials"].as_str()))
+        .collect();
     assert_eq!(used, [("exact", ""), ("simulate", "1000")]);
 }
 
@@ -125,7 +154,11 @@ fn json_holds_the_rows_of_csv() {
             );
         }
         assert_eq!(
-            [&row["undecided"], &row["undecided_because"], &row["attacker_max_dice"]],
+            [
+                &row["undecided"],
+                &row["undecided_because"],
+                &row["attacker_max_dice"]
+            ],
             ["1", "stalemate", ""]
         );
     }
@@ -133,7 +166,10 @@ fn json_holds_the_rows_of_csv() {
 
 #[test]
 fn precision_fixes_the_trials_beforehand() {
-    assert_eq!(Desk::new().csv("odds scrud --precision 0.5%")[0]["trials"], "38415");
+    assert_eq!(
+        Desk::new().csv("odds scrud --precision 0.5%")[0]["trials"],
+        "38415"
+    );
 }
 
 #[test]
@@ -146,7 +182,13 @@ fn a_roll_prints_a_seed_that_repeats_it() {
         "roll cancel-sum",
     ] {
         let story = desk.ok(line);
-        let seed = story.split("--seed ").nth(1).unwrap().split(' ').next().unwrap();
+        let seed = story
+            .split("--seed ")
+            .nth(1)
+            .unwrap()
+            .split(' ')
+            .next()
+            .unwrap();
         assert_eq!(desk.ok(&format!("{line} --seed {seed}")), story);
     }
 }

@@ -6,7 +6,11 @@ const HOSTILE: &str =
     "winner,loser,effect\n4,6,=A1\n8,12,+ Rout\n12,18,<script>alert(1)</script> & \u{7}@x\n";
 
 fn png_width(bytes: &[u8]) -> u32 {
-    png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap().info().width
+    png::Decoder::new(std::io::Cursor::new(bytes))
+        .read_info()
+        .unwrap()
+        .info()
+        .width
 }
 
 #[test]
@@ -14,8 +18,16 @@ fn the_main_job_writes_every_file_and_checks_itself() {
     let desk = Desk::new();
     desk.write("output/scrud/notes.txt", "mine");
     let sweeps = desk.csv("run --trials 5000");
-    let total = |column| sweeps.iter().map(|sweep| number(sweep, column)).sum::<f64>();
-    assert!(total("battles") / 5000.0 > 1000.0, "a million trials must make a billion battles");
+    let total = |column| {
+        sweeps
+            .iter()
+            .map(|sweep| number(sweep, column))
+            .sum::<f64>()
+    };
+    assert!(
+        total("battles") / 5000.0 > 1000.0,
+        "a million trials must make a billion battles"
+    );
     assert_eq!(total("cells_compared"), total("cells"));
     // A cell's intervals share their luck, but each of a thousand matchups has its own.
     let spread = (0.95_f64 * 0.05 / 1000.0).sqrt();
@@ -58,7 +70,11 @@ fn the_main_job_writes_every_file_and_checks_itself() {
     ] {
         assert!(page.contains(words), "{words}");
     }
-    assert!(!["http:", "https:", "src=", "<script"].iter().any(|outside| page.contains(outside)));
+    assert!(
+        !["http:", "https:", "src=", "<script"]
+            .iter()
+            .any(|outside| page.contains(outside))
+    );
     desk.ok("run --trials 5000 --threads 3");
     assert!(desk.files("output") == files, "a rerun changed a file");
 }
@@ -69,14 +85,19 @@ fn a_matrix_has_one_axis_down_and_one_across() {
     desk.ok(
         "odds scrud --attacker 1..3 --defender 1..2 --ties ignore,defender --engine exact --out o",
     );
-    let (matrix, summary) =
-        (parse_csv(&desk.read("o/matrix.csv")), parse_csv(&desk.read("o/summary.csv")));
+    let (matrix, summary) = (
+        parse_csv(&desk.read("o/matrix.csv")),
+        parse_csv(&desk.read("o/summary.csv")),
+    );
     assert_eq!((matrix.len(), summary.len()), (6, 12));
     for cell in summary {
         let line = matrix
             .iter()
             .find(|line| line["attacker"] == cell["attacker"] && line["ties"] == cell["ties"]);
-        assert_eq!(line.unwrap()[&format!("defender={}", cell["defender"])], cell["attacker_wins"]);
+        assert_eq!(
+            line.unwrap()[&format!("defender={}", cell["defender"])],
+            cell["attacker_wins"]
+        );
     }
 }
 
@@ -119,15 +140,27 @@ fn users_text_stays_text() {
         ("tune", "c"),
         ("compare cancel-sum --vary cover=grit,shift", "d"),
     ] {
-        desk.ok(&format!("{command} --table =t.csv --attacker 5 --out {out} --svg"));
-        for (name, bytes) in desk.files(out).into_iter().filter(|file| !file.0.ends_with("png")) {
+        desk.ok(&format!(
+            "{command} --table =t.csv --attacker 5 --out {out} --svg"
+        ));
+        for (name, bytes) in desk
+            .files(out)
+            .into_iter()
+            .filter(|file| !file.0.ends_with("png"))
+        {
             let text = String::from_utf8(bytes).unwrap();
             assert!(!text.contains('\u{7}'), "{name}");
             if name.ends_with("csv") {
                 let is_formula = |cell: &String| {
                     cell.starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err()
                 };
-                assert!(!parse_csv(&text).iter().flat_map(Row::values).any(is_formula), "{name}");
+                assert!(
+                    !parse_csv(&text)
+                        .iter()
+                        .flat_map(Row::values)
+                        .any(is_formula),
+                    "{name}"
+                );
             } else {
                 assert!(!text.replace("\\<", "").contains("<script"), "{name}");
             }
@@ -135,5 +168,8 @@ fn users_text_stays_text() {
     }
     let effects =
         desk.csv("odds cancel-sum --table c/best-fit.csv --measure defender_effects --trials 999");
-    assert_eq!([&effects[0]["outcome"], &effects[1]["outcome"]], ["'=a1", "rout"]);
+    assert_eq!(
+        [&effects[0]["outcome"], &effects[1]["outcome"]],
+        ["'=a1", "rout"]
+    );
 }

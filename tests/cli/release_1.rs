@@ -22,7 +22,9 @@ fn rows_as_json(csv: &str) -> Value {
         Err(_) => Value::from(text),
     };
     let row = |row: Row| -> Value {
-        row.into_iter().map(|(column, text)| (column, cell(text))).collect()
+        row.into_iter()
+            .map(|(column, text)| (column, cell(text)))
+            .collect()
     };
     parse_csv(csv).into_iter().map(row).collect()
 }
@@ -105,7 +107,11 @@ fn its_routes_give_the_same_replies_to_its_saved_address() {
             Some(body) => server.post(path, body),
         };
         assert_eq!(reply.status, route["status"], "{path}: {}", reply.body);
-        assert_eq!(reply.header("Content-Type"), route["type"].as_str(), "{path}");
+        assert_eq!(
+            reply.header("Content-Type"),
+            route["type"].as_str(),
+            "{path}"
+        );
         let change = match &route["reply"] {
             Value::Null => reply.body.is_empty().then(|| "it is empty".to_owned()),
             Value::String(csv) => lost(&rows_as_json(csv), &rows_as_json(&reply.body)),

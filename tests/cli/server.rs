@@ -25,20 +25,42 @@ impl Reply {
         stream.read_to_end(&mut bytes).unwrap();
         let text = String::from_utf8_lossy(&bytes);
         let (head, body) = text.split_once("\r\n\r\n").unwrap();
-        Self { status: head[9..12].parse().unwrap(), head: head.to_owned(), body: body.to_owned() }
+        Self {
+            status: head[9..12].parse().unwrap(),
+            head: head.to_owned(),
+            body: body.to_owned(),
+        }
     }
 
     pub fn header(&self, name: &str) -> Option<&str> {
-        self.head.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": "))
+        self.head
+            .lines()
+            .find_map(|line| line.strip_prefix(name)?.strip_prefix(": "))
     }
 }
 
 impl Server {
     pub fn start(desk: &Desk, study: &str) -> Self {
         let mut command = desk.command(&format!("serve --port 0 {study}"));
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { child, host: line.split("http://").nth(1).unwrap().trim_end_matches('/').to_owned() }
+        let mut child = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let line = BufReader::new(child.stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
+        Self {
+            child,
+            host: line
+                .split("http://")
+                .nth(1)
+                .unwrap()
+                .trim_end_matches('/')
+                .to_owned(),
+        }
     }
 
     pub fn open(&self, request: &str) -> TcpStream {
@@ -57,7 +79,10 @@ impl Server {
     }
 
     pub fn get(&self, path: &str) -> Reply {
-        self.send(&format!("GET {path} HTTP/1.1\r\nHost: {}\r\n\r\n", self.host))
+        self.send(&format!(
+            "GET {path} HTTP/1.1\r\nHost: {}\r\n\r\n",
+            self.host
+        ))
     }
 
     pub fn post(&self, path: &str, body: &str) -> Reply {

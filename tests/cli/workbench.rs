@@ -14,8 +14,14 @@ fn it_answers_only_its_own_host_and_origin() {
     assert!(host.starts_with("127.0.0.1:"));
     for (headers, status) in [
         (format!("Host: {host}\r\nOrigin: http://{host}"), 200),
-        (format!("Host: {}", host.replace("127.0.0.1", "localhost")), 200),
-        (format!("Host: {}", host.replace("127.0.0.1", "other.example")), 403),
+        (
+            format!("Host: {}", host.replace("127.0.0.1", "localhost")),
+            200,
+        ),
+        (
+            format!("Host: {}", host.replace("127.0.0.1", "other.example")),
+            403,
+        ),
         (format!("Host: {host}\r\nOrigin: http://other.example"), 403),
         (format!("Host: {host}\r\nOrigin: null"), 403),
         ("Accept: */*".to_owned(), 403),
@@ -23,7 +29,9 @@ fn it_answers_only_its_own_host_and_origin() {
         (format!("Host: {host}\r\nX: {}", "x".repeat(40_000)), 431),
     ] {
         assert_eq!(
-            server.send(&format!("GET / HTTP/1.1\r\n{headers}\r\n\r\n")).status,
+            server
+                .send(&format!("GET / HTTP/1.1\r\n{headers}\r\n\r\n"))
+                .status,
             status,
             "{headers:.80}"
         );
@@ -34,16 +42,32 @@ fn it_answers_only_its_own_host_and_origin() {
 fn it_reads_no_file_that_a_request_names() {
     let desk = Desk::new();
     let server = Server::start(desk.copy("tests/fixtures/tables", "."), "");
-    for table in ["standard.csv".to_owned(), desk.path("standard.csv").display().to_string()] {
-        let Reply { status, body, .. } = server
-            .ask("odds", &json!({ "mechanic": "cancel-sum", "settings": { "table": table } }));
-        assert!(status == 400 && body.contains("not a table's name"), "{body}");
+    for table in [
+        "standard.csv".to_owned(),
+        desk.path("standard.csv").display().to_string(),
+    ] {
+        let Reply { status, body, .. } = server.ask(
+            "odds",
+            &json!({ "mechanic": "cancel-sum", "settings": { "table": table } }),
+        );
+        assert!(
+            status == 400 && body.contains("not a table's name"),
+            "{body}"
+        );
     }
     assert_eq!(
-        [server.get("/standard.csv").status, server.get("/../standard.csv").status],
+        [
+            server.get("/standard.csv").status,
+            server.get("/../standard.csv").status
+        ],
         [404; 2]
     );
-    assert_eq!(server.ask("download/../standard.csv", &json!({ "mechanic": "scrud" })).status, 404);
+    assert_eq!(
+        server
+            .ask("download/../standard.csv", &json!({ "mechanic": "scrud" }))
+            .status,
+        404
+    );
 }
 
 #[test]
@@ -69,7 +93,10 @@ fn it_caps_work_and_names_each_field_at_fault() {
         (json!({ "mechanic": 7 }), ["faults", "damaged"]),
     ] {
         let Reply { status, body, .. } = server.ask("odds", &state);
-        assert!(status == 400 && words.iter().all(|word| body.contains(word)), "{body}");
+        assert!(
+            status == 400 && words.iter().all(|word| body.contains(word)),
+            "{body}"
+        );
     }
 }
 
@@ -102,8 +129,11 @@ fn a_downloaded_study_gives_the_same_numbers() {
         json!({ "engine": "simulate", "trials": "2000", "seed": "18446744073709551615" });
     state["edits"] = json!({ "winner": ["3", "7", "11", "15", "19", "23", "27"] });
     (state["goals"], state["scenarios"]) = (form["goals"].clone(), true.into());
-    desk.write("elsewhere/study.toml", server.ok("download/study.toml", &state))
-        .ok("run elsewhere/study.toml");
+    desk.write(
+        "elsewhere/study.toml",
+        server.ok("download/study.toml", &state),
+    )
+    .ok("run elsewhere/study.toml");
     for name in [
         "workbench/summary.csv",
         "workbench/matrix.csv",
@@ -111,15 +141,20 @@ fn a_downloaded_study_gives_the_same_numbers() {
         "balance/audit.csv",
     ] {
         assert!(
-            server.ok(&format!("download/{}", name.split('/').nth(1).unwrap()), &state)
-                == desk.read(&format!("output/{name}")),
+            server.ok(
+                &format!("download/{}", name.split('/').nth(1).unwrap()),
+                &state
+            ) == desk.read(&format!("output/{name}")),
             "{name}"
         );
     }
     state["edits"] =
         serde_json::from_str::<Value>(&server.ok("tune", &state)).unwrap()["proposals"][0]["edits"]
             .take();
-    assert_eq!(server.ok("download/table.csv", &state), desk.read("output/balance/best-fit.csv"));
+    assert_eq!(
+        server.ok("download/table.csv", &state),
+        desk.read("output/balance/best-fit.csv")
+    );
 }
 
 #[test]
@@ -136,7 +171,10 @@ fn users_text_stays_text() {
     ] {
         let answer: Value = serde_json::from_str(&server.ok(path, &state)).unwrap();
         for html in parts.iter().map(|part| answer[part].as_str().unwrap()) {
-            assert!(!html.contains("<img") && !html.contains("<script"), "{path}");
+            assert!(
+                !html.contains("<img") && !html.contains("<script"),
+                "{path}"
+            );
             assert!(path == "roll" || html.contains("&lt;img"), "{path}");
         }
     }

@@ -15,7 +15,10 @@ fn shown(chance: Estimate) -> String {
 
 /// ` It is worst at 8 v 4 (61%).`, unless there is only one fight.
 fn extreme(subject: &Subject, average: &Average, words: &str) -> String {
-    match average.highest.filter(|(chance, _)| chance.value() > 0.0 && subject.fights.cells() > 1) {
+    match average
+        .highest
+        .filter(|(chance, _)| chance.value() > 0.0 && subject.fights.cells() > 1)
+    {
         Some((chance, spot)) => format!(" {words} {} ({}).", subject.name_of(spot), shown(chance)),
         None => String::new(),
     }

@@ -51,18 +51,42 @@ impl Default for Limits {
 impl Limits {
     /// Each name, and its help.
     pub(crate) const KEYS: [(&str, &str); 9] = [
-        ("rare", "A row is rare if reached or passed less often than this [default: 0.1%]"),
-        ("saturated", "The top row is saturated if reached more often than this [default: 50%]"),
-        ("no_effect", "The most that nothing at all should happen [default: 20%]"),
-        ("both_quit", "The most that both sides should quit at once [default: 1%]"),
-        ("winner_worse_off", "The most of a side's wins that should cost it more [default: 5%]"),
+        (
+            "rare",
+            "A row is rare if reached or passed less often than this [default: 0.1%]",
+        ),
+        (
+            "saturated",
+            "The top row is saturated if reached more often than this [default: 50%]",
+        ),
+        (
+            "no_effect",
+            "The most that nothing at all should happen [default: 20%]",
+        ),
+        (
+            "both_quit",
+            "The most that both sides should quit at once [default: 1%]",
+        ),
+        (
+            "winner_worse_off",
+            "The most of a side's wins that should cost it more [default: 5%]",
+        ),
         (
             "cliff",
             "The most that one step should move --by [default: 30% of a chance, 1.5 of a mean]",
         ),
-        ("dead_spot", "The least that one step should move --by [default: 0.001]"),
-        ("more_hurts", "The most that an advantage should lower a side's odds [default: 0.001]"),
-        ("quit_on", "The conditions that count as quitting [default: retire+retreat+surrender]"),
+        (
+            "dead_spot",
+            "The least that one step should move --by [default: 0.001]",
+        ),
+        (
+            "more_hurts",
+            "The most that an advantage should lower a side's odds [default: 0.001]",
+        ),
+        (
+            "quit_on",
+            "The conditions that count as quitting [default: retire+retreat+surrender]",
+        ),
     ];
 
     /// The usual limits.
@@ -82,8 +106,12 @@ impl Limits {
         let text = value.to_string();
         let chance = || numbers::chance(&text).map_err(|problem| Error::setting(name, problem));
         let change = || {
-            let problem =
-                || format!("`{}` is not a change: write 0 or more, as 0.5 or 10%", excerpt(&text));
+            let problem = || {
+                format!(
+                    "`{}` is not a change: write 0 or more, as 0.5 or 10%",
+                    excerpt(&text)
+                )
+            };
             numbers::decimal(&text)
                 .filter(|size| *size >= 0.0)
                 .ok_or_else(|| Error::setting(name, problem()))
@@ -104,6 +132,7 @@ impl Limits {
     }
 
     pub(super) fn cliff(&self, scale: Scale) -> f64 {
-        self.cliff.unwrap_or(if scale == Scale::Chance { 0.3 } else { 1.5 })
+        self.cliff
+            .unwrap_or(if scale == Scale::Chance { 0.3 } else { 1.5 })
     }
 }

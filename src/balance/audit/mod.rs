@@ -36,7 +36,11 @@ use crate::study::{Cache, Fights, Runner};
 /// Unless the fights are single rounds of cancel-and-sum, all on one table.
 pub fn audit(fights: &Fights, limits: &Limits, options: &Options) -> Result<Audit> {
     let subject = Subject::new(fights, limits.by.as_deref(), options)?;
-    Audit::of(&subject, limits, &Runner::new(&()).remembering(&Cache::default()))
+    Audit::of(
+        &subject,
+        limits,
+        &Runner::new(&()).remembering(&Cache::default()),
+    )
 }
 
 /// What [`audit`] found.
@@ -64,7 +68,9 @@ impl Audit {
     /// How often a row is reached or passed: by the winner or the loser of melees that had one, or
     /// by a side that fires. `None` if there is no such row, or the fights never read it.
     pub fn reached(&self, column: Column, row: usize) -> Option<Estimate> {
-        self.rows[column as usize].get(row).map(|chances| chances[1])
+        self.rows[column as usize]
+            .get(row)
+            .map(|chances| chances[1])
     }
 
     pub(crate) fn of(subject: &Subject, limits: &Limits, runner: &Runner) -> Result<Self> {
@@ -104,10 +110,13 @@ impl Audit {
 
     /// The rows of a column that are impossible or rare.
     pub(crate) fn dead_rows(&self, column: Column) -> Vec<usize> {
-        let dead =
-            self.findings.iter().filter(|f| matches!(f.kind, Kind::ImpossibleRow | Kind::RareRow));
-        let mut rows: Vec<usize> =
-            dead.filter_map(|f| f.row.filter(|_| f.column == Some(column))).collect();
+        let dead = self
+            .findings
+            .iter()
+            .filter(|f| matches!(f.kind, Kind::ImpossibleRow | Kind::RareRow));
+        let mut rows: Vec<usize> = dead
+            .filter_map(|f| f.row.filter(|_| f.column == Some(column)))
+            .collect();
         rows.sort_unstable();
         rows
     }

@@ -26,8 +26,15 @@ impl Figures {
     pub fn of(answer: &Answer, figure: &Figure) -> Self {
         let odds = answer.odds();
         let wins = Side::BOTH.map(|side| odds.distributions[0].chance(side.name()));
-        let armed = answer.reading.scoring().map_or([true; 2], |scoring| scoring.armed);
-        Self { by: figure.of(odds), wins, armed }
+        let armed = answer
+            .reading
+            .scoring()
+            .map_or([true; 2], |scoring| scoring.armed);
+        Self {
+            by: figure.of(odds),
+            wins,
+            armed,
+        }
     }
 }
 
@@ -61,31 +68,45 @@ impl Steps {
         limits: &Limits,
         runner: &Runner,
     ) -> Result<()> {
-        let (plan, weight) = (&subject.plans[scenario], subject.fights.cell_weight(scenario));
+        let (plan, weight) = (
+            &subject.plans[scenario],
+            subject.fights.cell_weight(scenario),
+        );
         for step in steps(&plan.grid) {
-            neighbours(plan, step, figures, &subject.figure, runner, |place, after| {
-                for (kind, size, change, of_wins) in
-                    faults(step, &figures[place], after, &subject.figure, limits)
-                {
-                    let found = Fault {
-                        step,
-                        share: weight,
-                        size,
-                        spot: (scenario, place),
-                        change,
-                        of_wins,
-                    };
-                    let key = (kind, step.setting.name);
-                    let fault = match self.0.remove(&key) {
-                        Some(known) if known.size >= size => {
-                            Fault { share: known.share + weight, ..known }
-                        }
-                        Some(known) => Fault { share: known.share + weight, ..found },
-                        None => found,
-                    };
-                    self.0.insert(key, fault);
-                }
-            })?;
+            neighbours(
+                plan,
+                step,
+                figures,
+                &subject.figure,
+                runner,
+                |place, after| {
+                    for (kind, size, change, of_wins) in
+                        faults(step, &figures[place], after, &subject.figure, limits)
+                    {
+                        let found = Fault {
+                            step,
+                            share: weight,
+                            size,
+                            spot: (scenario, place),
+                            change,
+                            of_wins,
+                        };
+                        let key = (kind, step.setting.name);
+                        let fault = match self.0.remove(&key) {
+                            Some(known) if known.size >= size => Fault {
+                                share: known.share + weight,
+                                ..known
+                            },
+                            Some(known) => Fault {
+                                share: known.share + weight,
+                                ..found
+                            },
+                            None => found,
+                        };
+                        self.0.insert(key, fault);
+                    }
+                },
+            )?;
         }
         Ok(())
     }
@@ -139,12 +160,21 @@ impl Steps {
 
 /// Dice and Grit always, and any other advantage that the grid varies.
 fn steps(grid: &Grid) -> Vec<Step> {
-    let varied = grid.axes().iter().map(|axis| axis.setting).filter(|s| s.advantage.is_some());
+    let varied = grid
+        .axes()
+        .iter()
+        .map(|axis| axis.setting)
+        .filter(|s| s.advantage.is_some());
     let mut settings: Vec<&'static Setting> = FORCE.iter().chain(&GRIT).collect();
     settings.extend(varied.filter(|setting| !GRIT.contains(setting)));
     settings
         .into_iter()
-        .filter_map(|setting| Some(Step { setting, side: setting.side()? }))
+        .filter_map(|setting| {
+            Some(Step {
+                setting,
+                side: setting.side()?,
+            })
+        })
         .collect()
 }
 
@@ -179,13 +209,15 @@ fn neighbours(
         (0..grid.cells() / count).map(move |n| (n / stride * count + at) * stride + n % stride)
     };
     let (mut from, mut beyond) = (Vec::new(), Vec::new());
-    for (at, next) in
-        values.iter().enumerate().filter_map(|(at, v)| Some((at, one_more(setting, v)?)))
+    for (at, next) in values
+        .iter()
+        .enumerate()
+        .filter_map(|(at, v)| Some((at, one_more(setting, v)?)))
     {
         match values.iter().position(|value| *value == next) {
-            Some(to) => {
-                places(at).zip(places(to)).for_each(|(place, next)| each(place, &figures[next]))
-            }
+            Some(to) => places(at)
+                .zip(places(to))
+                .for_each(|(place, next)| each(place, &figures[next])),
             None => {
                 from.push(at);
                 beyond.push(next);
@@ -203,7 +235,10 @@ fn neighbours(
     let read = |answer: &Answer| (answer.place, Figures::of(answer, figure));
     further.run(runner, read, |(n, after)| {
         let at = from[n / stride % from.len()];
-        each((n / stride / from.len() * count + at) * stride + n % stride, &after);
+        each(
+            (n / stride / from.len() * count + at) * stride + n % stride,
+            &after,
+        );
         Ok(())
     })?;
     Ok(())
@@ -219,8 +254,11 @@ fn faults(
     limits: &Limits,
 ) -> Vec<(Kind, f64, [Estimate; 2], bool)> {
     let side = step.side;
-    let idle =
-        if GRIT.contains(step.setting) { !before.armed[side.enemy()] } else { !before.armed[side] };
+    let idle = if GRIT.contains(step.setting) {
+        !before.armed[side.enemy()]
+    } else {
+        !before.armed[side]
+    };
     let mut found = Vec::new();
     if idle {
         return found;
@@ -228,13 +266,33 @@ fn faults(
     if let (Some(from), Some(to)) = (before.by, after.by) {
         let change = to.minus(from);
         // Cells that differ only in their reading share their luck.
-        let (size, margin) =
-            (change.value().abs(), if step.setting.reading { 0.0 } else { change.margin() });
-        let hurts = figure.favours().is_some_and(|wants| (wants == side) == (change.value() < 0.0));
+        let (size, margin) = (
+            change.value().abs(),
+            if step.setting.reading {
+                0.0
+            } else {
+                change.margin()
+            },
+        );
+        let hurts = figure
+            .favours()
+            .is_some_and(|wants| (wants == side) == (change.value() < 0.0));
         let kinds = [
-            (Kind::Cliff, size, size - margin > limits.cliff(figure.scale())),
-            (Kind::DeadSpot, -size, size + margin < limits.dead_spot && could_matter(step, figure)),
-            (Kind::MoreHurts, size, hurts && size - change.margin() > limits.more_hurts + ROUNDING),
+            (
+                Kind::Cliff,
+                size,
+                size - margin > limits.cliff(figure.scale()),
+            ),
+            (
+                Kind::DeadSpot,
+                -size,
+                size + margin < limits.dead_spot && could_matter(step, figure),
+            ),
+            (
+                Kind::MoreHurts,
+                size,
+                hurts && size - change.margin() > limits.more_hurts + ROUNDING,
+            ),
         ];
         found.extend(
             kinds
@@ -255,8 +313,11 @@ fn faults(
 
 /// A side's Grit has nothing to do with its own score, or with what its enemy suffers.
 fn could_matter(step: Step, figure: &Figure) -> bool {
-    let one_sided =
-        figure.measure.name.split_once('_').is_some_and(|(side, _)| Side::named(side).is_some());
+    let one_sided = figure
+        .measure
+        .name
+        .split_once('_')
+        .is_some_and(|(side, _)| Side::named(side).is_some());
     !(GRIT.contains(step.setting) && one_sided && figure.measure.favours == Some(step.side))
 }
 

@@ -43,7 +43,10 @@ impl Survey {
     pub fn new(subject: &Subject) -> Self {
         let rows =
             Column::ALL.map(|c| vec![Default::default(); subject.table.thresholds(c).len() + 1]);
-        Self { rows, ..Self::default() }
+        Self {
+            rows,
+            ..Self::default()
+        }
     }
 
     /// Adds a scenario, and gives the figures of its cells.
@@ -54,9 +57,16 @@ impl Survey {
         limits: &Limits,
         runner: &Runner,
     ) -> Result<Vec<Figures>> {
-        let quit_on = limits.quit_on.as_ref().map(|text| QUIT_ON.read(text)).transpose()?;
+        let quit_on = limits
+            .quit_on
+            .as_ref()
+            .map(|text| QUIT_ON.read(text))
+            .transpose()?;
         if quit_on.as_ref().is_some_and(|values| values.len() > 1) {
-            return Err(Error::setting(QUIT_ON.name, "join the conditions with +, not commas"));
+            return Err(Error::setting(
+                QUIT_ON.name,
+                "join the conditions with +, not commas",
+            ));
         }
         let quit_on = quit_on.as_ref().map(|values| &values[0]);
         let (weight, mut figures) = (subject.fights.cell_weight(scenario), Vec::new());
@@ -71,14 +81,17 @@ impl Survey {
 
     pub fn mean_rows(&self) -> [Vec<[Estimate; 2]>; 3] {
         self.rows.each_ref().map(|rows| {
-            rows.iter().filter_map(|[just, reached]| Some([just.mean?, reached.mean?])).collect()
+            rows.iter()
+                .filter_map(|[just, reached]| Some([just.mean?, reached.mean?]))
+                .collect()
         })
     }
 
     fn count(&mut self, look: &Look, weight: f64, spot: Spot) {
         for (column, odds) in look.rows.iter().enumerate() {
-            for (row, [just, reached]) in
-                (0..).zip(&mut self.rows[column]).filter(|_| !odds.is_empty())
+            for (row, [just, reached]) in (0..)
+                .zip(&mut self.rows[column])
+                .filter(|_| !odds.is_empty())
             {
                 just.add(odds.chance(row), weight, spot);
                 reached.add(odds.at_least(row), weight, spot);
@@ -97,22 +110,31 @@ impl Survey {
 }
 
 fn look(answer: &Answer, quit_on: Option<&Value>) -> Result<Look> {
-    let scoring = answer.reading.scoring().expect("a subject's fights read a table");
+    let scoring = answer
+        .reading
+        .scoring()
+        .expect("a subject's fights read a table");
     let cell = quit_on.map(|names| answer.cell.with(&QUIT_ON, names.clone()));
     let quits = quit_row(cell.as_ref().unwrap_or(answer.cell), scoring)?.unwrap_or(usize::MAX);
-    let (hurts, ranged) =
-        (scoring.ladder().first_effect().unwrap_or(usize::MAX), scoring.is_ranged());
+    let (hurts, ranged) = (
+        scoring.ladder().first_effect().unwrap_or(usize::MAX),
+        scoring.is_ranged(),
+    );
     let (mut rows, mut highest) = (<[Histogram; 3]>::default(), [(0, 0); 3]);
     // The weights against and for.
     let (mut no_effect, mut both_quit, mut worse_off) = ([0.0; 2], [0.0; 2], [[0.0; 2]; 2]);
     let (gathered, exact) = (scoring.gather(answer.tally), answer.tally.exact);
     for (winner, side, sum, _) in gathered.sums() {
-        let Some(column) = scoring.column(side, winner) else { continue };
+        let Some(column) = scoring.column(side, winner) else {
+            continue;
+        };
         highest[column as usize].1 = scoring.score(side, sum).max(highest[column as usize].1);
     }
     for &(winner, inflicts, weight) in &gathered.rows {
         for side in Side::BOTH {
-            let Some(column) = scoring.column(side, winner) else { continue };
+            let Some(column) = scoring.column(side, winner) else {
+                continue;
+            };
             highest[column as usize].0 = inflicts[side].max(highest[column as usize].0);
             if ranged {
                 rows[column as usize].add(inflicts[side] as i32, weight);

@@ -42,7 +42,9 @@ impl<'a> Chain<'a> {
                 _ => chain.loose.push(aim),
             }
         }
-        (0..stages).rev().for_each(|stage| chain.onward[stage] = chain.solve(stage));
+        (0..stages)
+            .rev()
+            .for_each(|stage| chain.onward[stage] = chain.solve(stage));
         chain
     }
 
@@ -51,17 +53,28 @@ impl<'a> Chain<'a> {
             return NEVER;
         }
         let value = |aim: &Aim| {
-            aim.constant + aim.terms.iter().map(|term| term.at(pair[term.lane])).sum::<i64>()
+            aim.constant
+                + aim
+                    .terms
+                    .iter()
+                    .map(|term| term.at(pair[term.lane]))
+                    .sum::<i64>()
         };
-        self.within[stage].iter().map(|aim| aim.cost(value(aim))).sum::<Cost>()
+        self.within[stage]
+            .iter()
+            .map(|aim| aim.cost(value(aim)))
+            .sum::<Cost>()
             + self.problem.movement(stage, pair)
     }
 
     /// The first of the next stage's choices that may follow a threshold.
     fn first_after(&self, stage: usize, lane: usize, threshold: i32) -> usize {
         let next = &self.problem.stages[stage + 1];
-        let least =
-            if next.row > 1 && lane < next.lanes { threshold + self.problem.gap } else { 0 };
+        let least = if next.row > 1 && lane < next.lanes {
+            threshold + self.problem.gap
+        } else {
+            0
+        };
         self.choices[stage + 1][lane].partition_point(|&choice| choice < least)
     }
 
@@ -80,19 +93,29 @@ impl<'a> Chain<'a> {
             if at < first {
                 NEVER
             } else {
-                self.between[stage][lane].iter().map(|aim| aim.cost(value(aim))).sum()
+                self.between[stage][lane]
+                    .iter()
+                    .map(|aim| aim.cost(value(aim)))
+                    .sum()
             }
         };
-        self.choices[stage + 1][lane].iter().enumerate().map(link).collect()
+        self.choices[stage + 1][lane]
+            .iter()
+            .enumerate()
+            .map(link)
+            .collect()
     }
 
     /// The two lanes' links are independent, so each is minimised over in turn.
     fn solve(&self, stage: usize) -> Vec<Cost> {
         let [firsts, seconds] = &self.choices[stage];
-        let pairs =
-            firsts.iter().flat_map(|&first| seconds.iter().map(move |&second| [first, second]));
+        let pairs = firsts
+            .iter()
+            .flat_map(|&first| seconds.iter().map(move |&second| [first, second]));
         let mut costs: Vec<Cost> = pairs.map(|pair| self.own(stage, pair)).collect();
-        let Some(next) = self.onward.get(stage + 1) else { return costs };
+        let Some(next) = self.onward.get(stage + 1) else {
+            return costs;
+        };
         let least = |links: &[Cost], costs: &[Cost], from: usize| {
             links[from..]
                 .iter()
@@ -102,13 +125,24 @@ impl<'a> Chain<'a> {
                 .unwrap_or(NEVER)
         };
         let halfway = seconds.iter().map(|&second| {
-            let (links, from) = (self.links(stage, 1, second), self.first_after(stage, 1, second));
-            next.chunks(links.len()).map(|costs| least(&links, costs, from)).collect::<Vec<_>>()
+            let (links, from) = (
+                self.links(stage, 1, second),
+                self.first_after(stage, 1, second),
+            );
+            next.chunks(links.len())
+                .map(|costs| least(&links, costs, from))
+                .collect::<Vec<_>>()
         });
         let halfway: Vec<Vec<Cost>> = halfway.collect();
         for (&first, costs) in firsts.iter().zip(costs.chunks_mut(seconds.len())) {
-            let (links, from) = (self.links(stage, 0, first), self.first_after(stage, 0, first));
-            for (cost, halfway) in costs.iter_mut().zip(&halfway).filter(|entry| *entry.0 != NEVER)
+            let (links, from) = (
+                self.links(stage, 0, first),
+                self.first_after(stage, 0, first),
+            );
+            for (cost, halfway) in costs
+                .iter_mut()
+                .zip(&halfway)
+                .filter(|entry| *entry.0 != NEVER)
             {
                 *cost = cost.saturating_add(least(&links, halfway, from));
             }
@@ -120,8 +154,9 @@ impl<'a> Chain<'a> {
     /// better. `improve` polishes the first that is found.
     pub fn search(&self, effort: u64, improve: impl Fn(&mut Point)) -> (Point, bool) {
         let order = self.onward.iter().map(|costs| {
-            let mut order: Vec<u32> =
-                (0..costs.len() as u32).filter(|&at| costs[at as usize] != NEVER).collect();
+            let mut order: Vec<u32> = (0..costs.len() as u32)
+                .filter(|&at| costs[at as usize] != NEVER)
+                .collect();
             order.sort_by_key(|&at| costs[at as usize]);
             order
         });
@@ -152,11 +187,19 @@ impl<'a> Chain<'a> {
     /// lane's later terms can add.
     fn spans(&self, aim: &Aim) -> Spans {
         let mut spans: Spans = vec![Default::default(); self.choices.len()];
-        for (stage, lane) in (0..spans.len()).rev().flat_map(|stage| [(stage, 0), (stage, 1)]) {
-            let mut later = spans.get(stage + 1).map_or(Vec::new(), |next| next[lane].clone());
+        for (stage, lane) in (0..spans.len())
+            .rev()
+            .flat_map(|stage| [(stage, 0), (stage, 1)])
+        {
+            let mut later = spans
+                .get(stage + 1)
+                .map_or(Vec::new(), |next| next[lane].clone());
             for at in (1..later.len()).rev() {
-                later[at - 1] =
-                    [0, later[at - 1][1].min(later[at][1]), later[at - 1][2].max(later[at][2])];
+                later[at - 1] = [
+                    0,
+                    later[at - 1][1].min(later[at][1]),
+                    later[at - 1][2].max(later[at][2]),
+                ];
             }
             let span = |&choice: &i32| {
                 let own = aim
@@ -195,7 +238,12 @@ impl Search<'_> {
     fn descend(&mut self, path: &mut Point, spent: Cost, sums: &[i64]) {
         let (chain, stage) = (self.chain, path.len());
         let Some(choices) = chain.choices.get(stage) else {
-            let loose: Cost = chain.loose.iter().zip(sums).map(|(aim, &sum)| aim.cost(sum)).sum();
+            let loose: Cost = chain
+                .loose
+                .iter()
+                .zip(sums)
+                .map(|(aim, &sum)| aim.cost(sum))
+                .sum();
             if spent + loose < self.best.0 {
                 self.best = (spent + loose, path.clone());
             }
@@ -212,14 +260,22 @@ impl Search<'_> {
                 break;
             }
             looked_at += 1 + sums.len();
-            let at = [pair as usize / choices[1].len(), pair as usize % choices[1].len()];
+            let at = [
+                pair as usize / choices[1].len(),
+                pair as usize % choices[1].len(),
+            ];
             let link = links[0][at[0]].saturating_add(links[1][at[1]]);
             if onward.saturating_add(link) < self.best.0 {
                 let loose =
-                    chain.loose.iter().zip(sums).zip(&self.spans).map(|((aim, sum), spans)| {
-                        let [first, second] = [0, 1].map(|lane| spans[stage][lane][at[lane]]);
-                        aim.cost_between(sum + first[1] + second[1], sum + first[2] + second[2])
-                    });
+                    chain
+                        .loose
+                        .iter()
+                        .zip(sums)
+                        .zip(&self.spans)
+                        .map(|((aim, sum), spans)| {
+                            let [first, second] = [0, 1].map(|lane| spans[stage][lane][at[lane]]);
+                            aim.cost_between(sum + first[1] + second[1], sum + first[2] + second[2])
+                        });
                 branches.push((onward + link + loose.sum::<Cost>(), link, at));
             }
         }

@@ -20,13 +20,20 @@ pub fn explain(
 ) -> Result<Vec<String>> {
     let best_for = |targets: &[Target], wishes: &[Wish]| match watch.stopped() {
         true => Err(Error::Stopped),
-        false => rules.table(judge.original, &solve::best(&rules.aiming(targets, wishes), QUICK).0),
+        false => rules.table(
+            judge.original,
+            &solve::best(&rules.aiming(targets, wishes), QUICK).0,
+        ),
     };
     let shown = |wish: &Wish, table: &Table| {
         Estimate::exactly(wish.formula.value(table)).show(wish.scale, 2)
     };
     let (mut conflicts, mut named) = (Vec::new(), Vec::new());
-    let missed = judge.wishes.iter().enumerate().filter(|(_, wish)| !wish.is_met(best));
+    let missed = judge
+        .wishes
+        .iter()
+        .enumerate()
+        .filter(|(_, wish)| !wish.is_met(best));
     for (number, (at, wish)) in missed.enumerate() {
         let alone = best_for(&[], std::slice::from_ref(wish))?;
         if !wish.is_met(&alone) {
@@ -37,8 +44,11 @@ pub fn explain(
             continue;
         }
         let mut rival = None;
-        for (other, wish_too) in
-            judge.wishes.iter().enumerate().filter(|o| o.0 != at && number < MOST_EXPLAINED)
+        for (other, wish_too) in judge
+            .wishes
+            .iter()
+            .enumerate()
+            .filter(|o| o.0 != at && number < MOST_EXPLAINED)
         {
             let both = best_for(&[], &[wish.clone(), wish_too.clone()])?;
             if !(wish.is_met(&both) && wish_too.is_met(&both))
@@ -64,7 +74,11 @@ pub fn explain(
             )),
         }
     }
-    for target in judge.targets.iter().filter(|target| target.miss(best) > judge.tolerance) {
+    for target in judge
+        .targets
+        .iter()
+        .filter(|target| target.miss(best) > judge.tolerance)
+    {
         let least = target.miss(&best_for(std::slice::from_ref(target), &[])?);
         let [alone, now] =
             [least, target.miss(best)].map(|miss| Estimate::exactly(miss).show(Scale::Chance, 1));

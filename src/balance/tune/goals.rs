@@ -82,10 +82,22 @@ impl Goals {
             "lock",
             "Thresholds that may not move: winner, loser=1..3, or 7 for that row of every column",
         ),
-        ("min_gap", "The least step from one row to the next [default: 1]"),
-        ("one_column", "Give the winner and the loser the same thresholds"),
-        ("free_loser", "Let the loser's column be easier than the winner's"),
-        ("tolerance", "The miss at which a target counts as met [default: 5%]"),
+        (
+            "min_gap",
+            "The least step from one row to the next [default: 1]",
+        ),
+        (
+            "one_column",
+            "Give the winner and the loser the same thresholds",
+        ),
+        (
+            "free_loser",
+            "Let the loser's column be easier than the winner's",
+        ),
+        (
+            "tolerance",
+            "The miss at which a target counts as met [default: 5%]",
+        ),
     ];
 
     /// No goals, and no row locked.
@@ -99,19 +111,21 @@ impl Goals {
     /// Unless they add up to 100, give or take rounding, or if the column has a target already.
     pub fn target(mut self, column: Column, percentages: &[f64]) -> Result<Self> {
         let total: f64 = percentages.iter().sum();
-        let problem = if percentages.iter().any(|share| *share < 0.0)
-            || !(98.0..=102.0).contains(&total)
-        {
-            format!(
-                "the {column} percentages add up to {}: make them 0 or more, and 100 in all",
-                (total * 1e6).round() / 1e6
-            )
-        } else if self.targets.iter().any(|target| target.0 == column) {
-            format!("the {} column has two: keep one", column.adjective())
-        } else {
-            self.targets.push((column, percentages.iter().map(|share| share / total).collect()));
-            return Ok(self);
-        };
+        let problem =
+            if percentages.iter().any(|share| *share < 0.0) || !(98.0..=102.0).contains(&total) {
+                format!(
+                    "the {column} percentages add up to {}: make them 0 or more, and 100 in all",
+                    (total * 1e6).round() / 1e6
+                )
+            } else if self.targets.iter().any(|target| target.0 == column) {
+                format!("the {} column has two: keep one", column.adjective())
+            } else {
+                self.targets.push((
+                    column,
+                    percentages.iter().map(|share| share / total).collect(),
+                ));
+                return Ok(self);
+            };
         Err(Error::setting("target", problem))
     }
 
@@ -127,16 +141,27 @@ impl Goals {
         bounds: RangeInclusive<f64>,
     ) -> Result<Self> {
         if bounds.is_empty() {
-            let problem =
-                format!("the bounds of `{}` run backwards: put the lower first", excerpt(figure));
+            let problem = format!(
+                "the bounds of `{}` run backwards: put the lower first",
+                excerpt(figure)
+            );
             return Err(Error::setting("goal", problem));
         }
         if self.bands.len() == MOST_BANDS {
             let (what, limit) = ("the number of goals".into(), MOST_BANDS.to_string());
-            return Err(Error::Limit { what, limit, fix: "keep those that matter most" });
+            return Err(Error::Limit {
+                what,
+                limit,
+                fix: "keep those that matter most",
+            });
         }
         let (scenario, (low, high)) = (scenario.map(tidy), bounds.into_inner());
-        self.bands.push(Band { scenario, figure: tidy(figure), low, high });
+        self.bands.push(Band {
+            scenario,
+            figure: tidy(figure),
+            low,
+            high,
+        });
         Ok(self)
     }
 
@@ -149,7 +174,9 @@ impl Goals {
         let names = Self::KEYS.map(|key| key.0);
         let name =
             names[position(name, &names).ok_or_else(|| Error::unknown("key", name, &names))?];
-        let (text, wrong) = (tidy(&value.to_string()), |problem| Error::setting(name, problem));
+        let (text, wrong) = (tidy(&value.to_string()), |problem| {
+            Error::setting(name, problem)
+        });
         match name {
             "target" => {
                 return target(&text)
@@ -163,8 +190,12 @@ impl Goals {
             "lock" => self.locks.extend(locks(&text).map_err(wrong)?),
             "min_gap" => {
                 let gap = numbers::whole(&text).filter(|gap| (1..=MOST_GAP).contains(gap));
-                let problem =
-                    || wrong(format!("`{}` is not allowed: use 1 to {MOST_GAP}", excerpt(&text)));
+                let problem = || {
+                    wrong(format!(
+                        "`{}` is not allowed: use 1 to {MOST_GAP}",
+                        excerpt(&text)
+                    ))
+                };
                 self.min_gap = gap.ok_or_else(problem)? as i32;
             }
             "one_column" => self.one_column = yes_or_no(&text).map_err(wrong)?,
@@ -193,6 +224,10 @@ impl Goals {
             }
             None => Ok(none),
         };
-        self.band(scenario, figure, bound(0, f64::NEG_INFINITY)?..=bound(1, f64::INFINITY)?)
+        self.band(
+            scenario,
+            figure,
+            bound(0, f64::NEG_INFINITY)?..=bound(1, f64::INFINITY)?,
+        )
     }
 }

@@ -50,7 +50,12 @@ const SLACK: f64 = 0.02;
 /// As for [`audit`](crate::audit), or if a goal does not suit the table, or the locks leave no table.
 pub fn tune(fights: &Fights, goals: &Goals, options: &Options) -> Result<Tuning> {
     let subject = Subject::new(&goals.fights(fights)?, None, options)?;
-    Tuning::of(&subject, goals, &Limits::new(), &Runner::new(&()).remembering(&Cache::default()))
+    Tuning::of(
+        &subject,
+        goals,
+        &Limits::new(),
+        &Runner::new(&()).remembering(&Cache::default()),
+    )
 }
 
 /// What [`tune`] found.
@@ -129,8 +134,10 @@ impl Tuning {
         let mut audits = vec![before.clone()];
         let abouts = abouts(proven, is_even, unguided, goals);
         let mut proposals = Vec::new();
-        for ((name, about), point) in
-            Self::NAMES.into_iter().zip(abouts).zip([best, memorable, smallest])
+        for ((name, about), point) in Self::NAMES
+            .into_iter()
+            .zip(abouts)
+            .zip([best, memorable, smallest])
         {
             let table = rules.table(original, &point)?;
             let audit = match audits.iter().find(|audit| *audit.table == table) {
@@ -139,7 +146,14 @@ impl Tuning {
             };
             audits.push(audit.clone());
             let (marks, nudges) = (judge.marks(&table), judge.nudges(&table, &subject.columns));
-            proposals.push(Proposal { name, table, audit, about, marks, nudges });
+            proposals.push(Proposal {
+                name,
+                table,
+                audit,
+                about,
+                marks,
+                nudges,
+            });
         }
         let conflicts = if unguided {
             Vec::new()
@@ -147,7 +161,13 @@ impl Tuning {
             conflicts::explain(&rules, &judge, &best_table, runner.watch)?
         };
         let proposals = proposals.try_into().expect("there are three names");
-        Ok(Self { before, unguided, proposals, proven, conflicts })
+        Ok(Self {
+            before,
+            unguided,
+            proposals,
+            proven,
+            conflicts,
+        })
     }
 }
 
@@ -156,10 +176,19 @@ impl Goals {
     pub(crate) fn fights(&self, fights: &Fights) -> Result<Fights> {
         fights.check_reads_a_table()?;
         let ranged = self.targets.iter().any(|target| target.0 == Column::Ranged);
-        if !ranged || fights.scenarios.iter().any(|scenario| scenario.grid.is_given(&COMBAT)) {
+        if !ranged
+            || fights
+                .scenarios
+                .iter()
+                .any(|scenario| scenario.grid.is_given(&COMBAT))
+        {
             return Ok(fights.clone());
         }
-        let combat = if self.targets.len() > 1 { "melee,ranged" } else { "ranged" };
+        let combat = if self.targets.len() > 1 {
+            "melee,ranged"
+        } else {
+            "ranged"
+        };
         fights.changed(|grid| grid.set(COMBAT.name, combat))
     }
 }
@@ -177,7 +206,9 @@ fn keeping_the_winner(rules: Problem) -> Problem {
         kept.tightened()
     };
     let as_it_is = pinned(&rules.stages.iter().map(|stage| stage.was).collect());
-    as_it_is.or_else(|_| pinned(&solve::best(&rules, solve::QUICK).0)).unwrap_or(rules)
+    as_it_is
+        .or_else(|_| pinned(&solve::best(&rules, solve::QUICK).0))
+        .unwrap_or(rules)
 }
 
 /// Keeps each band that the best fit meets, and gives up no more of the others than it does.
@@ -188,16 +219,26 @@ fn smallest_change(
     best_table: &Table,
     unguided: bool,
 ) -> Point {
-    let wanted = judge.wishes.iter().filter(|wish| !unguided || wish.is_met(best_table));
+    let wanted = judge
+        .wishes
+        .iter()
+        .filter(|wish| !unguided || wish.is_met(best_table));
     let widened = wanted.map(|wish| {
         let reached = wish.formula.value(best_table);
-        Wish { low: wish.low.min(reached), high: wish.high.max(reached), ..wish.clone() }
+        Wish {
+            low: wish.low.min(reached),
+            high: wish.high.max(reached),
+            ..wish.clone()
+        }
     });
     let wishes: Vec<Wish> = widened.collect();
-    let allowed = judge.targets.iter().map(|target| match target.miss(best_table) {
-        least if least <= judge.tolerance => judge.tolerance,
-        least => least + SLACK,
-    });
+    let allowed = judge
+        .targets
+        .iter()
+        .map(|target| match target.miss(best_table) {
+            least if least <= judge.tolerance => judge.tolerance,
+            least => least + SLACK,
+        });
     let allowed: Vec<f64> = allowed.collect();
     solve::smallest_change(&rules.aiming(judge.targets, &wishes), best, |point| {
         rules.table(judge.original, point).is_ok_and(|table| {

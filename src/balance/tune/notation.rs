@@ -15,24 +15,43 @@ fn column(text: &str) -> Result<Column, String> {
 }
 
 pub fn target(text: &str) -> Result<(Column, Vec<f64>), String> {
-    let wrong =
-        || format!("`{}` is not a target: write winner=10,20,25,20,12,7,4,2", excerpt(text));
+    let wrong = || {
+        format!(
+            "`{}` is not a target: write winner=10,20,25,20,12,7,4,2",
+            excerpt(text)
+        )
+    };
     let (name, shares) = text.split_once(['=', ':']).ok_or_else(wrong)?;
-    let shares = shares.split([',', ';', ' ']).filter(|share| !["", "%"].contains(share));
+    let shares = shares
+        .split([',', ';', ' '])
+        .filter(|share| !["", "%"].contains(share));
     let shares = shares.map(|share| numbers::decimal(share.trim_end_matches('%')));
-    Ok((column(name)?, shares.collect::<Option<_>>().ok_or_else(wrong)?))
+    Ok((
+        column(name)?,
+        shares.collect::<Option<_>>().ok_or_else(wrong)?,
+    ))
 }
 
 /// `[SCENARIO:] FIGURE BOUNDS`. The figure may hold spaces, so the bounds are the longest tail that
 /// reads as bounds. They may come first instead.
 pub fn band(text: &str) -> Result<(Option<&str>, &str, RangeInclusive<f64>), String> {
-    let (scenario, rest) =
-        text.split_once(':').map_or((None, text), |(name, rest)| (Some(name), rest));
+    let (scenario, rest) = text
+        .split_once(':')
+        .map_or((None, text), |(name, rest)| (Some(name), rest));
     let endings = [" a melee", " per melee", " a fight", " per fight"];
-    let rest = endings.iter().find_map(|ending| rest.strip_suffix(ending)).unwrap_or(rest).trim();
-    let cuts = || rest.match_indices([' ', '<', '>', '=']).map(|(at, _)| rest.split_at(at));
+    let rest = endings
+        .iter()
+        .find_map(|ending| rest.strip_suffix(ending))
+        .unwrap_or(rest)
+        .trim();
+    let cuts = || {
+        rest.match_indices([' ', '<', '>', '='])
+            .map(|(at, _)| rest.split_at(at))
+    };
     let last = cuts().filter_map(|(figure, tail)| Some((figure, bounds(tail)?)));
-    let first = cuts().rev().filter_map(|(head, figure)| Some((figure, bounds(head)?)));
+    let first = cuts()
+        .rev()
+        .filter_map(|(head, figure)| Some((figure, bounds(head)?)));
     match last.chain(first).find(|(figure, _)| !figure.is_empty()) {
         Some((figure, bounds)) => Ok((scenario, figure, bounds)),
         None => Err(format!(
@@ -45,8 +64,11 @@ pub fn band(text: &str) -> Result<(Option<&str>, &str, RangeInclusive<f64>), Str
 
 fn bounds(text: &str) -> Option<RangeInclusive<f64>> {
     let text = text.trim().trim_start_matches('=').to_lowercase();
-    let after =
-        |marks: [&str; 5]| marks.iter().find_map(|mark| numbers::decimal(text.strip_prefix(mark)?));
+    let after = |marks: [&str; 5]| {
+        marks
+            .iter()
+            .find_map(|mark| numbers::decimal(text.strip_prefix(mark)?))
+    };
     if let Some(most) = after(["<=", "<", "≤", "under", "at most"]) {
         return Some(f64::NEG_INFINITY..=most);
     } else if let Some(least) = after([">=", ">", "≥", "over", "at least"]) {
@@ -54,7 +76,11 @@ fn bounds(text: &str) -> Option<RangeInclusive<f64>> {
     }
     let (low, high) = numbers::ends_of(&text)?;
     // In `1-3%`, both are percentages.
-    let unit = if high.ends_with('%') && !low.contains('%') { 100.0 } else { 1.0 };
+    let unit = if high.ends_with('%') && !low.contains('%') {
+        100.0
+    } else {
+        1.0
+    };
     Some(numbers::decimal(low)? / unit..=numbers::decimal(high)?)
 }
 
@@ -71,8 +97,9 @@ pub fn locks(text: &str) -> Result<Vec<Lock>, String> {
             locks.push((within, None));
             continue;
         };
-        let span =
-            numbers::span(rows).transpose()?.filter(|s| s.first >= 1 && s.last <= MOST_ROWS as i64);
+        let span = numbers::span(rows)
+            .transpose()?
+            .filter(|s| s.first >= 1 && s.last <= MOST_ROWS as i64);
         let span = span
             .ok_or_else(|| format!("`{}` is not a row or rows: write 7 or 1..3", excerpt(rows)))?;
         locks.extend(span.values().map(|row| (within, Some(row as usize))));
@@ -91,8 +118,18 @@ mod tests {
         for (text, scenario, figure, bounds) in [
             ("Surrender 1\u{2013}3%", None, "Surrender", 0.01..=0.03),
             ("surrender=1%..3%", None, "surrender", 0.01..=0.03),
-            ("two to one: falls back over 20%", Some("two to one"), "falls back", 0.2..=open),
-            ("defender_effects=retire<1%", None, "defender_effects=retire", -open..=0.01),
+            (
+                "two to one: falls back over 20%",
+                Some("two to one"),
+                "falls back",
+                0.2..=open,
+            ),
+            (
+                "defender_effects=retire<1%",
+                None,
+                "defender_effects=retire",
+                -open..=0.01,
+            ),
             ("winner_row>=4 10% to 20%", None, "winner_row>=4", 0.1..=0.2),
             ("0.8\u{2013}1.2 SP a melee", None, "SP", 0.8..=1.2),
             ("net_losses -0.5..0.5", None, "net_losses", -0.5..=0.5),

@@ -65,7 +65,11 @@ pub struct Aim {
 impl Aim {
     pub fn value(&self, point: &[[i32; 2]]) -> i64 {
         self.constant
-            + self.terms.iter().map(|term| term.at(point[term.stage][term.lane])).sum::<i64>()
+            + self
+                .terms
+                .iter()
+                .map(|term| term.at(point[term.stage][term.lane]))
+                .sum::<i64>()
     }
 
     /// The least cost of any value from `least` to `most`.
@@ -107,7 +111,11 @@ impl Problem {
         check_locks(table, goals)?;
         let mut stages = Vec::new();
         for columns in [[Column::Winner, Column::Loser], [Column::Ranged; 2]] {
-            let lanes = if columns[0] == columns[1] || goals.one_column { 1 } else { 2 };
+            let lanes = if columns[0] == columns[1] || goals.one_column {
+                1
+            } else {
+                2
+            };
             for row in
                 (1..=table.thresholds(columns[0]).len()).filter(|_| read.contains(&columns[0]))
             {
@@ -179,22 +187,35 @@ impl Problem {
     pub fn aiming(&self, targets: &[Target], wishes: &[Wish]) -> Self {
         let rows = targets.iter().flat_map(|target| &target.rows);
         let rows = rows.map(|(formula, share)| self.aim(formula, [*share; 2], false));
-        let bands = wishes.iter().map(|wish| self.aim(&wish.formula, [wish.low, wish.high], true));
-        Self { aims: rows.chain(bands).collect(), ..self.clone() }
+        let bands = wishes
+            .iter()
+            .map(|wish| self.aim(&wish.formula, [wish.low, wish.high], true));
+        Self {
+            aims: rows.chain(bands).collect(),
+            ..self.clone()
+        }
     }
 
     fn aim(&self, formula: &Formula, bounds: [f64; 2], is_band: bool) -> Aim {
         let whole = |value: f64| (value.clamp(-1e6, 1e6) * UNIT).round() as i64;
         let terms = formula.terms.iter().filter_map(|(&(column, row), adds)| {
-            let stage =
-                self.stages.iter().position(|s| s.row == row && s.columns.contains(&column))?;
+            let stage = self
+                .stages
+                .iter()
+                .position(|s| s.row == row && s.columns.contains(&column))?;
             let lane = usize::from(column == Column::Loser).min(self.stages[stage].lanes - 1);
             let mut adds: Vec<i64> = adds.iter().map(|&add| whole(add)).collect();
             adds.truncate(adds.iter().rposition(|&add| add != 0)? + 1);
             Some(Term { stage, lane, adds })
         });
         let [low, high] = bounds.map(whole);
-        Aim { constant: whole(formula.constant), terms: terms.collect(), low, high, is_band }
+        Aim {
+            constant: whole(formula.constant),
+            terms: terms.collect(),
+            low,
+            high,
+            is_band,
+        }
     }
 
     /// The lowest threshold from which no figure changes any more.
@@ -215,8 +236,15 @@ impl Problem {
     }
 
     pub fn cost(&self, point: &[[i32; 2]]) -> Cost {
-        let moved = point.iter().enumerate().map(|(stage, &pair)| self.movement(stage, pair));
-        self.aims.iter().map(|aim| aim.cost(aim.value(point))).chain(moved).sum()
+        let moved = point
+            .iter()
+            .enumerate()
+            .map(|(stage, &pair)| self.movement(stage, pair));
+        self.aims
+            .iter()
+            .map(|aim| aim.cost(aim.value(point)))
+            .chain(moved)
+            .sum()
     }
 
     pub fn in_order(&self, stage: usize, [first, second]: [i32; 2]) -> bool {
@@ -251,10 +279,17 @@ impl Problem {
 
     /// Moves one threshold within its range, and whichever others must make way.
     pub fn shove(&self, point: &mut Point, stage: usize, lane: usize, to: i32) {
-        let to = to.clamp(self.stages[stage].least[lane], self.stages[stage].most[lane]);
+        let to = to.clamp(
+            self.stages[stage].least[lane],
+            self.stages[stage].most[lane],
+        );
         let rises = to > point[stage][lane];
         point[stage][lane] = to;
-        if rises { self.push_up(point) } else { self.push_down(point) }
+        if rises {
+            self.push_up(point)
+        } else {
+            self.push_down(point)
+        }
     }
 
     /// Every stage and lane that holds a threshold.
@@ -267,16 +302,25 @@ impl Problem {
 
     /// The table with these thresholds.
     pub fn table(&self, table: &Table, point: &[[i32; 2]]) -> Result<Table> {
-        Column::ALL.into_iter().try_fold(table.clone(), |table, column| {
-            let own =
-                self.stages.iter().zip(point).filter(|(stage, _)| stage.columns.contains(&column));
-            let own: Vec<i32> = own
-                .map(|(stage, pair)| {
-                    pair[usize::from(column == Column::Loser).min(stage.lanes - 1)]
-                })
-                .collect();
-            if own.is_empty() { Ok(table) } else { table.with_thresholds(column, &own) }
-        })
+        Column::ALL
+            .into_iter()
+            .try_fold(table.clone(), |table, column| {
+                let own = self
+                    .stages
+                    .iter()
+                    .zip(point)
+                    .filter(|(stage, _)| stage.columns.contains(&column));
+                let own: Vec<i32> = own
+                    .map(|(stage, pair)| {
+                        pair[usize::from(column == Column::Loser).min(stage.lanes - 1)]
+                    })
+                    .collect();
+                if own.is_empty() {
+                    Ok(table)
+                } else {
+                    table.with_thresholds(column, &own)
+                }
+            })
     }
 }
 
@@ -290,10 +334,13 @@ fn check_locks(table: &Table, goals: &Goals) -> Result<()> {
     for &(column, row) in &goals.locks {
         let rows = column.map_or(table.height(), |column| table.thresholds(column).len());
         if row.unwrap_or(1) > rows {
-            let whose =
-                column.map_or("table".into(), |column| format!("{} column", column.adjective()));
-            let problem =
-                format!("the {whose} has {rows} rows, so it has no row {}", row.unwrap_or(1));
+            let whose = column.map_or("table".into(), |column| {
+                format!("{} column", column.adjective())
+            });
+            let problem = format!(
+                "the {whose} has {rows} rows, so it has no row {}",
+                row.unwrap_or(1)
+            );
             return Err(Error::setting("lock", problem));
         }
     }

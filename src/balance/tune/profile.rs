@@ -39,7 +39,9 @@ pub struct Formula {
 impl Formula {
     pub fn value(&self, table: &Table) -> f64 {
         let term = |(&(column, row), adds): (&(Column, usize), &Vec<f64>)| {
-            adds.get(table.thresholds(column)[row - 1] as usize).copied().unwrap_or(0.0)
+            adds.get(table.thresholds(column)[row - 1] as usize)
+                .copied()
+                .unwrap_or(0.0)
         };
         self.constant + self.terms.iter().map(term).sum::<f64>()
     }
@@ -68,17 +70,26 @@ impl Profile {
     }
 
     fn of(answer: &Answer) -> Self {
-        let scoring = answer.reading.scoring().expect("a subject's fights read a table");
+        let scoring = answer
+            .reading
+            .scoring()
+            .expect("a subject's fights read a table");
         // By side and column: among all fights, and among those that count for the column.
         let mut seen = <[[[Vec<f64>; 2]; 3]; 2]>::default();
         let (gathered, counts) = (scoring.gather(answer.tally), |winner: Option<Side>| {
             scoring.is_ranged() || winner.is_some()
         });
         let all: f64 = gathered.rows.iter().map(|entry| entry.2).sum();
-        let counted: f64 =
-            gathered.rows.iter().filter(|entry| counts(entry.0)).map(|entry| entry.2).sum();
+        let counted: f64 = gathered
+            .rows
+            .iter()
+            .filter(|entry| counts(entry.0))
+            .map(|entry| entry.2)
+            .sum();
         for (winner, side, sum, weight) in gathered.sums() {
-            let Some(column) = scoring.column(side, winner) else { continue };
+            let Some(column) = scoring.column(side, winner) else {
+                continue;
+            };
             let score = scoring.score(side, sum) as usize;
             for scores in &mut seen[side][column as usize][..=usize::from(counts(winner))] {
                 scores.resize(scores.len().max(score + 1), 0.0);
@@ -91,9 +102,14 @@ impl Profile {
         for side in Side::BOTH {
             profile.totals.insert(View::inflicted_by(side), 1.0);
             for &column in scoring.columns() {
-                let views = [(View::inflicted_by(side), all), (View::Reader(column), counted)];
-                for ((view, total), scores) in
-                    views.into_iter().zip(&seen[side][column as usize]).filter(|v| v.0.1 > 0.0)
+                let views = [
+                    (View::inflicted_by(side), all),
+                    (View::Reader(column), counted),
+                ];
+                for ((view, total), scores) in views
+                    .into_iter()
+                    .zip(&seen[side][column as usize])
+                    .filter(|v| v.0.1 > 0.0)
                 {
                     profile.totals.insert(view, 1.0);
                     let key = (view, column, scoring.shifts(side, column));
@@ -122,16 +138,23 @@ impl Profile {
         view: View,
         worth: impl Fn(Column, usize) -> f64,
     ) -> bool {
-        let Some(total) = self.totals.get(&view) else { return false };
+        let Some(total) = self.totals.get(&view) else {
+            return false;
+        };
         let nothing = worth(Column::Winner, 0);
         formula.constant += nothing;
         for (&(_, column, shift), scores) in self.scores.iter().filter(|(key, _)| key.0 == view) {
             let top = table.thresholds(column).len();
             let worth = |reached: usize| {
-                worth(column, (reached as i32 + shift).clamp(0, top as i32) as usize)
+                worth(
+                    column,
+                    (reached as i32 + shift).clamp(0, top as i32) as usize,
+                )
             };
             let mut tails = scores.clone();
-            (1..tails.len()).rev().for_each(|score| tails[score - 1] += tails[score]);
+            (1..tails.len())
+                .rev()
+                .for_each(|score| tails[score - 1] += tails[score]);
             formula.constant += (worth(0) - nothing) * tails.first().unwrap_or(&0.0) / total;
             for row in (1..=top).filter(|&row| worth(row) != worth(row - 1)) {
                 let adds = formula.terms.entry((column, row)).or_default();
@@ -144,5 +167,7 @@ impl Profile {
 
 fn add_scaled(sums: &mut Vec<f64>, terms: &[f64], weight: f64) {
     sums.resize(sums.len().max(terms.len()), 0.0);
-    sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term * weight);
+    sums.iter_mut()
+        .zip(terms)
+        .for_each(|(sum, term)| *sum += term * weight);
 }

@@ -92,8 +92,9 @@ impl Judge<'_> {
     pub fn nudges(&self, table: &Table, columns: &[Column]) -> Vec<Nudge> {
         let met =
             |table: &Table| self.wishes.iter().filter(|wish| wish.is_met(table)).count() as i32;
-        let rows =
-            columns.iter().flat_map(|&c| (1..=table.thresholds(c).len()).map(move |row| (c, row)));
+        let rows = columns
+            .iter()
+            .flat_map(|&c| (1..=table.thresholds(c).len()).map(move |row| (c, row)));
         let nudges = rows.filter_map(|(column, row)| {
             let reached = self.profiles.rows(column, |inflicted| inflicted >= row)?;
             let target = self.targets.iter().find(|target| target.column == column);
@@ -106,7 +107,12 @@ impl Judge<'_> {
             let moved =
                 tables.map(|t| t.map(|t| (reached.value(t), target.map(|target| target.miss(t)))));
             let bands_lost = tables.map(|moved| moved.map_or(0, |moved| met(table) - met(moved)));
-            Some(Nudge { column, row, moved, bands_lost })
+            Some(Nudge {
+                column,
+                row,
+                moved,
+                bands_lost,
+            })
         });
         nudges.collect()
     }

@@ -12,25 +12,49 @@ const TOGETHER: usize = 400_000_000;
 /// The point of least cost, and whether it is proven that none meets the goals better.
 pub fn best(problem: &Problem, effort: u64) -> (Point, bool) {
     let choices = choices(problem);
-    let steps = choices.iter().map(|[a, b]| a.len() * b.len() * (a.len() + b.len()));
+    let steps = choices
+        .iter()
+        .map(|[a, b]| a.len() * b.len() * (a.len() + b.len()));
     if steps.sum::<usize>() <= TOGETHER {
         return together(problem, effort);
     }
     // Each column by itself, with the other as far out of its way as can be.
     let with = |lane: usize, point: &Point| {
         let mut pinned = problem.clone();
-        let paired = pinned.stages.iter_mut().zip(point).filter(|(stage, _)| stage.lanes == 2);
+        let paired = pinned
+            .stages
+            .iter_mut()
+            .zip(point)
+            .filter(|(stage, _)| stage.lanes == 2);
         paired.for_each(|(stage, pair)| stage.pin(lane, pair[lane]));
-        together(&pinned.tightened().unwrap_or_else(|_| problem.clone()), effort)
+        together(
+            &pinned.tightened().unwrap_or_else(|_| problem.clone()),
+            effort,
+        )
     };
-    let apart: Point = problem.stages.iter().map(|stage| [stage.least[0], stage.most[1]]).collect();
+    let apart: Point = problem
+        .stages
+        .iter()
+        .map(|stage| [stage.least[0], stage.most[1]])
+        .collect();
     let alone = [with(1, &apart), with(0, &apart)];
     let [first, second] = [0, 1].map(|lane| with(lane, &alone[lane].0).0);
-    let mut point = if problem.cost(&first) <= problem.cost(&second) { first } else { second };
+    let mut point = if problem.cost(&first) <= problem.cost(&second) {
+        first
+    } else {
+        second
+    };
     polish(problem, &choices, &mut point);
-    let ideal: Point = alone[0].0.iter().zip(&alone[1].0).map(|(a, b)| [a[0], b[1]]).collect();
-    let separate =
-        problem.aims.iter().all(|aim| aim.terms.iter().all(|t| t.lane == aim.terms[0].lane));
+    let ideal: Point = alone[0]
+        .0
+        .iter()
+        .zip(&alone[1].0)
+        .map(|(a, b)| [a[0], b[1]])
+        .collect();
+    let separate = problem
+        .aims
+        .iter()
+        .all(|aim| aim.terms.iter().all(|t| t.lane == aim.terms[0].lane));
     let as_good = of_goals(problem.cost(&point)) <= of_goals(problem.cost(&ideal));
     (point, separate && alone[0].1 && alone[1].1 && as_good)
 }
@@ -45,7 +69,10 @@ fn together(problem: &Problem, effort: u64) -> (Point, bool) {
 fn choices(problem: &Problem) -> Choices {
     let (gap, reach) = (problem.gap, problem.out_of_reach());
     let choices = problem.stages.iter().map(|stage| {
-        let kin = problem.stages.iter().filter(|other| other.columns == stage.columns);
+        let kin = problem
+            .stages
+            .iter()
+            .filter(|other| other.columns == stage.columns);
         let old = kin.flat_map(|other| {
             let marks = [other.was, other.least].into_iter().flatten();
             marks.map(move |mark| mark + (stage.row as i32 - other.row as i32) * gap)
@@ -55,7 +82,10 @@ fn choices(problem: &Problem) -> Choices {
         all.sort_unstable();
         [0, 1].map(|lane| {
             let (least, most) = (stage.least[lane], stage.most[lane]);
-            let mut own: Vec<i32> = all.iter().map(|choice| *choice.clamp(&least, &most)).collect();
+            let mut own: Vec<i32> = all
+                .iter()
+                .map(|choice| *choice.clamp(&least, &most))
+                .collect();
             own.dedup();
             own
         })
@@ -66,7 +96,12 @@ fn choices(problem: &Problem) -> Choices {
 /// Moves one threshold anywhere, or two a little, for as long as that helps.
 fn polish(problem: &Problem, choices: &Choices, point: &mut Point) {
     let thresholds: Vec<(usize, usize)> = problem.thresholds().collect();
-    let size = problem.aims.iter().map(|aim| aim.terms.len()).sum::<usize>() + 3 * point.len();
+    let size = problem
+        .aims
+        .iter()
+        .map(|aim| aim.terms.len())
+        .sum::<usize>()
+        + 3 * point.len();
     let (mut tries, mut cost) = (THOROUGH as usize / size, problem.cost(point));
     let mut trial = point.clone();
     loop {
@@ -104,14 +139,23 @@ pub fn smallest_change(
     will_do: impl Fn(&Point) -> bool,
 ) -> Point {
     let moved = |point: &Point| {
-        (0..).zip(point).map(|(at, &pair)| problem.movement(at, pair)).sum::<u128>()
+        (0..)
+            .zip(point)
+            .map(|(at, &pair)| problem.movement(at, pair))
+            .sum::<u128>()
     };
     let mut point = best_fit.clone();
     // The dearer movement is, the less of it the best answer has: bisect on its price.
     let (mut cheap, mut dear) = (16_u32, 42);
     while cheap + 1 < dear {
         let power = cheap.midpoint(dear);
-        let (tried, _) = best(&Problem { price: 1 << power, ..problem.clone() }, QUICK);
+        let (tried, _) = best(
+            &Problem {
+                price: 1 << power,
+                ..problem.clone()
+            },
+            QUICK,
+        );
         if will_do(&tried) {
             cheap = power;
             point = std::cmp::min_by_key(point, tried, moved);
@@ -120,7 +164,9 @@ pub fn smallest_change(
         }
     }
     loop {
-        let steps = problem.thresholds().flat_map(|threshold| [(threshold, -1), (threshold, 1)]);
+        let steps = problem
+            .thresholds()
+            .flat_map(|threshold| [(threshold, -1), (threshold, 1)]);
         let nearer = steps.map(|((stage, lane), by)| {
             let mut trial = point.clone();
             problem.shove(&mut trial, stage, lane, point[stage][lane] + by);

@@ -12,9 +12,16 @@ const SMALL: &str = "winner,loser,effect\n3,4,Shaken\n6,8,1 SP\n9,12,Rout + 1 SP
 const HIGHEST: i32 = 12;
 
 fn small(shifts: &str) -> Fights {
-    let grid = Grid::round(Mechanic::CancelSum)
-        .table("small", Table::from_bytes("small", SMALL.as_bytes()).unwrap());
-    let grid = grid.unwrap().set("attacker", "1..2d4").unwrap().set("defender", "2d4").unwrap();
+    let grid = Grid::round(Mechanic::CancelSum).table(
+        "small",
+        Table::from_bytes("small", SMALL.as_bytes()).unwrap(),
+    );
+    let grid = grid
+        .unwrap()
+        .set("attacker", "1..2d4")
+        .unwrap()
+        .set("defender", "2d4")
+        .unwrap();
     Fights::ordinary(grid.set("attacker_shift", shifts).unwrap())
 }
 
@@ -93,9 +100,14 @@ fn columns_too_wide_to_solve_together_are_solved_apart() {
         .unwrap();
     let fights = Fights::ordinary(grid.set("cancel", "none").unwrap());
     let goals = Goals::new().target(Column::Winner, &[12.5; 8]).unwrap();
-    let tuning =
-        tune(&fights, &goals, &Options::new().engine(crate::Engine::Simulate).trials(20_000))
-            .unwrap();
+    let tuning = tune(
+        &fights,
+        &goals,
+        &Options::new()
+            .engine(crate::Engine::Simulate)
+            .trials(20_000),
+    )
+    .unwrap();
     assert!(tuning.is_proven() && tuning.best_fit().meets_goals());
     let [winner, loser] =
         [Column::Winner, Column::Loser].map(|column| tuning.best_fit().table().thresholds(column));

@@ -37,7 +37,10 @@ pub struct Target {
 impl Target {
     /// The total-variation distance.
     pub fn miss(&self, table: &Table) -> f64 {
-        self.rows.iter().map(|(formula, share)| (formula.value(table) - share).abs()).sum::<f64>()
+        self.rows
+            .iter()
+            .map(|(formula, share)| (formula.value(table) - share).abs())
+            .sum::<f64>()
             / 2.0
     }
 }
@@ -68,12 +71,21 @@ pub fn check<'a>(subject: &Subject, goals: &'a Goals) -> Result<Checked<'a>> {
         };
         return Err(Error::setting("target", problem));
     }
-    let names: Vec<&str> = subject.fights.scenarios.iter().map(|s| s.name.as_str()).collect();
+    let names: Vec<&str> = subject
+        .fights
+        .scenarios
+        .iter()
+        .map(|s| s.name.as_str())
+        .collect();
     let bands = goals.bands.iter().map(|band| {
         let find = |name: &String| {
             position(name, &names).ok_or_else(|| Error::unknown("scenario", name, &names))
         };
-        Ok((band, band.scenario.as_ref().map(find).transpose()?, gauge(subject, band)?))
+        Ok((
+            band,
+            band.scenario.as_ref().map(find).transpose()?,
+            gauge(subject, band)?,
+        ))
     });
     bands.collect::<Result<_>>().map(Checked)
 }
@@ -82,17 +94,32 @@ fn gauge(subject: &Subject, band: &Band) -> Result<Gauge> {
     let (grid, conditions) = (&subject.plans[0].grid, subject.table.conditions());
     let wrong =
         |problem: &str| Error::setting("goal", format!("`{}` {problem}", excerpt(&band.figure)));
-    let text = if fold(&band.figure) == "sp" { "total_losses" } else { &band.figure };
-    let gauge = match (position(text, &conditions), Figure::read(grid, "goal", Some(text))) {
+    let text = if fold(&band.figure) == "sp" {
+        "total_losses"
+    } else {
+        &band.figure
+    };
+    let gauge = match (
+        position(text, &conditions),
+        Figure::read(grid, "goal", Some(text)),
+    ) {
         (Some(at), _) => Gauge::Condition(conditions[at].to_owned()),
         (_, Err(Error::Unknown { .. })) if !text.contains('=') => {
             let known = [
                 &conditions[..],
                 &["sp"],
-                &grid.game.measures.iter().map(|m| m.name).collect::<Vec<_>>(),
+                &grid
+                    .game
+                    .measures
+                    .iter()
+                    .map(|m| m.name)
+                    .collect::<Vec<_>>(),
             ]
             .concat();
-            return Err(wrong(&format!("is no condition or measure: {}", hint(text, &known))));
+            return Err(wrong(&format!(
+                "is no condition or measure: {}",
+                hint(text, &known)
+            )));
         }
         (_, figure) => Gauge::Figure(figure?),
     };
@@ -154,7 +181,9 @@ impl<'a> Profiles<'a> {
     pub fn rows(&self, column: Column, counts: impl Fn(usize) -> bool) -> Option<Formula> {
         let mut formula = Formula::default();
         let worth = |_, row| f64::from(counts(row));
-        self.all.weigh(&mut formula, self.table, View::Reader(column), worth).then_some(formula)
+        self.all
+            .weigh(&mut formula, self.table, View::Reader(column), worth)
+            .then_some(formula)
     }
 
     pub fn targets(&self, goals: &Goals) -> Result<Vec<Target>> {
@@ -163,8 +192,13 @@ impl<'a> Profiles<'a> {
                 .iter()
                 .enumerate()
                 .map(|(row, &share)| Some((self.rows(*column, |r| r == row)?, share)));
-            let rows = rows.collect::<Option<_>>().ok_or_else(|| no_winner("target"))?;
-            Ok(Target { column: *column, rows })
+            let rows = rows
+                .collect::<Option<_>>()
+                .ok_or_else(|| no_winner("target"))?;
+            Ok(Target {
+                column: *column,
+                rows,
+            })
         });
         targets.collect()
     }
@@ -188,11 +222,22 @@ impl<'a> Profiles<'a> {
                     .then_some(())
                     .ok_or_else(|| no_winner("goal"))?;
             }
-            let place =
-                band.scenario.as_ref().map_or(String::new(), |name| format!(" in \"{name}\""));
-            let text =
-                format!("{}{place}: {}", capital(&label), bounds(band.low, band.high, scale));
-            Ok(Wish { text, scale, formula, low: band.low, high: band.high })
+            let place = band
+                .scenario
+                .as_ref()
+                .map_or(String::new(), |name| format!(" in \"{name}\""));
+            let text = format!(
+                "{}{place}: {}",
+                capital(&label),
+                bounds(band.low, band.high, scale)
+            );
+            Ok(Wish {
+                text,
+                scale,
+                formula,
+                low: band.low,
+                high: band.high,
+            })
         });
         wishes.collect()
     }
@@ -201,9 +246,17 @@ impl<'a> Profiles<'a> {
     pub fn lively_loser(&self, rare: f64) -> Vec<Wish> {
         let wishes = (1..=self.table.thresholds(Column::Loser).len()).filter_map(|row| {
             let formula = self.rows(Column::Loser, |reached| reached >= row)?;
-            let text =
-                format!("The loser's row {row}: {}", bounds(rare, f64::INFINITY, Scale::Chance));
-            Some(Wish { text, scale: Scale::Chance, formula, low: rare, high: f64::INFINITY })
+            let text = format!(
+                "The loser's row {row}: {}",
+                bounds(rare, f64::INFINITY, Scale::Chance)
+            );
+            Some(Wish {
+                text,
+                scale: Scale::Chance,
+                formula,
+                low: rare,
+                high: f64::INFINITY,
+            })
         });
         wishes.collect()
     }
@@ -212,14 +265,21 @@ impl<'a> Profiles<'a> {
     fn worth(&self, gauge: &Gauge, column: Column, row: usize) -> f64 {
         let ladder = self.table.ladder(column);
         let suffers = |name: &str| {
-            f64::from(ladder.conditions().any(|(own, first)| own == name && row >= first))
+            f64::from(
+                ladder
+                    .conditions()
+                    .any(|(own, first)| own == name && row >= first),
+            )
         };
         let figure = match gauge {
             Gauge::Condition(name) => return suffers(name),
             Gauge::Figure(figure) => figure,
         };
-        let number =
-            if figure.measure.name.ends_with("losses") { ladder.losses(row) } else { row as i32 };
+        let number = if figure.measure.name.ends_with("losses") {
+            ladder.losses(row)
+        } else {
+            row as i32
+        };
         match &figure.test {
             Test::Mean => number.into(),
             Test::AtLeast(least) => f64::from(number >= *least),
@@ -238,8 +298,13 @@ fn no_winner(setting: &str) -> Error {
 }
 
 fn bounds(low: f64, high: f64, scale: Scale) -> String {
-    let shown =
-        |bound: f64| if scale == Scale::Chance { percent(bound) } else { bound.to_string() };
+    let shown = |bound: f64| {
+        if scale == Scale::Chance {
+            percent(bound)
+        } else {
+            bound.to_string()
+        }
+    };
     match (low.is_finite(), high.is_finite()) {
         (true, true) => format!("{} to {}", shown(low), shown(high)),
         (true, false) => format!("at least {}", shown(low)),

@@ -44,9 +44,18 @@ impl Attrition<'_> {
                 }
                 rolls = longer;
             }
-            Rc::new(rolls.into_iter().map(|(roll, chance)| (Line::of(roll), chance)).collect())
+            Rc::new(
+                rolls
+                    .into_iter()
+                    .map(|(roll, chance)| (Line::of(roll), chance))
+                    .collect(),
+            )
         };
-        self.lines.borrow_mut().entry(dice.to_vec()).or_insert_with(list).clone()
+        self.lines
+            .borrow_mut()
+            .entry(dice.to_vec())
+            .or_insert_with(list)
+            .clone()
     }
 }
 
@@ -75,7 +84,9 @@ impl Chain for Attrition<'_> {
         let mut after = armies.clone();
         for (attacker, chance) in ours.iter() {
             for (defender, other) in theirs.iter() {
-                Side::BOTH.into_iter().for_each(|side| after[side].restore(&armies[side]));
+                Side::BOTH
+                    .into_iter()
+                    .for_each(|side| after[side].restore(&armies[side]));
                 self.fight.clash(&mut after, [attacker, defender]);
                 match moves.get_mut(&after) {
                     Some(sum) => *sum += chance * other,
@@ -83,12 +94,22 @@ impl Chain for Attrition<'_> {
                 }
             }
         }
-        moves.into_iter().map(|(armies, chance)| (self.state(armies), chance)).collect()
+        moves
+            .into_iter()
+            .map(|(armies, chance)| (self.state(armies), chance))
+            .collect()
     }
 }
 
 pub fn tally(fight: &Fight) -> Tally {
-    solve(&Attrition { fight, lines: RefCell::default() }, fight.max_rounds, FADED)
+    solve(
+        &Attrition {
+            fight,
+            lines: RefCell::default(),
+        },
+        fight.max_rounds,
+        FADED,
+    )
 }
 
 /// Counts each side's armies, and their rolls, as multisets of (modifier, face).
@@ -97,7 +118,9 @@ pub fn cost(fight: &Fight) -> Cost {
         return Cost::default();
     }
     let multisets = |kinds: f64, size: usize| {
-        (1..=size).map(|n| (kinds + n as f64 - 1.0) / n as f64).product::<f64>()
+        (1..=size)
+            .map(|n| (kinds + n as f64 - 1.0) / n as f64)
+            .product::<f64>()
     };
     let [ours, theirs] = Side::BOTH.map(|side| {
         let (mut armies, mut rolls) = (1.0, 1.0);
@@ -114,7 +137,11 @@ pub fn cost(fight: &Fight) -> Cost {
     });
     let states = ours.0
         * theirs.0
-        * if fight.carry { fight.defeats_per_loss.clamp(1, 3) as f64 } else { 1.0 };
+        * if fight.carry {
+            fight.defeats_per_loss.clamp(1, 3) as f64
+        } else {
+            1.0
+        };
     Cost::new(
         15.0 * ours.1 * theirs.1 + 5000.0 * states,
         1000.0 * states + 100.0 * (ours.1 + theirs.1),

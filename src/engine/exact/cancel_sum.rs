@@ -23,13 +23,23 @@ struct Move {
 
 /// The moves from each of a side's counts.
 fn moves(counts: &Counts, score: i8) -> Vec<Vec<Move>> {
-    let weights: Vec<_> =
-        counts.groups.iter().map(|&(die, count, _)| weights(die, score, true, count)).collect();
+    let weights: Vec<_> = counts
+        .groups
+        .iter()
+        .map(|&(die, count, _)| weights(die, score, true, count))
+        .collect();
     let from = |number| {
-        let mut moves = vec![Move { to: number, dice: 0, weight: 1.0 }];
+        let mut moves = vec![Move {
+            to: number,
+            dice: 0,
+            weight: 1.0,
+        }];
         for (group, weights) in weights.iter().enumerate() {
             let step = counts.groups[group].2;
-            let choices = weights.iter().enumerate().take(counts.unplaced(number, group) + 1);
+            let choices = weights
+                .iter()
+                .enumerate()
+                .take(counts.unplaced(number, group) + 1);
             let longer = choices.flat_map(|(more, weight)| {
                 moves.iter().map(move |m| Move {
                     to: m.to + more * step,
@@ -56,7 +66,11 @@ fn sheets(counts: &[Counts; 2], scores: &[i8], cancel: Cancel, wanted: &[bool]) 
     for (later, &score) in scores.iter().enumerate().rev() {
         let [attacker, defender] = counts.each_ref().map(|counts| moves(counts, score));
         let (mut next, score) = (vec![Sheet::default(); wanted.len()], score as usize);
-        for (from, sheet) in sheets.into_iter().enumerate().filter(|(_, s)| !s.weights.is_empty()) {
+        for (from, sheet) in sheets
+            .into_iter()
+            .enumerate()
+            .filter(|(_, s)| !s.weights.is_empty())
+        {
             let runs = sheet.runs();
             for ours in &attacker[from / across] {
                 for theirs in &defender[from % across] {
@@ -75,7 +89,11 @@ fn sheets(counts: &[Counts; 2], scores: &[i8], cancel: Cancel, wanted: &[bool]) 
                     let along = cancel.left(theirs.dice, ours.dice) * score;
                     for &(row, first, run) in &runs {
                         let start = (row + down) * target.width + first + along;
-                        add_scaled(&mut target.weights[start..], run, ours.weight * theirs.weight);
+                        add_scaled(
+                            &mut target.weights[start..],
+                            run,
+                            ours.weight * theirs.weight,
+                        );
                     }
                 }
             }
@@ -88,8 +106,11 @@ fn sheets(counts: &[Counts; 2], scores: &[i8], cancel: Cancel, wanted: &[bool]) 
 /// The cost of adding what is not cancelled, and listing the result.
 fn finishing(round: &Round) -> Cost {
     let [height, width] = round.highest_sums().map(|sum| sum as f64 + 1.0);
-    let guns =
-        if nothing_cancels(round) { 0 } else { 5 * (round.artillery[0] + round.artillery[1]) };
+    let guns = if nothing_cancels(round) {
+        0
+    } else {
+        5 * (round.artillery[0] + round.artillery[1])
+    };
     let dice = (round.dice(Side::Attacker) + round.dice(Side::Defender)) as f64;
     Cost::new(
         height * width * (25.0 + 0.5 * guns as f64) + dice * (height + width) * 5.0,
@@ -125,13 +146,21 @@ impl Walk for Round {
         for (later, &score) in Pool::scores(pools, true).iter().enumerate() {
             let [ours, theirs] = pools.each_ref().map(|pool| {
                 let shows = |group: usize| pool.groups()[group].0.chance_of(score, true) > 0.0;
-                let moves =
-                    census(pool, |group, left| if shows(group) { left as f64 + 1.0 } else { 1.0 });
-                [moments(moves, score - 1), moments(census(pool, |_, _| 1.0), score)]
+                let moves = census(
+                    pool,
+                    |group, left| if shows(group) { left as f64 + 1.0 } else { 1.0 },
+                );
+                [
+                    moments(moves, score - 1),
+                    moments(census(pool, |_, _| 1.0), score),
+                ]
             });
             let (states, cells) = (ours[1][0] * theirs[1][0], ours[1][1] * theirs[1][1]);
-            let share =
-                if later == 0 { (4.0 * members.len() as f64 / states).min(1.0) } else { 1.0 };
+            let share = if later == 0 {
+                (4.0 * members.len() as f64 / states).min(1.0)
+            } else {
+                1.0
+            };
             let adding = 2.5 * ours[0][1] * theirs[0][0] + 0.15 * ours[0][1] * theirs[0][1];
             nanoseconds += 3.0 * ours[0][0] * theirs[0][0] + share * (adding + 3.0 * cells);
             bytes = bytes
@@ -156,8 +185,15 @@ impl Walk for Round {
             (ours.0 * counts[1].len() + theirs.0, [ours.1, theirs.1])
         };
         let mut wanted = vec![false; counts[0].len() * counts[1].len()];
-        members.iter().for_each(|round| wanted[finish(round).0] = true);
-        let sheets = sheets(&counts, &Pool::scores(pools, true), members[0].cancel, &wanted);
+        members
+            .iter()
+            .for_each(|round| wanted[finish(round).0] = true);
+        let sheets = sheets(
+            &counts,
+            &Pool::scores(pools, true),
+            members[0].cancel,
+            &wanted,
+        );
         let joint = |round: &&Self| {
             let (state, factors) = finish(round);
             let [ours, theirs] = Side::BOTH.map(|side| {

@@ -35,11 +35,13 @@ impl Rounds {
         if self.chances.is_empty() {
             self.first = first;
         } else if first < self.first {
-            self.chances.splice(..0, std::iter::repeat_n(0.0, self.first - first));
+            self.chances
+                .splice(..0, std::iter::repeat_n(0.0, self.first - first));
             self.first = first;
         }
         let offset = first - self.first;
-        self.chances.resize(self.chances.len().max(offset + chances.len()), 0.0);
+        self.chances
+            .resize(self.chances.len().max(offset + chances.len()), 0.0);
         add_scaled(&mut self.chances[offset..], chances, weight);
     }
 
@@ -55,38 +57,64 @@ impl Rounds {
             there *= stay;
             self.chances.push(there);
         }
-        let kept = self.chances.iter().rposition(|&chance| chance >= least).unwrap_or(0);
+        let kept = self
+            .chances
+            .iter()
+            .rposition(|&chance| chance >= least)
+            .unwrap_or(0);
         self.chances.truncate(kept + 1);
     }
 }
 
 pub fn solve<C: Chain>(chain: &C, max_rounds: usize, faded: f64) -> Tally {
-    let mut waiting = BTreeMap::from([(chain.start(), Rounds { first: 0, chances: vec![1.0] })]);
+    let mut waiting = BTreeMap::from([(
+        chain.start(),
+        Rounds {
+            first: 0,
+            chances: vec![1.0],
+        },
+    )]);
     let mut sides: BTreeMap<[u16; 2], f64> = BTreeMap::new();
     let mut endings: BTreeMap<u16, Rounds> = BTreeMap::new();
     while let Some((state, mut rounds)) = waiting.pop_first() {
         rounds.chances[0] = rounds.chances[0].max(VANISHING);
         let mut end = |ending: Ending, first, chances: &[f64]| {
             *sides.entry(chain.record(&state)).or_default() += chances.iter().sum::<f64>();
-            endings.entry(ending as u16).or_default().add(first, chances, 1.0);
+            endings
+                .entry(ending as u16)
+                .or_default()
+                .add(first, chances, 1.0);
         };
         if let Some(ending) = chain.ending(&state) {
             end(ending, rounds.first, &rounds.chances);
             continue;
         }
         let moves = chain.moves(&state);
-        let stay: f64 = moves.iter().filter(|step| step.0 == state).map(|step| step.1).sum();
+        let stay: f64 = moves
+            .iter()
+            .filter(|step| step.0 == state)
+            .map(|step| step.1)
+            .sum();
         rounds.linger(stay, max_rounds, faded);
-        let (going_on, out_of_time) =
-            rounds.chances.split_at(rounds.chances.len().min(max_rounds - rounds.first));
+        let (going_on, out_of_time) = rounds
+            .chances
+            .split_at(rounds.chances.len().min(max_rounds - rounds.first));
         // However faint, a fight that can stand still can still be here at the end.
         if stay > 0.0 || !out_of_time.is_empty() {
-            end(Ending::OutOfRounds, max_rounds, &[out_of_time.iter().sum::<f64>().max(VANISHING)]);
+            end(
+                Ending::OutOfRounds,
+                max_rounds,
+                &[out_of_time.iter().sum::<f64>().max(VANISHING)],
+            );
         }
-        for (next, chance) in
-            moves.into_iter().filter(|step| step.0 != state && !going_on.is_empty())
+        for (next, chance) in moves
+            .into_iter()
+            .filter(|step| step.0 != state && !going_on.is_empty())
         {
-            waiting.entry(next).or_default().add(rounds.first + 1, going_on, chance);
+            waiting
+                .entry(next)
+                .or_default()
+                .add(rounds.first + 1, going_on, chance);
         }
     }
     let endings = endings.iter().flat_map(|(&ending, rounds)| {
@@ -94,5 +122,9 @@ pub fn solve<C: Chain>(chain: &C, max_rounds: usize, faded: f64) -> Tally {
             .zip(&rounds.chances)
             .map(move |(round, &chance)| ([ending, round as u16], chance))
     });
-    Tally { sides: sides.into_iter().collect(), endings: endings.collect(), exact: true }
+    Tally {
+        sides: sides.into_iter().collect(),
+        endings: endings.collect(),
+        exact: true,
+    }
 }

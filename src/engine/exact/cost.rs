@@ -19,10 +19,16 @@ pub struct Cost {
 }
 
 impl Cost {
-    pub const ENDLESS: Self = Self { seconds: f64::INFINITY, bytes: f64::INFINITY };
+    pub const ENDLESS: Self = Self {
+        seconds: f64::INFINITY,
+        bytes: f64::INFINITY,
+    };
 
     pub fn new(nanoseconds: f64, bytes: f64) -> Self {
-        Self { seconds: nanoseconds * 1e-9, bytes }
+        Self {
+            seconds: nanoseconds * 1e-9,
+            bytes,
+        }
     }
 
     /// The same, for a walk that sweeps all of its memory again and again. Past the processor's
@@ -46,7 +52,10 @@ impl Cost {
             };
             format!("about {amount:.0} {unit}, and the limit is a minute")
         } else if self.bytes > MOST_BYTES {
-            format!("about {:.1} GB of memory, and the limit is 2 GB", self.bytes / 1e9)
+            format!(
+                "about {:.1} GB of memory, and the limit is 2 GB",
+                self.bytes / 1e9
+            )
         } else {
             return Ok(());
         };
@@ -59,7 +68,10 @@ impl Add for Cost {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self { seconds: self.seconds + other.seconds, bytes: self.bytes.max(other.bytes) }
+        Self {
+            seconds: self.seconds + other.seconds,
+            bytes: self.bytes.max(other.bytes),
+        }
     }
 }
 

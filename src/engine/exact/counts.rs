@@ -78,8 +78,9 @@ pub fn census(pool: &Pool, each: impl Fn(usize, usize) -> f64) -> Vec<f64> {
 /// Whether the rarest roll of these dice is still a normal `f64`, with room for the scaling.
 pub fn can_be_weighed(pools: &[Pool; 2]) -> bool {
     let groups = pools.iter().flat_map(Pool::groups);
-    let rarest: f64 =
-        groups.flat_map(|&(die, n)| std::iter::repeat_n(1.0 / f64::from(die.sides), n)).product();
+    let rarest: f64 = groups
+        .flat_map(|&(die, n)| std::iter::repeat_n(1.0 / f64::from(die.sides), n))
+        .product();
     rarest > 1e-280
 }
 

@@ -37,7 +37,12 @@ impl<'a, W: Walk> Pass<'a, W> {
             Pool::new(kinds.map(|(at, group)| (group.0, most(at).unwrap_or(0))))
         });
         let cost = W::cost(&pools, &members);
-        Self { pools, members, places, cost }
+        Self {
+            pools,
+            members,
+            places,
+            cost,
+        }
     }
 }
 
@@ -60,7 +65,12 @@ fn plan<'a, W: Walk>(rounds: &[&'a W]) -> Vec<Pass<'a, W>> {
         let shared = Pass::new(rounds, places);
         // 200 v 1 beside 1 v 200 is far cheaper as two walks than as one of 200 v 200.
         let (mut apart, mut seconds) = (Vec::new(), 0.0);
-        for &place in shared.places.iter().rev().filter(|_| shared.places.len() > 1) {
+        for &place in shared
+            .places
+            .iter()
+            .rev()
+            .filter(|_| shared.places.len() > 1)
+        {
             if seconds >= shared.cost.seconds && shared.cost.check().is_ok() {
                 break;
             }
@@ -68,7 +78,12 @@ fn plan<'a, W: Walk>(rounds: &[&'a W]) -> Vec<Pass<'a, W>> {
             seconds += alone.cost.seconds;
             apart.push(alone);
         }
-        let fits = Cost { seconds: 0.0, ..shared.cost }.check().is_ok();
+        let fits = Cost {
+            seconds: 0.0,
+            ..shared.cost
+        }
+        .check()
+        .is_ok();
         if apart.len() < shared.places.len() || fits && seconds >= shared.cost.seconds {
             passes.push(shared);
         } else {
@@ -84,13 +99,16 @@ pub fn cost<W: Walk>(rounds: &[&W]) -> Cost {
 
 /// The joint distribution of each round, in order.
 pub fn joints<W: Walk>(rounds: &[&W]) -> Vec<Joint> {
-    let (heavy, light): (Vec<_>, Vec<_>) =
-        plan(rounds).into_iter().partition(|p| p.cost.bytes > HEAVY_BYTES);
+    let (heavy, light): (Vec<_>, Vec<_>) = plan(rounds)
+        .into_iter()
+        .partition(|p| p.cost.bytes > HEAVY_BYTES);
     let walk = |pass: &Pass<W>| W::walk(&pass.pools, &pass.members);
     let mut walked: Vec<_> = light.par_iter().map(walk).collect();
     walked.extend(heavy.iter().map(walk));
     let mut joints = vec![Joint::default(); rounds.len()];
     let places = light.iter().chain(&heavy).flat_map(|pass| &pass.places);
-    places.zip(walked.into_iter().flatten()).for_each(|(&place, joint)| joints[place] = joint);
+    places
+        .zip(walked.into_iter().flatten())
+        .for_each(|(&place, joint)| joints[place] = joint);
     joints
 }

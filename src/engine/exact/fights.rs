@@ -32,8 +32,10 @@ impl<'a, C: Contest, F: Fn(C::State) -> &'a Joint> Chain for Chained<'a, C, F> {
     }
 
     fn moves(&self, &state: &C::State) -> Vec<(C::State, f64)> {
-        let mut moves: Vec<_> =
-            self.1(state).iter().map(|(pair, p)| (self.0.after(state, pair), p)).collect();
+        let mut moves: Vec<_> = self.1(state)
+            .iter()
+            .map(|(pair, p)| (self.0.after(state, pair), p))
+            .collect();
         moves.dedup_by(|next, kept| {
             kept.1 += if next.0 == kept.0 { next.1 } else { 0.0 };
             next.0 == kept.0
@@ -50,11 +52,11 @@ fn scrud_rounds(fight: &scrud::Fight) -> impl Iterator<Item = scrud::Round> {
 
 /// The rounds that a cancel-and-sum fight can come to.
 fn cancel_sum_rounds(fight: &cancel_sum::Fight) -> impl Iterator<Item = cancel_sum::Round> + use<> {
-    fight.phases().into_iter().map(|phase| phase.0).take(if fight.disorder_row.is_some() {
-        4
-    } else {
-        1
-    })
+    fight
+        .phases()
+        .into_iter()
+        .map(|phase| phase.0)
+        .take(if fight.disorder_row.is_some() { 4 } else { 1 })
 }
 
 /// Distinct rounds, each with a place among their odds.
@@ -64,7 +66,9 @@ struct Book<R> {
 
 impl<R: Walk + Eq + std::hash::Hash> Book<R> {
     fn new() -> Self {
-        Self { places: HashMap::new() }
+        Self {
+            places: HashMap::new(),
+        }
     }
 
     fn enter(&mut self, rounds: impl Iterator<Item = R>) -> Vec<usize> {
@@ -109,7 +113,11 @@ pub fn cost(fight: &Matchup) -> Cost {
 }
 
 fn scrud_cost(fight: &scrud::Fight) -> Cost {
-    let remainders = if fight.carry { fight.defeats_per_loss.pow(2) } else { 1 } as f64;
+    let remainders = if fight.carry {
+        fight.defeats_per_loss.pow(2)
+    } else {
+        1
+    } as f64;
     let rolling = Side::BOTH.map(|side| {
         (0..fight.breaks_at[side])
             .map(|lost| fight.rolling(side, lost).len() as f64)
@@ -119,7 +127,12 @@ fn scrud_cost(fight: &scrud::Fight) -> Cost {
         rolling[1].iter().map(move |&theirs| {
             let (pairs, most) = (ours.min(theirs) + 1.0, ours.max(theirs) + 1.0);
             let across = if fight.all.overlap { most } else { pairs };
-            across * if fight.all.ties.is_some() { 1.0 } else { pairs / 2.0 + 0.5 }
+            across
+                * if fight.all.ties.is_some() {
+                    1.0
+                } else {
+                    pairs / 2.0 + 0.5
+                }
         })
     });
     let (outcomes, losses): (f64, _) =
@@ -131,10 +144,15 @@ fn scrud_cost(fight: &scrud::Fight) -> Cost {
     } else {
         usize::MAX
     };
-    let chain =
-        chain_cost(losses * remainders, outcomes * remainders, length.min(fight.max_rounds));
-    let chain =
-        Cost { seconds: chain.seconds + losses * 2e-6, bytes: chain.bytes + 16.0 * outcomes };
+    let chain = chain_cost(
+        losses * remainders,
+        outcomes * remainders,
+        length.min(fight.max_rounds),
+    );
+    let chain = Cost {
+        seconds: chain.seconds + losses * 2e-6,
+        bytes: chain.bytes + 16.0 * outcomes,
+    };
     if chain.check().is_err() {
         return chain;
     }
@@ -165,7 +183,10 @@ fn together(fights: &[&Matchup]) -> Vec<Tally> {
         _ => Vec::new(),
     });
     let places: Vec<_> = places.collect();
-    let (defeats, sums) = (family::joints(&scrud.rounds()), family::joints(&cancel_sum.rounds()));
+    let (defeats, sums) = (
+        family::joints(&scrud.rounds()),
+        family::joints(&cancel_sum.rounds()),
+    );
     let tally = |(fight, places): (&&Matchup, Vec<usize>)| match fight {
         Matchup::ScrudFight(fight) if fight.attrition => attrition::tally(fight),
         Matchup::ScrudFight(fight) => {
@@ -173,7 +194,11 @@ fn together(fights: &[&Matchup]) -> Vec<Tally> {
                 &defeats
                     [places[usize::from(ours.lost) * fight.breaks_at[1] + usize::from(theirs.lost)]]
             };
-            solve(&Chained(&contest::Scrud::new(fight), odds), fight.max_rounds, FADED)
+            solve(
+                &Chained(&contest::Scrud::new(fight), odds),
+                fight.max_rounds,
+                FADED,
+            )
         }
         Matchup::CancelSumFight(fight) => {
             let contest = contest::CancelSum::new(fight);
@@ -188,9 +213,14 @@ fn together(fights: &[&Matchup]) -> Vec<Tally> {
             solve(&Chained(&contest, odds), fight.max_rounds, FADED)
         }
         Matchup::Edna(track) => {
-            let dice: Joint =
-                (0..36).map(|roll| ([roll / 6 + 1, roll % 6 + 1], 1.0 / 36.0)).collect();
-            solve(&Chained(track, |_| &dice), track.tests, if track.fight { FADED } else { 0.0 })
+            let dice: Joint = (0..36)
+                .map(|roll| ([roll / 6 + 1, roll % 6 + 1], 1.0 / 36.0))
+                .collect();
+            solve(
+                &Chained(track, |_| &dice),
+                track.tests,
+                if track.fight { FADED } else { 0.0 },
+            )
         }
         Matchup::Scrud(_) | Matchup::CancelSum(_) => {
             unreachable!("single rounds are sorted out first")

@@ -31,14 +31,18 @@ pub fn cost(matchup: &Matchup) -> Cost {
 pub fn joint_cost(matchups: &[&Matchup]) -> Cost {
     let (scrud, cancel_sum, fights) = sort(matchups);
     let fights = fights.iter().map(|fight| fights::cost(fight));
-    fights.chain([family::cost(&scrud), family::cost(&cancel_sum)]).sum()
+    fights
+        .chain([family::cost(&scrud), family::cost(&cancel_sum)])
+        .sum()
 }
 
 /// The tally of each matchup, in order. A matchup's chances are the same to the last bit
 /// whatever others it shares work with.
 pub fn tallies(matchups: &[&Matchup]) -> Result<Vec<Tally>> {
     let (scrud, cancel_sum, fights) = sort(matchups);
-    fights.iter().try_for_each(|fight| fights::cost(fight).check())?;
+    fights
+        .iter()
+        .try_for_each(|fight| fights::cost(fight).check())?;
     let mut scrud = rounds(&scrud)?;
     let mut cancel_sum = rounds(&cancel_sum)?;
     let mut fights = fights::tallies(&fights).into_iter();
@@ -52,11 +56,21 @@ pub fn tallies(matchups: &[&Matchup]) -> Result<Vec<Tally>> {
 
 fn rounds<W: Walk>(rounds: &[&W]) -> Result<impl Iterator<Item = Tally> + use<W>> {
     // A run's total time is judged before it starts. Here each pass need only fit in memory.
-    Cost { seconds: 0.0, ..family::cost(rounds) }.check()?;
-    Ok(family::joints(rounds).into_iter().map(|joint| Tally::of_round(joint, true)))
+    Cost {
+        seconds: 0.0,
+        ..family::cost(rounds)
+    }
+    .check()?;
+    Ok(family::joints(rounds)
+        .into_iter()
+        .map(|joint| Tally::of_round(joint, true)))
 }
 
-type Sorted<'a> = (Vec<&'a scrud_rules::Round>, Vec<&'a cancel_sum_rules::Round>, Vec<&'a Matchup>);
+type Sorted<'a> = (
+    Vec<&'a scrud_rules::Round>,
+    Vec<&'a cancel_sum_rules::Round>,
+    Vec<&'a Matchup>,
+);
 
 fn sort<'a>(matchups: &[&'a Matchup]) -> Sorted<'a> {
     let mut sorted = Sorted::default();

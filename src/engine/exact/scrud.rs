@@ -37,14 +37,22 @@ struct Table {
 fn overlapped(round: &Round) -> [usize; 2] {
     let units = round.pools.each_ref().map(Pool::len);
     Side::BOTH.map(|side| {
-        if round.overlap && units[side] < units[side.enemy()] { units[side] } else { usize::MAX }
+        if round.overlap && units[side] < units[side.enemy()] {
+            units[side]
+        } else {
+            usize::MAX
+        }
     })
 }
 
 /// The most defeats there can be among so many placed dice.
 fn most_defeats(placed: [usize; 2], overlapped: [usize; 2]) -> usize {
     let complete = placed[0] == overlapped[0] || placed[1] == overlapped[1];
-    if complete { placed[0].max(placed[1]) } else { placed[0].min(placed[1]) }
+    if complete {
+        placed[0].max(placed[1])
+    } else {
+        placed[0].min(placed[1])
+    }
 }
 
 impl Table {
@@ -57,12 +65,20 @@ impl Table {
                 starts.push(starts[starts.len() - 1] + size);
             }
         }
-        Self { counts, starts, overlapped, clamp: round.clamp }
+        Self {
+            counts,
+            starts,
+            overlapped,
+            clamp: round.clamp,
+        }
     }
 
     fn empty(&self) -> Lines {
         let states = self.starts.len() - 1;
-        Lines { weights: vec![0.0; self.starts[states]], live: vec![0..0; states] }
+        Lines {
+            weights: vec![0.0; self.starts[states]],
+            live: vec![0..0; states],
+        }
     }
 
     #[inline]
@@ -72,7 +88,10 @@ impl Table {
 
     #[inline]
     fn placed(&self, [attacker, defender]: [usize; 2]) -> [usize; 2] {
-        [self.counts[0].placed[attacker], self.counts[1].placed[defender]]
+        [
+            self.counts[0].placed[attacker],
+            self.counts[1].placed[defender],
+        ]
     }
 
     /// Places any number of a side's dice on a score. If `at_risk`, each that stands opposite an
@@ -88,7 +107,10 @@ impl Table {
                     continue;
                 }
                 let numbers = self.numbers(from);
-                let (own, enemy) = (self.placed(numbers)[side], self.placed(numbers)[side.enemy()]);
+                let (own, enemy) = (
+                    self.placed(numbers)[side],
+                    self.placed(numbers)[side.enemy()],
+                );
                 let (before, after) = lines.weights.split_at_mut(self.starts[from + 1]);
                 let source = &before[self.starts[from]..];
                 for (more, &weight) in weights
@@ -102,11 +124,18 @@ impl Table {
                     } else {
                         enemy.min(own + more)
                     };
-                    let defeats = if at_risk { reach.saturating_sub(own) } else { 0 };
+                    let defeats = if at_risk {
+                        reach.saturating_sub(own)
+                    } else {
+                        0
+                    };
                     let to = from + more * step;
                     let target = &mut after[self.starts[to] - self.starts[from + 1]..];
                     add_defeats(target, source, live.clone(), side, defeats, weight);
-                    widen(&mut lines.live[to], live.start + defeats..live.end + defeats);
+                    widen(
+                        &mut lines.live[to],
+                        live.start + defeats..live.end + defeats,
+                    );
                 }
             }
         }
@@ -119,7 +148,11 @@ impl Table {
                 let live = std::mem::take(&mut from.live[state]);
                 let span = self.starts[state] + diagonal(live.start)
                     ..self.starts[state] + diagonal(live.end);
-                add_scaled(&mut to.weights[span.clone()], &from.weights[span.clone()], 1.0);
+                add_scaled(
+                    &mut to.weights[span.clone()],
+                    &from.weights[span.clone()],
+                    1.0,
+                );
                 from.weights[span].fill(0.0);
                 widen(&mut to.live[state], live);
             }
@@ -129,12 +162,18 @@ impl Table {
     fn joint(&self, lines: &Lines, pools: &[Pool; 2]) -> Joint {
         let [attacker, defender] = Side::BOTH.map(|side| self.counts[side].finish(&pools[side]));
         let state = attacker.0 * self.counts[1].len() + defender.0;
-        let (triangle, live) = (&lines.weights[self.starts[state]..], lines.live[state].clone());
+        let (triangle, live) = (
+            &lines.weights[self.starts[state]..],
+            lines.live[state].clone(),
+        );
         let pairs = (0..live.end)
             .flat_map(|own| (live.start.max(own)..live.end).map(move |total| (own, total)));
         let chances = pairs.map(|(own, total)| {
             let weight = triangle[diagonal(total) + total - own];
-            ([own as u16, (total - own) as u16], weight * attacker.1 * defender.1)
+            (
+                [own as u16, (total - own) as u16],
+                weight * attacker.1 * defender.1,
+            )
         });
         chances.collect()
     }
@@ -156,7 +195,11 @@ fn add_defeats(
     let along = [0, defeats][side];
     for total in live {
         let terms = &source[diagonal(total)..diagonal(total + 1)];
-        add_scaled(&mut target[diagonal(total + defeats) + along..], terms, weight);
+        add_scaled(
+            &mut target[diagonal(total + defeats) + along..],
+            terms,
+            weight,
+        );
     }
 }
 
@@ -176,7 +219,12 @@ impl Walk for Round {
 
     fn kin(&self) -> Vec<i32> {
         let [attacker, defender] = overlapped(self).map(|units| units as i32);
-        vec![self.ties.map_or(-1, |side| side as i32), self.clamp.into(), attacker, defender]
+        vec![
+            self.ties.map_or(-1, |side| side as i32),
+            self.clamp.into(),
+            attacker,
+            defender,
+        ]
     }
 
     fn cost(pools: &[Pool; 2], members: &[&Self]) -> Cost {
@@ -185,18 +233,26 @@ impl Walk for Round {
         }
         let (round, overlapped) = (members[0], overlapped(members[0]));
         let [attackers, defenders] = pools.each_ref().map(|pool| census(pool, |_, _| 1.0));
-        let faces =
-            pools.iter().flat_map(Pool::groups).map(|group| group.0.sides).max().unwrap_or(0);
-        let (units, groups) =
-            (pools[0].len() + pools[1].len(), pools[0].groups().len() + pools[1].groups().len());
+        let faces = pools
+            .iter()
+            .flat_map(Pool::groups)
+            .map(|group| group.0.sides)
+            .max()
+            .unwrap_or(0);
+        let (units, groups) = (
+            pools[0].len() + pools[1].len(),
+            pools[0].groups().len() + pools[1].groups().len(),
+        );
         let (mut nanoseconds, mut bytes) = (0.0, 0.0);
         for (attacking, many) in attackers.iter().enumerate() {
             for (defending, more) in defenders.iter().enumerate() {
                 let most = most_defeats([attacking, defending], overlapped) + 1;
                 // When every pair has a winner, the total of the defeats is fixed.
-                let live =
-                    if round.ties.is_some() && !round.overlap { most } else { diagonal(most) }
-                        as f64;
+                let live = if round.ties.is_some() && !round.overlap {
+                    most
+                } else {
+                    diagonal(most)
+                } as f64;
                 let moves = (units - attacking - defending) as f64;
                 let each = moves * (8.0 + 0.35 * live + most as f64) + 10.0 * groups as f64 + live;
                 nanoseconds += many * more * each * f64::from(faces);
@@ -225,13 +281,18 @@ impl Walk for Round {
             // Only the shorter line is at risk, and only from dice of earlier scores. So it goes
             // first, which means keeping apart the states in which the attacker's is the shorter.
             let behind = behind.get_or_insert_with(|| table.empty());
-            table.transfer(&mut lines, behind, |[attackers, defenders]| attackers < defenders);
+            table.transfer(&mut lines, behind, |[attackers, defenders]| {
+                attackers < defenders
+            });
             for (lines, shorter) in [(&mut lines, Side::Defender), (&mut *behind, Side::Attacker)] {
                 table.place(lines, shorter, score, true);
                 table.place(lines, shorter.enemy(), score, false);
             }
             table.transfer(behind, &mut lines, |_| true);
         }
-        members.iter().map(|member| table.joint(&lines, &member.pools)).collect()
+        members
+            .iter()
+            .map(|member| table.joint(&lines, &member.pools))
+            .collect()
     }
 }

@@ -25,7 +25,10 @@ fn unit(die: Die) -> i32 {
 /// The pairs of places to compare, in turn, to sort so many things (Batcher's odd-even merge).
 fn network(count: usize) -> Vec<(usize, usize)> {
     let mut pairs = Vec::new();
-    for merged in (0..8).map(|power| 1 << power).take_while(|&merged| merged < count) {
+    for merged in (0..8)
+        .map(|power| 1 << power)
+        .take_while(|&merged| merged < count)
+    {
         for gap in std::iter::successors(Some(merged), |gap| Some(gap / 2).filter(|&gap| gap > 0)) {
             let firsts =
                 (gap % merged..count - gap).filter(|first| (first - gap % merged) / gap % 2 == 0);
@@ -70,15 +73,27 @@ impl<S: Simd> Host<S> {
     }
 
     fn restart(&mut self, lane: usize) {
-        self.units.iter_mut().zip(&self.start).for_each(|(units, &unit)| units[lane] = unit);
+        self.units
+            .iter_mut()
+            .zip(&self.start)
+            .for_each(|(units, &unit)| units[lane] = unit);
         (self.gaps[lane], self.carried[lane]) = (0, 0);
     }
 
     fn army(&self, lane: usize) -> Army {
-        let standing = self.units.iter().map(|units| units[lane]).filter(|&unit| unit > 0);
-        let units =
-            standing.map(|unit| Die { modifier: ((unit >> 8) - BIAS) as i8, sides: unit as u8 });
-        Army { units: units.collect(), carried: self.carried[lane] }
+        let standing = self
+            .units
+            .iter()
+            .map(|units| units[lane])
+            .filter(|&unit| unit > 0);
+        let units = standing.map(|unit| Die {
+            modifier: ((unit >> 8) - BIAS) as i8,
+            sides: unit as u8,
+        });
+        Army {
+            units: units.collect(),
+            carried: self.carried[lane],
+        }
     }
 
     #[inline(always)]
@@ -96,7 +111,11 @@ impl<S: Simd> Host<S> {
     fn line_up(&mut self, dice: &mut impl Dice<S>, frontage: usize, clamp: bool) {
         for &sides in &self.sizes {
             dice.fill(sides, self.faces.as_flattened_mut());
-            let (least, most) = if clamp { (BIAS + 1, BIAS + i32::from(sides)) } else { (0, 255) };
+            let (least, most) = if clamp {
+                (BIAS + 1, BIAS + i32::from(sides))
+            } else {
+                (0, 255)
+            };
             for ((place, units), faces) in (0..).zip(&mut self.units).zip(&self.faces) {
                 let mut shown = [[0; 32]; LANES / 32];
                 for (shown, faces) in shown.iter_mut().zip(faces) {
@@ -105,7 +124,9 @@ impl<S: Simd> Host<S> {
                 for ((unit, &face), &gaps) in
                     units.iter_mut().zip(shown.as_flattened()).zip(&self.gaps)
                 {
-                    let score = (i32::from(face) + 1 + (*unit >> 8 & 0xff)).max(least).min(most);
+                    let score = (i32::from(face) + 1 + (*unit >> 8 & 0xff))
+                        .max(least)
+                        .min(most);
                     let rolls =
                         (*unit & 0xff == i32::from(sides)) & (place < gaps + frontage as i32);
                     *unit |= if rolls { score << 16 } else { 0 };
@@ -132,7 +153,10 @@ impl<S: Simd> Host<S> {
                 overlaps[lane] += beaten - hits[lane];
                 defeats[lane] += hits[lane];
             }
-            self.hits.get_mut(place).into_iter().for_each(|own| *own = hits);
+            self.hits
+                .get_mut(place)
+                .into_iter()
+                .for_each(|own| *own = hits);
         }
         for (place, hits) in self.hits.iter_mut().enumerate().filter(|_| overlap) {
             let next = self.units.get(place + 1).unwrap_or(&none);
@@ -165,8 +189,11 @@ impl<S: Simd> Host<S> {
             let (lost, carried) = tolls[self.carried[lane] + defeats[lane] as usize];
             let lost = standing[lane].min(lost as i32);
             (standing[lane], self.carried[lane]) = (standing[lane] - lost, carried);
-            (self.gaps[lane], ends[lane]) =
-                if fight.best_first { (lost, ends[lane]) } else { (0, standing[lane]) };
+            (self.gaps[lane], ends[lane]) = if fight.best_first {
+                (lost, ends[lane])
+            } else {
+                (0, standing[lane])
+            };
         }
         for (place, units) in (0..).zip(&mut self.units) {
             for lane in 0..LANES {
@@ -202,17 +229,31 @@ pub fn fight<S: Simd>(
         attacker.line_up(&mut dice, fight.frontage[0], fight.all.clamp);
         defender.line_up(&mut dice, fight.frontage[1], fight.all.clamp);
         let defeats = [
-            attacker.meet(&defender, fight.all.ties == Some(Side::Defender), fight.all.overlap),
-            defender.meet(&attacker, fight.all.ties == Some(Side::Attacker), fight.all.overlap),
+            attacker.meet(
+                &defender,
+                fight.all.ties == Some(Side::Defender),
+                fight.all.overlap,
+            ),
+            defender.meet(
+                &attacker,
+                fight.all.ties == Some(Side::Attacker),
+                fight.all.overlap,
+            ),
         ];
         let left = [
             attacker.suffer(fight, &tolls, &defeats[0]),
             defender.suffer(fight, &tolls, &defeats[1]),
         ];
         for (lane, clock) in clocks.iter_mut().enumerate() {
-            let Some((rounds, changed)) = clock else { continue };
+            let Some((rounds, changed)) = clock else {
+                continue;
+            };
             *rounds += 1;
-            *changed = if defeats[0][lane] + defeats[1][lane] > 0 { *rounds } else { *changed };
+            *changed = if defeats[0][lane] + defeats[1][lane] > 0 {
+                *rounds
+            } else {
+                *changed
+            };
             let (lost, last) = (
                 Side::BOTH.map(|side| units[side] - left[side][lane] as usize),
                 *rounds == fight.max_rounds,

@@ -31,7 +31,13 @@ impl Summing {
             numbers.map(|number| hands.scores.partition_point(|&score| score >= number) - 1);
         let units = round.pools[0].len().max(round.pools[1].len()).max(1);
         let (ladder, rungs) = (ladder.collect(), usize::from(u8::MAX) / units);
-        Self { hands, ladder, rungs, artillery: round.artillery, cancel: round.cancel }
+        Self {
+            hands,
+            ladder,
+            rungs,
+            artillery: round.artillery,
+            cancel: round.cancel,
+        }
     }
 
     /// A die that shows 4 is counted at 4, 3, 2 and 1, so the sum needs no multiplying.
@@ -48,7 +54,10 @@ impl Summing {
                     let (ours, theirs) = (reached[0] - above[at][0], reached[1] - above[at][1]);
                     uncancelled[at][0] += left(self.cancel, ours, theirs);
                     uncancelled[at][1] += left(self.cancel, theirs, ours);
-                    pips[at] = [pips[at][0] + uncancelled[at][0], pips[at][1] + uncancelled[at][1]];
+                    pips[at] = [
+                        pips[at][0] + uncancelled[at][0],
+                        pips[at][1] + uncancelled[at][1],
+                    ];
                     above[at] = reached;
                 }
             }
@@ -71,7 +80,10 @@ impl Kernel for Summing {
     ) {
         self.hands.roll(tray, dice, rolling);
         // Faces count from 0, so each gun is worth one more than it shows.
-        *pairs = [[self.artillery[0] as u16; LANES], [self.artillery[1] as u16; LANES]];
+        *pairs = [
+            [self.artillery[0] as u16; LANES],
+            [self.artillery[1] as u16; LANES],
+        ];
         for first in 0..VECTORS / ABREAST {
             self.add_uncancelled(tray, first * ABREAST, pairs);
         }
@@ -103,8 +115,10 @@ fn left<S: Simd>(cancel: Cancel, own: u8x32<S>, enemy: u8x32<S>) -> u8x32<S> {
 /// Adds a vector of bytes to its lanes' sums, which have sixteen bits since they pass 255.
 #[inline(always)]
 fn add<S: Simd>(simd: S, sums: &mut [u16; LANES], vector: usize, pips: u8x32<S>) {
-    let ([low, high], halves) =
-        (&mut sums.as_chunks_mut().0.as_chunks_mut().0[vector], pips.widen());
+    let ([low, high], halves) = (
+        &mut sums.as_chunks_mut().0.as_chunks_mut().0[vector],
+        pips.widen(),
+    );
     *low = (u16x16::load_array(simd, *low) + halves.0).to_array();
     *high = (u16x16::load_array(simd, *high) + halves.1).to_array();
 }

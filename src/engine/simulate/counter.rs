@@ -11,9 +11,16 @@ const SMALL: usize = 1024;
 
 pub enum Counter {
     /// A slot for every pair, found by a 16-bit index.
-    Dense { width: u16, copies: usize, counts: Vec<u32> },
+    Dense {
+        width: u16,
+        copies: usize,
+        counts: Vec<u32>,
+    },
     /// Squares of slots, made as they are needed: large sums stay near their mean.
-    Tiled { across: usize, tiles: Vec<Option<Box<[u32; TILE * TILE]>>> },
+    Tiled {
+        across: usize,
+        tiles: Vec<Option<Box<[u32; TILE * TILE]>>>,
+    },
 }
 
 impl Counter {
@@ -21,10 +28,17 @@ impl Counter {
         let [height, width] = most.map(|most| most + 1);
         if height * width <= usize::from(u16::MAX) {
             let copies = if height * width <= SMALL { COPIES } else { 1 };
-            Self::Dense { width: width as u16, copies, counts: vec![0; height * width * copies] }
+            Self::Dense {
+                width: width as u16,
+                copies,
+                counts: vec![0; height * width * copies],
+            }
         } else {
             let across = width.div_ceil(TILE);
-            Self::Tiled { across, tiles: vec![None; height.div_ceil(TILE) * across] }
+            Self::Tiled {
+                across,
+                tiles: vec![None; height.div_ceil(TILE) * across],
+            }
         }
     }
 
@@ -32,7 +46,11 @@ impl Counter {
     pub fn add(&mut self, pair: [u16; 2]) {
         let [first, second] = pair.map(usize::from);
         match self {
-            Self::Dense { width, copies, counts } => {
+            Self::Dense {
+                width,
+                copies,
+                counts,
+            } => {
                 counts[(first * usize::from(*width) + second) * *copies] += 1;
             }
             Self::Tiled { across, tiles } => {
@@ -46,7 +64,15 @@ impl Counter {
     /// Counts the first `lanes` of a kernel's results.
     #[inline(always)]
     pub fn add_lanes(&mut self, [firsts, seconds]: &Pairs, lanes: usize) {
-        let (Self::Dense { width, copies, counts }, LANES) = (&mut *self, lanes) else {
+        let (
+            Self::Dense {
+                width,
+                copies,
+                counts,
+            },
+            LANES,
+        ) = (&mut *self, lanes)
+        else {
             return (0..lanes).for_each(|lane| self.add([firsts[lane], seconds[lane]]));
         };
         let (width, copies) = (*width, *copies as u16);
@@ -60,20 +86,30 @@ impl Counter {
 
     pub fn finish(self) -> Joint {
         match self {
-            Self::Dense { width, copies, counts } => {
-                let totals = counts.chunks(copies).map(|copies| copies.iter().sum::<u32>());
+            Self::Dense {
+                width,
+                copies,
+                counts,
+            } => {
+                let totals = counts
+                    .chunks(copies)
+                    .map(|copies| copies.iter().sum::<u32>());
                 (0..u16::MAX)
                     .zip(totals)
                     .map(|(at, total)| ([at / width, at % width], total.into()))
                     .collect()
             }
             Self::Tiled { across, tiles } => {
-                let made =
-                    tiles.iter().enumerate().filter_map(|(at, tile)| Some((at, tile.as_ref()?)));
+                let made = tiles
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(at, tile)| Some((at, tile.as_ref()?)));
                 let slots = made.flat_map(|(at, tile)| {
                     tile.iter().enumerate().map(move |(slot, &count)| {
-                        let pair =
-                            [at / across * TILE + slot / TILE, at % across * TILE + slot % TILE];
+                        let pair = [
+                            at / across * TILE + slot / TILE,
+                            at % across * TILE + slot % TILE,
+                        ];
                         (pair.map(|number| number as u16), count.into())
                     })
                 });

@@ -130,7 +130,11 @@ impl<'a> Field for (contest::CancelSum<'a>, Summing) {
             let [fresh, disordered] =
                 [0, 3].map(|phase| self.0.phases[phase].0.pools[side].len() as u8);
             for (end, state) in rolling[side][1].iter_mut().zip(states) {
-                *end = if state[side].disordered { disordered } else { fresh };
+                *end = if state[side].disordered {
+                    disordered
+                } else {
+                    fresh
+                };
             }
         }
         self.1.roll(tray, dice, Some(&rolling), pairs);

@@ -31,7 +31,11 @@ pub struct Tray<S: Simd> {
 impl<S: Simd> Tray<S> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
-        Self { simd, faces: vec![row(simd, 0); HANDFUL], at_least: [Vec::new(), Vec::new()] }
+        Self {
+            simd,
+            faces: vec![row(simd, 0); HANDFUL],
+            at_least: [Vec::new(), Vec::new()],
+        }
     }
 }
 
@@ -55,8 +59,10 @@ impl Group {
     fn new(sides: u8, ranks: Range<usize>, needs: Vec<u8>) -> Self {
         let uncertain = needs.partition_point(|&needs| needs == sides)
             ..needs.partition_point(|&needs| needs > 0);
-        let firsts =
-            uncertain.clone().step_by(2).filter(|score| sides <= 16 && score + 1 < uncertain.end);
+        let firsts = uncertain
+            .clone()
+            .step_by(2)
+            .filter(|score| sides <= 16 && score + 1 < uncertain.end);
         let lookup = |score: usize| {
             let reaches = |face: usize, score: usize| u8::from(face % 16 >= needs[score].into());
             (
@@ -64,7 +70,12 @@ impl Group {
                 std::array::from_fn(|face| reaches(face, score) | reaches(face, score + 1) << 4),
             )
         };
-        Self { sides, ranks, lookups: firsts.map(lookup).collect(), needs }
+        Self {
+            sides,
+            ranks,
+            lookups: firsts.map(lookup).collect(),
+            needs,
+        }
     }
 }
 
@@ -83,7 +94,11 @@ impl Hands {
             let groups = pool.groups().iter().map(|&(die, count)| {
                 let short_of = |&score: &i8| die.scores(clamp).filter(|&s| s < score).count() as u8;
                 first += count;
-                Group::new(die.sides, first - count..first, scores.iter().map(short_of).collect())
+                Group::new(
+                    die.sides,
+                    first - count..first,
+                    scores.iter().map(short_of).collect(),
+                )
             });
             groups.collect()
         });
@@ -104,7 +119,10 @@ impl Hands {
             if counts.len() != self.scores.len() {
                 counts.resize(self.scores.len(), row(simd, 0));
             }
-            counts.as_flattened_mut().iter_mut().for_each(|count| *count = u8x32::splat(simd, 0));
+            counts
+                .as_flattened_mut()
+                .iter_mut()
+                .for_each(|count| *count = u8x32::splat(simd, 0));
             let wanted = match rolling {
                 Some(rolling) => ranks_in_use(&rolling[side]),
                 None => 0..usize::MAX,
@@ -122,8 +140,9 @@ impl Hands {
                     for (score, lookup) in lookups {
                         count_two(simd, faces, lookup, &mut counts[*score..*score + 2]);
                     }
-                    let looked_up =
-                        lookups.first().map_or(0..0, |first| first.0..first.0 + 2 * lookups.len());
+                    let looked_up = lookups
+                        .first()
+                        .map_or(0..0, |first| first.0..first.0 + 2 * lookups.len());
                     for (score, (count, &needs)) in counts.iter_mut().zip(&group.needs).enumerate()
                     {
                         if needs == 0 && rolling.is_none() {
@@ -157,7 +176,9 @@ fn set_aside<S: Simd>(simd: S, faces: &mut [Row<S>], first: usize, [firsts, ends
         for (at, face) in die.iter_mut().enumerate() {
             let first = u8x32::load_array(simd, firsts.as_chunks().0[at]);
             let end = u8x32::load_array(simd, ends.as_chunks().0[at]);
-            *face |= (rank.simd_lt(first) | rank.simd_ge(end)).to_vector().bitcast::<u8x32<S>>();
+            *face |= (rank.simd_lt(first) | rank.simd_ge(end))
+                .to_vector()
+                .bitcast::<u8x32<S>>();
         }
     }
 }
@@ -169,7 +190,11 @@ fn count_from<S: Simd>(simd: S, faces: &[Row<S>], lowest: u8, counts: &mut Row<S
     for die in faces {
         for (sum, face) in sums.iter_mut().zip(die) {
             // A comparison that holds is −1.
-            *sum -= face.bitcast::<i8x32<S>>().simd_gt(short).to_vector().bitcast::<u8x32<S>>();
+            *sum -= face
+                .bitcast::<i8x32<S>>()
+                .simd_gt(short)
+                .to_vector()
+                .bitcast::<u8x32<S>>();
         }
     }
     *counts = sums;

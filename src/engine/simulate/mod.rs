@@ -58,7 +58,12 @@ pub fn tally(matchup: &Matchup, options: &Options, watch: &dyn Watch) -> Tally {
 
 fn tally_at(level: Level, matchup: &Matchup, options: &Options, watch: &dyn Watch) -> Tally {
     let key = StreamKey::new(options.seed, &matchup.key());
-    let run = Run { level, key, trials: options.trials, watch };
+    let run = Run {
+        level,
+        key,
+        trials: options.trials,
+        watch,
+    };
     match matchup {
         Matchup::Scrud(round) => run.rounds(&scrud::Pairing::new(round), round.most_defeats()),
         Matchup::CancelSum(round) => {
@@ -97,7 +102,11 @@ pub fn seconds(matchup: &Matchup, trials: u64) -> f64 {
                 fight.breaks_at[0].min(fight.breaks_at[1]) * fight.defeats_per_loss.max(1);
             let rounds = 5 + 3 * defeats / fight.frontage[0].min(fight.frontage[1]);
             (
-                if fight.attrition { (10 + dice / 8) * dice } else { dice + UPKEEP },
+                if fight.attrition {
+                    (10 + dice / 8) * dice
+                } else {
+                    dice + UPKEEP
+                },
                 rounds.min(fight.max_rounds),
             )
         }
@@ -131,19 +140,28 @@ impl Run<'_> {
         if contest.ending(start).is_some() {
             return self.stalled(contest.record(start));
         }
-        self.batches(FIGHT_BATCH, most, field.max_rounds(), |batch, trials, counters| {
-            dispatch!(self.level, simd => {
-                let stream = Stream::new(simd, self.key, batch);
-                fights::fight(simd, field, stream, trials, counters, self.watch);
-            });
-        })
+        self.batches(
+            FIGHT_BATCH,
+            most,
+            field.max_rounds(),
+            |batch, trials, counters| {
+                dispatch!(self.level, simd => {
+                    let stream = Stream::new(simd, self.key, batch);
+                    fights::fight(simd, field, stream, trials, counters, self.watch);
+                });
+            },
+        )
     }
 
     /// Fights in which nothing can change from the start, and so nothing is rolled.
     fn stalled(&self, record: [u16; 2]) -> Tally {
         self.watch.advance(self.trials);
         let always = |pair| [(pair, self.trials as f64)].into_iter().collect();
-        Tally { sides: always(record), endings: always(Ending::Stalemate.after(0)), exact: false }
+        Tally {
+            sides: always(record),
+            endings: always(Ending::Stalemate.after(0)),
+            exact: false,
+        }
     }
 
     /// Counts are whole numbers, so how rayon groups the batches cannot change their sum.
@@ -160,12 +178,14 @@ impl Run<'_> {
         };
         let batches = (0..self.trials.div_ceil(size) as usize).into_par_iter();
         let counted =
-            batches.with_max_len(MOST_BATCHES).try_fold(counters, |mut counters, batch| {
-                let trials = size.min(self.trials - batch as u64 * size);
-                roll(batch as u64, trials as usize, &mut counters);
-                self.watch.advance(trials);
-                (!self.watch.stopped()).then_some(counters)
-            });
+            batches
+                .with_max_len(MOST_BATCHES)
+                .try_fold(counters, |mut counters, batch| {
+                    let trials = size.min(self.trials - batch as u64 * size);
+                    roll(batch as u64, trials as usize, &mut counters);
+                    self.watch.advance(trials);
+                    (!self.watch.stopped()).then_some(counters)
+                });
         let tallies = counted.map(|counters| {
             counters.map(|c| Tally {
                 sides: c.sides.finish(),

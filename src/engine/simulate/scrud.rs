@@ -43,8 +43,9 @@ impl Kernel for Pairing {
             } else {
                 suffered::<S, false>(tray.simd, own, enemy, loses_ties)
             };
-            for (defeats, [low, high]) in
-                defeats.iter().zip(pairs[side].as_chunks_mut().0.as_chunks_mut().0)
+            for (defeats, [low, high]) in defeats
+                .iter()
+                .zip(pairs[side].as_chunks_mut().0.as_chunks_mut().0)
             {
                 let halves = defeats.widen();
                 (*low, *high) = (halves.0.to_array(), halves.1.to_array());

@@ -22,7 +22,12 @@ pub struct StreamKey(u64);
 
 impl StreamKey {
     pub fn new(seed: u64, matchup: &[i32]) -> Self {
-        Self(matchup.iter().map(|&number| u64::from(number as u32)).fold(seed, absorb))
+        Self(
+            matchup
+                .iter()
+                .map(|&number| u64::from(number as u32))
+                .fold(seed, absorb),
+        )
     }
 
     pub fn generator(self, batch: u64, lane: u64) -> Xoshiro256PlusPlus {
@@ -113,11 +118,22 @@ struct Cut {
 static CUTS: [Cut; 21] = {
     const FEW: u32 = 1500;
     let mut cuts = [const {
-        Cut { sides: [0; 16], raised: [0; 16], upper: [0; 16], dice: 0, hands: 0, biased: 0 }
+        Cut {
+            sides: [0; 16],
+            raised: [0; 16],
+            upper: [0; 16],
+            dice: 0,
+            hands: 0,
+            biased: 0,
+        }
     }; 21];
     let mut sides = 2_u16;
     while sides <= 20 {
-        let dice = if sides < 16 && (1 << 16) % (sides as u32).pow(4) < FEW { 4 } else { 2 };
+        let dice = if sides < 16 && (1 << 16) % (sides as u32).pow(4) < FEW {
+            4
+        } else {
+            2
+        };
         let biased = ((1 << 16) % (sides as u32).pow(dice)) as u16;
         cuts[sides as usize] = Cut {
             sides: [sides; 16],
@@ -137,7 +153,10 @@ impl<S: Simd> Stream<S> {
     #[inline(always)]
     fn fill_slots<const N: usize>(&mut self, cut: &Cut, slots: &mut [[u8x32<S>; N]]) {
         let (simd, mut states, mut kept) = (self.simd, self.states, 0);
-        let (hands, biased) = (u16x16::splat(simd, cut.hands), u16x16::splat(simd, cut.biased));
+        let (hands, biased) = (
+            u16x16::splat(simd, cut.hands),
+            u16x16::splat(simd, cut.biased),
+        );
         // A draw with any biased lane is written over by the next, which costs less than a branch.
         while kept < slots.len() {
             for state in &mut states {
@@ -210,7 +229,10 @@ mod tests {
             });
             let hands = usize::from(sides).pow(dice as u32);
             assert_eq!(draws.len(), hands, "d{sides}");
-            assert!(draws.values().all(|&count| count == (1 << 16) / hands), "d{sides}");
+            assert!(
+                draws.values().all(|&count| count == (1 << 16) / hands),
+                "d{sides}"
+            );
         }
     }
 
@@ -222,7 +244,9 @@ mod tests {
         while expected.len() < 64 * 32 {
             let words = real[0].each_mut().map(|generator| generator.next_u64());
             real.reverse();
-            let lanes = words.iter().flat_map(|word| [0, 16, 32, 48].map(|at| (word >> at) as u16));
+            let lanes = words
+                .iter()
+                .flat_map(|word| [0, 16, 32, 48].map(|at| (word >> at) as u16));
             let scaled: Vec<u32> = lanes.map(|bits| u32::from(bits) * 1296).collect();
             if scaled.iter().any(|scaled| scaled % 65_536 < 736) {
                 thrown_away += 1;
@@ -230,7 +254,9 @@ mod tests {
             }
             for places in [[216, 36], [6, 1]] {
                 expected.extend(
-                    scaled.iter().flat_map(|s| places.map(|place| ((s >> 16) / place % 6) as u8)),
+                    scaled
+                        .iter()
+                        .flat_map(|s| places.map(|place| ((s >> 16) / place % 6) as u8)),
                 );
             }
         }
@@ -240,6 +266,10 @@ mod tests {
             Stream::new(simd, key, 0).fill(6, &mut faces);
             assert_eq!(faces.map(|vector| vector.to_array()).as_flattened(), expected);
         });
-        assert_eq!(expected[..8], [5, 0, 0, 2, 1, 1, 0, 2], "a seed's dice have changed");
+        assert_eq!(
+            expected[..8],
+            [5, 0, 0, 2, 1, 1, 0, 2],
+            "a seed's dice have changed"
+        );
     }
 }

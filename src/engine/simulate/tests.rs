@@ -42,7 +42,10 @@ impl<S: Simd> Dice<S> for Recorded<'_, S> {
         for die in faces.chunks(hand::VECTORS) {
             self.1.push_back((
                 sides,
-                die.iter().flat_map(|lanes| lanes.to_array()).map(|face| face + 1).collect(),
+                die.iter()
+                    .flat_map(|lanes| lanes.to_array())
+                    .map(|face| face + 1)
+                    .collect(),
             ));
         }
     }
@@ -58,7 +61,11 @@ fn roll_once(level: Level, kernel: &impl Kernel, rolling: Option<&[Rolling; 2]>)
 }
 
 fn lanes([firsts, seconds]: &Pairs) -> impl Iterator<Item = (usize, [u16; 2])> {
-    firsts.iter().zip(seconds).map(|(&first, &second)| [first, second]).enumerate()
+    firsts
+        .iter()
+        .zip(seconds)
+        .map(|(&first, &second)| [first, second])
+        .enumerate()
 }
 
 /// The scores of both sides' units in a lane, by rank, from the dice that were drawn for them.
@@ -73,7 +80,9 @@ fn scores<'a>(
         assert!(*sides == die.sides && (1..=die.sides).contains(&faces[lane]));
         die.score(faces[lane], clamp)
     };
-    pools.each_ref().map(|pool| pool.dice().map(&mut score).collect())
+    pools
+        .each_ref()
+        .map(|pool| pool.dice().map(&mut score).collect())
 }
 
 /// In each lane, some ranks that roll. Lane 0 has them all, so that every die is drawn.
@@ -81,12 +90,17 @@ fn some_ranks(pools: &[Pool; 2], least: usize) -> [Rolling; 2] {
     pools.each_ref().map(|pool| {
         let first = |lane: usize| lane % pool.len().max(1);
         let end = |lane: usize| (pool.len() - lane / 7 % (pool.len() + 1)).max(first(lane) + least);
-        [std::array::from_fn(|lane| first(lane) as u8), std::array::from_fn(|lane| end(lane) as u8)]
+        [
+            std::array::from_fn(|lane| first(lane) as u8),
+            std::array::from_fn(|lane| end(lane) as u8),
+        ]
     })
 }
 
 fn only(scores: [Vec<i8>; 2], rolling: Option<&[Rolling; 2]>, lane: usize) -> [Vec<i8>; 2] {
-    let Some(rolling) = rolling else { return scores };
+    let Some(rolling) = rolling else {
+        return scores;
+    };
     Side::BOTH.map(|side| {
         scores[side][rolling[side][0][lane].into()..rolling[side][1][lane].into()].to_vec()
     })
@@ -148,30 +162,45 @@ proptest! {
 /// One lane's fight under attrition, by the plain rules: its losses and its ending.
 fn replay(fight: &crate::rules::scrud::Fight, drawn: &Drawn, lane: usize) -> ([u16; 2], [u16; 2]) {
     let (mut armies, mut drawn, mut gaps, mut rounds) = (fight.start(), drawn.iter(), [0; 2], 0);
-    let ending = loop {
-        match fight.ending(fight.lost(&armies)) {
-            Some(ending) => break ending,
-            None if fight.is_stalled_between(&armies) => break Ending::Stalemate,
-            None if rounds == fight.max_rounds => break Ending::OutOfRounds,
-            None => rounds += 1,
-        }
-        let lines = Side::BOTH.map(|side| {
-            let pool = &fight.all.pools[side];
-            let sizes: std::collections::BTreeSet<u8> = pool.dice().map(|die| die.sides).collect();
-            let own: Vec<_> = drawn.by_ref().take(sizes.len() * pool.len()).collect();
-            Line::of(fight.front(side, &armies[side]).iter().enumerate().map(|(rank, die)| {
-                let faces =
-                    own.iter().filter(|drawn| drawn.0 == die.sides).nth(gaps[side] + rank).unwrap();
-                die.score(faces.1[lane], fight.all.clamp)
-            }))
-        });
-        let carried = armies.each_ref().map(|army| army.carried);
-        let defeats = fight.clash(&mut armies, lines.each_ref());
-        gaps = Side::BOTH.map(|side| {
-            if fight.best_first { fight.toll(carried[side] + defeats[side]).0 } else { 0 }
-        });
-    };
-    (fight.lost(&armies).map(|lost| lost as u16), ending.after(rounds))
+    let ending =
+        loop {
+            match fight.ending(fight.lost(&armies)) {
+                Some(ending) => break ending,
+                None if fight.is_stalled_between(&armies) => break Ending::Stalemate,
+                None if rounds == fight.max_rounds => break Ending::OutOfRounds,
+                None => rounds += 1,
+            }
+            let lines =
+                Side::BOTH.map(|side| {
+                    let pool = &fight.all.pools[side];
+                    let sizes: std::collections::BTreeSet<u8> =
+                        pool.dice().map(|die| die.sides).collect();
+                    let own: Vec<_> = drawn.by_ref().take(sizes.len() * pool.len()).collect();
+                    Line::of(fight.front(side, &armies[side]).iter().enumerate().map(
+                        |(rank, die)| {
+                            let faces = own
+                                .iter()
+                                .filter(|drawn| drawn.0 == die.sides)
+                                .nth(gaps[side] + rank)
+                                .unwrap();
+                            die.score(faces.1[lane], fight.all.clamp)
+                        },
+                    ))
+                });
+            let carried = armies.each_ref().map(|army| army.carried);
+            let defeats = fight.clash(&mut armies, lines.each_ref());
+            gaps = Side::BOTH.map(|side| {
+                if fight.best_first {
+                    fight.toll(carried[side] + defeats[side]).0
+                } else {
+                    0
+                }
+            });
+        };
+    (
+        fight.lost(&armies).map(|lost| lost as u16),
+        ending.after(rounds),
+    )
 }
 
 #[test]
@@ -179,15 +208,24 @@ fn every_vector_level_gives_the_same_tally() {
     let options = Options::new().trials(70_001);
     for (mechanic, fight, settings) in [
         (Mechanic::Scrud, false, "attacker=3d20 2d7@1"),
-        (Mechanic::CancelSum, false, "attacker=60;attacker_artillery=3"),
+        (
+            Mechanic::CancelSum,
+            false,
+            "attacker=60;attacker_artillery=3",
+        ),
         (Mechanic::Scrud, true, "attacker=4;defender=3"),
         (Mechanic::CancelSum, true, "disorder_dice=1"),
         (Mechanic::Edna, true, ""),
     ] {
         let matchup = testing::matchup(mechanic, fight, settings);
-        let tallies: Vec<Tally> =
-            levels().into_iter().map(|level| tally_at(level, &matchup, &options, &())).collect();
+        let tallies: Vec<Tally> = levels()
+            .into_iter()
+            .map(|level| tally_at(level, &matchup, &options, &()))
+            .collect();
         assert_eq!(tallies[0].battles(), 70_001);
-        assert!(tallies.iter().all(|tally| *tally == tallies[0]), "{mechanic} {settings}");
+        assert!(
+            tallies.iter().all(|tally| *tally == tallies[0]),
+            "{mechanic} {settings}"
+        );
     }
 }

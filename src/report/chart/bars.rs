@@ -29,11 +29,15 @@ pub fn of_audits(
     let panels = first.columns.iter().map(|&column| {
         let rows = || (0..first.rows[column as usize].len()).rev();
         let chances = |audit: &Audit| {
-            rows().map(|row| Some(audit.rows[column as usize].get(row)?[0])).collect()
+            rows()
+                .map(|row| Some(audit.rows[column as usize].get(row)?[0]))
+                .collect()
         };
         Panel {
             title: capital(&format!("{} column", column.adjective())),
-            names: rows().map(|row| first.table.ladder(column).numbered(row)).collect(),
+            names: rows()
+                .map(|row| first.table.ladder(column).numbered(row))
+                .collect(),
             series: audits.iter().map(|audit| chances(audit.1)).collect(),
         }
     });
@@ -61,23 +65,47 @@ pub fn side_by_side(
     if series.len() > 1 {
         canvas.legend(
             "",
-            drawn.iter().enumerate().map(|(at, &own)| (series[own].clone(), colour(at))),
+            drawn
+                .iter()
+                .enumerate()
+                .map(|(at, &own)| (series[own].clone(), colour(at))),
         );
     }
-    let chances = panels.iter().flat_map(|panel| panel.series.iter().flatten().flatten());
+    let chances = panels
+        .iter()
+        .flat_map(|panel| panel.series.iter().flatten().flatten());
     let longest = chances.map(|chance| chance.value()).fold(1e-3, f64::max);
-    let (bar, style) =
-        (if drawn.len() > 1 { 14.0 } else { 20.0 }, Type { size: 10.5, ..Type::TICK }.left());
+    let (bar, style) = (
+        if drawn.len() > 1 { 14.0 } else { 20.0 },
+        Type {
+            size: 10.5,
+            ..Type::TICK
+        }
+        .left(),
+    );
     let group = bar * drawn.len() as f64 + 8.0;
     for abreast in panels.chunks(2) {
-        let (top, stride) = (canvas.bottom + 24.0, (WIDTH - 2.0 * MARGIN) / abreast.len() as f64);
+        let (top, stride) = (
+            canvas.bottom + 24.0,
+            (WIDTH - 2.0 * MARGIN) / abreast.len() as f64,
+        );
         for (at, panel) in abreast.iter().enumerate() {
-            let (x, lines) = (MARGIN + at as f64 * stride, spread(panel.names.len(), MOST_NAMES));
-            let names = Type { size: 12.0, ..Type::LABEL }.left();
+            let (x, lines) = (
+                MARGIN + at as f64 * stride,
+                spread(panel.names.len(), MOST_NAMES),
+            );
+            let names = Type {
+                size: 12.0,
+                ..Type::LABEL
+            }
+            .left();
             let labels: Vec<String> = lines
                 .iter()
                 .map(|&line| {
-                    names.fit(&panel.names[line], if abreast.len() > 1 { 190.0 } else { 380.0 })
+                    names.fit(
+                        &panel.names[line],
+                        if abreast.len() > 1 { 190.0 } else { 380.0 },
+                    )
                 })
                 .collect();
             let left = x + names.widest(&labels) + 10.0;

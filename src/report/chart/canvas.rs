@@ -22,17 +22,35 @@ pub struct Type {
 }
 
 impl Type {
-    pub const TICK: Self =
-        Self { size: 11.5, bold: false, colour: FAINT, anchor: 0.5, turned: false };
-    pub const LABEL: Self = Self { size: 13.0, colour: INK, ..Self::TICK };
-    pub const PANEL: Self = Self { bold: true, ..Self::LABEL };
+    pub const TICK: Self = Self {
+        size: 11.5,
+        bold: false,
+        colour: FAINT,
+        anchor: 0.5,
+        turned: false,
+    };
+    pub const LABEL: Self = Self {
+        size: 13.0,
+        colour: INK,
+        ..Self::TICK
+    };
+    pub const PANEL: Self = Self {
+        bold: true,
+        ..Self::LABEL
+    };
 
     pub const fn left(self) -> Self {
-        Self { anchor: 0.0, ..self }
+        Self {
+            anchor: 0.0,
+            ..self
+        }
     }
 
     pub const fn right(self) -> Self {
-        Self { anchor: 1.0, ..self }
+        Self {
+            anchor: 1.0,
+            ..self
+        }
     }
 
     pub fn width(self, text: &str) -> f64 {
@@ -40,7 +58,10 @@ impl Type {
     }
 
     pub fn widest<S: AsRef<str>>(self, texts: impl IntoIterator<Item = S>) -> f64 {
-        texts.into_iter().map(|text| self.width(text.as_ref())).fold(0.0, f64::max)
+        texts
+            .into_iter()
+            .map(|text| self.width(text.as_ref()))
+            .fold(0.0, f64::max)
     }
 
     /// The text, cut short if it would be wider.
@@ -69,7 +90,10 @@ impl Type {
                 None => lines.push(word.to_owned()),
             }
         }
-        lines.iter().map(|line| self.fit(line.trim_end(), width)).collect()
+        lines
+            .iter()
+            .map(|line| self.fit(line.trim_end(), width))
+            .collect()
     }
 }
 
@@ -93,32 +117,66 @@ pub struct Canvas {
 
 impl Canvas {
     pub fn new(width: f64, title: &str, subtitle: &str) -> Self {
-        let mut canvas =
-            Self { width, bottom: MARGIN - 6.0, shapes: Vec::new(), title: capital(title) };
-        canvas.paragraph(&capital(title), Type { size: 19.0, ..Type::PANEL });
-        canvas.paragraph(subtitle, Type { colour: FAINT, ..Type::LABEL });
+        let mut canvas = Self {
+            width,
+            bottom: MARGIN - 6.0,
+            shapes: Vec::new(),
+            title: capital(title),
+        };
+        canvas.paragraph(
+            &capital(title),
+            Type {
+                size: 19.0,
+                ..Type::PANEL
+            },
+        );
+        canvas.paragraph(
+            subtitle,
+            Type {
+                colour: FAINT,
+                ..Type::LABEL
+            },
+        );
         canvas.bottom += 10.0;
         canvas
     }
 
     pub fn finish(mut self, name: &'static str, caption: &str) -> Chart {
         self.bottom += 12.0;
-        self.paragraph(&shorten(caption, 1500), Type { size: 10.5, ..Type::TICK });
+        self.paragraph(
+            &shorten(caption, 1500),
+            Type {
+                size: 10.5,
+                ..Type::TICK
+            },
+        );
         self.bottom += MARGIN - 6.0;
-        Chart { name, title: self.title.clone(), canvas: self }
+        Chart {
+            name,
+            title: self.title.clone(),
+            canvas: self,
+        }
     }
 
     /// On a wide chart the type grows, so that it can be read when the chart is shrunk to fit.
     fn paragraph(&mut self, text: &str, style: Type) {
-        let style = Type { size: style.size * (self.width / WIDTH).powf(0.75), ..style };
+        let style = Type {
+            size: style.size * (self.width / WIDTH).powf(0.75),
+            ..style
+        };
         for line in style.wrap(text, self.width - 2.0 * MARGIN) {
-            self.text((MARGIN, self.bottom + 0.7 * style.size), &line, style.left());
+            self.text(
+                (MARGIN, self.bottom + 0.7 * style.size),
+                &line,
+                style.left(),
+            );
             self.bottom += 1.4 * style.size;
         }
     }
 
     pub fn block(&mut self, (x, y): Spot, (width, height): Spot, colour: Colour) {
-        self.shapes.push(Shape::Block((x, y), (x + width, y + height), colour));
+        self.shapes
+            .push(Shape::Block((x, y), (x + width, y + height), colour));
     }
 
     pub fn line(&mut self, spots: Vec<Spot>, width: f64, colour: Colour) {
@@ -132,16 +190,29 @@ impl Canvas {
     /// Text whose figures are centred on the spot's height.
     pub fn text(&mut self, (x, y): Spot, text: &str, style: Type) {
         let drop = 0.09 * style.size;
-        let spot = if style.turned { (x + drop, y) } else { (x, y + drop) };
+        let spot = if style.turned {
+            (x + drop, y)
+        } else {
+            (x, y + drop)
+        };
         // XML allows none of these.
-        let text =
-            text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
+        let text = text.replace(
+            |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'),
+            " ",
+        );
         self.shapes.push(Shape::Text(spot, text, style));
     }
 
     /// A key that flows from line to line.
     pub fn legend(&mut self, title: &str, entries: impl IntoIterator<Item = (String, Colour)>) {
-        let (style, mut x) = (Type { size: 12.0, ..Type::LABEL }.left(), MARGIN);
+        let (style, mut x) = (
+            Type {
+                size: 12.0,
+                ..Type::LABEL
+            }
+            .left(),
+            MARGIN,
+        );
         if !title.is_empty() {
             let title = capital(title) + ":";
             self.text((x, self.bottom + 9.0), &title, style);

@@ -29,7 +29,11 @@ fn pixel((x, y): Spot, scale: f64) -> (i32, i32) {
 impl Chart {
     /// Pixels to the unit, and the size in pixels.
     fn size(&self) -> (f64, (u32, u32)) {
-        let scale = if self.canvas.width.max(self.canvas.bottom) > 3.0 * WIDTH { 1.5 } else { 2.0 };
+        let scale = if self.canvas.width.max(self.canvas.bottom) > 3.0 * WIDTH {
+            1.5
+        } else {
+            2.0
+        };
         let (width, height) = pixel((self.canvas.width, self.canvas.bottom), scale);
         (scale, (width as u32, height as u32))
     }
@@ -52,9 +56,14 @@ impl Chart {
                 Shape::Dot(spot, radius, colour) => {
                     bitmap.line(&[scaled(spot); 2], radius * scale, *colour)
                 }
-                Shape::Text(spot, text, style) => {
-                    bitmap.text(scaled(spot), text, Type { size: style.size * scale, ..*style })
-                }
+                Shape::Text(spot, text, style) => bitmap.text(
+                    scaled(spot),
+                    text,
+                    Type {
+                        size: style.size * scale,
+                        ..*style
+                    },
+                ),
             }
         }
         drop(bitmap);
@@ -62,8 +71,9 @@ impl Chart {
         let mut encoder = png::Encoder::new(&mut file, size.0, size.1);
         encoder.set_color(png::ColorType::Rgb);
         encoder.set_filter(png::Filter::Up);
-        let written =
-            encoder.write_header().and_then(|mut writer| writer.write_image_data(&pixels));
+        let written = encoder
+            .write_header()
+            .and_then(|mut writer| writer.write_image_data(&pixels));
         written.expect("a picture of the size declared, to memory");
         file
     }
@@ -72,8 +82,10 @@ impl Chart {
         let ((scale, size), mut text) = (self.size(), String::new());
         let mut svg = SVGBackend::with_string(&mut text, size);
         let paper = Shape::Block((0.0, 0.0), (self.canvas.width, self.canvas.bottom), PAPER);
-        let drawn =
-            [&paper].into_iter().chain(&self.canvas.shapes).try_for_each(|shape| match shape {
+        let drawn = [&paper]
+            .into_iter()
+            .chain(&self.canvas.shapes)
+            .try_for_each(|shape| match shape {
                 Shape::Block(from, to, colour) => svg.draw_rect(
                     pixel(*from, scale),
                     pixel(*to, scale),
@@ -91,9 +103,17 @@ impl Chart {
                     true,
                 ),
                 Shape::Text(spot, text, style) => {
-                    let weight = if style.bold { FontStyle::Bold } else { FontStyle::Normal };
+                    let weight = if style.bold {
+                        FontStyle::Bold
+                    } else {
+                        FontStyle::Normal
+                    };
                     // Verdana is as wide as DejaVu Sans, and is on most machines that lack it.
-                    let font = ("DejaVu Sans,Verdana,sans-serif", style.size * scale * EMS, weight)
+                    let font = (
+                        "DejaVu Sans,Verdana,sans-serif",
+                        style.size * scale * EMS,
+                        weight,
+                    )
                         .into_font();
                     let font = font.transform(if style.turned {
                         FontTransform::Rotate270
@@ -104,12 +124,16 @@ impl Chart {
                         [HPos::Left, HPos::Center, HPos::Right][(style.anchor * 2.0) as usize];
                     svg.draw_text(
                         text,
-                        &font.color(&rgb(style.colour)).pos(Pos::new(anchor, VPos::Center)),
+                        &font
+                            .color(&rgb(style.colour))
+                            .pos(Pos::new(anchor, VPos::Center)),
                         pixel(*spot, scale),
                     )
                 }
             });
-        drawn.and_then(|()| svg.present()).expect("drawing to memory");
+        drawn
+            .and_then(|()| svg.present())
+            .expect("drawing to memory");
         drop(svg);
         text
     }
@@ -122,9 +146,13 @@ impl Chart {
             " font-family='DejaVu Sans,Verdana,sans-serif'",
             1,
         );
-        [" font-family=\"DejaVu Sans,Verdana,sans-serif\"", " opacity=\"1\"", " stroke=\"none\""]
-            .iter()
-            .fold(svg, |svg, needless| svg.replace(needless, ""))
+        [
+            " font-family=\"DejaVu Sans,Verdana,sans-serif\"",
+            " opacity=\"1\"",
+            " stroke=\"none\"",
+        ]
+        .iter()
+        .fold(svg, |svg, needless| svg.replace(needless, ""))
     }
 }
 
@@ -133,7 +161,9 @@ struct Bitmap<'a>(BitMapBackend<'a>);
 
 impl Bitmap<'_> {
     fn blend(&mut self, at: (i32, i32), colour: Colour, cover: f64) {
-        let _ = self.0.draw_pixel(at, rgb(colour).mix(cover.min(1.0)).to_backend_color());
+        let _ = self
+            .0
+            .draw_pixel(at, rgb(colour).mix(cover.min(1.0)).to_backend_color());
     }
 
     fn block(&mut self, from: (i32, i32), to: (i32, i32), colour: Colour) {
@@ -148,8 +178,13 @@ impl Bitmap<'_> {
             let ((x0, y0), (dx, dy)) = (pair[0], (pair[1].0 - pair[0].0, pair[1].1 - pair[0].1));
             let (pieces, reach) = ((dx.hypot(dy) / 8.0).ceil().max(1.0), radius as i32 + 6);
             for piece in 0..=pieces as usize {
-                let (cx, cy) =
-                    pixel((x0 + dx * piece as f64 / pieces, y0 + dy * piece as f64 / pieces), 1.0);
+                let (cx, cy) = pixel(
+                    (
+                        x0 + dx * piece as f64 / pieces,
+                        y0 + dy * piece as f64 / pieces,
+                    ),
+                    1.0,
+                );
                 for (x, y) in (cx - reach..=cx + reach)
                     .flat_map(|x| (cy - reach..=cy + reach).map(move |y| (x, y)))
                 {
@@ -167,21 +202,35 @@ impl Bitmap<'_> {
                 }
             }
         }
-        covers.into_iter().for_each(|(at, cover)| self.blend(at, colour, cover));
+        covers
+            .into_iter()
+            .for_each(|(at, cover)| self.blend(at, colour, cover));
     }
 
     fn text(&mut self, spot: Spot, text: &str, style: Type) {
-        let ((glyphs, width), (x, y)) =
-            (font::lay_out(text, style.size, style.bold), pixel(spot, 1.0));
+        let ((glyphs, width), (x, y)) = (
+            font::lay_out(text, style.size, style.bold),
+            pixel(spot, 1.0),
+        );
         for mut glyph in glyphs {
-            glyph.position +=
-                point(-(width * style.anchor) as f32, (HALF_X * style.size).round() as f32);
-            let Some(outline) = font::font(style.bold).outline_glyph(glyph) else { continue };
+            glyph.position += point(
+                -(width * style.anchor) as f32,
+                (HALF_X * style.size).round() as f32,
+            );
+            let Some(outline) = font::font(style.bold).outline_glyph(glyph) else {
+                continue;
+            };
             let corner = outline.px_bounds().min;
             outline.draw(|across, down, cover| {
-                let (across, down) =
-                    (corner.x as i32 + across as i32, corner.y as i32 + down as i32);
-                let at = if style.turned { (x + down, y - across) } else { (x + across, y + down) };
+                let (across, down) = (
+                    corner.x as i32 + across as i32,
+                    corner.y as i32 + down as i32,
+                );
+                let at = if style.turned {
+                    (x + down, y - across)
+                } else {
+                    (x + across, y + down)
+                };
                 self.blend(at, style.colour, cover.into());
             });
         }

@@ -13,9 +13,14 @@ const MOST_BARS: i32 = 60;
 const TAIL: f64 = 0.0002;
 
 pub fn all(matrix: &Matrix) -> impl Iterator<Item = Chart> {
-    let kinds =
-        [("histogram", Shape::Count), ("survivors", Shape::Survivors), ("length", Shape::Length)];
-    kinds.into_iter().filter_map(|(name, shape)| histogram(matrix, name, shape))
+    let kinds = [
+        ("histogram", Shape::Count),
+        ("survivors", Shape::Survivors),
+        ("length", Shape::Length),
+    ];
+    kinds
+        .into_iter()
+        .filter_map(|(name, shape)| histogram(matrix, name, shape))
 }
 
 fn histogram(matrix: &Matrix, name: &'static str, shape: Shape) -> Option<Chart> {
@@ -23,11 +28,16 @@ fn histogram(matrix: &Matrix, name: &'static str, shape: Shape) -> Option<Chart>
     let measures: Vec<usize> = odds.shaped(shape).into_iter().take(2).collect();
     let series: Vec<&Distribution> = measures.iter().map(|&at| &odds.distributions[at]).collect();
     let least = series.iter().filter_map(|odds| odds.quantile(TAIL)).min()?;
-    let most = series.iter().filter_map(|odds| odds.quantile(1.0 - TAIL)).max()?;
+    let most = series
+        .iter()
+        .filter_map(|odds| odds.quantile(1.0 - TAIL))
+        .max()?;
     let bin = (most - least) / MOST_BARS + 1;
     let firsts: Vec<i32> = (least..=most).step_by(bin as usize).collect();
-    let binned: Vec<Distribution> =
-        series.iter().map(|odds| odds.map(|n| n - (n - least).rem_euclid(bin))).collect();
+    let binned: Vec<Distribution> = series
+        .iter()
+        .map(|odds| odds.map(|n| n - (n - least).rem_euclid(bin)))
+        .collect();
     let tallest = binned
         .iter()
         .flat_map(Distribution::outcomes)
@@ -35,23 +45,30 @@ fn histogram(matrix: &Matrix, name: &'static str, shape: Shape) -> Option<Chart>
         .fold(0.0, f64::max);
 
     let label = game.measures[measures[0]].label;
-    let (title, label) =
-        match (label.strip_prefix("attacker's "), label.split_once(" the attacker")) {
-            (Some(what), _) => (format!("each side's {what}"), what.to_owned()),
-            (_, Some((what, _))) => {
-                (format!("{what} that each side loses"), format!("{what} lost"))
-            }
-            _ => (label.to_owned(), label.to_owned()),
-        };
-    let subtitle =
-        format!("{}: {}", matrix.grid.title(), matrix.grid.at(matrix.digest.focus).name(0));
+    let (title, label) = match (
+        label.strip_prefix("attacker's "),
+        label.split_once(" the attacker"),
+    ) {
+        (Some(what), _) => (format!("each side's {what}"), what.to_owned()),
+        (_, Some((what, _))) => (
+            format!("{what} that each side loses"),
+            format!("{what} lost"),
+        ),
+        _ => (label.to_owned(), label.to_owned()),
+    };
+    let subtitle = format!(
+        "{}: {}",
+        matrix.grid.title(),
+        matrix.grid.at(matrix.digest.focus).name(0)
+    );
     let mut canvas = Canvas::new(WIDTH, &title, &subtitle);
-    let colours: Vec<_> =
-        (0..series.len()).map(|at| palette::distinct(at + 2 - series.len(), 2)).collect();
+    let colours: Vec<_> = (0..series.len())
+        .map(|at| palette::distinct(at + 2 - series.len(), 2))
+        .collect();
     let key = measures.iter().zip(&series).map(|(&at, odds)| {
-        let mean = odds
-            .mean()
-            .map_or(String::new(), |mean| format!(" (mean {})", mean.show(Scale::Mean, 2)));
+        let mean = odds.mean().map_or(String::new(), |mean| {
+            format!(" (mean {})", mean.show(Scale::Mean, 2))
+        });
         capital(game.measures[at].label) + &mean
     });
     canvas.legend("", key.zip(colours.clone()));
@@ -61,8 +78,13 @@ fn histogram(matrix: &Matrix, name: &'static str, shape: Shape) -> Option<Chart>
         &across,
         &Ruler::figures("chance", 0.0, (tallest * 1.05).min(1.0), Scale::Chance),
     );
-    let (width, style) =
-        (f64::from(bin) * 0.84 / series.len() as f64, Type { size: 10.0, ..Type::TICK });
+    let (width, style) = (
+        f64::from(bin) * 0.84 / series.len() as f64,
+        Type {
+            size: 10.0,
+            ..Type::TICK
+        },
+    );
     for (at, (odds, colour)) in binned.iter().zip(colours).enumerate() {
         for &first in &firsts {
             let (chance, x) = (
@@ -77,8 +99,11 @@ fn histogram(matrix: &Matrix, name: &'static str, shape: Shape) -> Option<Chart>
             }
         }
     }
-    let mut remark =
-        if shape == Shape::Length { "Among fights that ended.".to_owned() } else { String::new() };
+    let mut remark = if shape == Shape::Length {
+        "Among fights that ended.".to_owned()
+    } else {
+        String::new()
+    };
     if bin > 1 {
         remark += &format!(" Each bar holds {bin} values.");
     }

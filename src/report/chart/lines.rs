@@ -21,16 +21,27 @@ fn key(
     axis: Option<usize>,
     places: &[usize],
 ) -> Vec<palette::Colour> {
-    let Some(axis) = axis else { return vec![palette::distinct(1, 2)] };
-    let colour = if matrix.axis(axis).is_numeric() { palette::ordered } else { palette::distinct };
-    let colours: Vec<_> = (0..places.len()).map(|at| colour(at, places.len())).collect();
+    let Some(axis) = axis else {
+        return vec![palette::distinct(1, 2)];
+    };
+    let colour = if matrix.axis(axis).is_numeric() {
+        palette::ordered
+    } else {
+        palette::distinct
+    };
+    let colours: Vec<_> = (0..places.len())
+        .map(|at| colour(at, places.len()))
+        .collect();
     let labels = places.iter().map(|&place| matrix.label(place, axis));
     canvas.legend(matrix.axis(axis).setting.label, labels.zip(colours.clone()));
     colours
 }
 
 fn some_of(places: Vec<usize>, most: usize) -> Vec<usize> {
-    spread(places.len(), most).into_iter().map(|at| places[at]).collect()
+    spread(places.len(), most)
+        .into_iter()
+        .map(|at| places[at])
+        .collect()
 }
 
 /// Against a modifier or Grit if there is one, or else whatever the grid has.
@@ -38,15 +49,29 @@ pub fn figure(matrix: &Matrix) -> Option<Chart> {
     let (digest, axes) = (matrix.digest, matrix.grid.axes_to_show());
     let rank = |&at: &usize| {
         let axis = matrix.axis(at);
-        (axis.setting.kind != Kind::Force, axis.is_numeric(), axis.values.len())
+        (
+            axis.setting.kind != Kind::Force,
+            axis.is_numeric(),
+            axis.values.len(),
+        )
     };
     let along = axes.iter().rev().copied().max_by_key(rank)?;
     let others = || axes.iter().copied().filter(|&axis| axis != along);
-    let series = others().find(|&axis| !matrix.axis(axis).is_numeric()).or(others().next());
-    let (axis, firsts) =
-        (matrix.axis(along), some_of(matrix.line(digest.focus, series), MOST_LINES));
-    let steps = spread(axis.values.len(), if axis.is_numeric() { 400 } else { MOST_NAMES });
-    let numbers: Option<Vec<i32>> = steps.iter().map(|&step| axis.values[step].number()).collect();
+    let series = others()
+        .find(|&axis| !matrix.axis(axis).is_numeric())
+        .or(others().next());
+    let (axis, firsts) = (
+        matrix.axis(along),
+        some_of(matrix.line(digest.focus, series), MOST_LINES),
+    );
+    let steps = spread(
+        axis.values.len(),
+        if axis.is_numeric() { 400 } else { MOST_NAMES },
+    );
+    let numbers: Option<Vec<i32>> = steps
+        .iter()
+        .map(|&step| axis.values[step].number())
+        .collect();
     let lines = firsts.iter().map(|&first| {
         let points = steps.iter().enumerate().filter_map(|(at, &step)| {
             let value = digest.values[matrix.grid.moved(first, along, step)]?.value();
@@ -64,12 +89,18 @@ pub fn figure(matrix: &Matrix) -> Option<Chart> {
     });
     let lines: Vec<_> = lines.collect();
     let across = match numbers.filter(|_| axis.is_numeric()) {
-        Some(numbers) => {
-            Ruler::whole(axis.setting.label, *numbers.iter().min()?, *numbers.iter().max()?, 0.2)
-        }
+        Some(numbers) => Ruler::whole(
+            axis.setting.label,
+            *numbers.iter().min()?,
+            *numbers.iter().max()?,
+            0.2,
+        ),
         None => Ruler::names(
             axis.setting.label,
-            steps.iter().map(|&step| axis.values[step].to_string()).collect(),
+            steps
+                .iter()
+                .map(|&step| axis.values[step].to_string())
+                .collect(),
         ),
     };
     let [least, most] =
@@ -79,11 +110,17 @@ pub fn figure(matrix: &Matrix) -> Option<Chart> {
     let mut canvas = Canvas::new(WIDTH, &title, &matrix.grid.title());
     let colours = key(&mut canvas, matrix, series, &firsts);
     let short = label.split(" (").next().unwrap_or_default();
-    let plot =
-        Plot::new(&mut canvas, &across, &Ruler::figures(short, least, most, digest.figure.scale()));
+    let plot = Plot::new(
+        &mut canvas,
+        &across,
+        &Ruler::figures(short, least, most, digest.figure.scale()),
+    );
     for (points, colour) in lines.iter().zip(colours) {
         let spots: Vec<_> = points.iter().map(|&(x, y)| plot.at(x, y)).collect();
-        spots.iter().filter(|_| steps.len() <= 30).for_each(|&spot| canvas.dot(spot, 3.5, colour));
+        spots
+            .iter()
+            .filter(|_| steps.len() <= 30)
+            .for_each(|&spot| canvas.dot(spot, 3.5, colour));
         // Mixed forces come in no order, so there is no trend to draw.
         if axis.is_numeric() || axis.setting.kind != Kind::Force {
             canvas.line(spots, 2.2, colour);
@@ -91,25 +128,41 @@ pub fn figure(matrix: &Matrix) -> Option<Chart> {
     }
     Some(canvas.finish(
         "line",
-        &caption(matrix, &[along].into_iter().chain(series).collect::<Vec<_>>(), ""),
+        &caption(
+            matrix,
+            &[along].into_iter().chain(series).collect::<Vec<_>>(),
+            "",
+        ),
     ))
 }
 
 /// The attacker's score, for several cells along the first axis, with the table's thresholds.
 pub fn at_least(matrix: &Matrix) -> Option<Chart> {
     let (digest, focus) = (matrix.digest, matrix.digest.focused());
-    let (scoring, measure) = (focus.reading.scoring()?, *focus.odds.shaped(Shape::Score).first()?);
-    let places =
-        matrix.down.map_or(vec![digest.focus], |axis| some_of(digest.along(axis), MOST_LINES));
-    let scores: Vec<_> =
-        places.iter().map(|place| &digest.kept[place].odds.distributions[measure]).collect();
+    let (scoring, measure) = (
+        focus.reading.scoring()?,
+        *focus.odds.shaped(Shape::Score).first()?,
+    );
+    let places = matrix.down.map_or(vec![digest.focus], |axis| {
+        some_of(digest.along(axis), MOST_LINES)
+    });
+    let scores: Vec<_> = places
+        .iter()
+        .map(|place| &digest.kept[place].odds.distributions[measure])
+        .collect();
     let column = scoring.columns()[0];
     let thresholds = scoring.table.thresholds(column);
-    let likely = scores.iter().filter_map(|scores| scores.quantile(0.998)).max()?;
+    let likely = scores
+        .iter()
+        .filter_map(|scores| scores.quantile(0.998))
+        .max()?;
     // Rows that are out of reach are worth seeing, unless they would squeeze the curves flat.
-    let most =
-        thresholds.iter().copied().filter(|&score| score <= 2 * likely + 6).fold(likely, i32::max)
-            + 2;
+    let most = thresholds
+        .iter()
+        .copied()
+        .filter(|&score| score <= 2 * likely + 6)
+        .fold(likely, i32::max)
+        + 2;
     let label = matrix.grid.game.measures[measure].label;
     let mut canvas = Canvas::new(
         WIDTH,
@@ -120,7 +173,14 @@ pub fn at_least(matrix: &Matrix) -> Option<Chart> {
     canvas.bottom += 26.0;
     let up = Ruler::figures("chance of at least this score", 0.0, 1.0, Scale::Chance);
     let plot = Plot::new(&mut canvas, &Ruler::whole(label, 0, most, 0.0), &up);
-    let (style, mut taken) = (Type { size: 10.5, colour: INK, ..Type::TICK }, [0.0; 2]);
+    let (style, mut taken) = (
+        Type {
+            size: 10.5,
+            colour: INK,
+            ..Type::TICK
+        },
+        [0.0; 2],
+    );
     for (row, &needs) in (1..).zip(thresholds).filter(|row| *row.1 <= most) {
         let (x, top) = plot.at(needs.into(), 1.0);
         let text = style.fit(&format!("{needs}: {}", scoring.ladder().label(row)), 130.0);
@@ -133,7 +193,11 @@ pub fn at_least(matrix: &Matrix) -> Option<Chart> {
         }
         canvas.block((x - 0.5, top - 3.0), (1.0, plot.size.1 + 3.0), FAINT);
     }
-    let losers = scoring.table.thresholds(Column::Loser).iter().filter(|_| !scoring.is_ranged());
+    let losers = scoring
+        .table
+        .thresholds(Column::Loser)
+        .iter()
+        .filter(|_| !scoring.is_ranged());
     for &needs in losers.filter(|&&needs| needs <= most && !thresholds.contains(&needs)) {
         let (x, top) = plot.at(needs.into(), 1.0);
         (0..40).for_each(|dash| {

@@ -44,10 +44,21 @@ pub fn of_sweep(digest: &Digest) -> Vec<Chart> {
 fn caption(matrix: &Matrix, shown: &[usize], remark: &str) -> String {
     let (digest, grid) = (matrix.digest, matrix.grid);
     let held = grid.at(digest.focus);
-    let settings =
-        held.describe(|setting| shown.iter().any(|&axis| matrix.axis(axis).setting == setting));
+    let settings = held.describe(|setting| {
+        shown
+            .iter()
+            .any(|&axis| matrix.axis(axis).setting == setting)
+    });
     let engine = method::engine(digest.exact_cells, grid.cells(), &digest.options);
-    let settings = if settings.is_empty() { settings } else { capital(&settings) + "." };
+    let settings = if settings.is_empty() {
+        settings
+    } else {
+        capital(&settings) + "."
+    };
     let parts = [remark, &settings, &method::our_readings(grid), &engine];
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+    parts
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }

@@ -21,24 +21,40 @@ const DISTINCT: [Colour; 7] = [
 
 /// For things that have no order.
 pub fn distinct(at: usize, count: usize) -> Colour {
-    if count <= DISTINCT.len() { DISTINCT[at] } else { ordered(at, count) }
+    if count <= DISTINCT.len() {
+        DISTINCT[at]
+    } else {
+        ordered(at, count)
+    }
 }
 
 /// Viridis, light to dark, short of the yellow that is lost on white.
 pub fn ordered(at: usize, count: usize) -> Colour {
-    let along = if count > 1 { at as f64 / (count - 1) as f64 } else { 0.6 };
-    colorous::VIRIDIS.eval_continuous(0.85 * (1.0 - along)).as_array()
+    let along = if count > 1 {
+        at as f64 / (count - 1) as f64
+    } else {
+        0.6
+    };
+    colorous::VIRIDIS
+        .eval_continuous(0.85 * (1.0 - along))
+        .as_array()
 }
 
 /// A row of a results table. Row 0 is no effect.
 pub fn row(row: usize, top: usize) -> Colour {
     let along = row.saturating_sub(1) as f64 / top.saturating_sub(1).max(1) as f64;
-    if row == 0 { RULE } else { colorous::VIRIDIS.eval_continuous(1.0 - along).as_array() }
+    if row == 0 {
+        RULE
+    } else {
+        colorous::VIRIDIS.eval_continuous(1.0 - along).as_array()
+    }
 }
 
 /// Brewer's red to blue, from −1 (the defender's blue) to 1 (the attacker's red).
 pub fn diverging(lean: f64) -> Colour {
-    colorous::RED_BLUE.eval_continuous(0.5 - 0.42 * lean.clamp(-1.0, 1.0)).as_array()
+    colorous::RED_BLUE
+        .eval_continuous(0.5 - 0.42 * lean.clamp(-1.0, 1.0))
+        .as_array()
 }
 
 /// The ink that reads best on a colour.

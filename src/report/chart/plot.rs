@@ -31,7 +31,11 @@ impl Ruler {
         let step = step(most - least, 6.0);
         let [first, last] =
             [(least / step + 1e-9).floor(), (most / step - 1e-9).ceil()].map(|n| n as i64);
-        let (unit, suffix) = if scale == Scale::Chance { (100.0, "%") } else { (1.0, "") };
+        let (unit, suffix) = if scale == Scale::Chance {
+            (100.0, "%")
+        } else {
+            (1.0, "")
+        };
         let decimals = (-(step * unit).log10() - 1e-9).ceil().max(0.0) as usize;
         let ticks = (first..=last)
             .map(|n| n as f64 * step)
@@ -47,11 +51,16 @@ impl Ruler {
     pub fn whole(label: &str, least: i32, most: i32, room: f64) -> Self {
         let step = step(
             f64::from(most - least).max(1.0),
-            if most.abs().max(least.abs()) < 100 { 20.0 } else { 12.0 },
+            if most.abs().max(least.abs()) < 100 {
+                20.0
+            } else {
+                12.0
+            },
         )
         .max(1.0) as i32;
-        let ticks =
-            (least..=most).filter(|at| at % step == 0).map(|at| (at.into(), at.to_string()));
+        let ticks = (least..=most)
+            .filter(|at| at % step == 0)
+            .map(|at| (at.into(), at.to_string()));
         let room = if least == most { room.max(0.5) } else { room };
         Self {
             label: label.into(),
@@ -63,7 +72,11 @@ impl Ruler {
     /// For names, at 0, 1 and so on.
     pub fn names(label: &str, names: Vec<String>) -> Self {
         let ends = [-0.5, names.len() as f64 - 0.5];
-        Self { label: label.into(), ends, ticks: (0..).map(f64::from).zip(names).collect() }
+        Self {
+            label: label.into(),
+            ends,
+            ticks: (0..).map(f64::from).zip(names).collect(),
+        }
     }
 }
 
@@ -77,13 +90,23 @@ impl Plot {
     /// Draws the axes at the bottom of the canvas.
     pub fn new(canvas: &mut Canvas, across: &Ruler, up: &Ruler) -> Self {
         let left = MARGIN + 30.0 + Type::TICK.widest(up.ticks.iter().map(|tick| &tick.1));
-        let (corner, size) =
-            ((left, canvas.bottom + 4.0), (canvas.width - MARGIN - 14.0 - left, HEIGHT));
-        let plot = Self { corner, size, ends: [across.ends, up.ends] };
+        let (corner, size) = (
+            (left, canvas.bottom + 4.0),
+            (canvas.width - MARGIN - 14.0 - left, HEIGHT),
+        );
+        let plot = Self {
+            corner,
+            size,
+            ends: [across.ends, up.ends],
+        };
         let foot = corner.1 + HEIGHT;
         for (value, text) in &up.ticks {
             let y = plot.at(0.0, *value).1;
-            canvas.block((left, y - 0.5), (size.0, 1.0), if *value == 0.0 { FAINT } else { RULE });
+            canvas.block(
+                (left, y - 0.5),
+                (size.0, 1.0),
+                if *value == 0.0 { FAINT } else { RULE },
+            );
             canvas.text((left - 7.0, y), text, Type::TICK.right());
         }
         let (room, mut depth) = (size.0 / across.ticks.len().max(1) as f64 - 4.0, 1);
@@ -95,14 +118,21 @@ impl Plot {
                 depth = depth.max(number + 1);
             }
         }
-        let turned = Type { turned: true, ..Type::LABEL };
+        let turned = Type {
+            turned: true,
+            ..Type::LABEL
+        };
         canvas.text(
             (MARGIN + 6.0, corner.1 + HEIGHT / 2.0),
             &turned.fit(&capital(&up.label), HEIGHT + 20.0),
             turned,
         );
         canvas.bottom = foot + 22.0 + 14.0 * depth as f64;
-        canvas.text((left + size.0 / 2.0, canvas.bottom), &capital(&across.label), Type::LABEL);
+        canvas.text(
+            (left + size.0 / 2.0, canvas.bottom),
+            &capital(&across.label),
+            Type::LABEL,
+        );
         canvas.bottom += 10.0;
         plot
     }

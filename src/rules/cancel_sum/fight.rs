@@ -49,8 +49,14 @@ impl Fight {
                 let (pool, disordered) = (&self.first.pools[side], phase >> side as usize & 1);
                 pool.ranks(0..pool.len().saturating_sub(disordered * self.disorder_dice))
             });
-            let round = Round { pools, ..self.first };
-            let scoring = Scoring { armed: round.armed(), ..self.scoring.clone() };
+            let round = Round {
+                pools,
+                ..self.first
+            };
+            let scoring = Scoring {
+                armed: round.armed(),
+                ..self.scoring.clone()
+            };
             (round, scoring)
         })
     }

@@ -25,7 +25,9 @@ impl Gathered {
             .zip(&self.sums)
             .flat_map(|(winner, sums)| Side::BOTH.map(|side| (winner, side, &sums[side])));
         let all = each.flat_map(|(winner, side, weights)| {
-            (0..).zip(weights).map(move |(sum, &weight)| (winner, side, sum, weight))
+            (0..)
+                .zip(weights)
+                .map(move |(sum, &weight)| (winner, side, sum, weight))
         });
         all.filter(|entry| entry.3 > 0.0)
     }
@@ -34,10 +36,9 @@ impl Gathered {
 impl Scoring {
     /// The one pass over a tally, in which the table is never searched.
     pub fn gather(&self, tally: &Tally) -> Gathered {
-        let highest = tally
-            .sides
-            .iter()
-            .fold([0; 2], |most, (sums, _)| [most[0].max(sums[0]), most[1].max(sums[1])]);
+        let highest = tally.sides.iter().fold([0; 2], |most, (sums, _)| {
+            [most[0].max(sums[0]), most[1].max(sums[1])]
+        });
         let inflicts = WINNERS.map(|winner| {
             Side::BOTH.map(|side| {
                 let row = |sum| {
@@ -59,9 +60,16 @@ impl Scoring {
         }
         let seen = rows.into_iter().enumerate().filter(|entry| entry.1 > 0.0);
         let rows = seen.map(|(at, weight)| {
-            (WINNERS[at / height / height], [at / height % height, at % height], weight)
+            (
+                WINNERS[at / height / height],
+                [at / height % height, at % height],
+                weight,
+            )
         });
-        Gathered { rows: rows.collect(), sums }
+        Gathered {
+            rows: rows.collect(),
+            sums,
+        }
     }
 
     /// [`MEASURES`].
@@ -90,15 +98,22 @@ impl Scoring {
         }
         let [scores, suffers, rows, both] =
             [scores, suffers, rows, losses].map(|pair| pair.map(|each| each.finish(exact)));
-        let lost = suffers.each_ref().map(|rows| rows.map(|row| ladder.losses(row as usize)));
+        let lost = suffers
+            .each_ref()
+            .map(|rows| rows.map(|row| ladder.losses(row as usize)));
         let effects = suffers.each_ref().map(|rows| {
             rows.events(
-                ladder.conditions().map(|(name, first)| (name, move |row| row >= first as i32)),
+                ladder
+                    .conditions()
+                    .map(|(name, first)| (name, move |row| row >= first as i32)),
             )
         });
         let result = Distribution::named(ROUND_RESULTS, &results, exact);
         let pairs = [scores, suffers, lost, both, effects, rows];
-        [result].into_iter().chain(pairs.into_iter().flatten()).collect()
+        [result]
+            .into_iter()
+            .chain(pairs.into_iter().flatten())
+            .collect()
     }
 }
 
@@ -112,8 +127,12 @@ pub const MEASURES: &[&Measure] = {
         &Measure::new("defender_suffers", "row the defender suffers", Shape::Row).favours(Attacker),
         &Measure::new("attacker_losses", "SP the attacker loses", Shape::Count).favours(Defender),
         &Measure::new("defender_losses", "SP the defender loses", Shape::Count).favours(Attacker),
-        &Measure::new("net_losses", "net SP lost (defender's minus attacker's)", Shape::Net)
-            .favours(Attacker),
+        &Measure::new(
+            "net_losses",
+            "net SP lost (defender's minus attacker's)",
+            Shape::Net,
+        )
+        .favours(Attacker),
         &Measure::new("total_losses", "SP lost by both sides", Shape::Count),
         &Measure::new("attacker_effects", "effect on the attacker", Shape::Events)
             .favours(Defender),

@@ -52,7 +52,9 @@ const ROUND: Game = Game {
         Idle {
             settings: &[&COVER],
             when: |cell, book| {
-                TERRAIN.iter().all(|t| book.terrain(cell.word(t)) == Terrain::default())
+                TERRAIN
+                    .iter()
+                    .all(|t| book.terrain(cell.word(t)) == Terrain::default())
             },
             because: "neither side stands in cover",
         },
@@ -66,7 +68,10 @@ const ROUND: Game = Game {
         },
         Idle {
             settings: &[&DISORDER_DICE],
-            when: |cell, book| book.table(cell.word(&TABLE)).is_ok_and(|t| !t.has(DISORDERED)),
+            when: |cell, book| {
+                book.table(cell.word(&TABLE))
+                    .is_ok_and(|t| !t.has(DISORDERED))
+            },
             because: "the table has no Disordered",
         },
     ],
@@ -98,10 +103,20 @@ fn round(cell: &Cell) -> Result<Round> {
         _ => Cancel::None,
     };
     let artillery = ARTILLERY.each_ref().map(|guns| cell.number(guns) as usize);
-    let round = Round { pools: forces::pools(cell), artillery, cancel };
-    if let Some(side) = Side::BOTH.into_iter().find(|&side| round.dice(side) > MOST_DICE) {
+    let round = Round {
+        pools: forces::pools(cell),
+        artillery,
+        cancel,
+    };
+    if let Some(side) = Side::BOTH
+        .into_iter()
+        .find(|&side| round.dice(side) > MOST_DICE)
+    {
         return Err(Error::Limit {
-            what: format!("the {side}'s {} dice, artillery included,", round.dice(side)),
+            what: format!(
+                "the {side}'s {} dice, artillery included,",
+                round.dice(side)
+            ),
             limit: format!("{MOST_DICE} a side"),
             fix: "use fewer units or less artillery",
         });
@@ -116,8 +131,19 @@ fn round(cell: &Cell) -> Result<Round> {
 fn scoring(cell: &Cell, rulebook: &Rulebook, round: &Round) -> Result<Scoring> {
     let (name, combat) = (cell.word(&TABLE), cell.word(&COMBAT));
     let (table, ranged) = (rulebook.table(name)?.clone(), combat != "melee");
-    if table.thresholds(if ranged { Column::Ranged } else { Column::Winner }).is_empty() {
-        let missing = if ranged { "ranged column" } else { "winner's and loser's columns" };
+    if table
+        .thresholds(if ranged {
+            Column::Ranged
+        } else {
+            Column::Winner
+        })
+        .is_empty()
+    {
+        let missing = if ranged {
+            "ranged column"
+        } else {
+            "winner's and loser's columns"
+        };
         let problem = format!(
             "`{}` has no {missing}, which {combat} combat reads: add to the table, or change \
              `combat`",
@@ -143,9 +169,17 @@ fn scoring(cell: &Cell, rulebook: &Rulebook, round: &Round) -> Result<Scoring> {
         armed: round.armed(),
         grit: Side::BOTH.map(|side| cell.number(&GRIT[side]) + cover[side].grit),
         shift: Side::BOTH.map(|side| cell.number(&SHIFT[side]) - cover[side.enemy()].shift),
-        winner_shift: if ranged { 0 } else { cell.number(&WINNER_SHIFT) },
+        winner_shift: if ranged {
+            0
+        } else {
+            cell.number(&WINNER_SHIFT)
+        },
         by_score: cell.word(&WINNER_BY) == "score",
-        ties: if ranged { Ties::BothRead(Column::Ranged) } else { ties },
+        ties: if ranged {
+            Ties::BothRead(Column::Ranged)
+        } else {
+            ties
+        },
     })
 }
 
@@ -154,9 +188,14 @@ fn fight(cell: &Cell, rulebook: &Rulebook) -> Result<Fight> {
     let scoring = scoring(cell, rulebook, &first)?;
     let disorder_dice = cell.number(&DISORDER_DICE) as usize;
     Ok(Fight {
-        strength: STRENGTH.each_ref().map(|strength| cell.number(strength) as u16),
+        strength: STRENGTH
+            .each_ref()
+            .map(|strength| cell.number(strength) as u16),
         quit_row: quit_row(cell, &scoring)?,
-        disorder_row: scoring.ladder().first_with(&[DISORDERED]).filter(|_| disorder_dice > 0),
+        disorder_row: scoring
+            .ladder()
+            .first_with(&[DISORDERED])
+            .filter(|_| disorder_dice > 0),
         disorder_dice,
         max_rounds: cell.number(&MAX_ROUNDS) as usize,
         first,
@@ -166,11 +205,19 @@ fn fight(cell: &Cell, rulebook: &Rulebook) -> Result<Fight> {
 
 /// The lowest row that makes a side quit.
 pub fn quit_row(cell: &Cell, scoring: &Scoring) -> Result<Option<usize>> {
-    let names: Vec<&str> = cell.word(&QUIT_ON).split('+').filter(|&name| name != "none").collect();
+    let names: Vec<&str> = cell
+        .word(&QUIT_ON)
+        .split('+')
+        .filter(|&name| name != "none")
+        .collect();
     let known = scoring.table.conditions();
     match names.iter().find(|name| !scoring.table.has(name)) {
         Some(name) if cell.is_given(&QUIT_ON) => {
-            let problem = format!("the table has no `{}`: {}", excerpt(name), hint(name, &known));
+            let problem = format!(
+                "the table has no `{}`: {}",
+                excerpt(name),
+                hint(name, &known)
+            );
             Err(Error::setting(QUIT_ON.name, problem))
         }
         _ => Ok(scoring.ladder().first_with(&names)),

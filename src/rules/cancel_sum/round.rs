@@ -33,7 +33,11 @@ pub struct Round {
 impl Round {
     pub fn key(&self, key: &mut Vec<i32>) {
         self.pools.iter().for_each(|pool| pool.key(key));
-        key.extend([self.artillery[0] as i32, self.artillery[1] as i32, self.cancel as i32]);
+        key.extend([
+            self.artillery[0] as i32,
+            self.artillery[1] as i32,
+            self.cancel as i32,
+        ]);
     }
 
     pub fn dice(&self, side: Side) -> usize {
@@ -56,9 +60,18 @@ impl Round {
             line.sort_unstable_by(|a, b| b.cmp(a));
             let mut shown = Vec::new();
             for run in line.chunk_by(|a, b| a == b) {
-                let matching = scores[side.enemy()].iter().filter(|&&s| s == run[0]).count();
+                let matching = scores[side.enemy()]
+                    .iter()
+                    .filter(|&&s| s == run[0])
+                    .count();
                 let cancelled = run.len() - self.cancel.left(run.len(), matching);
-                let mark = |at| if at < cancelled { Mark::Cancelled } else { Mark::Counted };
+                let mark = |at| {
+                    if at < cancelled {
+                        Mark::Cancelled
+                    } else {
+                        Mark::Counted
+                    }
+                };
                 shown.extend((0..run.len()).map(|at| (run[0], mark(at))));
             }
             shown.extend(guns[side].iter().map(|&face| (face as i8, Mark::Artillery)));
@@ -69,7 +82,10 @@ impl Round {
     /// 6,6,5,3,1 against 6,4,3,2: a 6 and a 3 cancel, leaving 12 against 6.
     pub fn sums(&self, scores: &[Vec<i8>; 2], guns: &[Vec<u8>; 2]) -> [u16; 2] {
         self.lay_out(scores, guns).map(|dice| {
-            dice.iter().filter(|die| die.1 != Mark::Cancelled).map(|die| die.0 as u16).sum()
+            dice.iter()
+                .filter(|die| die.1 != Mark::Cancelled)
+                .map(|die| die.0 as u16)
+                .sum()
         })
     }
 
@@ -77,8 +93,14 @@ impl Round {
     pub fn sums_at_best(&self, lucky: Side) -> [u16; 2] {
         let face = |side, sides| if side == lucky { sides } else { 1 };
         let scores = Side::BOTH.map(|side| {
-            self.pools[side].dice().map(|die| die.score(face(side, die.sides), true)).collect()
+            self.pools[side]
+                .dice()
+                .map(|die| die.score(face(side, die.sides), true))
+                .collect()
         });
-        self.sums(&scores, &Side::BOTH.map(|side| vec![face(side, 6); self.artillery[side]]))
+        self.sums(
+            &scores,
+            &Side::BOTH.map(|side| vec![face(side, 6); self.artillery[side]]),
+        )
     }
 }

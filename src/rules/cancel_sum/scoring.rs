@@ -45,7 +45,11 @@ impl Scoring {
 
     /// The columns that this kind of combat reads.
     pub fn columns(&self) -> &'static [Column] {
-        if self.is_ranged() { &[Column::Ranged] } else { &[Column::Winner, Column::Loser] }
+        if self.is_ranged() {
+            &[Column::Ranged]
+        } else {
+            &[Column::Winner, Column::Loser]
+        }
     }
 
     pub fn ladder(&self) -> &Ladder {
@@ -54,14 +58,29 @@ impl Scoring {
 
     #[inline]
     pub fn score(&self, side: Side, sum: u16) -> i32 {
-        if self.armed[side] { (i32::from(sum) - self.grit[side.enemy()]).max(0) } else { 0 }
+        if self.armed[side] {
+            (i32::from(sum) - self.grit[side.enemy()]).max(0)
+        } else {
+            0
+        }
     }
 
     #[inline]
     pub fn winner(&self, sums: [u16; 2]) -> Option<Side> {
-        let scores = [self.score(Side::Attacker, sums[0]), self.score(Side::Defender, sums[1])];
-        let higher = if self.by_score { Side::higher(scores) } else { Side::higher(sums) };
-        if let Ties::WonBy(side) = self.ties { higher.or(Some(side)) } else { higher }
+        let scores = [
+            self.score(Side::Attacker, sums[0]),
+            self.score(Side::Defender, sums[1]),
+        ];
+        let higher = if self.by_score {
+            Side::higher(scores)
+        } else {
+            Side::higher(sums)
+        };
+        if let Ties::WonBy(side) = self.ties {
+            higher.or(Some(side))
+        } else {
+            higher
+        }
     }
 
     /// The column that a side reads, if it inflicts anything.
@@ -70,7 +89,11 @@ impl Scoring {
         match (winner, self.ties) {
             _ if !self.armed[side] => None,
             (_, Ties::BothRead(Column::Ranged)) => Some(Column::Ranged),
-            (Some(winner), _) => Some(if winner == side { Column::Winner } else { Column::Loser }),
+            (Some(winner), _) => Some(if winner == side {
+                Column::Winner
+            } else {
+                Column::Loser
+            }),
             (None, Ties::BothRead(column)) => Some(column),
             (None, _) => None,
         }
@@ -79,15 +102,30 @@ impl Scoring {
     #[inline]
     pub fn verdict(&self, sums: [u16; 2]) -> Verdict {
         let winner = self.winner(sums);
-        let scores = [self.score(Side::Attacker, sums[0]), self.score(Side::Defender, sums[1])];
-        let columns = [self.column(Side::Attacker, winner), self.column(Side::Defender, winner)];
-        Verdict { winner, scores, columns }
+        let scores = [
+            self.score(Side::Attacker, sums[0]),
+            self.score(Side::Defender, sums[1]),
+        ];
+        let columns = [
+            self.column(Side::Attacker, winner),
+            self.column(Side::Defender, winner),
+        ];
+        Verdict {
+            winner,
+            scores,
+            columns,
+        }
     }
 
     /// All of a side's shifts when it reads a column.
     #[inline]
     pub fn shifts(&self, side: Side, column: Column) -> i32 {
-        self.shift[side] + if column == Column::Winner { self.winner_shift } else { 0 }
+        self.shift[side]
+            + if column == Column::Winner {
+                self.winner_shift
+            } else {
+                0
+            }
     }
 
     /// The row that a side inflicts with a score in a column.
@@ -114,8 +152,17 @@ impl Scoring {
             Ties::WonBy(side) => 4 + side as i32,
         };
         key.extend(self.grit.into_iter().chain(self.shift));
-        key.extend([self.winner_shift, self.by_score.into(), ties, self.ladder().top() as i32]);
-        key.extend(self.columns().iter().flat_map(|&column| self.table.thresholds(column)));
+        key.extend([
+            self.winner_shift,
+            self.by_score.into(),
+            ties,
+            self.ladder().top() as i32,
+        ]);
+        key.extend(
+            self.columns()
+                .iter()
+                .flat_map(|&column| self.table.thresholds(column)),
+        );
         key.extend((1..=self.ladder().top()).map(|row| self.ladder().losses(row)));
     }
 }

@@ -45,8 +45,10 @@ pub static ARTILLERY: [Setting; 2] = [
     artillery("attacker_artillery", "attacker's artillery"),
     artillery("defender_artillery", "defender's artillery"),
 ];
-pub static GRIT: [Setting; 2] =
-    [grit("attacker_grit", "attacker's Grit"), grit("defender_grit", "defender's Grit")];
+pub static GRIT: [Setting; 2] = [
+    grit("attacker_grit", "attacker's Grit"),
+    grit("defender_grit", "defender's Grit"),
+];
 pub static TERRAIN: [Setting; 2] = [
     terrain("attacker_terrain", "attacker's terrain"),
     terrain("defender_terrain", "defender's terrain"),
@@ -60,9 +62,14 @@ pub static COVER: Setting = Setting::new(
 )
 .ours()
 .reading()
-.acts_on("defender_terrain", "woods,hasty-works,field-fortification,fortress");
-pub static SHIFT: [Setting; 2] =
-    [shift("attacker_shift", "attacker's shift"), shift("defender_shift", "defender's shift")];
+.acts_on(
+    "defender_terrain",
+    "woods,hasty-works,field-fortification,fortress",
+);
+pub static SHIFT: [Setting; 2] = [
+    shift("attacker_shift", "attacker's shift"),
+    shift("defender_shift", "defender's shift"),
+];
 pub static WINNER_SHIFT: Setting = Setting::new(
     "winner_shift",
     "winner's shift",
@@ -97,8 +104,14 @@ pub static TIES: Setting = Setting::new(
 )
 .ours()
 .reading();
-pub static TABLE: Setting =
-    Setting::new("table", "table", Kind::Table, "standard", "The results table").reading();
+pub static TABLE: Setting = Setting::new(
+    "table",
+    "table",
+    Kind::Table,
+    "standard",
+    "The results table",
+)
+.reading();
 pub static STRENGTH: [Setting; 2] = [
     strength("attacker_strength", "attacker's strength"),
     strength("defender_strength", "defender's strength"),
@@ -136,17 +149,32 @@ const fn grit(name: &'static str, label: &'static str) -> Setting {
 }
 
 const fn terrain(name: &'static str, label: &'static str) -> Setting {
-    Setting::new(name, label, Kind::Terrain, "open", "The cover that the side stands in").reading()
+    Setting::new(
+        name,
+        label,
+        Kind::Terrain,
+        "open",
+        "The cover that the side stands in",
+    )
+    .reading()
 }
 
 const fn shift(name: &'static str, label: &'static str) -> Setting {
     let help = "Rows up (or, negative, down) for the results that the side inflicts";
-    Setting::new(name, label, MODIFIERS, "0", help).reading().advantage("a row's shift")
+    Setting::new(name, label, MODIFIERS, "0", help)
+        .reading()
+        .advantage("a row's shift")
 }
 
 const fn strength(name: &'static str, label: &'static str) -> Setting {
-    Setting::new(name, label, Kind::Number(1, 200), "4", "Strength points; the side quits at 0")
-        .ours()
-        .only(Scope::Fight)
-        .advantage("a strength point")
+    Setting::new(
+        name,
+        label,
+        Kind::Number(1, 200),
+        "4",
+        "Strength points; the side quits at 0",
+    )
+    .ours()
+    .only(Scope::Fight)
+    .advantage("a strength point")
 }

@@ -15,8 +15,12 @@ impl Round {
             true => ("scores", verdict.scores),
             false => ("sums", sums.map(i32::from)),
         };
-        let result = verdict.winner.map_or("a draw".into(), |side| format!("the {side} wins"));
-        story.say(format!("the {by} are {attacker} against {defender}: {result}."));
+        let result = verdict
+            .winner
+            .map_or("a draw".into(), |side| format!("the {side} wins"));
+        story.say(format!(
+            "the {by} are {attacker} against {defender}: {result}."
+        ));
         let inflicts = scoring.inflicts(&verdict);
         for side in Side::BOTH {
             let (enemy, score) = (side.enemy(), verdict.scores[side]);
@@ -50,15 +54,26 @@ impl Round {
         for side in Side::BOTH {
             let hand = cup.units(side, &self.pools[side])?;
             story.say_rolled(side, &hand, true);
-            scores[side] = hand.iter().map(|&(die, face)| die.score(face, true)).collect();
+            scores[side] = hand
+                .iter()
+                .map(|&(die, face)| die.score(face, true))
+                .collect();
             guns[side] = cup.artillery(side, self.artillery[side])?;
             if !guns[side].is_empty() {
-                story.say(format!("the {side}'s artillery rolls {}.", joined(&guns[side], ", ")));
+                story.say(format!(
+                    "the {side}'s artillery rolls {}.",
+                    joined(&guns[side], ", ")
+                ));
             }
         }
         let shown = self.lay_out(&scores, &guns);
         let [ours, theirs] = shown.each_ref().map(|dice| {
-            joined(dice.iter().filter(|die| die.1 == Mark::Cancelled).map(|die| die.0), ", ")
+            joined(
+                dice.iter()
+                    .filter(|die| die.1 == Mark::Cancelled)
+                    .map(|die| die.0),
+                ", ",
+            )
         });
         story.say(match () {
             () if ours.is_empty() => "nothing cancels.".to_owned(),
@@ -96,16 +111,19 @@ impl Fight {
                 [] => "no dice".to_owned(),
                 dice => joined(dice.iter().map(|die| die.0), ", "),
             });
-            let result = verdict
-                .winner
-                .map_or("level".into(), |side| format!("the {side} has the better of it"));
+            let result = verdict.winner.map_or("level".into(), |side| {
+                format!("the {side} has the better of it")
+            });
             let mut text = format!(
                 "round {rounds}: {ours} against {theirs} comes to {} against {}: {result}.",
                 sums[0], sums[1]
             );
             let before = sides;
             sides = self.after(before, inflicts);
-            for side in Side::BOTH.into_iter().filter(|side| inflicts[side.enemy()] > 0) {
+            for side in Side::BOTH
+                .into_iter()
+                .filter(|side| inflicts[side.enemy()] > 0)
+            {
                 let (now, was) = (sides[side], before[side]);
                 text += &format!(
                     " The {side} suffers {}",
@@ -122,7 +140,11 @@ impl Fight {
                 }
                 text += ".";
             }
-            story.say(if inflicts == [0; 2] { text + " Neither side is hurt." } else { text });
+            story.say(if inflicts == [0; 2] {
+                text + " Neither side is hurt."
+            } else {
+                text
+            });
             story.dice.append(&mut steps.dice);
         };
         let stuck = "neither side can score enough to cost the other SP or make it quit";

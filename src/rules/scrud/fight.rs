@@ -42,7 +42,11 @@ pub struct Line {
 impl Fight {
     pub fn key(&self, key: &mut Vec<i32>) {
         self.all.key(key);
-        let numbers = [self.frontage, self.breaks_at, [self.defeats_per_loss, self.max_rounds]];
+        let numbers = [
+            self.frontage,
+            self.breaks_at,
+            [self.defeats_per_loss, self.max_rounds],
+        ];
         key.extend(numbers.as_flattened().iter().map(|&number| number as i32));
         key.extend([self.carry, self.best_first, self.attrition].map(i32::from));
     }
@@ -76,7 +80,10 @@ impl Fight {
     pub fn toll(&self, defeats: usize) -> (usize, usize) {
         match self.defeats_per_loss {
             0 => (0, 0),
-            per_loss => (defeats / per_loss, if self.carry { defeats % per_loss } else { 0 }),
+            per_loss => (
+                defeats / per_loss,
+                if self.carry { defeats % per_loss } else { 0 },
+            ),
         }
     }
 
@@ -88,8 +95,14 @@ impl Fight {
 
     /// Whether no roll of this round could change anything.
     pub fn is_stalled(&self, round: &Round) -> bool {
-        let needed = if self.carry || self.attrition { 1 } else { self.defeats_per_loss };
-        Side::BOTH.into_iter().all(|side| round.worst_case(side) < needed)
+        let needed = if self.carry || self.attrition {
+            1
+        } else {
+            self.defeats_per_loss
+        };
+        Side::BOTH
+            .into_iter()
+            .all(|side| round.worst_case(side) < needed)
     }
 
     pub fn is_stalled_between(&self, armies: &[Army; 2]) -> bool {
@@ -97,7 +110,10 @@ impl Fight {
     }
 
     pub fn start(&self) -> [Army; 2] {
-        self.all.pools.each_ref().map(|pool| Army { units: pool.dice().collect(), carried: 0 })
+        self.all.pools.each_ref().map(|pool| Army {
+            units: pool.dice().collect(),
+            carried: 0,
+        })
     }
 
     /// The units of an army that roll.
@@ -109,7 +125,10 @@ impl Fight {
     pub fn round_between(&self, armies: &[Army; 2]) -> Round {
         let pool =
             |side: Side| Pool::new(self.front(side, &armies[side]).iter().map(|&die| (die, 1)));
-        Round { pools: Side::BOTH.map(pool), ..self.all }
+        Round {
+            pools: Side::BOTH.map(pool),
+            ..self.all
+        }
     }
 
     pub fn lost(&self, armies: &[Army; 2]) -> [usize; 2] {
@@ -124,7 +143,11 @@ impl Fight {
             defeats[side] += 1;
             if self.attrition {
                 let unit = &mut armies[side].units[usize::from(lines[side].ranks[places[side]])];
-                unit.modifier = if unit.modifier <= WORN_OUT { REMOVED } else { unit.modifier - 1 };
+                unit.modifier = if unit.modifier <= WORN_OUT {
+                    REMOVED
+                } else {
+                    unit.modifier - 1
+                };
             }
         }
         for side in Side::BOTH.into_iter().filter(|&side| defeats[side] > 0) {
@@ -133,7 +156,11 @@ impl Fight {
             units.sort_by(|a, b| b.cmp(a));
             let (lost, left_over) = self.toll(*carried + defeats[side]);
             let lost = lost.min(units.len());
-            units.drain(if self.best_first { 0..lost } else { units.len() - lost..units.len() });
+            units.drain(if self.best_first {
+                0..lost
+            } else {
+                units.len() - lost..units.len()
+            });
             *carried = left_over;
         }
         defeats

@@ -113,8 +113,14 @@ const ROUND: Game = Game {
     adjust: |_| (),
     split: |cell, _| {
         let fight = fight(cell)?;
-        let losses = Losses { units: fight.units(), defeats_per_loss: fight.defeats_per_loss };
-        Ok((Matchup::Scrud(fight.round(fight.all.pools.each_ref())), Reading::Scrud(losses)))
+        let losses = Losses {
+            units: fight.units(),
+            defeats_per_loss: fight.defeats_per_loss,
+        };
+        Ok((
+            Matchup::Scrud(fight.round(fight.all.pools.each_ref())),
+            Reading::Scrud(losses),
+        ))
     },
     idle: &[
         Idle {
@@ -122,7 +128,10 @@ const ROUND: Game = Game {
             when: |cell, _| {
                 let pools = forces::pools(cell);
                 !cell.yes(&ATTRITION)
-                    && pools.iter().flat_map(|p| p.groups()).all(|g| g.0.modifier == 0)
+                    && pools
+                        .iter()
+                        .flat_map(|p| p.groups())
+                        .all(|g| g.0.modifier == 0)
             },
             because: "no die is modified",
         },
@@ -170,8 +179,11 @@ fn fight(cell: &Cell) -> Result<Fight> {
     }
     let break_point = cell.number(&BREAK_POINT) as usize;
     Ok(Fight {
-        frontage: Side::BOTH
-            .map(|side| cell.limit(&MAX_DICE[side]).unwrap_or(MOST_DICE).min(pools[side].len())),
+        frontage: Side::BOTH.map(|side| {
+            cell.limit(&MAX_DICE[side])
+                .unwrap_or(MOST_DICE)
+                .min(pools[side].len())
+        }),
         breaks_at: Side::BOTH.map(|side| (pools[side].len() * break_point).div_ceil(100)),
         all: Round {
             pools,

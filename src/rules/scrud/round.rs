@@ -29,7 +29,13 @@ impl Round {
     /// A bound on the defeats that each side can suffer.
     pub fn most_defeats(&self) -> [usize; 2] {
         let pairs = self.pools[0].len().min(self.pools[1].len());
-        Side::BOTH.map(|side| if self.overlap { self.pools[side.enemy()].len() } else { pairs })
+        Side::BOTH.map(|side| {
+            if self.overlap {
+                self.pools[side.enemy()].len()
+            } else {
+                pairs
+            }
+        })
     }
 
     /// Each contest between two lines of scores, highest first: the places of the two dice, and
@@ -40,20 +46,33 @@ impl Round {
         lines: [&'a [i8]; 2],
     ) -> impl Iterator<Item = ([usize; 2], Option<Side>)> + 'a {
         let [attackers, defenders] = lines.map(<[i8]>::len);
-        let count = if self.overlap { attackers.max(defenders) } else { attackers.min(defenders) };
+        let count = if self.overlap {
+            attackers.max(defenders)
+        } else {
+            attackers.min(defenders)
+        };
         (0..count).map(move |place| {
             let places = [place.min(attackers - 1), place.min(defenders - 1)];
             let winner = Side::higher([lines[0][places[0]], lines[1][places[1]]]).or(self.ties);
-            (places, winner.filter(|&side| places[side] == place).map(Side::enemy))
+            (
+                places,
+                winner
+                    .filter(|&side| places[side] == place)
+                    .map(Side::enemy),
+            )
         })
     }
 
     /// The defeats that each side suffers. 6,5,3,3,1 against 6,4,4 pairs 6–6 (nothing), 5–4 and
     /// 3–4, so each suffers one.
     pub fn defeats(&self, mut scores: [Vec<i8>; 2]) -> [u16; 2] {
-        scores.iter_mut().for_each(|line| line.sort_unstable_by(|a, b| b.cmp(a)));
+        scores
+            .iter_mut()
+            .for_each(|line| line.sort_unstable_by(|a, b| b.cmp(a)));
         let mut defeats = [0; 2];
-        let losers = self.contests([&scores[0], &scores[1]]).filter_map(|contest| contest.1);
+        let losers = self
+            .contests([&scores[0], &scores[1]])
+            .filter_map(|contest| contest.1);
         losers.for_each(|side| defeats[side] += 1);
         defeats
     }
@@ -73,12 +92,21 @@ static DEFEATS: [Measure; 2] = [
     Measure::new("attacker_defeats", "attacker's defeats", Shape::Count).favours(Side::Defender),
     Measure::new("defender_defeats", "defender's defeats", Shape::Count).favours(Side::Attacker),
 ];
-static NET: Measure =
-    Measure::new("net_defeats", "net defeats (defender's minus attacker's)", Shape::Net)
-        .favours(Side::Attacker);
+static NET: Measure = Measure::new(
+    "net_defeats",
+    "net defeats (defender's minus attacker's)",
+    Shape::Net,
+)
+.favours(Side::Attacker);
 
-pub const MEASURES: &[&Measure] =
-    &[&RESULT, &DEFEATS[0], &DEFEATS[1], &NET, &LOSSES[0], &LOSSES[1]];
+pub const MEASURES: &[&Measure] = &[
+    &RESULT,
+    &DEFEATS[0],
+    &DEFEATS[1],
+    &NET,
+    &LOSSES[0],
+    &LOSSES[1],
+];
 
 /// How one round's defeats become losses.
 #[derive(Clone, Copy, Debug)]
@@ -102,6 +130,11 @@ impl Losses {
         let defeats = Side::BOTH.map(|side| tally.marginal(side));
         let losses = Side::BOTH.map(|side| defeats[side].map(|n| self.of(side, n as usize) as i32));
         let result = Distribution::named(ROUND_RESULTS, &results, tally.exact);
-        [result].into_iter().chain(defeats).chain([net.finish(tally.exact)]).chain(losses).collect()
+        [result]
+            .into_iter()
+            .chain(defeats)
+            .chain([net.finish(tally.exact)])
+            .chain(losses)
+            .collect()
     }
 }

@@ -16,8 +16,9 @@ impl Round {
         let pairs = scores[0].len().min(scores[1].len());
         let mut defeats = [0_usize; 2];
         for (place, (places, loser)) in self.contests(scores).enumerate() {
-            let verdict =
-                loser.map_or("nothing".into(), |side| format!("the {side} suffers a defeat"));
+            let verdict = loser.map_or("nothing".into(), |side| {
+                format!("the {side} suffers a defeat")
+            });
             let kind = if place < pairs { "pair" } else { "overlap" };
             let [attacker, defender] = Side::BOTH.map(|side| scores[side][places[side]]);
             story.say(format!("{kind} {attacker} against {defender}: {verdict}."));
@@ -34,7 +35,10 @@ impl Round {
                 0 => String::new(),
                 lost => format!(", and loses {}", count(lost, "unit")),
             };
-            story.say(format!("the {side} suffers {}{lost}.", count(defeats[side], "defeat")));
+            story.say(format!(
+                "the {side} suffers {}{lost}.",
+                count(defeats[side], "defeat")
+            ));
         }
         story.say(match Side::higher(defeats) {
             Some(loser) => format!("the {} wins.", loser.enemy()),
@@ -63,7 +67,10 @@ impl Round {
             scores.map(|line| line.iter().map(|&s| (s, Mark::Unpaired)).collect());
         let pairs = scores[0].len().min(scores[1].len());
         for (place, (_, loser)) in self.contests(scores).enumerate() {
-            for side in Side::BOTH.into_iter().filter(|&side| place < scores[side].len()) {
+            for side in Side::BOTH
+                .into_iter()
+                .filter(|&side| place < scores[side].len())
+            {
                 shown[side][place].1 = match loser {
                     Some(loser) if loser == side => Mark::Lost,
                     Some(_) => Mark::Won,
@@ -81,7 +88,10 @@ impl Fight {
         let mut story = Story::default();
         let mut armies = self.start();
         let [attackers, defenders] = self.units();
-        story.say(format!("the attacker brings {} against {defenders}.", count(attackers, "unit")));
+        story.say(format!(
+            "the attacker brings {} against {defenders}.",
+            count(attackers, "unit")
+        ));
         let mut rounds = 0;
         let ending = loop {
             if let Some(ending) = self.ending(self.lost(&armies)) {
@@ -117,8 +127,14 @@ impl Fight {
                     _ => ".".to_owned(),
                 };
             }
-            story.say(if defeats == [0; 2] { text + " Neither line gives way." } else { text });
-            story.dice.push(round.shown(lines.each_ref().map(|line| &line.scores[..])));
+            story.say(if defeats == [0; 2] {
+                text + " Neither line gives way."
+            } else {
+                text
+            });
+            story
+                .dice
+                .push(round.shown(lines.each_ref().map(|line| &line.scores[..])));
         };
         let stuck = match self.carry || self.attrition {
             true => "neither side can defeat the other's dice".to_owned(),
@@ -127,7 +143,12 @@ impl Fight {
                 count(self.defeats_per_loss, "defeat")
             ),
         };
-        story.end(ending, rounds, self.lost(&armies).map(|lost| lost as u16), &stuck);
+        story.end(
+            ending,
+            rounds,
+            self.lost(&armies).map(|lost| lost as u16),
+            &stuck,
+        );
         Ok(story)
     }
 }

@@ -22,12 +22,18 @@ impl Effects {
     /// Reads `Retire + 2 SP`.
     pub fn read(text: &str) -> Result<Self, String> {
         let mut effects = Self::default();
-        for part in tidy(text).split('+').map(str::trim).filter(|part| !says_nothing(part)) {
+        for part in tidy(text)
+            .split('+')
+            .map(str::trim)
+            .filter(|part| !says_nothing(part))
+        {
             // A comma or an "and" may be part of a name, unless what it joins is known.
             let joined = part.replace(" and ", ",");
             let mut pieces: Vec<&str> = joined.split([',', ';', '&']).collect();
             if !mentions_losses(part)
-                && !pieces.iter().all(|piece| KNOWN.contains(&bare(piece).as_str()))
+                && !pieces
+                    .iter()
+                    .all(|piece| KNOWN.contains(&bare(piece).as_str()))
             {
                 pieces = vec![part];
             }
@@ -77,29 +83,54 @@ impl fmt::Display for Effects {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut parts = self.conditions.clone();
         parts.extend((self.losses > 0).then(|| format!("{} SP loss", self.losses)));
-        f.write_str(&if parts.is_empty() { "No effect".to_owned() } else { parts.join(" + ") })
+        f.write_str(&if parts.is_empty() {
+            "No effect".to_owned()
+        } else {
+            parts.join(" + ")
+        })
     }
 }
 
 /// The form in which conditions are matched: `Surrender!` is `surrender`.
 fn bare(text: &str) -> String {
-    fold(text).trim_matches(['-', '.', '*', '†', '!', '(', ')']).to_owned()
+    fold(text)
+        .trim_matches(['-', '.', '*', '†', '!', '(', ')'])
+        .to_owned()
 }
 
 fn says_nothing(text: &str) -> bool {
-    ["", "no-effect", "no-result", "none", "nothing", "nil", "n/a"].contains(&bare(text).as_str())
+    [
+        "",
+        "no-effect",
+        "no-result",
+        "none",
+        "nothing",
+        "nil",
+        "n/a",
+    ]
+    .contains(&bare(text).as_str())
 }
 
 /// The runs of letters and the runs of anything else, so that `1SP` is two words.
 fn words(text: &str) -> Vec<String> {
-    let text = text.to_lowercase().replace("strength point", "sp").replace("s.p", "sp");
+    let text = text
+        .to_lowercase()
+        .replace("strength point", "sp")
+        .replace("s.p", "sp");
     let counted = text.contains(|c: char| c.is_ascii_digit());
-    let chars: Vec<char> =
-        if counted { text.replace("strength", "sp") } else { text }.chars().collect();
+    let chars: Vec<char> = if counted {
+        text.replace("strength", "sp")
+    } else {
+        text
+    }
+    .chars()
+    .collect();
     let runs = chars.chunk_by(|a, b| a.is_alphabetic() == b.is_alphabetic());
     let runs = runs.map(|run| run.iter().collect::<String>());
     let trimmed = runs.map(|run| run.trim_matches([' ', '-', '(', ')', ':', '!']).to_owned());
-    trimmed.filter(|word| !word.is_empty() && word != ".").collect()
+    trimmed
+        .filter(|word| !word.is_empty() && word != ".")
+        .collect()
 }
 
 fn mentions_losses(text: &str) -> bool {
@@ -108,15 +139,21 @@ fn mentions_losses(text: &str) -> bool {
 
 /// The SP of `1SP`, `2 SP loss`, `Lose 1 SP` or `SP loss`.
 fn losses(text: &str) -> Option<i32> {
-    const FILLER: [&str; 9] = ["sp", "sps", "loss", "losses", "lose", "loses", "lost", "of", "x"];
+    const FILLER: [&str; 9] = [
+        "sp", "sps", "loss", "losses", "lose", "loses", "lost", "of", "x",
+    ];
     let mut rest = words(text);
     rest.retain(|word| !FILLER.contains(&word.as_str()));
     match &rest[..] {
         _ if !mentions_losses(text) => None,
         [] => Some(1),
         [number] => {
-            let spelt = ["one", "two", "three"].iter().position(|word| word == number);
-            spelt.map(|at| at as i32 + 1).or_else(|| number.parse().ok())
+            let spelt = ["one", "two", "three"]
+                .iter()
+                .position(|word| word == number);
+            spelt
+                .map(|at| at as i32 + 1)
+                .or_else(|| number.parse().ok())
         }
         _ => None,
     }
@@ -144,7 +181,11 @@ impl Ladder {
                 }
             }
         }
-        Self { rows, losses, conditions }
+        Self {
+            rows,
+            losses,
+            conditions,
+        }
     }
 
     pub fn rows(&self) -> &[Effects] {
@@ -160,23 +201,32 @@ impl Ladder {
     }
 
     pub fn conditions(&self) -> impl Iterator<Item = (&str, usize)> {
-        self.conditions.iter().map(|(name, row)| (name.as_str(), *row))
+        self.conditions
+            .iter()
+            .map(|(name, row)| (name.as_str(), *row))
     }
 
     /// The lowest row that inflicts any of these conditions.
     pub fn first_with<S: AsRef<str>>(&self, names: &[S]) -> Option<usize> {
         let names: Vec<String> = names.iter().map(|name| bare(name.as_ref())).collect();
-        self.conditions().find(|(name, _)| names.contains(&bare(name))).map(|(_, row)| row)
+        self.conditions()
+            .find(|(name, _)| names.contains(&bare(name)))
+            .map(|(_, row)| row)
     }
 
     /// The lowest row that does anything.
     pub fn first_effect(&self) -> Option<usize> {
-        self.rows.iter().position(|effects| !effects.is_empty()).map(|below| below + 1)
+        self.rows
+            .iter()
+            .position(|effects| !effects.is_empty())
+            .map(|below| below + 1)
     }
 
     /// What a row adds, for a label.
     pub fn label(&self, row: usize) -> String {
-        row.checked_sub(1).map_or_else(Effects::default, |at| self.rows[at].clone()).to_string()
+        row.checked_sub(1)
+            .map_or_else(Effects::default, |at| self.rows[at].clone())
+            .to_string()
     }
 
     /// The same after the row's number, and short enough for a table or a key: `3: Retire`.
@@ -187,12 +237,22 @@ impl Ladder {
     /// Everything that a row inflicts: `Disordered, Retire and 2 SP`.
     pub fn inflicted(&self, row: usize) -> String {
         let mut parts: Vec<String> = Vec::new();
-        for name in self.rows[..row].iter().flat_map(|effects| &effects.conditions) {
-            if parts.iter().all(|part| part.to_lowercase() != name.to_lowercase()) {
+        for name in self.rows[..row]
+            .iter()
+            .flat_map(|effects| &effects.conditions)
+        {
+            if parts
+                .iter()
+                .all(|part| part.to_lowercase() != name.to_lowercase())
+            {
                 parts.push(name.clone());
             }
         }
         parts.extend((self.losses[row] > 0).then(|| format!("{} SP", self.losses[row])));
-        if parts.is_empty() { "no effect".to_owned() } else { list(&parts, "and") }
+        if parts.is_empty() {
+            "no effect".to_owned()
+        } else {
+            list(&parts, "and")
+        }
     }
 }

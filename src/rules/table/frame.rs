@@ -18,7 +18,9 @@ pub struct Frame<'a> {
 impl Line {
     /// The cells that say something. Rules drawn with dashes do not.
     pub fn filled(&self) -> impl Iterator<Item = &String> {
-        self.cells.iter().filter(|cell| tidy(cell).contains(|c| !"-=:+| ".contains(c)))
+        self.cells
+            .iter()
+            .filter(|cell| tidy(cell).contains(|c| !"-=:+| ".contains(c)))
     }
 
     fn is_row(&self) -> bool {
@@ -31,8 +33,11 @@ impl Line {
 pub fn header(lines: &[Line]) -> Option<(usize, bool)> {
     let first = lines.iter().position(|line| is_header(&line.cells))?;
     let rows = lines[first..].iter().position(Line::is_row);
-    let last =
-        rows.and_then(|rows| lines[..first + rows].iter().rposition(|line| is_header(&line.cells)));
+    let last = rows.and_then(|rows| {
+        lines[..first + rows]
+            .iter()
+            .rposition(|line| is_header(&line.cells))
+    });
     Some((last.unwrap_or(first), rows.is_some()))
 }
 
@@ -53,24 +58,37 @@ impl<'a> Frame<'a> {
             if is_header(&line.cells) {
                 return Err(line.fault("a second table starts here: keep one table to a file"));
             }
-            if line.cells.iter().skip(header.cells.len()).any(|cell| !tidy(cell).is_empty()) {
+            if line
+                .cells
+                .iter()
+                .skip(header.cells.len())
+                .any(|cell| !tidy(cell).is_empty())
+            {
                 return Err(line.fault(
                     "this row has more cells than there are headings: put quotation marks around \
                      a cell that holds a comma, or add a `notes` heading",
                 ));
             }
         }
-        Ok(Self { header, layout, body })
+        Ok(Self {
+            header,
+            layout,
+            body,
+        })
     }
 }
 
 /// A line with no score is a footnote, unless it could be a row that was left unfinished.
 fn is_footnote(line: &Line, stands_apart: bool, layout: &Layout) -> bool {
-    let effects = [layout.melee.map(|melee| melee.1), layout.ranged.map(|ranged| ranged.1)];
-    let has_effect = effects
-        .into_iter()
-        .flatten()
-        .any(|at| line.cells.get(at).is_some_and(|cell| !tidy(cell).is_empty()));
+    let effects = [
+        layout.melee.map(|melee| melee.1),
+        layout.ranged.map(|ranged| ranged.1),
+    ];
+    let has_effect = effects.into_iter().flatten().any(|at| {
+        line.cells
+            .get(at)
+            .is_some_and(|cell| !tidy(cell).is_empty())
+    });
     let first = line.cells.first().map_or(String::new(), |cell| tidy(cell));
     let is_prose =
         first.split(' ').count() > 4 || first.contains(':') || first.starts_with(['*', '†']);

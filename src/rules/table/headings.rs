@@ -25,8 +25,21 @@ impl Heading {
             return None;
         }
         let words = words(text);
-        let has = |names: &[&str]| words.iter().any(|word| names.iter().any(|n| spells(word, n)));
-        if has(&["note", "comment", "remark", "description", "chance", "odds", "old", "table"]) {
+        let has = |names: &[&str]| {
+            words
+                .iter()
+                .any(|word| names.iter().any(|n| spells(word, n)))
+        };
+        if has(&[
+            "note",
+            "comment",
+            "remark",
+            "description",
+            "chance",
+            "odds",
+            "old",
+            "table",
+        ]) {
             return None;
         }
         let winner = has(&["winner", "win", "winning", "won", "victor"]);
@@ -69,12 +82,16 @@ fn words(text: &str) -> Vec<String> {
     let runs = chars.chunk_by(|a, b| {
         a.is_alphabetic() && b.is_alphabetic() && !(a.is_lowercase() && b.is_uppercase())
     });
-    runs.map(|run| run.iter().collect::<String>().to_lowercase()).collect()
+    runs.map(|run| run.iter().collect::<String>().to_lowercase())
+        .collect()
 }
 
 /// Allows a plural, and one slip in a long word.
 fn spells(word: &str, name: &str) -> bool {
-    let word = word.strip_suffix('s').filter(|_| !name.ends_with('s')).unwrap_or(word);
+    let word = word
+        .strip_suffix('s')
+        .filter(|_| !name.ends_with('s'))
+        .unwrap_or(word);
     let long = name.len() >= 5 && word.len() >= 5 && word.chars().next() == name.chars().next();
     word == name || long && strsim::damerau_levenshtein(word, name) == 1
 }
@@ -101,8 +118,10 @@ impl Layout {
     pub fn of(cells: &[String], above: &[String]) -> Result<Self, String> {
         use Heading::*;
         let mut found: Vec<_> = cells.iter().map(|cell| Heading::of(cell)).collect();
-        if let Some((cell, _)) =
-            cells.iter().zip(&found).find(|(cell, found)| found.is_none() && counts_losses(cell))
+        if let Some((cell, _)) = cells
+            .iter()
+            .zip(&found)
+            .find(|(cell, found)| found.is_none() && counts_losses(cell))
         {
             return Err(format!(
                 "`{}` looks like a column of losses: write them with the effects, as in \
@@ -125,15 +144,20 @@ impl Layout {
             }
         };
         let missing = |heading: Heading| {
-            format!("the {} column is missing: add it, or correct its heading", heading.name())
+            format!(
+                "the {} column is missing: add it, or correct its heading",
+                heading.name()
+            )
         };
         let scores = match (find(Winner)?, find(Loser)?, find(Melee)?) {
             (Some(winner), Some(loser), None) => Some([winner, loser]),
             (None, None, both) => both.map(|both| [both; 2]),
             (_, _, Some(_)) => {
-                return Err("there is a melee score for both sides beside a winner's or loser's \
+                return Err(
+                    "there is a melee score for both sides beside a winner's or loser's \
                             column: keep one or the other"
-                    .to_owned());
+                        .to_owned(),
+                );
             }
             (None, ..) => return Err(missing(Winner)),
             _ => return Err(missing(Loser) + " (head it `Melee Score` if both sides share one)"),
@@ -153,8 +177,16 @@ impl Layout {
 }
 
 fn counts_losses(heading: &str) -> bool {
-    const NAMES: [&str; 8] =
-        ["sp", "sps", "loss", "losses", "strength", "casualties", "damage", "hits"];
+    const NAMES: [&str; 8] = [
+        "sp",
+        "sps",
+        "loss",
+        "losses",
+        "strength",
+        "casualties",
+        "damage",
+        "hits",
+    ];
     let words = words(heading);
     words.len() <= 3 && words.iter().any(|word| NAMES.contains(&word.as_str()))
 }
@@ -163,17 +195,30 @@ fn counts_losses(heading: &str) -> bool {
 fn take_up_banner(found: &mut [Option<Heading>], above: &[String]) {
     use Heading::*;
     let is_ranged = |cell: &String| {
-        let kinds: Vec<Heading> =
-            words(&excerpt(cell)).iter().filter_map(|word| Heading::of(word)).collect();
-        kinds.contains(&Ranged) && !kinds.iter().any(|kind| matches!(kind, Melee | Winner | Loser))
+        let kinds: Vec<Heading> = words(&excerpt(cell))
+            .iter()
+            .filter_map(|word| Heading::of(word))
+            .collect();
+        kinds.contains(&Ranged)
+            && !kinds
+                .iter()
+                .any(|kind| matches!(kind, Melee | Winner | Loser))
     };
-    let Some(first) = above.iter().position(is_ranged).filter(|&first| first < found.len()) else {
+    let Some(first) = above
+        .iter()
+        .position(is_ranged)
+        .filter(|&first| first < found.len())
+    else {
         return;
     };
     let next = (first + 1..above.len()).find(|&at| !tidy(&above[at]).is_empty());
     let end = next.unwrap_or(usize::MAX).min(found.len());
     let spanned = &mut found[first..end];
-    if spanned.iter().flatten().all(|heading| matches!(heading, Score | Effect)) {
+    if spanned
+        .iter()
+        .flatten()
+        .all(|heading| matches!(heading, Score | Effect))
+    {
         spanned
             .iter_mut()
             .flatten()
@@ -187,10 +232,17 @@ fn settle(mut found: Vec<Option<Heading>>) -> Vec<Option<Heading>> {
     for at in 0..found.len() {
         let has = |kinds: &[Heading]| found.iter().flatten().any(|found| kinds.contains(found));
         let melee_scores = has(&[Winner, Loser, Melee]);
-        let left = found[..at].iter().flatten().rfind(|heading| !heading.is_effect());
+        let left = found[..at]
+            .iter()
+            .flatten()
+            .rfind(|heading| !heading.is_effect());
         found[at] = match found[at] {
             Some(Score) if has(&[RangedEffect]) && !has(&[Ranged]) => {
-                Some(if melee_scores || !has(&[MeleeEffect]) { Ranged } else { Melee })
+                Some(if melee_scores || !has(&[MeleeEffect]) {
+                    Ranged
+                } else {
+                    Melee
+                })
             }
             Some(Score) => Some(Melee),
             Some(Effect) if !has(&[Ranged]) || has(&[RangedEffect]) => Some(MeleeEffect),

@@ -72,9 +72,16 @@ pub struct Table {
 
 /// The built-in tables, by name.
 pub static BUILT_IN: LazyLock<[(&str, Table); 2]> = LazyLock::new(|| {
-    [("standard", include_str!("standard.csv")), ("sixes", include_str!("sixes.csv"))].map(
-        |(name, csv)| (name, Table::from_bytes(name, csv.as_bytes()).expect("a built-in table")),
-    )
+    [
+        ("standard", include_str!("standard.csv")),
+        ("sixes", include_str!("sixes.csv")),
+    ]
+    .map(|(name, csv)| {
+        (
+            name,
+            Table::from_bytes(name, csv.as_bytes()).expect("a built-in table"),
+        )
+    })
 });
 
 impl Table {
@@ -113,7 +120,10 @@ impl Table {
 
     /// What a row, counted from 1, adds to those below it.
     pub fn effect(&self, column: Column, row: usize) -> Option<String> {
-        self.ladder(column).rows().get(row.checked_sub(1)?).map(Effects::to_string)
+        self.ladder(column)
+            .rows()
+            .get(row.checked_sub(1)?)
+            .map(Effects::to_string)
     }
 
     /// The same table with other thresholds in one column.
@@ -123,14 +133,22 @@ impl Table {
     pub fn with_thresholds(&self, column: Column, thresholds: &[i32]) -> Result<Self> {
         let rows = self.thresholds(column).len();
         let fault = if thresholds.len() != rows {
-            Some(format!("the table has {rows} rows, so give {rows} thresholds"))
-        } else if thresholds.iter().any(|score| !(0..=MOST_THRESHOLD).contains(score)) {
+            Some(format!(
+                "the table has {rows} rows, so give {rows} thresholds"
+            ))
+        } else if thresholds
+            .iter()
+            .any(|score| !(0..=MOST_THRESHOLD).contains(score))
+        {
             Some(format!("thresholds run from 0 to {MOST_THRESHOLD}"))
         } else {
-            thresholds.windows(2).position(|pair| pair[0] >= pair[1]).map(|at| {
-                let (row, below) = (at + 2, thresholds[at]);
-                format!("row {row} must need more than the {below} of the row below it")
-            })
+            thresholds
+                .windows(2)
+                .position(|pair| pair[0] >= pair[1])
+                .map(|at| {
+                    let (row, below) = (at + 2, thresholds[at]);
+                    format!("row {row} must need more than the {below} of the row below it")
+                })
         };
         if let Some(problem) = fault {
             return Err(Error::setting(&column.to_string(), problem));
@@ -178,17 +196,25 @@ impl Table {
     }
 
     pub(crate) fn ladder(&self, column: Column) -> &Ladder {
-        if column == Column::Ranged { &self.ranged } else { &self.melee }
+        if column == Column::Ranged {
+            &self.ranged
+        } else {
+            &self.melee
+        }
     }
 
     /// The highest row that a score reaches, or 0.
     #[inline]
     pub(crate) fn row_reached(&self, column: Column, score: i32) -> usize {
-        self.thresholds(column).partition_point(|&threshold| threshold <= score)
+        self.thresholds(column)
+            .partition_point(|&threshold| threshold <= score)
     }
 
     pub(crate) fn has(&self, condition: &str) -> bool {
-        self.melee.first_with(&[condition]).or(self.ranged.first_with(&[condition])).is_some()
+        self.melee
+            .first_with(&[condition])
+            .or(self.ranged.first_with(&[condition]))
+            .is_some()
     }
 
     /// Every condition that the table names, in lower case.

@@ -20,18 +20,26 @@ pub struct Fault {
 
 impl Fault {
     pub fn anywhere(problem: impl Into<String>) -> Self {
-        Self { line: None, problem: problem.into() }
+        Self {
+            line: None,
+            problem: problem.into(),
+        }
     }
 }
 
 impl Line {
     pub fn fault(&self, problem: impl Into<String>) -> Fault {
-        Fault { line: Some(self.number), problem: problem.into() }
+        Fault {
+            line: Some(self.number),
+            problem: problem.into(),
+        }
     }
 
     fn cell(&self, at: usize) -> Result<String, Fault> {
-        let text =
-            self.cells.get(at).map_or(String::new(), |cell| tidy(formula::unshield(cell.trim())));
+        let text = self
+            .cells
+            .get(at)
+            .map_or(String::new(), |cell| tidy(formula::unshield(cell.trim())));
         // Markdown's bold is no part of a name.
         let text = tidy(&text.replace("**", ""));
         let error = text.starts_with('#') && (text.ends_with(['?', '!']) || text == "#N/A");
@@ -60,7 +68,10 @@ pub fn table(bytes: &[u8]) -> Result<Table, Fault> {
         [] => Err(Fault::anywhere(NO_HEADER)),
         [(_, lines)] => from_lines(lines),
         _ => {
-            let names: Vec<_> = sheets.iter().map(|s| format!("`{}`", excerpt(&s.0))).collect();
+            let names: Vec<_> = sheets
+                .iter()
+                .map(|s| format!("`{}`", excerpt(&s.0)))
+                .collect();
             let names = list(&names, "and");
             Err(Fault::anywhere(format!(
                 "sheets {names} each hold a table: save the one you mean by itself"
@@ -70,13 +81,21 @@ pub fn table(bytes: &[u8]) -> Result<Table, Fault> {
 }
 
 fn from_lines(lines: &[Line]) -> Result<Table, Fault> {
-    let Frame { header, layout, body } = Frame::of(lines)?;
+    let Frame {
+        header,
+        layout,
+        body,
+    } = Frame::of(lines)?;
     let ([winner, loser], melee) = half(&body, layout.melee, ["winner's", "loser's"])?;
     let ([scores], ranged) = half(&body, layout.ranged, ["ranged"])?;
     if melee.top() + ranged.top() == 0 {
         return Err(header.fault("there are no rows under the headings: add at least one"));
     }
-    Ok(Table { thresholds: [winner, loser, scores], melee, ranged })
+    Ok(Table {
+        thresholds: [winner, loser, scores],
+        melee,
+        ranged,
+    })
 }
 
 struct Row<'a, const N: usize> {
@@ -99,7 +118,9 @@ fn half<const N: usize>(
             break;
         }
     }
-    let falls = rows.windows(2).filter(|pair| pair[0].scores[0].from > pair[1].scores[0].from);
+    let falls = rows
+        .windows(2)
+        .filter(|pair| pair[0].scores[0].from > pair[1].scores[0].from);
     let downwards = falls.count() * 2 >= rows.len().max(1);
     for pair in rows.windows(2) {
         for (at, name) in names.iter().enumerate() {
@@ -111,15 +132,22 @@ fn half<const N: usize>(
         rows.reverse();
     }
     // "0-3: no effect" is row 0, which every table has without saying so.
-    if rows.first().is_some_and(|r| r.effects.is_empty() && r.scores.iter().all(|s| s.is_lowest()))
+    if rows
+        .first()
+        .is_some_and(|r| r.effects.is_empty() && r.scores.iter().all(|s| s.is_lowest()))
     {
         rows.remove(0);
     }
     if let Some(over) = rows.get(MOST_ROWS) {
-        return Err(over.line.fault(format!("the table is over the limit of {MOST_ROWS} rows")));
+        return Err(over
+            .line
+            .fault(format!("the table is over the limit of {MOST_ROWS} rows")));
     }
     let thresholds = std::array::from_fn(|at| rows.iter().map(|row| row.scores[at].from).collect());
-    Ok((thresholds, Ladder::new(rows.into_iter().map(|row| row.effects).collect())))
+    Ok((
+        thresholds,
+        Ladder::new(rows.into_iter().map(|row| row.effects).collect()),
+    ))
 }
 
 /// `None` if this half of the line is blank, as where one half is the shorter.
@@ -130,7 +158,10 @@ fn row<'a, const N: usize>(
     names: [&str; N],
 ) -> Result<Option<Row<'a, N>>, Fault> {
     let blank = |text: &str| text.chars().all(|c| c == '-');
-    let texts = places.iter().map(|&at| line.cell(at)).collect::<Result<Vec<_>, _>>()?;
+    let texts = places
+        .iter()
+        .map(|&at| line.cell(at))
+        .collect::<Result<Vec<_>, _>>()?;
     let effect = line.cell(effect)?;
     if texts.iter().all(|text| blank(text))
         && Effects::read(&effect).is_ok_and(|none| none.is_empty())
@@ -164,7 +195,11 @@ fn row<'a, const N: usize>(
         );
     }
     let effects = Effects::read(&effect).map_err(|problem| line.fault(problem))?;
-    Ok(Some(Row { line, scores, effects }))
+    Ok(Some(Row {
+        line,
+        scores,
+        effects,
+    }))
 }
 
 /// `04-Jul`, `4/7/2026`, or a workbook's own date.
@@ -175,7 +210,11 @@ fn is_a_date(text: &str) -> bool {
 }
 
 fn check_order(before: Score, after: Score, downwards: bool, name: &str) -> Result<(), String> {
-    let (lower, upper) = if downwards { (after, before) } else { (before, after) };
+    let (lower, upper) = if downwards {
+        (after, before)
+    } else {
+        (before, after)
+    };
     if lower.from >= upper.from {
         let way = if downwards { "fall" } else { "rise" };
         return Err(format!(

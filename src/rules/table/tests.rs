@@ -85,7 +85,11 @@ fn each_kind_of_text_gives_the_clean_table() {
             "sep=;\nwinner;loser;effect\n4;6;Disordered\n8;12;1 SP\n12;18;Retire + 2 SP\n",
         ),
     ] {
-        assert_eq!(read(text).map_err(|error| error.to_string()), Ok(clean.clone()), "{kind}");
+        assert_eq!(
+            read(text).map_err(|error| error.to_string()),
+            Ok(clean.clone()),
+            "{kind}"
+        );
     }
 }
 
@@ -93,7 +97,10 @@ fn each_kind_of_text_gives_the_clean_table() {
 fn each_encoding_gives_the_same_table() {
     let text = CLEAN.replace("Retire", "Déroute");
     let units = |bytes: fn(u16) -> [u8; 2], mark: &str| {
-        format!("{mark}{text}").encode_utf16().flat_map(bytes).collect()
+        format!("{mark}{text}")
+            .encode_utf16()
+            .flat_map(bytes)
+            .collect()
     };
     let windows = text.chars().map(|letter| letter as u8).collect();
     let encoded: [Vec<u8>; 5] = [
@@ -104,26 +111,46 @@ fn each_encoding_gives_the_same_table() {
         windows,
     ];
     for bytes in encoded {
-        assert_eq!(Table::from_bytes("t", &bytes).unwrap(), read(&text).unwrap());
+        assert_eq!(
+            Table::from_bytes("t", &bytes).unwrap(),
+            read(&text).unwrap()
+        );
     }
 }
 
 #[test]
 fn what_is_wrong_or_ambiguous_is_refused_with_its_line() {
-    let long =
-        (1..=101).fold("winner,loser,effect\n".to_owned(), |text, n| format!("{text}{n},{n},x\n"));
+    let long = (1..=101).fold("winner,loser,effect\n".to_owned(), |text, n| {
+        format!("{text}{n},{n},x\n")
+    });
     for (text, line, cause) in [
         (CLEAN.replace("8,12", "4,12").as_str(), 3, "must rise"),
         (&CLEAN.replace("8,12", "8.5,12"), 3, "whole number"),
         (&CLEAN.replace("8,12", "8,"), 3, "missing"),
-        (&CLEAN.replace("1 SP loss", "#NAME?").replace('\n', "\r\n"), 3, "formula"),
-        (&CLEAN.replace("1 SP loss", "\"1 SP loss"), 3, "never closed"),
+        (
+            &CLEAN.replace("1 SP loss", "#NAME?").replace('\n', "\r\n"),
+            3,
+            "formula",
+        ),
+        (
+            &CLEAN.replace("1 SP loss", "\"1 SP loss"),
+            3,
+            "never closed",
+        ),
         (&CLEAN.replace("1 SP loss", "1.5 SP"), 3, "whole number"),
         (&CLEAN.replace("Disordered", ""), 2, "no effect"),
         (&CLEAN.replace("loser", "winner"), 1, "both read as"),
         (&format!("{CLEAN}\n{CLEAN}"), 6, "second table"),
-        ("effect,winner,loser\nRetire,4,6\nSurrender,,\n", 3, "missing"),
-        ("winner,loser,effect,SP\n4,6,Retire,1\n", 1, "column of losses"),
+        (
+            "effect,winner,loser\nRetire,4,6\nSurrender,,\n",
+            3,
+            "missing",
+        ),
+        (
+            "winner,loser,effect,SP\n4,6,Retire,1\n",
+            1,
+            "column of losses",
+        ),
         ("score,effect\n04-Jul,Retire", 2, "took for a date"),
         (&long, 102, "100 rows"),
     ] {
@@ -139,9 +166,15 @@ fn what_is_wrong_or_ambiguous_is_refused_with_its_line() {
 fn a_banner_says_which_columns_are_ranged() {
     let both =
         read("Melee,,,Ranged,\nWinner,Loser,Effect,Score,Effect\n4,6,Shaken,5,Pinned").unwrap();
-    assert_eq!(Column::ALL.map(|column| both.thresholds(column)), [[4], [6], [5]]);
+    assert_eq!(
+        Column::ALL.map(|column| both.thresholds(column)),
+        [[4], [6], [5]]
+    );
     let alone = read("Ranged fire table\nScore,Effect\n5,Pinned").unwrap();
-    assert_eq!(Column::ALL.map(|column| alone.thresholds(column).len()), [0, 0, 1]);
+    assert_eq!(
+        Column::ALL.map(|column| alone.thresholds(column).len()),
+        [0, 0, 1]
+    );
 }
 
 #[test]
@@ -149,15 +182,24 @@ fn known_conditions_are_found_whatever_their_punctuation() {
     let table =
         read("score,effect\n4,\"Pinned, for a turn\"\n8,Retire & Disordered\n12,Surrender!")
             .unwrap();
-    assert_eq!(table.conditions(), ["pinned, for a turn", "retire", "disordered", "surrender!"]);
-    assert_eq!(table.ladder(Column::Winner).first_with(&["surrender"]), Some(3));
+    assert_eq!(
+        table.conditions(),
+        ["pinned, for a turn", "retire", "disordered", "surrender!"]
+    );
+    assert_eq!(
+        table.ladder(Column::Winner).first_with(&["surrender"]),
+        Some(3)
+    );
 }
 
 #[test]
 fn a_winner_who_scores_17_inflicts_what_the_author_says() {
     let table = Table::standard();
     let row = table.row_reached(Column::Winner, 17);
-    assert_eq!(table.ladder(Column::Winner).inflicted(row), "Disordered, Retire and 2 SP");
+    assert_eq!(
+        table.ladder(Column::Winner).inflicted(row),
+        "Disordered, Retire and 2 SP"
+    );
 }
 
 proptest! {

@@ -22,7 +22,9 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<(String, Vec<Line>)>, Fault> {
 }
 
 fn unreadable(cause: impl std::fmt::Display) -> Fault {
-    Fault::anywhere(format!("not a readable xlsx or ods file ({cause}): save it again, or as CSV"))
+    Fault::anywhere(format!(
+        "not a readable xlsx or ods file ({cause}): save it again, or as CSV"
+    ))
 }
 
 fn too_large() -> Fault {
@@ -38,8 +40,12 @@ fn unpack(bytes: &[u8]) -> Result<Option<String>, Fault> {
     for index in 0..archive.len() {
         let mut unpacked = Vec::new();
         let file = archive.by_index(index).map_err(unreadable)?;
-        file.take(room + 1).read_to_end(&mut unpacked).map_err(unreadable)?;
-        room = room.checked_sub(unpacked.len() as u64).ok_or_else(too_large)?;
+        file.take(room + 1)
+            .read_to_end(&mut unpacked)
+            .map_err(unreadable)?;
+        room = room
+            .checked_sub(unpacked.len() as u64)
+            .ok_or_else(too_large)?;
         if content == Some(index) {
             text = Some(String::from_utf8_lossy(&unpacked).into_owned());
         }
@@ -50,8 +56,12 @@ fn unpack(bytes: &[u8]) -> Result<Option<String>, Fault> {
 /// The area out to each sheet's last value, which the ods reader holds in memory whole.
 fn ods_cells(content: &str) -> usize {
     let repeats = |tag: &str| {
-        let count = tag.split_once("-repeated=").map(|(_, rest)| rest.trim_matches(['"', '\'']));
-        count.and_then(|count| count.split(['"', '\'']).next()?.parse().ok()).unwrap_or(1_u32)
+        let count = tag
+            .split_once("-repeated=")
+            .map(|(_, rest)| rest.trim_matches(['"', '\'']));
+        count
+            .and_then(|count| count.split(['"', '\'']).next()?.parse().ok())
+            .unwrap_or(1_u32)
     };
     let (mut cells, mut row, mut column, mut width, mut area) = (0_usize, 0_u32, 0_u32, 0, 0);
     for tag in content.split('<') {
@@ -72,15 +82,20 @@ fn ods_cells(content: &str) -> usize {
 
 /// A hidden sheet is an old draft.
 fn visible(sheets: &[Sheet]) -> Vec<String> {
-    let shown = sheets.iter().filter(|sheet| sheet.visible == SheetVisible::Visible);
+    let shown = sheets
+        .iter()
+        .filter(|sheet| sheet.visible == SheetVisible::Visible);
     shown.map(|sheet| sheet.name.clone()).collect()
 }
 
 fn ods(bytes: &[u8]) -> Result<Vec<(String, Vec<Line>)>, Fault> {
     let mut book = Ods::new(Cursor::new(bytes)).map_err(unreadable)?;
     let shown = visible(book.sheets_metadata());
-    let sheets = book.worksheets().into_iter().filter(|sheet| shown.contains(&sheet.0)).map(
-        |(name, range)| {
+    let sheets = book
+        .worksheets()
+        .into_iter()
+        .filter(|sheet| shown.contains(&sheet.0))
+        .map(|(name, range)| {
             // A range starts at its first used cell.
             let (top, left) = range.start().unwrap_or_default();
             let mut cells = Cells::default();
@@ -88,8 +103,7 @@ fn ods(bytes: &[u8]) -> Result<Vec<(String, Vec<Line>)>, Fault> {
                 cells.add((top + row as u32, left + column as u32), data)?;
             }
             Ok((name, cells.lines()))
-        },
-    );
+        });
     sheets.collect()
 }
 
@@ -98,7 +112,9 @@ fn xlsx(bytes: &[u8]) -> Result<Vec<(String, Vec<Line>)>, Fault> {
     let mut sheets = Vec::new();
     for name in visible(book.sheets_metadata()) {
         // A sheet that holds only a chart has no cells to read.
-        let Ok(mut reader) = book.worksheet_cells_reader(&name) else { continue };
+        let Ok(mut reader) = book.worksheet_cells_reader(&name) else {
+            continue;
+        };
         let mut cells = Cells::default();
         while let Some(cell) = reader.next_cell().map_err(unreadable)? {
             cells.add(cell.get_position(), &cell.get_value().clone().into())?;
@@ -137,10 +153,16 @@ impl Cells {
     fn lines(self) -> Vec<Line> {
         let width = self.rows.values().map(Vec::len).max().unwrap_or(0);
         let lines =
-            self.rows.into_iter().take(MOST_CELLS / width.max(1)).map(|(row, mut cells)| {
-                cells.resize(width, String::new());
-                Line { number: row as usize + 1, cells }
-            });
+            self.rows
+                .into_iter()
+                .take(MOST_CELLS / width.max(1))
+                .map(|(row, mut cells)| {
+                    cells.resize(width, String::new());
+                    Line {
+                        number: row as usize + 1,
+                        cells,
+                    }
+                });
         lines.collect()
     }
 }

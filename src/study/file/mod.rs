@@ -73,7 +73,10 @@ impl Study {
         // A web page's spaces are not TOML's.
         let text = input::decode(&input::read(path)?).replace('\u{a0}', " ");
         let study = Self::read(&path.display().to_string(), &text, path.parent())?;
-        Ok(Self { path: Some(path.to_owned()), ..study })
+        Ok(Self {
+            path: Some(path.to_owned()),
+            ..study
+        })
     }
 
     /// Paths start from `folder`. Without one, no file is read.
@@ -83,20 +86,33 @@ impl Study {
 
     /// A melee under its defaults, for when it has no scenarios.
     pub fn melee(&self) -> Result<Grid> {
-        let reader = Reader { defaults: &self.defaults, rulebook: &self.rulebook };
+        let reader = Reader {
+            defaults: &self.defaults,
+            rulebook: &self.rulebook,
+        };
         let melee = reader.grid(Mechanic::CancelSum.game(false), &Section::default(), &[]);
         melee.map_err(|error| sections::named(error, &self.name))
     }
 
     /// Those of its sweeps and scenarios.
     pub fn grids(&self) -> impl Iterator<Item = &Grid> {
-        self.sweeps.iter().map(|sweep| &sweep.grid).chain(self.fights.grids())
+        self.sweeps
+            .iter()
+            .map(|sweep| &sweep.grid)
+            .chain(self.fights.grids())
     }
 
     /// Every file that it was read from.
     pub fn files(&self) -> Vec<PathBuf> {
-        let books = self.grids().map(|grid| &grid.rulebook).chain([&self.rulebook]);
-        books.flat_map(|book| book.files()).map(Path::to_owned).chain(self.path.clone()).collect()
+        let books = self
+            .grids()
+            .map(|grid| &grid.rulebook)
+            .chain([&self.rulebook]);
+        books
+            .flat_map(|book| book.files())
+            .map(Path::to_owned)
+            .chain(self.path.clone())
+            .collect()
     }
 
     /// Whether it asks for a table to be audited and tuned.
@@ -113,7 +129,10 @@ impl Study {
         let sections = sections?;
         let rulebook = Arc::new(rulebook::read(&sections, folder)?);
         let defaults = &sections.defaults;
-        let reader = Reader { defaults, rulebook: &rulebook };
+        let reader = Reader {
+            defaults,
+            rulebook: &rulebook,
+        };
         let mut sweeps: Vec<Sweep> = Vec::new();
         for section in &sections.sweeps {
             let sweep = reader.sweep(section)?;
@@ -151,7 +170,11 @@ impl Study {
             games.push(Mechanic::CancelSum.game(false));
         }
         let others = [&Options::NAMES[..], &SWEEP_KEYS[2..], &["format"]].concat();
-        for entry in defaults.entries.iter().filter(|entry| !others.contains(&entry.key.as_str())) {
+        for entry in defaults
+            .entries
+            .iter()
+            .filter(|entry| !others.contains(&entry.key.as_str()))
+        {
             if games.iter().all(|game| game.find(&entry.key).is_none()) {
                 return Err(entry.blame(&unknown_key(games[0], &entry.key, &others)));
             }

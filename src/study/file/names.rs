@@ -5,14 +5,21 @@ use crate::words::excerpt;
 
 const MOST_LETTERS: usize = 60;
 /// What a run writes beside the sweeps' folders.
-const OURS: [&str; 4] = ["balance", "report.html", "convergence.png", "convergence.svg"];
+const OURS: [&str; 4] = [
+    "balance",
+    "report.html",
+    "convergence.png",
+    "convergence.svg",
+];
 
 pub fn check<'a>(name: &str, mut taken: impl Iterator<Item = &'a str>) -> Result<()> {
     let lower = name.to_lowercase();
     let plain = |c: char| c.is_alphanumeric() || " -_.,+()'&!".contains(c);
     let stem = lower.split('.').next().unwrap_or_default().trim_end();
-    let numbered =
-        |device| stem.strip_prefix(device).is_some_and(|n: &str| n.parse::<u8>().is_ok());
+    let numbered = |device| {
+        stem.strip_prefix(device)
+            .is_some_and(|n: &str| n.parse::<u8>().is_ok())
+    };
     let problem = if name.is_empty() || name.chars().count() > MOST_LETTERS {
         format!("it must have 1 to {MOST_LETTERS} letters")
     } else if !name.chars().all(plain) || name.starts_with('.') || name.ends_with('.') {
@@ -27,5 +34,8 @@ pub fn check<'a>(name: &str, mut taken: impl Iterator<Item = &'a str>) -> Result
     } else {
         return Ok(());
     };
-    Err(Error::setting("name", format!("a sweep cannot be called `{}`: {problem}", excerpt(name))))
+    Err(Error::setting(
+        "name",
+        format!("a sweep cannot be called `{}`: {problem}", excerpt(name)),
+    ))
 }

@@ -31,27 +31,38 @@ impl<'a> Reader<'a> {
                 format!("this sweep has none: add {key} = \"{example}\""),
             ))
         };
-        let mechanic = self.get(section, "mechanic").ok_or_else(|| missing("mechanic", "scrud"));
-        let name = section.get("name").ok_or_else(|| missing("name", "my-sweep"));
+        let mechanic = self
+            .get(section, "mechanic")
+            .ok_or_else(|| missing("mechanic", "scrud"));
+        let name = section
+            .get("name")
+            .ok_or_else(|| missing("name", "my-sweep"));
         let own = [&SWEEP_KEYS[..], &Options::NAMES].concat();
         if mechanic.is_err() || name.is_err() {
             // The likelier fault is a misspelling of the missing key.
             section.check_keys(
-                &[own.clone(), Game::all().flat_map(Game::settings).map(|s| s.name).collect()]
-                    .concat(),
+                &[
+                    own.clone(),
+                    Game::all()
+                        .flat_map(Game::settings)
+                        .map(|s| s.name)
+                        .collect(),
+                ]
+                .concat(),
             )?;
         }
-        let game =
-            mechanic?.parse(str::parse::<Mechanic>)?.game(fight(self.get(section, "fight"))?);
+        let game = mechanic?
+            .parse(str::parse::<Mechanic>)?
+            .game(fight(self.get(section, "fight"))?);
         let grid = self.grid(game, section, &own)?;
         let figure = match self.get(section, "by") {
             Some(by) => by.parse(|text| Figure::read(&grid, "by", Some(text)))?,
             None => Figure::read(&grid, "by", None)?,
         };
         let measures = match self.get(section, "measures") {
-            Some(entry) => {
-                game.measures_named(&entry.values).map_err(|error| entry.blame(&error))?
-            }
+            Some(entry) => game
+                .measures_named(&entry.values)
+                .map_err(|error| entry.blame(&error))?,
             None => (0..game.measures.len()).collect(),
         };
         let (name, title) = (name?.text()?.trim().to_owned(), section.text("title")?);
@@ -67,10 +78,17 @@ impl<'a> Reader<'a> {
     }
 
     pub fn scenario(&self, section: &Section, number: usize, fights: Fights) -> Result<Fights> {
-        let mechanic = section.get("mechanic").map(|entry| entry.parse(str::parse)).transpose()?;
-        let game = mechanic.unwrap_or(Mechanic::CancelSum).game(fight(section.get("fight"))?);
-        if let Some(entry) =
-            section.entries.iter().find(|e| Options::NAMES.contains(&e.key.as_str()))
+        let mechanic = section
+            .get("mechanic")
+            .map(|entry| entry.parse(str::parse))
+            .transpose()?;
+        let game = mechanic
+            .unwrap_or(Mechanic::CancelSum)
+            .game(fight(section.get("fight"))?);
+        if let Some(entry) = section
+            .entries
+            .iter()
+            .find(|e| Options::NAMES.contains(&e.key.as_str()))
         {
             let problem = "all scenarios share it, so move it to [defaults]";
             return Err(entry.blame(&Error::setting(&entry.key, problem)));
@@ -80,12 +98,19 @@ impl<'a> Reader<'a> {
             let problem = || format!("`{}` is not a number: write weight = 2", excerpt(text));
             numbers::decimal(text).ok_or_else(|| Error::setting("weight", problem()))
         };
-        let weight = section.get("weight").map(|entry| entry.parse(weight)).transpose()?;
-        let name = section.text("name")?.unwrap_or_else(|| format!("scenario {number}"));
-        fights.scenario(&name, weight.unwrap_or(1.0), grid).map_err(|error| match &error {
-            Error::Setting { setting, .. } => section.blame_key(setting, &error),
-            _ => section.blame(&error),
-        })
+        let weight = section
+            .get("weight")
+            .map(|entry| entry.parse(weight))
+            .transpose()?;
+        let name = section
+            .text("name")?
+            .unwrap_or_else(|| format!("scenario {number}"));
+        fights
+            .scenario(&name, weight.unwrap_or(1.0), grid)
+            .map_err(|error| match &error {
+                Error::Setting { setting, .. } => section.blame_key(setting, &error),
+                _ => section.blame(&error),
+            })
     }
 
     /// The grid of a section, whose keys are `own` and its game's settings.
@@ -93,11 +118,15 @@ impl<'a> Reader<'a> {
         let mut grid = Grid::new(game, self.rulebook.clone());
         let inherited = (self.defaults.entries.iter())
             .filter(|entry| game.find(&entry.key).is_some() && section.get(&entry.key).is_none());
-        for entry in inherited.chain(&section.entries).filter(|e| !own.contains(&e.key.as_str())) {
+        for entry in inherited
+            .chain(&section.entries)
+            .filter(|e| !own.contains(&e.key.as_str()))
+        {
             if game.find(&entry.key).is_none() {
                 return Err(entry.blame(&unknown_key(game, &entry.key, own)));
             }
-            grid.read(&entry.key, &entry.values).map_err(|error| entry.blame(&error))?;
+            grid.read(&entry.key, &entry.values)
+                .map_err(|error| entry.blame(&error))?;
         }
         grid.check_size().map_err(|error| section.blame(&error))?;
         Ok(grid)
@@ -127,8 +156,11 @@ pub fn unknown_key(game: &Game, key: &str, own: &[&str]) -> Error {
     match game.setting(key) {
         Err(error @ Error::Setting { .. }) => error,
         _ => {
-            let known: Vec<&str> =
-                own.iter().copied().chain(game.settings().map(|s| s.name)).collect();
+            let known: Vec<&str> = own
+                .iter()
+                .copied()
+                .chain(game.settings().map(|s| s.name))
+                .collect();
             Error::unknown("key", key, &known)
         }
     }
@@ -147,7 +179,9 @@ pub fn goal(section: &Section) -> Result<WrittenGoal> {
             return Err(section.blame(&Error::setting("goal", problem)));
         }
     };
-    let scenario = section.text("scenario")?.filter(|name| !fold(name).is_empty());
+    let scenario = section
+        .text("scenario")?
+        .filter(|name| !fold(name).is_empty());
     Ok(WrittenGoal {
         scenario,
         figure,

@@ -16,14 +16,19 @@ pub fn read(sections: &Sections, folder: Option<&Path>) -> Result<Rulebook> {
     check_names(&sections.tables)?;
     for (name, section) in &sections.terrains {
         section.check_keys(&["grit", "shift"])?;
-        let known = rulebook.terrains().iter().find(|own| fold(&own.0) == fold(name));
+        let known = rulebook
+            .terrains()
+            .iter()
+            .find(|own| fold(&own.0) == fold(name));
         let Terrain { grit, shift } = known.map(|own| own.1).unwrap_or_default();
         let number = |key: &str, before: i32| {
             let read = |text: &str| {
                 let problem = format!("`{}` is not one whole number", excerpt(text));
                 numbers::whole(&fold(text)).ok_or_else(|| Error::setting(key, problem))
             };
-            section.get(key).map_or(Ok(before.into()), |entry| entry.parse(read))
+            section
+                .get(key)
+                .map_or(Ok(before.into()), |entry| entry.parse(read))
         };
         let terrain = Terrain::checked(number("grit", grit)?, number("shift", shift)?);
         rulebook.add_terrain(name, terrain.map_err(|error| section.blame(&error))?);
@@ -41,9 +46,10 @@ pub fn read(sections: &Sections, folder: Option<&Path>) -> Result<Rulebook> {
             },
             (None, Some(file)) => Table::clone(&*file.parse(|path| rulebook.open(path))?),
             _ => {
-                return Err(
-                    section.blame(&Error::setting(&excerpt(name), "give either `csv` or `file`"))
-                );
+                return Err(section.blame(&Error::setting(
+                    &excerpt(name),
+                    "give either `csv` or `file`",
+                )));
             }
         };
         rulebook.add_table(name, table);

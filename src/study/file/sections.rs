@@ -20,7 +20,11 @@ fn fault(line: usize, problem: impl Into<String>) -> Error {
 
 pub fn named(error: Error, study: &str) -> Error {
     match error {
-        Error::File { file, line, problem } if file.is_empty() => Error::file(study, line, problem),
+        Error::File {
+            file,
+            line,
+            problem,
+        } if file.is_empty() => Error::file(study, line, problem),
         error => error,
     }
 }
@@ -41,7 +45,10 @@ impl Entry {
     pub(super) fn text(&self) -> Result<&str> {
         match &self.values[..] {
             [only] => Ok(only),
-            _ => Err(fault(self.line, format!("{}: it takes one value, not a list", self.key))),
+            _ => Err(fault(
+                self.line,
+                format!("{}: it takes one value, not a list", self.key),
+            )),
         }
     }
 
@@ -62,7 +69,9 @@ impl Section {
     }
 
     pub fn text(&self, key: &str) -> Result<Option<String>> {
-        self.get(key).map(|entry| entry.text().map(str::to_owned)).transpose()
+        self.get(key)
+            .map(|entry| entry.text().map(str::to_owned))
+            .transpose()
     }
 
     pub fn blame(&self, error: &Error) -> Error {
@@ -70,11 +79,16 @@ impl Section {
     }
 
     pub fn blame_key(&self, key: &str, error: &Error) -> Error {
-        self.get(key).map_or_else(|| self.blame(error), |entry| entry.blame(error))
+        self.get(key)
+            .map_or_else(|| self.blame(error), |entry| entry.blame(error))
     }
 
     pub fn check_keys(&self, known: &[&str]) -> Result<()> {
-        match self.entries.iter().find(|entry| !known.contains(&entry.key.as_str())) {
+        match self
+            .entries
+            .iter()
+            .find(|entry| !known.contains(&entry.key.as_str()))
+        {
             Some(entry) => Err(entry.blame(&Error::unknown("key", &entry.key, known))),
             None => Ok(()),
         }
@@ -105,17 +119,26 @@ impl Sections {
         let top = DeTable::parse(text).map_err(|error| {
             let line = lines.at(error.span().map_or(0, |span| span.start));
             let written = text.lines().nth(line - 1).unwrap_or_default();
-            fault(line, format!("{}. {}", error.message().trim_end(), mend(written)))
+            fault(
+                line,
+                format!("{}. {}", error.message().trim_end(), mend(written)),
+            )
         })?;
         let mut sections = Self::default();
-        let mut keys: Vec<_> =
-            top.get_ref().iter().map(|(key, node)| (normal(key.get_ref()), key, node)).collect();
+        let mut keys: Vec<_> = top
+            .get_ref()
+            .iter()
+            .map(|(key, node)| (normal(key.get_ref()), key, node))
+            .collect();
         // A newer study may hold anything, so its version is the fault to name.
         keys.sort_by_key(|(key, ..)| key != "version");
         for (at, (key, written, node)) in keys.iter().enumerate() {
             let line = lines.at(written.span().start);
             if keys[..at].iter().any(|earlier| earlier.0 == *key) {
-                return Err(fault(line, format!("`{key}` is spelt in two ways: use one")));
+                return Err(fault(
+                    line,
+                    format!("`{key}` is spelt in two ways: use one"),
+                ));
             }
             match key.as_str() {
                 "version" => lines.entry(key, line, node)?.parse(check_version)?,
@@ -155,7 +178,10 @@ impl Lines {
     }
 
     fn entry(&self, key: &str, line: usize, node: &Node) -> Result<Entry> {
-        let items = node.get_ref().as_array().map_or(std::slice::from_ref(node), |items| items);
+        let items = node
+            .get_ref()
+            .as_array()
+            .map_or(std::slice::from_ref(node), |items| items);
         let values = items.iter().map(|item| match item.get_ref() {
             DeValue::String(text) => Ok(text.to_string()),
             DeValue::Integer(number) if number.radix() == 10 => Ok(number.as_str().to_owned()),
@@ -163,18 +189,34 @@ impl Lines {
             DeValue::Boolean(yes) => Ok(yes.to_string()),
             _ => Err(fault(
                 line,
-                format!("{}: write a number, text in quotes, or a [list] of them", excerpt(key)),
+                format!(
+                    "{}: write a number, text in quotes, or a [list] of them",
+                    excerpt(key)
+                ),
             )),
         });
-        Ok(Entry { key: key.to_owned(), values: values.collect::<Result<_>>()?, line })
+        Ok(Entry {
+            key: key.to_owned(),
+            values: values.collect::<Result<_>>()?,
+            line,
+        })
     }
 
     fn section(&self, name: &str, node: &Node) -> Result<Section> {
         let line = self.at(node.span().start);
         let heading = || {
-            fault(line, format!("write [{}] on a line of its own, above its keys", excerpt(name)))
+            fault(
+                line,
+                format!(
+                    "write [{}] on a line of its own, above its keys",
+                    excerpt(name)
+                ),
+            )
         };
-        let mut section = Section { line, entries: Vec::new() };
+        let mut section = Section {
+            line,
+            entries: Vec::new(),
+        };
         let mut seen = std::collections::HashSet::new();
         for (key, node) in node.get_ref().as_table().ok_or_else(heading)? {
             let entry = self.entry(&normal(key.get_ref()), self.at(key.span().start), node)?;
@@ -190,10 +232,16 @@ impl Lines {
     }
 
     fn named(&self, kind: &str, node: &Node) -> Result<Vec<(String, Section)>> {
-        let heading =
-            || fault(self.at(node.span().start), format!("give it a name: write [{kind}.NAME]"));
-        let table =
-            node.get_ref().as_table().filter(|t| t.values().all(|v| v.get_ref().is_table()));
+        let heading = || {
+            fault(
+                self.at(node.span().start),
+                format!("give it a name: write [{kind}.NAME]"),
+            )
+        };
+        let table = node
+            .get_ref()
+            .as_table()
+            .filter(|t| t.values().all(|v| v.get_ref().is_table()));
         let sections = table.ok_or_else(heading)?.iter();
         sections
             .map(|(name, node)| Ok((name.get_ref().to_string(), self.section(kind, node)?)))
@@ -207,13 +255,20 @@ impl Lines {
                 format!("write [[{kind}]], with two pairs of brackets"),
             )
         };
-        tables(node).ok_or_else(heading)?.iter().map(|node| self.section(kind, node)).collect()
+        tables(node)
+            .ok_or_else(heading)?
+            .iter()
+            .map(|node| self.section(kind, node))
+            .collect()
     }
 }
 
 fn tables<'a, 'b>(node: &'a Node<'b>) -> Option<&'a [Node<'b>]> {
     let items: &[Node] = node.get_ref().as_array()?;
-    items.iter().all(|item| item.get_ref().is_table()).then_some(items)
+    items
+        .iter()
+        .all(|item| item.get_ref().is_table())
+        .then_some(items)
 }
 
 fn normal(key: &str) -> String {
@@ -237,7 +292,10 @@ fn mend(line: &str) -> String {
     let Some((key, value)) = plain.split_once('=').or_else(|| plain.split_once(':')) else {
         return "Each line is a [heading], a `key = value` or a # comment".to_owned();
     };
-    let (key, value) = (excerpt(&normal(key)), value.split('#').next().unwrap_or(value).trim());
+    let (key, value) = (
+        excerpt(&normal(key)),
+        value.split('#').next().unwrap_or(value).trim(),
+    );
     let value = excerpt(value.trim_start_matches('[').trim_end_matches(']'));
     let quote = if value.contains('\\') { '\'' } else { '"' };
     let mended = format!("{key} = {quote}{value}{quote}");
