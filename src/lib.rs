@@ -40,12 +40,13 @@ mod engine;
 mod error;
 mod formula;
 mod input;
+mod mechanics;
 mod odds;
 #[cfg(feature = "cli")]
 mod report;
-mod rules;
 mod settings;
 mod study;
+mod table;
 #[cfg(test)]
 mod testing;
 mod words;
@@ -56,7 +57,7 @@ pub use balance::{Audit, Finding, Goals, Limits, Proposal, Tuning, audit, tune};
 pub use dice::Force;
 pub use engine::{Engine, Options};
 pub use error::Error;
+pub use mechanics::{Mechanic, Rolls};
 pub use odds::{Distribution, Estimate, Outcome};
-pub use rules::table::{Column, Table};
-pub use rules::{Mechanic, Rolls};
 pub use study::{Battle, Fights, Grid, Odds, Roll};
+pub use table::{Column, Table};

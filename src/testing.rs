@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::rules::{Matchup, Mechanic, Rulebook};
+use crate::mechanics::{Matchup, Mechanic, Rulebook};
 
 /// Property tests try the same cases on every run. `PROPTEST_CASES` asks for more, to fuzz.
 pub fn seeded(cases: u32) -> Config {

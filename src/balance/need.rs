@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use crate::dice::{MOST_DICE, Side};
 use crate::engine::Options;
 use crate::error::{Error, Result};
+use crate::mechanics::forces::FORCE;
 use crate::odds::Estimate;
-use crate::rules::forces::FORCE;
 use crate::settings::Setting;
 use crate::study::{Figure, Grid, Odds, Plan, Runner};
 

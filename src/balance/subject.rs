@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::average::Spot;
 use crate::engine::Options;
 use crate::error::{Error, Result};
-use crate::rules::cancel_sum::settings::{COMBAT, TABLE};
-use crate::rules::table::{Column, Table};
+use crate::mechanics::cancel_sum::settings::{COMBAT, TABLE};
 use crate::study::{Fights, Figure, Plan};
+use crate::table::{Column, Table};
 use crate::words::excerpt;
 
 pub struct Subject {

@@ -4,11 +4,11 @@ use super::console::Console;
 use super::request::Request;
 use crate::balance::{Audit, Limits, Subject};
 use crate::error::Result;
+use crate::mechanics::cancel_sum::settings::TABLE;
 use crate::report::study::{PAGE, page};
 use crate::report::{self, Encoding, Folder};
-use crate::rules::cancel_sum::settings::TABLE;
-use crate::rules::table::BUILT_IN;
 use crate::study::{Cache, Fights, Runner, Study};
+use crate::table::BUILT_IN;
 
 pub const FILE: &str = "audit.csv";
 

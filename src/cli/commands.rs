@@ -7,7 +7,7 @@ use clap_complete::Shell;
 
 use super::flags::{self, flag, switch};
 use crate::balance::{Goals, Limits};
-use crate::rules::Rolls;
+use crate::mechanics::Rolls;
 
 pub fn all() -> Command {
     Command::new("battleodds")

@@ -2,7 +2,7 @@
 
 use clap::{Arg, ArgAction};
 
-use crate::rules::{Game, Mechanic};
+use crate::mechanics::{Game, Mechanic};
 use crate::settings::{Kind, Setting};
 use crate::words::list;
 

@@ -6,7 +6,7 @@ use super::console::Console;
 use super::request::Request;
 use crate::error::{Error, Result};
 use crate::report::Folder;
-use crate::rules::table::Table;
+use crate::table::Table;
 
 pub fn init(request: &Request, console: &mut Console) -> Result<()> {
     let root = request.path("folder").unwrap_or(Path::new("."));

@@ -25,8 +25,8 @@ use clap::error::{ContextKind, ErrorKind as Usage};
 use self::console::Console;
 use self::request::Request;
 use crate::error::{Error, Result};
+use crate::mechanics::{Game, Mechanic};
 pub use crate::report::abandon_unfinished_files;
-use crate::rules::{Game, Mechanic};
 use crate::words::list;
 
 const BAD_INPUT: u8 = 2;

@@ -10,8 +10,8 @@ use clap::ArgMatches;
 use super::console::{Console, Format};
 use crate::engine::Options;
 use crate::error::{Error, Result};
+use crate::mechanics::{Game, Mechanic};
 use crate::report::Folder;
-use crate::rules::{Game, Mechanic};
 use crate::settings::yes_or_no;
 use crate::study::{Fights, Grid, Study};
 

@@ -4,9 +4,9 @@ use super::console::{Console, Format};
 use super::request::Request;
 use crate::engine::Options;
 use crate::error::Result;
+use crate::mechanics::Rolls;
 use crate::report::sweep_rows::{setting_columns, setting_fields};
 use crate::report::{Block, Field, Markup, Sheet};
-use crate::rules::Rolls;
 use crate::study::{Battle, Plan, Roll};
 
 pub fn roll(request: &Request, console: &mut Console) -> Result<()> {

@@ -5,9 +5,9 @@ use std::sync::OnceLock;
 
 use super::exact;
 use crate::dice::{MOST_DICE, Side};
-use crate::rules::cancel_sum::{self, Scoring, Standing};
-use crate::rules::edna::Track;
-use crate::rules::{Ending, Matchup, scrud};
+use crate::mechanics::cancel_sum::{self, Scoring, Standing};
+use crate::mechanics::edna::Track;
+use crate::mechanics::{Ending, Matchup, scrud};
 
 pub trait Contest: Sync {
     /// A round never takes a fight to a lower state, so states can be solved in order.

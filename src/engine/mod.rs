@@ -12,8 +12,8 @@ pub use options::{Engine, Options};
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
+use crate::mechanics::Matchup;
 use crate::odds::Tally;
-use crate::rules::Matchup;
 
 /// Under `auto`, the seconds that a matchup's exact odds may be expected to take.
 const CHEAP: f64 = 0.25;

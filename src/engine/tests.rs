@@ -7,9 +7,9 @@ use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 use super::*;
 use crate::dice::{Die, Side};
+use crate::mechanics::scrud::{Army, Line};
+use crate::mechanics::{Ending, Mechanic};
 use crate::odds::Joint;
-use crate::rules::scrud::{Army, Line};
-use crate::rules::{Ending, Mechanic};
 use crate::testing::{self, matchup};
 
 fn worked_out(matchup: &Matchup) -> Tally {

@@ -2,7 +2,7 @@
 
 use super::Listing;
 use crate::engine::Options;
-use crate::rules::cancel_sum::settings::COMBAT;
+use crate::mechanics::cancel_sum::settings::COMBAT;
 use crate::settings::{Kind, Setting};
 use crate::study::{Agreement, Grid};
 use crate::words::{capital, count, joined, shorten, thousands};

@@ -5,8 +5,8 @@ use super::sweep_rows::{ENGINE_COLUMNS, engine_fields, setting_columns, setting_
 use super::{Block, Document, Encoding, Field, Listing, Sheet};
 use crate::balance::{Need, Worth};
 use crate::engine::Options;
+use crate::mechanics::forces::FORCE;
 use crate::odds::{Scale, percent};
-use crate::rules::forces::FORCE;
 use crate::study::{Figure, Grid};
 use crate::words::{capital, count};
 

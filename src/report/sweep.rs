@@ -3,8 +3,8 @@
 use super::document::shown;
 use super::{Block, Listing, Matrix, method};
 use crate::dice::Side;
+use crate::mechanics::{Measure, Reading, Shape};
 use crate::odds::{Distribution, Estimate, Scale};
-use crate::rules::{Measure, Reading, Shape};
 use crate::study::{Digest, Odds};
 use crate::words::{capital, count};
 

@@ -8,7 +8,7 @@ use super::{Encoding, Field, Folder, Matrix, Sheet, SheetWriter};
 use crate::dice::Side;
 use crate::engine::{Engine, Options};
 use crate::error::Result;
-use crate::rules::Game;
+use crate::mechanics::Game;
 use crate::settings::Cell;
 use crate::study::{Answer, Digest, Plan, Runner, Sweep};
 

@@ -5,7 +5,7 @@ use super::document::{rounded, shown};
 use super::{Block, Document, Encoding, Field, Listing, Markup, Sheet, audit, method};
 use crate::balance::{Proposal, Subject, Tuning};
 use crate::odds::{Estimate, Scale};
-use crate::rules::table::{Column, Table};
+use crate::table::{Column, Table};
 use crate::words::{capital, joined, list, shorten};
 
 /// The files that a user may go on to edit.

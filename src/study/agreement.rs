@@ -3,8 +3,8 @@
 use super::{Answer, Grid, Odds};
 use crate::engine::{Options, exact, simulate};
 use crate::error::Result;
+use crate::mechanics::Matchup;
 use crate::odds::Outcome;
-use crate::rules::Matchup;
 
 /// The seconds that one matchup's exact odds may cost a run that did not ask for them.
 const CHEAP: f64 = 0.05;

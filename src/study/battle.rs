@@ -5,8 +5,8 @@ use std::fmt::Display;
 use super::{Grid, Odds, Plan, Roll, Runner};
 use crate::engine::Options;
 use crate::error::{Error, Result};
-use crate::rules::table::Table;
-use crate::rules::{Mechanic, Rolls};
+use crate::mechanics::{Mechanic, Rolls};
+use crate::table::Table;
 
 /// One battle: a mechanic, and one value for each of its settings.
 ///

@@ -6,8 +6,8 @@ use super::{Agreement, Answer, Figure, Grid, Odds, Plan, Runner, Test};
 use crate::dice::Side;
 use crate::engine::Options;
 use crate::error::Result;
+use crate::mechanics::{Reading, Shape};
 use crate::odds::Estimate;
-use crate::rules::{Reading, Shape};
 use crate::settings::{Cell, Setting};
 
 /// The most cells along one axis whose whole odds are kept.

@@ -3,7 +3,7 @@
 use super::{Grid, Plan};
 use crate::engine::{Engine, Options};
 use crate::error::{Error, Result};
-use crate::rules::Mechanic;
+use crate::mechanics::Mechanic;
 use crate::settings::Setting;
 use crate::words::{excerpt, fold, joined};
 

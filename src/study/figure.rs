@@ -5,8 +5,8 @@ use std::fmt;
 use super::{Grid, Odds};
 use crate::dice::Side;
 use crate::error::{Error, Result};
+use crate::mechanics::{Measure, Shape};
 use crate::odds::{Estimate, Outcome, Scale};
-use crate::rules::{Measure, Shape};
 use crate::settings::{choice, numbers};
 use crate::words::{capital, excerpt, fold, tidy};
 

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::{Battle, Odds, Plan, Runner};
 use crate::engine::Options;
 use crate::error::{Error, Result};
-use crate::rules::table::Table;
-use crate::rules::{Game, Matchup, Mechanic, Reading, Rulebook, Terrain};
+use crate::mechanics::{Game, Matchup, Mechanic, Reading, Rulebook, Terrain};
 use crate::settings::{Cell, Kind, Setting, Value};
+use crate::table::Table;
 use crate::words::{joined, shorten, thousands};
 
 const MOST_CELLS: usize = 1_000_000;

@@ -1,8 +1,8 @@
 //! The measures of one battle.
 
 use crate::error::Result;
+use crate::mechanics::{Game, Reading, Shape};
 use crate::odds::{Distribution, Estimate, Tally};
-use crate::rules::{Game, Reading, Shape};
 
 /// The odds of one battle: a [`Distribution`] for each of its mechanic's measures.
 ///

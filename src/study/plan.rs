@@ -10,8 +10,8 @@ use super::{Cache, Grid, Odds, agreement};
 use crate::engine::exact::{self, Cost};
 use crate::engine::{self, Engine, Options, Watch, simulate};
 use crate::error::{Error, Result};
+use crate::mechanics::{Matchup, Reading};
 use crate::odds::{Distribution, Tally};
-use crate::rules::{Matchup, Reading};
 use crate::settings::{Cell, Kind, Setting};
 use crate::words::list;
 

@@ -6,9 +6,9 @@ use super::{Grid, Odds};
 use crate::dice::Side;
 use crate::engine::stalled_phases;
 use crate::error::{Error, Result};
+use crate::mechanics::forces::{FORCE, MODIFIER};
+use crate::mechanics::{Cup, Matchup, Reading, Rolls, Story};
 use crate::odds::Outcome;
-use crate::rules::forces::{FORCE, MODIFIER};
-use crate::rules::{Cup, Matchup, Reading, Rolls, Story};
 
 /// For each of [`Rolls::NAMES`]: a setting that the mechanic must have, and the one that counts them.
 const ROLLED_FOR: [(&str, &str); 5] = [

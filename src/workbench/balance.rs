@@ -7,8 +7,8 @@ use super::state::{Faults, State, table_of};
 use crate::balance::{Audit, Subject, Tuning};
 use crate::odds::Scale;
 use crate::report::{self, Block, Document};
-use crate::rules::table::{Column, Table};
 use crate::study::{Fights, Runner, Sweep};
+use crate::table::{Column, Table};
 
 pub fn subject(fights: &Fights, sweep: &Sweep) -> Result<Subject, Faults> {
     Ok(Subject::new(

@@ -7,7 +7,7 @@ use super::Workbench;
 use super::state::{Faults, State, filled};
 use crate::dice::Side;
 use crate::engine::Options;
-use crate::rules::{Mark, Rolls, Shown};
+use crate::mechanics::{Mark, Rolls, Shown};
 use crate::study::{Battle, Digest};
 use crate::words::capital;
 

@@ -5,7 +5,7 @@ use serde_json::{Map, Value as Json, json};
 use super::Workbench;
 use crate::balance::Goals;
 use crate::engine::Options;
-use crate::rules::{Game, Mechanic};
+use crate::mechanics::{Game, Mechanic};
 use crate::settings::{Kind, Setting};
 use crate::study::{Fights, Grid, Study};
 use crate::words::{capital, joined};

@@ -19,10 +19,10 @@ use self::state::{Faults, State};
 use crate::balance::{Goals, Limits};
 use crate::engine::Watch;
 use crate::error::Result;
+use crate::mechanics::Rulebook;
 use crate::report::STYLE;
-use crate::rules::Rulebook;
-use crate::rules::table::Table;
 use crate::study::{Cache, Runner, Study};
+use crate::table::Table;
 
 /// The seconds that one piece of work may be expected to take.
 const PATIENCE: f64 = 10.0;

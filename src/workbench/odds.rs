@@ -5,10 +5,10 @@ use serde_json::{Value as Json, json};
 
 use super::Workbench;
 use super::state::{Faults, State};
+use crate::mechanics::Shape;
 use crate::odds::Scale;
 use crate::report::chart::{self, Shades, palette};
 use crate::report::{Block, Document, Matrix, sweep};
-use crate::rules::Shape;
 use crate::study::{Digest, Figure, Plan, Runner, Sweep};
 use crate::words::capital;
 

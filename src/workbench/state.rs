@@ -10,10 +10,10 @@ use super::Workbench;
 use crate::balance::Goals;
 use crate::engine::{Engine, Options};
 use crate::error::Error;
-use crate::rules::Mechanic;
-use crate::rules::table::{Column, Table};
+use crate::mechanics::Mechanic;
 use crate::settings::{choice, numbers};
 use crate::study::{Fights, Figure, Grid, Sweep};
+use crate::table::{Column, Table};
 use crate::words::{excerpt, thousands};
 
 const MOST_CELLS: usize = 10_000;

@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::dice::Side;
-use crate::rules::{Matchup, Reading, face};
+use crate::mechanics::{Matchup, Reading, face};
 use crate::study::Grid;
 use crate::words::{joined, shorten};
 

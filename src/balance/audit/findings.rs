@@ -6,7 +6,7 @@ use crate::balance::Subject;
 use crate::balance::average::Average;
 use crate::dice::Side;
 use crate::odds::{Estimate, Scale};
-use crate::rules::table::Column;
+use crate::table::Column;
 use crate::words::shorten;
 
 fn shown(chance: Estimate) -> String {

@@ -16,8 +16,8 @@ use super::Subject;
 use crate::engine::Options;
 use crate::error::Result;
 use crate::odds::Estimate;
-use crate::rules::table::{Column, Table};
 use crate::study::{Cache, Fights, Runner};
+use crate::table::{Column, Table};
 
 /// Examines the results table that some fights read.
 ///

@@ -6,11 +6,11 @@ use crate::balance::Subject;
 use crate::balance::average::{Average, Spot};
 use crate::dice::Side;
 use crate::error::{Error, Result};
+use crate::mechanics::cancel_sum::{quit_row, settings::QUIT_ON};
 use crate::odds::{Distribution, Estimate, Histogram};
-use crate::rules::cancel_sum::{quit_row, settings::QUIT_ON};
-use crate::rules::table::Column;
 use crate::settings::Value;
 use crate::study::{Answer, Runner};
+use crate::table::Column;
 
 #[derive(Default)]
 pub struct Survey {

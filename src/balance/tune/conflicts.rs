@@ -7,7 +7,7 @@ use super::wishes::{Target, Wish};
 use crate::engine::Watch;
 use crate::error::{Error, Result};
 use crate::odds::{Estimate, Scale};
-use crate::rules::table::Table;
+use crate::table::Table;
 
 /// The most missed bands that are each tried against every other.
 const MOST_EXPLAINED: usize = 5;

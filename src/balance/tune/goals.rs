@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 
 use super::notation::{Lock, band, locks, target};
 use crate::error::{Error, Result};
-use crate::rules::table::Column;
 use crate::settings::{numbers, yes_or_no};
+use crate::table::Column;
 use crate::words::{excerpt, position, tidy};
 
 const MOST_BANDS: usize = 100;

@@ -23,10 +23,10 @@ use self::wishes::{Profiles, Wish};
 use super::{Audit, Limits, Subject};
 use crate::engine::Options;
 use crate::error::Result;
+use crate::mechanics::cancel_sum::settings::COMBAT;
 use crate::odds::percent;
-use crate::rules::cancel_sum::settings::COMBAT;
-use crate::rules::table::{Column, Table};
 use crate::study::{Cache, Fights, Runner};
+use crate::table::{Column, Table};
 
 /// Where even the best fit misses by more than the tolerance, the smallest change may miss by
 /// this much more.

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::rules::table::{Column, MOST_ROWS};
 use crate::settings::{choice, numbers};
+use crate::table::{Column, MOST_ROWS};
 use crate::words::excerpt;
 
 /// A column and a row, either of which may be all of them.

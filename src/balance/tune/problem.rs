@@ -5,7 +5,7 @@ use super::notation::Lock;
 use super::profile::Formula;
 use super::wishes::{Target, Wish};
 use crate::error::{Error, Result};
-use crate::rules::table::{Column, MOST_THRESHOLD, Table};
+use crate::table::{Column, MOST_THRESHOLD, Table};
 
 /// Figures are whole numbers of this many to 1, so that equal misses are exactly equal and the
 /// smaller change wins.

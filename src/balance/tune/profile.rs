@@ -9,8 +9,8 @@ use std::collections::BTreeMap;
 use crate::balance::Subject;
 use crate::dice::Side;
 use crate::error::Result;
-use crate::rules::table::{Column, Table};
 use crate::study::{Answer, Runner};
+use crate::table::{Column, Table};
 
 /// Whose row a figure looks at, and among which fights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

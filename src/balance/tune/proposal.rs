@@ -3,7 +3,7 @@
 use super::wishes::{Profiles, Target, Wish};
 use crate::balance::Audit;
 use crate::odds::Scale;
-use crate::rules::table::{Column, Table};
+use crate::table::{Column, Table};
 
 /// A table that [`tune`](crate::tune) proposes.
 #[derive(Clone, Debug)]

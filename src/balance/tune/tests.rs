@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::rules::Mechanic;
+use crate::mechanics::Mechanic;
 use crate::study::Grid;
 use crate::testing::seeded;
 

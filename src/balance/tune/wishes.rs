@@ -6,8 +6,8 @@ use crate::balance::Subject;
 use crate::dice::Side;
 use crate::error::{Error, Result};
 use crate::odds::{Scale, percent};
-use crate::rules::table::{Column, Table};
 use crate::study::{Figure, Test};
+use crate::table::{Column, Table};
 use crate::words::{capital, count, excerpt, fold, hint, position};
 
 /// A band, ready to be worked out for any thresholds.

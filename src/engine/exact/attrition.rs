@@ -7,9 +7,9 @@ use std::rc::Rc;
 use super::chain::{Chain, FADED, solve};
 use super::cost::Cost;
 use crate::dice::{Die, Side};
+use crate::mechanics::Ending;
+use crate::mechanics::scrud::{Army, Fight, Line};
 use crate::odds::Tally;
-use crate::rules::Ending;
-use crate::rules::scrud::{Army, Fight, Line};
 
 type Lines = Rc<Vec<(Line, f64)>>;
 

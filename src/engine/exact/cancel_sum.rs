@@ -10,8 +10,8 @@ use super::counts::{Counts, add_scaled, can_be_weighed, census, weights};
 use super::family::Walk;
 use super::sheet::{Sheet, sum_of};
 use crate::dice::{Die, Pool, Side};
+use crate::mechanics::cancel_sum::{Cancel, Round};
 use crate::odds::Joint;
-use crate::rules::cancel_sum::{Cancel, Round};
 
 /// One way for a side to put dice on a score.
 #[derive(Clone, Copy)]

@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 
 use super::counts::add_scaled;
+use crate::mechanics::Ending;
 use crate::odds::{Tally, VANISHING};
-use crate::rules::Ending;
 
 pub trait Chain {
     /// A round never leads to a lower state.

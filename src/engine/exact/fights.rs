@@ -10,8 +10,8 @@ use super::cost::{Cost, HEAVY_BYTES};
 use super::family::{self, Walk};
 use crate::dice::Side;
 use crate::engine::contest::{self, Contest};
+use crate::mechanics::{Ending, Matchup, cancel_sum, scrud};
 use crate::odds::{Joint, Tally};
-use crate::rules::{Ending, Matchup, cancel_sum, scrud};
 
 /// A contest, and the odds of its pair in each state.
 struct Chained<'a, C, F>(&'a C, F);

@@ -15,8 +15,8 @@ pub use cost::Cost;
 
 use self::family::Walk;
 use crate::error::Result;
+use crate::mechanics::{Matchup, cancel_sum as cancel_sum_rules, scrud as scrud_rules};
 use crate::odds::Tally;
-use crate::rules::{Matchup, cancel_sum as cancel_sum_rules, scrud as scrud_rules};
 
 /// What one matchup would cost by itself.
 pub fn cost(matchup: &Matchup) -> Cost {

@@ -7,8 +7,8 @@ use super::cost::Cost;
 use super::counts::{Counts, add_scaled, can_be_weighed, census, weights};
 use super::family::Walk;
 use crate::dice::{Pool, Side};
+use crate::mechanics::scrud::Round;
 use crate::odds::Joint;
-use crate::rules::scrud::Round;
 
 /// Where the weights for `total` defeats in all begin. They run from none of them the defender's
 /// to all of them, so a smaller triangle is the start of a larger one.

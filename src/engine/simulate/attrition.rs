@@ -8,8 +8,8 @@ use super::stream::Dice;
 use super::{Counters, LANES};
 use crate::dice::{Die, Side};
 use crate::engine::Watch;
-use crate::rules::Ending;
-use crate::rules::scrud::{Army, Fight, WORN_OUT};
+use crate::mechanics::Ending;
+use crate::mechanics::scrud::{Army, Fight, WORN_OUT};
 
 /// A unit in each lane, as a number that sorts as its die does: a byte each for its score, its
 /// modifier and its sides. One that is not rolling has no score, and one that is gone is 0.

@@ -7,7 +7,7 @@ use super::hand::{HANDFUL, Hands, Tray, VECTORS};
 use super::stream::Dice;
 use super::{Kernel, LANES, Pairs, Rolling};
 use crate::dice::Side;
-use crate::rules::cancel_sum::{Cancel, Round};
+use crate::mechanics::cancel_sum::{Cancel, Round};
 
 pub struct Summing {
     hands: Hands,

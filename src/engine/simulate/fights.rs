@@ -11,8 +11,8 @@ use super::{Counters, Kernel, LANES, Pairs};
 use crate::dice::Side;
 use crate::engine::Watch;
 use crate::engine::contest::{self, Contest};
-use crate::rules::edna::Track;
-use crate::rules::{Ending, cancel_sum};
+use crate::mechanics::edna::Track;
+use crate::mechanics::{Ending, cancel_sum};
 
 type States<F> = [<<F as Field>::Contest as Contest>::State; LANES];
 

@@ -18,8 +18,8 @@ use self::stream::{Dice, Stream, StreamKey};
 use super::contest::Contest;
 use super::{Options, Watch, contest};
 use crate::dice::Side;
+use crate::mechanics::{Ending, Matchup};
 use crate::odds::Tally;
-use crate::rules::{Ending, Matchup};
 
 /// Battles that are rolled side by side. Like the batch sizes, it is part of what a seed means.
 const LANES: usize = 256;

@@ -7,7 +7,7 @@ use super::hand::{Hands, Row, Tray, VECTORS, row};
 use super::stream::Dice;
 use super::{Kernel, Pairs, Rolling};
 use crate::dice::Side;
-use crate::rules::scrud::Round;
+use crate::mechanics::scrud::Round;
 
 pub struct Pairing {
     hands: Hands,

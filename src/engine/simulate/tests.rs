@@ -8,8 +8,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::dice::{Die, Pool};
-use crate::rules::Mechanic;
-use crate::rules::scrud::Line;
+use crate::mechanics::Mechanic;
+use crate::mechanics::scrud::Line;
 use crate::testing;
 
 /// Every vector level that this machine has.
@@ -160,7 +160,11 @@ proptest! {
 }
 
 /// One lane's fight under attrition, by the plain rules: its losses and its ending.
-fn replay(fight: &crate::rules::scrud::Fight, drawn: &Drawn, lane: usize) -> ([u16; 2], [u16; 2]) {
+fn replay(
+    fight: &crate::mechanics::scrud::Fight,
+    drawn: &Drawn,
+    lane: usize,
+) -> ([u16; 2], [u16; 2]) {
     let (mut armies, mut drawn, mut gaps, mut rounds) = (fight.start(), drawn.iter(), [0; 2], 0);
     let ending =
         loop {

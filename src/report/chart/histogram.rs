@@ -3,9 +3,9 @@
 use super::canvas::{Canvas, Type, WIDTH};
 use super::plot::{Plot, Ruler};
 use super::{Chart, caption, palette};
+use crate::mechanics::Shape;
 use crate::odds::{Distribution, Scale};
 use crate::report::Matrix;
-use crate::rules::Shape;
 use crate::words::capital;
 
 const MOST_BARS: i32 = 60;

@@ -4,12 +4,12 @@ use super::canvas::{Canvas, Type, WIDTH};
 use super::palette::{self, FAINT, INK};
 use super::plot::{Plot, Ruler};
 use super::{Chart, caption};
+use crate::mechanics::Shape;
 use crate::odds::Scale;
 use crate::report::Matrix;
-use crate::rules::Shape;
-use crate::rules::table::Column;
 use crate::settings::Kind;
 use crate::study::spread;
+use crate::table::Column;
 
 const MOST_LINES: usize = 7;
 const MOST_NAMES: usize = 10;

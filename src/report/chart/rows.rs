@@ -2,9 +2,9 @@
 
 use super::canvas::{Canvas, MARGIN, Type, WIDTH};
 use super::{Chart, caption, palette};
+use crate::mechanics::Shape;
 use crate::odds::Scale;
 use crate::report::Matrix;
-use crate::rules::Shape;
 use crate::words::capital;
 
 const BAR: f64 = 26.0;

@@ -16,7 +16,7 @@ use super::{Fights, Figure, Grid};
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::input;
-use crate::rules::{Game, Mechanic, Rulebook};
+use crate::mechanics::{Game, Mechanic, Rulebook};
 
 const BUILT_IN: &str = include_str!("built-in.toml");
 

@@ -6,7 +6,7 @@ use super::sections::{Entry, Section};
 use super::{Sweep, WrittenGoal};
 use crate::engine::Options;
 use crate::error::{Error, Result};
-use crate::rules::{Game, Mechanic, Rulebook};
+use crate::mechanics::{Game, Mechanic, Rulebook};
 use crate::settings::{numbers, yes_or_no};
 use crate::study::{Fights, Figure, Grid};
 use crate::words::{excerpt, fold};

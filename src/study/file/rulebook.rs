@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::sections::{Section, Sections};
 use crate::error::{Error, Result};
-use crate::rules::table::Table;
-use crate::rules::{Rulebook, Terrain};
+use crate::mechanics::{Rulebook, Terrain};
 use crate::settings::numbers;
+use crate::table::Table;
 use crate::words::{excerpt, fold};
 
 pub fn read(sections: &Sections, folder: Option<&Path>) -> Result<Rulebook> {

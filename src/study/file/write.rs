@@ -4,7 +4,7 @@ use toml::{Table, Value};
 
 use super::Sweep;
 use super::sections::VERSION;
-use crate::rules::Rulebook;
+use crate::mechanics::Rulebook;
 use crate::settings::Kind;
 use crate::study::{Fights, Grid, Scenario};
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::dice::Side;
-use crate::rules::table::{Column, Ladder, Table};
+use crate::table::{Column, Ladder, Table};
 
 /// What happens when neither side is higher.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Round;
 use crate::dice::{Die, Pool, Side};
-use crate::rules::Ending;
+use crate::mechanics::Ending;
 
 #[derive(Clone, Debug)]
 pub struct Fight {

@@ -1,7 +1,7 @@
 //! Rolling, cancelling and adding up, the plain way.
 
 use crate::dice::{Pool, Side};
-use crate::rules::{Mark, Shown};
+use crate::mechanics::{Mark, Shown};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cancel {

@@ -2,7 +2,7 @@
 
 use super::{Round, Scoring};
 use crate::dice::Side;
-use crate::rules::Ending;
+use crate::mechanics::Ending;
 
 #[derive(Clone, Debug)]
 pub struct Fight {

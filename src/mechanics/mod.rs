@@ -11,7 +11,6 @@ mod measure;
 mod rulebook;
 pub mod scrud;
 mod story;
-pub mod table;
 
 pub use cup::{Cup, Rolls, face};
 pub use ending::Ending;

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::{Fight, Line, Losses, Round};
 use crate::dice::Side;
 use crate::error::Result;
-use crate::rules::{Cup, Ending, Mark, Shown, Story};
+use crate::mechanics::{Cup, Ending, Mark, Shown, Story};
 use crate::words::{count, joined, list};
 
 impl Round {

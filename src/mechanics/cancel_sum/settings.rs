@@ -1,7 +1,7 @@
 //! The settings of cancel-and-sum.
 
 use crate::dice::MOST_DICE;
-use crate::rules::forces::{FORCE, MAX_ROUNDS, MODIFIER, MODIFIERS};
+use crate::mechanics::forces::{FORCE, MAX_ROUNDS, MODIFIER, MODIFIERS};
 use crate::settings::{Kind, Scope, Setting};
 
 pub const MOST_GRIT: i32 = 1000;

@@ -14,11 +14,11 @@ pub use scoring::{Scoring, Ties};
 use self::settings::*;
 use super::ending::{FIGHT_MEASURES, FIGHT_RESULTS, ROUND_RESULTS};
 use super::forces::{self, FORCE, MAX_ROUNDS};
-use super::table::Column;
 use super::{Game, Idle, Matchup, Mechanic, Reading, Rulebook, Terrain};
 use crate::dice::{Force, MOST_DICE, Side};
 use crate::error::{Error, Result};
 use crate::settings::Cell;
+use crate::table::Column;
 use crate::words::{excerpt, hint};
 
 const ROUND: Game = Game {

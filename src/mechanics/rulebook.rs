@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::cancel_sum::settings::MOST_GRIT;
-use super::table::{BUILT_IN, Table};
 use crate::dice::MOST_MODIFIER;
 use crate::error::{Error, Result};
 use crate::settings::{Kind, Setting, Value, choice};
+use crate::table::{BUILT_IN, Table};
 use crate::words::{excerpt, hint, position};
 
 /// The cover that a side stands in, under either reading of `cover`.

@@ -2,9 +2,9 @@
 
 use super::Scoring;
 use crate::dice::Side;
+use crate::mechanics::ending::{RESULT, ROUND_RESULTS, result_place};
+use crate::mechanics::{Measure, Shape};
 use crate::odds::{Distribution, Histogram, Tally};
-use crate::rules::ending::{RESULT, ROUND_RESULTS, result_place};
-use crate::rules::{Measure, Shape};
 
 /// The winners, in the order of [`ROUND_RESULTS`].
 const WINNERS: [Option<Side>; 3] = [Some(Side::Attacker), None, Some(Side::Defender)];

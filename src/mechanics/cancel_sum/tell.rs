@@ -3,7 +3,7 @@
 use super::{Fight, Round, Scoring, Standing};
 use crate::dice::Side;
 use crate::error::Result;
-use crate::rules::{Cup, Ending, Mark, Story};
+use crate::mechanics::{Cup, Ending, Mark, Story};
 use crate::words::{count, joined};
 
 impl Round {

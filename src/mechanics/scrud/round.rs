@@ -1,10 +1,10 @@
 //! One round of SCRUD, the plain way.
 
 use crate::dice::{Pool, Side};
+use crate::mechanics::ending::{RESULT, ROUND_RESULTS, result_place};
+use crate::mechanics::forces::LOSSES;
+use crate::mechanics::{Measure, Shape};
 use crate::odds::{Distribution, Histogram, Tally};
-use crate::rules::ending::{RESULT, ROUND_RESULTS, result_place};
-use crate::rules::forces::LOSSES;
-use crate::rules::{Measure, Shape};
 
 /// The dice that roll, and how they are paired.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
