@@ -1,46 +1,35 @@
 //! `audit`, and what `tune` shares with it.
 
 use super::console::Console;
+use super::output::Output;
 use super::request::Request;
 use crate::balance::{Audit, Limits, Subject};
 use crate::error::Result;
 use crate::mechanics::cancel_sum::settings::TABLE;
-use crate::report::study::{PAGE, page};
-use crate::report::{self, Encoding, Folder};
+use crate::report;
 use crate::study::{Cache, Fights, Runner, Study};
 use crate::table::BUILT_IN;
 
-pub const FILE: &str = "audit.csv";
-
 pub fn audit(request: &Request, console: &mut Console) -> Result<()> {
     let study = request.study()?;
-    let format = request.format(study.as_ref())?;
-    let (subject, limits) = subject(
+    let fights = request.fights(study.as_ref())?;
+    let (subject, limits) = subject(request, study.as_ref(), &fights, console)?;
+    let output = Output::open(
         request,
-        study.as_ref(),
-        &request.fights(study.as_ref())?,
         console,
+        study.as_ref(),
+        fights.grids(),
+        "audit.csv",
     )?;
-    let folder = request.folder(None, study.as_ref(), subject.fights.grids(), console)?;
-    folder
-        .iter()
-        .try_for_each(|folder| folder.prepare("", &[FILE, PAGE]))?;
-    let (progress, cache) = (console.progress(None), Cache::default());
-    let audit = Audit::of(
-        &subject,
-        &limits,
-        &Runner::new(&progress).remembering(&cache),
-    )?;
+
+    let progress = console.progress(None);
+    let cache = Cache::default();
+    let runner = Runner::new(&progress).remembering(&cache);
+    let audit = Audit::of(&subject, &limits, &runner)?;
     let document = report::audit::document(&subject, &audit);
-    console.show(format, &document, |encoding| {
+    output.deliver(console, document, |encoding| {
         report::audit::rows(&audit, encoding)
-    })?;
-    let Some(mut folder) = folder else {
-        return Ok(());
-    };
-    write(&mut folder, "", &subject, &audit)?;
-    folder.write(PAGE, page(document, subject.fights.grids()).as_bytes())?;
-    console.commit(folder)
+    })
 }
 
 /// The table and the limits, from a study and then the flags.
@@ -80,12 +69,4 @@ pub fn subject(
         "the table has no SP losses: a loss is written `1 SP`, and all else is a condition",
     ));
     Ok((subject, limits))
-}
-
-pub fn write(folder: &mut Folder, within: &str, subject: &Subject, audit: &Audit) -> Result<()> {
-    folder.write(
-        std::path::Path::new(within).join(FILE),
-        &report::audit::rows(audit, Encoding::Csv),
-    )?;
-    folder.write_charts(within, &[report::audit::chart(subject, audit)])
 }

@@ -107,7 +107,8 @@ fn run() -> Command {
             .value_name("STUDY.toml")
             .help("Without one, the built-in study"),
     ))
-    .args(out("The output folder [default: output]"))
+    .args(out("The output folder"))
+    .mut_arg("out", |out| out.default_value("output"))
     .args(flags::common("simulate"))
 }
 
@@ -229,8 +230,9 @@ fn tune() -> Command {
     );
     on_a_table(
         tune.args(goals.map(|arg| arg.help_heading("Goals and constraints"))),
-        "The folder for the tuned tables [default: output/tune]",
+        "The folder for the tuned tables",
     )
+    .mut_arg("out", |out| out.default_value("output/tune"))
 }
 
 fn compare() -> Command {

@@ -4,11 +4,12 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::PathBuf;
 
+use super::folder::Folder;
 use super::progress::Progress;
 use crate::error::{Error, Result};
-use crate::report::{Document, Encoding, Folder, Markup};
+use crate::report::{Encoding, Markup};
 use crate::settings::choice;
-use crate::words::{count, fold};
+use crate::words::{count, fold, joined};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Format {
@@ -51,6 +52,11 @@ pub fn unprinted(source: io::Error) -> Error {
     }
 }
 
+pub fn file_names(files: &[PathBuf]) -> String {
+    let names = files.iter().filter_map(|file| file.file_name());
+    joined(names.map(|name| name.display()), ", ")
+}
+
 impl<'a> Console<'a> {
     pub fn new(out: &'a mut dyn Write, err: &'a mut dyn Write, show_progress: bool) -> Self {
         Self {
@@ -71,19 +77,9 @@ impl<'a> Console<'a> {
         self.write_all(data.as_ref()).map_err(unprinted)
     }
 
-    /// Prints a result in whichever form was asked for.
-    pub fn show(
-        &mut self,
-        format: Format,
-        document: &Document,
-        rows: impl FnOnce(Encoding) -> Vec<u8>,
-    ) -> Result<()> {
-        match format {
-            Format::People(markup) => {
-                self.print(markup.document(document).trim_end().to_owned() + "\n")
-            }
-            Format::Rows(encoding) => self.print(rows(encoding)),
-        }
+    /// Prints blocks that nothing follows, and so no empty line need.
+    pub fn print_last(&mut self, blocks: &str) -> Result<()> {
+        self.print(blocks.trim_end().to_owned() + "\n")
     }
 
     /// With nowhere to report that a note was lost, it is let go.
@@ -110,18 +106,10 @@ impl<'a> Console<'a> {
 
     /// Gives a folder's files their names, and says so.
     pub fn commit(&mut self, folder: Folder) -> Result<()> {
-        let root = folder.root().to_owned();
-        let files: Vec<PathBuf> = folder.commit()?;
-        let names = files
-            .iter()
-            .filter_map(|file| file.file_name())
-            .map(|name| name.to_string_lossy());
-        let names = names.collect::<Vec<_>>().join(", ");
-        self.note(format!(
-            "Wrote {} to {}: {names}",
-            count(files.len(), "file"),
-            root.display()
-        ));
+        let root = folder.root().display().to_string();
+        let files = folder.commit()?;
+        let number = count(files.len(), "file");
+        self.note(format!("Wrote {number} to {root}: {}", file_names(&files)));
         Ok(())
     }
 

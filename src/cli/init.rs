@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::console::Console;
+use super::folder::Folder;
 use super::request::Request;
 use crate::error::{Error, Result};
-use crate::report::Folder;
 use crate::table::Table;
 
 pub fn init(request: &Request, console: &mut Console) -> Result<()> {

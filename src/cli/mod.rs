@@ -5,14 +5,17 @@ mod commands;
 mod compare;
 mod console;
 mod flags;
+mod folder;
 mod init;
 mod need;
 mod odds;
+mod output;
 mod progress;
 mod request;
 mod roll;
 mod run;
 mod serve;
+mod sweep;
 mod tune;
 
 use std::ffi::OsString;
@@ -23,10 +26,10 @@ use std::process::ExitCode;
 use clap::error::{ContextKind, ErrorKind as Usage};
 
 use self::console::Console;
+pub use self::folder::abandon_unfinished_files;
 use self::request::Request;
 use crate::error::{Error, Result};
 use crate::mechanics::{Game, Mechanic};
-pub use crate::report::abandon_unfinished_files;
 use crate::words::list;
 
 const BAD_INPUT: u8 = 2;

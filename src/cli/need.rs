@@ -1,20 +1,18 @@
 //! `need`.
 
 use super::console::Console;
+use super::output::Output;
 use super::request::Request;
 use crate::balance::Need;
 use crate::dice::Side;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::report::study::{PAGE, page};
-use crate::report::{self, Encoding};
+use crate::report;
 use crate::settings::{choice, numbers};
 use crate::study::{Cache, Figure, Runner};
 
-const FILE: &str = "need.csv";
-
 pub fn need(request: &Request, console: &mut Console) -> Result<()> {
-    let (grid, format) = (request.grid()?, request.format(None)?);
+    let grid = request.grid()?;
     let options = request.options(None)?.or_engine(Engine::Auto);
     let chance =
         numbers::chance(request.required("chance")).map_err(|p| Error::setting("chance", p))?;
@@ -25,10 +23,7 @@ pub fn need(request: &Request, console: &mut Console) -> Result<()> {
     let side = Side::BOTH[side.map_err(|problem| Error::setting("side", problem))?];
     let figure = Figure::read(&grid, "by", request.text("by"))?;
     console.notes(Need::check(&grid, side)?);
-    let folder = request.folder(None, None, [&grid], console)?;
-    folder
-        .iter()
-        .try_for_each(|folder| folder.prepare("", &[FILE, PAGE]))?;
+    let output = Output::open(request, console, None, [&grid], "need.csv")?;
     let (progress, cache) = (console.progress(None), Cache::default());
     let runner = Runner::new(&progress).remembering(&cache);
     let needs = (0..grid.cells())
@@ -36,11 +31,5 @@ pub fn need(request: &Request, console: &mut Console) -> Result<()> {
     let needs: Vec<Need> = needs.collect::<Result<_>>()?;
     let document = report::need::document(&grid, &needs, chance, &figure, &options);
     let rows = |encoding| report::need::rows(&needs, chance, &options, encoding);
-    console.show(format, &document, rows)?;
-    let Some(mut folder) = folder else {
-        return Ok(());
-    };
-    folder.write(FILE, &rows(Encoding::Csv))?;
-    folder.write(PAGE, page(document, [&grid]).as_bytes())?;
-    console.commit(folder)
+    output.deliver(console, document, rows)
 }

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use clap::ArgMatches;
 
 use super::console::{Console, Format};
+use super::folder::Folder;
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::mechanics::{Game, Mechanic};
-use crate::report::Folder;
 use crate::settings::yes_or_no;
 use crate::study::{Fights, Grid, Study};
 
@@ -142,16 +142,15 @@ impl Request {
         }
     }
 
-    /// Opens `--out`, or a default, to write in without harming the files that were read.
+    /// Opens `--out`, to write in without harming the files that were read.
     pub fn folder<'a>(
         &self,
-        default: Option<&str>,
         study: Option<&Study>,
         grids: impl IntoIterator<Item = &'a Grid>,
         console: &mut Console,
     ) -> Result<Option<Folder>> {
         let svg = self.yes("svg")?;
-        let Some(root) = self.path("out").or(default.map(Path::new)) else {
+        let Some(root) = self.path("out") else {
             return if svg {
                 Err(Error::setting("svg", "charts need a folder: add --out DIR"))
             } else {

@@ -4,18 +4,16 @@ use std::path::Path;
 
 use super::audit;
 use super::console::Console;
+use super::folder::Folder;
+use super::output::Output;
 use super::request::Request;
-use crate::balance::{Goals, Subject, Tuning};
+use crate::balance::{Goals, Tuning};
 use crate::error::Result;
-use crate::report::study::{PAGE, page};
-use crate::report::{self, Encoding, Folder};
+use crate::report;
 use crate::study::{Cache, Runner};
-
-const FILES: [&str; 2] = ["tuning.csv", "goals.csv"];
 
 pub fn tune(request: &Request, console: &mut Console) -> Result<()> {
     let study = request.study()?;
-    let format = request.format(study.as_ref())?;
     let mut goals = study.as_ref().map_or(Ok(Goals::new()), Goals::of)?;
     for (name, _) in Goals::KEYS {
         goals = request
@@ -26,39 +24,35 @@ pub fn tune(request: &Request, console: &mut Console) -> Result<()> {
     let fights = goals.fights(&request.fights(study.as_ref())?)?;
     let (subject, limits) = audit::subject(request, study.as_ref(), &fights, console)?;
     Tuning::check(&subject, &goals)?;
-    let folder = request.folder(Some("output/tune"), study.as_ref(), fights.grids(), console)?;
-    let mut folder = folder.expect("there is a default");
-    prepare(&folder, "")?;
-    let (progress, cache) = (console.progress(None), Cache::default());
-    let tuning = Tuning::of(
-        &subject,
-        &goals,
-        &limits,
-        &Runner::new(&progress).remembering(&cache),
+    let mut output = Output::open(
+        request,
+        console,
+        study.as_ref(),
+        fights.grids(),
+        "tuning.csv",
     )?;
+    let folder = output.folder.as_mut().expect("--out has a default");
+    prepare(folder, "")?;
+
+    let progress = console.progress(None);
+    let cache = Cache::default();
+    let runner = Runner::new(&progress).remembering(&cache);
+    let tuning = Tuning::of(&subject, &goals, &limits, &runner)?;
+    write(folder, "", &tuning)?;
     let document = report::tune::document(&subject, &tuning);
-    console.show(format, &document, |encoding| {
+    output.deliver(console, document, |encoding| {
         report::tune::rows(&tuning, encoding)
-    })?;
-    write(&mut folder, "", &subject, &tuning)?;
-    folder.write(PAGE, page(document, fights.grids()).as_bytes())?;
-    console.commit(folder)
+    })
 }
 
 pub fn prepare(folder: &Folder, within: &str) -> Result<()> {
-    folder.prepare(within, &FILES)?;
+    folder.prepare(within, &["goals.csv"])?;
     folder.check_tables(within, &report::tune::table_names())
 }
 
-pub fn write(folder: &mut Folder, within: &str, subject: &Subject, tuning: &Tuning) -> Result<()> {
+/// The proposed tables, and how each meets the goals.
+pub fn write(folder: &mut Folder, within: &str, tuning: &Tuning) -> Result<()> {
     folder.write_tables(within, &report::tune::tables(tuning))?;
-    let sheets = [
-        report::tune::rows(tuning, Encoding::Csv),
-        report::tune::goal_rows(tuning),
-    ];
-    FILES
-        .iter()
-        .zip(sheets)
-        .try_for_each(|(name, rows)| folder.write(Path::new(within).join(name), &rows))?;
-    folder.write_charts(within, &[report::tune::chart(subject, tuning)])
+    let goals = report::tune::goal_rows(tuning);
+    folder.write(Path::new(within).join("goals.csv"), &goals)
 }

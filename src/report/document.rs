@@ -45,6 +45,17 @@ pub struct Document {
     pub blocks: Vec<Block>,
 }
 
+impl Document {
+    /// Those that are not folded away.
+    pub fn charts(&self) -> Vec<Chart> {
+        let charts = self.blocks.iter().filter_map(|block| match block {
+            Block::Chart(chart) => Some(chart.clone()),
+            _ => None,
+        });
+        charts.collect()
+    }
+}
+
 /// A figure for a table, or a dash where it does not apply.
 pub fn shown(value: impl Into<Option<Estimate>>, scale: Scale, decimals: usize) -> String {
     value

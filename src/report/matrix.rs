@@ -1,9 +1,7 @@
 //! A grid's figure with one axis down and one across.
 
-use std::io::{self, Write};
-
 use super::document::shown;
-use super::{Encoding, Field, Listing, Sheet, SheetWriter};
+use super::{Encoding, Field, Listing, Sheet};
 use crate::odds::Scale;
 use crate::study::{Axis, Digest, Grid};
 use crate::words::{capital, joined};
@@ -70,39 +68,37 @@ impl<'a> Matrix<'a> {
         self.others.iter().fold(vec![0], spread)
     }
 
-    pub fn write_csv(&self, out: impl Write) -> io::Result<()> {
+    pub fn csv(&self) -> Vec<u8> {
         let leading: Vec<usize> = self.others.iter().copied().chain(self.down).collect();
-        let figures = self
-            .line(0, self.across)
-            .into_iter()
-            .map(|place| match self.across {
-                Some(axis) => format!(
-                    "{}={}",
-                    self.axis(axis).setting.name,
-                    self.label(place, axis)
-                ),
-                None => self.digest.figure.to_string(),
-            });
-        let names = leading
+        let mut columns: Vec<String> = leading
             .iter()
-            .map(|&axis| self.axis(axis).setting.name.to_owned());
-        let sheet = Sheet::new(Encoding::Csv, names.chain(figures));
-        let mut writer = SheetWriter::start(&sheet, out)?;
-        for first in self
-            .corners()
-            .into_iter()
-            .flat_map(|corner| self.line(corner, self.down))
-        {
-            let names = leading
-                .iter()
-                .map(|&at| Field::setting(&self.axis(at).values[self.grid.step(first, at)]));
-            let figures = self
-                .line(first, self.across)
-                .into_iter()
-                .map(|at| Field::value(self.digest.values[at]));
-            writer.put(&sheet.encode(&[], [names.chain(figures).collect()]))?;
+            .map(|&axis| self.axis(axis).setting.name.into())
+            .collect();
+        match self.across.map(|axis| self.axis(axis)) {
+            Some(Axis { setting, values }) => {
+                columns.extend(
+                    values
+                        .iter()
+                        .map(|value| format!("{}={value}", setting.name)),
+                );
+            }
+            None => columns.push(self.digest.figure.to_string()),
         }
-        writer.finish().map(drop)
+        let row = |first: usize| {
+            let mut row = Vec::new();
+            for &axis in &leading {
+                row.push(Field::setting(
+                    &self.axis(axis).values[self.grid.step(first, axis)],
+                ));
+            }
+            for place in self.line(first, self.across) {
+                row.push(Field::value(self.digest.values[place]));
+            }
+            row
+        };
+        let corners = self.corners().into_iter();
+        let firsts = corners.flat_map(|corner| self.line(corner, self.down));
+        Sheet::new(Encoding::Csv, columns).file(firsts.map(row))
     }
 
     /// One whole matrix for people. There must be two axes.

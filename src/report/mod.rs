@@ -4,7 +4,6 @@ pub mod audit;
 pub mod chart;
 pub mod compare;
 mod document;
-mod folder;
 mod html;
 mod matrix;
 pub mod method;
@@ -17,7 +16,6 @@ mod text;
 pub mod tune;
 
 pub use document::{Block, Document, Listing};
-pub use folder::{Folder, abandon_unfinished_files};
 pub use html::STYLE;
 pub use matrix::Matrix;
 pub use sheet::{Encoding, Field, Sheet, SheetWriter};

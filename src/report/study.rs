@@ -4,6 +4,7 @@ use super::chart::Chart;
 use super::document::rounded;
 use super::{Block, Document, Listing, Matrix, audit, method, need, sweep, tune};
 use crate::balance::{Audit, Subject, Tuning, Worth};
+use crate::mechanics::Game;
 use crate::odds::Estimate;
 use crate::study::{Agreement, Digest, Grid, Sweep};
 use crate::words::{capital, count, list, thousands};
@@ -26,6 +27,10 @@ pub struct Report {
 }
 
 impl Report {
+    pub fn has_game(&self, game: &Game) -> bool {
+        self.grids.iter().any(|grid| std::ptr::eq(grid.game, game))
+    }
+
     /// `worths` are the attacker's advantages in the sweep's focus.
     pub fn add_sweep(
         &mut self,

@@ -1,7 +1,7 @@
 //! A cell or a grid, for people.
 
 use super::document::shown;
-use super::{Block, Listing, Matrix, method};
+use super::{Block, Document, Listing, Matrix, method};
 use crate::dice::Side;
 use crate::mechanics::{Measure, Reading, Shape};
 use crate::odds::{Distribution, Estimate, Scale};
@@ -11,6 +11,27 @@ use crate::words::{capital, count};
 /// In a long list, each end's outcomes are gathered into one line up to this chance.
 const TAIL: f64 = 0.0005;
 const LONG: usize = 20;
+
+/// What `odds` and `fight` say before a grid's tables, or all that they say of one cell.
+pub fn document(digest: &Digest, measures: &[usize], tells_figure: bool) -> Document {
+    let mut blocks = vec![assumptions(digest)];
+    blocks.extend(stalemates(digest).map(Block::Text));
+    if let [value] = digest.values[..] {
+        if let Some(value) = value.filter(|_| tells_figure) {
+            let value = value.show(digest.figure.scale(), 2);
+            blocks.push(Block::Text(format!(
+                "The {} is {value}.",
+                digest.figure.label()
+            )));
+        }
+        let kept = digest.focused();
+        blocks.extend(distributions(&kept.odds, &kept.reading, measures));
+    }
+    Document {
+        title: digest.grid.game.title(),
+        blocks,
+    }
+}
 
 /// The settings, and how the odds were found.
 pub fn assumptions(digest: &Digest) -> Block {

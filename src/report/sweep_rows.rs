@@ -1,18 +1,11 @@
-//! A grid's cells as rows, and its files.
+//! A grid's cells as rows.
 
-use std::path::Path;
-
-use super::chart::{self, Chart};
-use super::folder::failed;
-use super::{Encoding, Field, Folder, Matrix, Sheet, SheetWriter};
+use super::{Encoding, Field, Sheet};
 use crate::dice::Side;
 use crate::engine::{Engine, Options};
-use crate::error::Result;
 use crate::mechanics::Game;
 use crate::settings::Cell;
-use crate::study::{Answer, Digest, Plan, Runner, Sweep};
-
-pub const FILES: [&str; 3] = ["summary.csv", "distributions.csv", "matrix.csv"];
+use crate::study::Answer;
 
 pub fn setting_columns(game: &Game) -> impl Iterator<Item = String> + use<> {
     ["mechanic"]
@@ -122,50 +115,4 @@ impl Rows {
         });
         self.sheet.encode(&shared, rows)
     }
-}
-
-/// Runs a sweep into its CSV files and charts, in the folder of its name. `write` and `take` are
-/// those of [`Digest::gather`].
-pub fn write<T: Send>(
-    folder: &mut Folder,
-    sweep: &Sweep,
-    plan: &Plan,
-    runner: &Runner,
-    write: impl Fn(&Answer) -> T + Sync,
-    mut take: impl FnMut(T) -> Result<()>,
-) -> Result<(Digest, Vec<Chart>)> {
-    let (game, within) = (plan.grid.game, Path::new(&sweep.name));
-    let rows =
-        [None, Some(&sweep.measures[..])].map(|measures| Rows::new(game, measures, Encoding::Csv));
-    let mut writers = Vec::new();
-    for (rows, name) in rows.iter().zip(FILES) {
-        let file = folder.create(within.join(name))?;
-        let path = file.path.clone();
-        let writer = SheetWriter::start(&rows.sheet, file).map_err(failed(&path))?;
-        writers.push((writer, path));
-    }
-    let read = |answer: &Answer| {
-        (
-            rows.each_ref().map(|rows| rows.encode(answer)),
-            write(answer),
-        )
-    };
-    let digest = Digest::gather(plan, &sweep.figure, runner, read, |(encoded, other)| {
-        for ((writer, path), rows) in writers.iter_mut().zip(encoded) {
-            writer.put(&rows).map_err(failed(path))?;
-        }
-        take(other)
-    })?;
-    for (writer, path) in writers {
-        writer.finish().map_err(failed(&path))?;
-    }
-    let mut matrix = folder.create(within.join(FILES[2]))?;
-    Matrix::new(&digest)
-        .write_csv(&mut matrix)
-        .map_err(failed(&matrix.path))?;
-    let charts = chart::of_sweep(&digest);
-    plan.options
-        .crew()?
-        .run(|| folder.write_charts(&sweep.name, &charts))?;
-    Ok((digest, charts))
 }

@@ -27,14 +27,8 @@ pub fn file(
         "summary.csv" => (CSV, rows(&sweep, state, None, runner)?),
         "distributions.csv" => (CSV, rows(&sweep, state, Some(&sweep.measures), runner)?),
         "matrix.csv" => {
-            let (digest, mut csv) = (
-                Digest::of(&odds::plan(&sweep, state)?, &sweep.figure, runner)?,
-                Vec::new(),
-            );
-            Matrix::new(&digest)
-                .write_csv(&mut csv)
-                .expect("writing to memory");
-            (CSV, csv)
+            let digest = Digest::of(&odds::plan(&sweep, state)?, &sweep.figure, runner)?;
+            (CSV, Matrix::new(&digest).csv())
         }
         "audit.csv" => (
             CSV,

@@ -8,9 +8,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rayon::prelude::*;
 use tempfile::TempPath;
 
-use super::chart::Chart;
 use crate::error::{Error, Result};
 use crate::input;
+use crate::report::chart::Chart;
 
 /// Lists the tables that battleodds wrote in a folder, so that a user's edits can be told from them.
 const LEDGER: &str = ".battleodds-tables";

@@ -1,0 +1,99 @@
+//! `run`: a study's sweeps and its table, into a folder and a report.
+
+mod judge;
+mod summary;
+
+use std::time::Instant;
+
+use self::judge::Asked;
+use self::summary::{Rolled, Summary};
+use super::console::Console;
+use super::request::Request;
+use super::sweep;
+use crate::error::{Error, Result};
+use crate::report::chart;
+use crate::report::study::{PAGE, Report};
+use crate::study::{Convergence, Plan, Runner, Study};
+
+pub fn run(request: &Request, console: &mut Console) -> Result<()> {
+    let started = Instant::now();
+    let study = request.study()?.map_or_else(Study::built_in, Ok)?;
+    let format = request.format(Some(&study))?;
+    let plans = plans(request, &study, console)?;
+    let asked = Asked::of(&study, &request.options(Some(&study.options))?)?;
+    if plans.is_empty() && asked.is_none() {
+        let problem = "there is nothing to run: add a [[sweep]], or see `battleodds init`";
+        return Err(Error::file(&study.name, None, problem));
+    }
+
+    let judged = asked.iter().flat_map(|asked| asked.subject.fights.grids());
+    let folder = request.folder(Some(&study), judged, console)?;
+    let mut folder = folder.expect("--out has a default");
+    folder.prepare("", &[PAGE])?;
+    for own in &study.sweeps {
+        folder.prepare(&own.name, &sweep::FILES)?;
+    }
+    if let Some(asked) = &asked {
+        console.notes(asked.subject.fights.assumption());
+        Asked::prepare(&folder)?;
+    }
+
+    let trials = plans.iter().map(|plan| plan.trials);
+    let progress = console.progress(Some(trials.fold(0, u64::saturating_add)));
+    let mut runner = Runner::new(&progress);
+    runner.cross_check = true;
+    let mut report = Report::default();
+    let mut rolled = Vec::new();
+    let mut convergence = None;
+    for (own, plan) in study.sweeps.iter().zip(&plans) {
+        progress.doing(&own.name);
+        let (digest, charts) = sweep::write(&mut folder, own, plan, &runner, |_| (), Ok)?;
+        let worths = if report.has_game(plan.grid.game) {
+            Vec::new()
+        } else {
+            judge::worths(&digest)
+        };
+        if convergence.is_none() && digest.agreement.cells > 0 {
+            convergence = Convergence::measure(&plan.grid.at(digest.focus), &plan.options)?;
+        }
+        rolled.push(Rolled::of(own, &digest));
+        report.add_sweep(own, &digest, charts, &worths);
+    }
+
+    progress.doing("the results table");
+    match &asked {
+        Some(asked) => asked.judge(&mut folder, &mut report)?,
+        None => judge::unasked(&plans, &mut report),
+    }
+
+    let agreement = report.agreement;
+    let chart = convergence.as_ref().map(chart::convergence);
+    folder.write_charts("", chart.as_slice())?;
+    let title = study.title.as_deref().unwrap_or("Battle odds");
+    folder.write(PAGE, report.document(title, chart).page().as_bytes())?;
+    let summary = Summary {
+        root: folder.root().to_owned(),
+        files: folder.commit()?,
+        rolled,
+        other_battles: convergence.map_or(0, |convergence| convergence.battles),
+        agreement,
+        seconds: started.elapsed().as_secs_f64(),
+    };
+    summary.print(format, console)
+}
+
+fn plans(request: &Request, study: &Study, console: &mut Console) -> Result<Vec<Plan>> {
+    let mut plans = Vec::new();
+    for sweep in &study.sweeps {
+        let options = request.options(Some(&sweep.options))?;
+        let plan =
+            Plan::new(&sweep.grid, &options).map_err(|error| study.blame(sweep.line, &error))?;
+        console.notes(
+            plan.notes
+                .iter()
+                .map(|note| format!("{}: {note}", sweep.name)),
+        );
+        plans.push(plan);
+    }
+    Ok(plans)
+}
