@@ -26,7 +26,8 @@
 //! ```
 //!
 //! The default feature, `cli`, adds the command line with its charts, pages and server. Leave it
-//! out with `default-features = false`.
+//! out with `default-features = false`. It includes `report` and `workbench`, which also build
+//! alone, and for WebAssembly.
 
 // What only the command line and the reports use is checked in the default build.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -42,7 +43,7 @@ mod formula;
 mod input;
 mod mechanics;
 mod odds;
-#[cfg(feature = "cli")]
+#[cfg(feature = "report")]
 mod report;
 mod settings;
 mod study;
@@ -50,8 +51,9 @@ mod table;
 #[cfg(test)]
 mod testing;
 mod words;
-#[cfg(feature = "cli")]
-mod workbench;
+#[cfg(feature = "workbench")]
+#[doc(hidden)]
+pub mod workbench;
 
 pub use balance::{Audit, Finding, Goals, Limits, Proposal, Tuning, audit, tune};
 pub use dice::Force;

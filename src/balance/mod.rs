@@ -4,7 +4,7 @@ mod audit;
 mod average;
 mod compare;
 mod need;
-#[cfg(feature = "cli")]
+#[cfg(feature = "report")]
 mod study;
 mod subject;
 mod tune;

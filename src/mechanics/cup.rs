@@ -1,5 +1,7 @@
 //! The dice of one battle: those a player rolled, or fresh ones.
 
+use std::hash::{BuildHasher, RandomState};
+
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -58,7 +60,8 @@ impl Rolls {
     /// Dice that differ each time.
     pub fn fresh() -> Self {
         // Short enough to copy from the screen.
-        Self::seeded(rand::random::<u32>().into())
+        // Nine digits or so are few enough to type again.
+        Self::seeded(RandomState::new().hash_one(()) >> 32)
     }
 
     /// The attacker's faces, before modifiers, in the order in which its force is written.

@@ -6,7 +6,7 @@ mod cache;
 mod digest;
 mod fights;
 mod figure;
-#[cfg(feature = "cli")]
+#[cfg(feature = "report")]
 mod file;
 mod grid;
 mod odds;
@@ -19,7 +19,7 @@ pub use cache::Cache;
 pub use digest::{Digest, spread};
 pub use fights::{Fights, Scenario};
 pub use figure::{Figure, Test};
-#[cfg(feature = "cli")]
+#[cfg(feature = "report")]
 pub use file::{Entry, Study, Sweep};
 pub use grid::{Axis, Grid};
 pub use odds::Odds;

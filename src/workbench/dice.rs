@@ -3,8 +3,8 @@
 use maud::{Markup, html};
 use serde_json::{Value as Json, json};
 
-use super::Workbench;
-use super::state::{Faults, State, filled};
+use super::state::{State, filled};
+use super::{Faults, Workbench};
 use crate::dice::Side;
 use crate::engine::Options;
 use crate::mechanics::{Mark, Rolls, Shown};

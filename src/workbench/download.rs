@@ -1,14 +1,14 @@
 //! Files for the page to save. A name here chooses what is made: it is never a path.
 
-use super::http::Reply;
-use super::state::{Faults, State, table_of};
-use super::{Workbench, balance, odds};
+use super::state::{State, table_of};
+use super::{Faults, Reply, Workbench, balance, odds};
 use crate::error::Error;
 use crate::report::sweep_rows::Rows;
 use crate::report::{self, Encoding, Matrix, chart};
 use crate::study::{Answer, Digest, Runner, Sweep};
 
 const MOST_BYTES: usize = 64 << 20;
+const TEXT: &str = "text/plain; charset=utf-8";
 const CSV: &str = "text/csv; charset=utf-8";
 
 pub fn file(
@@ -18,52 +18,43 @@ pub fn file(
     runner: &Runner,
 ) -> Result<Reply, Faults> {
     let sweep = state.sweep(workbench)?;
-    let (kind, body) = match name {
-        "table.csv" => (CSV, table_of(&sweep.grid)?.1.to_csv().into()),
-        "study.toml" => (
-            "text/plain; charset=utf-8",
-            study(workbench, state, &sweep)?.into(),
-        ),
-        "summary.csv" => (CSV, rows(&sweep, state, None, runner)?),
-        "distributions.csv" => (CSV, rows(&sweep, state, Some(&sweep.measures), runner)?),
-        "matrix.csv" => {
-            let digest = Digest::of(&odds::plan(&sweep, state)?, &sweep.figure, runner)?;
-            (CSV, Matrix::new(&digest).csv())
-        }
-        "audit.csv" => (
-            CSV,
-            report::audit::rows(
-                &balance::audit(workbench, state, &sweep, runner)?.1,
-                Encoding::Csv,
-            ),
-        ),
-        _ => {
-            let Some((stem, ending @ ("png" | "svg"))) = name.rsplit_once('.') else {
-                return Ok(Reply::refusal(404, "there is no such file"));
-            };
-            let charts = match stem {
-                "audit" => balance::audit(workbench, state, &sweep, runner)
-                    .map(|(s, audit)| vec![report::audit::chart(&s, &audit)])?,
-                "before-after" => balance::tuning(workbench, state, runner)
-                    .map(|(s, tuning)| vec![report::tune::chart(&s, &tuning)])?,
-                _ => chart::of_sweep(&Digest::of(
-                    &odds::plan(&sweep, state)?,
-                    &sweep.figure,
-                    runner,
-                )?),
-            };
-            match charts.iter().find(|chart| chart.name == stem) {
-                Some(chart) if ending == "png" => ("image/png", chart.png()),
-                Some(chart) => ("image/svg+xml", chart.svg().into()),
-                None => return Ok(Reply::refusal(404, "there is no such chart")),
-            }
-        }
+    let digest = || {
+        Ok::<_, Faults>(Digest::of(
+            &odds::plan(&sweep, state)?,
+            &sweep.figure,
+            runner,
+        )?)
     };
-    Ok(Reply {
-        status: 200,
-        kind,
-        body,
-    })
+    let csv = match name {
+        "study.toml" => return Ok(Reply::of(TEXT, study(workbench, state, &sweep)?)),
+        "table.csv" => table_of(&sweep.grid)?.1.to_csv().into(),
+        "summary.csv" => rows(&sweep, state, None, runner)?,
+        "distributions.csv" => rows(&sweep, state, Some(&sweep.measures), runner)?,
+        "matrix.csv" => Matrix::new(&digest()?).csv(),
+        "audit.csv" => {
+            let (_, audit) = balance::audit(workbench, state, runner)?;
+            report::audit::rows(&audit, Encoding::Csv)
+        }
+        "audit.png" | "audit.svg" => {
+            let (subject, audit) = balance::audit(workbench, state, runner)?;
+            return Ok(picture(name, &[report::audit::chart(&subject, &audit)]));
+        }
+        "before-after.png" | "before-after.svg" => {
+            let (subject, tuning) = balance::tuning(workbench, state, runner)?;
+            return Ok(picture(name, &[report::tune::chart(&subject, &tuning)]));
+        }
+        _ => return Ok(picture(name, &chart::of_sweep(&digest()?))),
+    };
+    Ok(Reply::of(CSV, csv))
+}
+
+fn picture(name: &str, charts: &[chart::Chart]) -> Reply {
+    let (stem, ending) = name.rsplit_once('.').unwrap_or_default();
+    match (charts.iter().find(|chart| chart.name == stem), ending) {
+        (Some(chart), "png") => Reply::of("image/png", chart.png()),
+        (Some(chart), "svg") => Reply::of("image/svg+xml", chart.svg()),
+        _ => Reply::refusal(404, "there is no such file"),
+    }
 }
 
 fn rows(
@@ -74,24 +65,18 @@ fn rows(
 ) -> Result<Vec<u8>, Faults> {
     let rows = Rows::new(sweep.grid.game, measures, Encoding::Csv);
     let mut csv = rows.sheet.file([]);
-    odds::plan(sweep, state)?.run(
-        runner,
-        |answer: &Answer| rows.encode(answer),
-        |more| {
-            csv.extend(more);
-            let fix = "download the study, and run it from the command line";
-            let too_large = || Error::Limit {
+    let keep = |more| {
+        csv.extend(more);
+        if csv.len() > MOST_BYTES {
+            return Err(Error::Limit {
                 what: "that file".into(),
                 limit: "64 MiB".into(),
-                fix,
-            };
-            if csv.len() > MOST_BYTES {
-                Err(too_large())
-            } else {
-                Ok(())
-            }
-        },
-    )?;
+                fix: "download the study, and run it from the command line",
+            });
+        }
+        Ok(())
+    };
+    odds::plan(sweep, state)?.run(runner, |answer: &Answer| rows.encode(answer), keep)?;
     Ok(csv)
 }
 

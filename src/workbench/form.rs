@@ -125,12 +125,11 @@ fn start(name: &str, grid: &Grid, options: &Options, by: Option<String>) -> Json
 /// A study's goals, as the lines of the page's fields.
 fn goals(study: &Study) -> Map<String, Json> {
     let mut lines: Vec<(&str, String)> = Vec::new();
-    lines.extend(study.tune.iter().flat_map(|entry| {
-        entry
-            .values
-            .iter()
-            .map(|value| (entry.key.as_str(), value.clone()))
-    }));
+    for entry in &study.tune {
+        for value in &entry.values {
+            lines.push((&entry.key, value.clone()));
+        }
+    }
     for goal in &study.goals {
         let bounds = match &goal.band {
             [Some(low), Some(high)] => format!("{low}..{high}"),
@@ -143,19 +142,13 @@ fn goals(study: &Study) -> Map<String, Json> {
             .map_or(String::new(), |name| format!("{name}: "));
         lines.push(("goal", format!("{scenario}{} {bounds}", goal.figure)));
     }
-    let text = |key: &str| {
-        joined(
-            lines
-                .iter()
-                .filter(|line| line.0 == key)
-                .map(|line| &line.1),
-            "\n",
-        )
-    };
-    Goals::KEYS
-        .iter()
-        .map(|key| (key.0.to_owned(), text(key.0)))
-        .filter(|f| !f.1.is_empty())
-        .map(|(k, v)| (k, v.into()))
-        .collect()
+    let mut fields = Map::new();
+    for (key, _) in Goals::KEYS {
+        let own = lines.iter().filter(|line| line.0 == key);
+        let text = joined(own.map(|line| &line.1), "\n");
+        if !text.is_empty() {
+            fields.insert(key.into(), text.into());
+        }
+    }
+    fields
 }

@@ -1,21 +1,21 @@
-//! The workbench: a local page on which every number comes from the library.
+//! The workbench: a page on which every number comes from the library. Questions and answers are
+//! bytes, whatever carries them. It is no part of the library's interface.
 
 mod balance;
 mod dice;
 mod download;
 mod form;
-mod http;
 mod odds;
-mod server;
+mod reply;
 mod state;
 
 use std::sync::Arc;
 
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
-use self::http::{Reply, Request};
-pub use self::server::Server;
-use self::state::{Faults, State};
+use self::reply::Faults;
+pub use self::reply::Reply;
+use self::state::State;
 use crate::balance::{Goals, Limits};
 use crate::engine::Watch;
 use crate::error::Result;
@@ -27,24 +27,8 @@ use crate::table::Table;
 /// The seconds that one piece of work may be expected to take.
 const PATIENCE: f64 = 10.0;
 
+const STYLES: &str = "text/css; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
-const FILES: [(&str, &str, &str); 7] = [
-    (
-        "/",
-        "text/html; charset=utf-8",
-        include_str!("page/index.html"),
-    ),
-    ("/page.css", "text/css; charset=utf-8", STYLE),
-    (
-        "/workbench.css",
-        "text/css; charset=utf-8",
-        include_str!("page/workbench.css"),
-    ),
-    ("/app.js", SCRIPT, include_str!("page/app.js")),
-    ("/form.js", SCRIPT, include_str!("page/form.js")),
-    ("/store.js", SCRIPT, include_str!("page/store.js")),
-    ("/table.js", SCRIPT, include_str!("page/table.js")),
-];
 
 pub struct Workbench {
     study: Option<Study>,
@@ -55,7 +39,7 @@ pub struct Workbench {
 }
 
 impl Workbench {
-    pub fn new(study: Option<Study>) -> Result<Self> {
+    pub(crate) fn new(study: Option<Study>) -> Result<Self> {
         let mut rulebook = study
             .as_ref()
             .map_or_else(Rulebook::default, |study| (*study.rulebook).clone());
@@ -77,50 +61,46 @@ impl Workbench {
         })
     }
 
-    /// A reply that takes no work, if the request has one.
-    fn at_once(&self, request: &Request) -> Option<Reply> {
-        match (request.method.as_str(), request.path.as_str()) {
-            ("GET", "/api/form") => Some(Reply::json(200, &form::form(self))),
-            ("GET", path) => Some(match FILES.iter().find(|file| file.0 == path) {
-                Some(&(_, kind, text)) => Reply {
-                    status: 200,
-                    kind,
-                    body: text.into(),
-                },
-                None => Reply::refusal(404, "there is no such page"),
-            }),
-            ("POST", _) => None,
-            _ => Some(Reply::refusal(405, "use GET or POST")),
+    /// The page and its form, which take no work.
+    pub fn get(&self, path: &str) -> Reply {
+        match path {
+            "/" => Reply::of("text/html; charset=utf-8", include_str!("page/index.html")),
+            "/page.css" => Reply::of(STYLES, STYLE),
+            "/workbench.css" => Reply::of(STYLES, include_str!("page/workbench.css")),
+            "/app.js" => Reply::of(SCRIPT, include_str!("page/app.js")),
+            "/form.js" => Reply::of(SCRIPT, include_str!("page/form.js")),
+            "/store.js" => Reply::of(SCRIPT, include_str!("page/store.js")),
+            "/table.js" => Reply::of(SCRIPT, include_str!("page/table.js")),
+            "/api/form" => Reply::json(form::form(self)),
+            _ => Reply::refusal(404, "there is no such page"),
         }
     }
 
-    fn work(&self, request: &Request, watch: &dyn Watch) -> Reply {
+    pub(crate) fn answer(&self, path: &str, body: &[u8], watch: &dyn Watch) -> Reply {
         let runner = Runner {
             patience: Some(PATIENCE),
             ..Runner::new(watch).remembering(&self.cache)
         };
-        let state = || State::read(&request.body);
-        let json = |answer: Json| Reply::json(200, &answer);
-        let answered = match request.path.strip_prefix("/api/").unwrap_or_default() {
-            "read-table" => Table::from_bytes("The table", &request.body)
-                .map(|table| json(json!({ "csv": table.to_csv() })))
-                .map_err(|error| Faults::at("pasted", error)),
-            "odds" => state()
-                .and_then(|state| odds::odds(self, &state, &runner))
-                .map(json),
-            "table" => state()
-                .and_then(|state| balance::table(self, &state, &runner))
-                .map(json),
-            "tune" => state()
-                .and_then(|state| balance::tune(self, &state, &runner))
-                .map(json),
-            "roll" => state().and_then(|state| dice::roll(self, &state)).map(json),
-            path => match path.strip_prefix("download/") {
-                Some(name) => state().and_then(|state| download::file(self, &state, name, &runner)),
-                None => Ok(Reply::refusal(404, "there is no such question")),
-            },
-        };
-        answered.unwrap_or_else(|faults| Reply::json(400, &faults.json()))
+        let question = path.strip_prefix("/api/").unwrap_or_default();
+        self.work(question, body, &runner)
+            .unwrap_or_else(Reply::from)
+    }
+
+    fn work(&self, question: &str, body: &[u8], runner: &Runner) -> Result<Reply, Faults> {
+        if let Some(name) = question.strip_prefix("download/") {
+            return download::file(self, &State::read(body)?, name, runner);
+        }
+        Ok(Reply::json(match question {
+            "read-table" => {
+                let table = Table::from_bytes("The table", body);
+                json!({ "csv": table.map_err(|error| Faults::at("pasted", error))?.to_csv() })
+            }
+            "odds" => odds::odds(self, &State::read(body)?, runner)?,
+            "table" => balance::table(self, &State::read(body)?, runner)?,
+            "tune" => balance::tune(self, &State::read(body)?, runner)?,
+            "roll" => dice::roll(self, &State::read(body)?)?,
+            _ => return Ok(Reply::refusal(404, "there is no such question")),
+        }))
     }
 }
 
@@ -142,8 +122,7 @@ mod tests {
         fn a_damaged_state_is_answered_or_explained(
             body in damage(STATE), path in "/api/(odds|table|tune|roll|read-table|download/(study\\.toml|matrix\\.csv|rows\\.svg))",
         ) {
-            let request = Request { method: "POST".into(), path, body: body.into() };
-            let reply = Workbench::new(None).unwrap().work(&request, &());
+            let reply = Workbench::new(None).unwrap().answer(&path, body.as_ref(), &());
             prop_assert!(reply.status == 200 || String::from_utf8_lossy(&reply.body).contains("\"message\""));
         }
     }

@@ -3,8 +3,8 @@
 use maud::{Markup, html};
 use serde_json::{Value as Json, json};
 
-use super::Workbench;
-use super::state::{Faults, State};
+use super::state::State;
+use super::{Faults, Workbench};
 use crate::mechanics::Shape;
 use crate::odds::Scale;
 use crate::report::chart::{self, Shades, palette};

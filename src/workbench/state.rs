@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Deserialize;
-use serde_json::{Value as Json, json};
 
-use super::Workbench;
+use super::{Faults, Workbench};
 use crate::balance::Goals;
 use crate::engine::{Engine, Options};
 use crate::error::Error;
@@ -19,57 +18,6 @@ use crate::words::{excerpt, thousands};
 const MOST_CELLS: usize = 10_000;
 pub const PASTED: &str = "pasted";
 const EDITED: &str = "edited";
-
-/// What is wrong, each beside the field that it concerns.
-#[derive(Debug, Default)]
-pub struct Faults(Vec<(String, String)>);
-
-impl Faults {
-    pub fn at(field: &str, error: Error) -> Self {
-        let message = match error {
-            Error::Setting { setting, problem } if setting == field => problem,
-            Error::Stopped => {
-                "that took too long here: ask for less, or run the study from the command line"
-                    .into()
-            }
-            error => error.to_string(),
-        };
-        Self(vec![(field.to_owned(), message)])
-    }
-
-    fn note<T>(&mut self, field: &str, tried: Result<T, Error>) -> Option<T> {
-        tried
-            .map_err(|error| self.0.extend(Self::at(field, error).0))
-            .ok()
-    }
-
-    fn or<T>(self, fine: T) -> Result<T, Self> {
-        if self.0.is_empty() {
-            Ok(fine)
-        } else {
-            Err(self)
-        }
-    }
-
-    pub fn json(&self) -> Json {
-        let faults = self
-            .0
-            .iter()
-            .map(|(field, message)| json!({ "field": field, "message": message }));
-        json!({ "faults": faults.collect::<Vec<_>>() })
-    }
-}
-
-impl From<Error> for Faults {
-    fn from(error: Error) -> Self {
-        let field = if let Error::Setting { setting, .. } = &error {
-            setting.clone()
-        } else {
-            String::new()
-        };
-        Self::at(&field, error)
-    }
-}
 
 type Texts = BTreeMap<String, String>;
 
@@ -114,7 +62,7 @@ impl State {
                 "the address is damaged ({}): start again from the first page",
                 excerpt(&error.to_string())
             );
-            Faults(vec![(String::new(), problem)])
+            Faults::said("", &problem)
         })
     }
 
@@ -137,18 +85,12 @@ impl State {
             faults.note(name, grid.read(name, &[text]));
         }
         if grid.cells() > MOST_CELLS {
-            let (what, limit) = (
-                format!("a grid of {} cells", thousands(grid.cells() as u64)),
-                "10,000 in the workbench".into(),
-            );
-            faults.note::<()>(
-                "",
-                Err(Error::Limit {
-                    what,
-                    limit,
-                    fix: "use fewer values, or run it from the command line",
-                }),
-            );
+            let too_large = Error::Limit {
+                what: format!("a grid of {} cells", thousands(grid.cells() as u64)),
+                limit: "10,000 in the workbench".into(),
+                fix: "use fewer values, or run it from the command line",
+            };
+            return Err(too_large.into());
         }
         faults.or(grid)
     }
@@ -165,25 +107,19 @@ impl State {
             grid = grid.table(EDITED, table)?;
         }
         // Threads of its own, so that a quick question never queues behind a slow one.
-        let mut options = Options::new()
-            .engine(Engine::Auto)
-            .threads(rayon::current_num_threads());
-        let mut by = None;
+        let mut options = Options::new().engine(Engine::Auto);
+        options.threads = cfg!(not(target_family = "wasm")).then(rayon::current_num_threads);
         for (name, text) in filled(&self.options) {
             match name {
-                "by" => by = Some(text),
+                "by" => {}
                 "engine" | "trials" | "seed" => drop(faults.note(name, options.set(name, text))),
-                _ => drop(faults.note::<()>(
-                    "",
-                    Err(Error::unknown(
-                        "option",
-                        name,
-                        &["by", "engine", "trials", "seed"],
-                    )),
-                )),
+                _ => {
+                    let known = ["by", "engine", "trials", "seed"];
+                    return Err(Error::unknown("option", name, &known).into());
+                }
             }
         }
-        let Some(figure) = faults.note("by", Figure::read(&grid, "by", by)) else {
+        let Some(figure) = faults.note("by", Figure::read(&grid, "by", self.by())) else {
             return Err(faults);
         };
         let measures = (0..grid.game.measures.len()).collect();
@@ -196,6 +132,10 @@ impl State {
             measures,
             line: 0,
         })
+    }
+
+    pub fn by(&self) -> Option<&str> {
+        filled(&self.options).find_map(|(name, text)| (name == "by").then_some(text))
     }
 
     /// The fights over which a grid's table is judged.

@@ -7,10 +7,10 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::Workbench;
-use super::http::{Reply, Request};
+use super::http::{self, Request};
 use crate::engine::Watch;
 use crate::error::{Error, Result};
+use crate::workbench::{Reply, Workbench};
 
 const MOST_CONNECTIONS: usize = 256;
 const MOST_AT_WORK: usize = 4;
@@ -75,12 +75,15 @@ impl Server {
                 // If no thread can be had, the connection is dropped and the server carries on.
                 let _ = thread::Builder::new().spawn_scoped(scope, move || {
                     let _ = stream.set_nodelay(true);
-                    let reply = Request::read(&mut stream, self.port).map(|request| {
-                        workbench
-                            .at_once(&request)
-                            .unwrap_or_else(|| self.work(workbench, &request, &stream))
-                    });
-                    reply.unwrap_or_else(|refusal| refusal).send(&mut stream);
+                    let reply = match Request::read(&mut stream, self.port) {
+                        Ok(request) if request.method == "GET" => workbench.get(&request.path),
+                        Ok(request) if request.method == "POST" => {
+                            self.work(workbench, &request, &stream)
+                        }
+                        Ok(_) => Reply::refusal(405, "use GET or POST"),
+                        Err(refusal) => refusal,
+                    };
+                    http::send(&reply, &mut stream);
                     drop(place);
                 });
             }
@@ -103,7 +106,7 @@ impl Server {
         thread::scope(|scope| {
             let worker = scope.spawn(|| {
                 let _dropped_when_done = done;
-                workbench.work(request, &stop)
+                workbench.answer(&request.path, &request.body, &stop)
             });
             while finished.recv_timeout(GLANCE) == Err(RecvTimeoutError::Timeout) {
                 stop.fetch_or(unwanted(), Relaxed);
@@ -120,8 +123,8 @@ fn has_left(stream: &TcpStream) -> bool {
         .set_nonblocking(true)
         .and_then(|()| stream.peek(&mut [0]));
     let _ = stream.set_nonblocking(false);
-    peeked.map_or_else(
-        |error| error.kind() != ErrorKind::WouldBlock,
-        |length| length == 0,
-    )
+    match peeked {
+        Ok(length) => length == 0,
+        Err(error) => error.kind() != ErrorKind::WouldBlock,
+    }
 }

@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::time::{Duration, Instant};
 
-use serde_json::json;
+use crate::workbench::Reply;
 
 const MOST_HEAD: usize = 32 << 10;
 /// Room for a table at its limit, inside a state.
@@ -18,13 +18,6 @@ const POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-
 pub struct Request {
     pub method: String,
     pub path: String,
-    pub body: Vec<u8>,
-}
-
-#[derive(Debug)]
-pub struct Reply {
-    pub status: u16,
-    pub kind: &'static str,
     pub body: Vec<u8>,
 }
 
@@ -111,64 +104,37 @@ fn head(bytes: &[u8], port: u16) -> Result<Option<(Request, usize, usize)>, Repl
             "that is too large: a table is at most 1 MiB",
         ));
     }
-    let path = parsed
-        .path
-        .unwrap_or_default()
-        .split('?')
-        .next()
-        .unwrap_or_default()
-        .to_owned();
-    Ok(Some((
-        Request {
-            method: parsed.method.unwrap_or_default().to_owned(),
-            path,
-            body: Vec::new(),
-        },
-        start,
-        length as usize,
-    )))
+    let target = parsed.path.unwrap_or_default();
+    let (path, _query) = target.split_once('?').unwrap_or((target, ""));
+    let request = Request {
+        method: parsed.method.unwrap_or_default().to_owned(),
+        path: path.to_owned(),
+        body: Vec::new(),
+    };
+    Ok(Some((request, start, length as usize)))
 }
 
-impl Reply {
-    pub fn json(status: u16, value: &serde_json::Value) -> Self {
-        Self {
-            status,
-            kind: "application/json",
-            body: value.to_string().into(),
-        }
-    }
-
-    pub fn refusal(status: u16, message: &str) -> Self {
-        Self::json(
-            status,
-            &json!({ "faults": [{ "field": "", "message": message }] }),
-        )
-    }
-
-    /// A client that has left needs no reply, so failure is not an error.
-    pub fn send(&self, stream: &mut TcpStream) {
-        let Self { status, kind, body } = self;
-        let head = format!(
-            "HTTP/1.1 {status} {}\r\nContent-Type: {kind}\r\nContent-Length: {}\r\n\
+/// A client that has left needs no reply, so failure is not an error.
+pub fn send(Reply { status, kind, body }: &Reply, stream: &mut TcpStream) {
+    let head = format!(
+        "HTTP/1.1 {status} {}\r\nContent-Type: {kind}\r\nContent-Length: {}\r\n\
              Content-Security-Policy: {POLICY}\r\nX-Content-Type-Options: nosniff\r\n\
              Cache-Control: no-store\r\nConnection: close\r\n\r\n",
-            if *status == 200 { "OK" } else { "Refused" },
-            body.len()
-        );
-        let deadline = Instant::now() + PATIENCE;
-        let _ = [head.as_bytes(), body]
-            .concat()
-            .chunks(64 << 10)
-            .try_for_each(|piece| {
-                stream
-                    .set_write_timeout(Some(deadline.saturating_duration_since(Instant::now())))?;
-                stream.write_all(piece)
-            });
-        // Closing with a request unread would reset the connection, and lose the refusal.
-        let _ = stream.shutdown(Shutdown::Write);
-        let deadline = Instant::now() + Duration::from_secs(1);
-        while more(stream, &mut Vec::new(), deadline).is_ok() {}
-    }
+        if *status == 200 { "OK" } else { "Refused" },
+        body.len()
+    );
+    let deadline = Instant::now() + PATIENCE;
+    let _ = [head.as_bytes(), body]
+        .concat()
+        .chunks(64 << 10)
+        .try_for_each(|piece| {
+            stream.set_write_timeout(Some(deadline.saturating_duration_since(Instant::now())))?;
+            stream.write_all(piece)
+        });
+    // Closing with a request unread would reset the connection, and lose the refusal.
+    let _ = stream.shutdown(Shutdown::Write);
+    let deadline = Instant::now() + Duration::from_secs(1);
+    while more(stream, &mut Vec::new(), deadline).is_ok() {}
 }
 
 #[cfg(test)]

@@ -1,10 +1,14 @@
 //! `serve`.
 
+mod http;
+mod server;
+
+use self::server::Server;
 use super::console::Console;
 use super::request::Request;
 use crate::error::{Error, Result};
 use crate::words::excerpt;
-use crate::workbench::{Server, Workbench};
+use crate::workbench::Workbench;
 
 /// A port that stays the same lets a bookmark outlive the server.
 const USUAL_PORT: u16 = 1991;
