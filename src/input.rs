@@ -38,12 +38,8 @@ pub fn check_size(name: &str, bytes: &[u8]) -> Result<()> {
 /// The text, with `\n` for every kind of line end.
 pub fn decode(bytes: &[u8]) -> String {
     let zeros = |from: usize| {
-        bytes
-            .iter()
-            .skip(from)
-            .step_by(2)
-            .filter(|&&b| b == 0)
-            .count()
+        let alternate = bytes.iter().skip(from).step_by(2);
+        alternate.filter(|&&byte| byte == 0).count()
     };
     let encoding = match Encoding::for_bom(bytes) {
         Some((encoding, _)) => encoding,
@@ -53,22 +49,14 @@ pub fn decode(bytes: &[u8]) -> String {
         None if str::from_utf8(bytes).is_ok() => UTF_8,
         None => WINDOWS_1252,
     };
-    let text = encoding
-        .decode(bytes)
-        .0
-        .replace("\r\r\n", "\n")
-        .replace("\r\n", "\n");
-    let text = text
-        .trim_start_matches('\u{feff}')
-        .trim_end_matches(['\0', '\u{1a}']);
+    let (text, ..) = encoding.decode(bytes);
+    let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
+    let text = text.trim_matches(['\u{feff}', '\0', '\u{1a}']);
     text.replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n")
 }
 
 /// The line, counted from 1, on which a byte of the text stands.
 pub fn line_of(text: &str, byte: usize) -> usize {
-    text.bytes()
-        .take(byte)
-        .filter(|&byte| byte == b'\n')
-        .count()
-        + 1
+    let before = text.bytes().take(byte);
+    before.filter(|&byte| byte == b'\n').count() + 1
 }

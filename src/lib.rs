@@ -46,6 +46,7 @@ mod odds;
 #[cfg(feature = "report")]
 mod report;
 mod settings;
+mod sheet;
 mod study;
 mod table;
 #[cfg(test)]

@@ -29,20 +29,18 @@ pub fn position<S: AsRef<str>>(text: &str, names: &[S]) -> Option<usize> {
 /// The name that `text` is probably a slip for.
 pub fn nearest<'a, S: AsRef<str>>(text: &str, names: &'a [S]) -> Option<&'a str> {
     let typed = fold(&excerpt(text));
-    let scored = names.iter().map(|name| {
-        let folded = fold(&excerpt(name.as_ref()));
-        let begins = typed.len() >= 3 && folded.starts_with(&typed);
-        let likeness = strsim::normalized_damerau_levenshtein(&typed, &folded);
-        (
-            if begins { likeness.max(0.7) } else { likeness },
-            name.as_ref(),
-        )
-    });
-    let close = scored.filter(|(likeness, _)| *likeness >= 0.6);
-    close
-        .rev()
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, name)| name)
+    let mut best = None;
+    for name in names.iter().map(AsRef::as_ref) {
+        let folded = fold(&excerpt(name));
+        let mut likeness = strsim::normalized_damerau_levenshtein(&typed, &folded);
+        if typed.len() >= 3 && folded.starts_with(&typed) {
+            likeness = likeness.max(0.7);
+        }
+        if likeness >= 0.6 && best.is_none_or(|(_, most)| likeness > most) {
+            best = Some((name, likeness));
+        }
+    }
+    best.map(|(name, _)| name)
 }
 
 /// What to write instead of `text`.
@@ -66,10 +64,7 @@ pub fn shorten(text: &str, most: usize) -> String {
     if text.chars().nth(most).is_none() {
         return text.to_owned();
     }
-    text.chars()
-        .take(most.saturating_sub(1))
-        .chain(['…'])
-        .collect()
+    String::from_iter(text.chars().take(most.saturating_sub(1))) + "…"
 }
 
 /// `a, b and c`.
@@ -83,11 +78,8 @@ pub fn list<S: AsRef<str>>(items: &[S], last: &str) -> String {
 
 /// `6, 5, 3`.
 pub fn joined<T: ToString>(items: impl IntoIterator<Item = T>, between: &str) -> String {
-    items
-        .into_iter()
-        .map(|item| item.to_string())
-        .collect::<Vec<_>>()
-        .join(between)
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    items.join(between)
 }
 
 /// `1,000,000`.
@@ -109,12 +101,8 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
 /// The text with a capital first letter.
 pub fn capital(text: &str) -> String {
     let mut chars = text.chars();
-    chars
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(chars)
-        .collect()
+    let first = chars.next().map(char::to_uppercase);
+    first.into_iter().flatten().chain(chars).collect()
 }
 
 #[cfg(test)]

@@ -61,7 +61,11 @@ impl Goals {
             {
                 return Err(study.blame(goal.line, &Error::unknown("scenario", name, &names)));
             }
-            let added = goals.written_band(goal.scenario.as_deref(), &goal.figure, &goal.band);
+            let added = goals.written_band(
+                goal.scenario.as_deref(),
+                &goal.figure,
+                &[goal.min.clone(), goal.max.clone()],
+            );
             added.map_err(|error| study.blame(goal.line, &error))
         })
     }

@@ -69,11 +69,8 @@ impl Battle {
     /// # Errors
     /// If the mechanic has no such setting.
     pub fn get(&self, setting: &str) -> Result<String> {
-        Ok(self
-            .0
-            .cell(0)
-            .get(self.0.game.setting(setting)?)
-            .to_string())
+        let setting = self.0.game.setting(setting)?;
+        Ok(self.0.cell(0).get(setting).to_string())
     }
 
     /// The odds of each of its measures.
@@ -81,9 +78,8 @@ impl Battle {
     /// # Errors
     /// If the settings do not go together, or exact odds would cost too much.
     pub fn odds(&self, options: &Options) -> Result<Odds> {
-        Ok(Plan::new(&self.0, options)?
-            .odds(&Runner::new(&()))?
-            .remove(0))
+        let plan = Plan::new(&self.0, options)?;
+        Ok(plan.odds(&Runner::new(&()))?.remove(0))
     }
 
     /// Resolves it once. A side whose faces are given needs no force: it is that many d6.

@@ -105,9 +105,8 @@ impl Grid {
 
     /// How many battles it holds.
     pub fn cells(&self) -> usize {
-        self.axes
-            .iter()
-            .fold(1, |cells, axis| cells.saturating_mul(axis.values.len()))
+        let sizes = self.axes.iter().map(|axis| axis.values.len());
+        sizes.fold(1, usize::saturating_mul)
     }
 
     /// Hands over each battle and its odds in turn. Memory does not grow with the grid.
@@ -187,12 +186,8 @@ impl Grid {
 
     /// A setting's values, whether it has one or several.
     pub(crate) fn axis(&self, setting: &'static Setting) -> Axis {
-        let axis = self
-            .axes
-            .iter()
-            .find(|axis| axis.setting.name == setting.name)
-            .cloned();
-        axis.unwrap_or_else(|| Axis {
+        let axis = self.axes.iter().find(|axis| axis.setting == setting);
+        axis.cloned().unwrap_or_else(|| Axis {
             setting,
             values: vec![self.cell(0).get(setting).clone()],
         })
@@ -200,10 +195,8 @@ impl Grid {
 
     /// The settings that the user chose, in the order in which they are declared.
     pub(crate) fn given(&self) -> impl Iterator<Item = Axis> {
-        self.game
-            .settings()
-            .filter(|setting| self.is_given(setting))
-            .map(|s| self.axis(s))
+        let given = self.game.settings().filter(|s| self.is_given(s));
+        given.map(|setting| self.axis(setting))
     }
 
     /// The axes in the order in which a reader wants them: forces, other numbers, then words.
@@ -218,10 +211,8 @@ impl Grid {
 
     /// How far apart two cells are that differ by one step along an axis.
     pub(crate) fn stride(&self, axis: usize) -> usize {
-        self.axes[axis + 1..]
-            .iter()
-            .map(|axis| axis.values.len())
-            .product()
+        let faster = &self.axes[axis + 1..];
+        faster.iter().map(|axis| axis.values.len()).product()
     }
 
     /// Which of an axis's values a cell has.
@@ -236,10 +227,9 @@ impl Grid {
 
     /// One cell as a grid of its own.
     pub(crate) fn at(&self, place: usize) -> Self {
-        let (game, rulebook) = (self.game, self.rulebook.clone());
         Self {
-            game,
-            rulebook,
+            game: self.game,
+            rulebook: self.rulebook.clone(),
             base: self.chosen(place),
             axes: Vec::new(),
         }
@@ -268,12 +258,9 @@ impl Grid {
         if self.cells() <= MOST_CELLS {
             return Ok(());
         }
-        let sizes = self
-            .axes
-            .iter()
-            .map(|axis| format!("{} {}", axis.values.len(), axis.setting.name));
+        let size = |axis: &Axis| format!("{} {}", axis.values.len(), axis.setting.name);
         Err(Error::Limit {
-            what: format!("a grid of {}", joined(sizes, " × ")),
+            what: format!("a grid of {}", joined(self.axes.iter().map(size), " × ")),
             limit: format!("{} cells", thousands(MOST_CELLS as u64)),
             fix: "use fewer values, or a step as in 0..9:3",
         })
@@ -282,28 +269,20 @@ impl Grid {
     /// The forces, and what else the user chose: `attacker's dice 4..8; defender's dice 6`.
     /// Settings that `shown` picks out are left for the caller to show.
     pub(crate) fn describe(&self, shown: impl Fn(&Setting) -> bool) -> String {
-        let first = self.game.settings().next();
-        let always = |setting: &Setting| match setting.kind {
-            Kind::Force | Kind::Table => true,
-            Kind::Number(..) => first.is_some_and(|first| first.name == setting.name),
-            _ => false,
-        };
-        let told = self
-            .game
-            .settings()
-            .filter(|s| (always(s) || self.is_given(s)) && !shown(s));
-        joined(
-            told.map(|s| format!("{} {}", s.label, shorten(&self.axis(s).written(), 70))),
-            "; ",
-        )
+        let mut parts = Vec::new();
+        for (at, setting) in self.game.settings().enumerate() {
+            let always = at == 0 || matches!(setting.kind, Kind::Force | Kind::Table);
+            if (always || self.is_given(setting)) && !shown(setting) {
+                let values = shorten(&self.axis(setting).written(), 70);
+                parts.push(format!("{} {values}", setting.label));
+            }
+        }
+        parts.join("; ")
     }
 
     /// The game's title, with its kind of combat if that is not the usual one.
     pub(crate) fn title(&self) -> String {
-        let combat = self
-            .game
-            .find("combat")
-            .map(|setting| self.axis(setting).written());
+        let combat = self.game.find("combat").map(|s| self.axis(s).written());
         match combat.filter(|combat| combat == "ranged" || combat == "bombardment") {
             Some(combat) => format!("{} ({combat})", self.game.title()),
             None => self.game.title(),
@@ -312,30 +291,24 @@ impl Grid {
 
     /// A cell in a few words: `6 v 4, defender's Grit 2`.
     pub(crate) fn name(&self, place: usize) -> String {
-        let cell = self.cell(place);
-        let (forces, others): (Vec<_>, Vec<_>) = self
-            .game
-            .settings()
-            .partition(|setting| setting.kind == Kind::Force);
-        let mut parts = vec![joined(forces.iter().map(|force| cell.get(force)), " v ")];
-        let varies = |s: &Setting| self.axes.iter().any(|axis| axis.setting.name == s.name);
-        let defaults = self.game.defaults();
-        let changed = |s: &Setting| s.kind != Kind::Table && cell.get(s) != defaults.get(s);
-        for setting in others
-            .into_iter()
-            .filter(|setting| varies(setting) || changed(setting))
-        {
-            parts.push(format!(
-                "{} {}",
-                setting.label,
-                shorten(&cell.get(setting).to_string(), 40)
-            ));
+        let (cell, defaults) = (self.cell(place), self.game.defaults());
+        let (mut forces, mut parts) = (Vec::new(), Vec::new());
+        for setting in self.game.settings() {
+            let value = cell.get(setting);
+            let varies = self.axes.iter().any(|axis| axis.setting == setting);
+            if setting.kind == Kind::Force {
+                forces.push(value);
+            } else if varies || setting.kind != Kind::Table && value != defaults.get(setting) {
+                let value = shorten(&value.to_string(), 40);
+                parts.push(format!("{} {value}", setting.label));
+            }
         }
-        parts.retain(|part| !part.is_empty());
+        if !forces.is_empty() {
+            parts.insert(0, joined(forces, " v "));
+        }
         if parts.is_empty() {
-            self.describe(|_| false)
-        } else {
-            parts.join(", ")
+            return self.describe(|_| false);
         }
+        parts.join(", ")
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::words::{excerpt, fold, list, shorten, tidy};
+use crate::words::{excerpt, fold, list, position, shorten, tidy};
 
 const MOST_LOSSES: i32 = 1000;
 const MOST_CONDITIONS: usize = 10;
@@ -22,19 +22,12 @@ impl Effects {
     /// Reads `Retire + 2 SP`.
     pub fn read(text: &str) -> Result<Self, String> {
         let mut effects = Self::default();
-        for part in tidy(text)
-            .split('+')
-            .map(str::trim)
-            .filter(|part| !says_nothing(part))
-        {
+        for part in tidy(text).split('+').map(str::trim) {
             // A comma or an "and" may be part of a name, unless what it joins is known.
             let joined = part.replace(" and ", ",");
             let mut pieces: Vec<&str> = joined.split([',', ';', '&']).collect();
-            if !mentions_losses(part)
-                && !pieces
-                    .iter()
-                    .all(|piece| KNOWN.contains(&bare(piece).as_str()))
-            {
+            let is_known = |piece: &&str| KNOWN.contains(&bare(piece).as_str());
+            if !mentions_losses(part) && !pieces.iter().all(is_known) {
                 pieces = vec![part];
             }
             for piece in pieces.into_iter().filter(|piece| !says_nothing(piece)) {
@@ -83,23 +76,21 @@ impl fmt::Display for Effects {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut parts = self.conditions.clone();
         parts.extend((self.losses > 0).then(|| format!("{} SP loss", self.losses)));
-        f.write_str(&if parts.is_empty() {
-            "No effect".to_owned()
-        } else {
-            parts.join(" + ")
-        })
+        if parts.is_empty() {
+            return f.write_str("No effect");
+        }
+        f.write_str(&parts.join(" + "))
     }
 }
 
 /// The form in which conditions are matched: `Surrender!` is `surrender`.
 fn bare(text: &str) -> String {
-    fold(text)
-        .trim_matches(['-', '.', '*', '†', '!', '(', ')'])
-        .to_owned()
+    let marks = ['-', '.', '*', '†', '!', '(', ')'];
+    fold(text).trim_matches(marks).to_owned()
 }
 
 fn says_nothing(text: &str) -> bool {
-    [
+    let nothing = [
         "",
         "no-effect",
         "no-result",
@@ -107,30 +98,24 @@ fn says_nothing(text: &str) -> bool {
         "nothing",
         "nil",
         "n/a",
-    ]
-    .contains(&bare(text).as_str())
+    ];
+    nothing.contains(&bare(text).as_str())
 }
 
 /// The runs of letters and the runs of anything else, so that `1SP` is two words.
 fn words(text: &str) -> Vec<String> {
-    let text = text
-        .to_lowercase()
-        .replace("strength point", "sp")
-        .replace("s.p", "sp");
-    let counted = text.contains(|c: char| c.is_ascii_digit());
-    let chars: Vec<char> = if counted {
-        text.replace("strength", "sp")
-    } else {
-        text
+    let mut text = text.to_lowercase().replace("strength point", "sp");
+    if text.contains(|c: char| c.is_ascii_digit()) {
+        text = text.replace("strength", "sp");
     }
-    .chars()
-    .collect();
-    let runs = chars.chunk_by(|a, b| a.is_alphabetic() == b.is_alphabetic());
-    let runs = runs.map(|run| run.iter().collect::<String>());
-    let trimmed = runs.map(|run| run.trim_matches([' ', '-', '(', ')', ':', '!']).to_owned());
-    trimmed
-        .filter(|word| !word.is_empty() && word != ".")
-        .collect()
+    let chars: Vec<char> = text.replace("s.p", "sp").chars().collect();
+    let mut words = Vec::new();
+    for run in chars.chunk_by(|a, b| a.is_alphabetic() == b.is_alphabetic()) {
+        let run = String::from_iter(run);
+        words.push(run.trim_matches([' ', '-', '(', ')', ':', '!']).to_owned());
+    }
+    words.retain(|word| !word.is_empty() && word != ".");
+    words
 }
 
 fn mentions_losses(text: &str) -> bool {
@@ -139,22 +124,16 @@ fn mentions_losses(text: &str) -> bool {
 
 /// The SP of `1SP`, `2 SP loss`, `Lose 1 SP` or `SP loss`.
 fn losses(text: &str) -> Option<i32> {
-    const FILLER: [&str; 9] = [
-        "sp", "sps", "loss", "losses", "lose", "loses", "lost", "of", "x",
-    ];
+    const FILLER: &str = "sp sps loss losses lose loses lost of x";
     let mut rest = words(text);
-    rest.retain(|word| !FILLER.contains(&word.as_str()));
+    rest.retain(|word| FILLER.split(' ').all(|filler| filler != word));
     match &rest[..] {
         _ if !mentions_losses(text) => None,
         [] => Some(1),
-        [number] => {
-            let spelt = ["one", "two", "three"]
-                .iter()
-                .position(|word| word == number);
-            spelt
-                .map(|at| at as i32 + 1)
-                .or_else(|| number.parse().ok())
-        }
+        [number] => match position(number, &["one", "two", "three"]) {
+            Some(at) => Some(at as i32 + 1),
+            None => number.parse().ok(),
+        },
         _ => None,
     }
 }
@@ -170,7 +149,8 @@ pub struct Ladder {
 }
 
 impl Ladder {
-    pub fn new(rows: Vec<Effects>) -> Self {
+    pub fn new(rows: impl IntoIterator<Item = Effects>) -> Self {
+        let rows = Vec::from_iter(rows);
         let mut losses = vec![0];
         let mut conditions: Vec<(String, usize)> = Vec::new();
         for (below, effects) in rows.iter().enumerate() {
@@ -216,17 +196,15 @@ impl Ladder {
 
     /// The lowest row that does anything.
     pub fn first_effect(&self) -> Option<usize> {
-        self.rows
-            .iter()
-            .position(|effects| !effects.is_empty())
-            .map(|below| below + 1)
+        (1..=self.top()).find(|row| !self.rows[row - 1].is_empty())
     }
 
     /// What a row adds, for a label.
     pub fn label(&self, row: usize) -> String {
-        row.checked_sub(1)
-            .map_or_else(Effects::default, |at| self.rows[at].clone())
-            .to_string()
+        match row {
+            0 => Effects::default().to_string(),
+            _ => self.rows[row - 1].to_string(),
+        }
     }
 
     /// The same after the row's number, and short enough for a table or a key: `3: Retire`.
@@ -237,14 +215,8 @@ impl Ladder {
     /// Everything that a row inflicts: `Disordered, Retire and 2 SP`.
     pub fn inflicted(&self, row: usize) -> String {
         let mut parts: Vec<String> = Vec::new();
-        for name in self.rows[..row]
-            .iter()
-            .flat_map(|effects| &effects.conditions)
-        {
-            if parts
-                .iter()
-                .all(|part| part.to_lowercase() != name.to_lowercase())
-            {
+        for name in self.rows[..row].iter().flat_map(|row| &row.conditions) {
+            if position(name, &parts).is_none() {
                 parts.push(name.clone());
             }
         }

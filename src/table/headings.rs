@@ -1,6 +1,7 @@
 //! Works out what each column of a user's table holds.
 
-use super::score;
+use super::{Column, score};
+use crate::sheet::Line;
 use crate::words::{excerpt, tidy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,28 +26,18 @@ impl Heading {
             return None;
         }
         let words = words(text);
-        let has = |names: &[&str]| {
-            words
-                .iter()
-                .any(|word| names.iter().any(|n| spells(word, n)))
+        let has = |names: &str| {
+            let is_there = |name| words.iter().any(|word| spells(word, name));
+            names.split(' ').any(is_there)
         };
-        if has(&[
-            "note",
-            "comment",
-            "remark",
-            "description",
-            "chance",
-            "odds",
-            "old",
-            "table",
-        ]) {
+        if has("note comment remark description chance odds old table") {
             return None;
         }
-        let winner = has(&["winner", "win", "winning", "won", "victor"]);
-        let loser = has(&["loser", "lose", "losing", "lost"]);
-        let ranged = has(&["ranged", "range", "shooting", "fire", "firing", "missile"]);
-        let melee = has(&["melee", "mêlée", "close"]) || winner || loser;
-        let effect = has(&["effect", "result", "outcome"]);
+        let winner = has("winner win winning won victor");
+        let loser = has("loser lose losing lost");
+        let ranged = has("ranged range shooting fire firing missile");
+        let melee = has("melee mêlée close") || winner || loser;
+        let effect = has("effect result outcome");
         Some(match (effect, ranged) {
             (true, true) => Self::RangedEffect,
             (true, false) if melee => Self::MeleeEffect,
@@ -55,7 +46,7 @@ impl Heading {
             _ if winner && !loser => Self::Winner,
             _ if loser && !winner => Self::Loser,
             _ if melee => Self::Melee,
-            _ if has(&["score", "threshold"]) => Self::Score,
+            _ if has("score threshold") => Self::Score,
             _ => return None,
         })
     }
@@ -88,29 +79,29 @@ fn words(text: &str) -> Vec<String> {
 
 /// Allows a plural, and one slip in a long word.
 fn spells(word: &str, name: &str) -> bool {
-    let word = word
-        .strip_suffix('s')
-        .filter(|_| !name.ends_with('s'))
-        .unwrap_or(word);
+    let word = word.strip_suffix('s').unwrap_or(word);
     let long = name.len() >= 5 && word.len() >= 5 && word.chars().next() == name.chars().next();
     word == name || long && strsim::damerau_levenshtein(word, name) == 1
 }
 
 /// Whether a row has a heading for scores and another for effects, and no score of its own.
-pub fn is_header(cells: &[String]) -> bool {
-    let headings: Vec<Heading> = cells.iter().filter_map(|cell| Heading::of(cell)).collect();
+pub fn is_header(line: &Line) -> bool {
+    let headings: Vec<Heading> = line.filled().filter_map(|c| Heading::of(c)).collect();
     headings.iter().any(|h| h.is_effect())
         && headings.iter().any(|h| !h.is_effect())
-        && cells.iter().all(|cell| score::Score::read(cell).is_none())
+        && line.filled().all(|cell| score::Score::read(cell).is_none())
+}
+
+/// Where in a row one half of the table stands.
+pub struct Places {
+    pub scores: Vec<(Column, usize)>,
+    pub effect: usize,
 }
 
 /// Which cells of a row hold what.
-#[derive(Debug)]
 pub struct Layout {
-    /// The winner's score, the loser's score, and the effect.
-    pub melee: Option<([usize; 2], usize)>,
-    /// The score and the effect.
-    pub ranged: Option<([usize; 1], usize)>,
+    pub melee: Option<Places>,
+    pub ranged: Option<Places>,
 }
 
 impl Layout {
@@ -118,19 +109,18 @@ impl Layout {
     pub fn of(cells: &[String], above: &[String]) -> Result<Self, String> {
         use Heading::*;
         let mut found: Vec<_> = cells.iter().map(|cell| Heading::of(cell)).collect();
-        if let Some((cell, _)) = cells
-            .iter()
-            .zip(&found)
-            .find(|(cell, found)| found.is_none() && counts_losses(cell))
-        {
-            return Err(format!(
-                "`{}` looks like a column of losses: write them with the effects, as in \
-                 `Retire + 1 SP`, or head the column `Notes` to have it ignored",
-                excerpt(&tidy(cell))
-            ));
+        for (cell, heading) in cells.iter().zip(&found) {
+            if heading.is_none() && counts_losses(cell) {
+                return Err(format!(
+                    "`{}` looks like a column of losses: write them with the effects, as in \
+                     `Retire + 1 SP`, or head the column `Notes` to have it ignored",
+                    excerpt(&tidy(cell))
+                ));
+            }
         }
         take_up_banner(&mut found, above);
-        let found = settle(found);
+        settle(&mut found);
+
         let find = |wanted: Heading| {
             let mut places = (0..found.len()).filter(|&at| found[at] == Some(wanted));
             match (places.next(), places.next()) {
@@ -144,106 +134,75 @@ impl Layout {
             }
         };
         let missing = |heading: Heading| {
-            format!(
-                "the {} column is missing: add it, or correct its heading",
-                heading.name()
-            )
+            let name = heading.name();
+            format!("the {name} column is missing: add it, or correct its heading")
         };
-        let scores = match (find(Winner)?, find(Loser)?, find(Melee)?) {
-            (Some(winner), Some(loser), None) => Some([winner, loser]),
-            (None, None, both) => both.map(|both| [both; 2]),
+        let half = |scores, score: Heading, effect: Heading| match (scores, find(effect)?) {
+            (Some(scores), Some(effect)) => Ok(Some(Places { scores, effect })),
+            (Some(_), None) => Err(missing(effect)),
+            (None, Some(_)) => Err(missing(score)),
+            (None, None) => Ok(None),
+        };
+
+        let both = |winner, loser| vec![(Column::Winner, winner), (Column::Loser, loser)];
+        let melee = match (find(Winner)?, find(Loser)?, find(Melee)?) {
+            (Some(winner), Some(loser), None) => Some(both(winner, loser)),
+            (None, None, shared) => shared.map(|at| both(at, at)),
             (_, _, Some(_)) => {
-                return Err(
-                    "there is a melee score for both sides beside a winner's or loser's \
-                            column: keep one or the other"
-                        .to_owned(),
-                );
+                let problem = "there is a melee score for both sides beside a winner's or \
+                               loser's column: keep one or the other";
+                return Err(problem.to_owned());
             }
             (None, ..) => return Err(missing(Winner)),
             _ => return Err(missing(Loser) + " (head it `Melee Score` if both sides share one)"),
         };
-        let melee = match (scores, find(MeleeEffect)?) {
-            (Some(_), None) => return Err(missing(MeleeEffect)),
-            (None, Some(_)) => return Err(missing(Melee)),
-            (scores, effect) => scores.zip(effect),
-        };
-        let ranged = match (find(Ranged)?, find(RangedEffect)?) {
-            (Some(_), None) => return Err(missing(RangedEffect)),
-            (None, Some(_)) => return Err(missing(Ranged)),
-            (score, effect) => score.map(|score| [score]).zip(effect),
-        };
-        Ok(Self { melee, ranged })
+        let ranged = find(Ranged)?.map(|at| vec![(Column::Ranged, at)]);
+        Ok(Self {
+            melee: half(melee, Melee, MeleeEffect)?,
+            ranged: half(ranged, Ranged, RangedEffect)?,
+        })
     }
 }
 
 fn counts_losses(heading: &str) -> bool {
-    const NAMES: [&str; 8] = [
-        "sp",
-        "sps",
-        "loss",
-        "losses",
-        "strength",
-        "casualties",
-        "damage",
-        "hits",
-    ];
+    const NAMES: &str = "sp sps loss losses strength casualties damage hits";
     let words = words(heading);
-    words.len() <= 3 && words.iter().any(|word| NAMES.contains(&word.as_str()))
+    words.len() <= 3 && NAMES.split(' ').any(|name| words.contains(&name.into()))
 }
 
 /// A "Ranged" in the line above claims the bare "Score" and "Result" that it spans.
 fn take_up_banner(found: &mut [Option<Heading>], above: &[String]) {
     use Heading::*;
     let is_ranged = |cell: &String| {
-        let kinds: Vec<Heading> = words(&excerpt(cell))
-            .iter()
-            .filter_map(|word| Heading::of(word))
-            .collect();
-        kinds.contains(&Ranged)
-            && !kinds
-                .iter()
-                .any(|kind| matches!(kind, Melee | Winner | Loser))
+        let words = words(&excerpt(cell));
+        let has = |kind| words.iter().any(|word| Heading::of(word) == Some(kind));
+        has(Ranged) && !(has(Melee) || has(Winner) || has(Loser))
     };
-    let Some(first) = above
-        .iter()
-        .position(is_ranged)
-        .filter(|&first| first < found.len())
-    else {
+    let Some(first) = above.iter().take(found.len()).position(is_ranged) else {
         return;
     };
     let next = (first + 1..above.len()).find(|&at| !tidy(&above[at]).is_empty());
     let end = next.unwrap_or(usize::MAX).min(found.len());
+
     let spanned = &mut found[first..end];
-    if spanned
-        .iter()
-        .flatten()
-        .all(|heading| matches!(heading, Score | Effect))
-    {
-        spanned
-            .iter_mut()
-            .flatten()
-            .for_each(|bare| *bare = if *bare == Score { Ranged } else { RangedEffect });
+    let is_bare = |heading: &Heading| matches!(heading, Score | Effect);
+    if spanned.iter().flatten().all(is_bare) {
+        for bare in spanned.iter_mut().flatten() {
+            *bare = if *bare == Score { Ranged } else { RangedEffect };
+        }
     }
 }
 
 /// Gives a bare "Score" or "Result" to melee or to ranged fire.
-fn settle(mut found: Vec<Option<Heading>>) -> Vec<Option<Heading>> {
+fn settle(found: &mut [Option<Heading>]) {
     use Heading::*;
     for at in 0..found.len() {
         let has = |kinds: &[Heading]| found.iter().flatten().any(|found| kinds.contains(found));
         let melee_scores = has(&[Winner, Loser, Melee]);
-        let left = found[..at]
-            .iter()
-            .flatten()
-            .rfind(|heading| !heading.is_effect());
+        let left = found[..at].iter().flatten().rfind(|h| !h.is_effect());
+        let lacks_ranged = has(&[RangedEffect]) && !has(&[Ranged]);
         found[at] = match found[at] {
-            Some(Score) if has(&[RangedEffect]) && !has(&[Ranged]) => {
-                Some(if melee_scores || !has(&[MeleeEffect]) {
-                    Ranged
-                } else {
-                    Melee
-                })
-            }
+            Some(Score) if lacks_ranged && (melee_scores || !has(&[MeleeEffect])) => Some(Ranged),
             Some(Score) => Some(Melee),
             Some(Effect) if !has(&[Ranged]) || has(&[RangedEffect]) => Some(MeleeEffect),
             Some(Effect) if has(&[MeleeEffect]) || !melee_scores || left == Some(&Ranged) => {
@@ -253,5 +212,4 @@ fn settle(mut found: Vec<Option<Heading>>) -> Vec<Option<Heading>> {
             settled => settled,
         };
     }
-    found
 }

@@ -1,14 +1,12 @@
 //! The results table of cancel-and-sum.
 
 mod effects;
-mod frame;
 mod headings;
+mod pasted;
 mod read;
 mod score;
 #[cfg(test)]
 mod tests;
-mod text;
-mod workbook;
 
 use std::fmt;
 use std::path::Path;
@@ -17,7 +15,7 @@ use std::sync::LazyLock;
 pub use effects::{Effects, Ladder};
 
 use crate::error::{Error, Result};
-use crate::{formula, input};
+use crate::{formula, input, sheet};
 
 pub const MOST_ROWS: usize = 100;
 /// Above any score: 200 d20 against a Grit of −1,000, in the most exposed terrain.
@@ -72,16 +70,11 @@ pub struct Table {
 
 /// The built-in tables, by name.
 pub static BUILT_IN: LazyLock<[(&str, Table); 2]> = LazyLock::new(|| {
+    let read = |csv| Table::from_bytes("", csv).expect("a built-in table");
     [
-        ("standard", include_str!("standard.csv")),
-        ("sixes", include_str!("sixes.csv")),
+        ("standard", read(include_bytes!("standard.csv"))),
+        ("sixes", read(include_bytes!("sixes.csv"))),
     ]
-    .map(|(name, csv)| {
-        (
-            name,
-            Table::from_bytes(name, csv.as_bytes()).expect("a built-in table"),
-        )
-    })
 });
 
 impl Table {
@@ -110,7 +103,7 @@ impl Table {
     /// As for [`Table::open`].
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
         input::check_size(name, bytes)?;
-        read::table(bytes).map_err(|fault| Error::file(name, fault.line, fault.problem))
+        read::table(bytes).map_err(|fault| fault.in_file(name))
     }
 
     /// The score that each row needs, from row 1 up. Empty if the table lacks the column.
@@ -120,10 +113,8 @@ impl Table {
 
     /// What a row, counted from 1, adds to those below it.
     pub fn effect(&self, column: Column, row: usize) -> Option<String> {
-        self.ladder(column)
-            .rows()
-            .get(row.checked_sub(1)?)
-            .map(Effects::to_string)
+        let effects = self.ladder(column).rows().get(row.checked_sub(1)?)?;
+        Some(effects.to_string())
     }
 
     /// The same table with other thresholds in one column.
@@ -132,26 +123,21 @@ impl Table {
     /// Unless there is one for each row, and they rise from 0 or more to 10,000 or less.
     pub fn with_thresholds(&self, column: Column, thresholds: &[i32]) -> Result<Self> {
         let rows = self.thresholds(column).len();
-        let fault = if thresholds.len() != rows {
-            Some(format!(
+        let refuse = |problem| Err(Error::setting(&column.to_string(), problem));
+        if thresholds.len() != rows {
+            return refuse(format!(
                 "the table has {rows} rows, so give {rows} thresholds"
-            ))
-        } else if thresholds
-            .iter()
-            .any(|score| !(0..=MOST_THRESHOLD).contains(score))
-        {
-            Some(format!("thresholds run from 0 to {MOST_THRESHOLD}"))
-        } else {
-            thresholds
-                .windows(2)
-                .position(|pair| pair[0] >= pair[1])
-                .map(|at| {
-                    let (row, below) = (at + 2, thresholds[at]);
-                    format!("row {row} must need more than the {below} of the row below it")
-                })
-        };
-        if let Some(problem) = fault {
-            return Err(Error::setting(&column.to_string(), problem));
+            ));
+        }
+        if thresholds.iter().any(|n| !(0..=MOST_THRESHOLD).contains(n)) {
+            return refuse(format!("thresholds run from 0 to {MOST_THRESHOLD}"));
+        }
+        for (row, [below, needs]) in (2..).zip(thresholds.array_windows()) {
+            if needs <= below {
+                return refuse(format!(
+                    "row {row} must need more than the {below} of the row below it"
+                ));
+            }
         }
         let mut table = self.clone();
         table.thresholds[column as usize] = thresholds.to_vec();
@@ -160,20 +146,16 @@ impl Table {
 
     /// The table as CSV, which opens safely in a spreadsheet and reads back unchanged.
     pub fn to_csv(&self) -> String {
-        let columns = self.columns();
-        let mut csv = csv::Writer::from_writer(Vec::new());
-        let mut write = |record: Vec<&str>| csv.write_record(record).expect("rows of one length");
-        write(columns.iter().map(|column| column.0).collect());
-        for row in 0..self.height() {
-            let cells: Vec<_> = (columns.iter())
-                .map(|(heading, cells)| match cells.get(row) {
-                    Some(text) if heading.ends_with("effect") => formula::shield(text),
-                    cell => cell.map_or("", String::as_str).into(),
-                })
-                .collect();
-            write(cells.iter().map(AsRef::as_ref).collect());
+        let mut columns = self.columns();
+        for (heading, cells) in &mut columns {
+            for cell in cells.iter_mut().filter(|_| heading.ends_with("effect")) {
+                *cell = formula::shield(cell).into_owned();
+            }
+            cells.resize(self.height(), String::new());
+            cells.insert(0, (*heading).to_owned());
         }
-        String::from_utf8_lossy(&csv.into_inner().unwrap_or_default()).into_owned()
+        let row = |row: usize| columns.iter().map(|(_, c)| c[row].clone()).collect();
+        sheet::to_csv((0..=self.height()).map(row))
     }
 
     /// The heading and the cells, from row 1 up, of each column that the table has.
@@ -211,10 +193,8 @@ impl Table {
     }
 
     pub(crate) fn has(&self, condition: &str) -> bool {
-        self.melee
-            .first_with(&[condition])
-            .or(self.ranged.first_with(&[condition]))
-            .is_some()
+        let has = |ladder: &Ladder| ladder.first_with(&[condition]).is_some();
+        has(&self.melee) || has(&self.ranged)
     }
 
     /// Every condition that the table names, in lower case.

@@ -1,205 +1,152 @@
 //! Reads the rows of a results table, and checks them.
 
-use super::frame::{Frame, NO_HEADER};
-use super::headings::is_header;
+use super::headings::{Heading, Layout, Places, is_header};
 use super::score::Score;
-use super::{Effects, Ladder, MOST_ROWS, MOST_THRESHOLD, Table, text, workbook};
-use crate::words::{excerpt, list, tidy};
-use crate::{formula, input};
+use super::{Column, Effects, Ladder, MOST_ROWS, MOST_THRESHOLD, Table, pasted};
+use crate::sheet::{Fault, Form, Line, Sheet};
+use crate::words::{excerpt, tidy};
 
-/// A line of text or a row of a sheet.
-pub struct Line {
-    pub number: usize,
-    pub cells: Vec<String>,
-}
-
-pub struct Fault {
-    pub line: Option<usize>,
-    pub problem: String,
-}
-
-impl Fault {
-    pub fn anywhere(problem: impl Into<String>) -> Self {
-        Self {
-            line: None,
-            problem: problem.into(),
-        }
-    }
-}
-
-impl Line {
-    pub fn fault(&self, problem: impl Into<String>) -> Fault {
-        Fault {
-            line: Some(self.number),
-            problem: problem.into(),
-        }
-    }
-
-    fn cell(&self, at: usize) -> Result<String, Fault> {
-        let text = self
-            .cells
-            .get(at)
-            .map_or(String::new(), |cell| tidy(formula::unshield(cell.trim())));
-        // Markdown's bold is no part of a name.
-        let text = tidy(&text.replace("**", ""));
-        let error = text.starts_with('#') && (text.ends_with(['?', '!']) || text == "#N/A");
-        if error || text.starts_with("Err:") {
-            return Err(self.fault(format!(
-                "`{}` is a spreadsheet's error: it probably took text such as `+1 SP Loss` for a \
-                 formula. Type the cell again without the leading +",
-                excerpt(&text)
-            )));
-        }
-        Ok(text)
-    }
-}
+const FORM: Form = Form {
+    missing: "no results table was found. It needs a row of headings, such as \
+              `winner,loser,melee_effect,ranged,ranged_effect`, above its rows, with a line for \
+              each row",
+    is_heading: |cell| Heading::of(cell).is_some(),
+    is_header,
+    is_row: |line| line.filled().count() > 1 && has_score(line),
+    pasted: &[pasted::stacked, pasted::spaced],
+};
 
 pub fn table(bytes: &[u8]) -> Result<Table, Fault> {
-    if bytes.starts_with(&[0xd0, 0xcf, 0x11, 0xe0]) {
-        let problem = "this is an old or password-protected workbook: save it as xlsx, ods or CSV";
-        return Err(Fault::anywhere(problem));
+    let mut sheet = Sheet::read(bytes, &FORM)?;
+    let banner = sheet.titles.last().map_or(&[][..], |line| &line.cells);
+    let layout = Layout::of(&sheet.header.cells, banner).map_err(|p| sheet.header.fault(p))?;
+    while let [.., before, last] = &sheet.body[..]
+        && is_footnote(last, last.number > before.number + 1, &layout)
+    {
+        sheet.body.pop();
     }
-    if !bytes.starts_with(b"PK\x03\x04") {
-        return from_lines(&text::lines(&input::decode(bytes))?);
+    sheet.check_body(&FORM)?;
+
+    let mut table = Table {
+        thresholds: Default::default(),
+        melee: Ladder::new([]),
+        ranged: Ladder::new([]),
+    };
+    if let Some(places) = &layout.melee {
+        table.melee = half(&sheet.body, places, &mut table.thresholds)?;
     }
-    let mut sheets = workbook::sheets(bytes)?;
-    sheets.retain(|(_, lines)| lines.iter().any(|line| is_header(&line.cells)));
-    match &sheets[..] {
-        [] => Err(Fault::anywhere(NO_HEADER)),
-        [(_, lines)] => from_lines(lines),
-        _ => {
-            let names: Vec<_> = sheets
-                .iter()
-                .map(|s| format!("`{}`", excerpt(&s.0)))
-                .collect();
-            let names = list(&names, "and");
-            Err(Fault::anywhere(format!(
-                "sheets {names} each hold a table: save the one you mean by itself"
-            )))
-        }
+    if let Some(places) = &layout.ranged {
+        table.ranged = half(&sheet.body, places, &mut table.thresholds)?;
     }
+    if table.height() == 0 {
+        let problem = "there are no rows under the headings: add at least one";
+        return Err(sheet.header.fault(problem));
+    }
+    Ok(table)
 }
 
-fn from_lines(lines: &[Line]) -> Result<Table, Fault> {
-    let Frame {
-        header,
-        layout,
-        body,
-    } = Frame::of(lines)?;
-    let ([winner, loser], melee) = half(&body, layout.melee, ["winner's", "loser's"])?;
-    let ([scores], ranged) = half(&body, layout.ranged, ["ranged"])?;
-    if melee.top() + ranged.top() == 0 {
-        return Err(header.fault("there are no rows under the headings: add at least one"));
-    }
-    Ok(Table {
-        thresholds: [winner, loser, scores],
-        melee,
-        ranged,
-    })
+fn has_score(line: &Line) -> bool {
+    line.filled().any(|cell| Score::read(cell).is_some())
 }
 
-struct Row<'a, const N: usize> {
+/// A line with no score is a footnote, unless it could be a row that was left unfinished.
+fn is_footnote(line: &Line, stands_apart: bool, layout: &Layout) -> bool {
+    let text = |at: usize| line.cells.get(at).map_or(String::new(), |cell| tidy(cell));
+    let mut halves = layout.melee.iter().chain(&layout.ranged);
+    let has_effect = halves.any(|places| !text(places.effect).is_empty());
+    let first = text(0);
+    let is_prose =
+        first.split(' ').count() > 4 || first.contains(':') || first.starts_with(['*', '†']);
+    !has_score(line) && (!has_effect || is_prose || stands_apart && !first.is_empty())
+}
+
+struct Row<'a> {
     line: &'a Line,
-    scores: [Score; N],
+    scores: Vec<Score>,
     effects: Effects,
 }
 
 /// Reads the melee half of the table, or the ranged half.
-fn half<const N: usize>(
-    body: &[&Line],
-    places: Option<([usize; N], usize)>,
-    names: [&str; N],
-) -> Result<([Vec<i32>; N], Ladder), Fault> {
+fn half(body: &[Line], places: &Places, thresholds: &mut [Vec<i32>]) -> Result<Ladder, Fault> {
     let mut rows = Vec::new();
-    for (line, (scores, effect)) in body.iter().filter_map(|line| Some((line, places?))) {
-        rows.extend(row(line, scores, effect, names)?);
+    for line in body {
+        rows.extend(row(line, places)?);
         // One more than the limit may yet prove to be row 0.
         if rows.len() > MOST_ROWS + 1 {
             break;
         }
     }
-    let falls = rows
-        .windows(2)
-        .filter(|pair| pair[0].scores[0].from > pair[1].scores[0].from);
-    let downwards = falls.count() * 2 >= rows.len().max(1);
-    for pair in rows.windows(2) {
-        for (at, name) in names.iter().enumerate() {
-            check_order(pair[0].scores[at], pair[1].scores[at], downwards, name)
-                .map_err(|problem| pair[1].line.fault(problem))?;
+
+    let falls = |pair: &&[Row]| pair[0].scores[0].from > pair[1].scores[0].from;
+    let downwards = rows.windows(2).filter(falls).count() * 2 >= rows.len().max(1);
+    for [before, after] in rows.array_windows() {
+        for (at, &(column, _)) in places.scores.iter().enumerate() {
+            check_order(before.scores[at], after.scores[at], downwards, column)
+                .map_err(|problem| after.line.fault(problem))?;
         }
     }
     if downwards {
         rows.reverse();
     }
+
     // "0-3: no effect" is row 0, which every table has without saying so.
-    if rows
-        .first()
-        .is_some_and(|r| r.effects.is_empty() && r.scores.iter().all(|s| s.is_lowest()))
-    {
+    let is_row_0 = |row: &Row| row.effects.is_empty() && row.scores.iter().all(Score::is_lowest);
+    if rows.first().is_some_and(is_row_0) {
         rows.remove(0);
     }
     if let Some(over) = rows.get(MOST_ROWS) {
-        return Err(over
-            .line
-            .fault(format!("the table is over the limit of {MOST_ROWS} rows")));
+        let problem = format!("the table is over the limit of {MOST_ROWS} rows");
+        return Err(over.line.fault(problem));
     }
-    let thresholds = std::array::from_fn(|at| rows.iter().map(|row| row.scores[at].from).collect());
-    Ok((
-        thresholds,
-        Ladder::new(rows.into_iter().map(|row| row.effects).collect()),
-    ))
+    for (at, &(column, _)) in places.scores.iter().enumerate() {
+        thresholds[column as usize] = rows.iter().map(|row| row.scores[at].from).collect();
+    }
+    Ok(Ladder::new(rows.into_iter().map(|row| row.effects)))
 }
 
 /// `None` if this half of the line is blank, as where one half is the shorter.
-fn row<'a, const N: usize>(
-    line: &'a Line,
-    places: [usize; N],
-    effect: usize,
-    names: [&str; N],
-) -> Result<Option<Row<'a, N>>, Fault> {
-    let blank = |text: &str| text.chars().all(|c| c == '-');
-    let texts = places
-        .iter()
-        .map(|&at| line.cell(at))
-        .collect::<Result<Vec<_>, _>>()?;
-    let effect = line.cell(effect)?;
-    if texts.iter().all(|text| blank(text))
-        && Effects::read(&effect).is_ok_and(|none| none.is_empty())
-    {
+fn row<'a>(line: &'a Line, places: &Places) -> Result<Option<Row<'a>>, Fault> {
+    let effect = line.text(places.effect)?;
+    let effects = Effects::read(&effect).map_err(|problem| line.fault(problem));
+    let is_blank = |&(_, at): &(_, usize)| line.text(at).is_ok_and(|t| t.chars().all(|c| c == '-'));
+    if places.scores.iter().all(is_blank) && effects.as_ref().is_ok_and(Effects::is_empty) {
         return Ok(None);
     }
-    let mut scores = [Score::default(); N];
-    for (at, text) in texts.iter().enumerate() {
-        let name = names[at];
-        scores[at] = Score::read(text).ok_or_else(|| {
-            let shown = excerpt(text);
-            line.fault(match () {
-                () if blank(text) => format!(
-                    "the {name} score is missing: write one, or for a row that this side should \
-                     never reach, one that is out of reach, such as 999"
-                ),
-                () if is_a_date(text) => format!(
-                    "the {name} score `{shown}` looks like a band that a spreadsheet took for a \
-                     date: write only its lowest score, such as 4"
-                ),
-                () => format!(
-                    "the {name} score `{shown}` cannot be read: write a whole number from 0 to \
-                     {MOST_THRESHOLD}, such as 8 or 8+"
-                ),
-            })
-        })?;
+
+    let mut scores = Vec::new();
+    for &(column, at) in &places.scores {
+        let text = line.text(at)?;
+        scores.push(Score::read(&text).ok_or_else(|| line.fault(no_score(column, &text)))?);
     }
     if effect.is_empty() {
-        return Err(
-            line.fault("this row has a score and no effect: name one, or write `No effect`")
-        );
+        let problem = "this row has a score and no effect: name one, or write `No effect`";
+        return Err(line.fault(problem));
     }
-    let effects = Effects::read(&effect).map_err(|problem| line.fault(problem))?;
     Ok(Some(Row {
         line,
         scores,
-        effects,
+        effects: effects?,
     }))
+}
+
+fn no_score(column: Column, text: &str) -> String {
+    let (name, shown) = (column.adjective(), excerpt(text));
+    if text.chars().all(|c| c == '-') {
+        format!(
+            "the {name} score is missing: write one, or for a row that this side should never \
+             reach, one that is out of reach, such as 999"
+        )
+    } else if is_a_date(text) {
+        format!(
+            "the {name} score `{shown}` looks like a band that a spreadsheet took for a date: \
+             write only its lowest score, such as 4"
+        )
+    } else {
+        format!(
+            "the {name} score `{shown}` cannot be read: write a whole number from 0 to \
+             {MOST_THRESHOLD}, such as 8 or 8+"
+        )
+    }
 }
 
 /// `04-Jul`, `4/7/2026`, or a workbook's own date.
@@ -209,14 +156,13 @@ fn is_a_date(text: &str) -> bool {
     MONTHS.split(' ').any(|month| text.contains(month)) || text.matches(['/', '-']).count() == 2
 }
 
-fn check_order(before: Score, after: Score, downwards: bool, name: &str) -> Result<(), String> {
-    let (lower, upper) = if downwards {
-        (after, before)
-    } else {
-        (before, after)
+fn check_order(before: Score, after: Score, downwards: bool, column: Column) -> Result<(), String> {
+    let name = column.adjective();
+    let (lower, upper, way) = match downwards {
+        true => (after, before, "fall"),
+        false => (before, after, "rise"),
     };
     if lower.from >= upper.from {
-        let way = if downwards { "fall" } else { "rise" };
         return Err(format!(
             "the {name} {} comes after {}: scores must {way} from each row to the next",
             after.from, before.from

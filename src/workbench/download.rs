@@ -83,7 +83,7 @@ fn rows(
 fn study(workbench: &Workbench, state: &State, sweep: &Sweep) -> Result<String, Faults> {
     odds::plan(sweep, state)?;
     if sweep.grid.game.fight || table_of(&sweep.grid).is_err() {
-        return Ok(sweep.to_study(None));
+        return Ok(sweep.to_study(&[], &[]));
     }
     state.goals()?;
     let mut audit = vec![("by", sweep.figure.to_string())];
@@ -93,12 +93,10 @@ fn study(workbench: &Workbench, state: &State, sweep: &Sweep) -> Result<String, 
         .flat_map(|study| &study.audit)
         .filter(|entry| entry.key != "by");
     audit.extend(limits.map(|entry| (entry.key.as_str(), entry.values.concat())));
-    let tune = state
+    let tune: Vec<_> = state
         .goal_lines()
         .map(|(name, line)| (name, line.to_owned()))
         .collect();
-    Ok(sweep.to_study(Some((
-        &state.fights(workbench, &sweep.grid)?,
-        [("audit", audit), ("tune", tune)],
-    ))))
+    let scenarios = state.fights(workbench, &sweep.grid)?.scenarios;
+    Ok(sweep.to_study(&scenarios, &[("audit", &audit), ("tune", &tune)]))
 }

@@ -131,7 +131,7 @@ fn goals(study: &Study) -> Map<String, Json> {
         }
     }
     for goal in &study.goals {
-        let bounds = match &goal.band {
+        let bounds = match [&goal.min, &goal.max] {
             [Some(low), Some(high)] => format!("{low}..{high}"),
             [Some(low), None] => format!("at least {low}"),
             [None, high] => format!("at most {}", high.as_deref().unwrap_or_default()),

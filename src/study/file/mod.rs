@@ -39,7 +39,8 @@ pub struct Sweep {
 pub struct WrittenGoal {
     pub scenario: Option<String>,
     pub figure: String,
-    pub band: [Option<String>; 2],
+    pub min: Option<String>,
+    pub max: Option<String>,
     pub line: usize,
 }
 
@@ -81,7 +82,7 @@ impl Study {
 
     /// Paths start from `folder`. Without one, no file is read.
     pub fn read(name: &str, text: &str, folder: Option<&Path>) -> Result<Self> {
-        Self::of(name, Sections::read(text), folder).map_err(|error| sections::named(error, name))
+        Self::of(name, text, folder).map_err(|error| sections::named(error, name))
     }
 
     /// A melee under its defaults, for when it has no scenarios.
@@ -96,23 +97,18 @@ impl Study {
 
     /// Those of its sweeps and scenarios.
     pub fn grids(&self) -> impl Iterator<Item = &Grid> {
-        self.sweeps
-            .iter()
-            .map(|sweep| &sweep.grid)
-            .chain(self.fights.grids())
+        let sweeps = self.sweeps.iter().map(|sweep| &sweep.grid);
+        sweeps.chain(self.fights.grids())
     }
 
     /// Every file that it was read from.
     pub fn files(&self) -> Vec<PathBuf> {
-        let books = self
-            .grids()
-            .map(|grid| &grid.rulebook)
-            .chain([&self.rulebook]);
-        books
-            .flat_map(|book| book.files())
-            .map(Path::to_owned)
-            .chain(self.path.clone())
-            .collect()
+        let mut files = Vec::new();
+        for rulebook in self.grids().map(|g| &g.rulebook).chain([&self.rulebook]) {
+            files.extend(rulebook.files().map(Path::to_owned));
+        }
+        files.extend(self.path.clone());
+        files
     }
 
     /// Whether it asks for a table to be audited and tuned.
@@ -125,8 +121,8 @@ impl Study {
         Error::file(&self.name, Some(line), error.to_string())
     }
 
-    fn of(name: &str, sections: Result<Sections>, folder: Option<&Path>) -> Result<Self> {
-        let sections = sections?;
+    fn of(name: &str, text: &str, folder: Option<&Path>) -> Result<Self> {
+        let sections = Sections::read(text)?;
         let rulebook = Arc::new(rulebook::read(&sections, folder)?);
         let defaults = &sections.defaults;
         let reader = Reader {
@@ -170,12 +166,9 @@ impl Study {
             games.push(Mechanic::CancelSum.game(false));
         }
         let others = [&Options::NAMES[..], &SWEEP_KEYS[2..], &["format"]].concat();
-        for entry in defaults
-            .entries
-            .iter()
-            .filter(|entry| !others.contains(&entry.key.as_str()))
-        {
-            if games.iter().all(|game| game.find(&entry.key).is_none()) {
+        for entry in &defaults.entries {
+            let is_setting = games.iter().any(|game| game.find(&entry.key).is_some());
+            if !is_setting && !others.contains(&entry.key.as_str()) {
                 return Err(entry.blame(&unknown_key(games[0], &entry.key, &others)));
             }
         }

@@ -25,35 +25,23 @@ impl<'a> Reader<'a> {
     }
 
     pub fn sweep(&self, section: &'a Section) -> Result<Sweep> {
-        let missing = |key: &str, example: &str| {
-            section.blame(&Error::setting(
-                key,
-                format!("this sweep has none: add {key} = \"{example}\""),
-            ))
-        };
-        let mechanic = self
-            .get(section, "mechanic")
-            .ok_or_else(|| missing("mechanic", "scrud"));
-        let name = section
-            .get("name")
-            .ok_or_else(|| missing("name", "my-sweep"));
         let own = [&SWEEP_KEYS[..], &Options::NAMES].concat();
-        if mechanic.is_err() || name.is_err() {
+        let missing = |key: &str, example: &str| {
             // The likelier fault is a misspelling of the missing key.
-            section.check_keys(
-                &[
-                    own.clone(),
-                    Game::all()
-                        .flat_map(Game::settings)
-                        .map(|s| s.name)
-                        .collect(),
-                ]
-                .concat(),
-            )?;
-        }
-        let game = mechanic?
-            .parse(str::parse::<Mechanic>)?
-            .game(fight(self.get(section, "fight"))?);
+            let settings = Game::all().flat_map(Game::settings).map(|s| s.name);
+            section.check_keys(&Vec::from_iter(own.iter().copied().chain(settings)))?;
+            let problem = format!("this sweep has none: add {key} = \"{example}\"");
+            Err(section.blame(&Error::setting(key, problem)))
+        };
+        let Some(mechanic) = self.get(section, "mechanic") else {
+            return missing("mechanic", "scrud");
+        };
+        let Some(name) = section.text("name")? else {
+            return missing("name", "my-sweep");
+        };
+
+        let mechanic: Mechanic = mechanic.parse(str::parse)?;
+        let game = mechanic.game(fight(self.get(section, "fight"))?);
         let grid = self.grid(game, section, &own)?;
         let figure = match self.get(section, "by") {
             Some(by) => by.parse(|text| Figure::read(&grid, "by", Some(text)))?,
@@ -62,13 +50,12 @@ impl<'a> Reader<'a> {
         let measures = match self.get(section, "measures") {
             Some(entry) => game
                 .measures_named(&entry.values)
-                .map_err(|error| entry.blame(&error))?,
+                .map_err(|e| entry.blame(&e))?,
             None => (0..game.measures.len()).collect(),
         };
-        let (name, title) = (name?.text()?.trim().to_owned(), section.text("title")?);
         Ok(Sweep {
-            name,
-            title,
+            name: name.trim().to_owned(),
+            title: section.text("title")?,
             grid,
             options: self.options(section)?,
             figure,
@@ -78,18 +65,10 @@ impl<'a> Reader<'a> {
     }
 
     pub fn scenario(&self, section: &Section, number: usize, fights: Fights) -> Result<Fights> {
-        let mechanic = section
-            .get("mechanic")
-            .map(|entry| entry.parse(str::parse))
-            .transpose()?;
-        let game = mechanic
-            .unwrap_or(Mechanic::CancelSum)
-            .game(fight(section.get("fight"))?);
-        if let Some(entry) = section
-            .entries
-            .iter()
-            .find(|e| Options::NAMES.contains(&e.key.as_str()))
-        {
+        let mechanic = section.parse("mechanic", str::parse)?;
+        let mechanic = mechanic.unwrap_or(Mechanic::CancelSum);
+        let game = mechanic.game(fight(section.get("fight"))?);
+        if let Some(entry) = Options::NAMES.iter().find_map(|name| section.get(name)) {
             let problem = "all scenarios share it, so move it to [defaults]";
             return Err(entry.blame(&Error::setting(&entry.key, problem)));
         }
@@ -98,15 +77,10 @@ impl<'a> Reader<'a> {
             let problem = || format!("`{}` is not a number: write weight = 2", excerpt(text));
             numbers::decimal(text).ok_or_else(|| Error::setting("weight", problem()))
         };
-        let weight = section
-            .get("weight")
-            .map(|entry| entry.parse(weight))
-            .transpose()?;
-        let name = section
-            .text("name")?
-            .unwrap_or_else(|| format!("scenario {number}"));
+        let weight = section.parse("weight", weight)?.unwrap_or(1.0);
+        let name = section.text("name")?;
         fights
-            .scenario(&name, weight.unwrap_or(1.0), grid)
+            .scenario(&name.unwrap_or(format!("scenario {number}")), weight, grid)
             .map_err(|error| match &error {
                 Error::Setting { setting, .. } => section.blame_key(setting, &error),
                 _ => section.blame(&error),
@@ -118,10 +92,10 @@ impl<'a> Reader<'a> {
         let mut grid = Grid::new(game, self.rulebook.clone());
         let inherited = (self.defaults.entries.iter())
             .filter(|entry| game.find(&entry.key).is_some() && section.get(&entry.key).is_none());
-        for entry in inherited
-            .chain(&section.entries)
-            .filter(|e| !own.contains(&e.key.as_str()))
-        {
+        for entry in inherited.chain(&section.entries) {
+            if own.contains(&entry.key.as_str()) {
+                continue;
+            }
             if game.find(&entry.key).is_none() {
                 return Err(entry.blame(&unknown_key(game, &entry.key, own)));
             }
@@ -156,11 +130,8 @@ pub fn unknown_key(game: &Game, key: &str, own: &[&str]) -> Error {
     match game.setting(key) {
         Err(error @ Error::Setting { .. }) => error,
         _ => {
-            let known: Vec<&str> = own
-                .iter()
-                .copied()
-                .chain(game.settings().map(|s| s.name))
-                .collect();
+            let mut known = own.to_vec();
+            known.extend(game.settings().map(|setting| setting.name));
             Error::unknown("key", key, &known)
         }
     }
@@ -168,9 +139,8 @@ pub fn unknown_key(game: &Game, key: &str, own: &[&str]) -> Error {
 
 pub fn goal(section: &Section) -> Result<WrittenGoal> {
     section.check_keys(&["scenario", "measure", "outcome", "at_least", "min", "max"])?;
-    let [measure, outcome, at_least] =
-        ["measure", "outcome", "at_least"].map(|key| section.text(key));
-    let figure = match (measure?, outcome?, at_least?) {
+    let (measure, outcome) = (section.text("measure")?, section.text("outcome")?);
+    let figure = match (measure, outcome, section.text("at_least")?) {
         (Some(measure), Some(outcome), None) => format!("{measure}={outcome}"),
         (Some(measure), None, Some(number)) => format!("{measure}>={number}"),
         (Some(alone), None, None) | (None, Some(alone), None) => alone,
@@ -179,13 +149,12 @@ pub fn goal(section: &Section) -> Result<WrittenGoal> {
             return Err(section.blame(&Error::setting("goal", problem)));
         }
     };
-    let scenario = section
-        .text("scenario")?
-        .filter(|name| !fold(name).is_empty());
+    let scenario = section.text("scenario")?;
     Ok(WrittenGoal {
-        scenario,
+        scenario: scenario.filter(|name| !fold(name).is_empty()),
         figure,
-        band: [section.text("min")?, section.text("max")?],
+        min: section.text("min")?,
+        max: section.text("max")?,
         line: section.line,
     })
 }

@@ -16,19 +16,15 @@ pub fn read(sections: &Sections, folder: Option<&Path>) -> Result<Rulebook> {
     check_names(&sections.tables)?;
     for (name, section) in &sections.terrains {
         section.check_keys(&["grit", "shift"])?;
-        let known = rulebook
-            .terrains()
-            .iter()
-            .find(|own| fold(&own.0) == fold(name));
-        let Terrain { grit, shift } = known.map(|own| own.1).unwrap_or_default();
+        let mut known = rulebook.terrains().iter();
+        let known = known.find(|(own, _)| fold(own) == fold(name));
+        let Terrain { grit, shift } = known.map(|&(_, terrain)| terrain).unwrap_or_default();
         let number = |key: &str, before: i32| {
             let read = |text: &str| {
                 let problem = format!("`{}` is not one whole number", excerpt(text));
                 numbers::whole(&fold(text)).ok_or_else(|| Error::setting(key, problem))
             };
-            section
-                .get(key)
-                .map_or(Ok(before.into()), |entry| entry.parse(read))
+            Ok::<_, Error>(section.parse(key, read)?.unwrap_or(before.into()))
         };
         let terrain = Terrain::checked(number("grit", grit)?, number("shift", shift)?);
         rulebook.add_terrain(name, terrain.map_err(|error| section.blame(&error))?);
@@ -46,10 +42,8 @@ pub fn read(sections: &Sections, folder: Option<&Path>) -> Result<Rulebook> {
             },
             (None, Some(file)) => Table::clone(&*file.parse(|path| rulebook.open(path))?),
             _ => {
-                return Err(section.blame(&Error::setting(
-                    &excerpt(name),
-                    "give either `csv` or `file`",
-                )));
+                let problem = "give either `csv` or `file`";
+                return Err(section.blame(&Error::setting(&excerpt(name), problem)));
             }
         };
         rulebook.add_table(name, table);
@@ -59,15 +53,13 @@ pub fn read(sections: &Sections, folder: Option<&Path>) -> Result<Rulebook> {
 
 fn check_names(named: &[(String, Section)]) -> Result<()> {
     const MOST: usize = 1000;
+    let mut seen = std::collections::HashSet::new();
     for (at, (name, section)) in named.iter().enumerate() {
         let problem = if fold(name).is_empty() || name.contains(',') {
             "a name cannot be empty or hold a comma"
         } else if at >= MOST {
             "a study can have at most 1,000 terrains and as many tables"
-        } else if named[..at]
-            .iter()
-            .any(|other| other.0.len() == name.len() && fold(&other.0) == fold(name))
-        {
+        } else if !seen.insert(fold(name)) {
             "it is defined twice: keep one"
         } else {
             continue;

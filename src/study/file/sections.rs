@@ -1,5 +1,7 @@
 //! A study's TOML, as keys and texts that know their lines.
 
+use std::collections::HashSet;
+
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -43,12 +45,10 @@ impl Entry {
     }
 
     pub(super) fn text(&self) -> Result<&str> {
+        let problem = || format!("{}: it takes one value, not a list", self.key);
         match &self.values[..] {
             [only] => Ok(only),
-            _ => Err(fault(
-                self.line,
-                format!("{}: it takes one value, not a list", self.key),
-            )),
+            _ => Err(fault(self.line, problem())),
         }
     }
 
@@ -69,9 +69,12 @@ impl Section {
     }
 
     pub fn text(&self, key: &str) -> Result<Option<String>> {
-        self.get(key)
-            .map(|entry| entry.text().map(str::to_owned))
-            .transpose()
+        self.parse(key, |text| Ok(text.to_owned()))
+    }
+
+    /// The one value of a key, if it is there.
+    pub fn parse<T>(&self, key: &str, read: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+        self.get(key).map(|entry| entry.parse(read)).transpose()
     }
 
     pub fn blame(&self, error: &Error) -> Error {
@@ -84,14 +87,12 @@ impl Section {
     }
 
     pub fn check_keys(&self, known: &[&str]) -> Result<()> {
-        match self
-            .entries
-            .iter()
-            .find(|entry| !known.contains(&entry.key.as_str()))
-        {
-            Some(entry) => Err(entry.blame(&Error::unknown("key", &entry.key, known))),
-            None => Ok(()),
+        for entry in &self.entries {
+            if !known.contains(&entry.key.as_str()) {
+                return Err(entry.blame(&Error::unknown("key", &entry.key, known)));
+            }
         }
+        Ok(())
     }
 }
 
@@ -119,26 +120,19 @@ impl Sections {
         let top = DeTable::parse(text).map_err(|error| {
             let line = lines.at(error.span().map_or(0, |span| span.start));
             let written = text.lines().nth(line - 1).unwrap_or_default();
-            fault(
-                line,
-                format!("{}. {}", error.message().trim_end(), mend(written)),
-            )
+            let cause = error.message().trim_end();
+            fault(line, format!("{cause}. {}", mend(written)))
         })?;
-        let mut sections = Self::default();
-        let mut keys: Vec<_> = top
-            .get_ref()
-            .iter()
-            .map(|(key, node)| (normal(key.get_ref()), key, node))
-            .collect();
+
+        let mut keys = Vec::from_iter(top.get_ref());
         // A newer study may hold anything, so its version is the fault to name.
-        keys.sort_by_key(|(key, ..)| key != "version");
-        for (at, (key, written, node)) in keys.iter().enumerate() {
-            let line = lines.at(written.span().start);
-            if keys[..at].iter().any(|earlier| earlier.0 == *key) {
-                return Err(fault(
-                    line,
-                    format!("`{key}` is spelt in two ways: use one"),
-                ));
+        keys.sort_by_key(|(key, _)| normal(key.get_ref()) != "version");
+        let (mut sections, mut seen) = (Self::default(), HashSet::new());
+        for (written, node) in keys {
+            let (key, line) = (&normal(written.get_ref()), lines.at(written.span().start));
+            if !seen.insert(key.clone()) {
+                let problem = format!("`{key}` is spelt in two ways: use one");
+                return Err(fault(line, problem));
             }
             match key.as_str() {
                 "version" => lines.entry(key, line, node)?.parse(check_version)?,
@@ -151,20 +145,14 @@ impl Sections {
                 "sweep" => sections.sweeps = lines.list(key, node)?,
                 "scenario" => sections.scenarios = lines.list(key, node)?,
                 "goal" => sections.goals = lines.list(key, node)?,
-                _ if node.get_ref().is_table()
-                    || node.get_ref().is_array() && tables(node).is_some() =>
-                {
-                    return Err(fault(
-                        line,
-                        Error::unknown("section", key, &TOP_KEYS[2..]).to_string(),
-                    ));
+                _ if node.get_ref().is_table() || tables(node).is_some() => {
+                    let unknown = Error::unknown("section", key, &TOP_KEYS[2..]);
+                    return Err(fault(line, unknown.to_string()));
                 }
                 _ => {
                     let unknown = Error::unknown("key", key, &TOP_KEYS[..2]);
-                    return Err(fault(
-                        line,
-                        format!("{unknown}. Settings go under [defaults] or [[sweep]]"),
-                    ));
+                    let problem = format!("{unknown}. Settings go under [defaults] or [[sweep]]");
+                    return Err(fault(line, problem));
                 }
             }
         }
@@ -178,97 +166,71 @@ impl Lines {
     }
 
     fn entry(&self, key: &str, line: usize, node: &Node) -> Result<Entry> {
-        let items = node
-            .get_ref()
-            .as_array()
-            .map_or(std::slice::from_ref(node), |items| items);
-        let values = items.iter().map(|item| match item.get_ref() {
-            DeValue::String(text) => Ok(text.to_string()),
-            DeValue::Integer(number) if number.radix() == 10 => Ok(number.as_str().to_owned()),
-            DeValue::Float(number) => Ok(number.as_str().to_owned()),
-            DeValue::Boolean(yes) => Ok(yes.to_string()),
-            _ => Err(fault(
-                line,
-                format!(
-                    "{}: write a number, text in quotes, or a [list] of them",
-                    excerpt(key)
-                ),
-            )),
-        });
-        Ok(Entry {
-            key: key.to_owned(),
-            values: values.collect::<Result<_>>()?,
-            line,
-        })
+        let items = match node.get_ref() {
+            DeValue::Array(items) => items,
+            _ => std::slice::from_ref(node),
+        };
+        let mut values = Vec::new();
+        for item in items {
+            values.push(match item.get_ref() {
+                DeValue::String(text) => text.to_string(),
+                DeValue::Integer(number) if number.radix() == 10 => number.as_str().to_owned(),
+                DeValue::Float(number) => number.as_str().to_owned(),
+                DeValue::Boolean(yes) => yes.to_string(),
+                _ => {
+                    let fix = "write a number, text in quotes, or a [list] of them";
+                    return Err(fault(line, format!("{}: {fix}", excerpt(key))));
+                }
+            });
+        }
+        let key = key.to_owned();
+        Ok(Entry { key, values, line })
     }
 
     fn section(&self, name: &str, node: &Node) -> Result<Section> {
-        let line = self.at(node.span().start);
-        let heading = || {
-            fault(
-                line,
-                format!(
-                    "write [{}] on a line of its own, above its keys",
-                    excerpt(name)
-                ),
-            )
+        let (line, name) = (self.at(node.span().start), excerpt(name));
+        let Some(keys) = node.get_ref().as_table() else {
+            let problem = format!("write [{name}] on a line of its own, above its keys");
+            return Err(fault(line, problem));
         };
-        let mut section = Section {
-            line,
-            entries: Vec::new(),
-        };
-        let mut seen = std::collections::HashSet::new();
-        for (key, node) in node.get_ref().as_table().ok_or_else(heading)? {
+        let (mut entries, mut seen) = (Vec::new(), HashSet::new());
+        for (key, node) in keys {
             let entry = self.entry(&normal(key.get_ref()), self.at(key.span().start), node)?;
             if !seen.insert(entry.key.clone()) {
-                return Err(fault(
-                    entry.line,
-                    format!("`{}` is given twice: keep one", excerpt(&entry.key)),
-                ));
+                let problem = format!("`{}` is given twice: keep one", excerpt(&entry.key));
+                return Err(fault(entry.line, problem));
             }
-            section.entries.push(entry);
+            entries.push(entry);
         }
-        Ok(section)
+        Ok(Section { line, entries })
     }
 
     fn named(&self, kind: &str, node: &Node) -> Result<Vec<(String, Section)>> {
-        let heading = || {
-            fault(
-                self.at(node.span().start),
-                format!("give it a name: write [{kind}.NAME]"),
-            )
+        let table = node.get_ref().as_table();
+        let Some(table) = table.filter(|t| t.values().all(|v| v.get_ref().is_table())) else {
+            let problem = format!("give it a name: write [{kind}.NAME]");
+            return Err(fault(self.at(node.span().start), problem));
         };
-        let table = node
-            .get_ref()
-            .as_table()
-            .filter(|t| t.values().all(|v| v.get_ref().is_table()));
-        let sections = table.ok_or_else(heading)?.iter();
-        sections
-            .map(|(name, node)| Ok((name.get_ref().to_string(), self.section(kind, node)?)))
-            .collect()
+        let mut sections = Vec::new();
+        for (name, node) in table {
+            sections.push((name.get_ref().to_string(), self.section(kind, node)?));
+        }
+        Ok(sections)
     }
 
     fn list(&self, kind: &str, node: &Node) -> Result<Vec<Section>> {
-        let heading = || {
-            fault(
-                self.at(node.span().start),
-                format!("write [[{kind}]], with two pairs of brackets"),
-            )
+        let Some(tables) = tables(node) else {
+            let problem = format!("write [[{kind}]], with two pairs of brackets");
+            return Err(fault(self.at(node.span().start), problem));
         };
-        tables(node)
-            .ok_or_else(heading)?
-            .iter()
-            .map(|node| self.section(kind, node))
-            .collect()
+        tables.iter().map(|node| self.section(kind, node)).collect()
     }
 }
 
 fn tables<'a, 'b>(node: &'a Node<'b>) -> Option<&'a [Node<'b>]> {
     let items: &[Node] = node.get_ref().as_array()?;
-    items
-        .iter()
-        .all(|item| item.get_ref().is_table())
-        .then_some(items)
+    let all_tables = items.iter().all(|item| item.get_ref().is_table());
+    all_tables.then_some(items)
 }
 
 fn normal(key: &str) -> String {
@@ -292,10 +254,8 @@ fn mend(line: &str) -> String {
     let Some((key, value)) = plain.split_once('=').or_else(|| plain.split_once(':')) else {
         return "Each line is a [heading], a `key = value` or a # comment".to_owned();
     };
-    let (key, value) = (
-        excerpt(&normal(key)),
-        value.split('#').next().unwrap_or(value).trim(),
-    );
+    let key = excerpt(&normal(key));
+    let value = value.split('#').next().unwrap_or(value).trim();
     let value = excerpt(value.trim_start_matches('[').trim_end_matches(']'));
     let quote = if value.contains('\\') { '\'' } else { '"' };
     let mended = format!("{key} = {quote}{value}{quote}");

@@ -1,125 +1,116 @@
 //! Writes a sweep as a study that stands alone.
 
-use toml::{Table, Value};
+use toml::{Table, Value, toml};
 
 use super::Sweep;
 use super::sections::VERSION;
 use crate::mechanics::Rulebook;
 use crate::settings::Kind;
-use crate::study::{Fights, Grid, Scenario};
+use crate::study::{Grid, Scenario};
 
-/// A section, and its keys, some of which may be repeated.
-type Keys<'a> = (&'a str, Vec<(&'a str, String)>);
+/// Keys and their values. A key may be repeated.
+type Keys<'a> = [(&'a str, String)];
 
 impl Sweep {
-    /// A study of this sweep. `balance` gives it scenarios on the same table, and further sections.
-    pub fn to_study(&self, balance: Option<(&Fights, [Keys; 2])>) -> String {
+    /// A study of this sweep, with any scenarios on the same table, and further sections by name.
+    pub fn to_study(&self, scenarios: &[Scenario], sections: &[(&str, &Keys)]) -> String {
         let mut study = rulebook(&self.grid);
-        let text = |text: &dyn ToString| Value::from(text.to_string());
+
         let mut defaults = Table::new();
-        defaults.extend(
-            self.options
-                .engine
-                .map(|engine| ("engine".into(), text(&engine))),
-        );
-        defaults.insert("trials".into(), (self.options.trials as i64).into());
-        let seed = i64::try_from(self.options.seed);
-        defaults.insert(
-            "seed".into(),
-            seed.map_or(text(&self.options.seed), Value::from),
-        );
-        study.insert("defaults".into(), defaults.into());
+        if let Some(engine) = self.options.engine {
+            put(&mut defaults, "engine", engine.to_string());
+        }
+        put(&mut defaults, "trials", self.options.trials as i64);
+        match i64::try_from(self.options.seed) {
+            Ok(seed) => put(&mut defaults, "seed", seed),
+            Err(_) => put(&mut defaults, "seed", self.options.seed.to_string()),
+        }
+        put(&mut study, "defaults", defaults);
+
         let mut sweep = Table::new();
-        sweep.insert("name".into(), text(&self.name));
-        sweep.insert("mechanic".into(), text(&self.grid.game.mechanic));
-        sweep.insert("fight".into(), self.grid.game.fight.into());
-        sweep.extend(settings(&self.grid));
-        sweep.insert("by".into(), text(&self.figure));
-        study.insert("sweep".into(), vec![sweep].into());
-        if let Some((fights, sections)) = balance {
-            let scenarios = fights
-                .scenarios
-                .iter()
-                .map(|Scenario { name, weight, grid }| {
-                    let own = [
-                        ("name".into(), text(name)),
-                        ("weight".into(), (*weight).into()),
-                    ];
-                    own.into_iter().chain(settings(grid)).collect::<Table>()
-                });
-            study.insert("scenario".into(), scenarios.collect::<Vec<_>>().into());
-            for (name, keys) in sections.into_iter().filter(|section| !section.1.is_empty()) {
-                let section = keys.chunk_by(|a, b| a.0 == b.0).map(|same| match same {
-                    [(key, only)] => ((*key).to_owned(), text(only)),
-                    _ => (
-                        same[0].0.to_owned(),
-                        same.iter()
-                            .map(|key| text(&key.1))
-                            .collect::<Vec<_>>()
-                            .into(),
-                    ),
-                });
-                study.insert(name.into(), section.collect::<Table>().into());
-            }
+        put(&mut sweep, "name", self.name.as_str());
+        put(&mut sweep, "mechanic", self.grid.game.mechanic.to_string());
+        put(&mut sweep, "fight", self.grid.game.fight);
+        put_settings(&mut sweep, &self.grid);
+        put(&mut sweep, "by", self.figure.to_string());
+        put(&mut study, "sweep", vec![sweep]);
+
+        if !scenarios.is_empty() {
+            put(
+                &mut study,
+                "scenario",
+                Vec::from_iter(scenarios.iter().map(scenario)),
+            );
+        }
+        for (name, keys) in sections.iter().filter(|(_, keys)| !keys.is_empty()) {
+            put(&mut study, name, section(keys));
         }
         format!("# Run with: battleodds run study.toml\nversion = {VERSION}\n\n{study}")
     }
 }
 
-fn settings(grid: &Grid) -> Table {
-    let settings = grid.given().map(|axis| {
+fn put(table: &mut Table, key: &str, value: impl Into<Value>) {
+    table.insert(key.to_owned(), value.into());
+}
+
+fn scenario(scenario: &Scenario) -> Table {
+    let mut table = Table::new();
+    put(&mut table, "name", scenario.name.as_str());
+    put(&mut table, "weight", scenario.weight);
+    put_settings(&mut table, &scenario.grid);
+    table
+}
+
+/// A key that is repeated becomes a list.
+fn section(keys: &Keys) -> Table {
+    let mut table = Table::new();
+    for same in keys.chunk_by(|a, b| a.0 == b.0) {
+        let values: Vec<&str> = same.iter().map(|(_, value)| value.as_str()).collect();
+        match values[..] {
+            [only] => put(&mut table, same[0].0, only),
+            _ => put(&mut table, same[0].0, values),
+        }
+    }
+    table
+}
+
+fn put_settings(table: &mut Table, grid: &Grid) {
+    for axis in grid.given() {
         let value = match &axis.values[..] {
             [only] => only.number().map_or(only.to_string().into(), Value::from),
             _ if axis.is_numeric() => axis.written().into(),
-            values => values
-                .iter()
-                .map(ToString::to_string)
-                .collect::<Vec<_>>()
-                .into(),
+            values => Vec::from_iter(values.iter().map(ToString::to_string)).into(),
         };
-        (axis.setting.name.to_owned(), value)
-    });
-    settings.collect()
+        put(table, axis.setting.name, value);
+    }
 }
 
 /// The terrains and tables that are not built in.
 fn rulebook(grid: &Grid) -> Table {
+    let Some(setting) = grid.game.settings().find(|s| s.kind == Kind::Table) else {
+        return Table::new();
+    };
     let (own, built_in) = (&grid.rulebook, Rulebook::default());
-    let terrains = own
-        .terrains()
-        .iter()
-        .filter(|terrain| !built_in.terrains().contains(terrain));
-    let terrains = terrains.map(|(name, terrain)| {
-        let numbers = [
-            ("grit".into(), terrain.grit.into()),
-            ("shift".into(), terrain.shift.into()),
-        ];
-        (name.clone(), Table::from_iter(numbers).into())
-    });
-    let setting = grid
-        .game
-        .settings()
-        .find(|setting| setting.kind == Kind::Table);
-    let names = setting
-        .map(|setting| grid.axis(setting).values)
-        .unwrap_or_default();
-    let tables = names.iter().map(ToString::to_string).filter_map(|name| {
-        let table = own
-            .table(&name)
-            .ok()
-            .filter(|table| built_in.table(&name).ok() != Some(table))?;
-        Some((
-            name,
-            Table::from_iter([("csv".into(), table.to_csv().into())]).into(),
-        ))
-    });
-    let sections = [
-        ("terrain", terrains.collect::<Table>()),
-        ("tables", tables.collect()),
-    ];
-    let used = sections
-        .into_iter()
-        .filter(|section| setting.is_some() && !section.1.is_empty());
-    used.map(|(name, section)| (name.to_owned(), section.into()))
-        .collect()
+
+    let mut terrains = Table::new();
+    for named @ (name, terrain) in own.terrains() {
+        if !built_in.terrains().contains(named) {
+            let (grit, shift) = (terrain.grit, terrain.shift);
+            put(&mut terrains, name, toml! { grit = grit shift = shift });
+        }
+    }
+
+    let mut tables = Table::new();
+    for name in grid.axis(setting).values.iter().map(ToString::to_string) {
+        if let Ok(table) = own.table(&name)
+            && built_in.table(&name).ok() != Some(table)
+        {
+            let csv = table.to_csv();
+            put(&mut tables, &name, toml! { csv = csv });
+        }
+    }
+
+    let mut study = toml! { terrain = terrains tables = tables };
+    study.retain(|_, section| section.as_table().is_some_and(|s| !s.is_empty()));
+    study
 }

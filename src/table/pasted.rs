@@ -1,0 +1,87 @@
+//! Splits a table whose separators were lost in pasting, by what its words mean.
+
+use super::headings::{Heading, is_header};
+use crate::sheet::{Line, numbered};
+use crate::words::tidy;
+
+/// One cell a line, as some browsers copy a table.
+pub fn stacked(text: &str) -> Vec<Line> {
+    let (numbers, cells): (Vec<_>, Vec<_>) = numbered(text).map(|(n, s)| (n, tidy(s))).unzip();
+    let first = cells.iter().position(|cell| is_score(cell)).unwrap_or(0);
+
+    // A title such as "Combat results" reads as a heading too: a repeat shows where it starts.
+    let (mut width, mut effects) = (0, 0);
+    for heading in cells[..first].iter().rev().map_while(|c| Heading::of(c)) {
+        if heading == Heading::Effect && effects > 0 && width >= 2 * effects {
+            break;
+        }
+        width += 1;
+        effects += usize::from(heading.is_effect());
+    }
+
+    let starts = (first - width..cells.len()).step_by(width.max(1));
+    let row = |at: usize| cells[at..cells.len().min(at + width)].to_vec();
+    starts.map(|at| Line::new(numbers[at], row(at))).collect()
+}
+
+/// Single spaces between cells as well as between words.
+pub fn spaced(text: &str) -> Vec<Line> {
+    let (mut lines, mut header) = (Vec::new(), Vec::new());
+    for (number, line) in numbered(text) {
+        let line = tidy(line);
+        let words: Vec<&str> = line.split(' ').collect();
+        let mut line = Line::new(number, spaced_row(&words, &header));
+        if header.is_empty() {
+            line.cells = spaced_header(&words);
+            if is_header(&line) {
+                header.extend(line.cells.iter().filter_map(|cell| Heading::of(cell)));
+            }
+        }
+        lines.push(line);
+    }
+    lines
+}
+
+fn spaced_header(words: &[&str]) -> Vec<String> {
+    use Heading::*;
+    let mut cells: Vec<String> = Vec::new();
+    for word in words {
+        let last = cells.last().map_or("", String::as_str);
+        let continues = match (Heading::of(last), Heading::of(word)) {
+            // Only a line of nothing but headings can be trusted to split this way.
+            (_, None) => return Vec::new(),
+            (Some(Winner | Loser | Melee | Ranged), Some(Score))
+            | (Some(Winner | Loser), Some(Melee)) => !last.to_lowercase().ends_with("score"),
+            (Some(Melee | Ranged), Some(Effect)) => !last.contains(' '),
+            _ => false,
+        };
+        match cells.last_mut() {
+            Some(last) if continues => *last += &format!(" {word}"),
+            _ => cells.push((*word).to_owned()),
+        }
+    }
+    cells
+}
+
+fn spaced_row(words: &[&str], header: &[Heading]) -> Vec<String> {
+    if !words.iter().any(|word| is_score(word)) {
+        return vec![words.join(" ")];
+    }
+    let mut cells: Vec<String> = Vec::new();
+    for (at, word) in words.iter().enumerate() {
+        let next = words.get(at + 1).unwrap_or(&"").to_lowercase();
+        let starts_a_score = is_score(word) && !next.starts_with("sp");
+        let heading = cells.len().checked_sub(1).and_then(|at| header.get(at));
+        match cells.last_mut() {
+            Some(last) if heading.is_some_and(|h| h.is_effect()) && !starts_a_score => {
+                *last += &format!(" {word}");
+            }
+            _ => cells.push((*word).to_owned()),
+        }
+    }
+    cells
+}
+
+fn is_score(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_digit()) && !word.contains(char::is_alphabetic)
+}
