@@ -14,19 +14,16 @@ pub fn init(request: &Request, console: &mut Console) -> Result<()> {
         ("study.toml", include_str!("starter.toml").to_owned()),
         ("table.csv", Table::standard().to_csv()),
     ];
-    if let Some(path) = files
-        .iter()
-        .map(|file| root.join(file.0))
-        .find(|path| path.symlink_metadata().is_ok())
-    {
-        return Err(Error::WouldOverwrite { path });
-    }
     let mut folder = Folder::open(root, &[], false)?;
-    files
-        .iter()
-        .try_for_each(|(name, text)| folder.write(name, text.as_bytes()))?;
+    for (name, text) in files {
+        let path = root.join(name);
+        if path.symlink_metadata().is_ok() {
+            return Err(Error::WouldOverwrite { path });
+        }
+        folder.write(name, text.as_bytes())?;
+    }
     console.commit(folder)?;
-    let study = root.join(files[0].0).display().to_string();
+    let study = root.join("study.toml").display().to_string();
     let study = if study.contains(' ') {
         format!("\"{study}\"")
     } else {

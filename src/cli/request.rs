@@ -70,15 +70,14 @@ impl Request {
     }
 
     pub fn format(&self, study: Option<&Study>) -> Result<Format> {
-        match (
-            self.text("format"),
-            study.and_then(|study| Some((study, study.format.as_ref()?))),
-        ) {
-            (Some(text), _) => Format::read(text),
-            (_, Some((study, entry))) => {
+        if let Some(text) = self.text("format") {
+            return Format::read(text);
+        }
+        match study.and_then(|study| Some((study, study.format.as_ref()?))) {
+            Some((study, entry)) => {
                 Format::read(&entry.values.join(",")).map_err(|e| study.blame(entry.line, &e))
             }
-            _ => Ok(Format::default()),
+            None => Ok(Format::default()),
         }
     }
 
@@ -86,9 +85,9 @@ impl Request {
     pub fn options(&self, base: Option<&Options>) -> Result<Options> {
         let mut options = base.cloned().unwrap_or_default();
         for name in Options::NAMES {
-            self.text(name)
-                .map(|text| options.set(name, text))
-                .transpose()?;
+            if let Some(text) = self.text(name) {
+                options.set(name, text)?;
+            }
         }
         Ok(options)
     }

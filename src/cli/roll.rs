@@ -18,10 +18,9 @@ pub fn roll(request: &Request, console: &mut Console) -> Result<()> {
         Rolls::fresh()
     };
     for name in Rolls::NAMES {
-        rolls = request
-            .text(name)
-            .into_iter()
-            .try_fold(rolls, |rolls, faces| rolls.read(name, faces))?;
+        if let Some(faces) = request.text(name) {
+            rolls = rolls.read(name, faces)?;
+        }
     }
     let roll = battle.roll(&rolls)?;
     let unused = Options::NAMES
@@ -29,27 +28,17 @@ pub fn roll(request: &Request, console: &mut Console) -> Result<()> {
         .filter(|&name| name != "seed" && request.text(name).is_some());
     console.notes(unused.map(|name| format!("{name} has no effect on a single roll")));
     console.notes(Plan::new(&roll.grid, &Options::new())?.notes);
-    let again = roll
-        .seed()
-        .map(|seed| format!("Seed {seed}: add --seed {seed} to roll the same again."));
+    let mut lines = roll.story.lines.clone();
+    if let Some(seed) = roll.seed() {
+        lines.push(format!(
+            "Seed {seed}: add --seed {seed} to roll the same again."
+        ));
+    }
     match format {
-        Format::People(Markup::Terminal) => console.print(
-            roll.story
-                .lines
-                .iter()
-                .chain(&again)
-                .map(|line| format!("{line}\n"))
-                .collect::<String>(),
-        ),
+        Format::People(Markup::Terminal) => console.print(lines.join("\n") + "\n"),
         Format::People(markup) => {
-            let lines = roll
-                .story
-                .lines
-                .iter()
-                .chain(&again)
-                .cloned()
-                .map(Block::Text);
-            console.print(markup.blocks(&lines.collect::<Vec<_>>()))
+            let blocks: Vec<Block> = lines.into_iter().map(Block::Text).collect();
+            console.print(markup.blocks(&blocks))
         }
         Format::Rows(encoding) => {
             let columns = setting_columns(roll.grid.game)
@@ -59,18 +48,14 @@ pub fn roll(request: &Request, console: &mut Console) -> Result<()> {
     }
 }
 
-fn rows(roll: &Roll) -> impl Iterator<Item = Vec<Field>> {
+fn rows(roll: &Roll) -> Vec<Vec<Field>> {
     let mut shared = setting_fields(roll.grid.game, &roll.grid.cell(0));
     shared.push(roll.seed().map_or(Field::Empty, Field::bare));
-    let outcomes = roll
-        .odds
-        .measures()
-        .flat_map(|(name, odds)| odds.outcomes().map(move |(outcome, _)| (name, outcome)));
-    outcomes.map(move |(name, outcome)| {
-        [
-            shared.clone(),
-            vec![Field::text(name), Field::outcome(outcome)],
-        ]
-        .concat()
-    })
+    let mut rows = Vec::new();
+    for (name, odds) in roll.odds.measures() {
+        for (outcome, _) in odds.outcomes() {
+            rows.push([&shared[..], &[Field::text(name), Field::outcome(outcome)]].concat());
+        }
+    }
+    rows
 }

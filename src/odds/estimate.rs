@@ -123,39 +123,45 @@ impl Estimate {
 
     /// For people: at most `decimals`, and no more than the interval supports.
     pub(crate) fn show(self, scale: Scale, decimals: usize) -> String {
+        let suffix = if scale == Scale::Chance { "%" } else { "" };
+        self.digits(scale, decimals) + suffix
+    }
+
+    /// The same with no percent sign.
+    pub(crate) fn digits(self, scale: Scale, decimals: usize) -> String {
         if scale == Scale::Mean {
-            return rounded(self.value, self.decimals(1.0, decimals));
+            let decimals = self.decimals(1.0, decimals);
+            return format!("{:.decimals$}", rounded(self.value, decimals));
         }
+        let percent = self.value * 100.0;
         if self.exact && (self.value == 0.0 || self.value == 1.0) {
-            return format!("{:.0}%", self.value * 100.0);
+            return format!("{percent:.0}");
         }
         let decimals = self.decimals(100.0, decimals);
-        // Two sides' chances, added up, can pass 1.
-        if self.value > 1.0 + 1e-9 {
-            return format!("{:.decimals$}%", self.value * 100.0);
-        }
         let step = 0.1_f64.powi(decimals as i32);
         // The bound quoted has to cover the whole interval.
         let bound = |far: f64| ((far * 100.0 / step).ceil() * step).max(step);
-        match self.value * 100.0 {
-            shown if shown <= step / 2.0 => format!("<{:.decimals$}%", bound(self.high)),
-            shown if shown >= 100.0 - step / 2.0 => {
-                format!(">{:.decimals$}%", 100.0 - bound(1.0 - self.low))
-            }
-            shown => format!("{shown:.decimals$}%"),
+        // Two sides' chances, added up, can pass 1.
+        let is_a_sum = self.value > 1.0 + 1e-9;
+        if percent <= step / 2.0 {
+            format!("<{:.decimals$}", bound(self.high))
+        } else if percent >= 100.0 - step / 2.0 && !is_a_sum {
+            format!(">{:.decimals$}", 100.0 - bound(1.0 - self.low))
+        } else {
+            format!("{percent:.decimals$}")
         }
     }
 
     /// A difference, with its sign: chances differ by percentage points.
     pub(crate) fn show_change(self, scale: Scale) -> String {
-        let (unit, most, suffix) = if scale == Scale::Chance {
-            (100.0, 1, " points")
-        } else {
-            (1.0, 2, "")
+        let (unit, most, suffix) = match scale {
+            Scale::Chance => (100.0, 1, " points"),
+            Scale::Mean => (1.0, 2, ""),
         };
-        let text = rounded(self.value * unit, self.decimals(unit, most));
-        let rises = text.parse::<f64>().is_ok_and(|shown| shown > 0.0);
-        format!("{}{text}{suffix}", if rises { "+" } else { "" })
+        let decimals = self.decimals(unit, most);
+        let change = rounded(self.value * unit, decimals);
+        let sign = if change > 0.0 { "+" } else { "" };
+        format!("{sign}{change:.decimals$}{suffix}")
     }
 
     /// The last digit shown is the one in which the margin's first digit falls.
@@ -169,13 +175,10 @@ impl Estimate {
     }
 }
 
-fn rounded(value: f64, decimals: usize) -> String {
-    let text = format!("{value:.decimals$}");
-    if text.parse() == Ok(0.0) {
-        text.replace('-', "")
-    } else {
-        text
-    }
+/// Adding zero takes the sign off a negative zero.
+fn rounded(value: f64, decimals: usize) -> f64 {
+    let scale = 10_f64.powi(decimals as i32);
+    (value * scale).round_ties_even() / scale + 0.0
 }
 
 /// A limit or a goal as its author would write it: `0.1%`, `75%`.

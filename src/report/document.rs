@@ -65,12 +65,6 @@ pub fn shown(value: impl Into<Option<Estimate>>, scale: Scale, decimals: usize) 
 
 /// A figure for a sentence.
 pub fn rounded(value: Estimate, scale: Scale) -> String {
-    value.show(
-        scale,
-        if scale == Scale::Mean || value.value() < 0.01 {
-            2
-        } else {
-            1
-        },
-    )
+    let is_small = scale == Scale::Mean || value.value() < 0.01;
+    value.show(scale, if is_small { 2 } else { 1 })
 }

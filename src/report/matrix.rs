@@ -3,6 +3,7 @@
 use super::document::shown;
 use super::{Encoding, Field, Listing, Sheet};
 use crate::odds::Scale;
+use crate::settings::Value;
 use crate::study::{Axis, Digest, Grid};
 use crate::words::{capital, joined};
 
@@ -44,8 +45,22 @@ impl<'a> Matrix<'a> {
     }
 
     /// A cell's value on an axis.
+    pub fn value(&self, place: usize, axis: usize) -> &'a Value {
+        &self.axis(axis).values[self.grid.step(place, axis)]
+    }
+
     pub fn label(&self, place: usize, axis: usize) -> String {
-        self.axis(axis).values[self.grid.step(place, axis)].to_string()
+        self.value(place, axis).to_string()
+    }
+
+    /// Empty ones if there is no such axis.
+    pub fn labels(&self, places: &[usize], axis: Option<usize>) -> Vec<String> {
+        let label = |&place| axis.map_or(String::new(), |axis| self.label(place, axis));
+        places.iter().map(label).collect()
+    }
+
+    pub fn title(&self, axis: Option<usize>) -> String {
+        axis.map_or(String::new(), |axis| capital(self.axis(axis).setting.label))
     }
 
     /// `defender's Grit 2, cover as shift`.
@@ -87,9 +102,7 @@ impl<'a> Matrix<'a> {
         let row = |first: usize| {
             let mut row = Vec::new();
             for &axis in &leading {
-                row.push(Field::setting(
-                    &self.axis(axis).values[self.grid.step(first, axis)],
-                ));
+                row.push(Field::setting(self.value(first, axis)));
             }
             for place in self.line(first, self.across) {
                 row.push(Field::value(self.digest.values[place]));
@@ -116,29 +129,27 @@ impl<'a> Matrix<'a> {
         if !self.others.is_empty() {
             title += &format!("; {}", self.held(corner, &self.others));
         }
-        let labels = self.axis(across).values.iter().map(ToString::to_string);
-        let head: Vec<String> = [String::new()].into_iter().chain(labels).collect();
-        let decimals = if figure.scale() == Scale::Chance {
-            1
-        } else {
-            2
+        let mut head = vec![String::new()];
+        head.extend(self.labels(&self.line(corner, self.across), self.across));
+        let decimals = match figure.scale() {
+            Scale::Chance => 1,
+            Scale::Mean => 2,
         };
-        let row = |&first: &usize| {
-            let figures = self.line(first, self.across).into_iter();
-            let figures =
-                figures.map(|place| shown(self.digest.values[place], figure.scale(), decimals));
-            [self.label(first, down)]
-                .into_iter()
-                .chain(figures)
-                .collect()
-        };
-        let firsts = self.line(corner, self.down);
-        let parts = firsts.chunks((MOST_SHOWN / head.len()).max(1));
-        parts
-            .map(|part| Listing {
-                rows: part.iter().map(row).collect(),
-                ..Listing::new(Some(title.clone()), &head, 1)
-            })
-            .collect()
+        let mut listings = Vec::new();
+        for firsts in self
+            .line(corner, self.down)
+            .chunks((MOST_SHOWN / head.len()).max(1))
+        {
+            let mut listing = Listing::new(Some(title.clone()), &head, 1);
+            for &first in firsts {
+                let mut row = vec![self.label(first, down)];
+                for place in self.line(first, self.across) {
+                    row.push(shown(self.digest.values[place], figure.scale(), decimals));
+                }
+                listing.rows.push(row);
+            }
+            listings.push(listing);
+        }
+        listings
     }
 }

@@ -40,18 +40,15 @@ impl Report {
         worths: &[Worth],
     ) {
         let (grid, figure) = (&digest.grid, &digest.figure);
-        let priced = worths
+        let mut priced = Vec::new();
+        for worth in worths
             .iter()
             .filter(|worth| worth.beyond || worth.dice != 0.0)
             .take(3)
-            .map(|w| {
-                format!(
-                    "{} is worth {}",
-                    w.setting.advantage.unwrap_or_default(),
-                    need::in_dice(w)
-                )
-            });
-        let priced: Vec<String> = priced.collect();
+        {
+            let advantage = worth.setting.advantage.unwrap_or_default();
+            priced.push(format!("{advantage} is worth {}", need::in_dice(worth)));
+        }
         let range = range(digest);
         if !priced.is_empty() {
             let (rules, fight) = (grid.game.title(), grid.at(digest.focus).name(0));

@@ -73,14 +73,14 @@ fn listing(measure: &Measure, odds: &Distribution, reading: &Reading) -> Option<
     head.extend((!exact).then_some("±"));
     head.extend(measure.is_numeric().then_some("or more"));
     let mut listing = Listing::new(Some(capital(measure.label) + &mean), &head, 1);
-    let long = odds.outcomes().count() > LONG;
-    let [least, most] = [TAIL, 1.0 - TAIL].map(|share| odds.quantile(share).filter(|_| long));
-    let gathered = odds.map(|n| n.clamp(least.unwrap_or(n), most.unwrap_or(n)));
-    for (outcome, chance) in if least.is_some() {
-        gathered.outcomes()
-    } else {
-        odds.outcomes()
-    } {
+    let is_long = odds.outcomes().count() > LONG;
+    let least = odds.quantile(TAIL).filter(|_| is_long);
+    let most = odds.quantile(1.0 - TAIL).filter(|_| is_long);
+    let gathered = match least.zip(most) {
+        Some((least, most)) => &odds.map(|number| number.clamp(least, most)),
+        None => odds,
+    };
+    for (outcome, chance) in gathered.outcomes() {
         let name = match (outcome.number(), ladder) {
             (Some(n), _) if most == Some(n) && odds.at_least(n + 1).value() > 0.0 => {
                 format!("{n} or more")
@@ -93,23 +93,18 @@ fn listing(measure: &Measure, odds: &Distribution, reading: &Reading) -> Option<
         };
         let mut row = vec![name, chance.show(Scale::Chance, 2)];
         row.extend((!exact).then(|| format!("{:.2}", (chance.margin() * 1e4).ceil() / 100.0)));
-        // The lowest outcome or more is all of them, which says nothing.
-        let or_more = |n| Some(gathered.at_least(n)).filter(|_| !listing.rows.is_empty());
-        row.extend(
-            outcome
-                .number()
-                .map(|number| shown(or_more(number), Scale::Chance, 2)),
-        );
+        if let Some(number) = outcome.number() {
+            // The lowest outcome or more is all of them, which says nothing.
+            let or_more = (!listing.rows.is_empty()).then(|| gathered.at_least(number));
+            row.push(shown(or_more, Scale::Chance, 2));
+        }
         listing.rows.push(row);
         listing.bars.push(chance.value());
     }
-    let longest = listing.bars.iter().copied().fold(0.0, f64::max);
-    let longest = if measure.shape == Shape::Events {
-        1.0
-    } else {
-        longest
-    };
-    listing.bars.iter_mut().for_each(|bar| *bar /= longest);
+    if measure.shape != Shape::Events {
+        let longest = listing.bars.iter().copied().fold(0.0, f64::max);
+        listing.bars.iter_mut().for_each(|bar| *bar /= longest);
+    }
     Some(listing)
 }
 
@@ -126,49 +121,37 @@ pub fn tables<'a>(matrix: &'a Matrix) -> impl Iterator<Item = Block> + 'a {
 /// A grid of one axis has room for its results and its chief means.
 fn line(matrix: &Matrix) -> Listing {
     let (digest, game) = (matrix.digest, matrix.grid.game);
-    let results = game
-        .results
-        .iter()
-        .map(|&result| match Side::named(result) {
-            Some(side) => Some((format!("{side} wins"), Scale::Chance)),
-            None => Some((result.to_owned(), Scale::Chance)),
-        });
-    let means = game
-        .measures
-        .iter()
-        .filter(|measure| measure.is_numeric())
-        .map(|measure| {
-            let chief = matches!(measure.shape, Shape::Count | Shape::Net | Shape::Length);
-            chief.then(|| (measure.name.replace('_', " "), Scale::Mean))
-        });
-    let mut columns: Vec<Option<(String, Scale)>> = results.chain(means).collect();
-    let repeats = digest
-        .lines
-        .iter()
-        .zip(&digest.values)
-        .all(|(line, value)| {
-            line.iter()
-                .zip(&columns)
-                .any(|(own, column)| column.is_some() && own == value)
-        });
-    columns.push((!repeats).then(|| (digest.figure.to_string(), digest.figure.scale())));
-    let names = columns.iter().flatten().map(|column| column.0.as_str());
-    let head: Vec<&str> = [matrix.axis(0).setting.label]
-        .into_iter()
-        .chain(names)
+    let label = matrix.axis(0).setting.label;
+    let mut listing = Listing::new(Some("Chances and means".into()), &[label], 1);
+    listing.rows = (0..matrix.grid.cells())
+        .map(|place| vec![matrix.label(place, 0)])
         .collect();
-    let rows = digest.lines.iter().enumerate().map(|(place, line)| {
-        let figures = line.iter().chain([&digest.values[place]]).zip(&columns);
-        let figures = figures.filter_map(|(value, column): (&Option<Estimate>, _)| {
-            Some(shown(*value, column.as_ref()?.1, 2))
-        });
-        [matrix.label(place, 0)]
-            .into_iter()
-            .chain(figures)
-            .collect()
-    });
-    Listing {
-        rows: rows.collect(),
-        ..Listing::new(Some("Chances and means".into()), &head, 1)
+    let mut add = |head: String, values: &[Option<Estimate>], scale| {
+        listing.head.push(head);
+        for (row, &value) in listing.rows.iter_mut().zip(values) {
+            row.push(shown(value, scale, 2));
+        }
+        values == digest.values
+    };
+    let column = |at: usize| -> Vec<_> { digest.lines.iter().map(|line| line[at]).collect() };
+
+    let mut is_listed = false;
+    for (at, &result) in game.results.iter().enumerate() {
+        let head = Side::named(result).map_or(result.into(), |side| format!("{side} wins"));
+        is_listed |= add(head, &column(at), Scale::Chance);
     }
+    let numeric = game.measures.iter().filter(|measure| measure.is_numeric());
+    for (at, measure) in (game.results.len()..).zip(numeric) {
+        if matches!(measure.shape, Shape::Count | Shape::Net | Shape::Length) {
+            is_listed |= add(measure.name.replace('_', " "), &column(at), Scale::Mean);
+        }
+    }
+    if !is_listed {
+        add(
+            digest.figure.to_string(),
+            &digest.values,
+            digest.figure.scale(),
+        );
+    }
+    listing
 }

@@ -24,6 +24,7 @@ pub fn setting_fields(game: &Game, cell: &Cell) -> Vec<Field> {
         .collect()
 }
 
+const OUTCOME_COLUMNS: &str = "measure outcome probability low high at_least";
 pub const ENGINE_COLUMNS: [&str; 3] = ["engine", "trials", "seed"];
 
 /// Exact odds have no trials and no seed.
@@ -50,17 +51,7 @@ impl Rows {
             .chain(ENGINE_COLUMNS.map(str::to_owned))
             .collect();
         if measures.is_some() {
-            columns.extend(
-                [
-                    "measure",
-                    "outcome",
-                    "probability",
-                    "low",
-                    "high",
-                    "at_least",
-                ]
-                .map(str::to_owned),
-            );
+            columns.extend(OUTCOME_COLUMNS.split(' ').map(str::to_owned));
         } else {
             for result in game.results {
                 let wins = if Side::named(result).is_some() {
@@ -97,22 +88,19 @@ impl Rows {
             );
             return self.sheet.encode(&shared, [row]);
         };
-        let rows = measures.iter().flat_map(|&place| {
+        let mut rows = Vec::new();
+        for &place in measures {
             let odds = &odds.distributions[place];
-            odds.outcomes()
-                .zip(odds.tails())
-                .map(move |((outcome, chance), at_least)| {
-                    let named = [
-                        Field::text(game.measures[place].name),
-                        Field::outcome(outcome),
-                    ];
-                    named
-                        .into_iter()
-                        .chain(Field::interval(chance))
-                        .chain([Field::number(at_least)])
-                        .collect()
-                })
-        });
+            for ((outcome, chance), at_least) in odds.outcomes().zip(odds.tails()) {
+                let mut row = vec![
+                    Field::text(game.measures[place].name),
+                    Field::outcome(outcome),
+                ];
+                row.extend(Field::interval(chance));
+                row.push(Field::number(at_least));
+                rows.push(row);
+            }
+        }
         self.sheet.encode(&shared, rows)
     }
 }

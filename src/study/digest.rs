@@ -39,6 +39,39 @@ pub struct Digest {
     pub agreement: Agreement,
 }
 
+/// What a digest takes from one cell.
+struct Extract {
+    value: Option<Estimate>,
+    kept: Option<Box<Kept>>,
+    line: Option<Vec<Option<Estimate>>>,
+    is_exact: bool,
+    stalls: bool,
+    is_even: bool,
+    level_chance: f64,
+    agreement: Agreement,
+}
+
+impl Extract {
+    fn new(answer: &Answer, figure: &Figure, pairs: &[[&Setting; 2]], is_wanted: bool) -> Self {
+        let odds = answer.odds();
+        let keep = || Kept {
+            reading: answer.reading.clone(),
+            odds: odds.clone(),
+        };
+        let has_one_axis = answer.plan.grid.axes().len() == 1;
+        Self {
+            value: figure.of(odds),
+            kept: is_wanted.then(|| Box::new(keep())),
+            line: has_one_axis.then(|| odds.results().map(Some).chain(odds.means()).collect()),
+            is_exact: answer.tally.exact,
+            stalls: odds.undecided_because().as_deref() == Some("stalemate"),
+            is_even: is_even(answer.cell, pairs),
+            level_chance: level_chance(odds),
+            agreement: Agreement::of(answer),
+        }
+    }
+}
+
 /// At most `most` of `0..count`, evenly spaced, with both ends.
 pub fn spread(count: usize, most: usize) -> Vec<usize> {
     let taken = count.min(most);
@@ -64,54 +97,28 @@ impl Digest {
             .chain([digest.focus])
             .collect();
         let pairs = mirrored_settings(grid);
-        let (mut even, mut level) = (Vec::new(), 0.0);
         let read = |answer: &Answer| {
-            let odds = answer.odds();
-            let kept = wanted.contains(&answer.place);
-            let kept = kept.then(|| {
-                Box::new(Kept {
-                    reading: answer.reading.clone(),
-                    odds: odds.clone(),
-                })
-            });
-            let line = (grid.axes().len() == 1)
-                .then(|| odds.results().map(Some).chain(odds.means()).collect());
-            let stalls = odds
-                .undecided_because()
-                .is_some_and(|reason| reason == "stalemate");
-            let facts = (
-                answer.tally.exact,
-                stalls,
-                is_even(answer.cell, &pairs),
-                level_chance(odds),
-            );
+            let is_wanted = wanted.contains(&answer.place);
             (
-                figure.of(odds),
-                kept,
-                line,
-                facts,
-                Agreement::of(answer),
+                Extract::new(answer, figure, &pairs, is_wanted),
                 write(answer),
             )
         };
-        digest.battles = plan.run(
-            runner,
-            read,
-            |(value, kept, line, facts, agreement, written)| {
-                let (exact, stalls, is_even, level_chance) = facts;
-                digest
-                    .kept
-                    .extend(kept.map(|kept| (digest.values.len(), *kept)));
-                digest.values.push(value);
-                digest.lines.extend(line);
-                digest.exact_cells += usize::from(exact);
-                digest.stalemates += usize::from(stalls);
-                digest.agreement.add(agreement);
-                even.extend(value.filter(|_| is_even).map(Estimate::value));
-                level += level_chance;
-                take(written)
-            },
-        )?;
+        let mut even = Vec::new();
+        let mut level = 0.0;
+        digest.battles = plan.run(runner, read, |(cell, written)| {
+            if let Some(kept) = cell.kept {
+                digest.kept.insert(digest.values.len(), *kept);
+            }
+            digest.values.push(cell.value);
+            digest.lines.extend(cell.line);
+            digest.exact_cells += usize::from(cell.is_exact);
+            digest.stalemates += usize::from(cell.stalls);
+            digest.agreement.add(cell.agreement);
+            even.extend(cell.value.filter(|_| cell.is_even).map(Estimate::value));
+            level += cell.level_chance;
+            take(written)
+        })?;
         digest.even = match figure.measure.shape {
             Shape::Net if figure.test == Test::Mean => Some(0.0),
             _ if !even.is_empty() => Some(even.iter().sum::<f64>() / even.len() as f64),

@@ -1,21 +1,29 @@
 //! Chances side by side: before and after, or under each value of a setting.
 
-use super::Chart;
-use super::canvas::{Canvas, MARGIN, Type, WIDTH};
-use super::palette::{self, FAINT};
+use super::canvas::{Canvas, LEADING, Type, spot};
+use super::palette::{self, Colour, FAINT, GREY};
+use super::{Chart, Picture};
 use crate::balance::Audit;
 use crate::odds::{Estimate, Scale};
+use crate::report::document::rounded;
 use crate::study::spread;
 use crate::words::capital;
 
 const MOST_SERIES: usize = 7;
 const MOST_NAMES: usize = 40;
 
+#[derive(Clone)]
 pub struct Panel {
     pub title: String,
     pub names: Vec<String>,
     /// For each series, the chance of each name.
     pub series: Vec<Vec<Option<Estimate>>>,
+}
+
+#[derive(Clone)]
+pub struct Bars {
+    pub series: Vec<String>,
+    pub panels: Vec<Panel>,
 }
 
 /// The rows of each column that the fights read, under each audit's table.
@@ -52,87 +60,67 @@ pub fn side_by_side(
     panels: &[Panel],
     caption: &str,
 ) -> Chart {
-    let mut canvas = Canvas::new(WIDTH, title, "");
-    let drawn = spread(series.len(), MOST_SERIES);
-    // The first is what there was before, so it stands back.
-    let colour = |at: usize| {
-        if at == 0 && drawn.len() > 1 {
-            [160, 166, 178]
-        } else {
-            palette::distinct(at.max(1), MOST_SERIES)
-        }
+    let bars = Bars {
+        series: series.to_vec(),
+        panels: panels.to_vec(),
     };
-    if series.len() > 1 {
-        canvas.legend(
-            "",
-            drawn
-                .iter()
-                .enumerate()
-                .map(|(at, &own)| (series[own].clone(), colour(at))),
-        );
-    }
-    let chances = panels
-        .iter()
-        .flat_map(|panel| panel.series.iter().flatten().flatten());
-    let longest = chances.map(|chance| chance.value()).fold(1e-3, f64::max);
-    let (bar, style) = (
-        if drawn.len() > 1 { 14.0 } else { 20.0 },
-        Type {
-            size: 10.5,
-            ..Type::TICK
+    Chart::new(name, title, Picture::Bars(bars)).caption(caption)
+}
+
+impl Bars {
+    pub fn draw(&self, canvas: &mut Canvas) {
+        let drawn = spread(self.series.len(), MOST_SERIES);
+        if drawn.len() > 1 {
+            let names = drawn.iter().map(|&own| &self.series[own]);
+            canvas.legend(names.zip((0..).map(|at| self.colour(at))));
         }
-        .left(),
-    );
-    let group = bar * drawn.len() as f64 + 8.0;
-    for abreast in panels.chunks(2) {
-        let (top, stride) = (
-            canvas.bottom + 24.0,
-            (WIDTH - 2.0 * MARGIN) / abreast.len() as f64,
-        );
-        for (at, panel) in abreast.iter().enumerate() {
-            let (x, lines) = (
-                MARGIN + at as f64 * stride,
-                spread(panel.names.len(), MOST_NAMES),
-            );
-            let names = Type {
-                size: 12.0,
-                ..Type::LABEL
-            }
-            .left();
-            let labels: Vec<String> = lines
-                .iter()
-                .map(|&line| {
-                    names.fit(
-                        &panel.names[line],
-                        if abreast.len() > 1 { 190.0 } else { 380.0 },
-                    )
-                })
-                .collect();
-            let left = x + names.widest(&labels) + 10.0;
-            let (width, height) = (x + stride - 62.0 - left, group * lines.len() as f64);
-            canvas.text((x, top - 14.0), &panel.title, Type::PANEL.left());
-            for (number, &line) in lines.iter().enumerate() {
-                let y = top + number as f64 * group + 4.0;
-                canvas.text((x, y + group / 2.0 - 4.0), &labels[number], names);
-                for (at, chance) in drawn
-                    .iter()
-                    .enumerate()
-                    .filter_map(|(at, &own)| Some((at, panel.series[own][line]?)))
-                {
-                    let (y, length) = (y + at as f64 * bar, width * chance.value() / longest);
-                    canvas.block((left, y), (length, bar - 1.0), colour(at));
-                    let decimals = if chance.value() < 0.01 { 2 } else { 1 };
-                    canvas.text(
-                        (left + length + 5.0, y + bar / 2.0 - 0.5),
-                        &chance.show(Scale::Chance, decimals),
-                        style,
-                    );
-                }
-            }
-            canvas.block((left - 1.0, top), (1.0, height), FAINT);
-            canvas.text((left, top + height + 12.0), "Chance", Type::TICK.left());
-            canvas.bottom = canvas.bottom.max(top + height + 26.0);
+        canvas.panels(&self.panels, 340.0, |canvas, panel| {
+            self.draw_panel(canvas, panel, &drawn)
+        });
+    }
+
+    /// The first is what there was before, so it stands back.
+    fn colour(&self, at: usize) -> Colour {
+        match at {
+            0 if self.series.len() > 1 => GREY,
+            _ => palette::distinct(at.max(1)),
         }
     }
-    canvas.finish(name, caption)
+
+    fn draw_panel(&self, canvas: &mut Canvas, panel: &Panel, drawn: &[usize]) {
+        let all = self
+            .panels
+            .iter()
+            .flat_map(|panel| panel.series.iter().flatten().flatten());
+        let longest = all.map(|chance| chance.value()).fold(1e-3, f64::max);
+        let bar = if drawn.len() > 1 { 14.0 } else { 20.0 };
+        let indent = Type::LABEL.widest(&panel.names).min(0.48 * canvas.room());
+        let left = canvas.left + indent + 8.0;
+        let width = canvas.right - left - Type::SMALL.width(" <0.01% ");
+
+        canvas.paragraph(&panel.title, Type::PANEL);
+        let top = canvas.bottom + 2.0;
+        for line in spread(panel.names.len(), MOST_NAMES) {
+            let name = &panel.names[line];
+            let name_height = LEADING * Type::LABEL.wrap(name, indent).len().min(4) as f64;
+            let bars_height = bar * drawn.len() as f64;
+            let height = bars_height.max(name_height) + 8.0;
+            let middle = canvas.bottom + 2.0 + height / 2.0;
+            let first_line = spot(canvas.left, middle - (name_height - LEADING) / 2.0);
+            canvas.label(first_line, name, indent, Type::LABEL);
+            for (at, &own) in drawn.iter().enumerate() {
+                let Some(chance) = panel.series[own][line] else {
+                    continue;
+                };
+                let y = middle - bars_height / 2.0 + at as f64 * bar;
+                let length = width * chance.value() / longest;
+                canvas.block(spot(left, y), length, bar - 1.0, self.colour(at));
+                let end = spot(left + length + 5.0, y + bar / 2.0 - 0.5);
+                canvas.text(end, &rounded(chance, Scale::Chance), Type::SMALL);
+            }
+            canvas.bottom += height;
+        }
+        canvas.block(spot(left - 1.0, top), 1.0, canvas.bottom + 2.0 - top, FAINT);
+        canvas.bottom += 6.0;
+    }
 }

@@ -1,14 +1,34 @@
-//! A chart's shapes, laid out from the top down.
+//! A chart's marks, laid out from the top down.
 
-use super::palette::{Colour, FAINT, INK};
-use super::{Chart, font};
-use crate::words::{capital, shorten};
+use super::palette::{self, Colour, FAINT, INK};
+use super::{WIDTH, font};
+use crate::words::shorten;
 
-/// In units of a blog's pixel. A PNG has more than one pixel to the unit.
-pub const WIDTH: f64 = 800.0;
-pub const MARGIN: f64 = 24.0;
+/// From one line of a label to the next.
+pub const LEADING: f64 = 14.0;
 
-pub type Spot = (f64, f64);
+#[derive(Clone, Copy, Debug)]
+pub struct Spot {
+    pub x: f64,
+    pub y: f64,
+}
+
+pub fn spot(x: f64, y: f64) -> Spot {
+    Spot { x, y }
+}
+
+impl Spot {
+    pub fn distance(self, to: Self) -> f64 {
+        (to.x - self.x).hypot(to.y - self.y)
+    }
+
+    pub fn towards(self, to: Self, share: f64) -> Self {
+        spot(
+            self.x + share * (to.x - self.x),
+            self.y + share * (to.y - self.y),
+        )
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Type {
@@ -17,77 +37,66 @@ pub struct Type {
     pub colour: Colour,
     /// Where along the text its spot is: 0 at the start, 1 at the end.
     pub anchor: f64,
-    /// Whether it reads upwards.
-    pub turned: bool,
 }
 
 impl Type {
-    pub const TICK: Self = Self {
-        size: 11.5,
-        bold: false,
-        colour: FAINT,
-        anchor: 0.5,
-        turned: false,
-    };
-    pub const LABEL: Self = Self {
-        size: 13.0,
-        colour: INK,
-        ..Self::TICK
-    };
-    pub const PANEL: Self = Self {
-        bold: true,
-        ..Self::LABEL
-    };
+    pub const SMALL: Self = Self::new(11.0, false, FAINT);
+    pub const TICK: Self = Self::new(11.5, false, FAINT);
+    pub const LABEL: Self = Self::new(12.0, false, INK);
+    pub const PANEL: Self = Self::new(13.0, true, INK);
+    pub const SUBTITLE: Self = Self::new(13.0, false, FAINT);
+    pub const TITLE: Self = Self::new(18.0, true, INK);
 
-    pub const fn left(self) -> Self {
+    const fn new(size: f64, bold: bool, colour: Colour) -> Self {
         Self {
+            size,
+            bold,
+            colour,
             anchor: 0.0,
-            ..self
         }
     }
 
-    pub const fn right(self) -> Self {
-        Self {
-            anchor: 1.0,
-            ..self
-        }
+    pub fn centred(mut self) -> Self {
+        self.anchor = 0.5;
+        self
+    }
+
+    pub fn right(mut self) -> Self {
+        self.anchor = 1.0;
+        self
+    }
+
+    /// In the ink that reads best on a colour.
+    pub fn on(mut self, ground: Colour) -> Self {
+        self.colour = palette::ink_on(ground);
+        self
     }
 
     pub fn width(self, text: &str) -> f64 {
-        font::lay_out(text, self.size, self.bold).1
+        font::lay_out(text, self.size, self.bold).width
     }
 
     pub fn widest<S: AsRef<str>>(self, texts: impl IntoIterator<Item = S>) -> f64 {
-        texts
-            .into_iter()
-            .map(|text| self.width(text.as_ref()))
-            .fold(0.0, f64::max)
+        let widths = texts.into_iter().map(|text| self.width(text.as_ref()));
+        widths.fold(0.0, f64::max)
     }
 
     /// The text, cut short if it would be wider.
     pub fn fit(self, text: &str, width: f64) -> String {
         let lengths = (1..=text.chars().count().min(300)).rev();
-        lengths
-            .map(|letters| shorten(text, letters))
-            .find(|text| self.width(text) <= width)
+        let mut cuts = lengths.map(|letters| shorten(text, letters));
+        cuts.find(|cut| self.width(cut) <= width + 1e-6)
             .unwrap_or_default()
     }
 
-    /// The text in lines, broken after spaces and hyphens.
     pub fn wrap(self, text: &str, width: f64) -> Vec<String> {
         let mut lines: Vec<String> = Vec::new();
-        let mut last = ' ';
-        let breaks = |letter: char| {
-            let after = std::mem::replace(&mut last, letter);
-            letter == ' ' || letter == '-' && after.is_alphabetic()
-        };
-        for word in text.split_inclusive(breaks) {
-            match lines
-                .last_mut()
-                .filter(|line| self.width(format!("{line}{word}").trim_end()) <= width)
-            {
-                Some(line) => *line += word,
-                None => lines.push(word.to_owned()),
+        for word in words(text) {
+            match lines.last_mut() {
+                Some(line) if self.width(format!("{line}{word}").trim_end()) <= width + 1e-6 => {
+                    *line += word
+                }
+                _ => lines.push(word.to_owned()),
             }
         }
         lines
@@ -97,136 +106,147 @@ impl Type {
     }
 }
 
-#[derive(Clone)]
-pub enum Shape {
-    Block(Spot, Spot, Colour),
-    Line(Vec<Spot>, f64, Colour),
-    Dot(Spot, f64, Colour),
-    /// The spot is level with the middle of a small letter.
-    Text(Spot, String, Type),
+/// The pieces that a line may break between: after spaces, and after the hyphens within words.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    let mut last = ' ';
+    text.split_inclusive(move |letter: char| {
+        let before = std::mem::replace(&mut last, letter);
+        letter == ' ' || letter == '-' && before.is_alphabetic()
+    })
 }
 
-#[derive(Clone)]
+pub enum Mark {
+    Block {
+        from: Spot,
+        to: Spot,
+        colour: Colour,
+    },
+    /// With round ends, so that a line of no length is a dot.
+    Line {
+        spots: Vec<Spot>,
+        width: f64,
+        colour: Colour,
+    },
+    /// The spot is on the baseline.
+    Text { at: Spot, text: String, style: Type },
+}
+
 pub struct Canvas {
     pub width: f64,
+    /// The margins.
+    pub left: f64,
+    pub right: f64,
     /// How far down it is filled.
     pub bottom: f64,
-    pub shapes: Vec<Shape>,
-    title: String,
+    pub marks: Vec<Mark>,
 }
 
 impl Canvas {
-    pub fn new(width: f64, title: &str, subtitle: &str) -> Self {
-        let mut canvas = Self {
+    pub fn new(width: f64) -> Self {
+        let margin = if width < WIDTH { 8.0 } else { 24.0 };
+        Self {
             width,
-            bottom: MARGIN - 6.0,
-            shapes: Vec::new(),
-            title: capital(title),
-        };
-        canvas.paragraph(
-            &capital(title),
-            Type {
-                size: 19.0,
-                ..Type::PANEL
-            },
-        );
-        canvas.paragraph(
-            subtitle,
-            Type {
-                colour: FAINT,
-                ..Type::LABEL
-            },
-        );
-        canvas.bottom += 10.0;
-        canvas
-    }
-
-    pub fn finish(mut self, name: &'static str, caption: &str) -> Chart {
-        self.bottom += 12.0;
-        self.paragraph(
-            &shorten(caption, 1500),
-            Type {
-                size: 10.5,
-                ..Type::TICK
-            },
-        );
-        self.bottom += MARGIN - 6.0;
-        Chart {
-            name,
-            title: self.title.clone(),
-            canvas: self,
+            left: margin,
+            right: width - margin,
+            bottom: 0.75 * margin,
+            marks: Vec::new(),
         }
     }
 
+    pub fn room(&self) -> f64 {
+        self.right - self.left
+    }
+
     /// On a wide chart the type grows, so that it can be read when the chart is shrunk to fit.
-    fn paragraph(&mut self, text: &str, style: Type) {
-        let style = Type {
-            size: style.size * (self.width / WIDTH).powf(0.75),
-            ..style
-        };
-        for line in style.wrap(text, self.width - 2.0 * MARGIN) {
+    pub fn paragraph(&mut self, text: &str, mut style: Type) {
+        style.size *= (self.width / WIDTH).max(1.0).powf(0.75);
+        for line in style.wrap(text, self.room()) {
             self.text(
-                (MARGIN, self.bottom + 0.7 * style.size),
+                spot(self.left, self.bottom + 0.7 * style.size),
                 &line,
-                style.left(),
+                style,
             );
             self.bottom += 1.4 * style.size;
         }
     }
 
-    pub fn block(&mut self, (x, y): Spot, (width, height): Spot, colour: Colour) {
-        self.shapes
-            .push(Shape::Block((x, y), (x + width, y + height), colour));
+    pub fn block(&mut self, from: Spot, width: f64, height: f64, colour: Colour) {
+        let to = spot(from.x + width, from.y + height);
+        self.marks.push(Mark::Block { from, to, colour });
     }
 
     pub fn line(&mut self, spots: Vec<Spot>, width: f64, colour: Colour) {
-        self.shapes.push(Shape::Line(spots, width, colour));
+        self.marks.push(Mark::Line {
+            spots,
+            width,
+            colour,
+        });
     }
 
-    pub fn dot(&mut self, spot: Spot, radius: f64, colour: Colour) {
-        self.shapes.push(Shape::Dot(spot, radius, colour));
+    pub fn dot(&mut self, at: Spot, radius: f64, colour: Colour) {
+        self.line(vec![at, at], 2.0 * radius, colour);
     }
 
     /// Text whose figures are centred on the spot's height.
-    pub fn text(&mut self, (x, y): Spot, text: &str, style: Type) {
-        let drop = 0.09 * style.size;
-        let spot = if style.turned {
-            (x + drop, y)
-        } else {
-            (x, y + drop)
-        };
+    pub fn text(&mut self, at: Spot, text: &str, style: Type) {
         // XML allows none of these.
-        let text = text.replace(
-            |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'),
-            " ",
-        );
-        self.shapes.push(Shape::Text(spot, text, style));
+        let is_forbidden = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+        let text = text.replace(is_forbidden, " ");
+        let at = spot(at.x, at.y + 0.36 * style.size);
+        self.marks.push(Mark::Text { at, text, style });
+    }
+
+    /// A few lines of text, from the spot down. Gives their height.
+    pub fn label(&mut self, at: Spot, text: &str, width: f64, style: Type) -> f64 {
+        let mut height = 0.0;
+        for line in style.wrap(text, width).iter().take(4) {
+            self.text(spot(at.x, at.y + height), line, style);
+            height += LEADING;
+        }
+        height
     }
 
     /// A key that flows from line to line.
-    pub fn legend(&mut self, title: &str, entries: impl IntoIterator<Item = (String, Colour)>) {
-        let (style, mut x) = (
-            Type {
-                size: 12.0,
-                ..Type::LABEL
-            }
-            .left(),
-            MARGIN,
-        );
-        if !title.is_empty() {
-            let title = capital(title) + ":";
-            self.text((x, self.bottom + 9.0), &title, style);
-            x += style.width(&title) + 12.0;
-        }
+    pub fn legend<'a>(&mut self, entries: impl IntoIterator<Item = (&'a String, Colour)>) {
+        const SWATCH: f64 = 17.0;
+        let mut x = self.left;
         for (text, colour) in entries {
-            let text = style.fit(&text, 260.0);
-            if x + 17.0 + style.width(&text) > self.width - MARGIN {
-                (x, self.bottom) = (MARGIN, self.bottom + 19.0);
+            let text = Type::LABEL.fit(text, self.room() - SWATCH);
+            let width = SWATCH + Type::LABEL.width(&text);
+            if x > self.left && x + width > self.right {
+                x = self.left;
+                self.bottom += 19.0;
             }
-            self.block((x, self.bottom + 3.0), (12.0, 12.0), colour);
-            self.text((x + 17.0, self.bottom + 9.0), &text, style);
-            x += 17.0 + style.width(&text) + 15.0;
+            self.block(spot(x, self.bottom + 3.0), 12.0, 12.0, colour);
+            self.text(spot(x + SWATCH, self.bottom + 9.0), &text, Type::LABEL);
+            x += width + 15.0;
         }
         self.bottom += 28.0;
+    }
+
+    /// Draws panels of at least some width side by side, in rows that are all full. `draw` has
+    /// the margins of its panel.
+    pub fn panels<T>(&mut self, panels: &[T], least: f64, mut draw: impl FnMut(&mut Self, &T)) {
+        const GUTTER: f64 = 20.0;
+        let (left, right) = (self.left, self.right);
+        let span = self.room() + GUTTER;
+        let fits = |&abreast: &usize| {
+            panels.len().is_multiple_of(abreast) && abreast as f64 * (least + GUTTER) <= span
+        };
+        let abreast = (2..=3).rev().find(fits).unwrap_or(1);
+        let stride = span / abreast as f64;
+        for row in panels.chunks(abreast) {
+            let top = self.bottom;
+            let mut foot = top;
+            for (at, panel) in row.iter().enumerate() {
+                self.left = left + at as f64 * stride;
+                self.right = self.left + stride - GUTTER;
+                self.bottom = top;
+                draw(self, panel);
+                foot = foot.max(self.bottom);
+            }
+            self.bottom = foot + 8.0;
+        }
+        (self.left, self.right) = (left, right);
     }
 }

@@ -5,6 +5,7 @@ pub type Colour = [u8; 3];
 pub const PAPER: Colour = [255, 255, 255];
 pub const INK: Colour = [31, 36, 48];
 pub const FAINT: Colour = [91, 98, 112];
+pub const GREY: Colour = [160, 166, 178];
 pub const RULE: Colour = [223, 226, 232];
 pub const BLANK: Colour = [236, 237, 240];
 
@@ -19,25 +20,17 @@ const DISTINCT: [Colour; 7] = [
     [60, 60, 60],
 ];
 
-/// For things that have no order.
-pub fn distinct(at: usize, count: usize) -> Colour {
-    if count <= DISTINCT.len() {
-        DISTINCT[at]
-    } else {
-        ordered(at, count)
-    }
+pub fn distinct(at: usize) -> Colour {
+    DISTINCT[at % DISTINCT.len()]
 }
 
-/// Viridis, light to dark, short of the yellow that is lost on white.
-pub fn ordered(at: usize, count: usize) -> Colour {
-    let along = if count > 1 {
-        at as f64 / (count - 1) as f64
-    } else {
-        0.6
-    };
-    colorous::VIRIDIS
-        .eval_continuous(0.85 * (1.0 - along))
-        .as_array()
+/// The same, but blue first, for things that are not sides.
+pub fn series(at: usize) -> Colour {
+    distinct(if at < 2 { 1 - at } else { at })
+}
+
+pub fn css([red, green, blue]: Colour) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 /// A row of a results table. Row 0 is no effect.

@@ -1,149 +1,152 @@
 //! Two axes, and where a point falls between them.
 
-use super::canvas::{Canvas, MARGIN, Spot, Type};
+use std::ops::Range;
+
+use super::canvas::{Canvas, Spot, Type, spot, words};
 use super::palette::{FAINT, RULE};
 use crate::odds::Scale;
 use crate::words::capital;
 
-const HEIGHT: f64 = 320.0;
+#[derive(Clone)]
+pub struct Tick {
+    pub at: f64,
+    pub text: String,
+}
 
 /// An axis. Its ends are finite and apart.
+#[derive(Clone)]
 pub struct Ruler {
     pub label: String,
-    pub ends: [f64; 2],
-    pub ticks: Vec<(f64, String)>,
+    pub ends: Range<f64>,
+    pub ticks: Vec<Tick>,
+    /// Whether ticks can be left out, as numbers can and names cannot.
+    pub is_numeric: bool,
 }
 
 /// A round step that cuts a length into about so many parts.
 fn step(length: f64, parts: f64) -> f64 {
     let power = 10_f64.powf((length / parts).log10().floor());
-    [1.0, 2.0, 5.0]
-        .map(|digit| digit * power)
-        .into_iter()
+    let mut steps = [1.0, 2.0, 5.0].map(|digit| digit * power).into_iter();
+    steps
         .find(|step| length / step <= parts)
         .unwrap_or(10.0 * power)
 }
 
 impl Ruler {
+    pub fn new(
+        label: &str,
+        ends: Range<f64>,
+        ticks: impl IntoIterator<Item = (f64, String)>,
+    ) -> Self {
+        let ticks = ticks.into_iter().map(|(at, text)| Tick { at, text });
+        Self {
+            label: capital(label),
+            ends,
+            ticks: ticks.collect(),
+            is_numeric: true,
+        }
+    }
+
     /// For figures, with round ends.
     pub fn figures(label: &str, least: f64, most: f64, scale: Scale) -> Self {
         let most = most.max(least + 1e-3);
         let step = step(most - least, 6.0);
-        let [first, last] =
-            [(least / step + 1e-9).floor(), (most / step - 1e-9).ceil()].map(|n| n as i64);
-        let (unit, suffix) = if scale == Scale::Chance {
-            (100.0, "%")
-        } else {
-            (1.0, "")
+        let first = (least / step + 1e-9).floor() as i64;
+        let last = (most / step - 1e-9).ceil() as i64;
+        let (unit, suffix) = match scale {
+            Scale::Chance => (100.0, "%"),
+            Scale::Mean => (1.0, ""),
         };
         let decimals = (-(step * unit).log10() - 1e-9).ceil().max(0.0) as usize;
-        let ticks = (first..=last)
-            .map(|n| n as f64 * step)
-            .map(|at| (at, format!("{:.decimals$}{suffix}", at * unit)));
-        Self {
-            label: label.into(),
-            ends: [first as f64 * step, last as f64 * step],
-            ticks: ticks.collect(),
-        }
+        let ticks = (first..=last).map(|steps| {
+            let at = steps as f64 * step;
+            (at, format!("{:.decimals$}{suffix}", at * unit))
+        });
+        Self::new(label, first as f64 * step..last as f64 * step, ticks)
     }
 
     /// For whole numbers, with `room` to spare at each end.
     pub fn whole(label: &str, least: i32, most: i32, room: f64) -> Self {
-        let step = step(
-            f64::from(most - least).max(1.0),
-            if most.abs().max(least.abs()) < 100 {
-                20.0
-            } else {
-                12.0
-            },
-        )
-        .max(1.0) as i32;
-        let ticks = (least..=most)
-            .filter(|at| at % step == 0)
-            .map(|at| (at.into(), at.to_string()));
+        let step = step(f64::from(most - least).max(1.0), 20.0).max(1.0) as i32;
+        let ticks = (least..=most).filter(|at| at % step == 0);
         let room = if least == most { room.max(0.5) } else { room };
-        Self {
-            label: label.into(),
-            ends: [f64::from(least) - room, f64::from(most) + room],
-            ticks: ticks.collect(),
-        }
+        let ends = f64::from(least) - room..f64::from(most) + room;
+        Self::new(label, ends, ticks.map(|at| (at.into(), at.to_string())))
     }
 
     /// For names, at 0, 1 and so on.
     pub fn names(label: &str, names: Vec<String>) -> Self {
-        let ends = [-0.5, names.len() as f64 - 0.5];
-        Self {
-            label: label.into(),
-            ends,
-            ticks: (0..).map(f64::from).zip(names).collect(),
-        }
+        let ends = -0.5..names.len() as f64 - 0.5;
+        let mut ruler = Self::new(label, ends, (0..).map(f64::from).zip(names));
+        ruler.is_numeric = false;
+        ruler
+    }
+
+    fn share(&self, value: f64) -> f64 {
+        ((value - self.ends.start) / (self.ends.end - self.ends.start)).clamp(0.0, 1.0)
     }
 }
 
-pub struct Plot {
-    pub corner: Spot,
-    pub size: Spot,
-    ends: [[f64; 2]; 2],
+pub struct Plot<'a> {
+    corner: Spot,
+    pub width: f64,
+    pub height: f64,
+    across: &'a Ruler,
+    up: &'a Ruler,
 }
 
-impl Plot {
-    /// Draws the axes at the bottom of the canvas.
-    pub fn new(canvas: &mut Canvas, across: &Ruler, up: &Ruler) -> Self {
-        let left = MARGIN + 30.0 + Type::TICK.widest(up.ticks.iter().map(|tick| &tick.1));
-        let (corner, size) = (
-            (left, canvas.bottom + 4.0),
-            (canvas.width - MARGIN - 14.0 - left, HEIGHT),
-        );
+impl<'a> Plot<'a> {
+    /// Draws the axes at the bottom of the canvas, with `spare` room above them and to their right.
+    pub fn new(canvas: &mut Canvas, across: &'a Ruler, up: &'a Ruler, spare: Spot) -> Self {
+        canvas.paragraph(&up.label, Type::LABEL);
+        let left = canvas.left + 7.0 + Type::TICK.widest(up.ticks.iter().map(|tick| &tick.text));
         let plot = Self {
-            corner,
-            size,
-            ends: [across.ends, up.ends],
+            corner: spot(left, canvas.bottom + 12.0 + spare.y),
+            width: canvas.right - spare.x.max(10.0) - left,
+            height: (0.75 * canvas.width).min(320.0),
+            across,
+            up,
         };
-        let foot = corner.1 + HEIGHT;
-        for (value, text) in &up.ticks {
-            let y = plot.at(0.0, *value).1;
-            canvas.block(
-                (left, y - 0.5),
-                (size.0, 1.0),
-                if *value == 0.0 { FAINT } else { RULE },
-            );
-            canvas.text((left - 7.0, y), text, Type::TICK.right());
+        for tick in &up.ticks {
+            let y = plot.at(0.0, tick.at).y;
+            let colour = if tick.at == 0.0 { FAINT } else { RULE };
+            canvas.block(spot(left, y - 0.5), plot.width, 1.0, colour);
+            canvas.text(spot(left - 7.0, y), &tick.text, Type::TICK.right());
         }
-        let (room, mut depth) = (size.0 / across.ticks.len().max(1) as f64 - 4.0, 1);
-        for (value, text) in &across.ticks {
-            let x = plot.at(*value, 0.0).0;
-            canvas.block((x - 0.5, foot), (1.0, 4.0), FAINT);
-            for (number, line) in Type::TICK.wrap(text, room).iter().take(3).enumerate() {
-                canvas.text((x, foot + 14.0 + 14.0 * number as f64), line, Type::TICK);
-                depth = depth.max(number + 1);
-            }
-        }
-        let turned = Type {
-            turned: true,
-            ..Type::LABEL
-        };
-        canvas.text(
-            (MARGIN + 6.0, corner.1 + HEIGHT / 2.0),
-            &turned.fit(&capital(&up.label), HEIGHT + 20.0),
-            turned,
-        );
-        canvas.bottom = foot + 22.0 + 14.0 * depth as f64;
-        canvas.text(
-            (left + size.0 / 2.0, canvas.bottom),
-            &capital(&across.label),
-            Type::LABEL,
-        );
-        canvas.bottom += 10.0;
+        canvas.bottom = plot.corner.y + plot.height + 18.0 + plot.mark_the_foot(canvas);
+        let middle = spot(left + plot.width / 2.0, canvas.bottom);
+        canvas.bottom += canvas.label(middle, &across.label, plot.width, Type::LABEL.centred());
         plot
     }
 
-    pub fn at(&self, across: f64, up: f64) -> Spot {
-        let share = |value: f64, [least, most]: [f64; 2]| {
-            ((value - least) / (most - least)).clamp(0.0, 1.0)
+    /// Crowded numbers are thinned, and crowded names take turns on two levels. Gives their height.
+    fn mark_the_foot(&self, canvas: &mut Canvas) -> f64 {
+        let ticks = &self.across.ticks;
+        let room = self.width / ticks.len().max(1) as f64;
+        let longest = Type::TICK.widest(ticks.iter().flat_map(|tick| words(&tick.text)));
+        let every = ((longest + 8.0) / room).ceil() as usize;
+        let (levels, stride) = match self.across.is_numeric {
+            true => (1, every),
+            false => (every.min(3), every.min(3)),
         };
-        (
-            self.corner.0 + self.size.0 * share(across, self.ends[0]),
-            self.corner.1 + self.size.1 * (1.0 - share(up, self.ends[1])),
-        )
+        let mut depth = 0.0;
+        for level in 0..levels {
+            let mut height: f64 = 0.0;
+            for tick in ticks.iter().skip(level).step_by(stride) {
+                let foot = self.at(tick.at, self.up.ends.start);
+                let width =
+                    (room * stride as f64 - 4.0).min(2.0 * foot.x.min(canvas.width - foot.x));
+                canvas.block(spot(foot.x - 0.5, foot.y), 1.0, 4.0, FAINT);
+                let at = spot(foot.x, foot.y + 14.0 + depth);
+                height = height.max(canvas.label(at, &tick.text, width, Type::TICK.centred()));
+            }
+            depth += height;
+        }
+        depth
+    }
+
+    pub fn at(&self, across: f64, up: f64) -> Spot {
+        let x = self.corner.x + self.width * self.across.share(across);
+        spot(x, self.corner.y + self.height * (1.0 - self.up.share(up)))
     }
 }

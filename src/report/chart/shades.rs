@@ -1,0 +1,107 @@
+//! The colours of a heatmap, and their key.
+
+use super::canvas::{Canvas, Type, spot};
+use super::palette::{self, BLANK, Colour, INK};
+use crate::dice::Side;
+use crate::odds::{Estimate, Scale};
+use crate::study::Digest;
+
+/// A scale that diverges from a centre, and how its numbers are written.
+#[derive(Clone)]
+pub struct Shades {
+    least: f64,
+    most: f64,
+    centre: f64,
+    /// How far above the centre the attacker's colour is at its deepest. Negative if that is below.
+    reach: f64,
+    scale: Scale,
+    decimals: usize,
+    pub centre_label: String,
+}
+
+impl Shades {
+    pub fn around(values: &[Estimate], scale: Scale, centre: f64, centre_label: &str) -> Self {
+        let numbers = || values.iter().map(|value| value.value());
+        let least = numbers().fold(centre, f64::min);
+        let most = numbers().fold(centre, f64::max);
+        let size = least.abs().max(most.abs());
+        let are_few = values.len() <= 100;
+        let decimals = match scale {
+            Scale::Chance => usize::from(size < 0.01) + usize::from(size < 0.1 || are_few),
+            Scale::Mean => usize::from(size < 100.0) + usize::from(size < 1.0 || are_few),
+        };
+        // Luck alone must not colour a grid of even matchups.
+        let margins: f64 = values.iter().map(|value| value.margin()).sum();
+        let luck = 4.0 * margins / values.len().max(1) as f64;
+        let reach = (centre - least).max(most - centre).max(luck).max(1e-3);
+        Self {
+            least,
+            most,
+            centre,
+            reach,
+            scale,
+            decimals,
+            centre_label: centre_label.into(),
+        }
+    }
+
+    /// For these cells of a grid.
+    pub fn new(digest: &Digest, places: impl Iterator<Item = usize>) -> Self {
+        let values: Vec<Estimate> = places.filter_map(|place| digest.values[place]).collect();
+        let sum: f64 = values.iter().map(|value| value.value()).sum();
+        let (centre, label) = match digest.even {
+            Some(even) => (even, "an even fight"),
+            None => (sum / values.len().max(1) as f64, "the average"),
+        };
+        let mut shades = Self::around(&values, digest.figure.scale(), centre, label);
+        if digest.figure.favours() == Some(Side::Defender) {
+            shades.reach = -shades.reach;
+        }
+        shades
+    }
+
+    fn of(&self, value: f64) -> Colour {
+        palette::diverging((value - self.centre) / self.reach)
+    }
+
+    /// A cell's text and its colour.
+    pub fn tile(&self, value: Option<Estimate>) -> (String, Colour) {
+        let Some(value) = value else {
+            return ("-".into(), BLANK);
+        };
+        (
+            value.digits(self.scale, self.decimals),
+            self.of(value.value()),
+        )
+    }
+
+    pub(super) fn draw_key(&self, canvas: &mut Canvas) {
+        const STEPS: u32 = 60;
+        let span = self.most - self.least;
+        if span < self.reach.abs() / 2.0 {
+            return;
+        }
+        let shown = |value| Estimate::exactly(value).show(self.scale, self.decimals);
+        let (least, most) = (shown(self.least), shown(self.most));
+        let top = canvas.bottom;
+        let left = canvas.left + Type::TICK.width(&least) + 6.0;
+        let length = (canvas.right - left - 6.0 - Type::TICK.width(&most)).min(420.0);
+        let step = length / f64::from(STEPS);
+        for at in (0..STEPS).map(f64::from) {
+            let colour = self.of(self.least + span * (at + 0.5) / f64::from(STEPS));
+            canvas.block(spot(left + at * step, top), step + 0.5, 12.0, colour);
+        }
+        canvas.text(spot(canvas.left, top + 6.0), &least, Type::TICK);
+        canvas.text(spot(left + length + 6.0, top + 6.0), &most, Type::TICK);
+
+        let x = left + length * (self.centre - self.least) / span;
+        canvas.block(spot(x - 0.5, top - 2.0), 1.0, 17.0, INK);
+        let text = format!("{} ({})", self.centre_label, shown(self.centre));
+        let half = Type::TICK.width(&text).min(canvas.room()) / 2.0;
+        let middle = spot(
+            x.min(canvas.right - half).max(canvas.left + half),
+            top + 24.0,
+        );
+        canvas.bottom += 28.0 + canvas.label(middle, &text, canvas.room(), Type::TICK.centred());
+    }
+}

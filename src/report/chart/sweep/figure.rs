@@ -1,0 +1,146 @@
+//! Charts of a grid's figure.
+
+use super::{Chart, MOST_LINES, Picture, captioned, some_of};
+use crate::odds::Scale;
+use crate::report::Matrix;
+use crate::report::chart::canvas::spot;
+use crate::report::chart::heatmap::{Edge, Heatmap, Tiles};
+use crate::report::chart::lines::{Line, Lines};
+use crate::report::chart::plot::Ruler;
+use crate::report::chart::shades::Shades;
+use crate::settings::Kind;
+use crate::words::capital;
+
+const MOST_ALONG: usize = 100;
+const MOST_PANELS: usize = 12;
+const MOST_TILES: usize = 10_000;
+const MOST_NAMES: usize = 10;
+const MOST_POINTS: usize = 400;
+
+/// Over two axes, in small multiples over a third.
+pub fn heatmap(matrix: &Matrix) -> Chart {
+    let digest = matrix.digest;
+    // A lone axis of a few values reads better across.
+    let (down, across) = match matrix.across {
+        None if matrix.line(0, matrix.down).len() <= 16 => (None, matrix.down),
+        _ => (matrix.down, matrix.across),
+    };
+    let along = |from, axis| some_of(&matrix.line(from, axis), MOST_ALONG);
+    let third = matrix.others.first().copied();
+    let in_a_panel = along(0, down).len() * along(0, across).len();
+    let corners = match (MOST_TILES / in_a_panel).min(MOST_PANELS) {
+        0 | 1 => vec![digest.focus],
+        most => some_of(&matrix.line(digest.focus, third), most),
+    };
+
+    let mut places = Vec::new();
+    let mut panels = Vec::new();
+    for &corner in &corners {
+        let mut rows = Vec::new();
+        for first in along(corner, down) {
+            let row = along(first, across);
+            rows.push(row.iter().map(|&place| digest.values[place]).collect());
+            places.extend(row);
+        }
+        let title = capital(&matrix.held(corner, third.as_slice()));
+        panels.push(Tiles { title, rows });
+    }
+    let edge = |axis| Edge {
+        title: matrix.title(axis),
+        labels: matrix.labels(&along(0, axis), axis),
+    };
+    let heatmap = Heatmap {
+        down: edge(down),
+        across: edge(across),
+        panels,
+        shades: Shades::new(digest, places.iter().copied()),
+    };
+
+    let shown = [down, across, third];
+    let mut remarks = Vec::new();
+    if places.len()
+        < shown
+            .iter()
+            .map(|&axis| matrix.line(0, axis).len())
+            .product()
+    {
+        remarks.push("Only some values are drawn: matrix.csv has them all.");
+    }
+    if places.iter().any(|&place| digest.values[place].is_none()) {
+        remarks.push("A dash is a cell with no battles of the kind that the figure counts.");
+    }
+    let mut title = digest.figure.label();
+    if digest.figure.scale() == Scale::Chance {
+        title += ", in percent";
+    }
+    captioned(
+        heatmap.chart("heatmap", &title),
+        matrix,
+        &shown,
+        &remarks.join(" "),
+    )
+}
+
+/// Against a modifier or Grit if there is one, or else whatever the grid has.
+pub fn line(matrix: &Matrix) -> Option<Chart> {
+    let digest = matrix.digest;
+    let mut axes = matrix.grid.axes_to_show();
+    let along = axes.iter().rev().copied().max_by_key(|&at| {
+        let axis = matrix.axis(at);
+        (
+            axis.setting.kind != Kind::Force,
+            axis.is_numeric(),
+            axis.values.len(),
+        )
+    })?;
+    axes.retain(|&axis| axis != along);
+    let worded = axes.iter().find(|&&axis| !matrix.axis(axis).is_numeric());
+    let series = worded.or(axes.first()).copied();
+
+    let axis = matrix.axis(along);
+    let is_numeric = axis.is_numeric();
+    let most = if is_numeric { MOST_POINTS } else { MOST_NAMES };
+    let cells = |first| some_of(&matrix.line(first, Some(along)), most);
+    let firsts = some_of(&matrix.line(digest.focus, series), MOST_LINES);
+    let mut lines = Vec::new();
+    for (&first, label) in firsts.iter().zip(matrix.labels(&firsts, series)) {
+        let mut points = Vec::new();
+        for (at, place) in (0..).zip(cells(first)) {
+            let number = matrix.value(place, along).number().filter(|_| is_numeric);
+            let x = f64::from(number.unwrap_or(at));
+            points.extend(digest.values[place].map(|value| spot(x, value.value())));
+        }
+        points.sort_by(|a, b| a.x.total_cmp(&b.x));
+        // Mixed forces come in no order, so there is no trend to draw.
+        let is_joined = is_numeric || axis.setting.kind != Kind::Force;
+        lines.push(Line {
+            label,
+            points,
+            is_joined,
+        });
+    }
+
+    let numbers = || axis.values.iter().filter_map(|value| value.number());
+    let across = match is_numeric {
+        true => Ruler::whole(axis.setting.label, numbers().min()?, numbers().max()?, 0.2),
+        false => Ruler::names(axis.setting.label, matrix.labels(&cells(0), Some(along))),
+    };
+    let heights = || {
+        lines
+            .iter()
+            .flat_map(|line| &line.points)
+            .map(|point| point.y)
+    };
+    let (least, most) = (heights().fold(0.0, f64::min), heights().fold(0.0, f64::max));
+    let label = digest.figure.label();
+    let lines = Lines {
+        across,
+        up: Ruler::figures(&label, least, most, digest.figure.scale()),
+        key: matrix.title(series),
+        lines,
+        posts: Vec::new(),
+    };
+    let title = format!("{label}, by {}", axis.setting.label);
+    let chart = Chart::new("line", &title, Picture::Lines(lines));
+    Some(captioned(chart, matrix, &[Some(along), series], ""))
+}

@@ -1,0 +1,169 @@
+//! Charts of whole distributions, at a grid's focus and along an axis through it.
+
+use super::{Chart, MOST_LINES, Picture, captioned, some_of};
+use crate::dice::Side;
+use crate::mechanics::Shape;
+use crate::odds::{Distribution, Scale};
+use crate::report::Matrix;
+use crate::report::chart::canvas::spot;
+use crate::report::chart::histogram::Histogram;
+use crate::report::chart::lines::{Line, Lines};
+use crate::report::chart::plot::{Ruler, Tick};
+use crate::report::chart::stacks::{Stack, Stacks};
+use crate::study::spread;
+use crate::words::capital;
+
+/// The kept cells along an axis, or else the focus.
+fn kept(matrix: &Matrix, axis: Option<usize>) -> Vec<usize> {
+    axis.map_or(vec![matrix.digest.focus], |axis| matrix.digest.along(axis))
+}
+
+fn distributions(matrix: &Matrix, places: &[usize], measure: usize) -> Vec<Distribution> {
+    let odds = places.iter().map(|place| &matrix.digest.kept[place].odds);
+    odds.map(|odds| odds.distributions[measure].clone())
+        .collect()
+}
+
+/// The rows of the results table, winner beside loser.
+pub fn rows(matrix: &Matrix) -> Option<Chart> {
+    let (digest, game) = (matrix.digest, matrix.grid.game);
+    let scoring = digest.focused().reading.scoring()?;
+    let ladder = scoring.ladder();
+    let (measures, among): (&[&str], _) = match scoring.is_ranged() {
+        true if scoring.armed[Side::Defender] => {
+            (&["defender_suffers", "attacker_suffers"], "the fire")
+        }
+        true => (&["defender_suffers"], "the fire"),
+        false => (&["winner_row", "loser_row"], "melees that had a winner"),
+    };
+    // Bars can share a key only if they read the same effects.
+    let has_these_rows = |place: &usize| {
+        let own = digest.kept[place].reading.scoring();
+        own.is_some_and(|own| own.ladder() == ladder)
+    };
+    let mut axes = matrix.grid.axes_to_show().into_iter();
+    let axis = axes.find(|&axis| digest.along(axis).iter().all(has_these_rows));
+    let places = kept(matrix, axis);
+
+    let mut panels = Vec::new();
+    for name in measures {
+        let measure = game.measure(name).ok()?;
+        panels.push(Stack {
+            title: capital(game.measures[measure].label),
+            bars: distributions(matrix, &places, measure),
+        });
+    }
+    let stacks = Stacks {
+        rows: (0..=ladder.top()).map(|row| ladder.numbered(row)).collect(),
+        axis: matrix.title(axis),
+        labels: matrix.labels(&places, axis),
+        panels,
+        among: format!("Share of {among}"),
+    };
+    let title = "Which row of the results table comes up";
+    let chart = Chart::new("rows", title, Picture::Stacks(stacks));
+    Some(captioned(
+        chart,
+        matrix,
+        &[axis],
+        "A row inflicts every row below it too.",
+    ))
+}
+
+/// The attacker's score, for several cells along the first axis, with the table's thresholds.
+pub fn at_least(matrix: &Matrix) -> Option<Chart> {
+    let focus = matrix.digest.focused();
+    let scoring = focus.reading.scoring()?;
+    let measure = *focus.odds.shaped(Shape::Score).first()?;
+    let places = some_of(&kept(matrix, matrix.down), MOST_LINES);
+    let scores = distributions(matrix, &places, measure);
+    let column = scoring.columns()[0];
+
+    let likely = scores
+        .iter()
+        .filter_map(|odds| odds.quantile(0.998))
+        .max()?;
+    let mut most = likely + 2;
+    let mut posts = Vec::new();
+    for (row, &needs) in (1..).zip(scoring.table.thresholds(column)) {
+        // Rows that are out of reach are worth seeing, unless they would squeeze the curves flat.
+        if needs <= 2 * likely + 6 {
+            most = most.max(needs + 2);
+            let text = format!("{needs}: {}", scoring.ladder().label(row));
+            posts.push(Tick {
+                at: needs.into(),
+                text,
+            });
+        }
+    }
+    let mut lines = Vec::new();
+    for (odds, label) in scores.iter().zip(matrix.labels(&places, matrix.down)) {
+        let point = |score| spot(score as f64, odds.at_least(score as i32).value());
+        let points = spread(most as usize + 1, 400).into_iter().map(point);
+        lines.push(Line {
+            label,
+            points: points.collect(),
+            is_joined: true,
+        });
+    }
+
+    let label = matrix.grid.game.measures[measure].label;
+    let lines = Lines {
+        across: Ruler::whole(label, 0, most, 0.0),
+        up: Ruler::figures("chance of at least this score", 0.0, 1.0, Scale::Chance),
+        key: matrix.title(matrix.down),
+        lines,
+        posts,
+    };
+    let title = format!("How often the {label} reaches each row");
+    let remark = format!(
+        "The upright lines are the {} thresholds, before shifts.",
+        column.adjective()
+    );
+    let chart = Chart::new("at-least", &title, Picture::Lines(lines));
+    Some(captioned(chart, matrix, &[matrix.down], &remark))
+}
+
+/// Defeats or losses, survivors, or the length of a fight.
+pub fn histogram(matrix: &Matrix, name: &'static str, shape: Shape) -> Option<Chart> {
+    let odds = &matrix.digest.focused().odds;
+    let measures = odds.shaped(shape);
+    let mut names = Vec::new();
+    let mut series = Vec::new();
+    for &measure in measures.iter().take(2) {
+        let mean = odds.distributions[measure].mean()?.show(Scale::Mean, 2);
+        names.push(format!(
+            "{} (mean {mean})",
+            capital(odds.game.measures[measure].label)
+        ));
+        series.push(odds.distributions[measure].clone());
+    }
+
+    let label = odds.game.measures[*measures.first()?].label;
+    let (title, label) = if let Some(what) = label.strip_prefix("attacker's ") {
+        (format!("each side's {what}"), what.to_owned())
+    } else if let Some((what, _)) = label.split_once(" the attacker") {
+        (
+            format!("{what} that each side loses"),
+            format!("{what} lost"),
+        )
+    } else {
+        (label.to_owned(), label.to_owned())
+    };
+    let chart = Chart::new(
+        name,
+        &title,
+        Picture::Histogram(Histogram {
+            label,
+            names,
+            series,
+        }),
+    );
+    let remark = match shape {
+        Shape::Length => "Among fights that ended.",
+        _ => "",
+    };
+    let matchup = matrix.grid.at(matrix.digest.focus).name(0);
+    let subtitle = format!("{}: {matchup}", matrix.grid.title());
+    Some(captioned(chart, matrix, &[], remark).subtitle(&subtitle))
+}
