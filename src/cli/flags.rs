@@ -8,16 +8,12 @@ use crate::words::list;
 
 /// A flag that takes a value, and is known by its name in a study file too.
 pub fn flag(name: &'static str, value: &'static str, help: &str) -> Arg {
-    let arg = Arg::new(name)
+    Arg::new(name)
         .long(name.replace('_', "-"))
+        .aliases(name.contains('_').then_some(name))
         .value_name(value)
-        .help(help.to_owned());
-    if name.contains('_') {
-        arg.alias(name)
-    } else {
-        arg
-    }
-    .allow_hyphen_values(true)
+        .help(help.to_owned())
+        .allow_hyphen_values(true)
 }
 
 /// A flag that means `true` by itself.
@@ -42,30 +38,17 @@ pub fn by() -> Arg {
 }
 
 pub fn common(engine: &str) -> [Arg; 6] {
+    let engine = format!("simulate, exact or auto [default: {engine}]");
+    let trials = "Battles a cell: 1000000, 1e6 or 1M [default: 1,000,000]";
+    let precision = "Enough trials for chances to within this, such as 0.05%";
+    let format = "table, csv, json or markdown [default: table]";
     [
-        flag(
-            "engine",
-            "ENGINE",
-            &format!("simulate, exact or auto [default: {engine}]"),
-        ),
-        flag(
-            "trials",
-            "N",
-            "Battles a cell: 1000000, 1e6 or 1M [default: 1,000,000]",
-        ),
-        flag(
-            "precision",
-            "POINTS",
-            "Enough trials for chances to within this, such as 0.05%",
-        )
-        .conflicts_with("trials"),
+        flag("engine", "ENGINE", &engine),
+        flag("trials", "N", trials),
+        flag("precision", "POINTS", precision).conflicts_with("trials"),
         flag("seed", "N", "The seed of the dice [default: 1991]"),
         flag("threads", "N", "Threads to use [default: every core]"),
-        flag(
-            "format",
-            "FORMAT",
-            "table, csv, json or markdown [default: table]",
-        ),
+        flag("format", "FORMAT", format),
     ]
     .map(|arg| arg.help_heading("Common options"))
 }

@@ -95,11 +95,10 @@ fn mend_dashes(argument: OsString) -> OsString {
 
 /// clap's message, with tips that suit people who are not programmers.
 fn explain(usage: &clap::Error) -> String {
-    let text = usage
-        .render()
-        .to_string()
-        .replace("tip: a similar argument exists: ", "did you mean ");
-    let text = text.replace("tip: a similar subcommand exists: ", "did you mean ");
+    let mut text = usage.render().to_string();
+    for what in ["argument", "subcommand"] {
+        text = text.replace(&format!("tip: a similar {what} exists:"), "did you mean");
+    }
     let mut paragraphs: Vec<String> = text.trim_end().split("\n\n").map(str::to_owned).collect();
     paragraphs.retain(|paragraph| !paragraph.contains("as a value, use"));
     let word = usage

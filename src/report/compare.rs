@@ -12,11 +12,8 @@ use crate::study::{Axis, Test};
 use crate::words::{capital, count, list, shorten};
 
 fn names(comparison: &Comparison) -> Vec<String> {
-    comparison
-        .values
-        .iter()
-        .map(|value| shorten(&value.to_string(), 40))
-        .collect()
+    let name = |value: &Value| shorten(&value.to_string(), 40);
+    comparison.values.iter().map(name).collect()
 }
 
 fn difference(values: &[Option<Estimate>], at: usize) -> Option<Estimate> {
@@ -24,108 +21,77 @@ fn difference(values: &[Option<Estimate>], at: usize) -> Option<Estimate> {
 }
 
 pub fn rows(comparison: &Comparison, encoding: Encoding) -> Vec<u8> {
-    let columns = [
-        "measure",
-        "outcome",
-        "probability",
-        "mean",
-        "low",
-        "high",
-        "difference",
-    ];
+    const COLUMNS: &str = "measure outcome probability mean low high difference";
     let exact = comparison.exact_cells == comparison.fights.cells() * comparison.values.len();
-    let shared: Vec<_> = comparison
-        .values
-        .iter()
-        .map(|value| settings(comparison, value))
-        .collect();
-    let rows = comparison
-        .lines
-        .iter()
-        .flat_map(|Line { figure, values, .. }| {
-            shared.iter().enumerate().map(move |(at, shared)| {
-                let [figured, low, high] = Field::interval(values[at]);
-                let middle = match &figure.test {
-                    Test::Is(outcome) => [Field::outcome(outcome), figured, Field::Empty],
-                    _ => [Field::Empty, Field::Empty, figured],
-                };
-                let named = shared
-                    .iter()
-                    .cloned()
-                    .chain([Field::text(figure.measure.name)])
-                    .chain(middle);
-                named
-                    .chain([low, high, Field::value(difference(values, at))])
-                    .chain(engine_fields(exact, &comparison.options))
-                    .collect()
-            })
-        });
-    let columns = columns.into_iter().chain(ENGINE_COLUMNS).map(str::to_owned);
+    let values = comparison.values.iter();
+    let shared: Vec<_> = values.map(|value| settings(comparison, value)).collect();
+    let mut rows = Vec::new();
+    for Line { figure, values, .. } in &comparison.lines {
+        for (at, shared) in shared.iter().enumerate() {
+            let [value, low, high] = Field::interval(values[at]);
+            let mut row = shared.clone();
+            row.push(Field::text(figure.measure.name));
+            row.extend(match &figure.test {
+                Test::Is(outcome) => [Field::outcome(outcome), value, Field::Empty],
+                _ => [Field::Empty, Field::Empty, value],
+            });
+            row.extend([low, high, Field::value(difference(values, at))]);
+            row.extend(engine_fields(exact, &comparison.options));
+            rows.push(row);
+        }
+    }
+    let columns = COLUMNS.split(' ').chain(ENGINE_COLUMNS).map(str::to_owned);
     Sheet::new(encoding, setting_columns(comparison.game).chain(columns)).file(rows)
 }
 
 /// Each setting under one of the values: its one value, or all that it has in the fights.
 fn settings(comparison: &Comparison, value: &Value) -> Vec<Field> {
-    let field = |setting| {
+    let mut fields = vec![Field::text(comparison.game.mechanic)];
+    for setting in comparison.game.settings() {
         let mut values: Vec<Value> = Vec::new();
-        for own in comparison
-            .fights
-            .grids()
-            .flat_map(|grid| grid.axis(setting).values)
-        {
-            values.extend(Some(own).filter(|own| !values.contains(own)));
+        for grid in comparison.fights.grids() {
+            let mut fresh = grid.axis(setting).values;
+            fresh.retain(|own| !values.contains(own));
+            values.extend(fresh);
         }
-        match &values[..] {
+        fields.push(match &values[..] {
             _ if setting == comparison.setting => Field::setting(value),
             [only] => Field::setting(only),
             _ => Field::text(Axis { setting, values }.written()),
-        }
-    };
-    [Field::text(comparison.game.mechanic)]
-        .into_iter()
-        .chain(comparison.game.settings().map(field))
-        .collect()
+        });
+    }
+    fields
 }
 
 fn assumptions(comparison: &Comparison) -> String {
-    let (fights, cells) = (&comparison.fights, comparison.fights.cells());
-    let engine = method::engine(
-        comparison.exact_cells,
-        cells * comparison.values.len(),
-        &comparison.options,
-    );
-    let settings = fights
-        .describe(|setting| setting == comparison.setting)
-        .join(". ");
-    let settings = if settings.is_empty() {
-        settings
-    } else {
-        format!(": {settings}")
-    };
-    format!(
-        "{}, over {}{settings}. {engine}",
+    let cells = comparison.fights.cells();
+    let all = cells * comparison.values.len();
+    let engine = method::engine(comparison.exact_cells, all, &comparison.options);
+    let settings = comparison.fights.describe(|own| own == comparison.setting);
+    let mut text = format!(
+        "{}, over {}",
         comparison.game.title(),
         count(cells, "fight")
-    )
+    );
+    if !settings.concat().is_empty() {
+        text += &format!(": {}", settings.join(". "));
+    }
+    format!("{text}. {engine}")
 }
 
 /// The lines of each measure that is shown outcome by outcome.
-fn outcomes(comparison: &Comparison) -> impl Iterator<Item = Vec<&Line>> {
-    let measures = comparison
+fn outcomes(comparison: &Comparison) -> Vec<Vec<&Line>> {
+    let mut measures = Vec::new();
+    for lines in comparison
         .lines
-        .chunk_by(|a, b| a.figure.place == b.figure.place);
-    let listed = measures.filter(|lines| {
-        matches!(
-            lines[0].figure.measure.shape,
-            Shape::Names | Shape::Events | Shape::Row
-        )
-    });
-    listed.map(|lines| {
-        lines
-            .iter()
-            .filter(|line| line.figure.test != Test::Mean)
-            .collect()
-    })
+        .chunk_by(|a, b| a.figure.place == b.figure.place)
+    {
+        if let Shape::Names | Shape::Events | Shape::Row = lines[0].figure.measure.shape {
+            let chances = lines.iter().filter(|line| line.figure.test != Test::Mean);
+            measures.push(chances.collect());
+        }
+    }
+    measures
 }
 
 fn label(line: &Line) -> String {
@@ -137,46 +103,29 @@ fn label(line: &Line) -> String {
 }
 
 pub fn chart(comparison: &Comparison) -> Chart {
-    let mut measures: Vec<Vec<&Line>> = outcomes(comparison).collect();
+    let mut measures = outcomes(comparison);
     measures.retain(|lines| lines[0].figure.measure.shape == Shape::Row);
     // Top row first, as the table is printed.
     measures.iter_mut().for_each(|lines| lines.reverse());
     if measures.is_empty() {
-        let telling = comparison
-            .lines
-            .iter()
-            .filter(|line| line.figure.place == 0 && line.figure.test != Test::Mean);
-        measures.push(telling.collect());
+        let is_result = |line: &&Line| line.figure.place == 0 && line.figure.test != Test::Mean;
+        measures.push(comparison.lines.iter().filter(is_result).collect());
     }
-    let panels = measures[measures.len().saturating_sub(2)..]
-        .iter()
-        .map(|lines| {
-            let series = (0..comparison.values.len())
-                .map(|at| lines.iter().map(|line| line.values[at]).collect());
-            chart::Panel {
-                title: capital(lines[0].figure.measure.label),
-                names: lines.iter().map(|line| label(line)).collect(),
-                series: series.collect(),
-            }
-        });
     let names = names(comparison);
-    let title = format!(
-        "{} {}",
-        capital(comparison.setting.label),
-        shorten(&names.join(" against "), 120)
-    );
-    let caption = format!(
-        "{} {}",
-        assumptions(comparison),
-        method::our_readings(&comparison.fights.scenarios[0].grid)
-    );
-    chart::side_by_side(
-        "before-after",
-        &title,
-        &names,
-        &panels.collect::<Vec<_>>(),
-        &caption,
-    )
+    let mut panels = Vec::new();
+    for lines in &measures[measures.len().saturating_sub(2)..] {
+        let under = |at: usize| lines.iter().map(|line| line.values[at]).collect();
+        panels.push(chart::Panel {
+            title: capital(lines[0].figure.measure.label),
+            names: lines.iter().map(|line| label(line)).collect(),
+            series: (0..names.len()).map(under).collect(),
+        });
+    }
+    let against = shorten(&names.join(" against "), 120);
+    let title = format!("{} {against}", comparison.setting.label);
+    let readings = method::our_readings(&comparison.fights.scenarios[0].grid);
+    let caption = format!("{} {readings}", assumptions(comparison));
+    chart::side_by_side("before-after", &title, &names, &panels, &caption)
 }
 
 fn summary(comparison: &Comparison) -> Vec<String> {
@@ -210,7 +159,7 @@ fn summary(comparison: &Comparison) -> Vec<String> {
     };
     sentences.extend(
         others()
-            .find(|line| line.figure.to_string() == "total_losses")
+            .find(|line| line.figure.measure.name == "total_losses")
             .map(tell),
     );
     let mut chances: Vec<&Line> = others()
@@ -236,79 +185,62 @@ fn summary(comparison: &Comparison) -> Vec<String> {
     sentences
 }
 
+/// An empty table, with a column for each value and for each one's difference from the first.
+fn listing(title: &str, names: &[String]) -> Listing {
+    let mut listing = Listing::new(Some(capital(title)), &[""], 1);
+    listing.head.extend_from_slice(names);
+    for name in &names[1..] {
+        listing.head.push(match names.len() {
+            2 => "difference".into(),
+            _ => format!("{name} less {}", names[0]),
+        });
+    }
+    listing
+}
+
+fn row(label: &str, values: &[Option<Estimate>], scale: Scale) -> Vec<String> {
+    let mut row = vec![label.to_owned()];
+    row.extend(values.iter().map(|&value| shown(value, scale, 2)));
+    for at in 1..values.len() {
+        row.push(difference(values, at).map_or("-".into(), |change| change.show_change(scale)));
+    }
+    row
+}
+
 pub fn document(comparison: &Comparison) -> Document {
     let names = names(comparison);
-    let changes = names[1..].iter().map(|name| {
-        if names.len() > 2 {
-            format!("{name} less {}", names[0])
-        } else {
-            "difference".into()
+    let figure = &comparison.headline.figure;
+    let mut parts = listing(&figure.label(), &names);
+    for (name, values) in &comparison.breakdown {
+        parts.rows.push(row(name, values, figure.scale()));
+    }
+    let mut means = listing("means", &names);
+    for Line { figure, values, .. } in &comparison.lines {
+        if figure.test == Test::Mean && figure.measure.shape != Shape::Row {
+            means
+                .rows
+                .push(row(figure.measure.label, values, Scale::Mean));
         }
-    });
-    let head: Vec<String> = [String::new()]
-        .into_iter()
-        .chain(names.clone())
-        .chain(changes)
-        .collect();
-    let listing = |title: String, rows: Vec<(String, Scale, &[Option<Estimate>])>| {
-        let rows = rows.into_iter().map(|(label, scale, values)| {
-            let changes = (1..values.len())
-                .map(|at| difference(values, at).map_or("-".into(), |d| d.show_change(scale)));
-            [label]
-                .into_iter()
-                .chain(values.iter().map(|value| shown(*value, scale, 2)))
-                .chain(changes)
-                .collect()
-        });
-        Block::Listing(Listing {
-            rows: rows.collect(),
-            ..Listing::new(Some(capital(&title)), &head, 1)
-        })
-    };
+    }
+    let mut listings = vec![parts, means];
+    for lines in outcomes(comparison) {
+        let mut chances = listing(lines[0].figure.measure.label, &names);
+        for line in lines {
+            chances
+                .rows
+                .push(row(&label(line), &line.values, Scale::Chance));
+        }
+        listings.push(chances);
+    }
+    listings.retain(|listing| !listing.rows.is_empty());
+
     let mut blocks = vec![
         Block::List(summary(comparison)),
         Block::Note(assumptions(comparison)),
         Block::Chart(chart(comparison)),
     ];
-    let figure = &comparison.headline.figure;
-    if !comparison.breakdown.is_empty() {
-        let rows = comparison
-            .breakdown
-            .iter()
-            .map(|(name, values)| (name.clone(), figure.scale(), &values[..]));
-        blocks.push(listing(figure.label(), rows.collect()));
-    }
-    let means = comparison
-        .lines
-        .iter()
-        .filter(|line| line.figure.test == Test::Mean && line.figure.measure.shape != Shape::Row);
-    blocks.push(listing(
-        "means".into(),
-        means
-            .map(|line| {
-                (
-                    line.figure.measure.label.to_owned(),
-                    Scale::Mean,
-                    &line.values[..],
-                )
-            })
-            .collect(),
-    ));
-    for lines in outcomes(comparison) {
-        let rows = lines
-            .iter()
-            .map(|line| (label(line), Scale::Chance, &line.values[..]));
-        blocks.push(listing(
-            lines[0].figure.measure.label.to_owned(),
-            rows.collect(),
-        ));
-    }
-    Document {
-        title: format!(
-            "Comparing {}: {}",
-            comparison.setting.name,
-            shorten(&list(&names, "and"), 120)
-        ),
-        blocks,
-    }
+    blocks.extend(listings.into_iter().map(Block::Listing));
+    let values = shorten(&list(&names, "and"), 120);
+    let title = format!("Comparing {}: {values}", comparison.setting.name);
+    Document { title, blocks }
 }

@@ -10,20 +10,14 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src dat
 
 impl Document {
     pub fn page(&self) -> String {
-        let headings = self
-            .blocks
-            .iter()
-            .enumerate()
-            .filter_map(|(at, block)| match block {
-                Block::Heading(text) => Some((at, text)),
-                _ => None,
-            });
-        let headings: Vec<_> = headings.collect();
+        let mut headings = Vec::new();
+        for (at, block) in self.blocks.iter().enumerate() {
+            if let Block::Heading(text) = block {
+                headings.push((at, text));
+            }
+        }
         // The contents come after the opening section, which is what a reader is here for.
-        let opening = headings
-            .get(1)
-            .filter(|_| headings.len() > 4)
-            .map_or(self.blocks.len(), |second| second.0);
+        let opening = (headings.len() > 4).then(|| headings[1].0);
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -38,7 +32,7 @@ impl Document {
                 body { main.report {
                     h1 { (self.title) }
                     @for (at, block) in self.blocks.iter().enumerate() {
-                        @if at == opening {
+                        @if Some(at) == opening {
                             nav aria-label="Contents" {
                                 @for (at, text) in &headings[1..] { a href={ "#part-" (at) } { (text) } }
                             }
@@ -54,11 +48,7 @@ impl Document {
 
     /// The blocks alone, for a page that is already there.
     pub fn fragment(blocks: &[Block]) -> String {
-        blocks
-            .iter()
-            .enumerate()
-            .map(|(at, block)| set(block, at).into_string())
-            .collect()
+        html! { @for (at, block) in blocks.iter().enumerate() { (set(block, at)) } }.into_string()
     }
 }
 

@@ -179,22 +179,14 @@ fn rules_assumed<'a>(grids: impl IntoIterator<Item = &'a Grid>) -> Vec<Block> {
 
 /// The lowest and the highest of a sweep's figure.
 fn range(digest: &Digest) -> Option<String> {
-    let values = || {
-        digest
-            .values
-            .iter()
-            .enumerate()
-            .filter_map(|(place, value)| Some((place, (*value)?)))
-    };
+    let known = |(place, value): (usize, &Option<Estimate>)| Some((place, (*value)?));
+    let values = || digest.values.iter().enumerate().filter_map(known);
     let order = |a: &(usize, Estimate), b: &(usize, Estimate)| a.1.value().total_cmp(&b.1.value());
-    let ends = [values().min_by(order)?, values().max_by(order)?];
-    let [low, high] = ends.map(|(place, value)| {
-        format!(
-            "{} at {}",
-            rounded(value, digest.figure.scale()),
-            digest.grid.name(place)
-        )
-    });
+    let tell = |(place, value)| {
+        let value = rounded(value, digest.figure.scale());
+        format!("{value} at {}", digest.grid.name(place))
+    };
+    let (low, high) = (tell(values().min_by(order)?), tell(values().max_by(order)?));
     let label = digest.figure.label();
     Some(if digest.grid.cells() == 1 {
         format!("The {label} is {low}.")

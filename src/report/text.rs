@@ -35,11 +35,8 @@ impl Markup {
             Block::Heading(text) => format!("== {} ==\n\n", self.plain(text)),
             Block::Text(text) | Block::Note(text) => self.paragraph(text, "") + "\n",
             Block::List(items) => {
-                items
-                    .iter()
-                    .map(|item| self.paragraph(item, "- "))
-                    .collect::<String>()
-                    + "\n"
+                let bullet = |item: &String| self.paragraph(item, "- ");
+                items.iter().map(bullet).collect::<String>() + "\n"
             }
             Block::Listing(listing) => self.listing(listing),
             Block::Chart(_) => String::new(),
@@ -88,14 +85,11 @@ impl Markup {
         let cells = |row: &[String]| row.iter().map(|cell| self.plain(cell)).collect::<Vec<_>>();
         let title = listing.title.as_ref().map(|title| self.plain(title));
         if self == Self::Markdown {
-            let rule = (0..listing.head.len())
-                .map(|at| if at < listing.words { "---" } else { "---:" }.to_owned());
-            let rows = [cells(&listing.head), rule.collect()]
-                .into_iter()
-                .chain(listing.rows.iter().map(|r| cells(r)));
-            let rows: String = rows
-                .map(|row| format!("| {} |\n", row.join(" | ")))
-                .collect();
+            let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
+            let mut rule = vec!["---".to_owned(); listing.words];
+            rule.resize(listing.head.len(), "---:".to_owned());
+            let mut rows = line(cells(&listing.head)) + &line(rule);
+            rows.extend(listing.rows.iter().map(|row| line(cells(row))));
             return title.map_or(String::new(), |title| format!("**{title}**\n\n")) + &rows + "\n";
         }
         let mut table = Table::new();
@@ -103,17 +97,14 @@ impl Markup {
             .load_style(presets::NOTHING)
             .set_header(cells(&listing.head));
         for (at, row) in listing.rows.iter().enumerate() {
-            table.add_row(
-                cells(row)
-                    .into_iter()
-                    .chain(listing.bars.get(at).map(|&share| bar(share))),
-            );
+            let mut cells = cells(row);
+            cells.extend(listing.bars.get(at).map(|&share| bar(share)));
+            table.add_row(cells);
         }
-        let figures = table
-            .column_iter_mut()
-            .take(listing.head.len())
-            .skip(listing.words);
-        figures.for_each(|column| column.set_cell_alignment(CellAlignment::Right));
+        let headed = table.column_iter_mut().take(listing.head.len());
+        for column in headed.skip(listing.words) {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
         title.map_or(String::new(), |title| title + "\n") + &table.trim_fmt() + "\n\n"
     }
 }
