@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::Variants;
-use super::average::Average;
+use super::average::{Average, Place};
 use crate::engine::Options;
 use crate::error::Result;
 use crate::mechanics::{Game, Shape};
-use crate::odds::{Estimate, Outcome};
+use crate::odds::{Distribution, Estimate, Outcome};
 use crate::settings::{Setting, Value};
-use crate::study::{Answer, Fights, Figure, Grid, Odds, Plan, Runner, Test};
+use crate::study::{Answer, Fights, Figure, Grid, Plan, Runner, Test};
 use crate::words::shorten;
 
 /// One figure under each value.
@@ -19,6 +19,15 @@ pub struct Line {
     /// For a row of the results table, what it does.
     pub effect: Option<String>,
     pub values: Vec<Option<Estimate>>,
+}
+
+/// The fight in which the `--by` figure differs most from the first value's.
+pub struct Widest {
+    pub fight: String,
+    /// The place of the other value.
+    pub variant: usize,
+    pub first: Estimate,
+    pub other: Estimate,
 }
 
 pub struct Comparison {
@@ -34,199 +43,178 @@ pub struct Comparison {
     pub lines: Vec<Line>,
     /// The `--by` figure for each value of each axis that is not a number.
     pub breakdown: Vec<(String, Vec<Option<Estimate>>)>,
-    /// The fight in which the `--by` figure differs most from the first value's, and how.
-    pub widest: Option<(String, usize, [Estimate; 2])>,
+    pub widest: Option<Widest>,
     pub exact_cells: usize,
 }
 
-/// Each measure's weight, and its weighted chances.
-type Totals = Vec<(f64, Average, BTreeMap<Outcome, (f64, Average)>)>;
+/// The fights under one value.
+#[derive(Default)]
+struct Variant {
+    /// The `--by` figure: in each cell, over them all, and for each value that is a word.
+    cells: Vec<(Place, Option<Estimate>)>,
+    headline: Average,
+    parts: Vec<(String, Average)>,
+    measures: Vec<MeasureTotal>,
+    exact_cells: usize,
+}
+
+/// One measure, over the cells in which it applies.
+#[derive(Clone, Default)]
+struct MeasureTotal {
+    weight: f64,
+    mean: Average,
+    chances: BTreeMap<Outcome, Average>,
+}
 
 impl Comparison {
     pub fn new(variants: &Variants, runner: &Runner) -> Result<Self> {
-        let Variants {
-            fights,
+        let (setting, first) = (variants.setting, &variants.plans[0][0]);
+        let values = variants.values.clone();
+        let fights = &variants.fights;
+        let fights = fights.changed(|grid| Ok(grid.with(setting, values[..1].to_vec())))?;
+        let mut each = Vec::new();
+        for plans in &variants.plans {
+            each.push(Variant::of(&fights, plans, &variants.figure, runner)?);
+        }
+
+        let mut breakdown = Vec::new();
+        for (at, (name, _)) in each[0].parts.iter().enumerate() {
+            let means = each.iter().map(|own| own.parts.get(at)?.1.mean);
+            breakdown.push((name.clone(), means.collect()));
+        }
+        Ok(Self {
+            game: first.grid.game,
             setting,
             values,
-            plans,
-            figure,
-        } = variants;
-        let mut comparison = Self {
-            game: plans[0][0].grid.game,
-            setting,
-            values: values.clone(),
-            fights: fights.changed(|grid| Ok(grid.with(setting, values[..1].to_vec())))?,
-            options: plans[0][0].options.clone(),
+            fights,
+            options: first.options.clone(),
             headline: Line {
-                figure: figure.clone(),
+                figure: variants.figure.clone(),
                 effect: None,
-                values: Vec::new(),
+                values: each.iter().map(|own| own.headline.mean).collect(),
             },
-            lines: Vec::new(),
-            breakdown: Vec::new(),
-            widest: None,
-            exact_cells: 0,
-        };
-        let mut firsts = Vec::new();
-        let totals = plans
-            .iter()
-            .map(|plans| comparison.weigh(plans, &mut firsts, runner));
-        let totals: Vec<Totals> = totals.collect::<Result<_>>()?;
-        comparison.lines = lines(&totals, plans);
-        Ok(comparison)
+            lines: lines(&each, &variants.plans),
+            breakdown,
+            widest: widest(&each, variants),
+            exact_cells: each.iter().map(|own| own.exact_cells).sum(),
+        })
     }
+}
 
-    /// Runs the fights under the next value. `firsts` holds each one's figure under the first.
-    fn weigh(
-        &mut self,
-        plans: &[Plan],
-        firsts: &mut Vec<Option<Estimate>>,
-        runner: &Runner,
-    ) -> Result<Totals> {
-        let variant = self.headline.values.len();
-        let mut totals: Totals = vec![Default::default(); self.game.measures.len()];
-        let (mut headline, mut parts) = (Average::default(), Vec::<(String, Average)>::new());
-        let mut seen = 0;
+impl Variant {
+    fn of(fights: &Fights, plans: &[Plan], figure: &Figure, runner: &Runner) -> Result<Self> {
+        let mut variant = Self::default();
+        variant
+            .measures
+            .resize(plans[0].grid.game.measures.len(), MeasureTotal::default());
         for (scenario, plan) in plans.iter().enumerate() {
-            let (grid, weight) = (&plan.grid, self.fights.cell_weight(scenario));
+            let (grid, weight) = (&plan.grid, fights.cell_weight(scenario));
             let read = |answer: &Answer| (answer.place, answer.odds().clone());
-            plan.run(runner, read, |(place, odds)| {
-                let (value, spot) = (self.headline.figure.of(&odds), (scenario, place));
-                headline.add(value, weight, spot);
-                add(&mut totals, &odds, weight);
-                for name in parts_of(grid, place) {
-                    let at = parts
-                        .iter()
-                        .position(|part| part.0 == name)
-                        .unwrap_or(parts.len());
-                    parts.resize(parts.len().max(at + 1), (name, Average::default()));
-                    parts[at].1.add(value, weight, spot);
+            plan.run(runner, read, |(cell, odds)| {
+                let (value, place) = (figure.of(&odds), Place { scenario, cell });
+                variant.cells.push((place, value));
+                variant.headline.add(value, weight, place);
+                variant.exact_cells += usize::from(odds.trials().is_none());
+                for (total, odds) in variant.measures.iter_mut().zip(&odds.distributions) {
+                    total.add(odds, weight, place);
                 }
-                firsts.extend((variant == 0).then_some(value));
-                let width = |[a, b]: [Estimate; 2]| (a.value() - b.value()).abs();
-                let widest = self.widest.as_ref().map_or(1e-9, |widest| width(widest.2));
-                if let Some(pair) = firsts[seen]
-                    .zip(value)
-                    .map(<[_; 2]>::from)
-                    .filter(|&p| width(p) > widest)
-                {
-                    let unvaried = grid.with(
-                        self.setting,
-                        vec![self.game.defaults().get(self.setting).clone()],
-                    );
-                    self.widest = Some((unvaried.name(place), variant, pair));
+                for (at, axis) in grid.axes().iter().enumerate() {
+                    if !axis.is_numeric() {
+                        let word = &axis.values[grid.step(cell, at)];
+                        let name = format!("{} {word}", axis.setting.label);
+                        variant.part(name).add(value, weight, place);
+                    }
                 }
-                self.exact_cells += usize::from(odds.trials().is_none());
-                seen += 1;
                 Ok(())
             })?;
         }
-        self.headline.values.push(headline.mean);
-        self.breakdown.resize(parts.len(), Default::default());
-        for (line, (name, part)) in self.breakdown.iter_mut().zip(parts) {
-            line.0 = name;
-            line.1.push(part.mean);
-        }
-        Ok(totals)
+        Ok(variant)
+    }
+
+    fn part(&mut self, name: String) -> &mut Average {
+        let known = self.parts.iter().position(|(own, _)| *own == name);
+        let at = known.unwrap_or(self.parts.len());
+        self.parts
+            .extend(known.is_none().then(|| (name, Average::default())));
+        &mut self.parts[at].1
     }
 }
 
-fn parts_of(grid: &Grid, place: usize) -> impl Iterator<Item = String> {
-    let worded = grid
-        .axes()
-        .iter()
-        .enumerate()
-        .filter(|(_, axis)| !axis.is_numeric());
-    worded.map(move |(at, axis)| {
-        format!(
-            "{} {}",
-            axis.setting.label,
-            axis.values[grid.step(place, at)]
-        )
-    })
-}
-
-fn add(totals: &mut Totals, odds: &Odds, weight: f64) {
-    for ((total, mean, chances), odds) in totals
-        .iter_mut()
-        .zip(&odds.distributions)
-        .filter(|m| !m.1.is_empty())
-    {
-        *total += weight;
-        mean.add(odds.mean(), weight, (0, 0));
+impl MeasureTotal {
+    fn add(&mut self, odds: &Distribution, weight: f64, place: Place) {
+        self.weight += if odds.is_empty() { 0.0 } else { weight };
+        self.mean.add(odds.mean(), weight, place);
         for (outcome, chance) in odds.outcomes() {
-            let (seen, average) = chances.entry(outcome.clone()).or_default();
-            *seen += weight;
-            average.add(chance, weight, (0, 0));
+            let average = self.chances.entry(outcome.clone()).or_default();
+            average.add(chance, weight, place);
         }
+    }
+
+    /// `absent` is its chance in a cell in which it never came up.
+    fn chance(&self, outcome: &Outcome, absent: Estimate) -> Option<Estimate> {
+        let seen = self.chances.get(outcome).copied().unwrap_or_default();
+        let mean = seen.mean.unwrap_or(absent);
+        Estimate::blend([(mean, seen.weight), (absent, self.weight - seen.weight)])
     }
 }
 
-fn lines(totals: &[Totals], plans: &[Vec<Plan>]) -> Vec<Line> {
+fn widest(each: &[Variant], variants: &Variants) -> Option<Widest> {
+    let (mut widest, mut width) = (None, 1e-9);
+    for (variant, own) in each.iter().enumerate() {
+        for (&(place, first), &(_, other)) in each[0].cells.iter().zip(&own.cells) {
+            if let (Some(first), Some(other)) = (first, other)
+                && other.minus(first).value().abs() > width
+            {
+                width = other.minus(first).value().abs();
+                let grid = &variants.plans[variant][place.scenario].grid;
+                let unvaried = grid.game.defaults().get(variants.setting).clone();
+                let fight = grid.with(variants.setting, vec![unvaried]).name(place.cell);
+                widest = Some(Widest {
+                    fight,
+                    variant,
+                    first,
+                    other,
+                });
+            }
+        }
+    }
+    widest
+}
+
+fn lines(each: &[Variant], plans: &[Vec<Plan>]) -> Vec<Line> {
     let grids: Vec<&Grid> = plans.iter().map(|plans| &plans[0].grid).collect();
-    let all_exact = totals
-        .iter()
-        .flatten()
-        .flat_map(|m| m.2.values())
-        .all(|c| c.1.mean.is_none_or(Estimate::is_exact));
-    let absent = if all_exact {
-        Estimate::exactly(0.0)
-    } else {
-        Estimate::share(0.0, plans[0][0].options.trials as f64, false)
-    };
+    let game = grids[0].game;
+    let all_exact = each.iter().all(|own| own.exact_cells == own.cells.len());
+    let absent = Estimate::share(0.0, plans[0][0].options.trials as f64, all_exact);
+
     let mut lines = Vec::new();
-    for (place, &measure) in grids[0].game.measures.iter().enumerate() {
-        let under = || totals.iter().map(|totals| &totals[place]);
-        let mut line = |test, effect, values| {
+    for (place, &measure) in game.measures.iter().enumerate() {
+        let totals = || each.iter().map(|own| &own.measures[place]);
+        let mut add = |test, effect, values| {
+            let figure = Figure {
+                place,
+                measure,
+                test,
+            };
             lines.push(Line {
-                figure: Figure {
-                    place,
-                    measure,
-                    test,
-                },
+                figure,
                 effect,
                 values,
-            })
+            });
         };
-        if measure.is_numeric() && under().any(|measure| measure.0 > 0.0) {
-            line(
-                Test::Mean,
-                None,
-                under().map(|measure| measure.1.mean).collect(),
-            );
+        if measure.is_numeric() && totals().any(|total| total.weight > 0.0) {
+            add(Test::Mean, None, totals().map(|t| t.mean.mean).collect());
         }
-        let mut outcomes: Vec<Outcome> = under()
-            .flat_map(|measure| measure.2.keys().cloned())
-            .collect();
-        outcomes.sort_by_key(|outcome| {
-            (
-                grids[0]
-                    .game
-                    .results
-                    .iter()
-                    .position(|&r| *outcome == r.into()),
-                outcome.clone(),
-            )
-        });
+
+        let mut outcomes: Vec<&Outcome> = totals().flat_map(|t| t.chances.keys()).collect();
+        let order = |outcome: &Outcome| game.results.iter().position(|&r| *outcome == r.into());
+        outcomes.sort_by_key(|&outcome| (order(outcome), outcome));
         outcomes.dedup();
         for outcome in outcomes {
-            let chances = under().map(|(total, _, chances)| {
-                let (seen, average) = chances.get(&outcome).copied().unwrap_or_default();
-                Estimate::blend(
-                    average
-                        .mean
-                        .map(|mean| (mean, seen))
-                        .into_iter()
-                        .chain([(absent, total - seen)]),
-                )
-            });
             let row = outcome.number().filter(|_| measure.shape == Shape::Row);
-            let chances = chances.collect();
-            line(
-                Test::Is(outcome),
-                row.map(|row| effect(&grids, row as usize)),
-                chances,
-            );
+            let effect = row.map(|row| effect(&grids, row as usize));
+            let chances = totals().map(|total| total.chance(outcome, absent));
+            add(Test::Is(outcome.clone()), effect, chances.collect());
         }
     }
     lines

@@ -1,5 +1,6 @@
 //! What is wrong with a results table, what its numbers should be, and what an advantage is worth.
 
+mod advantage;
 mod audit;
 mod average;
 mod compare;

@@ -1,77 +1,89 @@
 //! The force that a win needs, and what other advantages are worth in dice.
 
-use std::ops::ControlFlow;
-
+use super::advantage::one_more;
 use crate::dice::{MOST_DICE, Side};
-use crate::engine::Options;
+use crate::engine::{Engine, Options};
 use crate::error::{Error, Result};
 use crate::mechanics::forces::FORCE;
-use crate::odds::Estimate;
+use crate::odds::{Estimate, Outcome};
 use crate::settings::Setting;
-use crate::study::{Figure, Grid, Odds, Plan, Runner};
+use crate::study::{Figure, Grid, Plan, Runner, Test};
 
-/// Sizes that are worked out together. They share work, and few are wasted on an early answer.
-const BLOCK: usize = 8;
+/// The trials of a first look at a size.
+const FIRST_LOOK: u64 = 1000;
+/// So many sizes are tried one by one, since among few dice one more does not always help.
+const ONE_BY_ONE: usize = 12;
+/// An exact 75% may come out this far short.
+const ROUNDING: f64 = 1e-12;
 
-/// The trials of a first look at a size that must be simulated.
-const SCREEN: u64 = 2000;
-
-/// One battle, with one side's force to be sized.
+/// One figure of one battle, as one side's force changes size.
 #[derive(Clone, Copy)]
-struct Muster<'a> {
+struct Sizing<'a> {
     battle: &'a Grid,
     side: Side,
+    figure: &'a Figure,
     options: &'a Options,
     runner: &'a Runner<'a>,
 }
 
-impl Muster<'_> {
-    fn at(&self, sizes: &[usize]) -> Grid {
-        let (setting, cell) = (&FORCE[self.side], self.battle.cell(0));
-        self.battle.with(
-            setting,
-            sizes
-                .iter()
-                .map(|&units| cell.force(setting).resized(units).into())
-                .collect(),
-        )
+impl Sizing<'_> {
+    fn at(&self, units: usize) -> Grid {
+        let setting = &FORCE[self.side];
+        let force = self.battle.cell(0).force(setting).resized(units);
+        self.battle.with(setting, vec![force.into()])
     }
 
     /// The sizes that the force can have, smallest first.
     fn sizes(&self) -> Vec<usize> {
         let core = self.battle.cell(0).force(&FORCE[self.side]).core();
-        let allowed = |&units: &usize| {
-            let sized = self.at(&[units]);
-            sized.split(&sized.cell(0)).is_ok()
-        };
-        (if core > 1 { core } else { 0 }..=MOST_DICE)
-            .filter(allowed)
-            .collect()
+        let mut sizes: Vec<usize> = (if core > 1 { core } else { 0 }..=MOST_DICE).collect();
+        sizes.retain(|&units| self.battle.split(&self.at(units).cell(0)).is_ok());
+        sizes
     }
 
-    /// Looks at each size in turn, until one gives an answer.
-    fn scan<T>(
-        &self,
-        sizes: &[usize],
-        mut look: impl FnMut(usize, &Odds) -> ControlFlow<T>,
-    ) -> Result<Option<T>> {
-        for block in sizes.chunks(BLOCK) {
-            for (&units, odds) in
-                block
-                    .iter()
-                    .zip(all_odds(&self.at(block), self.options, self.runner)?)
-            {
-                if let ControlFlow::Break(found) = look(units, &odds) {
-                    return Ok(Some(found));
-                }
-            }
+    fn figure_in(&self, battle: &Grid, options: &Options) -> Result<Option<Estimate>> {
+        Ok(self
+            .figure
+            .of(&Plan::new(battle, options)?.odds(self.runner)?[0]))
+    }
+
+    fn figure_at(&self, units: usize) -> Result<Option<Estimate>> {
+        self.figure_in(&self.at(units), self.options)
+    }
+
+    /// The figure, only as closely as it takes to tell which side of a mark it lies. Most sizes
+    /// are so far off that a few trials show it, by six standard errors.
+    fn figure_beside(&self, units: usize, mark: f64) -> Result<Option<Estimate>> {
+        let mut few = self.options.clone().trials(FIRST_LOOK);
+        if self.battle.game.fight && few.engine == Some(Engine::Auto) {
+            few = few.engine(Engine::Simulate);
         }
-        Ok(None)
+        while few.trials * 10 <= self.options.trials {
+            let rough = self.figure_in(&self.at(units), &few)?;
+            if rough.is_none_or(|rough| (rough.value() - mark).abs() >= 3.0 * rough.margin()) {
+                return Ok(rough);
+            }
+            few.trials *= 10;
+        }
+        self.figure_at(units)
     }
 }
 
-fn all_odds(grid: &Grid, options: &Options, runner: &Runner) -> Result<Vec<Odds>> {
-    Plan::new(grid, options)?.odds(runner)
+/// The place of the first size that passes: by strides that lengthen, and then by bisection.
+fn search(sizes: &[usize], mut passes: impl FnMut(usize) -> Result<bool>) -> Result<Option<usize>> {
+    let (mut low, mut high) = (0, 0);
+    while low < sizes.len() && !passes(sizes[high])? {
+        low = high + 1;
+        high = (if low < ONE_BY_ONE { low } else { low * 3 / 2 }).min(sizes.len() - 1);
+    }
+    while low < high {
+        let middle = low.midpoint(high);
+        match passes(sizes[middle])? {
+            true => high = middle,
+            false => low = middle + 1,
+        }
+    }
+    Ok((low < sizes.len()).then_some(low))
 }
 
 pub struct Need {
@@ -93,98 +105,67 @@ impl Need {
         // Each is tried at up to 200 sizes, which makes the million cells of any other grid.
         const MOST_CELLS: usize = 5000;
         if grid.game.find(side.name()).is_none() {
-            let problem = format!(
-                "{} has no forces to size: use scrud or cancel-sum",
-                grid.game.mechanic
-            );
+            let mechanic = grid.game.mechanic;
+            let problem = format!("{mechanic} has no forces to size: use scrud or cancel-sum");
             return Err(Error::setting("mechanic", problem));
-        } else if grid.cells() > MOST_CELLS {
-            let (what, limit) = (format!("sizing {} battles", grid.cells()), "5,000".into());
+        }
+        if grid.cells() > MOST_CELLS {
             return Err(Error::Limit {
-                what,
-                limit,
+                what: format!("sizing {} battles", grid.cells()),
+                limit: "5,000".into(),
                 fix: "use fewer values",
             });
         }
         Ok(Plan::new(grid, &Options::new())?.notes)
     }
 
-    /// Every size is tried from the smallest up, since more dice do not always help.
     pub fn find(
         battle: &Grid,
         side: Side,
         chance: f64,
-        figure: &Figure,
+        by: &Figure,
         options: &Options,
         runner: &Runner,
     ) -> Result<Self> {
-        let muster = Muster {
+        let figure = &Figure::new(battle.game, 0, Test::Is(Outcome::from(side.name())));
+        let sizing = Sizing {
             battle,
             side,
+            figure,
             options,
             runner,
         };
-        let (sizes, chance_of) = (muster.sizes(), |odds: &Odds| {
-            odds.distributions[0].chance(side.name())
-        });
-        let wins_with = |units| {
-            Ok::<_, Error>(chance_of(
-                &all_odds(&muster.at(&[units]), options, runner)?[0],
-            ))
-        };
-        // Most sizes fall so far short that a few trials show it, by six standard errors.
-        let few = options.clone().trials(options.trials.min(SCREEN));
-        let mut best = None::<(usize, Estimate)>;
-        let found = Muster {
-            options: &few,
-            ..muster
-        }
-        .scan(&sizes, |units, odds| {
-            let rough = chance_of(odds);
-            if best.is_none_or(|best| rough.value() > best.1.high() + 1e-4) {
-                best = Some((units, rough));
+        let never = Estimate::exactly(0.0);
+        let enough = if chance < 1.0 { chance - ROUNDING } else { 1.0 };
+        battle.split(&battle.cell(0))?;
+
+        let sizes = sizing.sizes();
+        let (mut best, mut best_wins) = (sizes[0], never);
+        let found = search(&sizes, |units| {
+            let wins = sizing.figure_beside(units, enough)?.unwrap_or(never);
+            if wins.value() > best_wins.high() + 1e-4 {
+                (best, best_wins) = (units, wins);
             }
-            let hopeless = rough.high() + 2.0 * rough.margin() < chance;
-            // An exact 75% may come out a rounding error short.
-            let reaches =
-                |wins: &Estimate| wins.value() >= chance - if chance < 1.0 { 1e-12 } else { 0.0 };
-            match if rough.is_exact() || hopeless {
-                Ok(rough)
-            } else {
-                wins_with(units)
-            } {
-                Ok(wins) if !reaches(&wins) => ControlFlow::Continue(()),
-                reached => ControlFlow::Break(reached.map(|_| units)),
-            }
+            Ok(wins.value() >= enough)
         })?;
-        let found = found.transpose()?;
-        let Some(units) = found.or(best.map(|best| best.0)) else {
-            return Err(battle
-                .split(&battle.cell(0))
-                .err()
-                .unwrap_or(Error::Stopped));
+
+        let units = found.map_or(best, |at| sizes[at]);
+        let one_fewer = match found {
+            Some(at @ 1..) => sizing.figure_at(sizes[at - 1])?,
+            _ => None,
         };
-        let smaller = sizes.iter().rfind(|&&size| size < units);
-        let (wins, one_fewer) = (
-            wins_with(units)?,
-            smaller.map(|&size| wins_with(size)).transpose()?,
-        );
-        let sized = muster.at(&[units]);
-        let own_size = battle.is_given(&FORCE[side]) || found.is_none();
-        let priced_in = if own_size {
-            battle.clone()
-        } else {
-            sized.clone()
+        let priced_in = match battle.is_given(&FORCE[side]) || found.is_none() {
+            true => battle.clone(),
+            false => sizing.at(units),
         };
-        let worths = Worth::all(&priced_in, side, figure, options, runner)?;
         Ok(Self {
-            battle: sized,
+            battle: sizing.at(units),
             side,
             reached: found.is_some(),
-            wins,
+            wins: sizing.figure_at(units)?.unwrap_or(never),
             one_fewer,
+            worths: Worth::all(&priced_in, side, by, options, runner)?,
             priced_in,
-            worths,
         })
     }
 }
@@ -192,8 +173,8 @@ impl Need {
 /// What one more of an advantage does for a side.
 pub struct Worth {
     pub setting: &'static Setting,
-    /// The figure without it, and with it.
-    pub change: [Estimate; 2],
+    pub without: Estimate,
+    pub with: Estimate,
     /// The dice that change the figure as much, read off between whole numbers.
     pub dice: f64,
     /// No number of dice that was tried does as much, and `dice` is the most that was.
@@ -208,76 +189,74 @@ impl Worth {
         options: &Options,
         runner: &Runner,
     ) -> Result<Vec<Self>> {
-        let (cell, muster) = (
-            battle.cell(0),
-            Muster {
-                battle,
-                side,
-                options,
-                runner,
-            },
-        );
-        let of = |grid: &Grid| Ok::<_, Error>(figure.of(&all_odds(grid, options, runner)?[0]));
-        let Some(before) = of(battle)? else {
-            return Ok(Vec::new());
+        let sizing = Sizing {
+            battle,
+            side,
+            figure,
+            options,
+            runner,
         };
-        let (units, sizes) = (cell.force(&FORCE[side]).units(), muster.sizes());
-        let fewer: Vec<usize> = sizes
-            .iter()
-            .rev()
-            .copied()
-            .filter(|&size| size < units)
-            .collect();
-        let more: Vec<usize> = sizes
-            .into_iter()
-            .filter(|&size| size > units)
-            .take(units.max(24))
-            .collect();
-        let rising = match figure.favours() {
-            Some(favours) => favours == side,
-            None => {
-                more.is_empty()
-                    || of(&muster.at(&more[..1]))?.is_none_or(|next| next.value() >= before.value())
+        let (cell, mut worths) = (battle.cell(0), Vec::new());
+        for setting in battle.game.settings() {
+            if setting.advantage.is_some()
+                && setting.side() == Some(side)
+                && let Some(next) = one_more(setting, cell.get(setting))
+            {
+                match sizing.figure_in(&battle.with(setting, vec![next]), options) {
+                    Ok(Some(with)) => worths.extend(Self::of(setting, with, &sizing)?),
+                    Ok(None) | Err(Error::Limit { .. }) => {}
+                    Err(error) => return Err(error),
+                }
             }
-        };
-        let mut worths = Vec::new();
-        for setting in battle
-            .game
-            .settings()
-            .filter(|s| s.advantage.is_some() && s.side() == Some(side))
-        {
-            let Ok(next) = setting.read(&(cell.number(setting) + 1).to_string()) else {
-                continue;
-            };
-            let after = match of(&battle.with(setting, next)) {
-                Ok(Some(after)) => after,
-                Ok(None) | Err(Error::Limit { .. }) => continue,
-                Err(error) => return Err(error),
-            };
-            let (wanted, mut last) = (after.value(), (units as f64, before.value()));
-            let up = wanted > before.value();
-            let matched = match (wanted - before.value()).abs() < 1e-12 {
-                true => Some(units as f64),
-                false => muster.scan(if up == rising { &more } else { &fewer }, |size, odds| {
-                    let (size, value) =
-                        (size as f64, figure.of(odds).map_or(last.1, Estimate::value));
-                    if value == wanted || (value > wanted) == up {
-                        return ControlFlow::Break(
-                            last.0 + (size - last.0) * (wanted - last.1) / (value - last.1),
-                        );
-                    }
-                    last = (size, value);
-                    ControlFlow::Continue(())
-                })?,
-            };
-            let dice = matched.unwrap_or(last.0) - units as f64;
-            worths.push(Self {
-                setting,
-                change: [before, after],
-                dice,
-                beyond: matched.is_none(),
-            });
         }
         Ok(worths)
+    }
+
+    fn of(setting: &'static Setting, with: Estimate, sizing: &Sizing) -> Result<Option<Self>> {
+        let units = sizing.battle.cell(0).force(&FORCE[sizing.side]).units();
+        let Some(without) = sizing.figure_at(units)? else {
+            return Ok(None);
+        };
+        let (wanted, before) = (with.value(), without.value());
+        let value = |figure: Option<Estimate>| figure.map_or(before, Estimate::value);
+        let mut worth = Self {
+            setting,
+            without,
+            with,
+            dice: 0.0,
+            beyond: false,
+        };
+        if (wanted - before).abs() < ROUNDING {
+            return Ok(Some(worth));
+        }
+
+        // From the force's own size, in the direction that moves the figure the same way.
+        let mut sizes = sizing.sizes();
+        let dice_raise_it = match sizing.figure.favours() {
+            Some(favours) => favours == sizing.side,
+            None => !sizes.contains(&(units + 1)) || value(sizing.figure_at(units + 1)?) >= before,
+        };
+        if dice_raise_it == (wanted > before) {
+            sizes.retain(|size| (units..=units + units.max(24)).contains(size));
+        } else {
+            sizes.retain(|&size| size <= units);
+            sizes.reverse();
+        }
+
+        let found = search(&sizes[1..], |size| {
+            let moved = value(sizing.figure_beside(size, wanted)?) - before;
+            Ok(moved / (wanted - before) >= 1.0)
+        })?;
+        let mut size = sizes[sizes.len() - 1] as f64;
+        if let Some(at) = found {
+            let (near, far) = (sizes[at], sizes[at + 1]);
+            let (short, past) = (
+                value(sizing.figure_at(near)?),
+                value(sizing.figure_at(far)?),
+            );
+            size = near as f64 + (far as f64 - near as f64) * (wanted - short) / (past - short);
+        }
+        (worth.dice, worth.beyond) = (size - units as f64, found.is_none());
+        Ok(Some(worth))
     }
 }

@@ -1,72 +1,73 @@
 //! The goals and limits that a study file sets.
 
+use std::ops::RangeInclusive;
+
 use super::{Goals, Limits};
 use crate::error::{Error, Result};
+use crate::settings::numbers;
 use crate::study::{Entry, Figure, Study};
-use crate::words::position;
+use crate::words::excerpt;
 
 /// Applies each value of each entry, and puts an error down to its line.
 fn apply<T>(
     study: &Study,
     entries: &[Entry],
-    start: T,
-    set: impl Fn(T, &str, &str) -> Result<T>,
+    mut so_far: T,
+    set: impl Fn(T, &str, &String) -> Result<T>,
 ) -> Result<T> {
-    let mut values = entries
-        .iter()
-        .flat_map(|entry| entry.values.iter().map(move |value| (entry, value)));
-    values.try_fold(start, |so_far, (entry, value)| {
-        set(so_far, &entry.key, value).map_err(|e| study.blame(entry.line, &e))
-    })
+    for entry in entries {
+        for value in &entry.values {
+            so_far = set(so_far, &entry.key, value).map_err(|e| study.blame(entry.line, &e))?;
+        }
+    }
+    Ok(so_far)
 }
 
 impl Limits {
     pub(crate) fn of(study: &Study) -> Result<Self> {
         // A default figure may be meant for the sweeps of another mechanic.
-        let melee = study.melee().ok();
-        let suits = |by: &&Entry| {
-            let read = |grid| Figure::read(grid, "by", Some(&by.values.concat()));
-            study.sweeps.is_empty() || melee.as_ref().is_some_and(|grid| read(grid).is_ok())
+        let suits = |by: &Entry| {
+            let read = |grid| Figure::read(&grid, "by", Some(&by.values.concat()));
+            study.sweeps.is_empty() || study.melee().and_then(read).is_ok()
         };
-        let by = study.by.iter().filter(suits).cloned();
-        let entries: Vec<Entry> = by.chain(study.audit.iter().cloned()).collect();
+        let mut entries = Vec::from_iter(study.by.clone().filter(suits));
+        entries.extend_from_slice(&study.audit);
         if let Some(entry) = entries.iter().find(|entry| entry.values.len() != 1) {
-            return Err(study.blame(
-                entry.line,
-                &Error::setting(&entry.key, "it takes one value, not a list"),
-            ));
+            let error = Error::setting(&entry.key, "it takes one value, not a list");
+            return Err(study.blame(entry.line, &error));
         }
-        apply(study, &entries, Self::new(), |limits, key, value| {
-            limits.set(key, value)
+        apply(study, &entries, Self::new(), |all, key, it| {
+            all.set(key, it)
         })
     }
 }
 
 impl Goals {
     pub(crate) fn of(study: &Study) -> Result<Self> {
-        let goals = apply(study, &study.tune, Self::new(), |goals, key, value| {
-            goals.set(key, value)
+        let mut goals = apply(study, &study.tune, Self::new(), |all, key, it| {
+            all.set(key, it)
         })?;
-        study.goals.iter().try_fold(goals, |goals, goal| {
-            let names: Vec<&str> = study
-                .fights
-                .scenarios
-                .iter()
-                .map(|own| own.name.as_str())
-                .collect();
-            if let Some(name) = goal
-                .scenario
-                .as_ref()
-                .filter(|name| position(name, &names).is_none())
-            {
-                return Err(study.blame(goal.line, &Error::unknown("scenario", name, &names)));
+        for goal in &study.goals {
+            let blame = |error| study.blame(goal.line, &error);
+            let scenario = goal.scenario.as_deref();
+            if let Some(name) = scenario {
+                study.fights.find(name).map_err(blame)?;
             }
-            let added = goals.written_band(
-                goal.scenario.as_deref(),
-                &goal.figure,
-                &[goal.min.clone(), goal.max.clone()],
-            );
-            added.map_err(|error| study.blame(goal.line, &error))
-        })
+            let bounds = bounds(&goal.min, &goal.max).map_err(blame)?;
+            goals = goals.band(scenario, &goal.figure, bounds).map_err(blame)?;
+        }
+        Ok(goals)
     }
+}
+
+fn bounds(min: &Option<String>, max: &Option<String>) -> Result<RangeInclusive<f64>> {
+    if min.is_none() && max.is_none() {
+        return Err(Error::setting("goal", "give it a `min`, a `max` or both"));
+    }
+    let bound = |key, text: &Option<String>, open: f64| {
+        let Some(text) = text else { return Ok(open) };
+        let problem = format!("`{}` is not a number: write 0.1 or \"10%\"", excerpt(text));
+        numbers::decimal(text).ok_or_else(|| Error::setting(key, problem))
+    };
+    Ok(bound("min", min, f64::NEG_INFINITY)?..=bound("max", max, f64::INFINITY)?)
 }

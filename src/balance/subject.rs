@@ -1,19 +1,23 @@
 //! One results table, and the fights over which it is judged.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::average::Spot;
+use super::average::Place;
 use crate::engine::Options;
 use crate::error::{Error, Result};
+use crate::mechanics::cancel_sum::Scoring;
 use crate::mechanics::cancel_sum::settings::{COMBAT, TABLE};
-use crate::study::{Fights, Figure, Plan};
+use crate::settings::Value;
+use crate::study::{Answer, Fights, Figure, Plan};
 use crate::table::{Column, Table};
 use crate::words::excerpt;
 
+#[derive(Clone)]
 pub struct Subject {
     pub fights: Fights,
     /// One for each scenario.
-    pub plans: Vec<Plan>,
+    pub plans: Arc<[Plan]>,
     pub name: String,
     pub table: Arc<Table>,
     /// Those that the fights read.
@@ -26,41 +30,37 @@ impl Subject {
     pub fn new(fights: &Fights, by: Option<&str>, options: &Options) -> Result<Self> {
         fights.check_reads_a_table()?;
         let plans = fights.plans(options)?;
-        let mut found: Option<(String, Arc<Table>)> = None;
-        let mut columns = Vec::new();
-        for grid in plans.iter().map(|plan| &plan.grid) {
-            for name in grid.axis(&TABLE).values.iter().map(ToString::to_string) {
-                let table = grid.rulebook.table(&name)?;
-                let (first, known) = found.get_or_insert_with(|| (name.clone(), table.clone()));
-                if known != table {
-                    let (first, name) = (excerpt(first), excerpt(&name));
+        let first = &plans[0].grid;
+        let name = first.cell(0).word(&TABLE).to_owned();
+        let table = first.rulebook.table(&name)?.clone();
+
+        let mut columns = BTreeSet::new();
+        for grid in fights.grids() {
+            for other in grid.axis(&TABLE).values.iter().map(Value::to_string) {
+                if *grid.rulebook.table(&other)? != table {
+                    let (name, other) = (excerpt(&name), excerpt(&other));
                     let problem = format!(
-                        "one table is judged at a time, and these fights read `{first}` and \
-                         `{name}`: choose one, or set them side by side with `compare`"
+                        "one table is judged at a time, and these fights read `{name}` and \
+                         `{other}`: choose one, or set them side by side with `compare`"
                     );
                     return Err(Error::setting(TABLE.name, problem));
                 }
             }
             for combat in grid.axis(&COMBAT).values {
-                let melee = combat.to_string() == "melee";
-                columns.extend(if melee {
-                    &Column::ALL[..2]
-                } else {
-                    &Column::ALL[2..]
-                });
+                match combat {
+                    Value::Choice("melee") => columns.extend([Column::Winner, Column::Loser]),
+                    _ => columns.extend([Column::Ranged]),
+                }
             }
         }
-        columns.sort();
-        columns.dedup();
-        let (name, table) = found.expect("there is a scenario, and it has a table");
-        let figure = Figure::read(&plans[0].grid, "by", by)?;
+
         Ok(Self {
             fights: fights.clone(),
-            plans,
+            figure: Figure::read(first, "by", by)?,
+            plans: plans.into(),
             name,
             table,
-            columns,
-            figure,
+            columns: columns.into_iter().collect(),
         })
     }
 
@@ -69,21 +69,26 @@ impl Subject {
     }
 
     pub fn has_losses(&self) -> bool {
-        self.columns
-            .iter()
-            .map(|&column| self.table.ladder(column))
-            .any(|ladder| ladder.losses(ladder.top()) > 0)
+        let mut ladders = self.columns.iter().map(|&c| self.table.ladder(c));
+        ladders.any(|ladder| ladder.losses(ladder.top()) > 0)
     }
 
-    /// The same fights on another table.
-    pub(super) fn on(&self, name: &str, table: &Table) -> Result<Self> {
-        let fights = self
-            .fights
-            .changed(|grid| grid.table(name, table.clone()))?;
-        Self::new(&fights, Some(&self.figure.to_string()), self.options())
+    /// The same dice, read on another table.
+    pub(super) fn on(&self, table: &Table) -> Self {
+        Self {
+            table: Arc::new(table.clone()),
+            ..self.clone()
+        }
     }
 
-    pub(super) fn name_of(&self, (scenario, place): Spot) -> String {
-        self.plans[scenario].grid.name(place)
+    /// How a cell's dice are read on this table.
+    pub(super) fn scoring(&self, answer: &Answer) -> Scoring {
+        let mut scoring = answer.reading.scoring().expect("it reads a table").clone();
+        scoring.table = self.table.clone();
+        scoring
+    }
+
+    pub(super) fn name_of(&self, place: Place) -> String {
+        self.plans[place.scenario].grid.name(place.cell)
     }
 }

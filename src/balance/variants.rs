@@ -3,7 +3,7 @@
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::settings::{Setting, Value};
-use crate::study::{Fights, Figure, Plan};
+use crate::study::{Fights, Figure, Grid, Plan};
 use crate::words::excerpt;
 
 const MOST_VALUES: usize = 50;
@@ -22,21 +22,20 @@ impl Variants {
     /// `vary` is `SETTING=A,B`.
     pub fn new(fights: &Fights, vary: &str, by: Option<&str>, options: &Options) -> Result<Self> {
         let wrong = |problem: String| Error::setting("vary", problem);
-        let (name, text) = vary.split_once('=').ok_or_else(|| {
-            wrong(format!(
-                "`{}` is not SETTING=A,B: write, say, cover=grit,shift",
+        let Some((name, text)) = vary.split_once('=') else {
+            let fix = "write, say, cover=grit,shift";
+            return Err(wrong(format!(
+                "`{}` is not SETTING=A,B: {fix}",
                 excerpt(vary)
-            ))
-        })?;
+            )));
+        };
+        let given: Vec<_> = fights.grids().flat_map(Grid::given).collect();
         let mut assumed = None;
         let mut fights = fights.changed(|mut grid| {
             // Cover in the open is no question at all.
             if let Some((other, values)) = grid.game.setting(name)?.acts_on
                 && let Some(other) = grid.game.find(other)
-                && fights
-                    .grids()
-                    .flat_map(|grid| grid.given())
-                    .all(|axis| axis.setting.kind != other.kind)
+                && given.iter().all(|axis| axis.setting.kind != other.kind)
             {
                 grid.read(other.name, &[values])?;
                 assumed = Some(format!("{} {}", other.label, values.replace(',', ", ")));
@@ -44,28 +43,23 @@ impl Variants {
             let grid = grid.set(name, text)?;
             grid.check_size().map(|()| grid)
         })?;
-        let first = fights
-            .grids()
-            .next()
-            .ok_or_else(|| wrong("there are no fights".into()))?;
+        let first = fights.grids().next();
+        let first = first.ok_or_else(|| wrong("there are no fights".into()))?;
         let (setting, figure) = (first.game.setting(name)?, Figure::read(first, "by", by)?);
         let values = first.axis(setting).values;
         if !(2..=MOST_VALUES).contains(&values.len()) {
-            return Err(wrong(format!(
-                "give 2 to {MOST_VALUES} different values, as in {}=A,B",
-                setting.name
-            )));
+            let name = setting.name;
+            let problem = format!("give 2 to {MOST_VALUES} different values, as in {name}=A,B");
+            return Err(wrong(problem));
         }
-        fights
-            .assumed
-            .retain(|assumption| !assumption.starts_with(setting.label));
+        fights.assumed.retain(|it| !it.starts_with(setting.label));
         fights.assumed.extend(assumed);
-        let under = |value: &Value| {
-            fights
-                .changed(|grid| Ok(grid.with(setting, vec![value.clone()])))?
-                .plans(options)
-        };
-        let plans = values.iter().map(under).collect::<Result<_>>()?;
+
+        let mut plans = Vec::new();
+        for value in &values {
+            let under = fights.changed(|grid| Ok(grid.with(setting, vec![value.clone()])))?;
+            plans.push(under.plans(options)?);
+        }
         Ok(Self {
             fights,
             setting,
@@ -77,14 +71,8 @@ impl Variants {
 
     /// The settings that have no effect under any value.
     pub fn notes(&self) -> impl Iterator<Item = String> {
-        let notes = self.plans[0][0].notes.iter();
-        notes
-            .filter(|note| {
-                self.plans
-                    .iter()
-                    .flatten()
-                    .all(|plan| plan.notes.contains(note))
-            })
-            .cloned()
+        let plans = || self.plans.iter().flatten();
+        let notes = self.plans[0][0].notes.iter().cloned();
+        notes.filter(move |note| plans().all(|plan| plan.notes.contains(note)))
     }
 }

@@ -41,22 +41,15 @@ pub fn subject(
 ) -> Result<(Subject, Limits)> {
     let mut limits = study.map_or(Ok(Limits::new()), Limits::of)?;
     for name in Limits::KEYS.map(|key| key.0).into_iter().chain(["by"]) {
-        limits = request
-            .text(name)
-            .into_iter()
-            .try_fold(limits, |limits, text| limits.set(name, text))?;
+        if let Some(text) = request.text(name) {
+            limits = limits.set(name, text)?;
+        }
     }
-    let subject = Subject::new(
-        fights,
-        limits.by.as_deref(),
-        &request.options(study.map(|study| &study.options))?,
-    )?;
-    console.notes(
-        fights
-            .assumption()
-            .iter()
-            .chain(subject.plans.iter().flat_map(|plan| &plan.notes)),
-    );
+    let options = request.options(study.map(|study| &study.options))?;
+    let subject = Subject::new(fights, limits.by.as_deref(), &options)?;
+
+    console.notes(fights.assumption());
+    console.notes(subject.plans.iter().flat_map(|plan| &plan.notes));
     let unnamed = study.filter(|_| !fights.grids().any(|grid| grid.is_given(&TABLE)));
     let own = unnamed.and_then(|study| study.rulebook.tables().get(BUILT_IN.len()));
     console.notes(own.map(|(name, _)| {

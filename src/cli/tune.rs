@@ -16,10 +16,9 @@ pub fn tune(request: &Request, console: &mut Console) -> Result<()> {
     let study = request.study()?;
     let mut goals = study.as_ref().map_or(Ok(Goals::new()), Goals::of)?;
     for (name, _) in Goals::KEYS {
-        goals = request
-            .texts(name)
-            .into_iter()
-            .try_fold(goals, |goals, text| goals.set(name, text))?;
+        for text in request.texts(name) {
+            goals = goals.set(name, text)?;
+        }
     }
     let fights = goals.fights(&request.fights(study.as_ref())?)?;
     let (subject, limits) = audit::subject(request, study.as_ref(), &fights, console)?;

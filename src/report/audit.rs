@@ -5,6 +5,7 @@ use super::document::{rounded, shown};
 use super::{Block, Document, Encoding, Field, Listing, Sheet, method};
 use crate::balance::{Audit, Subject};
 use crate::odds::Scale;
+use crate::table::{Column, Table};
 use crate::words::{count, list, shorten};
 
 pub fn rows(audit: &Audit, encoding: Encoding) -> Vec<u8> {
@@ -53,17 +54,23 @@ pub fn findings(audit: &Audit) -> Block {
 
 /// Which rows are dead, and how often nothing happens.
 pub fn summary(audit: &Audit) -> Vec<String> {
-    let dead = audit.columns.iter().filter_map(|&column| {
-        let rows: Vec<String> = audit
+    let mut dead = Vec::new();
+    for &column in audit.rows.keys() {
+        let rows: Vec<_> = audit
             .dead_rows(column)
             .iter()
-            .map(ToString::to_string)
+            .map(usize::to_string)
             .collect();
         let noun = if rows.len() > 1 { "rows" } else { "row" };
-        (!rows.is_empty())
-            .then(|| format!("the {} {noun} {}", column.adjective(), list(&rows, "and")))
-    });
-    let mut sentences = vec![match &dead.collect::<Vec<_>>()[..] {
+        if !rows.is_empty() {
+            dead.push(format!(
+                "the {} {noun} {}",
+                column.adjective(),
+                list(&rows, "and")
+            ));
+        }
+    }
+    let mut sentences = vec![match &dead[..] {
         [] => "No row is dead.".to_owned(),
         dead => format!(
             "Dead rows, which never or hardly ever come up: {}.",
@@ -71,67 +78,57 @@ pub fn summary(audit: &Audit) -> Vec<String> {
         ),
     }];
     if let (Some(nothing), Some(losses)) = (audit.no_effect, audit.losses) {
-        let (nothing, losses) = (
-            rounded(nothing, Scale::Chance),
-            rounded(losses, Scale::Mean),
-        );
+        let nothing = rounded(nothing, Scale::Chance);
+        let losses = rounded(losses, Scale::Mean);
         sentences.push(format!("Nothing at all happens in {nothing} of fights, and a fight costs {losses} SP on average."));
     }
     sentences
 }
 
-fn listings(audit: &Audit) -> impl Iterator<Item = Block> {
-    audit.columns.iter().map(|&column| {
-        let title = format!("The {} column", column.adjective());
-        let mut listing = Listing::new(
-            Some(title),
-            &["row", "effect", "needs", "chance", "or higher"],
-            2,
-        );
-        let rows = &audit.rows[column as usize];
-        let longest = rows.iter().map(|row| row[0].value()).fold(0.0, f64::max);
-        for (row, chances) in rows.iter().enumerate().rev() {
-            let needs = row.checked_sub(1).map_or("-".into(), |at| {
-                audit.table.thresholds(column)[at].to_string()
-            });
-            let [just, reached] = chances.map(|chance| shown(chance, Scale::Chance, 2));
-            let effect = shorten(&audit.table.ladder(column).label(row), 40);
-            listing
-                .rows
-                .push(vec![row.to_string(), effect, needs, just, reached]);
-            listing.bars.push(chances[0].value() / longest);
-        }
-        Block::Listing(listing)
-    })
+/// The score that a row needs, or a dash for row 0.
+pub(super) fn needs(table: &Table, column: Column, row: usize) -> String {
+    let threshold = row.checked_sub(1).map(|at| table.thresholds(column)[at]);
+    threshold.map_or("-".into(), |score| score.to_string())
+}
+
+fn listing(audit: &Audit, column: Column) -> Block {
+    let title = format!("The {} column", column.adjective());
+    let head = ["row", "effect", "needs", "chance", "or higher"];
+    let (mut listing, rows) = (Listing::new(Some(title), &head, 2), &audit.rows[&column]);
+    let longest = rows.iter().map(|r| r.exactly.value()).fold(0.0, f64::max);
+    for (row, odds) in rows.iter().enumerate().rev() {
+        listing.rows.push(vec![
+            row.to_string(),
+            shorten(&audit.table.ladder(column).label(row), 40),
+            needs(&audit.table, column, row),
+            shown(odds.exactly, Scale::Chance, 2),
+            shown(odds.at_least, Scale::Chance, 2),
+        ]);
+        listing.bars.push(odds.exactly.value() / longest);
+    }
+    Block::Listing(listing)
+}
+
+pub(super) fn caption(subject: &Subject, audit: &Audit) -> String {
+    let readings = method::our_readings(&subject.plans[0].grid);
+    format!("{} {readings}", assumptions(subject, audit))
 }
 
 pub fn chart(subject: &Subject, audit: &Audit) -> Chart {
-    let caption = format!(
-        "{} {}",
-        assumptions(subject, audit),
-        method::our_readings(&subject.plans[0].grid)
-    );
-    chart::of_audits(
-        "audit",
-        "How often each row comes up",
-        &[("", audit)],
-        &caption,
-    )
+    let title = "How often each row comes up";
+    chart::of_audits("audit", title, &[("", audit)], &caption(subject, audit))
 }
 
 pub fn blocks(subject: &Subject, audit: &Audit) -> Vec<Block> {
     let mut blocks = vec![Block::Note(assumptions(subject, audit)), findings(audit)];
     blocks.push(Block::Chart(chart(subject, audit)));
-    blocks.extend(listings(audit));
+    blocks.extend(audit.rows.keys().map(|&column| listing(audit, column)));
     blocks
 }
 
 pub fn document(subject: &Subject, audit: &Audit) -> Document {
-    let mut document = Document {
-        title: format!("Audit of the table \"{}\"", subject.name),
-        ..Document::default()
-    };
-    document.blocks.push(Block::Text(summary(audit).join(" ")));
-    document.blocks.extend(blocks(subject, audit));
-    document
+    let title = format!("Audit of the table \"{}\"", subject.name);
+    let mut blocks = blocks(subject, audit);
+    blocks.insert(0, Block::Text(summary(audit).join(" ")));
+    Document { title, blocks }
 }

@@ -167,15 +167,19 @@ fn summary(comparison: &Comparison) -> Vec<String> {
         .collect();
     chances.sort_by(|a, b| size(b).total_cmp(&size(a)));
     sentences.extend(chances.into_iter().take(3).map(tell));
-    if let Some((fight, at, pair)) = comparison
+    if let Some(widest) = comparison
         .widest
         .as_ref()
         .filter(|_| comparison.fights.cells() > 1)
     {
-        let [first, other] = pair.map(|value| rounded(value, comparison.headline.figure.scale()));
+        let [first, other] = [widest.first, widest.other]
+            .map(|value| rounded(value, comparison.headline.figure.scale()));
         sentences.push(format!(
-            "The choice matters most at {fight}, where the {} is {first} with {} and {other} with {}.",
-            comparison.headline.figure.label(), names[0], names[*at]
+            "The choice matters most at {}, where the {} is {first} with {} and {other} with {}.",
+            widest.fight,
+            comparison.headline.figure.label(),
+            names[0],
+            names[widest.variant]
         ));
     }
     let label = comparison.headline.figure.label();

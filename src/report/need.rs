@@ -121,7 +121,8 @@ pub fn document(
             figure.label()
         );
         let rows = need.worths.iter().map(|worth| {
-            let [before, after] = worth.change.map(|value| rounded(value, figure.scale()));
+            let [before, after] =
+                [worth.without, worth.with].map(|value| rounded(value, figure.scale()));
             vec![advantage(worth), in_dice(worth), before, after]
         });
         let head = ["advantage", "is worth", "without", "with"];
@@ -141,32 +142,24 @@ pub fn document(
             .chain(["needs".into(), "wins".into()])
             .chain(first.worths.iter().map(advantage))
             .collect();
-        let rows = needs.iter().enumerate().map(|(place, need)| {
-            let named = grid
-                .axes()
-                .iter()
-                .enumerate()
-                .map(|(at, axis)| axis.values[grid.step(place, at)].to_string());
-            let needed = if need.reached {
-                units(need).to_string()
-            } else {
-                "out of reach".into()
-            };
-            let worths = first.worths.iter().map(|column| {
-                need.worths
-                    .iter()
-                    .find(|worth| worth.setting == column.setting)
-                    .map_or("-".into(), in_dice)
+        let mut listing = Listing::new(Some(title), &head, grid.axes().len());
+        for (place, need) in needs.iter().enumerate() {
+            let mut row = Vec::new();
+            for (at, axis) in grid.axes().iter().enumerate() {
+                row.push(axis.values[grid.step(place, at)].to_string());
+            }
+            row.push(match need.reached {
+                true => units(need).to_string(),
+                false => "out of reach".into(),
             });
-            named
-                .chain([needed, rounded(need.wins, Scale::Chance)])
-                .chain(worths)
-                .collect()
-        });
-        blocks.push(Block::Listing(Listing {
-            rows: rows.collect(),
-            ..Listing::new(Some(title), &head, grid.axes().len())
-        }));
+            row.push(rounded(need.wins, Scale::Chance));
+            for column in &first.worths {
+                let worth = need.worths.iter().find(|w| w.setting == column.setting);
+                row.push(worth.map_or("-".into(), in_dice));
+            }
+            listing.rows.push(row);
+        }
+        blocks.push(Block::Listing(listing));
     }
     if grid.game.find("table").is_some() && !grid.game.fight {
         let note = "With winner_by = sum, Grit, cover and the table change what a round costs but \

@@ -1,8 +1,10 @@
 //! Tuned tables, for people, as rows, and as files.
 
+use std::cmp::Ordering;
+
 use super::chart::{self, Chart};
 use super::document::{rounded, shown};
-use super::{Block, Document, Encoding, Field, Listing, Markup, Sheet, audit, method};
+use super::{Block, Document, Encoding, Field, Listing, Markup, Sheet, audit};
 use crate::balance::{Proposal, Subject, Tuning};
 use crate::odds::{Estimate, Scale};
 use crate::table::{Column, Table};
@@ -30,58 +32,51 @@ pub fn tables(tuning: &Tuning) -> Vec<(String, String)> {
 
 fn for_the_rulebook(table: &Table) -> Block {
     let columns = table.columns();
-    let head: Vec<String> = columns
+    let head: Vec<_> = columns
         .iter()
-        .map(|column| capital(&column.0.replace('_', " ")))
+        .map(|(name, _)| capital(&name.replace('_', " ")))
         .collect();
-    let row = |row: usize| {
-        columns
-            .iter()
-            .map(|c| c.1.get(row).cloned().unwrap_or_default())
-            .collect()
-    };
-    Block::Listing(Listing {
-        rows: (0..table.height()).rev().map(row).collect(),
-        ..Listing::new(None, &head, head.len())
-    })
+    let mut listing = Listing::new(None, &head, head.len());
+    for row in (0..table.height()).rev() {
+        let cells = columns.iter().map(|(_, cells)| cells.get(row).cloned());
+        listing
+            .rows
+            .push(cells.map(Option::unwrap_or_default).collect());
+    }
+    Block::Listing(listing)
 }
 
 pub fn rows(tuning: &Tuning, encoding: Encoding) -> Vec<u8> {
-    let columns = "proposal column row effect threshold_before threshold probability_before probability \
-                   at_least_before at_least at_least_one_lower at_least_one_higher meets_goals proven_best";
+    let columns = "proposal column row effect threshold_before threshold probability_before \
+                   probability at_least_before at_least at_least_one_lower at_least_one_higher \
+                   meets_goals proven_best";
     let mut rows = Vec::new();
     for (number, proposal) in tuning.proposals().iter().enumerate() {
-        let audits = [&tuning.before, proposal.audit()];
-        for &column in &tuning.before.columns {
-            for row in 0..tuning.before.rows[column as usize].len() {
-                let effect = Field::text(proposal.table().ladder(column).label(row));
-                let mut fields = vec![
-                    Field::text(proposal.name()),
-                    Field::text(column),
-                    Field::bare(row),
-                    effect,
-                ];
-                let needs = |table: &Table| {
-                    row.checked_sub(1)
-                        .map(|at| f64::from(table.thresholds(column)[at]))
-                };
-                fields.extend(audits.map(|audit| Field::number(needs(&audit.table))));
-                for kind in 0..2 {
-                    fields.extend(audits.map(|audit| {
-                        Field::number(audit.rows[column as usize][row][kind].value())
-                    }));
-                }
+        for (&column, before) in &tuning.before.rows {
+            let after = &proposal.audit().rows[&column];
+            for (row, (before, after)) in before.iter().zip(after).enumerate() {
+                let needs =
+                    |table: &Table| Some(table.thresholds(column)[row.checked_sub(1)?].into());
                 let nudge = proposal
                     .nudges
                     .iter()
-                    .find(|nudge| (nudge.column, nudge.row) == (column, row));
-                fields.extend(
-                    [0, 1].map(|way| Field::number(nudge.and_then(|n| Some(n.moved[way]?.0)))),
-                );
-                fields.extend(
-                    [proposal.meets_goals(), number == 0 && tuning.is_proven()].map(Field::bare),
-                );
-                rows.push(fields);
+                    .find(|n| (n.column, n.row) == (column, row));
+                rows.push(vec![
+                    Field::text(proposal.name()),
+                    Field::text(column),
+                    Field::bare(row),
+                    Field::text(proposal.table().ladder(column).label(row)),
+                    Field::number(needs(&tuning.before.table)),
+                    Field::number(needs(proposal.table())),
+                    Field::number(before.exactly.value()),
+                    Field::number(after.exactly.value()),
+                    Field::number(before.at_least.value()),
+                    Field::number(after.at_least.value()),
+                    Field::number(nudge.and_then(|nudge| Some(nudge.lower?.at_least))),
+                    Field::number(nudge.and_then(|nudge| Some(nudge.higher?.at_least))),
+                    Field::bare(proposal.meets_goals()),
+                    Field::bare(number == 0 && tuning.is_proven()),
+                ]);
             }
         }
     }
@@ -101,26 +96,25 @@ pub fn goal_rows(tuning: &Tuning) -> Vec<u8> {
             ]
         })
     });
-    Sheet::new(
-        Encoding::Csv,
-        ["proposal", "goal", "before", "after", "met"],
-    )
-    .file(rows)
+    let columns = ["proposal", "goal", "before", "after", "met"];
+    Sheet::new(Encoding::Csv, columns).file(rows)
 }
 
 /// What the best fit changes, and what stays wrong.
 pub fn summary(tuning: &Tuning) -> Vec<String> {
     let (best, before) = (tuning.best_fit(), &tuning.before);
-    let changed = before
-        .columns
-        .iter()
-        .filter(|&&c| best.table().thresholds(c) != before.table.thresholds(c));
-    let changes = changed.map(|&column| {
-        let [from, to] = [&*before.table, best.table()]
-            .map(|table| shorten(&joined(table.thresholds(column), ", "), 120));
-        format!("the {} column from {from} to {to}", column.adjective())
-    });
-    let mut sentences = vec![match &changes.collect::<Vec<_>>()[..] {
+    let mut changes = Vec::new();
+    for &column in before.rows.keys() {
+        let [from, to] = [&*before.table, best.table()].map(|table| table.thresholds(column));
+        if from != to {
+            let [from, to] = [from, to].map(|scores| shorten(&joined(scores, ", "), 120));
+            changes.push(format!(
+                "the {} column from {from} to {to}",
+                column.adjective()
+            ));
+        }
+    }
+    let mut sentences = vec![match &changes[..] {
         [] if !tuning.unguided && best.meets_goals() => {
             "The table already meets its goals as well as it can, so the tuner leaves it alone."
                 .to_owned()
@@ -128,24 +122,15 @@ pub fn summary(tuning: &Tuning) -> Vec<String> {
         [] => "The tuner finds no threshold that it would be better to change.".to_owned(),
         changes => format!("The tuner proposes changing {}.", changes.join(", and ")),
     }];
-    let dead = best
-        .audit()
-        .dead_rows(Column::Loser)
-        .into_iter()
-        .filter(|_| tuning.unguided);
-    let dead: Vec<String> = dead
-        .map(|row| {
-            format!(
-                "{row} ({})",
-                shorten(&best.table().ladder(Column::Loser).label(row), 40)
-            )
-        })
-        .collect();
-    if !dead.is_empty() {
-        let (rows, stay) = if dead.len() > 1 {
-            ("rows", "stay")
-        } else {
-            ("row", "stays")
+    let mut dead = Vec::new();
+    for row in best.audit().dead_rows(Column::Loser) {
+        let label = best.table().ladder(Column::Loser).label(row);
+        dead.push(format!("{row} ({})", shorten(&label, 40)));
+    }
+    if tuning.unguided && !dead.is_empty() {
+        let (rows, stay) = match dead.len() {
+            1 => ("row", "stays"),
+            _ => ("rows", "stay"),
         };
         sentences.push(format!(
             "The loser's {rows} {} {stay} dead. Top rows are meant to be rare, and going lower \
@@ -158,38 +143,24 @@ pub fn summary(tuning: &Tuning) -> Vec<String> {
 }
 
 pub fn chart(subject: &Subject, tuning: &Tuning) -> Chart {
-    let caption = format!(
-        "{} {}",
-        audit::assumptions(subject, &tuning.before),
-        method::our_readings(&subject.plans[0].grid)
-    );
-    let audits = [
-        ("before", &tuning.before),
-        ("best fit", tuning.best_fit().audit()),
-    ];
-    chart::of_audits(
-        "before-after",
-        "Each row's chance, before and after tuning",
-        &audits,
-        &caption,
-    )
+    let (before, after) = (&tuning.before, tuning.best_fit().audit());
+    let title = "Each row's chance, before and after tuning";
+    let audits = [("before", before), ("best fit", after)];
+    let caption = audit::caption(subject, before);
+    chart::of_audits("before-after", title, &audits, &caption)
 }
 
 /// Everything about one proposal but its name.
 pub fn proposal(tuning: &Tuning, proposal: &Proposal) -> Vec<Block> {
     let mut blocks = vec![Block::Text(proposal.about.clone())];
-    let earlier = tuning
+    let same = tuning
         .proposals()
         .iter()
-        .take_while(|other| other.name() != proposal.name());
-    if let Some(same) = earlier
-        .into_iter()
-        .find(|other| other.table() == proposal.table())
-    {
+        .find(|other| other.table() == proposal.table());
+    if let Some(same) = same.map(Proposal::name).filter(|&it| it != proposal.name()) {
+        let about = &proposal.about;
         return vec![Block::Text(format!(
-            "{} It is the same table as {}.",
-            proposal.about,
-            same.name()
+            "{about} It is the same table as {same}."
         ))];
     }
     let mut goals = Listing::new(None, &["goal", "before", "after", ""], 1);
@@ -198,20 +169,12 @@ pub fn proposal(tuning: &Tuning, proposal: &Proposal) -> Vec<Block> {
             // The sums behind a figure carry rounding errors.
             Estimate::exactly(if value.abs() < 1e-15 { 0.0 } else { value }).show(mark.scale, 2)
         });
-        goals.rows.push(vec![
-            mark.goal.clone(),
-            before,
-            after,
-            if mark.met { "met" } else { "missed" }.into(),
-        ]);
+        let met = if mark.met { "met" } else { "missed" }.into();
+        goals.rows.push(vec![mark.goal.clone(), before, after, met]);
     }
-    blocks.extend(
-        tuning
-            .before
-            .columns
-            .iter()
-            .map(|&column| Block::Listing(odds(tuning, proposal, column))),
-    );
+    for &column in tuning.before.rows.keys() {
+        blocks.push(Block::Listing(odds(tuning, proposal, column)));
+    }
     blocks.extend((!goals.rows.is_empty()).then_some(Block::Listing(goals)));
     if let (Some(before), Some(after)) = (tuning.before.losses, proposal.audit().losses) {
         let [before, after] = [before, after].map(|losses| rounded(losses, Scale::Mean));
@@ -232,31 +195,25 @@ pub fn proposal(tuning: &Tuning, proposal: &Proposal) -> Vec<Block> {
 
 fn odds(tuning: &Tuning, proposal: &Proposal, column: Column) -> Listing {
     let title = format!("The {} column", column.adjective());
-    let mut listing = Listing::new(
-        Some(title),
-        &[
-            "row",
-            "effect",
-            "old score",
-            "new score",
-            "old chance",
-            "new chance",
-        ],
-        2,
-    );
-    let audits = [&tuning.before, proposal.audit()];
-    for row in (0..tuning.before.rows[column as usize].len()).rev() {
-        let needs = audits.map(|a| {
-            row.checked_sub(1)
-                .map_or("-".into(), |at| a.table.thresholds(column)[at].to_string())
-        });
-        let chances =
-            audits.map(|audit| shown(audit.rows[column as usize][row][0], Scale::Chance, 2));
-        let named = [
+    let head = [
+        "row",
+        "effect",
+        "old score",
+        "new score",
+        "old chance",
+        "new chance",
+    ];
+    let mut listing = Listing::new(Some(title), &head, 2);
+    let (before, after) = (&tuning.before, proposal.audit());
+    for row in (0..after.rows[&column].len()).rev() {
+        listing.rows.push(vec![
             row.to_string(),
-            shorten(&proposal.table().ladder(column).label(row), 40),
-        ];
-        listing.rows.push([named, needs, chances].concat());
+            shorten(&after.table.ladder(column).label(row), 40),
+            audit::needs(&before.table, column, row),
+            audit::needs(&after.table, column, row),
+            shown(before.rows[&column][row].exactly, Scale::Chance, 2),
+            shown(after.rows[&column][row].exactly, Scale::Chance, 2),
+        ]);
     }
     listing
 }
@@ -265,43 +222,35 @@ fn nudges(proposal: &Proposal) -> Listing {
     let head = [
         "threshold",
         "needs",
-        "reached or passed",
+        "or higher",
         "if one lower",
         "if one higher",
     ];
-    let rows = proposal.nudges.iter().map(|nudge| {
-        let percent = |chance: f64| Estimate::exactly(chance).show(Scale::Chance, 2);
-        let [lower, higher] = [0, 1].map(|way| {
-            let Some((reached, miss)) = nudge.moved[way] else {
+    let mut listing = Listing::new(None, &head, 1);
+    let percent = |chance: f64| Estimate::exactly(chance).show(Scale::Chance, 2);
+    for nudge in &proposal.nudges {
+        let (column, row) = (nudge.column, nudge.row);
+        let [lower, higher] = [nudge.lower, nudge.higher].map(|moved| {
+            let Some(moved) = moved else {
                 return "no room".to_owned();
             };
-            let bands = ["mends a goal", "", "breaks a goal"]
-                [(nudge.bands_lost[way].signum() + 1) as usize];
-            let parts = [
-                percent(reached),
-                miss.map_or(String::new(), |miss| format!("miss {}", percent(miss))),
-                bands.into(),
-            ];
-            joined(parts.iter().filter(|part| !part.is_empty()), ", ")
+            let miss = moved.miss.map(|miss| format!(", miss {}", percent(miss)));
+            let bands = match moved.bands {
+                Ordering::Less => ", breaks a goal",
+                Ordering::Equal => "",
+                Ordering::Greater => ", mends a goal",
+            };
+            percent(moved.at_least) + &miss.unwrap_or_default() + bands
         });
-        let needs = proposal.table().thresholds(nudge.column)[nudge.row - 1].to_string();
-        let reached = shown(
-            proposal.audit().reached(nudge.column, nudge.row),
-            Scale::Chance,
-            2,
-        );
-        vec![
-            format!("{} row {}", nudge.column.adjective(), nudge.row),
-            needs,
-            reached,
+        listing.rows.push(vec![
+            format!("{} row {row}", column.adjective()),
+            audit::needs(proposal.table(), column, row),
+            shown(proposal.audit().reached(column, row), Scale::Chance, 2),
             lower,
             higher,
-        ]
-    });
-    Listing {
-        rows: rows.collect(),
-        ..Listing::new(None, &head, 1)
+        ]);
     }
+    listing
 }
 
 pub fn document(subject: &Subject, tuning: &Tuning) -> Document {

@@ -5,7 +5,7 @@ use crate::engine::{Engine, Options};
 use crate::error::{Error, Result};
 use crate::mechanics::Mechanic;
 use crate::settings::Setting;
-use crate::words::{excerpt, fold, joined};
+use crate::words::{excerpt, joined, position};
 
 /// A named grid, whose cells share its weight.
 #[derive(Clone, Debug)]
@@ -78,11 +78,7 @@ impl Fights {
             let problem = format!("{weight} is not allowed: use a number above 0, up to a billion");
             return Err(Error::setting("weight", problem));
         }
-        if self
-            .scenarios
-            .iter()
-            .any(|other| fold(&other.name) == fold(name))
-        {
+        if self.find(name).is_ok() {
             let problem = format!("two scenarios are called `{}`: rename one", excerpt(name));
             return Err(Error::setting("name", problem));
         }
@@ -96,9 +92,13 @@ impl Fights {
 
     /// How many battles there are in all.
     pub fn cells(&self) -> usize {
-        self.scenarios.iter().fold(0, |cells, scenario| {
-            cells.saturating_add(scenario.grid.cells())
-        })
+        self.grids().map(Grid::cells).fold(0, usize::saturating_add)
+    }
+
+    /// The place of a scenario.
+    pub(crate) fn find(&self, name: &str) -> Result<usize> {
+        let names: Vec<&String> = self.scenarios.iter().map(|own| &own.name).collect();
+        position(name, &names).ok_or_else(|| Error::unknown("scenario", name, &names))
     }
 
     pub(crate) fn grids(&self) -> impl Iterator<Item = &Grid> {
@@ -108,16 +108,11 @@ impl Fights {
     /// Each scenario's plan, under `auto` unless an engine was chosen.
     pub(crate) fn plans(&self, options: &Options) -> Result<Vec<Plan>> {
         if self.scenarios.is_empty() {
-            return Err(Error::setting(
-                "scenario",
-                "there are no fights to judge: add a scenario",
-            ));
+            let problem = "there are no fights to judge: add a scenario";
+            return Err(Error::setting("scenario", problem));
         }
         let options = options.or_engine(Engine::Auto);
-        self.scenarios
-            .iter()
-            .map(|scenario| Plan::new(&scenario.grid, &options))
-            .collect()
+        self.grids().map(|grid| Plan::new(grid, &options)).collect()
     }
 
     /// The share of all the fights that each cell of a scenario has.
@@ -150,18 +145,11 @@ impl Fights {
 
     /// A sentence for each scenario. Settings that `shown` picks out are left to the caller.
     pub(crate) fn describe(&self, shown: impl Fn(&Setting) -> bool) -> Vec<String> {
-        let lines = self
-            .scenarios
-            .iter()
-            .map(|Scenario { name, weight, grid }| {
-                let settings = grid.describe(&shown);
-                if self.scenarios.len() == 1 {
-                    settings
-                } else {
-                    format!("{name} (weight {weight}): {settings}")
-                }
-            });
-        lines.collect()
+        let describe = |Scenario { name, weight, grid }: &Scenario| match self.scenarios.len() {
+            1 => grid.describe(&shown),
+            _ => format!("{name} (weight {weight}): {}", grid.describe(&shown)),
+        };
+        self.scenarios.iter().map(describe).collect()
     }
 
     /// Says what was assumed, if anything was.

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Grid, Odds};
 use crate::dice::Side;
 use crate::error::{Error, Result};
-use crate::mechanics::{Measure, Shape};
+use crate::mechanics::{Game, Measure, Shape};
 use crate::odds::{Estimate, Outcome, Scale};
 use crate::settings::{choice, numbers};
 use crate::words::{capital, excerpt, fold, tidy};
@@ -27,66 +27,59 @@ pub struct Figure {
 }
 
 impl Figure {
+    pub fn new(game: &Game, place: usize, test: Test) -> Self {
+        let measure = game.measures[place];
+        Self {
+            place,
+            measure,
+            test,
+        }
+    }
+
     /// Reads `net_losses`, `result=attacker` or `winner_row>=4`, or gives the game's own figure.
     /// Errors are put down to `setting`.
     pub fn read(grid: &Grid, setting: &str, text: Option<&str>) -> Result<Self> {
-        let text = tidy(text.unwrap_or(grid.game.by)).replace('≥', ">=");
+        let game = grid.game;
+        let text = tidy(text.unwrap_or(game.by)).replace('≥', ">=");
         // The columns of a summary are figures too.
         let column = fold(&text).replace('-', "_");
         let result = column.strip_suffix("_wins").unwrap_or(&column);
-        let text = match column.strip_prefix("mean_") {
-            _ if grid.game.results.contains(&result) => format!("result={result}"),
-            Some(measure) => measure.to_owned(),
-            None => text,
+        if game.results.contains(&result) {
+            return Ok(Self::new(game, 0, Test::Is(result.into())));
+        }
+        let text = column.strip_prefix("mean_").unwrap_or(&text);
+
+        let (name, outcome) = match text.split_once('=') {
+            Some((name, outcome)) => (name, Some(outcome.trim())),
+            None => (text, None),
         };
-        let (name, outcome) = text
-            .split_once('=')
-            .map_or((&*text, None), |(n, o)| (n, Some(o.trim())));
-        let at_least = outcome.is_some() && name.ends_with('>');
-        let place = grid.game.measure(name.trim_end_matches('>').trim())?;
-        let measure = grid.game.measures[place];
+        let place = game.measure(name.trim_end_matches('>').trim())?;
+        let (measure, at_least) = (game.measures[place], name.ends_with('>'));
+        let (name, names) = (measure.name, Self::outcomes(grid, measure));
         let wrong = |problem: String| Error::setting(setting, problem);
         let test = match outcome {
             None if measure.is_numeric() => Test::Mean,
             Some(outcome) if measure.is_numeric() => {
-                let number = numbers::whole(outcome).and_then(|number| i32::try_from(number).ok());
-                let number = number.ok_or_else(|| {
-                    wrong(format!(
-                        "`{}` is not a whole number: write {}=1",
-                        excerpt(outcome),
-                        measure.name
-                    ))
-                })?;
-                if at_least {
-                    Test::AtLeast(number)
-                } else {
-                    Test::Is(number.into())
+                let shown = excerpt(outcome);
+                match numbers::whole(outcome).map(i32::try_from) {
+                    Some(Ok(number)) if at_least => Test::AtLeast(number),
+                    Some(Ok(number)) => Test::Is(number.into()),
+                    _ => Err(wrong(format!(
+                        "`{shown}` is not a whole number: write {name}=1"
+                    )))?,
                 }
             }
             Some(outcome) if !at_least => {
-                let names = Self::outcomes(grid, measure);
-                Test::Is(
-                    names[choice(outcome, &names).map_err(wrong)?]
-                        .as_str()
-                        .into(),
-                )
+                let at = choice(outcome, &names).map_err(wrong)?;
+                Test::Is(names[at].as_str().into())
             }
             _ => {
-                let example = Self::outcomes(grid, measure)
-                    .into_iter()
-                    .next()
-                    .unwrap_or_default();
-                let name = measure.name;
-                return Err(wrong(format!(
-                    "`{name}` is not a number: name an outcome, as in {name}={example}"
-                )));
+                let example = names.first().map_or("", String::as_str);
+                let fix = format!("name an outcome, as in {name}={example}");
+                return Err(wrong(format!("`{name}` is not a number: {fix}")));
             }
         };
-        Ok(Self {
-            place,
-            measure,
-            test,
-        })
+        Ok(Self::new(game, place, test))
     }
 
     /// `None` if the measure is taken among battles of which there were none.
@@ -100,10 +93,9 @@ impl Figure {
     }
 
     pub fn scale(&self) -> Scale {
-        if self.test == Test::Mean {
-            Scale::Mean
-        } else {
-            Scale::Chance
+        match self.test {
+            Test::Mean => Scale::Mean,
+            _ => Scale::Chance,
         }
     }
 
@@ -128,18 +120,11 @@ impl Figure {
         let label = self.measure.label;
         match (&self.test, self.measure.shape, self.winner()) {
             (.., Some(side)) => format!("chance that the {side} wins"),
-            (Test::Mean, ..) => {
-                match label
-                    .split_once(' ')
-                    .filter(|(first, _)| first.ends_with("'s"))
-                {
-                    Some((whose, what)) => format!("{whose} mean {what}"),
-                    None => format!("mean {label}"),
-                }
-            }
-            (Test::Is(name), Shape::Names, _) if name.to_string() == "draw" => {
-                "chance of a draw".into()
-            }
+            (Test::Mean, ..) => match label.split_once("'s ") {
+                Some((whose, what)) if !whose.contains(' ') => format!("{whose}'s mean {what}"),
+                _ => format!("mean {label}"),
+            },
+            (Test::Is(name), ..) if *name == "draw".into() => "chance of a draw".into(),
             (Test::Is(name), Shape::Names, _) => format!("chance of ending {name}"),
             (Test::Is(name), Shape::Events, _) => match self.measure.favours {
                 Some(side) => format!(
@@ -157,16 +142,11 @@ impl Figure {
     /// The outcomes that a measure of names can have in a grid.
     pub fn outcomes(grid: &Grid, measure: &Measure) -> Vec<String> {
         let mut names: Vec<&str> = Vec::new();
-        match (
-            measure.shape,
-            grid.game.find("table").filter(|_| !grid.game.fight),
-        ) {
+        match (measure.shape, grid.game.find("table")) {
             (Shape::Names, _) => names.extend(grid.game.results),
-            (_, Some(setting)) => {
-                let tables = grid.axis(setting).values;
-                let tables = tables
-                    .iter()
-                    .filter_map(|name| grid.rulebook.table(&name.to_string()).ok());
+            (_, Some(setting)) if !grid.game.fight => {
+                let tables = grid.axis(setting).values.into_iter();
+                let tables = tables.flat_map(|name| grid.rulebook.table(&name.to_string()));
                 for name in tables.flat_map(|table| table.conditions()) {
                     names.extend(Some(name).filter(|name| !names.contains(name)));
                 }

@@ -36,7 +36,7 @@ pub fn table(workbench: &Workbench, state: &State, runner: &Runner) -> Result<Js
         let [was, needs] = [&original, &edited].map(|own| own.table.thresholds(column));
         let rows = (0..=was.len()).map(|row| {
             let [before, chance] = [&before, &audit.rows].map(|rows| {
-                let [just, _] = rows[column as usize].get(row)?;
+                let just = rows.get(&column)?.get(row)?.exactly;
                 Some(json!({ "value": just.value(), "text": just.show(Scale::Chance, 2) }))
             });
             let [was, needs] = [was, needs].map(|all| Some(all[row.checked_sub(1)?]));

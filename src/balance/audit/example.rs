@@ -1,22 +1,26 @@
 //! Finds a roll that shows a fault.
 
+use std::sync::Arc;
+
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::dice::Side;
 use crate::mechanics::{Matchup, Reading, face};
 use crate::study::Grid;
+use crate::table::Table;
 use crate::words::{joined, shorten};
 
 const TRIES: usize = 20_000;
 
 /// A sentence about a roll with which a side wins, and yet suffers the higher row.
-pub fn worse_off(battle: &Grid, side: Side) -> Option<String> {
-    let (Matchup::CancelSum(round), Reading::CancelSum(scoring)) =
+pub fn worse_off(battle: &Grid, table: &Arc<Table>, side: Side) -> Option<String> {
+    let (Matchup::CancelSum(round), Reading::CancelSum(mut scoring)) =
         battle.split(&battle.cell(0)).ok()?
     else {
         return None;
     };
+    scoring.table = table.clone();
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
     (0..TRIES).find_map(|_| {
         let scores = round.pools.each_ref().map(|pool| {

@@ -7,63 +7,54 @@ use crate::balance::average::Average;
 use crate::dice::Side;
 use crate::odds::{Estimate, Scale};
 use crate::table::Column;
-use crate::words::shorten;
+use crate::words::{shorten, thousands};
 
 fn shown(chance: Estimate) -> String {
     chance.show(Scale::Chance, if chance.value() < 0.01 { 2 } else { 1 })
 }
 
 /// ` It is worst at 8 v 4 (61%).`, unless there is only one fight.
-fn extreme(subject: &Subject, average: &Average, words: &str) -> String {
-    match average
-        .highest
-        .filter(|(chance, _)| chance.value() > 0.0 && subject.fights.cells() > 1)
-    {
-        Some((chance, spot)) => format!(" {words} {} ({}).", subject.name_of(spot), shown(chance)),
-        None => String::new(),
+fn extreme(subject: &Subject, average: &Average, most: &str) -> String {
+    match average.highest {
+        Some((chance, place)) if chance.value() > 0.0 && subject.fights.cells() > 1 => {
+            let name = subject.name_of(place);
+            format!(" It is {most} at {name} ({}).", shown(chance))
+        }
+        _ => String::new(),
     }
 }
 
 pub fn of_rows(subject: &Subject, survey: &Survey, limits: &Limits) -> Vec<Finding> {
     let all_exact = survey.exact_cells == subject.fights.cells();
     let mut findings = Vec::new();
-    for &column in &subject.columns {
-        let (thresholds, whose) = (subject.table.thresholds(column), column.adjective());
-        let (highest_row, highest_score) = survey.highest[column as usize];
-        for (row, [_, reached]) in survey.rows[column as usize].iter().enumerate().skip(1) {
+    for (&column, own) in &survey.columns {
+        let thresholds = subject.table.thresholds(column);
+        for (row, &needs) in (1..).zip(thresholds) {
             // With no winner in any melee, only draws read the table.
+            let reached = &own.rows[row].at_least;
             let chance = reached.mean.unwrap_or(Estimate::exactly(0.0));
-            let (needs, often) = (thresholds[row - 1], shown(chance));
             let effect = shorten(&subject.table.ladder(column).label(row), 60);
-            let name = format!("The {whose} row {row} ({effect}, at {needs})");
-            let (kind, message) = if all_exact && row > highest_row {
-                let why = match needs > highest_score {
-                    true => format!("no score in that column passes {highest_score}. Lower it"),
-                    false => "shifts always move the result below it. Ease them".to_owned(),
+            let name = format!(
+                "The {} row {row} ({effect}, at {needs})",
+                column.adjective()
+            );
+
+            let (kind, message) = if all_exact && row > own.highest_row {
+                let why = match own.highest_score {
+                    most if most < needs => {
+                        format!("no score in that column passes {most}. Lower it")
+                    }
+                    _ => "shifts always move the result below it. Ease them".to_owned(),
                 };
-                (
-                    Kind::ImpossibleRow,
-                    format!("{name} cannot happen in these fights: {why}, or drop the row."),
-                )
+                let message =
+                    format!("{name} cannot happen in these fights: {why}, or drop the row.");
+                (Kind::ImpossibleRow, message)
             } else if chance.value() < limits.rare {
-                let how = match chance.value() {
-                    0.0 if all_exact => "comes up only in a draw".to_owned(),
-                    0.0 => {
-                        "never came up in the simulation, which cannot tell rare from impossible"
-                            .to_owned()
-                    }
-                    value if value < 1e-4 && chance.is_exact() => {
-                        format!("is reached {}", one_in(value))
-                    }
-                    _ => format!("is reached {often} of the time"),
-                };
-                let best = extreme(subject, reached, "It is likeliest at");
-                (
-                    Kind::RareRow,
-                    format!("{name} {how}.{best} Lower it, unless it is meant as a freak result."),
-                )
+                let (how, best) = (how_seldom(chance), extreme(subject, reached, "likeliest"));
+                let advice = "Lower it, unless it is meant as a freak result.";
+                (Kind::RareRow, format!("{name} {how}.{best} {advice}"))
             } else if row == thresholds.len() && chance.value() > limits.saturated {
-                let worst = extreme(subject, reached, "It is worst at");
+                let (often, worst) = (shown(chance), extreme(subject, reached, "worst"));
                 let message = format!(
                     "{name} is the top row and the usual result, {often} of the time, so a better \
                      roll does no more.{worst} Raise the thresholds, or add rows above it."
@@ -72,98 +63,78 @@ pub fn of_rows(subject: &Subject, survey: &Survey, limits: &Limits) -> Vec<Findi
             } else {
                 continue;
             };
-            let probability = chance.value();
-            findings.push(Finding {
-                kind,
-                column: Some(column),
-                row: Some(row),
-                probability,
-                message,
-            });
+            let mut finding = Finding::new(kind, chance.value(), message).about(column);
+            finding.row = Some(row);
+            findings.push(finding);
         }
     }
     findings
 }
 
-/// `about once in 31,000 fights`.
-fn one_in(chance: f64) -> String {
-    if chance < 1e-9 {
-        return "less than once in a billion fights".to_owned();
+fn how_seldom(chance: Estimate) -> String {
+    match (chance.value(), chance.is_exact()) {
+        (0.0, true) => "comes up only in a draw".into(),
+        (0.0, _) => {
+            "never came up in the simulation, which cannot tell rare from impossible".into()
+        }
+        (..1e-9, true) => "is reached less than once in a billion fights".into(),
+        (value @ ..1e-4, true) => {
+            let unit = 10_f64.powf((1.0 / value).log10().floor() - 1.0);
+            let fights = thousands(((1.0 / value / unit).round() * unit) as u64);
+            format!("is reached about once in {fights} fights")
+        }
+        _ => format!("is reached {} of the time", shown(chance)),
     }
-    let unit = 10_f64.powf((1.0 / chance).log10().floor() - 1.0);
-    format!(
-        "about once in {} fights",
-        crate::words::thousands(((1.0 / chance / unit).round() * unit) as u64)
-    )
 }
 
 pub fn of_fights(subject: &Subject, survey: &Survey, limits: &Limits) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let mut judge =
-        |kind, column, average: &Average, limit, say: &dyn Fn(String, String) -> String| {
-            if let Some(chance) = average.mean.filter(|chance| chance.value() > limit) {
-                let message = say(shown(chance), extreme(subject, average, "It is worst at"));
-                findings.push(Finding {
-                    kind,
-                    column,
-                    row: None,
-                    probability: chance.value(),
-                    message,
-                });
-            }
+    let over = |average: &Average, limit| {
+        let chance = average.mean.filter(|chance| chance.value() > limit)?;
+        Some((
+            chance.value(),
+            shown(chance),
+            extreme(subject, average, "worst"),
+        ))
+    };
+
+    for (&column, own) in &survey.columns {
+        let whose = column.adjective();
+        let fights = match column {
+            Column::Ranged => "exchanges of fire",
+            _ => "melees",
         };
-    let kinds = [
-        ("melees", Column::Winner, Column::Loser),
-        ("exchanges of fire", Column::Ranged, Column::Ranged),
-    ];
-    for (at, (fights, first, second)) in kinds.into_iter().enumerate() {
-        judge(
-            Kind::NoEffect,
-            Some(first),
-            &survey.no_effect[at],
-            limits.no_effect,
-            &|often, worst| {
-                format!(
-                    "Nothing at all happens in {often} of {fights}.{worst} Lower the first {} threshold, \
-                 or give units less Grit.",
-                    first.adjective()
-                )
-            },
-        );
-        judge(
-            Kind::BothQuit,
-            Some(second),
-            &survey.both_quit[at],
-            limits.both_quit,
-            &|often, worst| {
-                format!(
-                    "Both sides quit the field at once in {often} of {fights}.{worst} Raise the {} \
-                 thresholds for quitting, or rule on who goes first.",
-                    second.adjective()
-                )
-            },
-        );
+        if let Some((chance, often, worst)) = over(&own.no_effect, limits.no_effect) {
+            let message = format!(
+                "Nothing at all happens in {often} of {fights}.{worst} Lower the first {whose} \
+                 threshold, or give units less Grit."
+            );
+            findings.push(Finding::new(Kind::NoEffect, chance, message).about(column));
+        }
+        if let Some((chance, often, worst)) = over(&own.both_quit, limits.both_quit) {
+            let message = format!(
+                "Both sides quit the field at once in {often} of {fights}.{worst} Raise the \
+                 {whose} thresholds for quitting, or rule on who goes first."
+            );
+            findings.push(Finding::new(Kind::BothQuit, chance, message).about(column));
+        }
     }
+
     for side in Side::BOTH {
         let average = &survey.worse_off[side];
-        judge(
-            Kind::WinnerWorseOff,
-            Some(Column::Winner),
-            average,
-            limits.winner_worse_off,
-            &|often, worst| {
-                let worst_fight = average
-                    .highest
-                    .map(|(_, (scenario, place))| subject.plans[scenario].grid.at(place));
-                let example = worst_fight
-                    .and_then(|battle| example::worse_off(&battle, side))
-                    .unwrap_or_default();
-                format!(
-                    "The {side} suffers a higher row than it inflicts in {often} of the melees it \
-                 wins.{worst}{example} Try winner_by = score, a winner_shift, or a harder loser's column."
-                )
-            },
-        );
+        if let Some((chance, often, worst)) = over(average, limits.winner_worse_off)
+            && let Some((_, place)) = average.highest
+        {
+            let battle = subject.plans[place.scenario].grid.at(place.cell);
+            let example = example::worse_off(&battle, &subject.table, side).unwrap_or_default();
+            let message = format!(
+                "The {side} suffers a higher row than it inflicts in {often} of the melees it \
+                 wins.{worst}{example} Try winner_by = score, a winner_shift, or a harder loser's \
+                 column."
+            );
+            findings
+                .push(Finding::new(Kind::WinnerWorseOff, chance, message).about(Column::Winner));
+        }
     }
     findings
 }

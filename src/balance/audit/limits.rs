@@ -3,8 +3,9 @@
 use std::fmt::Display;
 
 use crate::error::{Error, Result};
+use crate::mechanics::cancel_sum::settings::QUIT_ON;
 use crate::odds::Scale;
-use crate::settings::numbers;
+use crate::settings::{Value, numbers};
 use crate::words::{excerpt, position};
 
 /// Where an audit draws its lines.
@@ -27,7 +28,7 @@ pub struct Limits {
     cliff: Option<f64>,
     pub(crate) dead_spot: f64,
     pub(crate) more_hurts: f64,
-    pub(crate) quit_on: Option<String>,
+    pub(crate) quit_on: Option<Value>,
     pub(crate) by: Option<String>,
 }
 
@@ -104,17 +105,12 @@ impl Limits {
         let name =
             names[position(name, &names).ok_or_else(|| Error::unknown("limit", name, &names))?];
         let text = value.to_string();
-        let chance = || numbers::chance(&text).map_err(|problem| Error::setting(name, problem));
+        let wrong = |problem: String| Error::setting(name, problem);
+        let chance = || numbers::chance(&text).map_err(wrong);
         let change = || {
-            let problem = || {
-                format!(
-                    "`{}` is not a change: write 0 or more, as 0.5 or 10%",
-                    excerpt(&text)
-                )
-            };
-            numbers::decimal(&text)
-                .filter(|size| *size >= 0.0)
-                .ok_or_else(|| Error::setting(name, problem()))
+            let size = numbers::decimal(&text).filter(|size| *size >= 0.0);
+            let fix = "write 0 or more, as 0.5 or 10%";
+            size.ok_or_else(|| wrong(format!("`{}` is not a change: {fix}", excerpt(&text))))
         };
         match name {
             "rare" => self.rare = chance()?,
@@ -125,7 +121,10 @@ impl Limits {
             "cliff" => self.cliff = Some(change()?),
             "dead_spot" => self.dead_spot = change()?,
             "more_hurts" => self.more_hurts = change()?,
-            "quit_on" => self.quit_on = Some(text),
+            "quit_on" => match &QUIT_ON.read(&text)?[..] {
+                [names] => self.quit_on = Some(names.clone()),
+                _ => return Err(wrong("join the conditions with +, not commas".into())),
+            },
             _ => self.by = Some(text),
         }
         Ok(self)

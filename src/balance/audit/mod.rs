@@ -6,6 +6,7 @@ mod limits;
 mod steps;
 mod survey;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -36,21 +37,25 @@ use crate::table::{Column, Table};
 /// Unless the fights are single rounds of cancel-and-sum, all on one table.
 pub fn audit(fights: &Fights, limits: &Limits, options: &Options) -> Result<Audit> {
     let subject = Subject::new(fights, limits.by.as_deref(), options)?;
-    Audit::of(
-        &subject,
-        limits,
-        &Runner::new(&()).remembering(&Cache::default()),
-    )
+    let cache = Cache::default();
+    Audit::of(&subject, limits, &Runner::new(&()).remembering(&cache))
 }
+
+/// The chance of one row, and of that row or a higher one.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RowOdds<T = Estimate> {
+    pub exactly: T,
+    pub at_least: T,
+}
+
+/// Each column that the fights read, from row 0 up.
+pub type Rows = BTreeMap<Column, Vec<RowOdds>>;
 
 /// What [`audit`] found.
 #[derive(Clone, Debug)]
 pub struct Audit {
     pub(crate) table: Arc<Table>,
-    /// The columns that the fights read.
-    pub(crate) columns: Vec<Column>,
-    /// By column, from row 0 up: the chance of just that row, and of that row or a higher one.
-    pub(crate) rows: [Vec<[Estimate; 2]>; 3],
+    pub(crate) rows: Rows,
     pub(crate) no_effect: Option<Estimate>,
     /// The SP that both sides lose in a fight.
     pub(crate) losses: Option<Estimate>,
@@ -68,55 +73,43 @@ impl Audit {
     /// How often a row is reached or passed: by the winner or the loser of melees that had one, or
     /// by a side that fires. `None` if there is no such row, or the fights never read it.
     pub fn reached(&self, column: Column, row: usize) -> Option<Estimate> {
-        self.rows[column as usize]
-            .get(row)
-            .map(|chances| chances[1])
+        Some(self.rows.get(&column)?.get(row)?.at_least)
     }
 
     pub(crate) fn of(subject: &Subject, limits: &Limits, runner: &Runner) -> Result<Self> {
-        let mut survey = Survey::new(subject);
-        let mut steps = steps::Steps::default();
-        for scenario in 0..subject.plans.len() {
-            let figures = survey.add(subject, scenario, limits, runner)?;
-            steps.add(subject, scenario, &figures, limits, runner)?;
-        }
+        let survey = Survey::of(subject, limits, runner)?;
         let mut findings = findings::of_rows(subject, &survey, limits);
         findings.extend(findings::of_fights(subject, &survey, limits));
-        findings.extend(steps.findings(subject, limits));
-        let badness = |finding: &Finding| match finding.kind {
+        findings.extend(steps::findings(subject, &survey.figures, limits, runner)?);
+        let rank = |finding: &Finding| match finding.kind {
             Kind::RareRow => finding.probability,
             _ => -finding.probability,
         };
-        findings.sort_by(|a, b| a.kind.cmp(&b.kind).then(badness(a).total_cmp(&badness(b))));
+        findings.sort_by(|a, b| a.kind.cmp(&b.kind).then(rank(a).total_cmp(&rank(b))));
+
         Ok(Self {
             table: subject.table.clone(),
-            columns: subject.columns.clone(),
             rows: survey.mean_rows(),
-            no_effect: survey.no_effect[0].mean.or(survey.no_effect[1].mean),
+            no_effect: survey.columns.values().find_map(|own| own.no_effect.mean),
             losses: survey.losses.mean,
             exact_cells: survey.exact_cells,
             findings,
         })
     }
 
-    /// The chances of [`Self::rows`], without the work of a whole audit.
-    pub(crate) fn rows_only(subject: &Subject, runner: &Runner) -> Result<[Vec<[Estimate; 2]>; 3]> {
-        let mut survey = Survey::new(subject);
-        for scenario in 0..subject.plans.len() {
-            survey.add(subject, scenario, &Limits::new(), runner)?;
-        }
-        Ok(survey.mean_rows())
+    /// [`Self::rows`], without the work of a whole audit.
+    pub(crate) fn rows_only(subject: &Subject, runner: &Runner) -> Result<Rows> {
+        Ok(Survey::of(subject, &Limits::new(), runner)?.mean_rows())
     }
 
     /// The rows of a column that are impossible or rare.
     pub(crate) fn dead_rows(&self, column: Column) -> Vec<usize> {
-        let dead = self
-            .findings
-            .iter()
-            .filter(|f| matches!(f.kind, Kind::ImpossibleRow | Kind::RareRow));
-        let mut rows: Vec<usize> = dead
-            .filter_map(|f| f.row.filter(|_| f.column == Some(column)))
-            .collect();
+        let mut rows = Vec::new();
+        for finding in self.findings.iter().filter(|f| f.column == Some(column)) {
+            if matches!(finding.kind, Kind::ImpossibleRow | Kind::RareRow) {
+                rows.extend(finding.row);
+            }
+        }
         rows.sort_unstable();
         rows
     }
@@ -147,6 +140,21 @@ pub struct Finding {
 }
 
 impl Finding {
+    fn new(kind: Kind, probability: f64, message: String) -> Self {
+        Self {
+            kind,
+            column: None,
+            row: None,
+            probability,
+            message,
+        }
+    }
+
+    fn about(mut self, column: Column) -> Self {
+        self.column = Some(column);
+        self
+    }
+
     /// Its name in CSV, such as `rare-row`. Later releases may add to these.
     pub fn kind(&self) -> &'static str {
         match self.kind {

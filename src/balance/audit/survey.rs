@@ -1,164 +1,168 @@
 //! One pass over the fights, for the chance of each row and of each thing that should be rare.
 
-use super::Limits;
+use std::collections::BTreeMap;
+
 use super::steps::Figures;
+use super::{Limits, RowOdds, Rows};
 use crate::balance::Subject;
-use crate::balance::average::{Average, Spot};
+use crate::balance::average::{Average, Place};
 use crate::dice::Side;
-use crate::error::{Error, Result};
-use crate::mechanics::cancel_sum::{quit_row, settings::QUIT_ON};
-use crate::odds::{Distribution, Estimate, Histogram};
-use crate::settings::Value;
+use crate::error::Result;
+use crate::mechanics::cancel_sum::{Gathered, Scoring, quit_row, settings::QUIT_ON};
+use crate::odds::{Estimate, Histogram};
 use crate::study::{Answer, Runner};
 use crate::table::Column;
 
 #[derive(Default)]
 pub struct Survey {
-    /// By column, from row 0 up: just that row, and that row or a higher one.
-    pub rows: [Vec<[Average; 2]>; 3],
-    /// By column: the highest row that ever came up, draws included, and the highest score.
-    pub highest: [(usize, i32); 3],
-    /// In melee, and in ranged fire.
-    pub no_effect: [Average; 2],
-    pub both_quit: [Average; 2],
+    pub columns: BTreeMap<Column, ColumnSurvey>,
     /// Among the melees that each side wins.
     pub worse_off: [Average; 2],
     pub losses: Average,
     pub exact_cells: usize,
+    /// By scenario and cell.
+    pub figures: Vec<Vec<Figures>>,
 }
 
-/// What one cell adds.
-struct Look {
-    ranged: bool,
+#[derive(Default)]
+pub struct ColumnSurvey {
+    /// From row 0 up.
+    pub rows: Vec<RowOdds<Average>>,
+    /// The highest that ever came up, draws included.
+    pub highest_row: usize,
+    pub highest_score: i32,
+    /// In melee, these are put down to the winner's column and the loser's.
+    pub no_effect: Average,
+    pub both_quit: Average,
+}
+
+/// One cell's dice, read on the table.
+struct Cell {
+    scoring: Scoring,
+    gathered: Gathered,
+    quit_row: Option<usize>,
     exact: bool,
-    rows: [Distribution; 3],
-    highest: [(usize, i32); 3],
-    no_effect: Estimate,
-    both_quit: Estimate,
-    worse_off: [Option<Estimate>; 2],
     losses: Option<Estimate>,
+    figures: Figures,
 }
 
 impl Survey {
-    pub fn new(subject: &Subject) -> Self {
-        let rows =
-            Column::ALL.map(|c| vec![Default::default(); subject.table.thresholds(c).len() + 1]);
-        Self {
-            rows,
-            ..Self::default()
+    pub fn of(subject: &Subject, limits: &Limits, runner: &Runner) -> Result<Self> {
+        let read = |answer: &Answer| -> Result<Cell> {
+            let quit_on = limits.quit_on.clone();
+            let settings = quit_on.map(|names| answer.cell.with(&QUIT_ON, names));
+            let (scoring, exact) = (subject.scoring(answer), answer.tally.exact);
+            let gathered = scoring.gather(answer.tally);
+            let odds = answer.odds_from(|| scoring.measures(&gathered, exact));
+            Ok(Cell {
+                quit_row: quit_row(settings.as_ref().unwrap_or(answer.cell), &scoring)?,
+                losses: odds.measure("total_losses")?.mean(),
+                figures: Figures::of(subject, answer),
+                scoring,
+                gathered,
+                exact,
+            })
+        };
+
+        let mut survey = Self::default();
+        for (scenario, plan) in subject.plans.iter().enumerate() {
+            let weight = subject.fights.cell_weight(scenario);
+            survey.figures.push(Vec::new());
+            plan.run(runner, read, |read| {
+                let cell = survey.figures[scenario].len();
+                survey.add(&read?, weight, Place { scenario, cell });
+                Ok(())
+            })?;
         }
+        Ok(survey)
     }
 
-    /// Adds a scenario, and gives the figures of its cells.
-    pub fn add(
-        &mut self,
-        subject: &Subject,
-        scenario: usize,
-        limits: &Limits,
-        runner: &Runner,
-    ) -> Result<Vec<Figures>> {
-        let quit_on = limits
-            .quit_on
-            .as_ref()
-            .map(|text| QUIT_ON.read(text))
-            .transpose()?;
-        if quit_on.as_ref().is_some_and(|values| values.len() > 1) {
-            return Err(Error::setting(
-                QUIT_ON.name,
-                "join the conditions with +, not commas",
-            ));
-        }
-        let quit_on = quit_on.as_ref().map(|values| &values[0]);
-        let (weight, mut figures) = (subject.fights.cell_weight(scenario), Vec::new());
-        let read = |answer: &Answer| (look(answer, quit_on), Figures::of(answer, &subject.figure));
-        subject.plans[scenario].run(runner, read, |(look, own)| {
-            self.count(&look?, weight, (scenario, figures.len()));
-            figures.push(own);
-            Ok(())
-        })?;
-        Ok(figures)
+    pub fn mean_rows(&self) -> Rows {
+        let mean = |row: &RowOdds<Average>| {
+            let (exactly, at_least) = (row.exactly.mean?, row.at_least.mean?);
+            Some(RowOdds { exactly, at_least })
+        };
+        let means = |own: &ColumnSurvey| own.rows.iter().filter_map(mean).collect();
+        let columns = self.columns.iter();
+        columns.map(|(&column, own)| (column, means(own))).collect()
     }
 
-    pub fn mean_rows(&self) -> [Vec<[Estimate; 2]>; 3] {
-        self.rows.each_ref().map(|rows| {
-            rows.iter()
-                .filter_map(|[just, reached]| Some([just.mean?, reached.mean?]))
-                .collect()
-        })
-    }
-
-    fn count(&mut self, look: &Look, weight: f64, spot: Spot) {
-        for (column, odds) in look.rows.iter().enumerate() {
-            for (row, [just, reached]) in (0..)
-                .zip(&mut self.rows[column])
-                .filter(|_| !odds.is_empty())
-            {
-                just.add(odds.chance(row), weight, spot);
-                reached.add(odds.at_least(row), weight, spot);
-            }
-            let (own, seen) = (&mut self.highest[column], look.highest[column]);
-            *own = (own.0.max(seen.0), own.1.max(seen.1));
+    fn add(&mut self, cell: &Cell, weight: f64, place: Place) {
+        for &column in cell.scoring.columns() {
+            let own = self.columns.entry(column).or_default();
+            own.add(cell, column, weight, place);
         }
-        self.no_effect[usize::from(look.ranged)].add(look.no_effect, weight, spot);
-        self.both_quit[usize::from(look.ranged)].add(look.both_quit, weight, spot);
-        for side in Side::BOTH {
-            self.worse_off[side].add(look.worse_off[side], weight, spot);
+        for side in Side::BOTH.into_iter().filter(|_| !cell.scoring.is_ranged()) {
+            let worse_off = cell.share(|winner, rows| {
+                (winner == Some(side)).then_some(rows[side.enemy()] > rows[side])
+            });
+            self.worse_off[side].add(worse_off, weight, place);
         }
-        self.losses.add(look.losses, weight, spot);
-        self.exact_cells += usize::from(look.exact);
+        self.losses.add(cell.losses, weight, place);
+        self.exact_cells += usize::from(cell.exact);
+        self.figures[place.scenario].push(cell.figures);
     }
 }
 
-fn look(answer: &Answer, quit_on: Option<&Value>) -> Result<Look> {
-    let scoring = answer
-        .reading
-        .scoring()
-        .expect("a subject's fights read a table");
-    let cell = quit_on.map(|names| answer.cell.with(&QUIT_ON, names.clone()));
-    let quits = quit_row(cell.as_ref().unwrap_or(answer.cell), scoring)?.unwrap_or(usize::MAX);
-    let (hurts, ranged) = (
-        scoring.ladder().first_effect().unwrap_or(usize::MAX),
-        scoring.is_ranged(),
-    );
-    let (mut rows, mut highest) = (<[Histogram; 3]>::default(), [(0, 0); 3]);
-    // The weights against and for.
-    let (mut no_effect, mut both_quit, mut worse_off) = ([0.0; 2], [0.0; 2], [[0.0; 2]; 2]);
-    let (gathered, exact) = (scoring.gather(answer.tally), answer.tally.exact);
-    for (winner, side, sum, _) in gathered.sums() {
-        let Some(column) = scoring.column(side, winner) else {
-            continue;
-        };
-        highest[column as usize].1 = scoring.score(side, sum).max(highest[column as usize].1);
-    }
-    for &(winner, inflicts, weight) in &gathered.rows {
-        for side in Side::BOTH {
-            let Some(column) = scoring.column(side, winner) else {
-                continue;
-            };
-            highest[column as usize].0 = inflicts[side].max(highest[column as usize].0);
-            if ranged {
-                rows[column as usize].add(inflicts[side] as i32, weight);
+impl ColumnSurvey {
+    fn add(&mut self, cell: &Cell, column: Column, weight: f64, place: Place) {
+        let scoring = &cell.scoring;
+        let reads = |side, winner| scoring.column(side, winner) == Some(column);
+        for (winner, side, sum, _) in cell.gathered.sums() {
+            if reads(side, winner) {
+                self.highest_score = self.highest_score.max(scoring.score(side, sum));
             }
         }
-        if let Some(winner) = winner.filter(|_| !ranged) {
-            let (own, suffered) = (inflicts[winner], inflicts[winner.enemy()]);
-            rows[Column::Winner as usize].add(own as i32, weight);
-            rows[Column::Loser as usize].add(suffered as i32, weight);
-            worse_off[winner][usize::from(suffered > own)] += weight;
+
+        // A side with no dice is no firer, but it is a melee's loser.
+        let counts = |side, winner: Option<Side>| match column {
+            Column::Winner => winner == Some(side),
+            Column::Loser => winner == Some(side.enemy()),
+            Column::Ranged => reads(side, winner),
+        };
+        let mut rows = Histogram::default();
+        for &(winner, inflicts, chance) in &cell.gathered.rows {
+            for side in Side::BOTH {
+                if reads(side, winner) {
+                    self.highest_row = self.highest_row.max(inflicts[side]);
+                }
+                if counts(side, winner) {
+                    rows.add(inflicts[side] as i32, chance);
+                }
+            }
         }
-        no_effect[usize::from(inflicts[0].max(inflicts[1]) < hurts)] += weight;
-        both_quit[usize::from(inflicts[0].min(inflicts[1]) >= quits)] += weight;
+        let (rows, top) = (rows.finish(cell.exact), scoring.table.thresholds(column));
+        self.rows.resize(top.len() + 1, RowOdds::default());
+        for (row, own) in (0..).zip(&mut self.rows).filter(|_| !rows.is_empty()) {
+            own.exactly.add(rows.chance(row), weight, place);
+            own.at_least.add(rows.at_least(row), weight, place);
+        }
+
+        if column != Column::Loser {
+            let hurts = scoring.ladder().first_effect().unwrap_or(usize::MAX);
+            let no_effect = cell.share(|_, rows| Some(rows.iter().all(|&row| row < hurts)));
+            self.no_effect.add(no_effect, weight, place);
+        }
+        if column != Column::Winner {
+            let quits = cell.quit_row.unwrap_or(usize::MAX);
+            let both_quit = cell.share(|_, rows| Some(rows.iter().all(|&row| row >= quits)));
+            self.both_quit.add(both_quit, weight, place);
+        }
     }
-    let odds = answer.odds_from(|| scoring.measures(&gathered, exact));
-    let share = |[misses, hits]: [f64; 2]| Estimate::share(hits, misses, exact);
-    Ok(Look {
-        ranged,
-        exact,
-        rows: rows.map(|rows| rows.finish(exact)),
-        highest,
-        no_effect: share(no_effect),
-        both_quit: share(both_quit),
-        worse_off: worse_off.map(|weights| (weights != [0.0; 2]).then(|| share(weights))),
-        losses: odds.measure("total_losses")?.mean(),
-    })
+}
+
+impl Cell {
+    /// The chance of something about the winner and the rows inflicted, among the rounds of which
+    /// it can be asked.
+    fn share(&self, holds: impl Fn(Option<Side>, [usize; 2]) -> Option<bool>) -> Option<Estimate> {
+        let (mut hits, mut misses) = (0.0, 0.0);
+        for &(winner, inflicts, weight) in &self.gathered.rows {
+            match holds(winner, inflicts) {
+                Some(true) => hits += weight,
+                Some(false) => misses += weight,
+                None => {}
+            }
+        }
+        (hits + misses > 0.0).then(|| Estimate::share(hits, misses, self.exact))
+    }
 }

@@ -1,9 +1,11 @@
 //! Why a goal was missed.
 
+use std::slice::from_ref;
+
+use super::measured::{Goal, Target};
 use super::problem::Problem;
 use super::proposal::Judge;
-use super::solve::{self, QUICK};
-use super::wishes::{Target, Wish};
+use super::search::{self, QUICK};
 use crate::engine::Watch;
 use crate::error::{Error, Result};
 use crate::odds::{Estimate, Scale};
@@ -18,75 +20,68 @@ pub fn explain(
     best: &Table,
     watch: &dyn Watch,
 ) -> Result<Vec<String>> {
-    let best_for = |targets: &[Target], wishes: &[Wish]| match watch.stopped() {
+    let best_for = |targets: &[Target], goals: &[Goal]| match watch.stopped() {
         true => Err(Error::Stopped),
-        false => rules.table(
-            judge.original,
-            &solve::best(&rules.aiming(targets, wishes), QUICK).0,
-        ),
+        false => rules.table(&search::best(&rules.aiming(targets, goals), QUICK).point),
     };
-    let shown = |wish: &Wish, table: &Table| {
-        Estimate::exactly(wish.formula.value(table)).show(wish.scale, 2)
+    let can_have = |goals: &[Goal]| -> Result<bool> {
+        let table = best_for(&[], goals)?;
+        Ok(goals.iter().all(|goal| goal.is_met(&table)))
     };
+    let shown =
+        |goal: &Goal, table| Estimate::exactly(goal.formula.value(table)).show(goal.scale, 2);
+
     let (mut conflicts, mut named) = (Vec::new(), Vec::new());
-    let missed = judge
-        .wishes
-        .iter()
-        .enumerate()
-        .filter(|(_, wish)| !wish.is_met(best));
-    for (number, (at, wish)) in missed.enumerate() {
-        let alone = best_for(&[], std::slice::from_ref(wish))?;
-        if !wish.is_met(&alone) {
-            let (text, nearest) = (&wish.text, shown(wish, &alone));
+    let missed = judge.goals.iter().filter(|goal| !goal.is_met(best));
+    for (number, goal) in missed.enumerate() {
+        let (text, alone) = (&goal.text, best_for(&[], from_ref(goal))?);
+        if !goal.is_met(&alone) {
+            let nearest = Estimate::exactly(goal.formula.value(&alone)).show(goal.scale, 2);
             conflicts.push(format!(
                 "\"{text}\" cannot be had even by itself. The nearest is {nearest}."
             ));
             continue;
         }
         let mut rival = None;
-        for (other, wish_too) in judge
-            .wishes
-            .iter()
-            .enumerate()
-            .filter(|o| o.0 != at && number < MOST_EXPLAINED)
-        {
-            let both = best_for(&[], &[wish.clone(), wish_too.clone()])?;
-            if !(wish.is_met(&both) && wish_too.is_met(&both))
-                && wish_too.is_met(&best_for(&[], std::slice::from_ref(wish_too))?)
-            {
-                rival = Some((other, wish_too));
+        for other in judge.goals.iter().filter(|_| number < MOST_EXPLAINED) {
+            if !can_have(&[goal.clone(), other.clone()])? && can_have(from_ref(other))? {
+                rival = Some(other);
                 break;
             }
         }
+        let nearest = shown(goal, best);
         match rival {
-            Some((other, _)) if named.contains(&(other, at)) => {}
-            Some((other, rival)) => {
-                named.push((at, other));
+            Some(rival) if named.contains(&(&rival.text, text)) => {}
+            Some(rival) => {
+                named.push((text, &rival.text));
+                let (other, beside) = (&rival.text, shown(rival, best));
                 conflicts.push(format!(
-                    "\"{}\" conflicts with \"{}\". The nearest that can be had together is {} and {}.",
-                    wish.text, rival.text, shown(wish, best), shown(rival, best)
+                    "\"{text}\" conflicts with \"{other}\". The nearest that can be had together \
+                     is {nearest} and {beside}."
                 ));
             }
             None => conflicts.push(format!(
-                "\"{}\" conflicts with the other goals together. The nearest beside them is {}.",
-                wish.text,
-                shown(wish, best)
+                "\"{text}\" conflicts with the other goals together. The nearest beside them is \
+                 {nearest}."
             )),
         }
     }
+
     for target in judge
         .targets
         .iter()
-        .filter(|target| target.miss(best) > judge.tolerance)
+        .filter(|t| t.miss(best) > judge.tolerance)
     {
-        let least = target.miss(&best_for(std::slice::from_ref(target), &[])?);
-        let [alone, now] =
-            [least, target.miss(best)].map(|miss| Estimate::exactly(miss).show(Scale::Chance, 1));
-        let whose = target.column.adjective();
-        conflicts.push(match alone == now {
-            true => format!("The {whose} target cannot be had within the constraints. The nearest misses it by {now}."),
-            false => format!("The {whose} target conflicts with the other goals. Beside them the nearest misses it by {now}; by itself, by {alone}."),
-        });
+        let miss = |table: &Table| Estimate::exactly(target.miss(table)).show(Scale::Chance, 1);
+        let (alone, now) = (miss(&best_for(from_ref(target), &[])?), miss(best));
+        let why = match alone == now {
+            true => format!("cannot be had within the constraints. The nearest misses it by {now}"),
+            false => format!(
+                "conflicts with the other goals. Beside them the nearest misses it by {now}; by \
+                 itself, by {alone}"
+            ),
+        };
+        conflicts.push(format!("The {} target {why}.", target.column.adjective()));
     }
     Ok(conflicts)
 }

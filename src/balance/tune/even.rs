@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use super::problem::{Aim, Cost, NEVER, Point, Problem};
+use super::cost::{Aim, Cost};
+use super::problem::{Point, Problem};
 
-/// The most columns to try for one lane.
+/// The most progressions to try for one lane.
 const MOST_TRIED: i32 = 3000;
 
 /// A lane's thresholds, what they cost by themselves, and their part of each shared aim.
-struct Column {
+struct Candidate {
     thresholds: Vec<i32>,
     cost: Cost,
     parts: Vec<i64>,
@@ -17,142 +18,112 @@ struct Column {
 /// Evens out each half of the table that has a goal. A locked row keeps its threshold. It is false
 /// if the locks leave no way to.
 pub fn even_out(problem: &Problem, point: &mut Point) -> bool {
-    let starts = (0..point.len())
-        .filter(|&at| problem.stages[at].row == 1)
-        .chain([point.len()]);
-    let starts: Vec<usize> = starts.collect();
-    let has_goal = |half: &Range<usize>| {
-        problem
-            .aims
-            .iter()
-            .flat_map(|aim| &aim.terms)
-            .any(|t| half.contains(&t.stage))
-    };
-    let halves = starts
-        .windows(2)
-        .map(|pair| pair[0]..pair[1])
-        .filter(has_goal);
-    halves
-        .filter(|half| !even_half(problem, half.clone(), point))
-        .count()
-        == 0
+    let (mut half, mut is_even) = (0..0, true);
+    for stages in problem.stages.chunk_by(|_, next| next.row > 1) {
+        half = half.end..half.end + stages.len();
+        if problem.terms().any(|term| half.contains(&term.stage)) {
+            is_even &= even_half(problem, &half, point);
+        }
+    }
+    is_even
 }
 
-fn even_half(problem: &Problem, half: Range<usize>, point: &mut Point) -> bool {
+fn even_half(problem: &Problem, half: &Range<usize>, point: &mut Point) -> bool {
     let touches = |aim: &Aim, lane| {
-        aim.terms
-            .iter()
-            .any(|t| t.lane == lane && half.contains(&t.stage))
+        let mut terms = aim.terms.iter();
+        terms.any(|term| term.lane == lane && half.contains(&term.stage))
     };
-    let shared: Vec<&Aim> = problem
-        .aims
-        .iter()
-        .filter(|aim| touches(aim, 0) && touches(aim, 1))
-        .collect();
-    let [firsts, seconds] = [0, 1].map(|lane| {
-        let own: Vec<&Aim> = problem
+    let (mut shared, mut separate) = (Vec::new(), problem.clone());
+    shared.extend(
+        separate
             .aims
-            .iter()
-            .filter(|aim| touches(aim, lane) && !touches(aim, 1 - lane))
-            .collect();
-        let mut trial = point.clone();
-        let columns = progressions(problem, half.clone(), lane)
-            .into_iter()
-            .map(|thresholds| {
-                half.clone()
-                    .zip(&thresholds)
-                    .for_each(|(stage, &to)| trial[stage][lane] = to);
-                // The other lane's movement is the same in each, so it does not sway the choice.
-                let moved = half
-                    .clone()
-                    .map(|stage| problem.movement(stage, trial[stage]));
-                let cost = own
-                    .iter()
-                    .map(|aim| aim.cost(aim.value(&trial)))
-                    .chain(moved)
-                    .sum();
-                Column {
-                    thresholds,
-                    cost,
-                    parts: shared.iter().map(|aim| aim.value(&trial)).collect(),
-                }
+            .extract_if(.., |aim| touches(aim, 0) && touches(aim, 1)),
+    );
+    let parts = |point: &Point| -> Vec<i64> {
+        let value = |aim: &Aim| aim.value(|term| point[term.stage][term.lane]);
+        shared.iter().map(value).collect()
+    };
+
+    // What the other lane costs is the same in each, so it does not sway the choice.
+    let [firsts, seconds] = [0, 1].map(|lane| {
+        let (mut trial, mut candidates) = (point.clone(), Vec::new());
+        for thresholds in progressions(problem, half, lane) {
+            for (stage, &to) in half.clone().zip(&thresholds) {
+                trial[stage][lane] = to;
+            }
+            let (cost, parts) = (separate.cost(&trial), parts(&trial));
+            candidates.push(Candidate {
+                thresholds,
+                cost,
+                parts,
             });
-        let mut columns: Vec<Column> = columns.collect();
-        columns.sort_by_key(|column| column.cost);
-        columns
+        }
+        candidates.sort_by_key(|candidate| candidate.cost);
+        candidates
     });
-    let before: Vec<i64> = shared.iter().map(|aim| aim.value(point)).collect();
-    let mut best = (NEVER, None);
+
+    let (before, mut least) = (parts(point), Cost::NEVER);
     for first in &firsts {
         for second in &seconds {
-            if first.cost + second.cost >= best.0 {
+            let mut cost = first.cost + second.cost;
+            if cost >= least {
                 break;
             }
-            let pairs = || {
-                first
-                    .thresholds
-                    .iter()
-                    .zip(&second.thresholds)
-                    .map(|(&a, &b)| [a, b])
-            };
-            if pairs().all(|pair| problem.in_order(half.start, pair)) {
-                let costs = shared
-                    .iter()
-                    .enumerate()
-                    .map(|(at, aim)| aim.cost(first.parts[at] + second.parts[at] - before[at]));
-                let cost = first.cost + second.cost + costs.sum::<Cost>();
-                if cost < best.0 {
-                    best = (cost, Some(pairs().collect::<Point>()));
-                }
+            let pair = |at| [first, second].map(|lane| lane.thresholds[at - half.start]);
+            if !half.clone().all(|at| problem.in_order(at, pair(at))) {
+                continue;
+            }
+            for (at, aim) in shared.iter().enumerate() {
+                let value = first.parts[at] + second.parts[at] - before[at];
+                cost = cost + aim.cost_between(value, value);
+            }
+            if cost < least {
+                least = cost;
+                half.clone().for_each(|at| point[at] = pair(at));
             }
         }
     }
-    best.1
-        .map(|pairs| point[half].copy_from_slice(&pairs))
-        .is_some()
+    least.is_allowed()
 }
 
 /// Each way in which a lane can rise evenly. Those that run through its locked rows are preferred.
-fn progressions(problem: &Problem, half: Range<usize>, lane: usize) -> Vec<Vec<i32>> {
-    let stages = &problem.stages[half];
-    let rises = (stages.len() as i32 - 1).max(1);
-    if stages
-        .iter()
-        .all(|stage| stage.least[lane] == stage.most[lane])
-    {
+fn progressions(problem: &Problem, half: &Range<usize>, lane: usize) -> Vec<Vec<i32>> {
+    let stages = &problem.stages[half.clone()];
+    if stages.iter().all(|s| s.least[lane] == s.most[lane]) {
         return vec![stages.iter().map(|stage| stage.least[lane]).collect()];
     }
     let (first, last) = (&stages[0], &stages[stages.len() - 1]);
-    let reach = problem.out_of_reach();
-    let old_step = (last.was[1].max(last.was[0]) - first.was[0].min(first.was[1])) / rises + 1;
-    let steps = problem.gap..=(2 * reach / rises).max(old_step).max(problem.gap);
-    let stride = ((reach + 1) * (steps.end() - steps.start() + 1) / MOST_TRIED + 1)
-        .isqrt()
-        .max(1) as usize;
-    let starts = (0..=reach)
-        .step_by(stride)
-        .chain(first.was)
-        .chain([first.least[lane]]);
-    let ways =
-        starts.flat_map(|start| steps.clone().step_by(stride).map(move |step| (start, step)));
-    let columns = ways.filter_map(|(start, step)| {
-        let even = (0..).map(|rise| start + step * rise);
-        let kept = stages.iter().zip(even.clone()).map(|(stage, even)| {
-            let (least, most) = (stage.least[lane], stage.most[lane]);
-            if least == most {
-                Some(least)
-            } else {
-                Some(even).filter(|even| (least..=most).contains(even))
+    let (reach, rises) = (problem.out_of_reach(), (stages.len() as i32 - 1).max(1));
+    let old_rise = last.was().max().unwrap_or(0) - first.was().min().unwrap_or(0);
+    let longest = (2 * reach / rises)
+        .max(old_rise / rises + 1)
+        .max(problem.gap);
+    let ways = i64::from(reach + 1) * i64::from(longest - problem.gap + 1);
+    let stride = (ways / i64::from(MOST_TRIED) + 1).isqrt() as usize;
+
+    let (mut true_to_locks, mut others) = (Vec::new(), Vec::new());
+    let starts = (0..=reach).step_by(stride).chain(first.was());
+    for start in starts.chain([first.least[lane]]) {
+        'steps: for step in (problem.gap..=longest).step_by(stride) {
+            let (mut thresholds, mut is_true) = (Vec::new(), true);
+            for (rise, stage) in (0..).zip(stages) {
+                let even = start + step * rise;
+                let kept = even.clamp(stage.least[lane], stage.most[lane]);
+                if kept != even && stage.least[lane] < stage.most[lane] {
+                    continue 'steps;
+                }
+                is_true &= kept == even || !stage.uses[lane];
+                thresholds.push(kept);
             }
-        });
-        let kept: Vec<i32> = kept.collect::<Option<_>>()?;
-        Some((kept.iter().copied().eq(even.take(kept.len())), kept))
-    });
-    let (true_to_locks, others): (Vec<_>, Vec<_>) = columns.partition(|column| column.0);
-    let columns = if true_to_locks.is_empty() {
+            match is_true {
+                true => true_to_locks.push(thresholds),
+                false => others.push(thresholds),
+            }
+        }
+    }
+    if true_to_locks.is_empty() {
         others
     } else {
         true_to_locks
-    };
-    columns.into_iter().map(|column| column.1).collect()
+    }
 }

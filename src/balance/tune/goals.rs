@@ -111,22 +111,21 @@ impl Goals {
     /// Unless they add up to 100, give or take rounding, or if the column has a target already.
     pub fn target(mut self, column: Column, percentages: &[f64]) -> Result<Self> {
         let total: f64 = percentages.iter().sum();
-        let problem =
-            if percentages.iter().any(|share| *share < 0.0) || !(98.0..=102.0).contains(&total) {
-                format!(
-                    "the {column} percentages add up to {}: make them 0 or more, and 100 in all",
-                    (total * 1e6).round() / 1e6
-                )
-            } else if self.targets.iter().any(|target| target.0 == column) {
-                format!("the {} column has two: keep one", column.adjective())
-            } else {
-                self.targets.push((
-                    column,
-                    percentages.iter().map(|share| share / total).collect(),
-                ));
-                return Ok(self);
-            };
-        Err(Error::setting("target", problem))
+        if percentages.iter().any(|share| *share < 0.0) || !(98.0..=102.0).contains(&total) {
+            let (total, fix) = (
+                (total * 1e6).round() / 1e6,
+                "make them 0 or more, and 100 in all",
+            );
+            let problem = format!("the {column} percentages add up to {total}: {fix}");
+            return Err(Error::setting("target", problem));
+        }
+        if self.targets.iter().any(|(own, _)| *own == column) {
+            let problem = format!("the {} column has two: keep one", column.adjective());
+            return Err(Error::setting("target", problem));
+        }
+        let shares = percentages.iter().map(|share| share / total);
+        self.targets.push((column, shares.collect()));
+        Ok(self)
     }
 
     /// Bounds for a figure, in one scenario or over all the fights. The figure is written as for
@@ -174,14 +173,12 @@ impl Goals {
         let names = Self::KEYS.map(|key| key.0);
         let name =
             names[position(name, &names).ok_or_else(|| Error::unknown("key", name, &names))?];
-        let (text, wrong) = (tidy(&value.to_string()), |problem| {
-            Error::setting(name, problem)
-        });
+        let text = tidy(&value.to_string());
+        let wrong = |problem| Error::setting(name, problem);
         match name {
             "target" => {
-                return target(&text)
-                    .map_err(wrong)
-                    .and_then(|(c, shares)| self.target(c, &shares));
+                let (column, shares) = target(&text).map_err(wrong)?;
+                return self.target(column, &shares);
             }
             "goal" => {
                 let (scenario, figure, bounds) = band(&text).map_err(wrong)?;
@@ -190,44 +187,13 @@ impl Goals {
             "lock" => self.locks.extend(locks(&text).map_err(wrong)?),
             "min_gap" => {
                 let gap = numbers::whole(&text).filter(|gap| (1..=MOST_GAP).contains(gap));
-                let problem = || {
-                    wrong(format!(
-                        "`{}` is not allowed: use 1 to {MOST_GAP}",
-                        excerpt(&text)
-                    ))
-                };
-                self.min_gap = gap.ok_or_else(problem)? as i32;
+                let problem = format!("`{}` is not allowed: use 1 to {MOST_GAP}", excerpt(&text));
+                self.min_gap = gap.ok_or_else(|| wrong(problem))? as i32;
             }
             "one_column" => self.one_column = yes_or_no(&text).map_err(wrong)?,
             "free_loser" => self.free_loser = yes_or_no(&text).map_err(wrong)?,
             _ => self.tolerance = numbers::chance(&text).map_err(wrong)?,
         }
         Ok(self)
-    }
-
-    /// A band whose bounds are a study's `min` and `max`.
-    pub(crate) fn written_band(
-        self,
-        scenario: Option<&str>,
-        figure: &str,
-        bounds: &[Option<String>; 2],
-    ) -> Result<Self> {
-        let bound = |at: usize, none: f64| match &bounds[at] {
-            Some(text) => numbers::decimal(text).ok_or_else(|| {
-                Error::setting(
-                    ["min", "max"][at],
-                    format!("`{}` is not a number: write 0.1 or \"10%\"", excerpt(text)),
-                )
-            }),
-            None if bounds[1 - at].is_none() => {
-                Err(Error::setting("goal", "give it a `min`, a `max` or both"))
-            }
-            None => Ok(none),
-        };
-        self.band(
-            scenario,
-            figure,
-            bound(0, f64::NEG_INFINITY)?..=bound(1, f64::INFINITY)?,
-        )
     }
 }

@@ -1,25 +1,27 @@
 //! What a table's numbers should be.
 
-mod chain;
+mod branch;
 mod conflicts;
+mod cost;
+mod dynamic;
 mod even;
 mod goals;
+mod measured;
 mod notation;
 mod problem;
 mod profile;
 mod proposal;
-mod solve;
+mod search;
 #[cfg(test)]
 mod tests;
-mod wishes;
 
 pub use goals::Goals;
 pub use proposal::Proposal;
 
+use self::measured::{Profiles, Target};
 use self::problem::{Point, Problem};
 use self::profile::Profile;
 use self::proposal::Judge;
-use self::wishes::{Profiles, Wish};
 use super::{Audit, Limits, Subject};
 use crate::engine::Options;
 use crate::error::Result;
@@ -50,12 +52,9 @@ const SLACK: f64 = 0.02;
 /// As for [`audit`](crate::audit), or if a goal does not suit the table, or the locks leave no table.
 pub fn tune(fights: &Fights, goals: &Goals, options: &Options) -> Result<Tuning> {
     let subject = Subject::new(&goals.fights(fights)?, None, options)?;
-    Tuning::of(
-        &subject,
-        goals,
-        &Limits::new(),
-        &Runner::new(&()).remembering(&Cache::default()),
-    )
+    let cache = Cache::default();
+    let runner = Runner::new(&()).remembering(&cache);
+    Tuning::of(&subject, goals, &Limits::new(), &runner)
 }
 
 /// What [`tune`] found.
@@ -64,7 +63,7 @@ pub struct Tuning {
     pub(crate) before: Audit,
     /// Whether the designer set no goal.
     pub(crate) unguided: bool,
-    proposals: [Proposal; 3],
+    proposals: Vec<Proposal>,
     proven: bool,
     conflicts: Vec<String>,
 }
@@ -94,7 +93,7 @@ impl Tuning {
 
     /// Refuses goals that do not suit the subject, without doing any of the work.
     pub(crate) fn check(subject: &Subject, goals: &Goals) -> Result<()> {
-        wishes::check(subject, goals)?;
+        measured::check(subject, goals)?;
         Problem::new(&subject.table, &subject.columns, goals).map(drop)
     }
 
@@ -104,68 +103,54 @@ impl Tuning {
         limits: &Limits,
         runner: &Runner,
     ) -> Result<Self> {
-        let (original, checked) = (&*subject.table, wishes::check(subject, goals)?);
+        let (original, bands) = (&*subject.table, measured::check(subject, goals)?);
         let unguided = goals.targets.is_empty() && goals.bands.is_empty();
         let mut rules = Problem::new(original, &subject.columns, goals)?;
+        let profiles = Profiles::new(original, Profile::all(subject, runner)?);
+        let mut judge = Judge {
+            targets: profiles.targets(goals)?,
+            goals: profiles.goals(&bands)?,
+            tolerance: goals.tolerance,
+            profiles,
+        };
         if unguided {
             rules = keeping_the_winner(rules);
+            judge.goals = judge.profiles.lively_loser(limits.rare);
         }
-        let profiles = Profiles::new(original, Profile::all(subject, runner)?);
-        let targets = profiles.targets(goals)?;
-        let wishes = if unguided {
-            profiles.lively_loser(limits.rare)
-        } else {
-            profiles.wishes(&checked)?
-        };
-        let problem = rules.aiming(&targets, &wishes);
-        let (best, proven) = solve::best(&problem, solve::THOROUGH);
-        let best_table = rules.table(original, &best)?;
-        let mut memorable = best.clone();
+
+        let problem = rules.aiming(&judge.targets, &judge.goals);
+        let best = search::best(&problem, search::THOROUGH);
+        let mut memorable = best.point.clone();
         let is_even = even::even_out(&problem, &mut memorable);
-        let judge = Judge {
-            original,
-            profiles: &profiles,
-            targets: &targets,
-            wishes: &wishes,
-            tolerance: goals.tolerance,
-        };
-        let smallest = smallest_change(&rules, &judge, &best, &best_table, unguided);
+        let smallest = smallest_change(&rules, &judge, &best.point, unguided)?;
+
         let before = Audit::of(subject, limits, runner)?;
-        let mut audits = vec![before.clone()];
-        let abouts = abouts(proven, is_even, unguided, goals);
-        let mut proposals = Vec::new();
-        for ((name, about), point) in Self::NAMES
-            .into_iter()
-            .zip(abouts)
-            .zip([best, memorable, smallest])
-        {
-            let table = rules.table(original, &point)?;
-            let audit = match audits.iter().find(|audit| *audit.table == table) {
+        let abouts = abouts(best.proven, is_even, unguided, goals);
+        let mut proposals: Vec<Proposal> = Vec::new();
+        for (at, point) in [best.point, memorable, smallest].iter().enumerate() {
+            let table = rules.table(point)?;
+            let known = || proposals.iter().map(Proposal::audit).chain([&before]);
+            let audit = match known().find(|audit| *audit.table == table) {
                 Some(audit) => audit.clone(),
-                None => Audit::of(&subject.on(name, &table)?, limits, runner)?,
+                None => Audit::of(&subject.on(&table), limits, runner)?,
             };
-            audits.push(audit.clone());
-            let (marks, nudges) = (judge.marks(&table), judge.nudges(&table, &subject.columns));
             proposals.push(Proposal {
-                name,
-                table,
+                name: Self::NAMES[at],
+                about: abouts[at].clone(),
+                marks: judge.marks(&table),
+                nudges: judge.nudges(&table, &subject.columns),
                 audit,
-                about,
-                marks,
-                nudges,
             });
         }
-        let conflicts = if unguided {
-            Vec::new()
-        } else {
-            conflicts::explain(&rules, &judge, &best_table, runner.watch)?
+        let conflicts = match unguided {
+            true => Vec::new(),
+            false => conflicts::explain(&rules, &judge, proposals[0].table(), runner.watch)?,
         };
-        let proposals = proposals.try_into().expect("there are three names");
         Ok(Self {
             before,
             unguided,
             proposals,
-            proven,
+            proven: best.proven,
             conflicts,
         })
     }
@@ -175,19 +160,13 @@ impl Goals {
     /// The fights, made to read the ranged column if it has a target and they name no combat.
     pub(crate) fn fights(&self, fights: &Fights) -> Result<Fights> {
         fights.check_reads_a_table()?;
-        let ranged = self.targets.iter().any(|target| target.0 == Column::Ranged);
-        if !ranged
-            || fights
-                .scenarios
-                .iter()
-                .any(|scenario| scenario.grid.is_given(&COMBAT))
-        {
+        let ranged = self.targets.iter().any(|(to, _)| *to == Column::Ranged);
+        if !ranged || fights.grids().any(|grid| grid.is_given(&COMBAT)) {
             return Ok(fights.clone());
         }
-        let combat = if self.targets.len() > 1 {
-            "melee,ranged"
-        } else {
-            "ranged"
+        let combat = match self.targets.len() {
+            1 => "ranged",
+            _ => "melee,ranged",
         };
         fights.changed(|grid| grid.set(COMBAT.name, combat))
     }
@@ -195,61 +174,33 @@ impl Goals {
 
 /// Pins the winner's column where it is, or as near as the other rules allow.
 fn keeping_the_winner(rules: Problem) -> Problem {
-    let pinned = |point: &Point| {
-        let mut kept = rules.clone();
-        let melee = kept
-            .stages
-            .iter_mut()
-            .zip(point)
-            .filter(|(stage, _)| stage.columns[0] == Column::Winner);
-        melee.for_each(|(stage, pair)| stage.pin(0, pair[0]));
-        kept.tightened()
-    };
-    let as_it_is = pinned(&rules.stages.iter().map(|stage| stage.was).collect());
-    as_it_is
-        .or_else(|_| pinned(&solve::best(&rules, solve::QUICK).0))
-        .unwrap_or(rules)
+    let stages = rules.stages.iter();
+    let as_it_is: Point = stages.map(|stage| [stage.cells[0].was, 0]).collect();
+    let nearest = |_| rules.pinned(0, &search::best(&rules, search::QUICK).point);
+    rules.pinned(0, &as_it_is).or_else(nearest).unwrap_or(rules)
 }
 
 /// Keeps each band that the best fit meets, and gives up no more of the others than it does.
-fn smallest_change(
-    rules: &Problem,
-    judge: &Judge,
-    best: &Point,
-    best_table: &Table,
-    unguided: bool,
-) -> Point {
-    let wanted = judge
-        .wishes
-        .iter()
-        .filter(|wish| !unguided || wish.is_met(best_table));
-    let widened = wanted.map(|wish| {
-        let reached = wish.formula.value(best_table);
-        Wish {
-            low: wish.low.min(reached),
-            high: wish.high.max(reached),
-            ..wish.clone()
-        }
-    });
-    let wishes: Vec<Wish> = widened.collect();
-    let allowed = judge
-        .targets
-        .iter()
-        .map(|target| match target.miss(best_table) {
-            least if least <= judge.tolerance => judge.tolerance,
-            least => least + SLACK,
-        });
-    let allowed: Vec<f64> = allowed.collect();
-    solve::smallest_change(&rules.aiming(judge.targets, &wishes), best, |point| {
-        rules.table(judge.original, point).is_ok_and(|table| {
-            wishes.iter().all(|wish| wish.is_met(&table))
-                && judge
-                    .targets
-                    .iter()
-                    .zip(&allowed)
-                    .all(|(target, most)| target.miss(&table) <= *most)
+fn smallest_change(rules: &Problem, judge: &Judge, best: &Point, unguided: bool) -> Result<Point> {
+    let best_table = rules.table(best)?;
+    let mut goals = judge.goals.clone();
+    goals.retain(|goal| !unguided || goal.is_met(&best_table));
+    for goal in &mut goals {
+        let reached = goal.formula.value(&best_table);
+        (goal.low, goal.high) = (goal.low.min(reached), goal.high.max(reached));
+    }
+    let is_near = |target: &Target, table: &Table| match target.miss(&best_table) {
+        least if least <= judge.tolerance => target.miss(table) <= judge.tolerance,
+        least => target.miss(table) <= least + SLACK,
+    };
+    let will_do = |point: &Point| {
+        rules.table(point).is_ok_and(|table| {
+            goals.iter().all(|goal| goal.is_met(&table))
+                && judge.targets.iter().all(|target| is_near(target, &table))
         })
-    })
+    };
+    let problem = rules.aiming(&judge.targets, &goals);
+    Ok(search::smallest_change(&problem, best.clone(), will_do))
 }
 
 fn abouts(proven: bool, is_even: bool, unguided: bool, goals: &Goals) -> [String; 3] {

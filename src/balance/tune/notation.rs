@@ -2,12 +2,38 @@
 
 use std::ops::RangeInclusive;
 
+use crate::error::Error;
 use crate::settings::{choice, numbers};
-use crate::table::{Column, MOST_ROWS};
+use crate::table::{Column, MOST_ROWS, Table};
 use crate::words::excerpt;
 
-/// A column and a row, either of which may be all of them.
-pub type Lock = (Option<Column>, Option<usize>);
+/// Thresholds that may not move. Without a column or a row, it is all of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lock {
+    column: Option<Column>,
+    row: Option<usize>,
+}
+
+impl Lock {
+    pub fn holds(&self, column: Column, row: usize) -> bool {
+        self.column.is_none_or(|own| own == column) && self.row.is_none_or(|own| own == row)
+    }
+
+    pub fn check(&self, table: &Table) -> Result<(), Error> {
+        let (whose, rows) = match self.column {
+            Some(own) => (
+                format!("{} column", own.adjective()),
+                table.thresholds(own).len(),
+            ),
+            None => ("table".into(), table.height()),
+        };
+        let row = self.row.unwrap_or(1);
+        let problem = || format!("the {whose} has {rows} rows, so it has no row {row}");
+        (row <= rows)
+            .then_some(())
+            .ok_or_else(|| Error::setting("lock", problem()))
+    }
+}
 
 fn column(text: &str) -> Result<Column, String> {
     let text = text.trim().trim_end_matches("_row").trim_end_matches("'s");
@@ -86,6 +112,7 @@ fn bounds(text: &str) -> Option<RangeInclusive<f64>> {
 
 pub fn locks(text: &str) -> Result<Vec<Lock>, String> {
     let (mut locks, mut within) = (Vec::new(), None);
+    let lock = |column, row| Lock { column, row };
     for item in text.split(',').map(str::trim) {
         let (name, rows) = match item.split_once(['=', ':']) {
             _ if item.starts_with(|c: char| c.is_ascii_digit()) => (None, Some(item)),
@@ -94,7 +121,7 @@ pub fn locks(text: &str) -> Result<Vec<Lock>, String> {
         };
         within = name.map(column).transpose()?.or(within);
         let Some(rows) = rows else {
-            locks.push((within, None));
+            locks.push(lock(within, None));
             continue;
         };
         let span = numbers::span(rows)
@@ -102,7 +129,7 @@ pub fn locks(text: &str) -> Result<Vec<Lock>, String> {
             .filter(|s| s.first >= 1 && s.last <= MOST_ROWS as i64);
         let span = span
             .ok_or_else(|| format!("`{}` is not a row or rows: write 7 or 1..3", excerpt(rows)))?;
-        locks.extend(span.values().map(|row| (within, Some(row as usize))));
+        locks.extend(span.values().map(|row| lock(within, Some(row as usize))));
     }
     Ok(locks)
 }
@@ -142,10 +169,11 @@ mod tests {
     #[test]
     fn a_lock_names_a_column_or_rows_or_both() {
         let (winner, loser) = (Some(Column::Winner), Some(Column::Loser));
-        assert_eq!(locks("7").unwrap(), [(None, Some(7))]);
+        let lock = |(column, row)| Lock { column, row };
+        assert_eq!(locks("7").unwrap(), [lock((None, Some(7)))]);
         assert_eq!(
             locks("winner,loser=1,3").unwrap(),
-            [(winner, None), (loser, Some(1)), (loser, Some(3))]
+            [(winner, None), (loser, Some(1)), (loser, Some(3))].map(lock)
         );
     }
 }

@@ -38,19 +38,27 @@ pub struct Formula {
 
 impl Formula {
     pub fn value(&self, table: &Table) -> f64 {
-        let term = |(&(column, row), adds): (&(Column, usize), &Vec<f64>)| {
-            adds.get(table.thresholds(column)[row - 1] as usize)
-                .copied()
-                .unwrap_or(0.0)
-        };
-        self.constant + self.terms.iter().map(term).sum::<f64>()
+        let mut value = self.constant;
+        for (&(column, row), adds) in &self.terms {
+            let threshold = table.thresholds(column)[row - 1];
+            value += adds.get(threshold as usize).unwrap_or(&0.0);
+        }
+        value
     }
+}
+
+/// Scores that are all read alike.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Group {
+    view: View,
+    column: Column,
+    shift: i32,
 }
 
 #[derive(Clone, Default)]
 pub struct Profile {
-    /// By view, column and shifts: the weight of each score.
-    scores: BTreeMap<(View, Column, i32), Vec<f64>>,
+    /// The weight of each score.
+    scores: BTreeMap<Group, Vec<f64>>,
     /// The weight of the cells in which each view applies.
     totals: BTreeMap<View, f64>,
 }
@@ -70,51 +78,49 @@ impl Profile {
     }
 
     fn of(answer: &Answer) -> Self {
-        let scoring = answer
-            .reading
-            .scoring()
-            .expect("a subject's fights read a table");
-        // By side and column: among all fights, and among those that count for the column.
-        let mut seen = <[[[Vec<f64>; 2]; 3]; 2]>::default();
-        let (gathered, counts) = (scoring.gather(answer.tally), |winner: Option<Side>| {
-            scoring.is_ranged() || winner.is_some()
-        });
-        let all: f64 = gathered.rows.iter().map(|entry| entry.2).sum();
-        let counted: f64 = gathered
-            .rows
-            .iter()
-            .filter(|entry| counts(entry.0))
-            .map(|entry| entry.2)
-            .sum();
+        let scoring = answer.reading.scoring().expect("it reads a table");
+        let gathered = scoring.gather(answer.tally);
+        let (mut profile, mut all, mut decided) = (Self::default(), 0.0, 0.0);
+        for &(winner, _, weight) in &gathered.rows {
+            all += weight;
+            decided += winner.map_or(0.0, |_| weight);
+        }
+        let firing = scoring.armed.iter().filter(|&&armed| armed).count() as f64;
+        let readers = if scoring.is_ranged() {
+            all * firing
+        } else {
+            decided
+        };
+        profile
+            .totals
+            .extend([(View::Attacker, 1.0), (View::Defender, 1.0)]);
+        for &column in scoring.columns().iter().filter(|_| readers > 0.0) {
+            profile.totals.insert(View::Reader(column), 1.0);
+        }
+
         for (winner, side, sum, weight) in gathered.sums() {
             let Some(column) = scoring.column(side, winner) else {
                 continue;
             };
-            let score = scoring.score(side, sum) as usize;
-            for scores in &mut seen[side][column as usize][..=usize::from(counts(winner))] {
+            let (score, shift) = (
+                scoring.score(side, sum) as usize,
+                scoring.shifts(side, column),
+            );
+            let mut add = |view, share| {
+                let scores = profile
+                    .scores
+                    .entry(Group {
+                        view,
+                        column,
+                        shift,
+                    })
+                    .or_default();
                 scores.resize(scores.len().max(score + 1), 0.0);
-                scores[score] += weight;
-            }
-        }
-        let firing = scoring.armed.iter().filter(|&&armed| armed).count() as f64;
-        let counted = counted * if scoring.is_ranged() { firing } else { 1.0 };
-        let mut profile = Self::default();
-        for side in Side::BOTH {
-            profile.totals.insert(View::inflicted_by(side), 1.0);
-            for &column in scoring.columns() {
-                let views = [
-                    (View::inflicted_by(side), all),
-                    (View::Reader(column), counted),
-                ];
-                for ((view, total), scores) in views
-                    .into_iter()
-                    .zip(&seen[side][column as usize])
-                    .filter(|v| v.0.1 > 0.0)
-                {
-                    profile.totals.insert(view, 1.0);
-                    let key = (view, column, scoring.shifts(side, column));
-                    add_scaled(profile.scores.entry(key).or_default(), scores, 1.0 / total);
-                }
+                scores[score] += share;
+            };
+            add(View::inflicted_by(side), weight / all);
+            if scoring.is_ranged() || winner.is_some() {
+                add(View::Reader(column), weight / readers);
             }
         }
         profile
@@ -129,39 +135,32 @@ impl Profile {
         }
     }
 
-    /// Adds to a formula the mean of `worth(column, row)` in a view. It is false if the view
-    /// applies to no fight. Row 0 must be worth the same in every column.
+    /// Adds to a formula the mean of `worth(column, row)` in a view, unless the view applies to no
+    /// fight. Row 0 must be worth the same in every column.
     pub fn weigh(
         &self,
         formula: &mut Formula,
         table: &Table,
         view: View,
         worth: impl Fn(Column, usize) -> f64,
-    ) -> bool {
-        let Some(total) = self.totals.get(&view) else {
-            return false;
-        };
-        let nothing = worth(Column::Winner, 0);
+    ) -> Option<()> {
+        let (total, nothing) = (self.totals.get(&view)?, worth(Column::Winner, 0));
         formula.constant += nothing;
-        for (&(_, column, shift), scores) in self.scores.iter().filter(|(key, _)| key.0 == view) {
-            let top = table.thresholds(column).len();
-            let worth = |reached: usize| {
-                worth(
-                    column,
-                    (reached as i32 + shift).clamp(0, top as i32) as usize,
-                )
-            };
+        for (group, scores) in self.scores.iter().filter(|(own, _)| own.view == view) {
+            let top = table.thresholds(group.column).len();
+            let shifted = |row: usize| row.saturating_add_signed(group.shift as isize).min(top);
+            let worth = |reached| worth(group.column, shifted(reached));
             let mut tails = scores.clone();
-            (1..tails.len())
-                .rev()
-                .for_each(|score| tails[score - 1] += tails[score]);
-            formula.constant += (worth(0) - nothing) * tails.first().unwrap_or(&0.0) / total;
+            for score in (1..tails.len()).rev() {
+                tails[score - 1] += tails[score];
+            }
+            formula.constant += (worth(0) - nothing) * tails[0] / total;
             for row in (1..=top).filter(|&row| worth(row) != worth(row - 1)) {
-                let adds = formula.terms.entry((column, row)).or_default();
+                let adds = formula.terms.entry((group.column, row)).or_default();
                 add_scaled(adds, &tails, (worth(row) - worth(row - 1)) / total);
             }
         }
-        true
+        Some(())
     }
 }
 

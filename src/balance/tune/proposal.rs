@@ -1,6 +1,8 @@
 //! A tuned table, and how it does.
 
-use super::wishes::{Profiles, Target, Wish};
+use std::cmp::Ordering;
+
+use super::measured::{Goal, Profiles, Target};
 use crate::balance::Audit;
 use crate::odds::Scale;
 use crate::table::{Column, Table};
@@ -9,7 +11,6 @@ use crate::table::{Column, Table};
 #[derive(Clone, Debug)]
 pub struct Proposal {
     pub(super) name: &'static str,
-    pub(super) table: Table,
     pub(super) audit: Audit,
     /// What it is, in a sentence.
     pub(crate) about: String,
@@ -32,11 +33,19 @@ pub struct Mark {
 pub struct Nudge {
     pub column: Column,
     pub row: usize,
-    /// The chance of the row or a higher one, and the column's miss if it has a target. `None`
-    /// where the next row is in the way.
-    pub moved: [Option<(f64, Option<f64>)>; 2],
-    /// The bands that are met no longer, less those that now are.
-    pub bands_lost: [i32; 2],
+    /// `None` where the next row is in the way.
+    pub lower: Option<Nudged>,
+    pub higher: Option<Nudged>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Nudged {
+    /// The chance of the row or a higher one.
+    pub at_least: f64,
+    /// The miss of the column's target, if it has one.
+    pub miss: Option<f64>,
+    /// Whether more bands are met than before, or fewer.
+    pub bands: Ordering,
 }
 
 impl Proposal {
@@ -47,7 +56,7 @@ impl Proposal {
 
     /// The table.
     pub fn table(&self) -> &Table {
-        &self.table
+        &self.audit.table
     }
 
     /// A fresh audit of it, over the same fights.
@@ -63,10 +72,9 @@ impl Proposal {
 
 /// Judges tables against one set of goals.
 pub struct Judge<'a> {
-    pub original: &'a Table,
-    pub profiles: &'a Profiles<'a>,
-    pub targets: &'a [Target],
-    pub wishes: &'a [Wish],
+    pub profiles: Profiles<'a>,
+    pub targets: Vec<Target>,
+    pub goals: Vec<Goal>,
     pub tolerance: f64,
 }
 
@@ -75,45 +83,47 @@ impl Judge<'_> {
         let targets = self.targets.iter().map(|target| Mark {
             goal: format!("The miss of the {} target", target.column.adjective()),
             scale: Scale::Chance,
-            before: target.miss(self.original),
+            before: target.miss(self.profiles.table),
             after: target.miss(table),
             met: target.miss(table) <= self.tolerance + 1e-9,
         });
-        let bands = self.wishes.iter().map(|wish| Mark {
-            goal: wish.text.clone(),
-            scale: wish.scale,
-            before: wish.formula.value(self.original),
-            after: wish.formula.value(table),
-            met: wish.is_met(table),
+        let bands = self.goals.iter().map(|goal| Mark {
+            goal: goal.text.clone(),
+            scale: goal.scale,
+            before: goal.formula.value(self.profiles.table),
+            after: goal.formula.value(table),
+            met: goal.is_met(table),
         });
         targets.chain(bands).collect()
     }
 
     pub fn nudges(&self, table: &Table, columns: &[Column]) -> Vec<Nudge> {
-        let met =
-            |table: &Table| self.wishes.iter().filter(|wish| wish.is_met(table)).count() as i32;
-        let rows = columns
-            .iter()
-            .flat_map(|&c| (1..=table.thresholds(c).len()).map(move |row| (c, row)));
-        let nudges = rows.filter_map(|(column, row)| {
-            let reached = self.profiles.rows(column, |inflicted| inflicted >= row)?;
+        let met = |table: &Table| self.goals.iter().filter(|g| g.is_met(table)).count();
+        let mut nudges = Vec::new();
+        for &column in columns {
             let target = self.targets.iter().find(|target| target.column == column);
-            let tables = [-1, 1].map(|by| {
-                let mut thresholds = table.thresholds(column).to_vec();
-                thresholds[row - 1] += by;
-                table.with_thresholds(column, &thresholds).ok()
-            });
-            let tables = tables.each_ref().map(Option::as_ref);
-            let moved =
-                tables.map(|t| t.map(|t| (reached.value(t), target.map(|target| target.miss(t)))));
-            let bands_lost = tables.map(|moved| moved.map_or(0, |moved| met(table) - met(moved)));
-            Some(Nudge {
-                column,
-                row,
-                moved,
-                bands_lost,
-            })
-        });
-        nudges.collect()
+            for row in 1..=table.thresholds(column).len() {
+                let Some(reached) = self.profiles.rows(column, |own| own >= row) else {
+                    continue;
+                };
+                let [lower, higher] = [-1, 1].map(|by| {
+                    let mut thresholds = table.thresholds(column).to_vec();
+                    thresholds[row - 1] += by;
+                    let moved = table.with_thresholds(column, &thresholds).ok()?;
+                    Some(Nudged {
+                        at_least: reached.value(&moved),
+                        miss: target.map(|target| target.miss(&moved)),
+                        bands: met(&moved).cmp(&met(table)),
+                    })
+                });
+                nudges.push(Nudge {
+                    column,
+                    row,
+                    lower,
+                    higher,
+                });
+            }
+        }
+        nudges
     }
 }

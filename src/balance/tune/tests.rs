@@ -58,14 +58,14 @@ proptest! {
         }
         let subject = Subject::new(&small(&shifts), None, &Options::new()).unwrap();
         let profiles = Profiles::new(&subject.table, Profile::all(&subject, &Runner::new(&())).unwrap());
-        let wishes = profiles.wishes(&wishes::check(&subject, &goals).unwrap()).unwrap();
+        let bands = profiles.goals(&measured::check(&subject, &goals).unwrap()).unwrap();
         let problem = Problem::new(&subject.table, &subject.columns, &goals).unwrap();
-        let problem = problem.aiming(&profiles.targets(&goals).unwrap(), &wishes);
+        let problem = problem.aiming(&profiles.targets(&goals).unwrap(), &bands);
         let allowed = |point: &Point| {
             let spaced = point.windows(2).all(|rows| (0..2).all(|lane| rows[1][lane] - rows[0][lane] >= goals.min_gap));
             spaced && (goals.free_loser || point.iter().all(|row| row[0] <= row[1])) && (goals.locks.is_empty() || point[1][1] == 8)
         };
-        let (best, proven) = solve::best(&problem, solve::THOROUGH);
+        let branch::Solution { point: best, proven } = search::best(&problem, search::THOROUGH);
         let all = columns(HIGHEST + 2);
         let points = all.iter().flat_map(|w| all.iter().map(|l| (0..3).map(|row| [w[row], l[row]]).collect::<Point>()));
         prop_assert!(proven && allowed(&best));
@@ -80,14 +80,14 @@ proptest! {
         let subject = Subject::new(&small(&shifts), Some(&figure), &Options::new()).unwrap();
         let goals = Goals::new().band(None, &figure, 0.0..=1.0).unwrap();
         let profiles = Profiles::new(&subject.table, Profile::all(&subject, &Runner::new(&())).unwrap());
-        let wish = profiles.wishes(&wishes::check(&subject, &goals).unwrap()).unwrap().remove(0);
+        let goal = profiles.goals(&measured::check(&subject, &goals).unwrap()).unwrap().remove(0);
         let table = subject.table.with_thresholds(Column::Winner, &winner).unwrap().with_thresholds(Column::Loser, &loser).unwrap();
-        let (other, mut sum) = (subject.on("other", &table).unwrap(), 0.0);
-        other.plans[0].grid.for_each(other.options(), |_, odds| {
+        let (other, mut sum) = (subject.plans[0].grid.clone().table("other", table.clone()).unwrap(), 0.0);
+        other.for_each(subject.options(), |_, odds| {
             sum += subject.figure.of(odds).unwrap().value();
             Ok(())
         }).unwrap();
-        prop_assert!((wish.formula.value(&table) - sum / other.fights.cells() as f64).abs() < 1e-12);
+        prop_assert!((goal.formula.value(&table) - sum / other.cells() as f64).abs() < 1e-12);
     }
 }
 

@@ -8,6 +8,7 @@ pub mod settings;
 mod tell;
 
 pub use fight::{Fight, Standing};
+pub use measures::Gathered;
 pub use round::{Cancel, Round};
 pub use scoring::{Scoring, Ties};
 

@@ -34,11 +34,11 @@ pub fn of_audits(
     caption: &str,
 ) -> Chart {
     let first = audits[0].1;
-    let panels = first.columns.iter().map(|&column| {
-        let rows = || (0..first.rows[column as usize].len()).rev();
+    let panels = first.rows.iter().map(|(&column, own)| {
+        let rows = || (0..own.len()).rev();
         let chances = |audit: &Audit| {
             rows()
-                .map(|row| Some(audit.rows[column as usize].get(row)?[0]))
+                .map(|row| Some(audit.rows[&column].get(row)?.exactly))
                 .collect()
         };
         Panel {

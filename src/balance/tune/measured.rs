@@ -3,16 +3,16 @@
 use super::goals::{Band, Goals};
 use super::profile::{Formula, Profile, View};
 use crate::balance::Subject;
-use crate::dice::Side;
 use crate::error::{Error, Result};
-use crate::odds::{Scale, percent};
+use crate::mechanics::Shape;
+use crate::odds::{Outcome, Scale, percent};
 use crate::study::{Figure, Test};
 use crate::table::{Column, Table};
 use crate::words::{capital, count, excerpt, fold, hint, position};
 
 /// A band, ready to be worked out for any thresholds.
 #[derive(Clone, Debug)]
-pub struct Wish {
+pub struct Goal {
     pub text: String,
     pub scale: Scale,
     pub formula: Formula,
@@ -20,7 +20,27 @@ pub struct Wish {
     pub high: f64,
 }
 
-impl Wish {
+impl Goal {
+    fn new(label: &str, scale: Scale, formula: Formula, low: f64, high: f64) -> Self {
+        let shown = |bound: f64| match scale {
+            Scale::Chance => percent(bound),
+            Scale::Mean => bound.to_string(),
+        };
+        let bounds = match (low.is_finite(), high.is_finite()) {
+            (true, true) => format!("{} to {}", shown(low), shown(high)),
+            (true, false) => format!("at least {}", shown(low)),
+            (false, _) => format!("at most {}", shown(high)),
+        };
+        let text = format!("{}: {bounds}", capital(label));
+        Self {
+            text,
+            scale,
+            formula,
+            low,
+            high,
+        }
+    }
+
     pub fn is_met(&self, table: &Table) -> bool {
         const ROUNDING: f64 = 1e-9;
         (self.low - ROUNDING..=self.high + ROUNDING).contains(&self.formula.value(table))
@@ -37,11 +57,8 @@ pub struct Target {
 impl Target {
     /// The total-variation distance.
     pub fn miss(&self, table: &Table) -> f64 {
-        self.rows
-            .iter()
-            .map(|(formula, share)| (formula.value(table) - share).abs())
-            .sum::<f64>()
-            / 2.0
+        let off = |(row, share): &(Formula, f64)| (row.value(table) - share).abs();
+        self.rows.iter().map(off).sum::<f64>() / 2.0
     }
 }
 
@@ -52,10 +69,14 @@ enum Gauge {
     Figure(Figure),
 }
 
-/// Bands whose names have all been checked, so that a slip is refused before any work.
-pub struct Checked<'a>(Vec<(&'a Band, Option<usize>, Gauge)>);
+/// A band whose names have been checked, so that a slip is refused before any work.
+pub struct Checked<'a> {
+    band: &'a Band,
+    scenario: Option<usize>,
+    gauge: Gauge,
+}
 
-pub fn check<'a>(subject: &Subject, goals: &'a Goals) -> Result<Checked<'a>> {
+pub fn check<'a>(subject: &Subject, goals: &'a Goals) -> Result<Vec<Checked<'a>>> {
     for (column, shares) in &goals.targets {
         let (rows, whose) = (subject.table.thresholds(*column).len(), column.adjective());
         let problem = if !subject.columns.contains(column) {
@@ -71,55 +92,37 @@ pub fn check<'a>(subject: &Subject, goals: &'a Goals) -> Result<Checked<'a>> {
         };
         return Err(Error::setting("target", problem));
     }
-    let names: Vec<&str> = subject
-        .fights
-        .scenarios
-        .iter()
-        .map(|s| s.name.as_str())
-        .collect();
-    let bands = goals.bands.iter().map(|band| {
-        let find = |name: &String| {
-            position(name, &names).ok_or_else(|| Error::unknown("scenario", name, &names))
-        };
-        Ok((
+    let mut checked = Vec::new();
+    for band in &goals.bands {
+        let scenario = band.scenario.as_ref().map(|name| subject.fights.find(name));
+        let (scenario, gauge) = (scenario.transpose()?, gauge(subject, band)?);
+        checked.push(Checked {
             band,
-            band.scenario.as_ref().map(find).transpose()?,
-            gauge(subject, band)?,
-        ))
-    });
-    bands.collect::<Result<_>>().map(Checked)
+            scenario,
+            gauge,
+        });
+    }
+    Ok(checked)
 }
 
 fn gauge(subject: &Subject, band: &Band) -> Result<Gauge> {
-    let (grid, conditions) = (&subject.plans[0].grid, subject.table.conditions());
-    let wrong =
-        |problem: &str| Error::setting("goal", format!("`{}` {problem}", excerpt(&band.figure)));
-    let text = if fold(&band.figure) == "sp" {
-        "total_losses"
-    } else {
-        &band.figure
+    let (grid, mut known) = (&subject.plans[0].grid, subject.table.conditions());
+    let name = excerpt(&band.figure);
+    let wrong = |problem: &str| Error::setting("goal", format!("`{name}` {problem}"));
+    let text = match fold(&band.figure).as_str() {
+        "sp" => "total_losses",
+        _ => &band.figure,
     };
     let gauge = match (
-        position(text, &conditions),
+        position(text, &known),
         Figure::read(grid, "goal", Some(text)),
     ) {
-        (Some(at), _) => Gauge::Condition(conditions[at].to_owned()),
+        (Some(at), _) => Gauge::Condition(known[at].to_owned()),
         (_, Err(Error::Unknown { .. })) if !text.contains('=') => {
-            let known = [
-                &conditions[..],
-                &["sp"],
-                &grid
-                    .game
-                    .measures
-                    .iter()
-                    .map(|m| m.name)
-                    .collect::<Vec<_>>(),
-            ]
-            .concat();
-            return Err(wrong(&format!(
-                "is no condition or measure: {}",
-                hint(text, &known)
-            )));
+            known.push("sp");
+            known.extend(grid.game.measures.iter().map(|measure| measure.name));
+            let hint = hint(text, &known);
+            return Err(wrong(&format!("is no condition or measure: {hint}")));
         }
         (_, figure) => Gauge::Figure(figure?),
     };
@@ -137,11 +140,8 @@ fn gauge(subject: &Subject, band: &Band) -> Result<Gauge> {
         Gauge::Figure(figure) => figure.scale() == Scale::Chance,
         Gauge::Condition(_) => true,
     };
-    if is_chance
-        && [band.low, band.high]
-            .iter()
-            .any(|bound| bound.is_finite() && !(0.0..=1.0).contains(bound))
-    {
+    let is_no_chance = |bound: f64| bound.is_finite() && !(0.0..=1.0).contains(&bound);
+    if is_chance && (is_no_chance(band.low) || is_no_chance(band.high)) {
         return Err(wrong("is a chance: write its bounds as 3% or 0.03"));
     }
     Ok(gauge)
@@ -155,17 +155,16 @@ fn parts(figure: &Figure) -> Vec<(View, f64)> {
         Some(("total", _)) => vec![(View::Attacker, 1.0), (View::Defender, 1.0)],
         Some(("winner", _)) => vec![(View::Reader(Column::Winner), 1.0)],
         Some(("loser", _)) => vec![(View::Reader(Column::Loser), 1.0)],
-        Some((side, what)) if what != "score" => Side::named(side)
-            .map(|side| (View::inflicted_by(side.enemy()), 1.0))
-            .into_iter()
-            .collect(),
+        Some((_, "score")) => Vec::new(),
+        Some(("attacker", _)) => vec![(View::Defender, 1.0)],
+        Some(("defender", _)) => vec![(View::Attacker, 1.0)],
         _ => Vec::new(),
     }
 }
 
 /// The profile of each scenario, and of all of them together.
 pub struct Profiles<'a> {
-    table: &'a Table,
+    pub table: &'a Table,
     each: Vec<Profile>,
     all: Profile,
 }
@@ -181,32 +180,34 @@ impl<'a> Profiles<'a> {
     pub fn rows(&self, column: Column, counts: impl Fn(usize) -> bool) -> Option<Formula> {
         let mut formula = Formula::default();
         let worth = |_, row| f64::from(counts(row));
-        self.all
-            .weigh(&mut formula, self.table, View::Reader(column), worth)
-            .then_some(formula)
+        let view = View::Reader(column);
+        self.all.weigh(&mut formula, self.table, view, worth)?;
+        Some(formula)
     }
 
     pub fn targets(&self, goals: &Goals) -> Result<Vec<Target>> {
-        let targets = goals.targets.iter().map(|(column, shares)| {
-            let rows = shares
-                .iter()
-                .enumerate()
-                .map(|(row, &share)| Some((self.rows(*column, |r| r == row)?, share)));
-            let rows = rows
-                .collect::<Option<_>>()
-                .ok_or_else(|| no_winner("target"))?;
-            Ok(Target {
-                column: *column,
-                rows,
-            })
-        });
-        targets.collect()
+        let mut targets = Vec::new();
+        for &(column, ref shares) in &goals.targets {
+            let mut rows = Vec::new();
+            for (row, &share) in shares.iter().enumerate() {
+                let formula = self.rows(column, |own| own == row);
+                rows.push((formula.ok_or_else(|| no_winner("target"))?, share));
+            }
+            targets.push(Target { column, rows });
+        }
+        Ok(targets)
     }
 
-    pub fn wishes(&self, checked: &Checked) -> Result<Vec<Wish>> {
-        let wishes = checked.0.iter().map(|(band, scenario, gauge)| {
+    pub fn goals(&self, checked: &[Checked]) -> Result<Vec<Goal>> {
+        let mut goals = Vec::new();
+        for Checked {
+            band,
+            scenario,
+            gauge,
+        } in checked
+        {
             let profile = scenario.map_or(&self.all, |at| &self.each[at]);
-            let (views, label, scale) = match gauge {
+            let (views, mut label, scale) = match gauge {
                 Gauge::Condition(name) => (
                     vec![(View::Attacker, 1.0), (View::Defender, 1.0)],
                     format!("{name} (both sides' chances added)"),
@@ -217,97 +218,56 @@ impl<'a> Profiles<'a> {
             let mut formula = Formula::default();
             for (view, sign) in views {
                 let worth = |column, row| sign * self.worth(gauge, column, row);
-                profile
-                    .weigh(&mut formula, self.table, view, worth)
-                    .then_some(())
-                    .ok_or_else(|| no_winner("goal"))?;
+                let weighed = profile.weigh(&mut formula, self.table, view, worth);
+                weighed.ok_or_else(|| no_winner("goal"))?;
             }
-            let place = band
-                .scenario
-                .as_ref()
-                .map_or(String::new(), |name| format!(" in \"{name}\""));
-            let text = format!(
-                "{}{place}: {}",
-                capital(&label),
-                bounds(band.low, band.high, scale)
-            );
-            Ok(Wish {
-                text,
-                scale,
-                formula,
-                low: band.low,
-                high: band.high,
-            })
-        });
-        wishes.collect()
+            label.extend(band.scenario.iter().map(|name| format!(" in \"{name}\"")));
+            goals.push(Goal::new(&label, scale, formula, band.low, band.high));
+        }
+        Ok(goals)
     }
 
     /// With no goal: that each of the loser's rows is at least not rare.
-    pub fn lively_loser(&self, rare: f64) -> Vec<Wish> {
-        let wishes = (1..=self.table.thresholds(Column::Loser).len()).filter_map(|row| {
+    pub fn lively_loser(&self, rare: f64) -> Vec<Goal> {
+        let goals = (1..=self.table.thresholds(Column::Loser).len()).filter_map(|row| {
             let formula = self.rows(Column::Loser, |reached| reached >= row)?;
-            let text = format!(
-                "The loser's row {row}: {}",
-                bounds(rare, f64::INFINITY, Scale::Chance)
-            );
-            Some(Wish {
-                text,
-                scale: Scale::Chance,
+            let label = format!("The loser's row {row}");
+            Some(Goal::new(
+                &label,
+                Scale::Chance,
                 formula,
-                low: rare,
-                high: f64::INFINITY,
-            })
+                rare,
+                f64::INFINITY,
+            ))
         });
-        wishes.collect()
+        goals.collect()
     }
 
     /// What inflicting a row adds to a gauge.
     fn worth(&self, gauge: &Gauge, column: Column, row: usize) -> f64 {
         let ladder = self.table.ladder(column);
         let suffers = |name: &str| {
-            f64::from(
-                ladder
-                    .conditions()
-                    .any(|(own, first)| own == name && row >= first),
-            )
+            let mut conditions = ladder.conditions();
+            f64::from(conditions.any(|(own, first)| own == name && row >= first))
         };
         let figure = match gauge {
             Gauge::Condition(name) => return suffers(name),
             Gauge::Figure(figure) => figure,
         };
-        let number = if figure.measure.name.ends_with("losses") {
-            ladder.losses(row)
-        } else {
-            row as i32
+        let number = match figure.measure.shape {
+            Shape::Row => row as i32,
+            _ => ladder.losses(row),
         };
         match &figure.test {
             Test::Mean => number.into(),
             Test::AtLeast(least) => f64::from(number >= *least),
-            Test::Is(outcome) => outcome
-                .number()
-                .map_or_else(|| suffers(&outcome.to_string()), |n| f64::from(n == number)),
+            Test::Is(Outcome::Number(own)) => f64::from(number == *own),
+            Test::Is(Outcome::Name(name)) => suffers(name),
         }
     }
 }
 
 fn no_winner(setting: &str) -> Error {
-    Error::setting(
-        setting,
-        "none of its fights is a melee with a winner: change the fights or `combat`",
-    )
-}
-
-fn bounds(low: f64, high: f64, scale: Scale) -> String {
-    let shown = |bound: f64| {
-        if scale == Scale::Chance {
-            percent(bound)
-        } else {
-            bound.to_string()
-        }
-    };
-    match (low.is_finite(), high.is_finite()) {
-        (true, true) => format!("{} to {}", shown(low), shown(high)),
-        (true, false) => format!("at least {}", shown(low)),
-        (false, _) => format!("at most {}", shown(high)),
-    }
+    let problem = "none of its fights is a melee with a winner: change the fights or `combat`";
+    Error::setting(setting, problem)
 }
