@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::mechanics::{Matchup, Mechanic, Rulebook};
+use crate::mechanics::{Mechanic, Reading, Rulebook};
 
 /// Property tests try the same cases on every run. `PROPTEST_CASES` asks for more, to fuzz.
 pub fn seeded(cases: u32) -> Config {
@@ -16,8 +16,8 @@ pub fn seeded(cases: u32) -> Config {
     }
 }
 
-/// The matchup of `attacker=3;ties=defender`.
-pub fn matchup(mechanic: Mechanic, fight: bool, settings: &str) -> Matchup {
+/// The rules of `attacker=3;ties=defender`.
+pub fn rules(mechanic: Mechanic, fight: bool, settings: &str) -> Reading {
     let (game, mut rulebook) = (mechanic.game(fight), Rulebook::default());
     let mut cell = game.defaults();
     for (name, text) in settings.split(';').filter_map(|pair| pair.split_once('=')) {
@@ -25,7 +25,7 @@ pub fn matchup(mechanic: Mechanic, fight: bool, settings: &str) -> Matchup {
         cell.set(setting, rulebook.read(setting, text).unwrap().remove(0));
     }
     (game.adjust)(&mut cell);
-    (game.split)(&cell, &rulebook).unwrap().0
+    (game.split)(&cell, &rulebook).unwrap()
 }
 
 /// Up to three groups, each of so many dice of up to so many sides.

@@ -223,7 +223,7 @@ fn lines(each: &[Variant], plans: &[Vec<Plan>]) -> Vec<Line> {
 /// What a row does, in each table that is compared.
 fn effect(grids: &[&Grid], row: usize) -> String {
     let labels = grids.iter().filter_map(|grid| {
-        let (_, reading) = grid.split(&grid.cell(0)).ok()?;
+        let reading = grid.split(&grid.cell(0)).ok()?;
         let ladder = reading.scoring()?.ladder();
         (row <= ladder.top()).then(|| shorten(&ladder.label(row), 30))
     });

@@ -6,6 +6,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::engine::Watch;
 
+/// The steps of a bar: so many that the smallest share still moves it.
+const WHOLE: u64 = 1 << 50;
+
 #[derive(Clone, Default)]
 pub struct Progress(Option<ProgressBar>);
 
@@ -13,8 +16,8 @@ impl Progress {
     pub fn new(trials: Option<u64>, shown: bool) -> Self {
         Self(shown.then(|| {
             let (bar, template) = match trials {
-                Some(trials) => (
-                    ProgressBar::new(trials),
+                Some(_) => (
+                    ProgressBar::new(WHOLE),
                     "{bar:30} {percent:>3}%  {eta} left  {wide_msg}",
                 ),
                 None => (
@@ -49,7 +52,8 @@ impl Progress {
 }
 
 impl Watch for Progress {
-    fn advance(&self, trials: u64) {
-        self.0.iter().for_each(|bar| bar.inc(trials));
+    fn advance(&self, share: f64) {
+        let steps = (share * WHOLE as f64) as u64;
+        self.0.iter().for_each(|bar| bar.inc(steps));
     }
 }

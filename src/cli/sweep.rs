@@ -45,7 +45,7 @@ pub fn write<T: Send>(
     folder.write(within.join(MATRIX), &Matrix::new(&digest).csv())?;
 
     let charts = chart::of_sweep(&digest);
-    let threads = plan.options.crew()?;
+    let threads = plan.options.thread_pool()?;
     threads.run(|| folder.write_charts(&sweep.name, &charts))?;
     Ok((digest, charts))
 }

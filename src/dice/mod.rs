@@ -6,5 +6,5 @@ mod pool;
 mod side;
 
 pub use force::{Force, MOST_DICE, MOST_MODIFIER};
-pub use pool::{Die, Pool};
+pub use pool::{Die, Group, Pool};
 pub(crate) use side::Side;

@@ -31,6 +31,10 @@ impl Die {
         (1..=self.sides).map(move |face| self.score(face, clamp))
     }
 
+    pub fn faces_reaching(self, score: i8, clamp: bool) -> u8 {
+        self.scores(clamp).filter(|&own| own >= score).count() as u8
+    }
+
     pub fn chance_of(self, score: i8, clamp: bool) -> f64 {
         self.scores(clamp).filter(|&s| s == score).count() as f64 / f64::from(self.sides)
     }
@@ -45,28 +49,63 @@ impl fmt::Display for Die {
     }
 }
 
-/// A side's dice in groups of one kind, best first. Forces that roll alike have equal pools.
+/// Dice that are alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Group {
+    pub die: Die,
+    pub count: usize,
+}
+
+/// A side's dice in groups, best first. Forces that roll alike have equal pools.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Pool(Vec<(Die, usize)>);
+pub struct Pool(Vec<Group>);
 
 impl Pool {
-    pub fn new(groups: impl IntoIterator<Item = (Die, usize)>) -> Self {
-        let mut groups: Vec<_> = groups.into_iter().filter(|group| group.1 > 0).collect();
-        groups.sort_by_key(|group| std::cmp::Reverse(group.0));
-        groups.dedup_by(|next, kept| {
-            let alike = next.0 == kept.0;
-            kept.1 += if alike { next.1 } else { 0 };
-            alike
-        });
+    pub fn new(dice: impl IntoIterator<Item = (Die, usize)>) -> Self {
+        let mut groups: Vec<Group> = Vec::new();
+        for (die, count) in dice.into_iter().filter(|&(_, count)| count > 0) {
+            match groups.binary_search_by(|group| die.cmp(&group.die)) {
+                Ok(at) => groups[at].count += count,
+                Err(at) => groups.insert(at, Group { die, count }),
+            }
+        }
         Self(groups)
     }
 
-    pub fn groups(&self) -> &[(Die, usize)] {
+    pub fn of_d6(count: usize) -> Self {
+        Self::new([(Die::D6, count)])
+    }
+
+    /// The smallest pool that holds each of some pools with the same kinds of dice.
+    pub fn covering<'a>(mut pools: impl Iterator<Item = &'a Self>) -> Self {
+        let mut largest = pools.next().cloned().unwrap_or_default();
+        for pool in pools {
+            for (most, group) in largest.0.iter_mut().zip(&pool.0) {
+                most.count = most.count.max(group.count);
+            }
+        }
+        largest
+    }
+
+    /// Whether it holds another pool with the same kinds of dice.
+    pub fn covers(&self, other: &Self) -> bool {
+        self.0
+            .iter()
+            .zip(&other.0)
+            .all(|(own, other)| own.count >= other.count)
+    }
+
+    /// One die of each kind.
+    pub fn kinds(&self) -> Self {
+        Self::new(self.0.iter().map(|group| (group.die, 1)))
+    }
+
+    pub fn groups(&self) -> &[Group] {
         &self.0
     }
 
     pub fn len(&self) -> usize {
-        self.0.iter().map(|group| group.1).sum()
+        self.0.iter().map(|group| group.count).sum()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -77,17 +116,17 @@ impl Pool {
     pub fn dice(&self) -> impl Iterator<Item = Die> {
         self.0
             .iter()
-            .flat_map(|&(die, count)| std::iter::repeat_n(die, count))
+            .flat_map(|group| std::iter::repeat_n(group.die, group.count))
     }
 
     /// The dice of these ranks, where 0 is the best.
     pub fn ranks(&self, ranks: Range<usize>) -> Self {
         let mut end = 0;
-        Self::new(self.0.iter().map(|&(die, count)| {
+        Self::new(self.0.iter().map(|group| {
             let start = end;
-            end += count;
+            end += group.count;
             (
-                die,
+                group.die,
                 end.min(ranks.end).saturating_sub(start.max(ranks.start)),
             )
         }))
@@ -97,25 +136,17 @@ impl Pool {
     pub fn highest_sum(&self) -> usize {
         self.0
             .iter()
-            .map(|&(die, count)| die.score(die.sides, true) as usize * count)
+            .map(|Group { die, count }| die.score(die.sides, true) as usize * count)
             .sum()
     }
 
     /// Every score that a die of either pool can show, highest first.
     pub fn scores(pools: &[Self; 2], clamp: bool) -> Vec<i8> {
         let groups = pools.iter().flat_map(Self::groups);
-        let mut scores: Vec<i8> = groups.flat_map(|group| group.0.scores(clamp)).collect();
+        let mut scores: Vec<i8> = groups.flat_map(|group| group.die.scores(clamp)).collect();
         scores.sort_unstable_by(|a, b| b.cmp(a));
         scores.dedup();
         scores
-    }
-
-    /// Appends the numbers that identify this pool to a random stream's key.
-    pub fn key(&self, key: &mut Vec<i32>) {
-        key.push(self.0.len() as i32);
-        for &(die, count) in &self.0 {
-            key.extend([count as i32, die.sides.into(), die.modifier.into()]);
-        }
     }
 }
 

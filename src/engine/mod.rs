@@ -1,78 +1,73 @@
-//! The two engines, each of which turns matchups into tallies.
+//! The two engines, each of which turns matchups into tallies. They know no game.
 
-mod contest;
+mod cache;
 pub mod exact;
+mod key;
+mod matchup;
 mod options;
 pub mod simulate;
-#[cfg(test)]
-mod tests;
+mod task;
 
-pub use contest::stalled_phases;
+pub use cache::{Cache, Source};
+pub use key::Key;
+pub use matchup::{Matchup, OneRound, Outline};
 pub use options::{Engine, Options};
 use rayon::prelude::*;
+pub use task::{Task, Watch};
 
-use crate::error::{Error, Result};
-use crate::mechanics::Matchup;
+use crate::error::Result;
 use crate::odds::Tally;
 
 /// Under `auto`, the seconds that a matchup's exact odds may be expected to take.
 const CHEAP: f64 = 0.25;
 
-/// Follows a long piece of work, and may call it off.
-pub trait Watch: Sync {
-    /// So many more trials are done. Exact odds count as the trials that they replace.
-    fn advance(&self, _trials: u64) {}
-
-    fn stopped(&self) -> bool {
-        false
-    }
-}
-
-/// Nobody is watching.
-impl Watch for () {}
-
 /// Whether a matchup goes to the exact engine. This never depends on the grid around it.
-pub fn is_exact(matchup: &Matchup, options: &Options) -> bool {
+pub fn is_exact(matchup: &dyn Matchup, options: &Options) -> bool {
     match options.engine {
         Some(Engine::Exact) => true,
-        Some(Engine::Auto) => exact::cost(matchup).is_under(CHEAP),
-        _ => false,
+        Some(Engine::Auto) => exact::is_cheap(matchup, CHEAP),
+        Some(Engine::Simulate) | None => false,
     }
 }
 
-/// The tally of each matchup, in order.
-pub fn tallies(matchups: &[&Matchup], options: &Options, watch: &dyn Watch) -> Result<Vec<Tally>> {
-    let chosen: Vec<bool> = matchups
-        .iter()
-        .map(|matchup| is_exact(matchup, options))
-        .collect();
-    let those = |exact| -> Vec<&Matchup> {
-        matchups
-            .iter()
-            .zip(&chosen)
-            .filter(|(_, is)| **is == exact)
-            .map(|(m, _)| *m)
-            .collect()
-    };
-    let mut worked_out = exact::tallies(&those(true))?.into_iter();
-    watch.advance(options.trials.saturating_mul(worked_out.len() as u64));
-    let roll = |matchup| simulate::tally(matchup, options, watch);
-    let mut rolled = those(false)
-        .into_par_iter()
-        .map(roll)
-        .collect::<Vec<_>>()
-        .into_iter();
-    if watch.stopped() {
-        return Err(Error::Stopped);
+/// Matchups, sorted by the engine that is to have them.
+pub struct Workload<'a> {
+    pub exact: Vec<&'a dyn Matchup>,
+    pub simulated: Vec<&'a dyn Matchup>,
+}
+
+impl Workload<'_> {
+    pub fn cost(&self, trials: u64) -> exact::Cost {
+        let mut cost = exact::cost(&self.exact);
+        cost.seconds += self.seconds_rolling(trials);
+        cost
     }
-    Ok(chosen
-        .iter()
-        .filter_map(|&exact| {
-            if exact {
-                worked_out.next()
-            } else {
-                rolled.next()
-            }
-        })
-        .collect())
+
+    fn seconds_rolling(&self, trials: u64) -> f64 {
+        self.simulated
+            .iter()
+            .map(|matchup| simulate::seconds(*matchup, trials))
+            .sum()
+    }
+
+    /// The tallies of the exact matchups, and then of the simulated ones.
+    pub fn tallies(
+        &self,
+        options: &Options,
+        cache: Option<&Cache>,
+        task: Task,
+    ) -> Result<Vec<Tally>> {
+        if self.simulated.is_empty() {
+            return exact::tallies(&self.exact, cache, task);
+        }
+        let whole = self.cost(options.trials).seconds;
+        let exact_share = 1.0 - self.seconds_rolling(options.trials) / whole;
+        let mut tallies = exact::tallies(&self.exact, cache, task.part(exact_share))?;
+        let rolled = self.simulated.par_iter().map(|&matchup| {
+            let share = simulate::seconds(matchup, options.trials) / whole;
+            simulate::tally(matchup, options, task.part(share))
+        });
+        tallies.extend(rolled.collect::<Result<Vec<_>>>()?);
+        Ok(tallies)
+    }
 }

@@ -151,22 +151,24 @@ impl Options {
     }
 
     /// The threads asked for, if they are not the ones that the caller is already on.
-    pub(crate) fn crew(&self) -> Result<Crew> {
+    pub(crate) fn thread_pool(&self) -> Result<Threads> {
         self.check()?;
         let pool = self
             .threads
             .map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
-        pool.transpose().map(Crew).map_err(|error| Error::System {
-            action: "start that many threads".into(),
-            source: std::io::Error::other(error),
-        })
+        pool.transpose()
+            .map(Threads)
+            .map_err(|error| Error::System {
+                action: "start that many threads".into(),
+                source: std::io::Error::other(error),
+            })
     }
 }
 
 /// The threads that do a piece of work.
-pub struct Crew(Option<rayon::ThreadPool>);
+pub struct Threads(Option<rayon::ThreadPool>);
 
-impl Crew {
+impl Threads {
     pub fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         match &self.0 {
             Some(pool) => pool.install(work),

@@ -3,51 +3,19 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Matchup, Measure, Reading, Rulebook, cancel_sum, edna, scrud};
+use super::{Measure, Mechanic, Reading, Rulebook};
 use crate::error::{Error, Result};
 use crate::settings::{Cell, Setting};
 use crate::words::{fold, list, position};
 
-/// A set of rules for resolving a battle.
-///
-/// ```
-/// use battleodds::Mechanic;
-///
-/// assert_eq!("cancel-sum".parse::<Mechanic>()?, Mechanic::CancelSum);
-/// assert_eq!(Mechanic::Scrud.to_string(), "scrud");
-/// # Ok::<(), battleodds::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Mechanic {
-    /// Tim Price's SCRUD: line the dice up, and the lower of each pair suffers a defeat.
-    Scrud,
-    /// Matching dice cancel, and what is left is read on a results table.
-    CancelSum,
-    /// Graham Hockley's morale track, in Mark Hannan's 2d6 form.
-    Edna,
-}
-
 impl Mechanic {
-    pub(crate) const ALL: [Self; 3] = [Self::Scrud, Self::CancelSum, Self::Edna];
-    pub(crate) const NAMES: [&str; 3] = ["scrud", "cancel-sum", "edna"];
-
     /// One round of it, or fights to the finish.
     pub(crate) fn game(self, fight: bool) -> &'static Game {
-        &[&scrud::GAMES, &cancel_sum::GAMES, &edna::GAMES][self as usize][usize::from(fight)]
-    }
-
-    /// What its `odds` are the odds of.
-    fn round(self) -> &'static str {
-        if self == Self::Edna {
-            "a run of tests"
-        } else {
-            "one round"
-        }
+        &Self::GAMES[self as usize][usize::from(fight)]
     }
 
     pub(crate) fn title(self) -> &'static str {
-        ["SCRUD", "Cancel-and-sum", "EDNA"][self as usize]
+        self.game(false).name
     }
 }
 
@@ -73,6 +41,9 @@ impl FromStr for Mechanic {
 pub struct Game {
     pub mechanic: Mechanic,
     pub fight: bool,
+    /// The mechanic's name for people, and what these are the odds of: `SCRUD`, `one round`.
+    pub name: &'static str,
+    pub span: &'static str,
     /// Every setting of the mechanic, whether or not it applies here.
     pub declared: &'static [&'static Setting],
     /// In the order in which a [`Reading`] gives them.
@@ -83,7 +54,7 @@ pub struct Game {
     pub by: &'static str,
     /// Fills in a default that depends on another setting.
     pub adjust: fn(&mut Cell),
-    pub split: fn(&Cell, &Rulebook) -> Result<(Matchup, Reading)>,
+    pub split: fn(&Cell, &Rulebook) -> Result<Reading>,
     pub idle: &'static [Idle],
 }
 
@@ -192,7 +163,6 @@ impl Game {
 
     /// `SCRUD, one round`.
     pub fn title(&self) -> String {
-        let length = [self.mechanic.round(), "fought to the finish"][usize::from(self.fight)];
-        format!("{}, {length}", self.mechanic.title())
+        format!("{}, {}", self.name, self.span)
     }
 }

@@ -1,8 +1,7 @@
 //! One battle, told step by step.
 
-use super::Ending;
 use crate::dice::{Die, Side};
-use crate::odds::Tally;
+use crate::odds::{Ending, Tally};
 use crate::words::{capital, count, joined};
 
 /// What became of a die.
@@ -57,13 +56,15 @@ impl Story {
             Ending::AttackerWins => format!("after {length} the attacker holds the field."),
             Ending::DefenderWins => format!("after {length} the defender holds the field."),
             Ending::Draw => format!("after {length} both sides quit the field: a draw."),
-            Ending::Broken => format!("after {} the unit is broken.", count(rounds, "test")),
             Ending::Stalemate => {
                 format!("the fight is undecided, and nothing can change: {stuck}.")
             }
             Ending::OutOfRounds => format!("night falls after {length}, with the fight undecided."),
         });
-        self.count_round(losses);
-        self.tally.endings = [(ending.after(rounds), 1.0)].into_iter().collect();
+        self.count_fight(ending, rounds, losses);
+    }
+
+    pub fn count_fight(&mut self, ending: Ending, rounds: usize, losses: [u16; 2]) {
+        self.tally = Tally::of_fights([(ending, losses, 1.0)], [(ending, rounds, 1.0)], false);
     }
 }

@@ -6,4 +6,4 @@ mod tally;
 
 pub use distribution::{Distribution, Histogram, Outcome};
 pub use estimate::{Estimate, Scale, Z_95, percent};
-pub use tally::{Joint, Tally, VANISHING, product};
+pub use tally::{Ending, Joint, Tally, VANISHING, product};

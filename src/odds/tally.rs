@@ -1,5 +1,7 @@
 //! What an engine hands back.
 
+use std::sync::Arc;
+
 use super::{Distribution, Histogram};
 use crate::dice::Side;
 
@@ -19,7 +21,7 @@ pub fn product(a: f64, b: f64) -> f64 {
 /// The joint distribution of two small numbers: only the pairs that occur, in order. A weight is
 /// a chance or a count of battles, which an `f64` holds exactly up to the limit on trials.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Joint(Vec<([u16; 2], f64)>);
+pub struct Joint(Arc<[([u16; 2], f64)]>);
 
 impl Joint {
     pub fn iter(&self) -> impl Iterator<Item = ([u16; 2], f64)> {
@@ -28,6 +30,19 @@ impl Joint {
 
     pub fn len(&self) -> usize {
         self.0.len()
+    }
+
+    /// One side's number by itself.
+    pub fn marginal(&self, side: Side, exact: bool) -> Distribution {
+        let mut numbers = Histogram::default();
+        for (pair, weight) in self.iter() {
+            numbers.add(pair[side].into(), weight);
+        }
+        numbers.finish(exact)
+    }
+
+    fn plus(&self, other: &Self) -> Self {
+        self.iter().chain(other.iter()).collect()
     }
 
     pub fn total(&self) -> f64 {
@@ -44,17 +59,55 @@ impl FromIterator<([u16; 2], f64)> for Joint {
             kept.1 += if same { next.1 } else { 0.0 };
             same
         });
-        entries.shrink_to_fit();
-        Self(entries)
+        Self(entries.into())
+    }
+}
+
+/// How a fight ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ending {
+    DefenderWins,
+    AttackerWins,
+    Draw,
+    /// Nothing can change any more.
+    Stalemate,
+    OutOfRounds,
+}
+
+impl Ending {
+    pub const ALL: [Self; 5] = [
+        Self::DefenderWins,
+        Self::AttackerWins,
+        Self::Draw,
+        Self::Stalemate,
+        Self::OutOfRounds,
+    ];
+
+    /// The ending, if a side quits.
+    #[inline(always)]
+    pub fn of([attacker_quits, defender_quits]: [bool; 2]) -> Option<Self> {
+        let endings = [
+            None,
+            Some(Self::DefenderWins),
+            Some(Self::AttackerWins),
+            Some(Self::Draw),
+        ];
+        endings[usize::from(attacker_quits) + 2 * usize::from(defender_quits)]
+    }
+
+    pub fn is_decided(self) -> bool {
+        self < Self::Stalemate
     }
 }
 
 /// Everything that the dice of one matchup did. Both engines give the same kind.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tally {
-    /// The two sides' defeats or sums in one round, or their losses in a fight.
+    /// The two sides' numbers in one round, or their losses in a fight.
     pub sides: Joint,
-    /// How fights ended, and in which round. Empty for one round.
+    /// The same losses, under each [`Ending`].
+    pub by_ending: [Joint; Ending::ALL.len()],
+    /// Each ending, and the round in which it came.
     pub endings: Joint,
     /// Whether the weights are chances rather than counts.
     pub exact: bool,
@@ -64,28 +117,72 @@ impl Tally {
     pub fn of_round(sides: Joint, exact: bool) -> Self {
         Self {
             sides,
-            endings: Joint::default(),
+            exact,
+            ..Self::default()
+        }
+    }
+
+    /// From the weight of each ending with its losses, and with its round.
+    pub fn of_fights(
+        losses: impl IntoIterator<Item = (Ending, [u16; 2], f64)>,
+        lengths: impl IntoIterator<Item = (Ending, usize, f64)>,
+        exact: bool,
+    ) -> Self {
+        let mut by_ending = Ending::ALL.map(|_| Vec::new());
+        for (ending, losses, weight) in losses {
+            by_ending[ending as usize].push((losses, weight));
+        }
+        let endings = lengths.into_iter().map(|(ending, round, weight)| {
+            // The simulator notices a stalemate late, so all that is kept is whether dice were rolled.
+            let round = if ending == Ending::Stalemate {
+                round.min(1)
+            } else {
+                round
+            };
+            ([ending as u16, round as u16], weight)
+        });
+        Self {
+            sides: by_ending.iter().flatten().copied().collect(),
+            by_ending: by_ending.map(Joint::from_iter),
+            endings: endings.collect(),
             exact,
         }
     }
 
+    /// The counts of two simulations together.
+    pub fn plus(&self, other: &Self) -> Self {
+        Self {
+            sides: self.sides.plus(&other.sides),
+            by_ending: std::array::from_fn(|at| self.by_ending[at].plus(&other.by_ending[at])),
+            endings: self.endings.plus(&other.endings),
+            exact: false,
+        }
+    }
+
+    /// Each ending, its round and its weight.
+    pub fn lengths(&self) -> impl Iterator<Item = (Ending, u16, f64)> {
+        self.endings
+            .iter()
+            .map(|([at, round], weight)| (Ending::ALL[usize::from(at)], round, weight))
+    }
+
     /// The battles really rolled: a fight that is stalled from the start rolls nothing.
     pub fn battles(&self) -> u64 {
-        let unrolled = self.endings.iter().filter(|([_, round], _)| *round == 0);
-        let rolled = self.sides.total() - unrolled.map(|entry| entry.1).sum::<f64>();
-        if self.exact { 0 } else { rolled as u64 }
+        let is_rolled = !self.exact && self.lengths().all(|(_, round, _)| round > 0);
+        if is_rolled {
+            self.sides.total() as u64
+        } else {
+            0
+        }
     }
 
     /// One side's number by itself.
     pub fn marginal(&self, side: Side) -> Distribution {
-        let mut numbers = Histogram::default();
-        self.sides
-            .iter()
-            .for_each(|(pair, weight)| numbers.add(pair[side].into(), weight));
-        numbers.finish(self.exact)
+        self.sides.marginal(side, self.exact)
     }
 
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + (self.sides.len() + self.endings.len()) * size_of::<([u16; 2], f64)>()
+        let joints = self.by_ending.iter().chain([&self.sides, &self.endings]);
+        size_of::<Self>() + joints.map(|joint| size_of_val(&*joint.0)).sum::<usize>()
     }
 }

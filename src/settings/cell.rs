@@ -71,6 +71,11 @@ impl Cell {
             .expect("the setting is declared as a number")
     }
 
+    /// A number that is declared never to be negative.
+    pub fn count(&self, setting: &Setting) -> usize {
+        self.number(setting) as usize
+    }
+
     pub fn limit(&self, setting: &Setting) -> Option<usize> {
         self.get(setting).number().map(|limit| limit as usize)
     }

@@ -1,9 +1,8 @@
 //! How well the simulator agrees with the exact engine.
 
 use super::{Answer, Grid, Odds};
-use crate::engine::{Options, exact, simulate};
+use crate::engine::{Matchup, Options, Task, exact, simulate};
 use crate::error::Result;
-use crate::mechanics::Matchup;
 use crate::odds::Outcome;
 
 /// The seconds that one matchup's exact odds may cost a run that did not ask for them.
@@ -11,23 +10,21 @@ const CHEAP: f64 = 0.05;
 /// An interval is a 95% one only for what is expected at least this often, and missed as often.
 const LEAST_EXPECTED: f64 = 10.0;
 
-/// Those of a chunk's matchups to check: the cheap ones, thinned out until checking them takes
+/// The places of the matchups to check: the cheap ones, thinned out until checking them takes
 /// about as long as rolling them did.
-pub(super) fn worth_checking(
-    mut matchups: Vec<(usize, &Matchup)>,
-    trials: u64,
-) -> Vec<(usize, &Matchup)> {
+pub(super) fn worth_checking(matchups: &[&dyn Matchup], trials: u64) -> Vec<usize> {
     let rolling: f64 = matchups
         .iter()
-        .map(|(_, matchup)| simulate::seconds(matchup, trials))
+        .map(|&matchup| simulate::seconds(matchup, trials))
         .sum();
-    matchups.retain(|(_, matchup)| exact::cost(matchup).is_under(CHEAP));
+    let mut places: Vec<usize> = (0..matchups.len()).collect();
+    places.retain(|&at| exact::is_cheap(matchups[at], CHEAP));
     loop {
-        let chosen: Vec<&Matchup> = matchups.iter().map(|(_, matchup)| *matchup).collect();
-        if exact::joint_cost(&chosen).seconds <= 2.0 + rolling {
-            return matchups;
+        let chosen: Vec<&dyn Matchup> = places.iter().map(|&at| matchups[at]).collect();
+        if exact::cost(&chosen).seconds <= 2.0 + rolling {
+            return places;
         }
-        matchups = matchups.into_iter().step_by(2).collect();
+        places = places.into_iter().step_by(2).collect();
     }
 }
 
@@ -89,12 +86,13 @@ impl Convergence {
 
     /// `None` if the battle's exact odds are not cheap, or nothing in it is uncertain.
     pub fn measure(battle: &Grid, options: &Options) -> Result<Option<Self>> {
-        let (matchup, reading) = battle.split(&battle.cell(0))?;
-        if !exact::cost(&matchup).is_under(CHEAP) {
+        let reading = battle.split(&battle.cell(0))?;
+        let matchup = reading.matchup();
+        if !exact::is_cheap(matchup, CHEAP) {
             return Ok(None);
         }
         let truth = reading
-            .read(&exact::tallies(&[&matchup])?[0])
+            .read(&exact::tallies(&[matchup], None, Task::UNWATCHED)?[0])
             .swap_remove(0);
         let uncertain = truth
             .outcomes()
@@ -103,9 +101,9 @@ impl Convergence {
         else {
             return Ok(None);
         };
-        let affordable = |&trials: &u64| simulate::seconds(&matchup, trials * Self::SEEDS) < 1.0;
+        let affordable = |&trials: &u64| simulate::seconds(matchup, trials * Self::SEEDS) < 1.0;
         let ladder = (2..=6).map(|power| 10_u64.pow(power));
-        let (crew, mut battles, mut errors) = (options.crew()?, 0, Vec::new());
+        let (threads, mut battles, mut errors) = (options.thread_pool()?, 0, Vec::new());
         for trials in ladder
             .filter(|&trials| trials <= options.trials.max(10_000))
             .filter(affordable)
@@ -114,11 +112,11 @@ impl Convergence {
                 // Another seed for each number of trials, or the longer runs would repeat the shorter.
                 let seed = options.seed.wrapping_add(trials + seed);
                 let options = options.clone().trials(trials).seed(seed);
-                let tally = crew.run(|| simulate::tally(&matchup, &options, &()));
+                let tally = threads.run(|| simulate::tally(matchup, &options, Task::UNWATCHED))?;
                 battles += tally.battles();
-                (reading.read(&tally)[0].chance(outcome.clone()).value() - chance).abs()
+                Ok((reading.read(&tally)[0].chance(outcome.clone()).value() - chance).abs())
             };
-            errors.push((trials, (0..Self::SEEDS).map(error).collect()));
+            errors.push((trials, (0..Self::SEEDS).map(error).collect::<Result<_>>()?));
         }
         let measured = errors.len() > 1;
         Ok(measured.then(|| Self {

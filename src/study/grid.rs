@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Battle, Odds, Plan, Runner};
 use crate::engine::Options;
 use crate::error::{Error, Result};
-use crate::mechanics::{Game, Matchup, Mechanic, Reading, Rulebook, Terrain};
+use crate::mechanics::{Game, Mechanic, Reading, Rulebook, Terrain};
 use crate::settings::{Cell, Kind, Setting, Value};
 use crate::table::Table;
 use crate::words::{joined, shorten, thousands};
@@ -250,7 +250,7 @@ impl Grid {
         cell
     }
 
-    pub(crate) fn split(&self, cell: &Cell) -> Result<(Matchup, Reading)> {
+    pub(crate) fn split(&self, cell: &Cell) -> Result<Reading> {
         (self.game.split)(cell, &self.rulebook)
     }
 

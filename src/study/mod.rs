@@ -2,7 +2,7 @@
 
 mod agreement;
 mod battle;
-mod cache;
+mod chunk;
 mod digest;
 mod fights;
 mod figure;
@@ -13,9 +13,9 @@ mod odds;
 mod plan;
 mod roll;
 
+pub use crate::engine::Cache;
 pub use agreement::{Agreement, Convergence};
 pub use battle::Battle;
-pub use cache::Cache;
 pub use digest::{Digest, spread};
 pub use fights::{Fights, Scenario};
 pub use figure::{Figure, Test};

@@ -1,29 +1,27 @@
 //! Checks a whole grid, and then works through it in bounded chunks.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
-use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Cache, Grid, Odds, agreement};
+use super::chunk::{Chunk, Split};
+use super::{Grid, Odds};
 use crate::engine::exact::{self, Cost};
-use crate::engine::{self, Engine, Options, Watch, simulate};
-use crate::error::{Error, Result};
-use crate::mechanics::{Matchup, Reading};
+use crate::engine::{Cache, Engine, Options, Task, Watch};
+use crate::error::Result;
+use crate::mechanics::{Idle, Reading};
 use crate::odds::{Distribution, Tally};
 use crate::settings::{Cell, Kind, Setting};
 use crate::words::list;
 
-const CHUNK_CELLS: usize = 4096;
-/// Entries in a chunk's tallies, of 16 bytes each.
-const CHUNK_ENTRIES: usize = 4 << 20;
+/// The seconds of work after which cells are handed on, so that rows flow.
+const CHUNK_SECONDS: f64 = 0.25;
 
 /// A grid of which every cell is allowed.
 pub struct Plan {
     pub grid: Grid,
     pub options: Options,
-    /// The trials that a [`Watch`] will be told of.
+    /// The trials of all its distinct matchups, by which its work is weighed.
     pub trials: u64,
     /// Settings that were given and have no effect.
     pub notes: Vec<String>,
@@ -34,7 +32,7 @@ pub struct Plan {
 /// What a run has to hand.
 #[derive(Clone, Copy)]
 pub struct Runner<'a> {
-    pub watch: &'a dyn Watch,
+    pub task: Task<'a>,
     pub cache: Option<&'a Cache>,
     /// Whether simulated cells get exact odds too, where those are cheap.
     pub cross_check: bool,
@@ -45,14 +43,24 @@ pub struct Runner<'a> {
 impl<'a> Runner<'a> {
     pub fn new(watch: &'a dyn Watch) -> Self {
         Self {
-            watch,
+            task: Task::new(watch),
             cache: None,
             cross_check: false,
             patience: None,
         }
     }
 
+    /// The same, for a fraction of the work.
+    pub fn part(self, fraction: f64) -> Self {
+        Self {
+            task: self.task.part(fraction),
+            ..self
+        }
+    }
+
+    /// For one question: the cache throws out what earlier ones left before anything of its own.
     pub fn remembering(self, cache: &'a Cache) -> Self {
+        cache.begin_question();
         Self {
             cache: Some(cache),
             ..self
@@ -84,91 +92,53 @@ impl Answer<'_> {
     }
 }
 
-/// Neighbouring cells, and their distinct matchups.
-#[derive(Default)]
-struct Chunk {
-    /// Each cell's reading, and the place of its matchup.
-    cells: Vec<(Cell, Reading, usize)>,
-    matchups: Vec<Matchup>,
-    keys: Vec<Vec<i32>>,
-}
-
-impl Chunk {
-    fn new(grid: &Grid, first: usize) -> Result<Self> {
-        let (mut chunk, mut places, mut entries) = (Self::default(), HashMap::new(), 0);
-        for place in first..grid.cells().min(first + CHUNK_CELLS) {
-            let cell = grid.cell(place);
-            let (matchup, reading) = grid.split(&cell)?;
-            let key = matchup.key();
-            let at = *places.entry(key.clone()).or_insert(chunk.matchups.len());
-            if at == chunk.matchups.len() {
-                entries += matchup.tally_size();
-                if entries > CHUNK_ENTRIES && at > 0 {
-                    break;
-                }
-                chunk.matchups.push(matchup);
-                chunk.keys.push(key);
-            }
-            chunk.cells.push((cell, reading, at));
-        }
-        Ok(chunk)
-    }
-
-    /// The matchup that the next chunk may begin with.
-    fn last(&self) -> usize {
-        self.cells.last().map_or(0, |cell| cell.2)
-    }
-}
-
-/// The last matchup of a chunk: its key, its tally and its truth.
-type Carried = (Vec<i32>, Arc<Tally>, Option<Arc<Tally>>);
-
 impl Plan {
     pub fn new(grid: &Grid, options: &Options) -> Result<Self> {
+        Self::watched(grid, options, Task::UNWATCHED)
+    }
+
+    /// The same, but the checks can be called off.
+    pub fn watched(grid: &Grid, options: &Options, task: Task) -> Result<Self> {
         options.check()?;
         grid.check_size()?;
         let all_exact = options.engine == Some(Engine::Exact);
         // The last cell is usually the largest, so a refusal need not wait for the rest.
-        let (largest, _) = grid.split(&grid.cell(grid.cells() - 1))?;
+        let largest = grid.split(&grid.cell(grid.cells() - 1))?;
         if all_exact {
-            exact::cost(&largest).check()?;
+            exact::cost(&[largest.matchup()]).check()?;
         }
-        let mut idle: Vec<_> = grid.game.idle.iter().collect();
-        // A default that names conditions is worth a note too, as a user's table may lack them.
-        let noted = |setting: &Setting| {
-            grid.is_given(setting)
-                || setting.kind == Kind::Conditions && setting.applies(grid.game.fight)
+
+        let mut idle: Vec<&Idle> = grid.game.idle.iter().collect();
+        idle.retain(|idle| !noted(idle, grid).is_empty());
+        // Only a refusal hangs on the engine here, so `auto` need not choose.
+        let checking = if all_exact {
+            options.clone()
+        } else {
+            Options::new().trials(1)
         };
-        idle.retain(|idle| idle.settings.iter().any(|setting| noted(setting)));
-        let (mut done, mut matchups, mut cost) = (0, 0_u64, Cost::default());
-        let mut carried = Vec::new();
+        let (mut done, mut matchups, mut cost, mut before) = (0, 0_u64, Cost::default(), None);
         while done < grid.cells() {
-            let chunk = Chunk::new(grid, done)?;
-            let fresh = chunk
-                .matchups
-                .iter()
-                .zip(&chunk.keys)
-                .filter(|(_, key)| **key != carried);
-            let fresh: Vec<&Matchup> = fresh.map(|(matchup, _)| matchup).collect();
+            let chunk = Chunk::new(grid, done, before, &checking, CHUNK_SECONDS, task)?;
             idle.retain(|idle| {
                 chunk
                     .cells
                     .iter()
-                    .all(|c| (idle.when)(&c.0, &grid.rulebook))
+                    .all(|own| (idle.when)(&own.cell, &grid.rulebook))
             });
-            (done, matchups) = (done + chunk.cells.len(), matchups + fresh.len() as u64);
+            done += chunk.cells.len();
+            matchups += chunk.fresh().len() as u64;
             if all_exact {
-                cost = cost + exact::joint_cost(&fresh);
+                cost = cost + exact::cost(&chunk.fresh());
                 if cost.check().is_err() {
                     let seconds = cost.seconds * grid.cells() as f64 / done as f64;
                     Cost { seconds, ..cost }.check()?;
                 }
             }
-            carried.clone_from(&chunk.keys[chunk.last()]);
+            before = Some(chunk);
         }
+
         let notes = idle.iter().map(|idle| {
-            let given = idle.settings.iter().filter(|setting| noted(setting));
-            let names: Vec<_> = given.map(|setting| setting.name).collect();
+            let names = noted(idle, grid);
             let has = if names.len() > 1 { "have" } else { "has" };
             format!(
                 "{} {has} no effect here: {}",
@@ -176,12 +146,11 @@ impl Plan {
                 idle.because
             )
         });
-        let (notes, trials) = (notes.collect(), matchups.saturating_mul(options.trials));
         Ok(Self {
             grid: grid.clone(),
             options: options.clone(),
-            trials,
-            notes,
+            trials: matchups.saturating_mul(options.trials),
+            notes: notes.collect(),
             focus: None,
         })
     }
@@ -193,49 +162,49 @@ impl Plan {
         read: impl Fn(&Answer) -> T + Sync,
         mut take: impl FnMut(T) -> Result<()>,
     ) -> Result<u64> {
-        let crew = self.options.crew()?;
-        let (mut done, mut battles, mut carried) = (0, 0, None::<Carried>);
-        while done < self.grid.cells() {
-            let chunk = Chunk::new(&self.grid, done)?;
-            let (tallies, rolled) = crew.run(|| self.tallies(&chunk, carried.as_ref(), runner))?;
-            let truths = crew.run(|| self.truths(&chunk, &tallies, carried.as_ref(), runner))?;
+        let (grid, options, threads) = (&self.grid, &self.options, self.options.thread_pool()?);
+        // Patience is for a grid's work as a whole, so that a refusal comes before any of it.
+        let seconds = if runner.patience.is_some() {
+            f64::INFINITY
+        } else {
+            CHUNK_SECONDS
+        };
+        let (mut done, mut battles, mut before) = (0, 0, None);
+        while done < grid.cells() {
+            let mut chunk = Chunk::new(grid, done, before, options, seconds, runner.task)?;
+            let part = runner.part(chunk.cells.len() as f64 / grid.cells() as f64);
+            battles += threads.run(|| chunk.tally(options, &part))?;
+            if runner.cross_check {
+                threads.run(|| chunk.cross_check(options.trials, runner.task.part(0.0)))?;
+            }
+
             // What is read from a tally grows with its side, and waits in memory for its turn.
-            let side = tallies
+            let side = |tally: &Tally| tally.sides.len().isqrt() + tally.endings.len();
+            let widest = chunk
+                .shared
                 .iter()
-                .map(|t| t.sides.len().isqrt() + t.endings.len())
-                .max();
-            for cells in chunk
-                .cells
-                .chunks(((1 << 14) / side.unwrap_or(1).max(16)).max(8))
-            {
-                let answer = |(offset, (cell, reading, at)): (usize, &(Cell, Reading, usize))| {
-                    let (tally, truth) = (&*tallies[*at], truths[*at].as_deref());
-                    let (place, odds) = (done + offset, OnceCell::new());
+                .map(|shared| side(&shared.tally))
+                .fold(16, usize::max);
+            for cells in chunk.cells.chunks(((1 << 14) / widest).max(8)) {
+                let answer = |(offset, split): (usize, &Split)| {
+                    let shared = &chunk.shared[split.matchup];
                     read(&Answer {
                         plan: self,
-                        place,
-                        cell,
-                        reading,
-                        tally,
-                        truth,
-                        odds,
+                        place: done + offset,
+                        cell: &split.cell,
+                        reading: &split.reading,
+                        tally: &shared.tally,
+                        truth: shared.truth.as_ref(),
+                        odds: OnceCell::new(),
                     })
                 };
                 let results: Vec<T> =
-                    crew.run(|| cells.par_iter().enumerate().map(answer).collect());
+                    threads.run(|| cells.par_iter().enumerate().map(answer).collect());
                 results.into_iter().try_for_each(&mut take)?;
                 done += cells.len();
-                if runner.watch.stopped() {
-                    return Err(Error::Stopped);
-                }
+                runner.task.check()?;
             }
-            let last = chunk.last();
-            carried = Some((
-                chunk.keys[last].clone(),
-                tallies[last].clone(),
-                truths[last].clone(),
-            ));
-            battles += rolled;
+            before = Some(chunk);
         }
         Ok(battles)
     }
@@ -250,86 +219,18 @@ impl Plan {
         self.run(runner, |answer| answer.odds().clone(), keep)?;
         Ok(all)
     }
+}
 
-    /// The tally of each of a chunk's matchups, and the battles rolled to get them.
-    fn tallies(
-        &self,
-        chunk: &Chunk,
-        carried: Option<&Carried>,
-        runner: &Runner,
-    ) -> Result<(Vec<Arc<Tally>>, u64)> {
-        let known = chunk.keys.iter().map(|key| match carried {
-            Some(carried) if carried.0 == *key => Some(carried.1.clone()),
-            _ => runner.cache?.get(key, &self.options),
-        });
-        let mut tallies: Vec<Option<Arc<Tally>>> = known.collect();
-        let missing: Vec<usize> = (0..tallies.len())
-            .filter(|&at| tallies[at].is_none())
-            .collect();
-        let wanted: Vec<&Matchup> = missing.iter().map(|&at| &chunk.matchups[at]).collect();
-        if let Some(patience) = runner.patience {
-            self.check_patience(&wanted, patience)?;
-        }
-        let mut battles = 0;
-        for (at, tally) in
-            missing
-                .into_iter()
-                .zip(engine::tallies(&wanted, &self.options, runner.watch)?)
-        {
-            battles += tally.battles();
-            let tally = tallies[at].insert(Arc::new(tally));
-            runner
-                .cache
-                .inspect(|cache| cache.put(&chunk.keys[at], &self.options, tally));
-        }
-        Ok((tallies.into_iter().flatten().collect(), battles))
-    }
-
-    fn truths(
-        &self,
-        chunk: &Chunk,
-        tallies: &[Arc<Tally>],
-        carried: Option<&Carried>,
-        runner: &Runner,
-    ) -> Result<Vec<Option<Arc<Tally>>>> {
-        let mut truths = vec![None; tallies.len()];
-        let mut wanted = Vec::new();
-        for at in (0..tallies.len()).filter(|&at| runner.cross_check && !tallies[at].exact) {
-            match carried {
-                Some(carried) if carried.0 == chunk.keys[at] => truths[at].clone_from(&carried.2),
-                _ => wanted.push((at, &chunk.matchups[at])),
-            }
-        }
-        let (places, matchups): (Vec<_>, Vec<_>) =
-            agreement::worth_checking(wanted, self.options.trials)
-                .into_iter()
-                .unzip();
-        for (at, truth) in places.into_iter().zip(exact::tallies(&matchups)?) {
-            truths[at] = Some(Arc::new(truth));
-        }
-        Ok(truths)
-    }
-
-    fn check_patience(&self, matchups: &[&Matchup], patience: f64) -> Result<()> {
-        let (worked_out, rolled): (Vec<&Matchup>, Vec<_>) = matchups
-            .iter()
-            .partition(|matchup| engine::is_exact(matchup, &self.options));
-        let rolling: f64 = rolled
-            .iter()
-            .map(|m| simulate::seconds(m, self.options.trials))
-            .sum();
-        let cost = exact::joint_cost(&worked_out)
-            + Cost {
-                seconds: rolling,
-                bytes: 0.0,
-            };
-        if cost.is_under(patience) {
-            return Ok(());
-        }
-        Err(Error::Limit {
-            what: "this much work".into(),
-            limit: format!("about {patience} seconds and 100 MB"),
-            fix: "use fewer cells, dice or trials, or run the study from the command line",
-        })
-    }
+/// The names of an idle rule's settings that are worth a note. A default that names conditions is
+/// one, as a user's table may lack them.
+fn noted(idle: &Idle, grid: &Grid) -> Vec<&'static str> {
+    let is_noted = |setting: &Setting| {
+        grid.is_given(setting)
+            || setting.kind == Kind::Conditions && setting.applies(grid.game.fight)
+    };
+    idle.settings
+        .iter()
+        .filter(|own| is_noted(own))
+        .map(|own| own.name)
+        .collect()
 }

@@ -4,10 +4,9 @@ use std::fmt;
 
 use super::{Grid, Odds};
 use crate::dice::Side;
-use crate::engine::stalled_phases;
 use crate::error::{Error, Result};
 use crate::mechanics::forces::{FORCE, MODIFIER};
-use crate::mechanics::{Cup, Matchup, Reading, Rolls, Story};
+use crate::mechanics::{Cup, Rolls, Story};
 use crate::odds::Outcome;
 
 /// For each of [`Rolls::NAMES`]: a setting that the mechanic must have, and the one that counts them.
@@ -63,7 +62,7 @@ impl Roll {
     pub(super) fn new(mut grid: Grid, rolls: &Rolls) -> Result<Self> {
         count_from_faces(&mut grid, rolls)?;
         let cell = grid.cell(0);
-        let (matchup, reading) = grid.split(&cell)?;
+        let reading = grid.split(&cell)?;
         let written = Side::BOTH.map(|side| match grid.game.find(side.name()) {
             Some(_) => cell
                 .force(&FORCE[side])
@@ -72,16 +71,7 @@ impl Roll {
             None => Vec::new(),
         });
         let mut cup = Cup::new(rolls, written);
-        let story = match (&matchup, &reading) {
-            (Matchup::Scrud(round), Reading::Scrud(losses)) => round.tell(losses, &mut cup),
-            (Matchup::CancelSum(round), Reading::CancelSum(scoring)) => {
-                round.tell(scoring, &mut cup)
-            }
-            (Matchup::ScrudFight(fight), _) => fight.tell(&mut cup),
-            (Matchup::CancelSumFight(fight), _) => fight.tell(stalled_phases(fight), &mut cup),
-            (Matchup::Edna(track), _) => track.tell(&mut cup),
-            _ => unreachable!("a round is read by its own mechanic"),
-        }?;
+        let story = reading.tell(&mut cup)?;
         cup.check_all_used()?;
         let odds = Odds::new(grid.game, &reading, &story.tally);
         Ok(Self {

@@ -6,7 +6,8 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::dice::Side;
-use crate::mechanics::{Matchup, Reading, face};
+use crate::mechanics::cancel_sum::Exchange;
+use crate::mechanics::face;
 use crate::study::Grid;
 use crate::table::Table;
 use crate::words::{joined, shorten};
@@ -15,11 +16,9 @@ const TRIES: usize = 20_000;
 
 /// A sentence about a roll with which a side wins, and yet suffers the higher row.
 pub fn worse_off(battle: &Grid, table: &Arc<Table>, side: Side) -> Option<String> {
-    let (Matchup::CancelSum(round), Reading::CancelSum(mut scoring)) =
-        battle.split(&battle.cell(0)).ok()?
-    else {
-        return None;
-    };
+    let reading = battle.split(&battle.cell(0)).ok()?;
+    let Exchange { round, scoring } = reading.of_type()?;
+    let mut scoring = scoring.clone();
     scoring.table = table.clone();
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
     (0..TRIES).find_map(|_| {

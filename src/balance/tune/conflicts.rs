@@ -6,7 +6,7 @@ use super::measured::{Goal, Target};
 use super::problem::Problem;
 use super::proposal::Judge;
 use super::search::{self, QUICK};
-use crate::engine::Watch;
+use crate::engine::Task;
 use crate::error::{Error, Result};
 use crate::odds::{Estimate, Scale};
 use crate::table::Table;
@@ -14,13 +14,8 @@ use crate::table::Table;
 /// The most missed bands that are each tried against every other.
 const MOST_EXPLAINED: usize = 5;
 
-pub fn explain(
-    rules: &Problem,
-    judge: &Judge,
-    best: &Table,
-    watch: &dyn Watch,
-) -> Result<Vec<String>> {
-    let best_for = |targets: &[Target], goals: &[Goal]| match watch.stopped() {
+pub fn explain(rules: &Problem, judge: &Judge, best: &Table, task: Task) -> Result<Vec<String>> {
+    let best_for = |targets: &[Target], goals: &[Goal]| match task.check().is_err() {
         true => Err(Error::Stopped),
         false => rules.table(&search::best(&rules.aiming(targets, goals), QUICK).point),
     };

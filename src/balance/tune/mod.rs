@@ -144,7 +144,7 @@ impl Tuning {
         }
         let conflicts = match unguided {
             true => Vec::new(),
-            false => conflicts::explain(&rules, &judge, proposals[0].table(), runner.watch)?,
+            false => conflicts::explain(&rules, &judge, proposals[0].table(), runner.task)?,
         };
         Ok(Self {
             before,

@@ -38,8 +38,11 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
         Asked::prepare(&folder)?;
     }
 
-    let trials = plans.iter().map(|plan| plan.trials);
-    let progress = console.progress(Some(trials.fold(0, u64::saturating_add)));
+    let trials = plans
+        .iter()
+        .map(|plan| plan.trials)
+        .fold(0, u64::saturating_add);
+    let progress = console.progress(Some(trials));
     let mut runner = Runner::new(&progress);
     runner.cross_check = true;
     let mut report = Report::default();
@@ -47,6 +50,7 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
     let mut convergence = None;
     for (own, plan) in study.sweeps.iter().zip(&plans) {
         progress.doing(&own.name);
+        let runner = runner.part(plan.trials as f64 / trials as f64);
         let (digest, charts) = sweep::write(&mut folder, own, plan, &runner, |_| (), Ok)?;
         let worths = if report.has_game(plan.grid.game) {
             Vec::new()

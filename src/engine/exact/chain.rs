@@ -6,31 +6,40 @@
 use std::collections::BTreeMap;
 
 use super::counts::add_scaled;
-use crate::mechanics::Ending;
-use crate::odds::{Tally, VANISHING};
+use crate::engine::Task;
+use crate::error::Result;
+use crate::odds::{Ending, Tally, VANISHING};
 
 pub trait Chain {
     /// A round never leads to a lower state.
     type State: Ord + Clone;
 
-    fn start(&self) -> Self::State;
-    fn ending(&self, state: &Self::State) -> Option<Ending>;
-    fn record(&self, state: &Self::State) -> [u16; 2];
-    /// Where one round can lead, and with what chance.
-    fn moves(&self, state: &Self::State) -> Vec<(Self::State, f64)>;
-}
+    /// A state's late rounds are followed until their chance is this share of its likeliest's.
+    fn faded(&self) -> f64 {
+        1e-30
+    }
 
-/// A state's late rounds are followed until their chance is this share of its likeliest round's.
-pub const FADED: f64 = 1e-30;
+    fn start(&self) -> Self::State;
+
+    fn quits(&self, state: &Self::State) -> [bool; 2];
+
+    fn losses(&self, state: &Self::State) -> [u16; 2];
+
+    /// Where one round can lead, and with what chance.
+    fn moves(&self, state: &Self::State, task: Task) -> Result<Vec<(Self::State, f64)>>;
+
+    /// About what share of all the work lies in this state's moves.
+    fn share(&self, state: &Self::State) -> f64;
+}
 
 /// Chances by round, from the earliest that is possible.
 #[derive(Default)]
-struct Rounds {
+struct ByRound {
     first: usize,
     chances: Vec<f64>,
 }
 
-impl Rounds {
+impl ByRound {
     fn add(&mut self, first: usize, chances: &[f64], weight: f64) {
         if self.chances.is_empty() {
             self.first = first;
@@ -66,65 +75,64 @@ impl Rounds {
     }
 }
 
-pub fn solve<C: Chain>(chain: &C, max_rounds: usize, faded: f64) -> Tally {
+pub fn solve<C: Chain>(chain: &C, max_rounds: usize, task: Task) -> Result<Tally> {
     let mut waiting = BTreeMap::from([(
         chain.start(),
-        Rounds {
+        ByRound {
             first: 0,
             chances: vec![1.0],
         },
     )]);
-    let mut sides: BTreeMap<[u16; 2], f64> = BTreeMap::new();
-    let mut endings: BTreeMap<u16, Rounds> = BTreeMap::new();
+    let mut losses = BTreeMap::<(Ending, [u16; 2]), f64>::new();
+    let mut lengths = BTreeMap::<Ending, ByRound>::new();
+    let mut undone = 1.0;
     while let Some((state, mut rounds)) = waiting.pop_first() {
         rounds.chances[0] = rounds.chances[0].max(VANISHING);
         let mut end = |ending: Ending, first, chances: &[f64]| {
-            *sides.entry(chain.record(&state)).or_default() += chances.iter().sum::<f64>();
-            endings
-                .entry(ending as u16)
-                .or_default()
-                .add(first, chances, 1.0);
+            *losses.entry((ending, chain.losses(&state))).or_default() +=
+                chances.iter().sum::<f64>();
+            lengths.entry(ending).or_default().add(first, chances, 1.0);
         };
-        if let Some(ending) = chain.ending(&state) {
+        if let Some(ending) = Ending::of(chain.quits(&state)) {
             end(ending, rounds.first, &rounds.chances);
             continue;
         }
-        let moves = chain.moves(&state);
-        let stay: f64 = moves
-            .iter()
-            .filter(|step| step.0 == state)
-            .map(|step| step.1)
-            .sum();
-        rounds.linger(stay, max_rounds, faded);
-        let (going_on, out_of_time) = rounds
-            .chances
-            .split_at(rounds.chances.len().min(max_rounds - rounds.first));
+
+        let mut moves = chain.moves(&state, task)?;
+        let stays = moves.extract_if(.., |(next, _)| *next == state);
+        let stay: f64 = stays.map(|(_, chance)| chance).sum();
+        if moves.is_empty() {
+            end(Ending::Stalemate, rounds.first, &rounds.chances);
+            continue;
+        }
+        rounds.linger(stay, max_rounds, chain.faded());
+        let in_time = rounds.chances.len().min(max_rounds - rounds.first);
+        let (going_on, out_of_time) = rounds.chances.split_at(in_time);
         // However faint, a fight that can stand still can still be here at the end.
         if stay > 0.0 || !out_of_time.is_empty() {
-            end(
-                Ending::OutOfRounds,
-                max_rounds,
-                &[out_of_time.iter().sum::<f64>().max(VANISHING)],
-            );
+            let chance = out_of_time.iter().sum::<f64>().max(VANISHING);
+            end(Ending::OutOfRounds, max_rounds, &[chance]);
         }
-        for (next, chance) in moves
-            .into_iter()
-            .filter(|step| step.0 != state && !going_on.is_empty())
-        {
+        for same in moves.chunk_by(|a, b| a.0 == b.0).filter(|_| in_time > 0) {
+            let chance = same.iter().map(|(_, chance)| chance).sum();
             waiting
-                .entry(next)
+                .entry(same[0].0.clone())
                 .or_default()
                 .add(rounds.first + 1, going_on, chance);
         }
+
+        let share = chain.share(&state).min(undone);
+        undone -= share;
+        task.step(share)?;
     }
-    let endings = endings.iter().flat_map(|(&ending, rounds)| {
-        (rounds.first..)
-            .zip(&rounds.chances)
-            .map(move |(round, &chance)| ([ending, round as u16], chance))
+    task.advance(undone);
+
+    let lengths = lengths.iter().flat_map(|(&ending, rounds)| {
+        let chances = (rounds.first..).zip(&rounds.chances);
+        chances.map(move |(round, &chance)| (ending, round, chance))
     });
-    Tally {
-        sides: sides.into_iter().collect(),
-        endings: endings.collect(),
-        exact: true,
-    }
+    let losses = losses
+        .into_iter()
+        .map(|((ending, losses), chance)| (ending, losses, chance));
+    Ok(Tally::of_fights(losses, lengths, true))
 }

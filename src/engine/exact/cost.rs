@@ -37,6 +37,13 @@ impl Cost {
         Self::new(nanoseconds * (1.0 + bytes / 6e7).min(6.0), bytes)
     }
 
+    /// A chain with so many moves, each of which carries so many rounds' chances.
+    pub fn of_chain(states: f64, moves: f64, rounds: usize) -> Self {
+        let rounds = rounds as f64;
+        let nanoseconds = moves * (40.0 + 0.3 * rounds) + states * (100.0 + 4.0 * rounds);
+        Self::new(nanoseconds, states * (60.0 + 6.0 * rounds))
+    }
+
     pub fn is_under(self, seconds: f64) -> bool {
         self.seconds <= seconds && self.bytes <= HEAVY_BYTES
     }

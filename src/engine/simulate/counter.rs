@@ -1,87 +1,78 @@
 //! Counts how often each pair of numbers comes up.
 
-use super::{LANES, Pairs};
+use std::collections::HashMap;
+
+use fearless_simd::{Level, dispatch};
+
+use super::Pairs;
+use super::lanes::{LANES, Lanes};
 use crate::odds::Joint;
 
-const TILE: usize = 64;
 /// Neighbouring lanes count into separate copies of a small table, so that two battles with the
 /// same result do not wait on each other.
-const COPIES: usize = 4;
+const COPIES: u32 = 4;
 const SMALL: usize = 1024;
+const LARGE: usize = 1 << 21;
 
 pub enum Counter {
-    /// A slot for every pair, found by a 16-bit index.
+    /// A slot for every pair.
     Dense {
-        width: u16,
-        copies: usize,
+        width: u32,
+        copies: u32,
         counts: Vec<u32>,
     },
-    /// Squares of slots, made as they are needed: large sums stay near their mean.
-    Tiled {
-        across: usize,
-        tiles: Vec<Option<Box<[u32; TILE * TILE]>>>,
-    },
+    Sparse(HashMap<[u16; 2], u32>),
 }
 
 impl Counter {
     pub fn new(most: [usize; 2]) -> Self {
         let [height, width] = most.map(|most| most + 1);
-        if height * width <= usize::from(u16::MAX) {
-            let copies = if height * width <= SMALL { COPIES } else { 1 };
-            Self::Dense {
-                width: width as u16,
-                copies,
-                counts: vec![0; height * width * copies],
-            }
-        } else {
-            let across = width.div_ceil(TILE);
-            Self::Tiled {
-                across,
-                tiles: vec![None; height.div_ceil(TILE) * across],
-            }
+        if height.saturating_mul(width) > LARGE {
+            return Self::Sparse(HashMap::new());
+        }
+        let copies = if height * width <= SMALL { COPIES } else { 1 };
+        let counts = vec![0; height * width * copies as usize];
+        Self::Dense {
+            width: width as u32,
+            copies,
+            counts,
         }
     }
 
-    #[inline]
-    pub fn add(&mut self, pair: [u16; 2]) {
-        let [first, second] = pair.map(usize::from);
+    #[inline(always)]
+    pub fn add(&mut self, pair: [u16; 2], lane: usize) {
         match self {
             Self::Dense {
                 width,
                 copies,
                 counts,
             } => {
-                counts[(first * usize::from(*width) + second) * *copies] += 1;
+                counts[slot(pair, *width, *copies, lane) as usize] += 1;
             }
-            Self::Tiled { across, tiles } => {
-                let tile = &mut tiles[first / TILE * *across + second / TILE];
-                let tile = tile.get_or_insert_with(|| Box::new([0; TILE * TILE]));
-                tile[first % TILE * TILE + second % TILE] += 1;
-            }
+            Self::Sparse(counts) => count_sparsely(counts, pair),
         }
     }
 
     /// Counts the first `lanes` of a kernel's results.
-    #[inline(always)]
-    pub fn add_lanes(&mut self, [firsts, seconds]: &Pairs, lanes: usize) {
+    pub fn add_lanes(&mut self, level: Level, [firsts, seconds]: &Pairs, lanes: usize) {
         let (
-            Self::Dense {
+            &mut Self::Dense {
                 width,
                 copies,
-                counts,
+                ref mut counts,
             },
             LANES,
         ) = (&mut *self, lanes)
         else {
-            return (0..lanes).for_each(|lane| self.add([firsts[lane], seconds[lane]]));
+            return (0..lanes).for_each(|lane| self.add([firsts[lane], seconds[lane]], lane));
         };
-        let (width, copies) = (*width, *copies as u16);
-        let mut slots = [0_u16; LANES];
-        for lane in 0..LANES {
-            slots[lane] =
-                (firsts[lane] * width + seconds[lane]) * copies + (lane as u16 & (copies - 1));
-        }
-        increment(counts, &slots);
+        dispatch!(level, _ => {
+            let mut slots = Lanes::default();
+            for lane in 0..LANES {
+                slots[lane] = slot([firsts[lane], seconds[lane]], width, copies, lane);
+            }
+            increment(counts, &slots);
+        });
     }
 
     pub fn finish(self) -> Joint {
@@ -92,39 +83,37 @@ impl Counter {
                 counts,
             } => {
                 let totals = counts
-                    .chunks(copies)
+                    .chunks(copies as usize)
                     .map(|copies| copies.iter().sum::<u32>());
-                (0..u16::MAX)
-                    .zip(totals)
-                    .map(|(at, total)| ([at / width, at % width], total.into()))
+                let pair = |slot: u32| [(slot / width) as u16, (slot % width) as u16];
+                let seen = (0..).zip(totals).filter(|&(_, total)| total > 0);
+                seen.map(|(slot, total)| (pair(slot), total.into()))
                     .collect()
             }
-            Self::Tiled { across, tiles } => {
-                let made = tiles
-                    .iter()
-                    .enumerate()
-                    .filter_map(|(at, tile)| Some((at, tile.as_ref()?)));
-                let slots = made.flat_map(|(at, tile)| {
-                    tile.iter().enumerate().map(move |(slot, &count)| {
-                        let pair = [
-                            at / across * TILE + slot / TILE,
-                            at % across * TILE + slot % TILE,
-                        ];
-                        (pair.map(|number| number as u16), count.into())
-                    })
-                });
-                slots.collect()
-            }
+            Self::Sparse(counts) => counts
+                .into_iter()
+                .map(|(pair, n)| (pair, n.into()))
+                .collect(),
         }
     }
 }
 
+#[inline(always)]
+fn slot([first, second]: [u16; 2], width: u32, copies: u32, lane: usize) -> u32 {
+    (u32::from(first) * width + u32::from(second)) * copies + (lane as u32 & (copies - 1))
+}
+
+#[inline(never)]
+fn count_sparsely(counts: &mut HashMap<[u16; 2], u32>, pair: [u16; 2]) {
+    *counts.entry(pair).or_default() += 1;
+}
+
 /// Kept apart from the vector code, which would otherwise pick each index out of a register.
 #[inline(never)]
-fn increment(counts: &mut [u32], slots: &[u16; LANES]) {
+fn increment(counts: &mut [u32], slots: &Lanes<u32>) {
     for slots in slots.as_chunks::<8>().0 {
         for &slot in slots {
-            counts[usize::from(slot)] += 1;
+            counts[slot as usize] += 1;
         }
     }
 }

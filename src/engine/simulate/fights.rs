@@ -1,170 +1,131 @@
 //! Fights on the vector path: every lane rolls a round at once, and a lane whose fight has ended
 //! starts another. Each fight that starts is finished, so long ones are not under-counted.
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use super::cancel_sum::Summing;
-use super::hand::Tray;
-use super::scrud::Pairing;
-use super::stream::Dice;
-use super::{Counters, Kernel, LANES, Pairs};
-use crate::dice::Side;
-use crate::engine::Watch;
-use crate::engine::contest::{self, Contest};
-use crate::mechanics::edna::Track;
-use crate::mechanics::{Ending, cancel_sum};
+use super::counter::Counter;
+use super::lanes::{LANES, Lanes, VECTORS};
+use super::{Pairs, Tray};
+use crate::engine::{Outline, Task};
+use crate::error::Result;
+use crate::odds::{Ending, Tally};
 
-type States<F> = [<<F as Field>::Contest as Contest>::State; LANES];
+/// Looking for a stalemate is slow, so it is done only after every so many rounds.
+const QUIET: u16 = 16;
 
-/// A contest, and the kernel that rolls its rounds.
-pub trait Field: Sync {
-    type Contest: Contest;
+/// How the fight in each lane stands.
+#[derive(Default)]
+pub struct Standings {
+    pub losses: Pairs,
+    pub quits: [Lanes<bool>; 2],
+}
 
-    fn contest(&self) -> &Self::Contest;
+/// A fight in each lane. A new kernel stands at the start in all of them.
+pub trait FightKernel: Send {
+    /// Goes back to the start in the `fresh` lanes, and fights one round in every lane.
+    fn round(&mut self, tray: &mut Tray, fresh: &Lanes<bool>, standings: &mut Standings);
 
-    /// Rolls the pair that [`Contest::after`] takes, in each lane.
-    fn roll<S: Simd>(
-        &self,
-        states: &States<Self>,
-        tray: &mut Tray<S>,
-        dice: &mut impl Dice<S>,
-        pairs: &mut Pairs,
-    );
+    /// Whether no roll could change a fight in which neither side has quit.
+    fn is_stalled(&mut self, lane: usize) -> bool;
+}
 
-    fn max_rounds(&self) -> usize {
-        self.contest().max_rounds()
+/// One thread's fights.
+pub struct Fights {
+    kernel: Box<dyn FightKernel>,
+    max_rounds: u16,
+    /// For each ending.
+    losses: [Counter; Ending::ALL.len()],
+    lengths: Counter,
+}
+
+impl Fights {
+    pub fn new(kernel: Box<dyn FightKernel>, outline: &Outline) -> Self {
+        Self {
+            kernel,
+            max_rounds: outline.max_rounds as u16,
+            losses: Ending::ALL.map(|_| Counter::new(outline.most)),
+            lengths: Counter::new([Ending::ALL.len(), outline.max_rounds]),
+        }
+    }
+
+    pub fn fight(&mut self, tray: &mut Tray, trials: usize, task: Task) -> Result<()> {
+        let mut standings = Standings::default();
+        let (mut fresh, mut rounds) = (Lanes::splat(true), Lanes::default());
+        let mut is_counted = Lanes(std::array::from_fn(|lane| lane < trials));
+        let mut unfinished = trials;
+        while unfinished > 0 {
+            task.check()?;
+            self.kernel.round(tray, &fresh, &mut standings);
+            let due = dispatch!(tray.level, simd => {
+                count_the_round(simd, &standings, self.max_rounds, &mut fresh, &mut rounds)
+            });
+            for (vector, mut bits) in due.into_iter().enumerate() {
+                while bits != 0 {
+                    let lane = (vector * 64 + bits.trailing_zeros() as usize) % LANES;
+                    bits &= bits - 1;
+                    if !is_counted[lane] {
+                        continue;
+                    }
+                    let Some(ending) = self.ending(&standings, lane, rounds[lane]) else {
+                        fresh[lane] = false;
+                        continue;
+                    };
+                    let losses = [standings.losses[0][lane], standings.losses[1][lane]];
+                    self.losses[ending as usize].add(losses, lane);
+                    self.lengths.add([ending as u16, rounds[lane]], lane);
+                    unfinished -= 1;
+                    is_counted[lane] = unfinished >= LANES;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn ending(&mut self, standings: &Standings, lane: usize, rounds: u16) -> Option<Ending> {
+        match Ending::of([standings.quits[0][lane], standings.quits[1][lane]]) {
+            Some(ending) => Some(ending),
+            None if self.kernel.is_stalled(lane) => Some(Ending::Stalemate),
+            None => (rounds == self.max_rounds).then_some(Ending::OutOfRounds),
+        }
+    }
+
+    pub fn finish(self) -> Tally {
+        let losses = self.losses.map(Counter::finish);
+        let losses = Ending::ALL.into_iter().flat_map(|ending| {
+            losses[ending as usize]
+                .iter()
+                .map(move |(losses, count)| (ending, losses, count))
+        });
+        let lengths = self.lengths.finish();
+        let lengths = lengths.iter().map(|([ending, rounds], count)| {
+            (Ending::ALL[usize::from(ending)], rounds.into(), count)
+        });
+        Tally::of_fights(losses, lengths, false)
     }
 }
 
+/// Marks as fresh the lanes whose fights may be over, and gives a bit for each of them.
 #[inline(always)]
-pub fn fight<S: Simd, F: Field>(
+fn count_the_round<S: Simd>(
     simd: S,
-    field: &F,
-    mut dice: impl Dice<S>,
-    trials: usize,
-    counters: &mut Counters,
-    watch: &dyn Watch,
-) {
-    /// The round count of a lane with no fight in it.
-    const IDLE: u16 = u16::MAX;
-    let (contest, last_round) = (field.contest(), field.max_rounds() as u16);
-    let start = contest.start();
-    let (mut tray, mut pairs) = (Tray::new(simd), [[0; LANES]; 2]);
-    let (mut states, mut rounds) = ([start; LANES], [IDLE; LANES]);
-    let (mut started, mut finished) = (trials.min(LANES), 0);
-    rounds[..started].fill(0);
-    while finished < trials && !watch.stopped() {
-        field.roll(&states, &mut tray, &mut dice, &mut pairs);
-        for lane in 0..LANES {
-            if rounds[lane] == IDLE {
-                continue;
-            }
-            let state = contest.after(states[lane], [pairs[0][lane], pairs[1][lane]]);
-            (states[lane], rounds[lane]) = (state, rounds[lane] + 1);
-            let out_of_rounds = (rounds[lane] == last_round).then_some(Ending::OutOfRounds);
-            if let Some(ending) = contest.ending(state).or(out_of_rounds) {
-                counters.add(contest.record(state), ending, rounds[lane].into());
-                (states[lane], rounds[lane]) = (start, if started < trials { 0 } else { IDLE });
-                (started, finished) = (started + 1, finished + 1);
-            }
-        }
+    standings: &Standings,
+    max_rounds: u16,
+    fresh: &mut Lanes<bool>,
+    rounds: &mut Lanes<u16>,
+) -> [u64; VECTORS] {
+    let mut due = Lanes::<u8>::default();
+    for lane in 0..LANES {
+        let fought = rounds[lane] * u16::from(!fresh[lane]) + 1;
+        let quits = standings.quits[0][lane] | standings.quits[1][lane];
+        rounds[lane] = fought;
+        fresh[lane] = quits | (fought == max_rounds) | fought.is_multiple_of(QUIET);
+        due[lane] = fresh[lane].into();
     }
-}
-
-impl Counters {
-    #[inline]
-    pub(super) fn add(&mut self, losses: [u16; 2], ending: Ending, rounds: usize) {
-        self.sides.add(losses);
-        self.endings.add(ending.after(rounds));
+    let mut bits = [0; VECTORS];
+    for (at, bits) in bits.iter_mut().enumerate() {
+        *bits = due.vector(simd, at).simd_eq(1).to_bitmask();
     }
-}
-
-impl<'a> Field for (contest::Scrud<'a>, Pairing) {
-    type Contest = contest::Scrud<'a>;
-
-    fn contest(&self) -> &Self::Contest {
-        &self.0
-    }
-
-    #[inline(always)]
-    fn roll<S: Simd>(
-        &self,
-        states: &States<Self>,
-        tray: &mut Tray<S>,
-        dice: &mut impl Dice<S>,
-        pairs: &mut Pairs,
-    ) {
-        let fight = self.0.fight;
-        let mut rolling = [[[0; LANES]; 2]; 2];
-        for side in Side::BOTH {
-            let (units, frontage) = (fight.units()[side] as u8, fight.frontage[side] as u8);
-            let [firsts, ends] = &mut rolling[side];
-            // `Fight::rolling`, in bytes so that it vectorises.
-            for lane in 0..LANES {
-                let lost = states[lane][side].lost;
-                firsts[lane] = if fight.best_first { lost } else { 0 };
-                ends[lane] = firsts[lane] + (units - lost).min(frontage);
-            }
-        }
-        self.1.roll(tray, dice, Some(&rolling), pairs);
-    }
-}
-
-impl<'a> Field for (contest::CancelSum<'a>, Summing) {
-    type Contest = contest::CancelSum<'a>;
-
-    fn contest(&self) -> &Self::Contest {
-        &self.0
-    }
-
-    #[inline(always)]
-    fn roll<S: Simd>(
-        &self,
-        states: &States<Self>,
-        tray: &mut Tray<S>,
-        dice: &mut impl Dice<S>,
-        pairs: &mut Pairs,
-    ) {
-        let mut rolling = [[[0; LANES]; 2]; 2];
-        for side in Side::BOTH {
-            let [fresh, disordered] =
-                [0, 3].map(|phase| self.0.phases[phase].0.pools[side].len() as u8);
-            for (end, state) in rolling[side][1].iter_mut().zip(states) {
-                *end = if state[side].disordered {
-                    disordered
-                } else {
-                    fresh
-                };
-            }
-        }
-        self.1.roll(tray, dice, Some(&rolling), pairs);
-        for (lane, state) in states.iter().enumerate() {
-            let sums = [pairs[0][lane], pairs[1][lane]];
-            [pairs[0][lane], pairs[1][lane]] = self.0.rows(cancel_sum::Fight::phase(state), sums);
-        }
-    }
-}
-
-impl Field for (Track, ()) {
-    type Contest = Track;
-
-    fn contest(&self) -> &Track {
-        &self.0
-    }
-
-    #[inline(always)]
-    fn roll<S: Simd>(
-        &self,
-        _: &States<Self>,
-        tray: &mut Tray<S>,
-        dice: &mut impl Dice<S>,
-        pairs: &mut Pairs,
-    ) {
-        dice.fill(6, tray.faces[..2].as_flattened_mut());
-        for (die, shown) in tray.faces.iter().zip(pairs) {
-            for (faces, shown) in die.iter().zip(shown.as_chunks_mut::<32>().0) {
-                *shown = faces.to_array().map(|face| u16::from(face) + 1);
-            }
-        }
-    }
+    bits
 }

@@ -1,157 +1,118 @@
-//! Rolls a side's dice in every lane, and keeps only how many reach each score.
+//! Rolls a side's dice in every lane, and keeps only how many pass each of some tests.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i8x32, u8x32};
+use fearless_simd::{dispatch, u8x64};
 
-use super::stream::Dice;
-use super::{LANES, Rolling};
-use crate::dice::{Pool, Side};
+use super::Tray;
+use super::lanes::{LANES, Lanes, VECTORS};
+use crate::dice::{Die, Pool};
 
-/// Eight vectors of running counts, and a threshold, fit the registers of AVX2.
-pub const VECTORS: usize = LANES / 32;
-/// Dice rolled at a time. Their faces stay in the first-level cache, and a count of them fits
-/// half a byte.
-pub const HANDFUL: usize = 15;
-/// With fewer dice than this, taking a lookup's two counts apart costs more than it saves.
-const WORTH_A_LOOKUP: usize = 4;
+/// Dice rolled at a time, so that a count of them fits half a byte.
+const HANDFUL: usize = 15;
+/// A vector can look up 16 entries, and the last is for a die that is not rolled.
+const MOST_LOOKED_UP: u8 = 15;
 
-/// A byte in each lane.
-pub type Row<S> = [u8x32<S>; VECTORS];
-
-/// A batch's working space.
-pub struct Tray<S: Simd> {
-    pub simd: S,
-    pub faces: Vec<Row<S>>,
-    /// For each side and score, highest first: the dice that show it or more.
-    pub at_least: [Vec<Row<S>>; 2],
+/// The ranks of the dice that roll in each lane.
+#[derive(Clone, Default)]
+pub struct Rolling {
+    pub first: Lanes<u8>,
+    /// One past the last.
+    pub end: Lanes<u8>,
 }
 
-impl<S: Simd> Tray<S> {
-    #[inline(always)]
-    pub fn new(simd: S) -> Self {
-        Self {
-            simd,
-            faces: vec![row(simd, 0); HANDFUL],
-            at_least: [Vec::new(), Vec::new()],
-        }
-    }
+#[derive(Clone)]
+pub struct Hand {
+    kinds: Vec<Kind>,
+    /// For each test, the dice that passed it. Tests go in twos, so there may be one to spare.
+    passed: Vec<Lanes<u8>>,
+    tests: usize,
 }
 
-#[inline(always)]
-pub fn row<S: Simd>(simd: S, byte: u8) -> Row<S> {
-    [u8x32::splat(simd, byte); VECTORS]
-}
-
-/// Dice of one kind.
-struct Group {
-    sides: u8,
+/// Dice that are alike.
+#[derive(Clone)]
+struct Kind {
+    die: Die,
     ranks: Range<usize>,
-    /// For each score, the lowest face, counted from 0, that reaches it.
-    needs: Vec<u8>,
-    /// For pairs of neighbouring scores: the first, and for each face half a byte for each that
-    /// it reaches. A vector can look up 16 entries.
-    lookups: Vec<(usize, [u8; 32])>,
+    /// For each test, how many of the best faces pass.
+    passing: Vec<u8>,
+    /// For each two tests and each face: half a byte for each that it passes.
+    lookups: Vec<[u8; 64]>,
 }
 
-impl Group {
-    fn new(sides: u8, ranks: Range<usize>, needs: Vec<u8>) -> Self {
-        let uncertain = needs.partition_point(|&needs| needs == sides)
-            ..needs.partition_point(|&needs| needs > 0);
-        let firsts = uncertain
-            .clone()
-            .step_by(2)
-            .filter(|score| sides <= 16 && score + 1 < uncertain.end);
-        let lookup = |score: usize| {
-            let reaches = |face: usize, score: usize| u8::from(face % 16 >= needs[score].into());
-            (
-                score,
-                std::array::from_fn(|face| reaches(face, score) | reaches(face, score + 1) << 4),
-            )
-        };
+impl Hand {
+    /// A die passes a test if it scores so much or more.
+    pub fn reaching(pool: &Pool, scores: &[i8], clamp: bool) -> Self {
+        Self::new(pool, scores.len(), |die, test| {
+            die.faces_reaching(scores[test], clamp)
+        })
+    }
+
+    /// `passing` says how many of a die's best faces pass a test.
+    pub fn new(pool: &Pool, tests: usize, passing: impl Fn(Die, usize) -> u8) -> Self {
+        let (mut kinds, mut first) = (Vec::new(), 0);
+        for group in pool.groups() {
+            let mut passing: Vec<u8> = (0..tests).map(|test| passing(group.die, test)).collect();
+            passing.resize(tests.next_multiple_of(2), 0);
+            let lookup = |&[one, other]: &[u8; 2]| {
+                let passes = |face: usize, passing: u8| u8::from(face % 16 < passing.into());
+                std::array::from_fn(|face| passes(face, one) | passes(face, other) << 4)
+            };
+            let lookups = passing.as_chunks().0.iter().map(lookup).collect();
+            kinds.push(Kind {
+                die: group.die,
+                ranks: first..first + group.count,
+                passing,
+                lookups,
+            });
+            first += group.count;
+        }
         Self {
-            sides,
-            ranks,
-            lookups: firsts.map(lookup).collect(),
-            needs,
+            kinds,
+            passed: vec![Lanes::default(); tests.next_multiple_of(2)],
+            tests,
         }
     }
-}
 
-/// Both sides' dice.
-pub struct Hands {
-    /// Every score that can show, highest first.
-    pub scores: Vec<i8>,
-    groups: [Vec<Group>; 2],
-}
-
-impl Hands {
-    pub fn new(pools: &[Pool; 2], clamp: bool) -> Self {
-        let scores = Pool::scores(pools, clamp);
-        let groups = pools.each_ref().map(|pool| {
-            let mut first = 0;
-            let groups = pool.groups().iter().map(|&(die, count)| {
-                let short_of = |&score: &i8| die.scores(clamp).filter(|&s| s < score).count() as u8;
-                first += count;
-                Group::new(
-                    die.sides,
-                    first - count..first,
-                    scores.iter().map(short_of).collect(),
-                )
-            });
-            groups.collect()
-        });
-        Self { scores, groups }
+    /// For each test, the dice that passed it in the last roll.
+    #[inline(always)]
+    pub fn passed(&self) -> &[Lanes<u8>] {
+        &self.passed[..self.tests]
     }
 
-    /// Fills the tray's counts: the attacker's dice best first, then the defender's.
+    /// Rolls the dice, best first: all of them, or in each lane those of some ranks.
+    pub fn roll(&mut self, tray: &mut Tray, rolling: Option<&Rolling>) {
+        dispatch!(tray.level, simd => self.roll_with(simd, tray, rolling));
+    }
+
     #[inline(always)]
-    pub fn roll<S: Simd>(
-        &self,
-        tray: &mut Tray<S>,
-        dice: &mut impl Dice<S>,
-        rolling: Option<&[Rolling; 2]>,
-    ) {
-        let simd = tray.simd;
-        for side in Side::BOTH {
-            let counts = &mut tray.at_least[side];
-            if counts.len() != self.scores.len() {
-                counts.resize(self.scores.len(), row(simd, 0));
+    fn roll_with<S: Simd>(&mut self, simd: S, tray: &mut Tray, rolling: Option<&Rolling>) {
+        for passed in &mut self.passed {
+            for at in 0..VECTORS {
+                passed.set_vector(at, u8x64::splat(simd, 0));
             }
-            counts
-                .as_flattened_mut()
-                .iter_mut()
-                .for_each(|count| *count = u8x32::splat(simd, 0));
-            let wanted = match rolling {
-                Some(rolling) => ranks_in_use(&rolling[side]),
-                None => 0..usize::MAX,
-            };
-            for group in &self.groups[side] {
-                let end = group.ranks.end.min(wanted.end);
-                for first in (group.ranks.start.max(wanted.start)..end).step_by(HANDFUL) {
-                    let faces = &mut tray.faces[..HANDFUL.min(end - first)];
-                    dice.fill(group.sides, faces.as_flattened_mut());
-                    if let Some(rolling) = rolling {
-                        set_aside(simd, faces, first, &rolling[side]);
+        }
+        let wanted = match rolling {
+            Some(rolling) => rolling.in_any_lane(),
+            None => 0..usize::MAX,
+        };
+        for kind in &self.kinds {
+            let is_small = kind.die.sides <= MOST_LOOKED_UP;
+            let end = kind.ranks.end.min(wanted.end);
+            for first in (kind.ranks.start.max(wanted.start)..end).step_by(HANDFUL) {
+                let faces = tray.throw(kind.die.sides, HANDFUL.min(end - first));
+                if let Some(rolling) = rolling {
+                    let blank = if is_small { MOST_LOOKED_UP } else { u8::MAX };
+                    rolling.set_aside(simd, faces, first, blank);
+                }
+                if is_small {
+                    for (lookup, passed) in kind.lookups.iter().zip(self.passed.as_chunks_mut().0) {
+                        count_two(simd, faces, lookup, passed);
                     }
-                    let by_lookup = rolling.is_none() && faces.len() >= WORTH_A_LOOKUP;
-                    let lookups = if by_lookup { &group.lookups[..] } else { &[] };
-                    for (score, lookup) in lookups {
-                        count_two(simd, faces, lookup, &mut counts[*score..*score + 2]);
-                    }
-                    let looked_up = lookups
-                        .first()
-                        .map_or(0..0, |first| first.0..first.0 + 2 * lookups.len());
-                    for (score, (count, &needs)) in counts.iter_mut().zip(&group.needs).enumerate()
-                    {
-                        if needs == 0 && rolling.is_none() {
-                            for count in count {
-                                *count += faces.len() as u8;
-                            }
-                        } else if needs < group.sides && !looked_up.contains(&score) {
-                            count_from(simd, faces, needs, count);
-                        }
+                } else {
+                    for (&passing, passed) in kind.passing.iter().zip(&mut self.passed) {
+                        count_one(simd, faces, passing, passed);
                     }
                 }
             }
@@ -159,58 +120,67 @@ impl Hands {
     }
 }
 
-#[inline(always)]
-pub fn ranks_in_use([firsts, ends]: &Rolling) -> Range<usize> {
-    let (mut first, mut end) = (u8::MAX, 0);
-    for lane in 0..LANES {
-        (first, end) = (first.min(firsts[lane]), end.max(ends[lane]));
+impl Rolling {
+    #[inline(always)]
+    fn in_any_lane(&self) -> Range<usize> {
+        let (mut first, mut end) = (u8::MAX, 0);
+        for lane in 0..LANES {
+            (first, end) = (first.min(self.first[lane]), end.max(self.end[lane]));
+        }
+        first.into()..end.into()
     }
-    first.into()..end.into()
-}
 
-/// Turns the dice of units that do not roll in a lane to −1, which reaches no score.
-#[inline(always)]
-fn set_aside<S: Simd>(simd: S, faces: &mut [Row<S>], first: usize, [firsts, ends]: &Rolling) {
-    for (rank, die) in (first..).zip(faces) {
-        let rank = u8x32::splat(simd, rank as u8);
-        for (at, face) in die.iter_mut().enumerate() {
-            let first = u8x32::load_array(simd, firsts.as_chunks().0[at]);
-            let end = u8x32::load_array(simd, ends.as_chunks().0[at]);
-            *face |= (rank.simd_lt(first) | rank.simd_ge(end))
-                .to_vector()
-                .bitcast::<u8x32<S>>();
+    /// Turns the dice that do not roll in a lane to a face that passes no test.
+    #[inline(always)]
+    fn set_aside<S: Simd>(&self, simd: S, faces: &mut [Lanes<u8>], first: usize, blank: u8) {
+        let blank = u8x64::splat(simd, blank);
+        for at in 0..VECTORS {
+            let rolled = self
+                .end
+                .vector(simd, at)
+                .saturating_sub(self.first.vector(simd, at));
+            // A rank before the first wraps round to one after the last.
+            let mut place = u8x64::splat(simd, first as u8) - self.first.vector(simd, at);
+            for die in &mut *faces {
+                die.set_vector(
+                    at,
+                    place.simd_ge(rolled).select(blank, die.vector(simd, at)),
+                );
+                place += u8x64::splat(simd, 1);
+            }
         }
     }
 }
 
 #[inline(always)]
-fn count_from<S: Simd>(simd: S, faces: &[Row<S>], lowest: u8, counts: &mut Row<S>) {
-    let short = i8x32::splat(simd, lowest as i8 - 1);
-    let mut sums = *counts;
+fn count_one<S: Simd>(simd: S, faces: &[Lanes<u8>], passing: u8, passed: &mut Lanes<u8>) {
+    let passing = u8x64::splat(simd, passing);
+    for at in 0..VECTORS {
+        let mut count = passed.vector(simd, at);
+        for die in faces {
+            count += passing.saturating_sub(die.vector(simd, at)).min(1);
+        }
+        passed.set_vector(at, count);
+    }
+}
+
+#[inline(always)]
+fn count_two<S: Simd>(
+    simd: S,
+    faces: &[Lanes<u8>],
+    lookup: &[u8; 64],
+    passed: &mut [Lanes<u8>; 2],
+) {
+    let lookup = u8x64::load_array_ref(simd, lookup);
+    let mut both = [u8x64::splat(simd, 0); VECTORS];
     for die in faces {
-        for (sum, face) in sums.iter_mut().zip(die) {
-            // A comparison that holds is −1.
-            *sum -= face
-                .bitcast::<i8x32<S>>()
-                .simd_gt(short)
-                .to_vector()
-                .bitcast::<u8x32<S>>();
+        for (at, both) in both.iter_mut().enumerate() {
+            *both += lookup.swizzle_dyn_within_blocks(die.vector(simd, at));
         }
     }
-    *counts = sums;
-}
-
-/// Counts for two scores at once.
-#[inline(always)]
-fn count_two<S: Simd>(simd: S, faces: &[Row<S>], lookup: &[u8; 32], counts: &mut [Row<S>]) {
-    let (lookup, mut both) = (u8x32::load_array(simd, *lookup), row(simd, 0));
-    for die in faces {
-        for (both, face) in both.iter_mut().zip(die) {
-            *both += lookup.swizzle_dyn_within_blocks(*face);
-        }
-    }
+    let [one, other] = passed;
     for (at, both) in both.into_iter().enumerate() {
-        counts[0][at] += both & 0x0f;
-        counts[1][at] += both >> 4;
+        one.set_vector(at, one.vector(simd, at) + (both & 0x0f));
+        other.set_vector(at, other.vector(simd, at) + (both >> 4));
     }
 }

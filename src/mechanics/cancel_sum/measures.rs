@@ -1,8 +1,8 @@
 //! The measures of one round of cancel-and-sum.
 
-use super::Scoring;
+use super::scoring::Scoring;
 use crate::dice::Side;
-use crate::mechanics::ending::{RESULT, ROUND_RESULTS, result_place};
+use crate::mechanics::fight_measures::{RESULT, ROUND_RESULTS, result_place};
 use crate::mechanics::{Measure, Shape};
 use crate::odds::{Distribution, Histogram, Tally};
 
@@ -41,11 +41,8 @@ impl Scoring {
         });
         let inflicts = WINNERS.map(|winner| {
             Side::BOTH.map(|side| {
-                let row = |sum| {
-                    self.column(side, winner)
-                        .map_or(0, |c| self.row(side, c, self.score(side, sum)))
-                };
-                (0..=highest[side]).map(row).collect::<Vec<usize>>()
+                let rows = (0..=highest[side]).map(|sum| self.row_for(side, winner, sum));
+                rows.collect::<Vec<usize>>()
             })
         });
         let height = self.ladder().top() + 1;

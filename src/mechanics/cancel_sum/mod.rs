@@ -1,21 +1,33 @@
 //! Cancel-and-sum: how a cell of its settings splits.
 
+mod chain;
 mod fight;
+mod fight_kernel;
+mod kernel;
 mod measures;
 mod round;
+mod rules;
 mod scoring;
 pub mod settings;
+mod sums;
 mod tell;
+#[cfg(test)]
+mod tests;
+mod walk;
 
-pub use fight::{Fight, Standing};
+use std::sync::Arc;
+
+use fight::{Fight, Hurt, Status};
 pub use measures::Gathered;
-pub use round::{Cancel, Round};
-pub use scoring::{Scoring, Ties};
+use round::{Cancel, Round};
+pub use rules::Exchange;
+pub use scoring::Scoring;
+use scoring::Ties;
 
 use self::settings::*;
-use super::ending::{FIGHT_MEASURES, FIGHT_RESULTS, ROUND_RESULTS};
+use super::fight_measures::{FIGHT_MEASURES, FIGHT_RESULTS, ROUND_RESULTS, TO_THE_FINISH};
 use super::forces::{self, FORCE, MAX_ROUNDS};
-use super::{Game, Idle, Matchup, Mechanic, Reading, Rulebook, Terrain};
+use super::{Game, Idle, Mechanic, Rulebook, Terrain};
 use crate::dice::{Force, MOST_DICE, Side};
 use crate::error::{Error, Result};
 use crate::settings::Cell;
@@ -25,6 +37,8 @@ use crate::words::{excerpt, hint};
 const ROUND: Game = Game {
     mechanic: Mechanic::CancelSum,
     fight: false,
+    name: "Cancel-and-sum",
+    span: "one round",
     declared: ALL,
     measures: measures::MEASURES,
     results: ROUND_RESULTS,
@@ -37,7 +51,7 @@ const ROUND: Game = Game {
     split: |cell, rulebook| {
         let round = round(cell)?;
         let scoring = scoring(cell, rulebook, &round)?;
-        Ok((Matchup::CancelSum(round), Reading::CancelSum(scoring)))
+        Ok(Arc::new(Exchange { round, scoring }))
     },
     idle: &[
         Idle {
@@ -63,7 +77,9 @@ const ROUND: Game = Game {
             settings: &[&QUIT_ON],
             when: |cell, book| {
                 cell.word(&QUIT_ON) != "none"
-                    && fight(cell, book).is_ok_and(|fight| fight.quit_row.is_none())
+                    && fight(cell, book).is_ok_and(|fight| {
+                        fight.hurts.iter().all(|hurt| hurt.status != Status::Quit)
+                    })
             },
             because: "the column that is read has none of its conditions, so only losses make a side quit",
         },
@@ -82,14 +98,11 @@ pub static GAMES: [Game; 2] = [
     ROUND,
     Game {
         fight: true,
+        span: TO_THE_FINISH,
         measures: FIGHT_MEASURES,
         results: FIGHT_RESULTS,
         by: "result=attacker",
-        split: |cell, rulebook| {
-            let fight = fight(cell, rulebook)?;
-            let start = fight.strength.map(i32::from);
-            Ok((Matchup::CancelSumFight(fight), Reading::Fight(start)))
-        },
+        split: |cell, rulebook| Ok(Arc::new(fight(cell, rulebook)?)),
         ..ROUND
     },
 ];
@@ -187,18 +200,30 @@ fn scoring(cell: &Cell, rulebook: &Rulebook, round: &Round) -> Result<Scoring> {
 fn fight(cell: &Cell, rulebook: &Rulebook) -> Result<Fight> {
     let first = round(cell)?;
     let scoring = scoring(cell, rulebook, &first)?;
-    let disorder_dice = cell.number(&DISORDER_DICE) as usize;
+    let (disorder_dice, ladder) = (cell.count(&DISORDER_DICE), scoring.ladder());
+    let quit_row = quit_row(cell, &scoring)?;
+    let disorder_row = ladder
+        .first_with(&[DISORDERED])
+        .filter(|_| disorder_dice > 0);
+    let hurt = |row: usize| {
+        let reaches = |first: Option<usize>| first.is_some_and(|first| row >= first);
+        let status = match () {
+            () if reaches(quit_row) => Status::Quit,
+            () if reaches(disorder_row) => Status::Disordered,
+            () => Status::Steady,
+        };
+        Hurt {
+            losses: ladder.losses(row).min(u8::MAX.into()) as u8,
+            status,
+        }
+    };
     Ok(Fight {
         strength: STRENGTH
             .each_ref()
-            .map(|strength| cell.number(strength) as u16),
-        quit_row: quit_row(cell, &scoring)?,
-        disorder_row: scoring
-            .ladder()
-            .first_with(&[DISORDERED])
-            .filter(|_| disorder_dice > 0),
+            .map(|strength| cell.count(strength) as u8),
+        hurts: (0..=ladder.top()).map(hurt).collect(),
         disorder_dice,
-        max_rounds: cell.number(&MAX_ROUNDS) as usize,
+        max_rounds: cell.count(&MAX_ROUNDS),
         first,
         scoring,
     })

@@ -31,15 +31,6 @@ pub struct Round {
 }
 
 impl Round {
-    pub fn key(&self, key: &mut Vec<i32>) {
-        self.pools.iter().for_each(|pool| pool.key(key));
-        key.extend([
-            self.artillery[0] as i32,
-            self.artillery[1] as i32,
-            self.cancel as i32,
-        ]);
-    }
-
     pub fn dice(&self, side: Side) -> usize {
         self.pools[side].len() + self.artillery[side]
     }

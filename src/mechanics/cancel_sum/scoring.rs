@@ -6,7 +6,7 @@ use crate::dice::Side;
 use crate::table::{Column, Ladder, Table};
 
 /// What happens when neither side is higher.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ties {
     /// In ranged fire this is the ranged column, which both sides read whoever is higher.
     BothRead(Column),
@@ -14,7 +14,7 @@ pub enum Ties {
     WonBy(Side),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Scoring {
     pub table: Arc<Table>,
     /// Whether the side rolls any dice.
@@ -76,10 +76,14 @@ impl Scoring {
         } else {
             Side::higher(sums)
         };
-        if let Ties::WonBy(side) = self.ties {
-            higher.or(Some(side))
-        } else {
-            higher
+        higher.or(self.tie_winner())
+    }
+
+    #[inline]
+    pub fn tie_winner(&self) -> Option<Side> {
+        match self.ties {
+            Ties::WonBy(side) => Some(side),
+            Ties::BothRead(_) | Ties::NoEffect => None,
         }
     }
 
@@ -135,6 +139,12 @@ impl Scoring {
         shifted.clamp(0, self.table.thresholds(column).len() as i32) as usize
     }
 
+    /// The row that a side inflicts with a sum, once the winner is known.
+    pub fn row_for(&self, side: Side, winner: Option<Side>, sum: u16) -> usize {
+        let column = self.column(side, winner);
+        column.map_or(0, |column| self.row(side, column, self.score(side, sum)))
+    }
+
     /// The row that each side inflicts. A winner who scores 17 on the standard table inflicts
     /// row 4: Disordered, 2 SP and Retire.
     #[inline]
@@ -143,26 +153,5 @@ impl Scoring {
             verdict.columns[side].map_or(0, |c| self.row(side, c, verdict.scores[side]))
         };
         [row(Side::Attacker), row(Side::Defender)]
-    }
-
-    pub fn key(&self, key: &mut Vec<i32>) {
-        let ties = match self.ties {
-            Ties::BothRead(column) => column as i32,
-            Ties::NoEffect => 3,
-            Ties::WonBy(side) => 4 + side as i32,
-        };
-        key.extend(self.grit.into_iter().chain(self.shift));
-        key.extend([
-            self.winner_shift,
-            self.by_score.into(),
-            ties,
-            self.ladder().top() as i32,
-        ]);
-        key.extend(
-            self.columns()
-                .iter()
-                .flat_map(|&column| self.table.thresholds(column)),
-        );
-        key.extend((1..=self.ladder().top()).map(|row| self.ladder().losses(row)));
     }
 }

@@ -1,53 +1,57 @@
 //! Tells a cancel-and-sum battle in words.
 
-use super::{Fight, Round, Scoring, Standing};
+use super::fight::{Fight, Standing, Status};
+use super::round::Round;
+use super::scoring::Scoring;
 use crate::dice::Side;
+use crate::engine::Task;
 use crate::error::Result;
-use crate::mechanics::{Cup, Ending, Mark, Story};
+use crate::mechanics::{Cup, Mark, Story};
+use crate::odds::Ending;
 use crate::words::{count, joined};
 
-impl Round {
-    pub fn tell(&self, scoring: &Scoring, cup: &mut Cup) -> Result<Story> {
-        let mut story = Story::default();
-        let sums = self.roll(cup, &mut story)?;
-        let verdict = scoring.verdict(sums);
-        let (by, [attacker, defender]) = match scoring.by_score {
-            true => ("scores", verdict.scores),
-            false => ("sums", sums.map(i32::from)),
+pub fn round(round: &Round, scoring: &Scoring, cup: &mut Cup) -> Result<Story> {
+    let mut story = Story::default();
+    let sums = round.roll(cup, &mut story)?;
+    let verdict = scoring.verdict(sums);
+    let (by, [attacker, defender]) = match scoring.by_score {
+        true => ("scores", verdict.scores),
+        false => ("sums", sums.map(i32::from)),
+    };
+    let result = verdict
+        .winner
+        .map_or("a draw".into(), |side| format!("the {side} wins"));
+    story.say(format!(
+        "the {by} are {attacker} against {defender}: {result}."
+    ));
+    let inflicts = scoring.inflicts(&verdict);
+    for side in Side::BOTH {
+        let (enemy, score) = (side.enemy(), verdict.scores[side]);
+        let Some(column) = verdict.columns[side] else {
+            story.say(format!("the {side} inflicts nothing."));
+            continue;
         };
-        let result = verdict
-            .winner
-            .map_or("a draw".into(), |side| format!("the {side} wins"));
+        let working = match scoring.grit[enemy] {
+            0 => String::new(),
+            grit => format!(" ({} against Grit {grit})", sums[side]),
+        };
+        let reached = scoring.table.row_reached(column, score);
+        let shifted = match scoring.shifts(side, column) {
+            0 => String::new(),
+            shift => format!(", shifted {shift:+} to row {}", inflicts[side]),
+        };
         story.say(format!(
-            "the {by} are {attacker} against {defender}: {result}."
-        ));
-        let inflicts = scoring.inflicts(&verdict);
-        for side in Side::BOTH {
-            let (enemy, score) = (side.enemy(), verdict.scores[side]);
-            let Some(column) = verdict.columns[side] else {
-                story.say(format!("the {side} inflicts nothing."));
-                continue;
-            };
-            let working = match scoring.grit[enemy] {
-                0 => String::new(),
-                grit => format!(" ({} against Grit {grit})", sums[side]),
-            };
-            let reached = scoring.table.row_reached(column, score);
-            let shifted = match scoring.shifts(side, column) {
-                0 => String::new(),
-                shift => format!(", shifted {shift:+} to row {}", inflicts[side]),
-            };
-            story.say(format!(
-                "the {side} scores {score}{working}: row {reached} of the {} column{shifted}. The \
+            "the {side} scores {score}{working}: row {reached} of the {} column{shifted}. The \
                  {enemy} suffers {}.",
-                column.adjective(),
-                scoring.ladder().inflicted(inflicts[side])
-            ));
-        }
-        story.count_round(sums);
-        Ok(story)
+            column.adjective(),
+            scoring.ladder().inflicted(inflicts[side])
+        ));
     }
+    story.count_round(sums);
+    Ok(story)
+}
 
+impl Round {
     /// Rolls, cancels and adds up, saying each step.
     fn roll(&self, cup: &mut Cup, story: &mut Story) -> Result<[u16; 2]> {
         let (mut scores, mut guns) = (<[Vec<i8>; 2]>::default(), <[Vec<u8>; 2]>::default());
@@ -85,70 +89,68 @@ impl Round {
     }
 }
 
-impl Fight {
-    /// `stalled` says in which of the phases nothing can change.
-    pub fn tell(&self, stalled: [bool; 4], cup: &mut Cup) -> Result<Story> {
-        let mut story = Story::default();
-        let [attacker, defender] = self.strength;
-        story.say(format!(
-            "the attacker starts with {attacker} SP, and the defender with {defender}."
-        ));
-        let phases = self.phases();
-        let (mut sides, mut rounds) = ([Standing::default(); 2], 0);
-        let ending = loop {
-            match Self::ending(&sides) {
-                Some(ending) => break ending,
-                None if stalled[Self::phase(&sides)] => break Ending::Stalemate,
-                None if rounds == self.max_rounds => break Ending::OutOfRounds,
-                None => rounds += 1,
-            }
-            let (round, scoring) = &phases[Self::phase(&sides)];
-            let mut steps = Story::default();
-            let sums = round.roll(cup, &mut steps)?;
-            let verdict = scoring.verdict(sums);
-            let inflicts = scoring.inflicts(&verdict);
-            let [ours, theirs] = Side::BOTH.map(|side| match &steps.dice[0][side][..] {
-                [] => "no dice".to_owned(),
-                dice => joined(dice.iter().map(|die| die.0), ", "),
-            });
-            let result = verdict.winner.map_or("level".into(), |side| {
-                format!("the {side} has the better of it")
-            });
-            let mut text = format!(
-                "round {rounds}: {ours} against {theirs} comes to {} against {}: {result}.",
-                sums[0], sums[1]
+pub fn fight(fight: &Fight, cup: &mut Cup) -> Result<Story> {
+    let mut story = Story::default();
+    let [attacker, defender] = fight.strength;
+    story.say(format!(
+        "the attacker starts with {attacker} SP, and the defender with {defender}."
+    ));
+    let stalled = fight.stalled_phases(Task::UNWATCHED)?;
+    let (mut sides, mut rounds) = ([Standing::default(); 2], 0);
+    let ending = loop {
+        let phase = Fight::phase(sides.map(|side| side.status));
+        match Ending::of(sides.map(|side| side.status == Status::Quit)) {
+            Some(ending) => break ending,
+            None if stalled[phase] => break Ending::Stalemate,
+            None if rounds == fight.max_rounds => break Ending::OutOfRounds,
+            None => rounds += 1,
+        }
+        let (round, scoring) = fight.round_in(phase);
+        let mut steps = Story::default();
+        let sums = round.roll(cup, &mut steps)?;
+        let verdict = scoring.verdict(sums);
+        let inflicts = scoring.inflicts(&verdict);
+        let [ours, theirs] = Side::BOTH.map(|side| match &steps.dice[0][side][..] {
+            [] => "no dice".to_owned(),
+            dice => joined(dice.iter().map(|die| die.0), ", "),
+        });
+        let result = verdict.winner.map_or("level".into(), |side| {
+            format!("the {side} has the better of it")
+        });
+        let mut text = format!(
+            "round {rounds}: {ours} against {theirs} comes to {} against {}: {result}.",
+            sums[0], sums[1]
+        );
+        let before = sides;
+        sides = fight.after(before, inflicts);
+        for side in Side::BOTH
+            .into_iter()
+            .filter(|side| inflicts[side.enemy()] > 0)
+        {
+            let (now, was) = (sides[side], before[side]);
+            text += &format!(
+                " The {side} suffers {}",
+                scoring.ladder().inflicted(inflicts[side.enemy()])
             );
-            let before = sides;
-            sides = self.after(before, inflicts);
-            for side in Side::BOTH
-                .into_iter()
-                .filter(|side| inflicts[side.enemy()] > 0)
-            {
-                let (now, was) = (sides[side], before[side]);
-                text += &format!(
-                    " The {side} suffers {}",
-                    scoring.ladder().inflicted(inflicts[side.enemy()])
-                );
-                if now.lost > was.lost {
-                    text += &format!(", leaving {} SP", self.strength[side] - now.lost);
-                }
-                if now.quits {
-                    text += ", and quits";
-                } else if now.disordered && !was.disordered {
-                    let idle = self.disorder_dice.min(self.first.pools[side].len());
-                    text += &format!(", and fights on without {}", count(idle, "die"));
-                }
-                text += ".";
+            if now.lost > was.lost {
+                text += &format!(", leaving {} SP", fight.strength[side] - now.lost);
             }
-            story.say(if inflicts == [0; 2] {
-                text + " Neither side is hurt."
-            } else {
-                text
-            });
-            story.dice.append(&mut steps.dice);
-        };
-        let stuck = "neither side can score enough to cost the other SP or make it quit";
-        story.end(ending, rounds, sides.map(|side| side.lost), stuck);
-        Ok(story)
-    }
+            if now.status == Status::Quit {
+                text += ", and quits";
+            } else if now.status != was.status {
+                let idle = fight.disorder_dice.min(fight.first.pools[side].len());
+                text += &format!(", and fights on without {}", count(idle, "die"));
+            }
+            text += ".";
+        }
+        story.say(if inflicts == [0; 2] {
+            text + " Neither side is hurt."
+        } else {
+            text
+        });
+        story.dice.append(&mut steps.dice);
+    };
+    let stuck = "neither side can score enough to cost the other SP or make it quit";
+    story.end(ending, rounds, sides.map(|side| side.lost.into()), stuck);
+    Ok(story)
 }

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use super::Round;
+use super::round::Round;
 use crate::dice::{Die, Pool, Side};
-use crate::mechanics::Ending;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Fight {
     /// Every unit of both sides, and how dice are paired.
     pub all: Round,
@@ -40,25 +39,8 @@ pub struct Line {
 }
 
 impl Fight {
-    pub fn key(&self, key: &mut Vec<i32>) {
-        self.all.key(key);
-        let numbers = [
-            self.frontage,
-            self.breaks_at,
-            [self.defeats_per_loss, self.max_rounds],
-        ];
-        key.extend(numbers.as_flattened().iter().map(|&number| number as i32));
-        key.extend([self.carry, self.best_first, self.attrition].map(i32::from));
-    }
-
     pub fn units(&self) -> [usize; 2] {
         self.all.pools.each_ref().map(Pool::len)
-    }
-
-    /// A round between these survivors.
-    pub fn round(&self, survivors: [&Pool; 2]) -> Round {
-        let pools = Side::BOTH.map(|side| survivors[side].ranks(0..self.frontage[side]));
-        Round { pools, ..self.all }
     }
 
     /// The ranks, among its starting units, that a side rolls after so many losses. Attrition
@@ -87,10 +69,9 @@ impl Fight {
         }
     }
 
-    /// The ending, if either side has lost enough to quit.
     #[inline]
-    pub fn ending(&self, lost: [usize; 2]) -> Option<Ending> {
-        Ending::of([lost[0] >= self.breaks_at[0], lost[1] >= self.breaks_at[1]])
+    pub fn quits(&self, lost: [usize; 2]) -> [bool; 2] {
+        [lost[0] >= self.breaks_at[0], lost[1] >= self.breaks_at[1]]
     }
 
     /// Whether no roll of this round could change anything.

@@ -1,10 +1,6 @@
 //! One round of SCRUD, the plain way.
 
 use crate::dice::{Pool, Side};
-use crate::mechanics::ending::{RESULT, ROUND_RESULTS, result_place};
-use crate::mechanics::forces::LOSSES;
-use crate::mechanics::{Measure, Shape};
-use crate::odds::{Distribution, Histogram, Tally};
 
 /// The dice that roll, and how they are paired.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -17,15 +13,6 @@ pub struct Round {
 }
 
 impl Round {
-    pub fn key(&self, key: &mut Vec<i32>) {
-        self.pools.iter().for_each(|pool| pool.key(key));
-        key.extend([
-            self.ties.map_or(-1, |side| side as i32),
-            self.overlap.into(),
-            self.clamp.into(),
-        ]);
-    }
-
     /// A bound on the defeats that each side can suffer.
     pub fn most_defeats(&self) -> [usize; 2] {
         let pairs = self.pools[0].len().min(self.pools[1].len());
@@ -85,56 +72,5 @@ impl Round {
                 .collect()
         });
         self.defeats(scores)[victim].into()
-    }
-}
-
-static DEFEATS: [Measure; 2] = [
-    Measure::new("attacker_defeats", "attacker's defeats", Shape::Count).favours(Side::Defender),
-    Measure::new("defender_defeats", "defender's defeats", Shape::Count).favours(Side::Attacker),
-];
-static NET: Measure = Measure::new(
-    "net_defeats",
-    "net defeats (defender's minus attacker's)",
-    Shape::Net,
-)
-.favours(Side::Attacker);
-
-pub const MEASURES: &[&Measure] = &[
-    &RESULT,
-    &DEFEATS[0],
-    &DEFEATS[1],
-    &NET,
-    &LOSSES[0],
-    &LOSSES[1],
-];
-
-/// How one round's defeats become losses.
-#[derive(Clone, Copy, Debug)]
-pub struct Losses {
-    pub units: [usize; 2],
-    pub defeats_per_loss: usize,
-}
-
-impl Losses {
-    pub fn of(&self, side: Side, defeats: usize) -> usize {
-        (defeats / self.defeats_per_loss).min(self.units[side])
-    }
-
-    /// [`MEASURES`].
-    pub fn read(&self, tally: &Tally) -> Vec<Distribution> {
-        let (mut results, mut net) = ([0.0; 3], Histogram::default());
-        for ([attacker, defender], weight) in tally.sides.iter() {
-            results[result_place(Side::higher([defender, attacker]))] += weight;
-            net.add(i32::from(defender) - i32::from(attacker), weight);
-        }
-        let defeats = Side::BOTH.map(|side| tally.marginal(side));
-        let losses = Side::BOTH.map(|side| defeats[side].map(|n| self.of(side, n as usize) as i32));
-        let result = Distribution::named(ROUND_RESULTS, &results, tally.exact);
-        [result]
-            .into_iter()
-            .chain(defeats)
-            .chain([net.finish(tally.exact)])
-            .chain(losses)
-            .collect()
     }
 }

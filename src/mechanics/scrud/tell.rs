@@ -2,53 +2,128 @@
 
 use std::cmp::Reverse;
 
-use super::{Fight, Line, Losses, Round};
+use super::fight::{Fight, Line};
+use super::measures::Clash;
+use super::round::Round;
 use crate::dice::Side;
 use crate::error::Result;
-use crate::mechanics::{Cup, Ending, Mark, Shown, Story};
+use crate::mechanics::{Cup, Mark, Shown, Story};
+use crate::odds::Ending;
 use crate::words::{count, joined, list};
 
-impl Round {
-    pub fn tell(&self, losses: &Losses, cup: &mut Cup) -> Result<Story> {
-        let mut story = Story::default();
-        let lines = self.line_up(cup, Some(&mut story))?;
-        let scores = lines.each_ref().map(|line| &line.scores[..]);
-        let pairs = scores[0].len().min(scores[1].len());
-        let mut defeats = [0_usize; 2];
-        for (place, (places, loser)) in self.contests(scores).enumerate() {
-            let verdict = loser.map_or("nothing".into(), |side| {
-                format!("the {side} suffers a defeat")
-            });
-            let kind = if place < pairs { "pair" } else { "overlap" };
-            let [attacker, defender] = Side::BOTH.map(|side| scores[side][places[side]]);
-            story.say(format!("{kind} {attacker} against {defender}: {verdict}."));
-            loser.inspect(|&side| defeats[side] += 1);
-        }
-        for side in Side::BOTH {
-            if !self.overlap && scores[side].len() > pairs {
-                let spare = joined(&scores[side][pairs..], ", ");
-                story.say(format!("left unpaired and ignored: the {side}'s {spare}."));
-            }
-        }
-        for side in Side::BOTH {
-            let lost = match losses.of(side, defeats[side]) {
-                0 => String::new(),
-                lost => format!(", and loses {}", count(lost, "unit")),
-            };
-            story.say(format!(
-                "the {side} suffers {}{lost}.",
-                count(defeats[side], "defeat")
-            ));
-        }
-        story.say(match Side::higher(defeats) {
-            Some(loser) => format!("the {} wins.", loser.enemy()),
-            None => "it is a draw.".to_owned(),
+pub fn round(clash: &Clash, cup: &mut Cup) -> Result<Story> {
+    let round = &clash.round;
+    let mut story = Story::default();
+    let lines = round.line_up(cup, Some(&mut story))?;
+    let scores = lines.each_ref().map(|line| &line.scores[..]);
+    let pairs = scores[0].len().min(scores[1].len());
+    let mut defeats = [0_usize; 2];
+    for (place, (places, loser)) in round.contests(scores).enumerate() {
+        let verdict = loser.map_or("nothing".into(), |side| {
+            format!("the {side} suffers a defeat")
         });
-        story.dice.push(self.shown(scores));
-        story.count_round(defeats.map(|defeats| defeats as u16));
-        Ok(story)
+        let kind = if place < pairs { "pair" } else { "overlap" };
+        let [attacker, defender] = Side::BOTH.map(|side| scores[side][places[side]]);
+        story.say(format!("{kind} {attacker} against {defender}: {verdict}."));
+        loser.inspect(|&side| defeats[side] += 1);
     }
+    for side in Side::BOTH {
+        if !round.overlap && scores[side].len() > pairs {
+            let spare = joined(&scores[side][pairs..], ", ");
+            story.say(format!("left unpaired and ignored: the {side}'s {spare}."));
+        }
+    }
+    for side in Side::BOTH {
+        let lost = match clash.losses(side, defeats[side]) {
+            0 => String::new(),
+            lost => format!(", and loses {}", count(lost, "unit")),
+        };
+        story.say(format!(
+            "the {side} suffers {}{lost}.",
+            count(defeats[side], "defeat")
+        ));
+    }
+    story.say(match Side::higher(defeats) {
+        Some(loser) => format!("the {} wins.", loser.enemy()),
+        None => "it is a draw.".to_owned(),
+    });
+    story.dice.push(round.shown(scores));
+    story.count_round(defeats.map(|defeats| defeats as u16));
+    Ok(story)
+}
 
+pub fn fight(fight: &Fight, cup: &mut Cup) -> Result<Story> {
+    let mut story = Story::default();
+    let mut armies = fight.start();
+    let [attackers, defenders] = fight.units();
+    story.say(format!(
+        "the attacker brings {} against {defenders}.",
+        count(attackers, "unit")
+    ));
+    let mut rounds = 0;
+    let ending = loop {
+        if let Some(ending) = Ending::of(fight.quits(fight.lost(&armies))) {
+            break ending;
+        }
+        let round = fight.round_between(&armies);
+        if fight.is_stalled(&round) {
+            break Ending::Stalemate;
+        } else if rounds == fight.max_rounds {
+            break Ending::OutOfRounds;
+        }
+        rounds += 1;
+        let lines = round.line_up(cup, None)?;
+        let before = fight.lost(&armies);
+        let defeats = fight.clash(&mut armies, lines.each_ref());
+        let [ours, theirs] = lines.each_ref().map(|line| joined(&line.scores, ", "));
+        let mut text = format!("round {rounds}: {ours} against {theirs}.");
+        for side in Side::BOTH.into_iter().filter(|&side| defeats[side] > 0) {
+            let (lost, left) = (
+                fight.lost(&armies)[side] - before[side],
+                &armies[side].units,
+            );
+            text += &format!(" The {side} suffers {}", count(defeats[side], "defeat"));
+            if lost > 0 {
+                text += &format!(" and loses {}", count(lost, "unit"));
+            }
+            text += &match left.len() {
+                0 => ", its last.".to_owned(),
+                _ if fight.attrition => {
+                    let runs = left.chunk_by(|a, b| a == b);
+                    let groups: Vec<_> =
+                        runs.map(|run| format!("{}{}", run.len(), run[0])).collect();
+                    format!(", leaving {}.", list(&groups, "and"))
+                }
+                left if lost > 0 => format!(", leaving {left}."),
+                _ => ".".to_owned(),
+            };
+        }
+        story.say(if defeats == [0; 2] {
+            text + " Neither line gives way."
+        } else {
+            text
+        });
+        story
+            .dice
+            .push(round.shown(lines.each_ref().map(|line| &line.scores[..])));
+    };
+    let stuck = match fight.carry || fight.attrition {
+        true => "neither side can defeat the other's dice".to_owned(),
+        false => format!(
+            "neither side can inflict {} in one round",
+            count(fight.defeats_per_loss, "defeat")
+        ),
+    };
+    story.end(
+        ending,
+        rounds,
+        fight.lost(&armies).map(|lost| lost as u16),
+        &stuck,
+    );
+    Ok(story)
+}
+
+impl Round {
     fn line_up(&self, cup: &mut Cup, mut story: Option<&mut Story>) -> Result<[Line; 2]> {
         let mut lines = <[Line; 2]>::default();
         for side in Side::BOTH {
@@ -80,75 +155,5 @@ impl Round {
             }
         }
         shown
-    }
-}
-
-impl Fight {
-    pub fn tell(&self, cup: &mut Cup) -> Result<Story> {
-        let mut story = Story::default();
-        let mut armies = self.start();
-        let [attackers, defenders] = self.units();
-        story.say(format!(
-            "the attacker brings {} against {defenders}.",
-            count(attackers, "unit")
-        ));
-        let mut rounds = 0;
-        let ending = loop {
-            if let Some(ending) = self.ending(self.lost(&armies)) {
-                break ending;
-            }
-            let round = self.round_between(&armies);
-            if self.is_stalled(&round) {
-                break Ending::Stalemate;
-            } else if rounds == self.max_rounds {
-                break Ending::OutOfRounds;
-            }
-            rounds += 1;
-            let lines = round.line_up(cup, None)?;
-            let before = self.lost(&armies);
-            let defeats = self.clash(&mut armies, lines.each_ref());
-            let [ours, theirs] = lines.each_ref().map(|line| joined(&line.scores, ", "));
-            let mut text = format!("round {rounds}: {ours} against {theirs}.");
-            for side in Side::BOTH.into_iter().filter(|&side| defeats[side] > 0) {
-                let (lost, left) = (self.lost(&armies)[side] - before[side], &armies[side].units);
-                text += &format!(" The {side} suffers {}", count(defeats[side], "defeat"));
-                if lost > 0 {
-                    text += &format!(" and loses {}", count(lost, "unit"));
-                }
-                text += &match left.len() {
-                    0 => ", its last.".to_owned(),
-                    _ if self.attrition => {
-                        let runs = left.chunk_by(|a, b| a == b);
-                        let groups: Vec<_> =
-                            runs.map(|run| format!("{}{}", run.len(), run[0])).collect();
-                        format!(", leaving {}.", list(&groups, "and"))
-                    }
-                    left if lost > 0 => format!(", leaving {left}."),
-                    _ => ".".to_owned(),
-                };
-            }
-            story.say(if defeats == [0; 2] {
-                text + " Neither line gives way."
-            } else {
-                text
-            });
-            story
-                .dice
-                .push(round.shown(lines.each_ref().map(|line| &line.scores[..])));
-        };
-        let stuck = match self.carry || self.attrition {
-            true => "neither side can defeat the other's dice".to_owned(),
-            false => format!(
-                "neither side can inflict {} in one round",
-                count(self.defeats_per_loss, "defeat")
-            ),
-        };
-        story.end(
-            ending,
-            rounds,
-            self.lost(&armies).map(|lost| lost as u16),
-            &stuck,
-        );
-        Ok(story)
     }
 }

@@ -3,11 +3,11 @@
 
 use std::ops::Range;
 
-use super::cost::Cost;
-use super::counts::{Counts, add_scaled, can_be_weighed, census, weights};
-use super::family::Walk;
+use super::round::Round;
 use crate::dice::{Pool, Side};
-use crate::mechanics::scrud::Round;
+use crate::engine::exact::{Cost, Counts, Walk, add_scaled, can_be_weighed, census, weights};
+use crate::engine::{Key, Task};
+use crate::error::Result;
 use crate::odds::Joint;
 
 /// Where the weights for `total` defeats in all begin. They run from none of them the defender's
@@ -96,30 +96,34 @@ impl Table {
 
     /// Places any number of a side's dice on a score. If `at_risk`, each that stands opposite an
     /// enemy die is defeated.
-    fn place(&self, lines: &mut Lines, side: Side, score: i8, at_risk: bool) {
-        for (group, &(die, count, step)) in self.counts[side].groups.iter().enumerate() {
-            let weights = weights(die, score, self.clamp, count);
-            let step = step * [self.counts[1].len(), 1][side];
+    fn place(
+        &self,
+        lines: &mut Lines,
+        side: Side,
+        score: i8,
+        at_risk: bool,
+        task: Task,
+    ) -> Result<()> {
+        let counts = &self.counts[side];
+        for (group, &dice) in counts.groups.iter().enumerate() {
+            let weights = weights(dice, score, self.clamp);
+            let step = counts.steps[group] * [self.counts[1].len(), 1][side];
             // Downwards, so that what is added to a state is not passed on a second time.
-            for from in (0..lines.live.len()).rev().filter(|_| weights.len() > 1) {
+            for from in (0..lines.live.len()).rev() {
                 let live = lines.live[from].clone();
-                if live.is_empty() {
+                if live.is_empty() || weights.len() == 1 {
                     continue;
                 }
+                task.check()?;
                 let numbers = self.numbers(from);
-                let (own, enemy) = (
-                    self.placed(numbers)[side],
-                    self.placed(numbers)[side.enemy()],
-                );
+                let placed = self.placed(numbers);
+                let (own, enemy) = (placed[side], placed[side.enemy()]);
                 let (before, after) = lines.weights.split_at_mut(self.starts[from + 1]);
                 let source = &before[self.starts[from]..];
-                for (more, &weight) in weights
-                    .iter()
-                    .enumerate()
-                    .skip(1)
-                    .take(self.counts[side].unplaced(numbers[side], group))
-                {
-                    let reach = if own + more == self.overlapped[side] {
+                let unplaced = counts.unplaced(numbers[side], group);
+                for (more, &weight) in (1..=unplaced).zip(&weights[1..]) {
+                    let is_complete = own + more == self.overlapped[side];
+                    let reach = if is_complete {
                         enemy
                     } else {
                         enemy.min(own + more)
@@ -139,6 +143,7 @@ impl Table {
                 }
             }
         }
+        task.step(1.0)
     }
 
     /// Adds some states of one set of lines to another, and clears them.
@@ -161,21 +166,15 @@ impl Table {
 
     fn joint(&self, lines: &Lines, pools: &[Pool; 2]) -> Joint {
         let [attacker, defender] = Side::BOTH.map(|side| self.counts[side].finish(&pools[side]));
-        let state = attacker.0 * self.counts[1].len() + defender.0;
-        let (triangle, live) = (
-            &lines.weights[self.starts[state]..],
-            lines.live[state].clone(),
-        );
-        let pairs = (0..live.end)
-            .flat_map(|own| (live.start.max(own)..live.end).map(move |total| (own, total)));
-        let chances = pairs.map(|(own, total)| {
-            let weight = triangle[diagonal(total) + total - own];
-            (
-                [own as u16, (total - own) as u16],
-                weight * attacker.1 * defender.1,
-            )
-        });
-        chances.collect()
+        let state = attacker.number * self.counts[1].len() + defender.number;
+        let (triangle, mut chances) = (&lines.weights[self.starts[state]..], Vec::new());
+        for total in lines.live[state].clone() {
+            for theirs in 0..=total {
+                let chance = triangle[diagonal(total) + theirs] * attacker.factor * defender.factor;
+                chances.push(([(total - theirs) as u16, theirs as u16], chance));
+            }
+        }
+        chances.into_iter().collect()
     }
 }
 
@@ -217,14 +216,9 @@ impl Walk for Round {
         &self.pools
     }
 
-    fn kin(&self) -> Vec<i32> {
-        let [attacker, defender] = overlapped(self).map(|units| units as i32);
-        vec![
-            self.ties.map_or(-1, |side| side as i32),
-            self.clamp.into(),
-            attacker,
-            defender,
-        ]
+    fn family(&self) -> Key {
+        let pools = self.pools.each_ref().map(Pool::kinds);
+        Key::of(&(Self { pools, ..*self }, overlapped(self)))
     }
 
     fn cost(pools: &[Pool; 2], members: &[&Self]) -> Cost {
@@ -236,7 +230,7 @@ impl Walk for Round {
         let faces = pools
             .iter()
             .flat_map(Pool::groups)
-            .map(|group| group.0.sides)
+            .map(|group| group.die.sides)
             .max()
             .unwrap_or(0);
         let (units, groups) = (
@@ -266,16 +260,19 @@ impl Walk for Round {
         )
     }
 
-    fn walk(pools: &[Pool; 2], members: &[&Self]) -> Vec<Joint> {
+    fn walk(pools: &[Pool; 2], members: &[&Self], task: Task) -> Result<Vec<Joint>> {
         let round = members[0];
         let table = Table::new(pools, round);
         let (mut lines, mut behind) = (table.empty(), None);
         (lines.weights[0], lines.live[0]) = (1.0, 0..1);
-        for score in Pool::scores(pools, round.clamp) {
+        let scores = Pool::scores(pools, round.clamp);
+        let placings = scores.len() * if round.ties.is_some() { 2 } else { 4 };
+        let task = task.part(1.0 / placings as f64);
+        for score in scores {
             if let Some(winner) = round.ties {
                 // The side that wins ties is placed as if its score were a little higher.
-                table.place(&mut lines, winner, score, true);
-                table.place(&mut lines, winner.enemy(), score, true);
+                table.place(&mut lines, winner, score, true, task)?;
+                table.place(&mut lines, winner.enemy(), score, true, task)?;
                 continue;
             }
             // Only the shorter line is at risk, and only from dice of earlier scores. So it goes
@@ -285,14 +282,12 @@ impl Walk for Round {
                 attackers < defenders
             });
             for (lines, shorter) in [(&mut lines, Side::Defender), (&mut *behind, Side::Attacker)] {
-                table.place(lines, shorter, score, true);
-                table.place(lines, shorter.enemy(), score, false);
+                table.place(lines, shorter, score, true, task)?;
+                table.place(lines, shorter.enemy(), score, false, task)?;
             }
             table.transfer(behind, &mut lines, |_| true);
         }
-        members
-            .iter()
-            .map(|member| table.joint(&lines, &member.pools))
-            .collect()
+        let joint = |member: &&Self| task.check().map(|()| table.joint(&lines, &member.pools));
+        members.iter().map(joint).collect()
     }
 }

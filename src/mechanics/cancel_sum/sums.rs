@@ -1,16 +1,18 @@
 //! A dense table of weights, by the attacker's sum and the defender's.
 
 use crate::dice::Die;
+use crate::engine::Task;
+use crate::error::Result;
 use crate::odds::{Joint, product};
 
 #[derive(Clone, Default)]
-pub struct Sheet {
+pub struct Sums {
     pub width: usize,
     /// A row for each of the attacker's sums.
     pub weights: Vec<f64>,
 }
 
-impl Sheet {
+impl Sums {
     pub fn new([attacker, defender]: [usize; 2]) -> Self {
         Self {
             width: defender + 1,
@@ -26,46 +28,60 @@ impl Sheet {
         }
     }
 
-    /// Each row's number, its first column with any weight, and its weights from there to the last.
-    pub fn runs(&self) -> Vec<(usize, usize, &[f64])> {
-        let rows = self.weights.chunks(self.width.max(1)).enumerate();
-        let runs = rows.filter_map(|(row, weights)| {
-            let first = weights.iter().position(|&weight| weight > 0.0)?;
-            Some((
-                row,
-                first,
-                &weights[first..=weights.iter().rposition(|&weight| weight > 0.0)?],
-            ))
-        });
-        runs.collect()
+    pub fn runs(&self) -> Vec<Run<'_>> {
+        let mut runs = Vec::new();
+        for (row, weights) in self.weights.chunks(self.width.max(1)).enumerate() {
+            let is_possible = |weight: &f64| *weight > 0.0;
+            if let Some(first) = weights.iter().position(is_possible)
+                && let Some(last) = weights.iter().rposition(is_possible)
+            {
+                runs.push(Run {
+                    row,
+                    first,
+                    weights: &weights[first..=last],
+                });
+            }
+        }
+        runs
     }
 
     /// The chances when each side adds an independent number, given by the chance of each value.
-    pub fn plus(&self, [attacker, defender]: [&[f64]; 2]) -> Joint {
+    pub fn plus(&self, [attacker, defender]: &[Vec<f64>; 2], task: Task) -> Result<Joint> {
         let (height, width) = (
             self.weights.len() / self.width,
             self.width + defender.len() - 1,
         );
         let mut sums = Self::new([height + attacker.len() - 2, width - 1]);
-        for (row, first, run) in self.runs() {
-            let widened = convolve(run, defender);
-            for (more, &chance) in attacker.iter().enumerate().filter(|entry| *entry.1 > 0.0) {
+        for run in self.runs() {
+            let widened = convolve(run.weights, defender);
+            for (more, &chance) in attacker
+                .iter()
+                .enumerate()
+                .filter(|(_, chance)| **chance > 0.0)
+            {
+                task.check()?;
                 add_products(
-                    &mut sums.weights[(row + more) * width + first..],
+                    &mut sums.weights[(run.row + more) * width + run.first..],
                     &widened,
                     chance,
                 );
             }
         }
-        let chances = sums
-            .weights
-            .iter()
-            .enumerate()
-            .filter(|entry| *entry.1 > 0.0);
-        chances
-            .map(|(at, &chance)| ([(at / width) as u16, (at % width) as u16], chance))
-            .collect()
+        let mut chances = Vec::new();
+        for run in sums.runs() {
+            task.check()?;
+            let pairs = (run.first..).map(|theirs| [run.row as u16, theirs as u16]);
+            chances.extend(pairs.zip(run.weights.iter().copied()));
+        }
+        Ok(chances.into_iter().collect())
     }
+}
+
+/// A row's weights, from the first that is not 0 to the last.
+pub struct Run<'a> {
+    pub row: usize,
+    pub first: usize,
+    pub weights: &'a [f64],
 }
 
 /// The chance of each sum of these dice, from 0 up.

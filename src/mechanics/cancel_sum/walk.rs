@@ -1,0 +1,226 @@
+//! Exact cancel-and-sum. Scores are walked from the lowest up, which keeps the sums small for as
+//! long as can be.
+
+use std::iter::repeat_n;
+
+use rayon::prelude::*;
+
+use super::round::{Cancel, Round};
+use super::sums::{Sums, sum_of};
+use crate::dice::{Die, Group, Pool, Side};
+use crate::engine::exact::{Cost, Counts, Walk, add_scaled, can_be_weighed, census, weights};
+use crate::engine::{Key, Task};
+use crate::error::Result;
+use crate::odds::Joint;
+
+/// One way for a side to put dice on a score.
+#[derive(Clone, Copy)]
+struct Move {
+    to: usize,
+    dice: usize,
+    weight: f64,
+}
+
+/// The moves from each of a side's counts.
+fn moves(counts: &Counts, score: i8) -> Vec<Vec<Move>> {
+    let weights: Vec<_> = counts
+        .groups
+        .iter()
+        .map(|&group| weights(group, score, true))
+        .collect();
+    let from = |number| {
+        let mut moves = vec![Move {
+            to: number,
+            dice: 0,
+            weight: 1.0,
+        }];
+        for (group, weights) in weights.iter().enumerate() {
+            let shorter = std::mem::take(&mut moves);
+            for (more, weight) in (0..=counts.unplaced(number, group)).zip(weights) {
+                moves.extend(shorter.iter().map(|so_far| Move {
+                    to: so_far.to + more * counts.steps[group],
+                    dice: so_far.dice + more,
+                    weight: so_far.weight * weight,
+                }));
+            }
+        }
+        moves
+    };
+    (0..counts.len()).map(from).collect()
+}
+
+/// Whether the two sums are independent, so that no walk is needed.
+fn nothing_cancels(round: &Round) -> bool {
+    round.cancel == Cancel::None || round.pools.iter().any(Pool::is_empty)
+}
+
+/// The sums of each wanted pair of counts, attacker's major.
+fn walk(
+    counts: &[Counts; 2],
+    scores: &[i8],
+    cancel: Cancel,
+    wanted: &[bool],
+    task: Task,
+) -> Result<Vec<Sums>> {
+    let across = counts[1].len();
+    // The work of a score grows with the area of the sums below it.
+    let area = |score: i8| f64::from(score).powi(2) + 1.0;
+    let whole: f64 = scores.iter().copied().map(area).sum();
+    let mut walked = vec![Sums::unit()];
+    for (later, &score) in scores.iter().enumerate().rev() {
+        let part = task.part(area(score) / whole / walked.len() as f64);
+        let [attacker, defender] = counts.each_ref().map(|counts| moves(counts, score));
+        let (mut next, score) = (vec![Sums::default(); wanted.len()], score as usize);
+        for (from, sums) in walked.into_iter().enumerate() {
+            part.advance(1.0);
+            let runs = sums.runs();
+            for ours in attacker[from / across].iter().filter(|_| !runs.is_empty()) {
+                task.check()?;
+                for theirs in &defender[from % across] {
+                    let to = ours.to * across + theirs.to;
+                    if later == 0 && !wanted[to] {
+                        continue;
+                    }
+                    let target = &mut next[to];
+                    if target.weights.is_empty() {
+                        let placed = [counts[0].placed[ours.to], counts[1].placed[theirs.to]];
+                        *target = Sums::new(placed.map(|dice| dice * score));
+                    }
+                    let down = cancel.left(ours.dice, theirs.dice) * score;
+                    let along = cancel.left(theirs.dice, ours.dice) * score;
+                    for run in &runs {
+                        let start = (run.row + down) * target.width + run.first + along;
+                        add_scaled(
+                            &mut target.weights[start..],
+                            run.weights,
+                            ours.weight * theirs.weight,
+                        );
+                    }
+                }
+            }
+        }
+        walked = next;
+    }
+    Ok(walked)
+}
+
+/// The cost of adding what is not cancelled, and listing the result.
+fn finishing(round: &Round) -> Cost {
+    let [height, width] = round.highest_sums().map(|sum| sum as f64 + 1.0);
+    let guns = if nothing_cancels(round) {
+        0
+    } else {
+        5 * (round.artillery[0] + round.artillery[1])
+    };
+    let dice = (round.dice(Side::Attacker) + round.dice(Side::Defender)) as f64;
+    Cost::new(
+        height * width * (25.0 + 0.5 * guns as f64) + dice * (height + width) * 5.0,
+        height * width * 40.0,
+    )
+}
+
+impl Walk for Round {
+    fn pools(&self) -> &[Pool; 2] {
+        &self.pools
+    }
+
+    fn family(&self) -> Key {
+        let pools = self.pools.each_ref().map(Pool::kinds);
+        Key::of(&Self {
+            pools,
+            artillery: [0; 2],
+            ..*self
+        })
+    }
+
+    fn cost(pools: &[Pool; 2], members: &[&Self]) -> Cost {
+        let finish: Cost = members.iter().map(|member| finishing(member)).sum();
+        if nothing_cancels(members[0]) {
+            return finish;
+        } else if !can_be_weighed(pools) {
+            return Cost::ENDLESS;
+        }
+        let (mut nanoseconds, mut bytes) = (0.0, 0.0_f64);
+        for (later, &score) in Pool::scores(pools, true).iter().enumerate() {
+            let choices = |group: Group, left: usize| match group.die.chance_of(score, true) > 0.0 {
+                true => left as f64 + 1.0,
+                false => 1.0,
+            };
+            let moves = pools
+                .each_ref()
+                .map(|pool| Extent::of(&census(pool, choices), score - 1));
+            let ends = pools
+                .each_ref()
+                .map(|pool| Extent::of(&census(pool, |_, _| 1.0), score));
+            let (states, cells) = (ends[0].count * ends[1].count, ends[0].sums * ends[1].sums);
+            let wanted = if later == 0 {
+                4.0 * members.len() as f64 / states
+            } else {
+                1.0
+            };
+            let adding = moves[0].sums * (2.5 * moves[1].count + 0.15 * moves[1].sums);
+            nanoseconds +=
+                3.0 * moves[0].count * moves[1].count + wanted.min(1.0) * (adding + 3.0 * cells);
+            let listed = 24.0 * (moves[0].count + moves[1].count);
+            bytes = bytes.max(64.0 * states + 12.0 * cells * wanted.min(1.0) + listed);
+        }
+        Cost::sweeping(nanoseconds, bytes) + finish
+    }
+
+    fn walk(pools: &[Pool; 2], members: &[&Self], task: Task) -> Result<Vec<Joint>> {
+        let guns = |round: &Self, side: Side| repeat_n(Die::D6, round.artillery[side]);
+        if nothing_cancels(members[0]) {
+            let joint = |round: &&Self| {
+                let sums = Side::BOTH
+                    .map(|side| sum_of(round.pools[side].dice().chain(guns(round, side))));
+                task.advance(1.0 / members.len() as f64);
+                Sums::unit().plus(&sums, task)
+            };
+            return members.par_iter().map(joint).collect();
+        }
+        let counts = pools.each_ref().map(Counts::new);
+        let finish = |round: &Self, side: Side| counts[side].finish(&round.pools[side]);
+        let state = |round: &Self| {
+            finish(round, Side::Attacker).number * counts[1].len()
+                + finish(round, Side::Defender).number
+        };
+        let mut wanted = vec![false; counts[0].len() * counts[1].len()];
+        members.iter().for_each(|round| wanted[state(round)] = true);
+        let walked = walk(
+            &counts,
+            &Pool::scores(pools, true),
+            members[0].cancel,
+            &wanted,
+            task,
+        )?;
+        let joint = |round: &&Self| {
+            let guns = Side::BOTH.map(|side| {
+                let factor = finish(round, side).factor;
+                sum_of(guns(round, side))
+                    .iter()
+                    .map(|chance| chance * factor)
+                    .collect()
+            });
+            walked[state(round)].plus(&guns, task)
+        };
+        members.par_iter().map(joint).collect()
+    }
+}
+
+/// Some of a side's counts, and all the sums that they can have.
+struct Extent {
+    count: f64,
+    sums: f64,
+}
+
+impl Extent {
+    fn of(census: &[f64], score: i8) -> Self {
+        let sums = (0..)
+            .zip(census)
+            .map(|(dice, many)| many * f64::from(dice * i32::from(score) + 1));
+        Self {
+            count: census.iter().sum(),
+            sums: sums.sum(),
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! A unit's tests. To the engines it is an attacker that loses its rating, and quits at 0.
+
+use fearless_simd::dispatch;
+
+use crate::dice::{Pool, Side};
+use crate::engine::exact::{self, AnyWalk, Chain, Cost};
+use crate::engine::simulate::{FightKernel, LANES, Lanes, Simulation, Standings, Tray};
+use crate::engine::{Matchup, Outline, Task};
+use crate::error::Result;
+use crate::mechanics::fight_measures::read_endings;
+use crate::mechanics::{Cup, Rules, Story};
+use crate::odds::{Distribution, Ending, Joint, Tally};
+use crate::words::count;
+
+/// 2d6 cannot exceed a rating of this or more.
+const UNSHAKEABLE: u8 = 12;
+
+#[derive(Clone, Copy, Debug, Hash)]
+pub struct Track {
+    pub start: u8,
+    /// The most that it takes.
+    pub tests: usize,
+    /// Whether the question is when it breaks, rather than where it ends up.
+    pub fight: bool,
+}
+
+/// Rolls of 5, 10, 7 take 8 to 8, 6, 5.
+#[inline(always)]
+fn after(rating: u8, roll: u8) -> u8 {
+    rating.saturating_sub(roll.saturating_sub(rating))
+}
+
+impl Rules for Track {
+    fn matchup(&self) -> &dyn Matchup {
+        self
+    }
+
+    fn read(&self, tally: &Tally) -> Vec<Distribution> {
+        match self.fight {
+            true => read_endings(tally, &["", "", "broken", "undecided"]),
+            false => vec![
+                tally
+                    .marginal(Side::Attacker)
+                    .map(|lost| i32::from(self.start) - lost),
+            ],
+        }
+    }
+
+    fn tell(&self, cup: &mut Cup) -> Result<Story> {
+        let mut story = Story::default();
+        let (mut rating, mut taken) = (self.start, 0);
+        while taken < self.tests && (!self.fight || (1..UNSHAKEABLE).contains(&rating)) {
+            let (roll, before) = (cup.test()?, rating);
+            (rating, taken) = (after(rating, roll), taken + 1);
+            let change = if rating == before {
+                "stays at"
+            } else {
+                "drops to"
+            };
+            story.say(format!(
+                "test {taken} rolls {roll} against {before}: the rating {change} {rating}."
+            ));
+        }
+        let losses = self.losses(&(self.start - rating));
+        match rating {
+            _ if !self.fight => story.count_round(losses),
+            0 => {
+                story.say(format!(
+                    "after {} the unit is broken.",
+                    count(taken, "test")
+                ));
+                story.count_fight(Ending::DefenderWins, taken, losses);
+            }
+            UNSHAKEABLE.. => story.end(
+                Ending::Stalemate,
+                taken,
+                losses,
+                "2d6 cannot exceed the rating",
+            ),
+            _ => story.end(Ending::OutOfRounds, taken, losses, ""),
+        }
+        Ok(story)
+    }
+}
+
+impl Matchup for Track {
+    fn outline(&self) -> Outline {
+        let (dice, most) = (vec![Pool::of_d6(2)], [self.start.into(), 0]);
+        Outline {
+            dice,
+            most,
+            max_rounds: self.tests,
+            effort: 8 * self.tests.min(10),
+        }
+    }
+
+    fn simulate(&self, simulation: &Simulation) -> Result<Tally> {
+        simulation.fights(&|| Box::new(*self))
+    }
+
+    fn rounds(&self) -> Vec<Box<dyn AnyWalk>> {
+        Vec::new()
+    }
+
+    fn own_cost(&self) -> Cost {
+        Cost::of_chain(12.0, 100.0, self.tests)
+    }
+
+    fn work_out(&self, _: &[&Joint], task: Task) -> Result<Tally> {
+        exact::solve(self, self.tests, task)
+    }
+}
+
+impl Chain for Track {
+    /// The rating lost.
+    type State = u8;
+
+    /// Where a unit stands after the last test is the very question, however unlikely.
+    fn faded(&self) -> f64 {
+        if self.fight { 1e-30 } else { 0.0 }
+    }
+
+    fn start(&self) -> u8 {
+        0
+    }
+
+    fn quits(&self, &lost: &u8) -> [bool; 2] {
+        [lost == self.start, false]
+    }
+
+    fn losses(&self, &lost: &u8) -> [u16; 2] {
+        [lost.into(), 0]
+    }
+
+    fn moves(&self, &lost: &u8, _: Task) -> Result<Vec<(u8, f64)>> {
+        let chance = |roll: u8| f64::from(6 - roll.abs_diff(7)) / 36.0;
+        Ok((2..=12)
+            .map(|roll| (self.start - after(self.start - lost, roll), chance(roll)))
+            .collect())
+    }
+
+    fn share(&self, _: &u8) -> f64 {
+        1.0 / f64::from(self.start)
+    }
+}
+
+impl FightKernel for Track {
+    fn round(&mut self, tray: &mut Tray, fresh: &Lanes<bool>, standings: &mut Standings) {
+        let (start, level, faces) = (self.start, tray.level, tray.throw(6, 2));
+        let (lost, broken) = (&mut standings.losses[0], &mut standings.quits[0]);
+        dispatch!(level, _ => for lane in 0..LANES {
+            let before = if fresh[lane] { start } else { start - lost[lane] as u8 };
+            let rating = after(before, 12 - faces[0][lane] - faces[1][lane]);
+            (lost[lane], broken[lane]) = ((start - rating).into(), rating == 0);
+        });
+    }
+
+    fn is_stalled(&mut self, _: usize) -> bool {
+        self.start >= UNSHAKEABLE
+    }
+}

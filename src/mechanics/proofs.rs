@@ -1,0 +1,182 @@
+//! What the mechanics' tests share: lists of every roll, and the dice that a kernel threw.
+
+use std::collections::BTreeMap;
+
+use fearless_simd::Level;
+use statrs::distribution::{ChiSquared, ContinuousCDF};
+
+use super::Mechanic;
+use crate::dice::{Die, Pool, Side};
+use crate::engine::simulate::{self, Lanes, Rolling, Stream, Tray};
+use crate::engine::{Matchup, Options, Task, exact};
+use crate::odds::{Joint, Tally};
+use crate::testing::rules;
+
+pub fn worked_out(matchup: &dyn Matchup) -> Tally {
+    exact::tallies(&[matchup], None, Task::UNWATCHED)
+        .unwrap()
+        .remove(0)
+}
+
+pub fn rolls(dice: &[Die]) -> usize {
+    dice.iter()
+        .fold(1, |rolls, die| rolls.saturating_mul(die.sides.into()))
+}
+
+/// The scores of every roll of some dice.
+pub fn every_roll(dice: &[Die], clamp: bool) -> impl Iterator<Item = Vec<i8>> {
+    (0..rolls(dice)).map(move |mut number| {
+        let score = |die: &Die| {
+            let face = number % usize::from(die.sides);
+            number /= usize::from(die.sides);
+            die.score(face as u8 + 1, clamp)
+        };
+        dice.iter().map(score).collect()
+    })
+}
+
+/// The same outcomes, with the same chances.
+pub fn assert_same(ours: &Joint, listed: &Joint) {
+    assert_eq!(
+        ours.iter().map(|e| e.0).collect::<Vec<_>>(),
+        listed.iter().map(|e| e.0).collect::<Vec<_>>()
+    );
+    for ((pair, ours), (_, listed)) in ours.iter().zip(listed.iter()) {
+        assert!(
+            (ours - listed).abs() < 1e-11,
+            "{pair:?}: {ours} against {listed}"
+        );
+    }
+}
+
+/// Pearson's test, at a level that a right simulator fails once in a million.
+fn assert_fits(counts: &Joint, chances: &Joint, what: &str) {
+    let (trials, seen) = (counts.total(), counts.iter().collect::<BTreeMap<_, _>>());
+    let possible: BTreeMap<_, _> = chances.iter().collect();
+    assert!(
+        seen.keys().all(|pair| possible.contains_key(pair)),
+        "{what}: something impossible was rolled"
+    );
+    // Rare outcomes are pooled until twenty are expected.
+    let mut bins = vec![[0.0; 2]];
+    for (pair, chance) in possible {
+        if bins[bins.len() - 1][1] >= 20.0 {
+            bins.push([0.0; 2]);
+        }
+        let bin = bins.last_mut().unwrap();
+        *bin = [
+            bin[0] + seen.get(&pair).unwrap_or(&0.0),
+            bin[1] + chance * trials,
+        ];
+    }
+    if let [.., before, last] = &mut bins[..] {
+        *before = [before[0] + last[0], before[1] + last[1]];
+        bins.pop();
+    }
+    let statistic: f64 = bins
+        .iter()
+        .map(|[seen, expected]| (seen - expected).powi(2) / expected)
+        .sum();
+    let bound = ChiSquared::new(bins.len().max(2) as f64 - 1.0)
+        .unwrap()
+        .inverse_cdf(1.0 - 1e-6);
+    assert!(
+        statistic < bound,
+        "{what}: chi-square {statistic} over {} bins",
+        bins.len()
+    );
+}
+
+pub fn assert_engines_agree(mechanic: Mechanic, fight: bool, settings: &str, trials: u64) {
+    let rules = rules(mechanic, fight, settings);
+    let options = Options::new().trials(trials);
+    let simulated = simulate::tally(rules.matchup(), &options, Task::UNWATCHED).unwrap();
+    let exact = worked_out(rules.matchup());
+    assert!((exact.sides.total() - 1.0).abs() < 1e-9, "{settings}");
+    assert_fits(&simulated.sides, &exact.sides, settings);
+    if fight {
+        assert_fits(&simulated.endings, &exact.endings, settings);
+    }
+}
+
+/// Every vector level that this machine has.
+pub fn levels() -> Vec<Level> {
+    let best = Level::new();
+    #[allow(unused_mut)]
+    let mut levels = vec![best];
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    levels.extend(
+        [
+            best.as_sse2().map(Level::Sse2),
+            best.as_sse4_2().map(Level::Sse4_2),
+            best.as_avx2().map(Level::Avx2),
+        ]
+        .into_iter()
+        .flatten(),
+    );
+    levels
+}
+
+/// A tray for each level, which remembers what it throws.
+pub fn trays() -> impl Iterator<Item = Tray> {
+    levels().into_iter().map(|level| {
+        let mut tray = Tray::new(level);
+        tray.begin(Stream::new(7, &[]), 0);
+        tray.thrown = Some(Vec::new());
+        tray
+    })
+}
+
+/// The faces that were thrown in one lane, in order.
+pub struct Thrown<'a> {
+    dice: std::slice::Iter<'a, (u8, Lanes<u8>)>,
+    lane: usize,
+}
+
+impl<'a> Thrown<'a> {
+    pub fn in_lane(tray: &'a Tray, lane: usize) -> Self {
+        Self {
+            dice: tray.thrown.as_ref().unwrap().iter(),
+            lane,
+        }
+    }
+
+    pub fn face(&mut self, sides: u8) -> u8 {
+        let (thrown, faces) = self.dice.next().unwrap();
+        assert!(*thrown == sides && faces[self.lane] < sides);
+        sides - faces[self.lane]
+    }
+
+    /// The scores of each side's units that roll, by rank.
+    pub fn scores(
+        &mut self,
+        pools: &[Pool; 2],
+        clamp: bool,
+        rolling: Option<&[Rolling; 2]>,
+    ) -> [Vec<i8>; 2] {
+        Side::BOTH.map(|side| {
+            let all: Vec<i8> = pools[side]
+                .dice()
+                .map(|die| die.score(self.face(die.sides), clamp))
+                .collect();
+            match rolling.map(|rolling| &rolling[side]) {
+                Some(ranks) => {
+                    all[ranks.first[self.lane].into()..ranks.end[self.lane].into()].to_vec()
+                }
+                None => all,
+            }
+        })
+    }
+}
+
+/// In each lane, some ranks that roll. Lane 0 has them all, so that every die is thrown.
+pub fn some_ranks(pools: &[Pool; 2], least: usize) -> [Rolling; 2] {
+    pools.each_ref().map(|pool| {
+        let first = |lane: usize| lane % pool.len().max(1);
+        let end = |lane: usize| (pool.len() - lane / 7 % (pool.len() + 1)).max(first(lane) + least);
+        Rolling {
+            first: Lanes(std::array::from_fn(|lane| first(lane) as u8)),
+            end: Lanes(std::array::from_fn(|lane| end(lane) as u8)),
+        }
+    })
+}

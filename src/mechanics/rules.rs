@@ -1,0 +1,31 @@
+//! What a mechanic makes of one cell of settings.
+
+use std::any::Any;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use super::{Cup, Story};
+use crate::engine::Matchup;
+use crate::error::Result;
+use crate::odds::{Distribution, Tally};
+
+/// What is rolled, and how it is read.
+pub trait Rules: Any + Debug + Send + Sync {
+    /// All that the engines see. Cells with equal matchups share one tally.
+    fn matchup(&self) -> &dyn Matchup;
+
+    /// Each of its game's measures, in order.
+    fn read(&self, tally: &Tally) -> Vec<Distribution>;
+
+    /// One battle by the plain rules, to which the tests hold both engines.
+    fn tell(&self, cup: &mut Cup) -> Result<Story>;
+}
+
+pub type Reading = Arc<dyn Rules>;
+
+impl dyn Rules {
+    /// The rules as one mechanic's own type, if they are of it.
+    pub fn of_type<T: Rules>(&self) -> Option<&T> {
+        (self as &dyn Any).downcast_ref()
+    }
+}

@@ -1,0 +1,289 @@
+//! Attrition on the vector path. Counts of faces will not do, so each lane's units are really
+//! sorted, by a network of comparisons that is the same in every lane.
+
+use fearless_simd::dispatch;
+
+use super::super::fight::{Army, Fight, WORN_OUT};
+use crate::dice::{Die, Side};
+use crate::engine::simulate::{Divisor, FightKernel, LANES, Lanes, Standings, Tray};
+
+/// A unit in each lane, as a number that sorts as its die does: a byte each for its score, its
+/// modifier and its kind of die. One that is not rolling has no score, and one that is gone is 0.
+type Units = Lanes<i32>;
+/// Added to scores and modifiers, to keep them above 0.
+const BIAS: i32 = 64;
+const UNSCORED: i32 = 0xffff;
+
+/// The pairs of places to compare, in turn, to sort so many things (Batcher's odd-even merge).
+fn network(count: usize) -> Vec<(usize, usize)> {
+    let mut pairs = Vec::new();
+    for merged in (0..8)
+        .map(|power| 1 << power)
+        .take_while(|&merged| merged < count)
+    {
+        for gap in std::iter::successors(Some(merged), |gap| Some(gap / 2).filter(|&gap| gap > 0)) {
+            let firsts =
+                (gap % merged..count - gap).filter(|first| (first - gap % merged) / gap % 2 == 0);
+            let within =
+                firsts.filter(|first| first / (2 * merged) == (first + gap) / (2 * merged));
+            pairs.extend(within.map(|first| (first, first + gap)));
+        }
+    }
+    pairs
+}
+
+pub struct Attrition {
+    fight: Fight,
+    hosts: [Host; 2],
+}
+
+impl Attrition {
+    pub fn new(fight: &Fight) -> Self {
+        Self {
+            fight: fight.clone(),
+            hosts: fight.start().each_ref().map(Host::new),
+        }
+    }
+}
+
+impl FightKernel for Attrition {
+    fn round(&mut self, tray: &mut Tray, fresh: &Lanes<bool>, standings: &mut Standings) {
+        let fight = &self.fight;
+        for side in Side::BOTH {
+            let host = &mut self.hosts[side];
+            dispatch!(tray.level, _ => host.line_up(tray, fresh, fight.frontage[side], fight.all.clamp));
+        }
+        for side in Side::BOTH {
+            let [attacker, defender] = &mut self.hosts;
+            let (own, enemy) = if side == Side::Attacker {
+                (attacker, defender)
+            } else {
+                (defender, attacker)
+            };
+            let loses_ties = fight.all.ties == Some(side.enemy());
+            dispatch!(tray.level, _ => own.meet(enemy, loses_ties, fight.all.overlap));
+        }
+        for side in Side::BOTH {
+            dispatch!(tray.level, _ => self.hosts[side].suffer(fight, side, standings));
+        }
+    }
+
+    fn is_stalled(&mut self, lane: usize) -> bool {
+        self.hosts.iter().all(|host| host.defeats[lane] == 0)
+            && self
+                .fight
+                .is_stalled_between(&self.hosts.each_ref().map(|host| host.army(lane)))
+    }
+}
+
+/// One side, in every lane.
+struct Host {
+    /// Its kinds of dice without their modifiers, worst first.
+    kinds: Vec<Die>,
+    start: Vec<i32>,
+    /// Best first, after any gaps left by losing the best.
+    units: Vec<Units>,
+    gaps: Lanes<i32>,
+    /// The defeats that fell on each place in the line, and on all of it.
+    hits: Vec<Lanes<i32>>,
+    defeats: Lanes<i32>,
+    carried: Lanes<u16>,
+    network: Vec<(usize, usize)>,
+}
+
+impl Host {
+    fn new(army: &Army) -> Self {
+        let kind = |die: &Die| Die {
+            modifier: 0,
+            ..*die
+        };
+        let mut kinds: Vec<Die> = army.units.iter().map(kind).collect();
+        kinds.sort_unstable();
+        kinds.dedup();
+        let unit = |die: &Die| {
+            (i32::from(die.modifier) + BIAS) << 8
+                | kinds.partition_point(|own| *own <= kind(die)) as i32
+        };
+        let start: Vec<i32> = army.units.iter().map(unit).collect();
+        Self {
+            units: start.iter().map(|&unit| Lanes::splat(unit)).collect(),
+            gaps: Lanes::default(),
+            hits: vec![Lanes::default(); start.len()],
+            defeats: Lanes::default(),
+            carried: Lanes::default(),
+            network: network(start.len()),
+            kinds,
+            start,
+        }
+    }
+
+    fn army(&self, lane: usize) -> Army {
+        let standing = self
+            .units
+            .iter()
+            .map(|units| units[lane])
+            .filter(|&unit| unit > 0);
+        let die = |unit: i32| Die {
+            modifier: ((unit >> 8) - BIAS) as i8,
+            ..self.kinds[usize::from(unit as u8) - 1]
+        };
+        Army {
+            units: standing.map(die).collect(),
+            carried: self.carried[lane].into(),
+        }
+    }
+
+    #[inline(always)]
+    fn sort(&mut self) {
+        for &(first, second) in &self.network {
+            let (before, after) = self.units.split_at_mut(second);
+            order(&mut before[first], &mut after[0]);
+        }
+    }
+
+    /// Rolls a die of each kind for each place, gives each unit at the front its own, and lines up.
+    #[inline(always)]
+    fn line_up(&mut self, tray: &mut Tray, fresh: &Lanes<bool>, frontage: usize, clamp: bool) {
+        for (units, &start) in self.units.iter_mut().zip(&self.start) {
+            for lane in 0..LANES {
+                units[lane] = if fresh[lane] { start } else { units[lane] };
+            }
+        }
+        for lane in 0..LANES {
+            self.gaps[lane] *= i32::from(!fresh[lane]);
+            self.carried[lane] *= u16::from(!fresh[lane]);
+        }
+        for (kind, die) in (1..).zip(&self.kinds) {
+            let sides = i32::from(die.sides);
+            let (least, most) = if clamp {
+                (BIAS + 1, BIAS + sides)
+            } else {
+                (0, 255)
+            };
+            for (place, units) in (0..).zip(&mut self.units) {
+                let faces = tray.throw(die.sides, 1)[0];
+                for lane in 0..LANES {
+                    let score = sides - i32::from(faces[lane]) + (units[lane] >> 8 & 0xff);
+                    let rolls =
+                        (units[lane] & 0xff == kind) & (place < self.gaps[lane] + frontage as i32);
+                    units[lane] |= if rolls {
+                        score.max(least).min(most) << 16
+                    } else {
+                        0
+                    };
+                }
+            }
+        }
+        self.sort();
+    }
+
+    /// Marks the dice that lose.
+    #[inline(always)]
+    fn meet(&mut self, enemy: &Self, loses_ties: bool, overlap: bool) {
+        let (edge, none) = (i32::from(loses_ties), Lanes::default());
+        let (mut defeats, mut lowest, mut overlaps) = (none, none, none);
+        for (place, (ours, hits)) in self.units.iter().zip(&mut self.hits).enumerate() {
+            let theirs = enemy.units.get(place).unwrap_or(&none);
+            for lane in 0..LANES {
+                let (own, other) = (ours[lane] >> 16, theirs[lane] >> 16);
+                hits[lane] = i32::from((own > 0) & (other + edge > own));
+                defeats[lane] += hits[lane];
+            }
+        }
+        for (place, theirs) in enemy.units.iter().enumerate().filter(|_| overlap) {
+            let ours = self.units.get(place).unwrap_or(&none);
+            for lane in 0..LANES {
+                let (own, other) = (ours[lane] >> 16, theirs[lane] >> 16);
+                lowest[lane] = if own > 0 { own } else { lowest[lane] };
+                overlaps[lane] += i32::from((own == 0) & (other + edge > lowest[lane]));
+            }
+        }
+        for (place, hits) in self.hits.iter_mut().enumerate().filter(|_| overlap) {
+            let (ours, next) = (
+                &self.units[place],
+                self.units.get(place + 1).unwrap_or(&none),
+            );
+            for lane in 0..LANES {
+                let is_lowest = (ours[lane] > UNSCORED) & (next[lane] <= UNSCORED);
+                let more = if is_lowest { overlaps[lane] } else { 0 };
+                hits[lane] += more;
+                defeats[lane] += more;
+            }
+        }
+        self.defeats = defeats;
+    }
+
+    /// Wears down the units that were hit, ranks the survivors, and removes those that the defeats
+    /// eliminate.
+    #[inline(always)]
+    fn suffer(&mut self, fight: &Fight, side: Side, standings: &mut Standings) {
+        let mut standing = Lanes::<i32>::default();
+        for (units, hits) in self.units.iter_mut().zip(&self.hits) {
+            for lane in 0..LANES {
+                let worn = (units[lane] & UNSCORED) - (hits[lane] << 8);
+                let removed = (hits[lane] > 0) & (worn >> 8 < BIAS + i32::from(WORN_OUT));
+                units[lane] = if removed { 0 } else { worn };
+                standing[lane] += i32::from(units[lane] > 0);
+            }
+        }
+        self.sort();
+
+        let (
+            per_loss,
+            &Fight {
+                carry, best_first, ..
+            },
+        ) = (Divisor::new(fight.defeats_per_loss), fight);
+        let carry = carry && fight.defeats_per_loss > 0;
+        let (units, breaks_at, mut ends) = (
+            self.start.len() as i32,
+            fight.breaks_at[side] as i32,
+            standing,
+        );
+        for lane in 0..LANES {
+            let (lost, carried) = per_loss.divide(self.carried[lane] + self.defeats[lane] as u16);
+            let lost = standing[lane].min(lost.into());
+            self.carried[lane] = carried * u16::from(carry);
+            self.gaps[lane] = if best_first { lost } else { 0 };
+            ends[lane] -= if best_first { 0 } else { lost };
+            let losses = units - standing[lane] + lost;
+            standings.losses[side][lane] = losses as u16;
+            standings.quits[side][lane] = losses >= breaks_at;
+        }
+        for (place, units) in (0..).zip(&mut self.units) {
+            for lane in 0..LANES {
+                let stays = (self.gaps[lane] <= place) & (place < ends[lane]);
+                units[lane] = if stays { units[lane] } else { 0 };
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn order(high: &mut Units, low: &mut Units) {
+    for lane in 0..LANES {
+        (high[lane], low[lane]) = (high[lane].max(low[lane]), high[lane].min(low[lane]));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::network;
+
+    #[test]
+    fn the_network_sorts_at_every_size() {
+        for count in 1..=200 {
+            let network = network(count);
+            for stride in [1, 7, 101, 199] {
+                let mut things: Vec<usize> =
+                    (0..count).map(|at| (at * at + at) * stride % 211).collect();
+                for &(first, second) in &network {
+                    if things[first] < things[second] {
+                        things.swap(first, second);
+                    }
+                }
+                assert!(things.is_sorted_by(|a, b| a >= b), "{count} things");
+            }
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! What is read from the tallies of SCRUD.
+
+use super::fight::Fight;
+use super::round::Round;
+use crate::dice::Side;
+use crate::engine::Matchup;
+use crate::error::Result;
+use crate::mechanics::fight_measures::{RESULT, ROUND_RESULTS, read_fight, result_place};
+use crate::mechanics::forces::LOSSES;
+use crate::mechanics::{Cup, Measure, Rules, Shape, Story};
+use crate::odds::{Distribution, Histogram, Tally};
+
+static DEFEATS: [Measure; 2] = [
+    Measure::new("attacker_defeats", "attacker's defeats", Shape::Count).favours(Side::Defender),
+    Measure::new("defender_defeats", "defender's defeats", Shape::Count).favours(Side::Attacker),
+];
+static NET: Measure = Measure::new(
+    "net_defeats",
+    "net defeats (defender's minus attacker's)",
+    Shape::Net,
+)
+.favours(Side::Attacker);
+
+pub const MEASURES: &[&Measure] = &[
+    &RESULT,
+    &DEFEATS[0],
+    &DEFEATS[1],
+    &NET,
+    &LOSSES[0],
+    &LOSSES[1],
+];
+
+/// One round, and how its defeats become losses.
+#[derive(Debug)]
+pub struct Clash {
+    pub round: Round,
+    pub units: [usize; 2],
+    pub defeats_per_loss: usize,
+}
+
+impl Clash {
+    pub fn losses(&self, side: Side, defeats: usize) -> usize {
+        (defeats / self.defeats_per_loss).min(self.units[side])
+    }
+}
+
+impl Rules for Clash {
+    fn matchup(&self) -> &dyn Matchup {
+        &self.round
+    }
+
+    fn read(&self, tally: &Tally) -> Vec<Distribution> {
+        let (mut results, mut net) = ([0.0; 3], Histogram::default());
+        for ([attacker, defender], weight) in tally.sides.iter() {
+            results[result_place(Side::higher([defender, attacker]))] += weight;
+            net.add(i32::from(defender) - i32::from(attacker), weight);
+        }
+        let defeats = Side::BOTH.map(|side| tally.marginal(side));
+        let losses =
+            Side::BOTH.map(|side| defeats[side].map(|n| self.losses(side, n as usize) as i32));
+        let mut measures = vec![Distribution::named(ROUND_RESULTS, &results, tally.exact)];
+        measures.extend(defeats);
+        measures.push(net.finish(tally.exact));
+        measures.extend(losses);
+        measures
+    }
+
+    fn tell(&self, cup: &mut Cup) -> Result<Story> {
+        super::tell::round(self, cup)
+    }
+}
+
+impl Rules for Fight {
+    fn matchup(&self) -> &dyn Matchup {
+        self
+    }
+
+    fn read(&self, tally: &Tally) -> Vec<Distribution> {
+        read_fight(tally, self.units())
+    }
+
+    fn tell(&self, cup: &mut Cup) -> Result<Story> {
+        super::tell::fight(self, cup)
+    }
+}
