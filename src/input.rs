@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::error::{Error, Result};
 
@@ -35,8 +36,15 @@ pub fn check_size(name: &str, bytes: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// The text, with `\n` for every kind of line end.
-pub fn decode(bytes: &[u8]) -> String {
+pub struct Decoded {
+    /// With `\n` for every kind of line end.
+    pub text: String,
+    /// What to tell the user, if the encoding had to be guessed.
+    pub note: Option<String>,
+}
+
+pub fn decode(bytes: &[u8]) -> Decoded {
+    let mut note = None;
     let zeros = |from: usize| {
         let alternate = bytes.iter().skip(from).step_by(2);
         alternate.filter(|&&byte| byte == 0).count()
@@ -47,12 +55,27 @@ pub fn decode(bytes: &[u8]) -> String {
         None if zeros(1) > bytes.len() / 4 => UTF_16LE,
         None if zeros(0) > bytes.len() / 4 => UTF_16BE,
         None if str::from_utf8(bytes).is_ok() => UTF_8,
-        None => WINDOWS_1252,
+        None => {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(bytes, true);
+            let guess = detector.guess(None, Utf8Detection::Deny);
+            note = Some(format!(
+                "the file does not say how its letters are stored, so {} was guessed. If any \
+                 look wrong, save it again as UTF-8",
+                guess.name()
+            ));
+            guess
+        }
     };
     let (text, ..) = encoding.decode(bytes);
     let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
     let text = text.trim_matches(['\u{feff}', '\0', '\u{1a}']);
-    text.replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n")
+    let mut text = text.replace('\r', "\n");
+    // Beside ordinary line ends, these are part of a cell or a string.
+    if !text.trim_end().contains('\n') {
+        text = text.replace(['\u{85}', '\u{2028}', '\u{2029}'], "\n");
+    }
+    Decoded { text, note }
 }
 
 /// The line, counted from 1, on which a byte of the text stands.

@@ -2,22 +2,32 @@
 
 /// Undoes what word processors and web pages do to dashes, dots and spaces.
 pub fn tidy(text: &str) -> String {
-    let plain: String = text
-        .replace('…', "..")
-        .chars()
-        .filter(|c| !matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{ad}'))
-        .map(|c| match c {
-            '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{ff0d}' => '-',
-            c if c.is_control() => ' ',
-            c => c,
-        })
-        .collect();
+    let mut plain = String::with_capacity(text.len());
+    for letter in text.chars() {
+        match letter {
+            // Persian, Hindi and emoji need joiners. After ASCII they are left over from pasting.
+            '\u{200c}' | '\u{200d}' if plain.ends_with(|c: char| !c.is_ascii()) => {
+                plain.push(letter)
+            }
+            '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{ad}' => {}
+            '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{ff0d}' => plain.push('-'),
+            '…' => plain.push_str(".."),
+            _ if letter.is_control() => plain.push(' '),
+            _ => plain.push(letter),
+        }
+    }
     plain.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The form in which names are compared: `Hasty Works` and `hasty_works` are `hasty-works`.
 pub fn fold(text: &str) -> String {
-    tidy(text).to_lowercase().replace([' ', '_'], "-")
+    let text = tidy(text).to_lowercase().replace([' ', '_'], "-");
+    text.replace(['\u{200c}', '\u{200d}'], "")
+}
+
+/// The text with a space for each character, such as ESC, that a terminal would obey.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && !"\t\n\r".contains(c), " ")
 }
 
 /// The position of the name that `text` spells.

@@ -69,10 +69,11 @@ impl Variants {
         })
     }
 
-    /// The settings that have no effect under any value.
+    /// The settings that have no effect under any value, and the notes of each table.
     pub fn notes(&self) -> impl Iterator<Item = String> {
         let plans = || self.plans.iter().flatten();
         let notes = self.plans[0][0].notes.iter().cloned();
-        notes.filter(move |note| plans().all(|plan| plan.notes.contains(note)))
+        let shared = notes.filter(move |note| plans().all(|plan| plan.notes.contains(note)));
+        shared.chain(plans().flat_map(|plan| plan.grid.notes()))
     }
 }

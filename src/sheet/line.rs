@@ -1,24 +1,50 @@
-//! Lines of cells, and how a reader knows its own among them.
+//! A line of cells, and what can be wrong with one.
 
 use crate::error::Error;
 use crate::formula;
-use crate::words::{excerpt, tidy};
+use crate::words::{excerpt, joined, tidy};
 
-/// A line of text or a row of a workbook, counted from 1.
+/// What stands for a workbook's date, whose number would mislead.
+pub const DATE: &str = "(a date)";
+
+/// A line of text or a row of a workbook, counted from 1. In a sheet laid sideways, a column.
+#[derive(Clone, Debug, Default)]
 pub struct Line {
     pub number: usize,
     pub cells: Vec<String>,
+    pub sideways: bool,
+    /// The places of the cells that are merged with the one above.
+    pub merged: Vec<usize>,
 }
 
 impl Line {
     pub fn new(number: usize, cells: Vec<String>) -> Self {
-        Self { number, cells }
+        Self {
+            number,
+            cells,
+            ..Self::default()
+        }
+    }
+
+    /// `line 5`, for a message.
+    pub fn name(&self) -> String {
+        let kind = if self.sideways { "column" } else { "line" };
+        format!("{kind} {}", self.number)
+    }
+
+    /// Its name and its words, for a note.
+    pub fn quoted(&self) -> String {
+        let words = joined(self.filled().map(|cell| tidy(cell)), ", ");
+        format!("{} (`{}`)", self.name(), excerpt(&words))
     }
 
     /// The cells that say something. Rules drawn with dashes do not.
     pub fn filled(&self) -> impl Iterator<Item = &String> {
-        let says_something = |cell: &&String| tidy(cell).contains(|c| !"-=:+| ".contains(c));
-        self.cells.iter().filter(says_something)
+        self.cells.iter().filter(|cell| says_something(cell))
+    }
+
+    pub fn is_filled(&self, at: usize) -> bool {
+        self.cells.get(at).is_some_and(|cell| says_something(cell))
     }
 
     /// A cell without the marks that spreadsheets and Markdown add.
@@ -38,8 +64,35 @@ impl Line {
 
     pub fn fault(&self, problem: impl Into<String>) -> Fault {
         let (line, problem) = (Some(self.number), problem.into());
+        if self.sideways {
+            return Fault::anywhere(format!("{}: {problem}", self.name()));
+        }
         Fault { line, problem }
     }
+}
+
+fn says_something(cell: &str) -> bool {
+    tidy(cell).contains(|c| !"-=:+| ".contains(c))
+}
+
+/// `04-Jul`, `4/7/2026`, `2026-07-04`, or a workbook's own date.
+pub fn is_a_date(text: &str) -> bool {
+    const MONTHS: &str = "january february march april may june july august september october \
+                          november december";
+    let is_month = |word: &str| word.len() >= 3 && MONTHS.split(' ').any(|m| m.starts_with(word));
+    let lower = text.to_lowercase();
+    let parts: Vec<&str> = lower
+        .split(['-', '/', '.', ' ', ',', ':'])
+        .filter(|part| !part.is_empty())
+        .collect();
+    let numbers = parts
+        .iter()
+        .filter(|part| part.parse::<u32>().is_ok())
+        .count();
+    let months = parts.iter().filter(|part| is_month(part)).count();
+    let has_three_parts = text.matches(['-', '/', '.']).count() == 2 && numbers >= 3;
+    text == DATE
+        || numbers + months == parts.len() && (has_three_parts || months == 1 && numbers > 0)
 }
 
 pub struct Fault {
@@ -55,26 +108,5 @@ impl Fault {
 
     pub fn in_file(self, name: &str) -> Error {
         Error::file(name, self.line, self.problem)
-    }
-}
-
-/// What the caller's kind of sheet looks like.
-pub struct Form {
-    /// What to say of a file with no header.
-    pub missing: &'static str,
-    pub is_heading: fn(&str) -> bool,
-    pub is_header: fn(&Line) -> bool,
-    pub is_row: fn(&Line) -> bool,
-    /// Ways to split text with no separators, which need to know what the words mean.
-    pub pasted: &'static [fn(&str) -> Vec<Line>],
-}
-
-impl Form {
-    /// The place of the header. A title can hold the same words, so it is the last such line
-    /// before the rows.
-    pub fn find(&self, lines: &[Line]) -> Option<usize> {
-        let first = lines.iter().position(self.is_header)?;
-        let rows = lines[first + 1..].iter().position(self.is_row).unwrap_or(0);
-        lines[..=first + rows].iter().rposition(self.is_header)
     }
 }

@@ -1,45 +1,104 @@
 //! Text or a workbook, as people save them, into cells. It knows nothing of what they mean.
 
+mod form;
 mod line;
 mod ods;
 mod page;
 mod text;
 mod workbook;
 
-pub use line::{Fault, Form, Line};
+use std::collections::BTreeMap;
+
+pub use form::Form;
+pub use line::{DATE, Fault, Line, is_a_date};
 pub use text::{numbered, to_csv};
 
+use self::form::Found;
 use crate::input;
 use crate::words::{excerpt, list, tidy};
 
 /// The lines that say something, around a header.
+#[derive(Clone, Debug, Default)]
 pub struct Sheet {
     pub titles: Vec<Line>,
     pub header: Line,
     pub body: Vec<Line>,
+    /// Whatever else the file holds that is not read, for [`Self::notes`].
+    left_out: Vec<String>,
+    guess: Option<String>,
 }
 
 impl Sheet {
     pub fn read(bytes: &[u8], form: &Form) -> Result<Self, Fault> {
-        let mut titles = match bytes {
+        let mut sheet = Self::default();
+        let mut found = match bytes {
             [0xd0, 0xcf, 0x11, 0xe0, ..] => {
                 return Err(Fault::anywhere(
                     "this is an old or password-protected workbook: save it as xlsx, ods or CSV",
                 ));
             }
-            [b'P', b'K', 3, 4, ..] => only_page(bytes, form)?,
-            _ => text::lines(&input::decode(bytes), form)?,
+            [b'P', b'K', 3, 4, ..] => only_page(bytes, form, &mut sheet.left_out)?,
+            _ => {
+                let decoded = input::decode(bytes);
+                sheet.guess = decoded.note;
+                text::find(&decoded.text, form)?
+            }
         };
-        titles.retain(|line| line.filled().next().is_some());
+        sheet.body = found.lines.split_off(found.top + 1);
+        sheet.header = found.lines.remove(found.top);
+        sheet.titles = found.lines;
+        Ok(sheet)
+    }
 
-        let top = form.find(&titles).ok_or(Fault::anywhere(form.missing))?;
-        let body = titles.split_off(top + 1);
-        let header = titles.remove(top);
-        Ok(Self {
-            titles,
-            header,
-            body,
-        })
+    /// Sets aside the lines at the end that are footnotes. `is_one` sees the line before, too.
+    pub fn drop_footnotes(
+        &mut self,
+        is_one: impl Fn(&Line, &Line) -> Result<bool, Fault>,
+    ) -> Result<(), Fault> {
+        let mut rows = self.body.len();
+        while rows > 1 && is_one(&self.body[rows - 2], &self.body[rows - 1])? {
+            rows -= 1;
+        }
+        let footnotes = self.body.drain(rows..);
+        self.left_out.extend(footnotes.map(|line| line.quoted()));
+        Ok(())
+    }
+
+    /// What was guessed, and every filled cell but those under the headings that are `used`.
+    pub fn notes(&self, used: impl Fn(usize) -> bool) -> Vec<String> {
+        const MOST_NAMED: usize = 12;
+        let mut parts: Vec<String> = self.titles.iter().map(Line::quoted).collect();
+        let kind = if self.header.sideways {
+            "row"
+        } else {
+            "column"
+        };
+        let mut filled = BTreeMap::new();
+        for line in &self.body {
+            for at in (0..line.cells.len()).filter(|&at| !used(at) && line.is_filled(at)) {
+                filled.entry(at).or_insert(&line.cells[at]);
+            }
+        }
+        for (at, first) in filled {
+            parts.push(match self.header.is_filled(at) {
+                true => format!("the {kind} `{}`", excerpt(&tidy(&self.header.cells[at]))),
+                false => format!("the {kind} with no heading (`{}`)", excerpt(&tidy(first))),
+            });
+        }
+        parts.extend(self.left_out.iter().cloned());
+        if parts.len() > MOST_NAMED {
+            let more = parts.split_off(MOST_NAMED).len();
+            parts.push(format!("{more} more"));
+        }
+
+        let mut notes = Vec::from_iter(self.guess.clone());
+        if !parts.is_empty() {
+            notes.push(format!(
+                "left out as titles or notes: {}",
+                list(&parts, "and")
+            ));
+        }
+        notes
     }
 
     /// Refuses lines that do not belong under the header.
@@ -61,14 +120,23 @@ impl Sheet {
 }
 
 /// The one page of a workbook that has a header.
-fn only_page(bytes: &[u8], form: &Form) -> Result<Vec<Line>, Fault> {
-    let (mut names, mut found) = (Vec::new(), Vec::new());
+fn only_page(bytes: &[u8], form: &Form, left_out: &mut Vec<String>) -> Result<Found, Fault> {
+    let (mut names, mut only, mut unsaved) = (Vec::new(), None, None);
     for page in workbook::pages(bytes)? {
-        let name = format!("`{}`", excerpt(&page.name));
-        let lines = page.lines();
-        if form.find(&lines).is_some() {
-            names.push(name);
-            found = lines;
+        let (name, is_empty) = (format!("`{}`", excerpt(&page.name)), page.is_empty());
+        let formula = page
+            .unsaved
+            .map(|row| Line::new(row.saturating_add(1), Vec::new()));
+        match form.find(page.lines()?) {
+            Some(found) => {
+                names.push(name);
+                (only, unsaved) = (Some(found), formula);
+            }
+            None => {
+                left_out.extend((!is_empty).then(|| format!("the sheet {name}")));
+                // Its headings may be formulas too.
+                unsaved = unsaved.or(formula.filter(|_| only.is_none()));
+            }
         }
     }
     if names.len() > 1 {
@@ -77,5 +145,10 @@ fn only_page(bytes: &[u8], form: &Form) -> Result<Vec<Line>, Fault> {
             "sheets {names} each hold a table: save the one you mean by itself"
         )));
     }
-    Ok(found)
+    if let Some(line) = unsaved {
+        return Err(line.fault(
+            "a formula here has no saved value: open the workbook in a spreadsheet, and save it",
+        ));
+    }
+    only.ok_or(Fault::anywhere(form.missing))
 }

@@ -1,17 +1,19 @@
 //! The cells of an ods file. calamine would copy out every repeat of a cell before we could count
 //! them, so that a few kilobytes could take gigabytes.
 
+use std::collections::HashSet;
+
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
 
-use super::line::Fault;
-use super::page::{DATE, MOST_BYTES, MOST_COLUMNS, Page, spend, unreadable};
+use super::line::{DATE, Fault};
+use super::page::{Area, MOST_BYTES, Page, spend, unreadable};
 
 pub fn pages(content: &str) -> Result<Vec<Page>, Fault> {
     let mut xml = Reader::from_str(content);
     xml.config_mut().expand_empty_elements = true;
     let (mut pages, mut room) = (Vec::<Page>::new(), MOST_BYTES);
-    let (mut style, mut hidden_styles) = (None, Vec::new());
+    let (mut style, mut hidden_styles) = (None, HashSet::new());
     let (mut rows, mut column) = (0..0_usize, 0_usize);
     loop {
         let tag = match xml.read_event().map_err(unreadable)? {
@@ -24,14 +26,15 @@ pub fn pages(content: &str) -> Result<Vec<Page>, Fault> {
         match (tag.name().0, pages.last_mut()) {
             ("style:style", _) => style = get("style:name"),
             ("style:table-properties", _) if get("table:display").is_some_and(|d| d == "false") => {
-                hidden_styles.push(style.clone());
-            }
-            ("table:table", _) if hidden_styles.contains(&get("table:style-name")) => {
-                xml.read_to_end(tag.name()).map_err(unreadable)?;
+                hidden_styles.insert(style.take());
             }
             ("table:table", _) => {
+                let hidden = hidden_styles.contains(&get("table:style-name"));
+                if hidden {
+                    xml.read_to_end(tag.name()).map_err(unreadable)?;
+                }
                 spend(&mut room, size_of::<Page>())?;
-                pages.push_mut(Page::default()).name = get("table:name").unwrap_or_default();
+                pages.push(Page::new(get("table:name").unwrap_or_default(), hidden));
                 rows = 0..0;
             }
             ("table:table-row", _) => {
@@ -39,9 +42,23 @@ pub fn pages(content: &str) -> Result<Vec<Page>, Fault> {
                 column = 0;
             }
             ("table:table-cell" | "table:covered-table-cell", Some(page)) => {
-                let (first, text) = (column, cell(&tag, &mut xml)?);
+                let (first, value) = (column, cell(&tag, &mut xml)?);
                 column = column.saturating_add(count("table:number-columns-repeated"));
-                for at in (first..column.min(MOST_COLUMNS)).filter(|_| !text.is_empty()) {
+                if value.is_none() && get("table:formula").is_some() {
+                    page.unsaved.get_or_insert(rows.start);
+                }
+                let Some(text) = value.filter(|text| !text.is_empty() && !rows.is_empty()) else {
+                    continue;
+                };
+                let down = count("table:number-rows-spanned");
+                let across = count("table:number-columns-spanned");
+                if down > 1 || across > 1 {
+                    page.merged.push(Area {
+                        rows: rows.start..rows.start.saturating_add(down),
+                        columns: first..first.saturating_add(across),
+                    });
+                }
+                for at in first..column {
                     for row in rows.clone() {
                         page.put(row, at, &text, &mut room)?;
                     }
@@ -57,8 +74,8 @@ fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
     Some(escape::unescape(&value).ok()?.into_owned())
 }
 
-/// Reads to the end of a cell, and gives its value.
-fn cell(start: &BytesStart, xml: &mut Reader<&[u8]>) -> Result<String, Fault> {
+/// Reads to the end of a cell, and gives its value if it has one.
+fn cell(start: &BytesStart, xml: &mut Reader<&[u8]>) -> Result<Option<String>, Fault> {
     let mut text = String::new();
     loop {
         match xml.read_event().map_err(unreadable)? {
@@ -78,7 +95,9 @@ fn cell(start: &BytesStart, xml: &mut Reader<&[u8]>) -> Result<String, Fault> {
             _ => {}
         }
     }
-    let date = attribute(start, "office:date-value").map(|_| DATE.to_owned());
+    let date = attribute(start, "office:date-value").or(attribute(start, "office:time-value"));
+    let date = date.map(|_| DATE.to_owned());
     let value = date.or(attribute(start, "office:value"));
-    Ok(value.unwrap_or_else(|| text.trim().to_owned()))
+    let shown = (!text.is_empty()).then(|| text.trim().to_owned());
+    Ok(value.or(attribute(start, "office:string-value")).or(shown))
 }

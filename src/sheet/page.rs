@@ -1,14 +1,12 @@
 //! One sheet of a workbook, gathered a cell at a time within a budget.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::line::{Fault, Line};
 
 /// A small file can unpack to gigabytes, and no table or roster comes near this.
 pub const MOST_BYTES: usize = 16 << 20;
-pub const MOST_COLUMNS: usize = 256;
-/// What stands for a date, whose number would mislead.
-pub const DATE: &str = "(a date)";
 
 pub fn unreadable(cause: impl std::fmt::Display) -> Fault {
     Fault::anywhere(format!(
@@ -23,15 +21,37 @@ pub fn spend(room: &mut usize, bytes: usize) -> Result<(), Fault> {
     Ok(())
 }
 
+/// The rows and columns of some cells, counted from 0.
+pub struct Area {
+    pub rows: Range<usize>,
+    pub columns: Range<usize>,
+}
+
 #[derive(Default)]
 pub struct Page {
     pub name: String,
-    rows: BTreeMap<usize, Vec<String>>,
+    /// A hidden sheet is an old draft, and its cells are not read.
+    pub hidden: bool,
+    /// The first row with a formula whose value was not saved.
+    pub unsaved: Option<usize>,
+    pub merged: Vec<Area>,
+    rows: BTreeMap<usize, Line>,
     width: usize,
 }
 
 impl Page {
-    /// Rows and columns count from 0.
+    pub fn new(name: String, hidden: bool) -> Self {
+        Self {
+            name,
+            hidden,
+            ..Self::default()
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty() && !self.hidden
+    }
+
     pub fn put(
         &mut self,
         row: usize,
@@ -39,26 +59,61 @@ impl Page {
         text: &str,
         room: &mut usize,
     ) -> Result<(), Fault> {
-        if text.is_empty() || at >= MOST_COLUMNS {
+        if text.is_empty() {
             return Ok(());
         }
-        let area = self.rows.len() * self.width;
-        self.width = self.width.max(at + 1);
-        let cells = self.rows.entry(row).or_default();
-        cells.resize(self.width, String::new());
-        cells[at] = text.to_owned();
+        let before = self.rows.len() * self.width;
+        self.width = self.width.max(at.saturating_add(1));
+        let line = Line::new(row.saturating_add(1), Vec::new());
+        self.rows.entry(row).or_insert(line);
 
-        let added = self.rows.len() * self.width - area;
-        spend(room, text.len() + added * size_of::<String>())
+        let added = self.rows.len().saturating_mul(self.width) - before;
+        spend(room, added.saturating_mul(size_of::<String>()))?;
+        spend(room, text.len() + size_of::<Line>())?;
+        self.rows.entry(row).and_modify(|line| {
+            line.cells.resize(self.width, String::new());
+            line.cells[at] = text.to_owned();
+        });
+        Ok(())
     }
 
     /// Every line is as wide as the sheet, as it would be if saved as CSV.
-    pub fn lines(self) -> Vec<Line> {
-        let mut lines = Vec::new();
-        for (row, mut cells) in self.rows {
-            cells.resize(self.width, String::new());
-            lines.push(Line::new(row.saturating_add(1), cells));
+    pub fn lines(mut self) -> Result<Vec<Line>, Fault> {
+        for line in self.rows.values_mut() {
+            line.cells.resize(self.width, String::new());
         }
-        lines
+        let mut room = MOST_BYTES;
+        for area in std::mem::take(&mut self.merged) {
+            self.fill(&area, &mut room)?;
+        }
+        Ok(self.rows.into_values().collect())
+    }
+
+    /// A merged cell speaks for each row that it spans. Across columns only a number does: words
+    /// that span them are a title, a banner or a note.
+    fn fill(&mut self, Area { rows, columns }: &Area, room: &mut usize) -> Result<(), Fault> {
+        let Some(top) = self.rows.get(&rows.start).filter(|_| !rows.is_empty()) else {
+            return Ok(());
+        };
+        let Some(text) = top.cells.get(columns.start).cloned() else {
+            return Ok(());
+        };
+        let is_number = text.contains(|c: char| c.is_ascii_digit()) && text.len() <= 16;
+        let spreads = is_number && top.filled().nth(1).is_some();
+        let end = if spreads {
+            columns.end
+        } else {
+            columns.start + 1
+        };
+        spend(room, self.width)?;
+
+        for (&row, line) in self.rows.range_mut(rows.clone()) {
+            for at in columns.start..end.min(self.width) {
+                spend(room, text.len() + size_of::<usize>())?;
+                line.cells[at].clone_from(&text);
+                line.merged.extend((row > rows.start).then_some(at));
+            }
+        }
+        Ok(())
     }
 }

@@ -1,91 +1,80 @@
 //! Splits saved or pasted text into cells.
 
-use super::line::{Fault, Form, Line};
+use super::form::{Form, Found};
+use super::line::{Fault, Line};
 use crate::input::line_of;
 use crate::words::tidy;
 
-/// One way of splitting a text, in which a header was found.
-struct Split {
-    lines: Vec<Line>,
-    top: usize,
-    has_rows: bool,
-    headings: usize,
+/// Tries each way of separating cells, and keeps the first whose header has rows under it and
+/// the most headings.
+pub fn find(text: &str, form: &Form) -> Result<Found, Fault> {
+    let best = "^~:|,;\t"
+        .chars()
+        .filter(|&separator| text.contains(separator))
+        .filter_map(|separator| Some((separator, form.find(delimited(text, separator))?)))
+        .max_by_key(|(_, found)| found.merit());
+
+    if !best.as_ref().is_some_and(|(_, found)| found.has_rows) {
+        for pasted in [aligned as fn(&str) -> _].iter().chain(form.pasted) {
+            if let Some(found) = form.find(pasted(text)).filter(|found| found.has_rows) {
+                return Ok(found);
+            }
+        }
+    }
+
+    let (separator, mut found) = best.ok_or(Fault::anywhere(form.missing))?;
+    check_quotes(&found.lines, separator, form)?;
+    if separator == '\t' {
+        close_up(&mut found.lines[found.top..]);
+    }
+    Ok(found)
 }
 
-impl Split {
-    fn new(lines: Vec<Line>, form: &Form) -> Option<Self> {
-        let top = form.find(&lines)?;
-        let headings = lines[top].filled().filter(|cell| (form.is_heading)(cell));
-        Some(Self {
-            top,
-            has_rows: lines[top + 1..].iter().any(form.is_row),
-            headings: headings.count(),
-            lines,
-        })
-    }
-
-    /// A quote that is never closed swallows whole rows into one cell.
-    fn check_quotes(&self, separator: char) -> Result<(), Fault> {
-        let width = self.lines[self.top].cells.len();
-        let is_a_row = |inner: &str| inner.split(separator).count() >= width;
-        for line in &self.lines {
-            for cell in &line.cells {
-                let runs_on = cell.ends_with('\n') && cell.contains(separator);
-                if runs_on || cell.lines().skip(1).any(is_a_row) {
-                    let problem = "a quotation mark is never closed: close it or remove it";
-                    return Err(line.fault(problem));
-                }
+/// A quote that is never closed swallows whole rows into one cell.
+fn check_quotes(lines: &[Line], separator: char, form: &Form) -> Result<(), Fault> {
+    let is_a_row = |inner: &str| {
+        let cells = inner.split(separator).map(From::from).collect();
+        (form.is_row)(&Line::new(0, cells))
+    };
+    for line in lines {
+        for cell in &line.cells {
+            let runs_on =
+                (cell.starts_with('\n') || cell.ends_with('\n')) && cell.contains(separator);
+            if runs_on || cell.lines().skip(1).any(is_a_row) {
+                let problem = "a quotation mark is never closed: close it or remove it";
+                return Err(line.fault(problem));
             }
         }
-        Ok(())
     }
+    Ok(())
+}
 
-    /// Drops the extra tabs with which columns were lined up by eye. A spreadsheet's rows are all
-    /// of one width, and here every row has just as many cells as there are headings.
-    fn close_up(&mut self) {
-        let lines = &mut self.lines[self.top..];
-        let (width, headings) = (lines[0].cells.len(), lines[0].filled().count());
-        let mut ragged = false;
-        for line in lines.iter().filter(|line| line.filled().count() > 0) {
-            if line.cells[0].is_empty() || line.filled().count() != headings {
-                return;
-            }
-            ragged |= line.cells.len() != width;
-        }
-        for line in lines.iter_mut().filter(|_| ragged) {
+/// Drops the extra tabs with which columns were lined up by eye. A spreadsheet's rows are all of
+/// one width, and here every row has just as many cells as there are headings.
+fn close_up(lines: &mut [Line]) {
+    let (width, headings) = (lines[0].cells.len(), lines[0].filled().count());
+    let is_full = |line: &Line| line.is_filled(0) && line.filled().count() == headings;
+    if lines.iter().all(is_full) && lines.iter().any(|line| line.cells.len() != width) {
+        for line in lines {
             line.cells.retain(|cell| !cell.is_empty());
         }
     }
 }
 
-/// Tries each way of separating cells, and keeps the first whose header has rows under it and
-/// the most headings.
-pub fn lines(text: &str, form: &Form) -> Result<Vec<Line>, Fault> {
-    let best = "^~:|,;\t"
-        .chars()
-        .filter(|&separator| text.contains(separator))
-        .filter_map(|separator| Some((separator, Split::new(delimited(text, separator), form)?)))
-        .max_by_key(|(_, split)| (split.has_rows, split.headings));
-
-    if !best.as_ref().is_some_and(|(_, split)| split.has_rows) {
-        for pasted in [aligned as fn(&str) -> _].iter().chain(form.pasted) {
-            if let Some(split) = Split::new(pasted(text), form).filter(|split| split.has_rows) {
-                return Ok(split.lines);
-            }
-        }
-    }
-
-    let (separator, mut split) = best.ok_or(Fault::anywhere(form.missing))?;
-    split.check_quotes(separator)?;
-    if separator == '\t' {
-        split.close_up();
-    }
-    Ok(split.lines)
-}
-
 fn delimited(text: &str, separator: char) -> Vec<Line> {
     // The reader takes a quote for text if a space stands before it.
     let text = text.replace(&format!("{separator} \""), &format!("{separator}\""));
+    // A ditto mark at the end of a line opens no quotation, unless one is open already.
+    let ditto = format!("{separator}\"");
+    let mut text_lines = Vec::new();
+    let mut is_open = false;
+    for line in text.split('\n') {
+        let is_ditto = !is_open && line.ends_with(&ditto) && line.matches('"').count() == 1;
+        is_open ^= !is_ditto && line.matches('"').count() % 2 == 1;
+        text_lines.push(line.to_owned() + if is_ditto { "\"\"\"" } else { "" });
+    }
+    let text = text_lines.join("\n");
+
     let reader = csv::ReaderBuilder::new()
         .delimiter(separator as u8)
         .has_headers(false)

@@ -2,13 +2,12 @@
 
 use std::io::{Cursor, Read};
 
-use calamine::{Data, Reader, SheetVisible, Xlsx};
+use calamine::{Data, Dimensions, Reader, SheetType, SheetVisible, Xlsx};
 
-use super::line::Fault;
+use super::line::{DATE, Fault};
 use super::ods;
-use super::page::{DATE, MOST_BYTES, Page, spend, unreadable};
+use super::page::{Area, MOST_BYTES, Page, spend, unreadable};
 
-/// The visible sheets: a hidden one is an old draft.
 pub fn pages(bytes: &[u8]) -> Result<Vec<Page>, Fault> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
     let (content, mut room) = (archive.index_for_name("content.xml"), MOST_BYTES);
@@ -26,26 +25,41 @@ pub fn pages(bytes: &[u8]) -> Result<Vec<Page>, Fault> {
 
 fn xlsx(bytes: &[u8]) -> Result<Vec<Page>, Fault> {
     let mut book = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
-    let mut sheets = book.sheets_metadata().to_vec();
-    sheets.retain(|sheet| sheet.visible == SheetVisible::Visible);
-
     let (mut pages, mut room) = (Vec::new(), MOST_BYTES);
-    for sheet in sheets {
+    for sheet in book.sheets_metadata().to_vec() {
+        let page = Page::new(sheet.name, sheet.visible != SheetVisible::Visible);
+        let page = pages.push_mut(page);
         // A sheet that holds only a chart has no cells to read.
-        let Ok(mut reader) = book.worksheet_cells_reader(&sheet.name) else {
+        if page.hidden || sheet.typ != SheetType::WorkSheet {
             continue;
-        };
-        let mut page = Page::default();
-        while let Some(cell) = reader.next_cell().map_err(unreadable)? {
-            let text = match cell.get_value().clone().into() {
-                Data::DateTime(_) | Data::DateTimeIso(_) => DATE.to_owned(),
-                data => data.to_string(),
-            };
-            let (row, column) = cell.get_position();
-            page.put(row as usize, column as usize, &text, &mut room)?;
         }
-        page.name = sheet.name;
-        pages.push(page);
+        let mut cells = book
+            .worksheet_cells_reader(&page.name)
+            .map_err(unreadable)?;
+        while let Some(cell) = cells
+            .next_cell_with_formula_metadata()
+            .map_err(unreadable)?
+        {
+            let (row, column) = (cell.pos.0 as usize, cell.pos.1 as usize);
+            let value = Data::from(cell.value);
+            if value == Data::Empty && cell.formula.is_some() {
+                page.unsaved.get_or_insert(row);
+            }
+            let text = match value {
+                Data::DateTime(_) | Data::DateTimeIso(_) => DATE.to_owned(),
+                value => value.to_string(),
+            };
+            page.put(row, column, &text, &mut room)?;
+        }
+        drop(cells);
+
+        let merged = book.merge_cells_by_sheet_name(&page.name);
+        for Dimensions { start, end } in merged.map_err(unreadable)? {
+            page.merged.push(Area {
+                rows: start.0 as usize..(end.0 as usize).saturating_add(1),
+                columns: start.1 as usize..(end.1 as usize).saturating_add(1),
+            });
+        }
     }
     Ok(pages)
 }

@@ -73,6 +73,11 @@ impl Battle {
         Ok(self.0.cell(0).get(setting).to_string())
     }
 
+    /// What was left out or guessed in reading its table, as in [`Grid::notes`].
+    pub fn notes(&self) -> Vec<String> {
+        self.0.notes()
+    }
+
     /// The odds of each of its measures.
     ///
     /// # Errors

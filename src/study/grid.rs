@@ -55,6 +55,8 @@ impl Axis {
 pub struct Grid {
     pub(crate) game: &'static Game,
     pub(crate) rulebook: Arc<Rulebook>,
+    /// What was guessed in reading its study.
+    pub(crate) guess: Option<Arc<str>>,
     /// The first cell.
     base: Cell,
     /// Slowest first, so the settings that are only read come last.
@@ -128,10 +130,27 @@ impl Grid {
         Ok(())
     }
 
+    /// What was left out or guessed in reading its tables: show these to whoever wrote them.
+    pub fn notes(&self) -> Vec<String> {
+        // Whoever chose how rows add up needs no warning that they do.
+        let chosen = self.game.find("effects").is_some_and(|s| self.is_given(s));
+        let mut notes = Vec::from_iter(self.guess.as_deref().map(str::to_owned));
+        for setting in self.game.settings().filter(|s| s.kind == Kind::Table) {
+            for name in self.axis(setting).values {
+                if let Ok(table) = self.rulebook.table(&name.to_string()) {
+                    notes.extend(table.notes_on_reading().iter().cloned());
+                    notes.extend(table.rising_losses().filter(|_| !chosen));
+                }
+            }
+        }
+        notes
+    }
+
     pub(crate) fn new(game: &'static Game, rulebook: Arc<Rulebook>) -> Self {
         Self {
             game,
             rulebook,
+            guess: None,
             base: game.defaults(),
             axes: Vec::new(),
         }
@@ -230,6 +249,7 @@ impl Grid {
         Self {
             game: self.game,
             rulebook: self.rulebook.clone(),
+            guess: self.guess.clone(),
             base: self.chosen(place),
             axes: Vec::new(),
         }
@@ -271,7 +291,11 @@ impl Grid {
     pub(crate) fn describe(&self, shown: impl Fn(&Setting) -> bool) -> String {
         let mut parts = Vec::new();
         for (at, setting) in self.game.settings().enumerate() {
-            let always = at == 0 || matches!(setting.kind, Kind::Force | Kind::Table);
+            let always = match setting.kind {
+                Kind::Force | Kind::Table => true,
+                Kind::Number(..) => at == 0,
+                _ => false,
+            };
             if (always || self.is_given(setting)) && !shown(setting) {
                 let values = shorten(&self.axis(setting).written(), 70);
                 parts.push(format!("{} {values}", setting.label));

@@ -150,7 +150,7 @@ impl Plan {
             grid: grid.clone(),
             options: options.clone(),
             trials: matchups.saturating_mul(options.trials),
-            notes: notes.collect(),
+            notes: notes.chain(grid.notes()).collect(),
             focus: None,
         })
     }

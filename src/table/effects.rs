@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::sheet::is_a_date;
 use crate::words::{excerpt, fold, list, position, shorten, tidy};
 
 const MOST_LOSSES: i32 = 1000;
@@ -9,6 +10,8 @@ const MOST_CONDITIONS: usize = 10;
 const MOST_LETTERS: usize = 200;
 /// The conditions of the standard table.
 const KNOWN: [&str; 4] = ["disordered", "retire", "retreat", "surrender"];
+/// What other games call a strength point.
+const LOSS_WORDS: &str = "hit step casualty casualties loss losses wound damage hp kill figure";
 
 /// What one row adds to those below it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -27,12 +30,17 @@ impl Effects {
             let joined = part.replace(" and ", ",");
             let mut pieces: Vec<&str> = joined.split([',', ';', '&']).collect();
             let is_known = |piece: &&str| KNOWN.contains(&bare(piece).as_str());
-            if !mentions_losses(part) && !pieces.iter().all(is_known) {
+            let has_losses = mentions_losses(part) || pieces.iter().any(|p| losses(p).is_some());
+            if !has_losses && !pieces.iter().all(is_known) {
                 pieces = vec![part];
             }
             for piece in pieces.into_iter().filter(|piece| !says_nothing(piece)) {
                 // A full stop or a footnote's mark is no part of a name.
-                effects.add(piece.trim_end_matches(['.', '*', '†', ' ']).trim_start())?;
+                effects.add(
+                    piece
+                        .trim_end_matches(['.', '!', '*', '†', ' '])
+                        .trim_start(),
+                )?;
             }
         }
         Ok(effects)
@@ -40,7 +48,12 @@ impl Effects {
 
     fn add(&mut self, text: &str) -> Result<(), String> {
         let shown = excerpt(text);
-        if let Some(losses) = losses(text) {
+        if is_a_date(text) || position(text, &["true", "false"]).is_some() {
+            return Err(format!(
+                "`{shown}` is not an effect: a spreadsheet may have changed what you typed. Write \
+                 a loss or a condition, as in `2 SP` or `Retire`"
+            ));
+        } else if let Some(losses) = losses(text) {
             self.losses = self.losses.saturating_add(losses);
         } else if mentions_losses(text) {
             return Err(format!(
@@ -67,6 +80,38 @@ impl Effects {
         Ok(())
     }
 
+    /// Reads a cell of a column of losses: `2`, or `2 SP`.
+    pub fn add_losses(&mut self, text: &str) -> Result<(), String> {
+        if says_nothing(text) || text == "0" {
+            return Ok(());
+        }
+        if self.losses > 0 {
+            return Err(
+                "this row has losses in its effect and in the column of losses: keep one".into(),
+            );
+        }
+        self.add(&match losses(text) {
+            Some(_) => text.to_owned(),
+            None => format!("{text} SP"),
+        })
+    }
+
+    /// Adds the effects of a further line of the same row.
+    pub fn join(&mut self, more: &Self) -> Result<(), String> {
+        *self = Self::read(&format!("{self} + {more}"))?;
+        Ok(())
+    }
+
+    /// The conditions that sound like losses, such as `D3 hits`.
+    pub fn doubtful(&self) -> impl Iterator<Item = &String> {
+        let is_doubtful = |name: &&String| words(name).iter().any(|word| is_loss_word(word));
+        self.conditions.iter().filter(is_doubtful)
+    }
+
+    pub fn losses(&self) -> i32 {
+        self.losses
+    }
+
     pub fn is_empty(&self) -> bool {
         self.losses == 0 && self.conditions.is_empty()
     }
@@ -89,7 +134,7 @@ fn bare(text: &str) -> String {
     fold(text).trim_matches(marks).to_owned()
 }
 
-fn says_nothing(text: &str) -> bool {
+pub fn says_nothing(text: &str) -> bool {
     let nothing = [
         "",
         "no-effect",
@@ -122,15 +167,25 @@ fn mentions_losses(text: &str) -> bool {
     words(text).iter().any(|word| word == "sp" || word == "sps")
 }
 
-/// The SP of `1SP`, `2 SP loss`, `Lose 1 SP` or `SP loss`.
-fn losses(text: &str) -> Option<i32> {
-    const FILLER: &str = "sp sps loss losses lose loses lost of x";
-    let mut rest = words(text);
-    rest.retain(|word| FILLER.split(' ').all(|filler| filler != word));
+pub fn is_loss_word(word: &str) -> bool {
+    let single = word.strip_suffix('s').unwrap_or(word);
+    let mut names = LOSS_WORDS.split(' ');
+    single == "sp" || names.any(|name| name == word || name == single)
+}
+
+/// The SP of `1SP`, `2 SP loss`, `Lose a step`, `3 hits` or `SP loss`.
+pub fn losses(text: &str) -> Option<i32> {
+    const FILLER: &str = "lose loses lost take takes suffer suffers of x";
+    const NUMBERS: [&str; 6] = ["one", "two", "three", "four", "five", "six"];
+    let all = words(text);
+    let mut rest = all.clone();
+    rest.retain(|word| !is_loss_word(word) && FILLER.split(' ').all(|filler| filler != word));
     match &rest[..] {
-        _ if !mentions_losses(text) => None,
-        [] => Some(1),
-        [number] => match position(number, &["one", "two", "three"]) {
+        _ if !all.iter().any(|word| is_loss_word(word)) => None,
+        // `Step loss` is one step, but `Casualties` may be anything.
+        [] => (mentions_losses(text) || all.len() > 1 && !all[0].ends_with('s')).then_some(1),
+        [number] if number == "a" => Some(1),
+        [number] => match position(number, &NUMBERS) {
             Some(at) => Some(at as i32 + 1),
             None => number.parse().ok(),
         },
@@ -156,7 +211,7 @@ impl Ladder {
         for (below, effects) in rows.iter().enumerate() {
             losses.push(losses[below] + effects.losses);
             for name in effects.conditions.iter().map(|name| name.to_lowercase()) {
-                if conditions.iter().all(|known| known.0 != name) {
+                if conditions.iter().all(|known| bare(&known.0) != bare(&name)) {
                     conditions.push((name, below + 1));
                 }
             }

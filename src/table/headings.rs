@@ -1,7 +1,10 @@
 //! Works out what each column of a user's table holds.
 
-use super::{Column, score};
-use crate::sheet::Line;
+use std::collections::HashSet;
+
+use super::{Column, effects, score};
+use crate::settings::numbers::whole;
+use crate::sheet::{DATE, Line};
 use crate::words::{excerpt, tidy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +19,12 @@ pub enum Heading {
     /// "Score" and "Result" alone, whose meaning depends on their neighbours.
     Score,
     Effect,
+    /// "Roll" or "Total": the scores, unless another column holds them.
+    Roll,
+    MeleeLosses,
+    RangedLosses,
+    /// Losses that belong to the half beside them.
+    Losses,
 }
 
 impl Heading {
@@ -23,6 +32,12 @@ impl Heading {
     pub fn of(text: &str) -> Option<Self> {
         // Anything longer is a sentence, and saves a hopeless search in a large file.
         if text.len() > 80 {
+            return None;
+        }
+        // `No effect` and `Lose 1 SP` are cells of a row.
+        if effects::says_nothing(text)
+            || text.contains(char::is_numeric) && effects::losses(text).is_some()
+        {
             return None;
         }
         let words = words(text);
@@ -38,7 +53,11 @@ impl Heading {
         let ranged = has("ranged range shooting fire firing missile");
         let melee = has("melee mêlée close") || winner || loser;
         let effect = has("effect result outcome");
+        let is_losses = counts_losses(&words) && !has("winner loser score threshold");
         Some(match (effect, ranged) {
+            (false, true) if is_losses => Self::RangedLosses,
+            (false, _) if is_losses && has("melee mêlée close") => Self::MeleeLosses,
+            (false, _) if is_losses => Self::Losses,
             (true, true) => Self::RangedEffect,
             (true, false) if melee => Self::MeleeEffect,
             (true, false) => Self::Effect,
@@ -47,20 +66,27 @@ impl Heading {
             _ if loser && !winner => Self::Loser,
             _ if melee => Self::Melee,
             _ if has("score threshold") => Self::Score,
+            _ if words.len() <= 5 && has("roll rolled total sum die dice d") => Self::Roll,
             _ => return None,
         })
     }
 
     pub fn is_effect(self) -> bool {
-        matches!(self, Self::MeleeEffect | Self::RangedEffect | Self::Effect)
+        use Heading::*;
+        matches!(
+            self,
+            MeleeEffect | RangedEffect | Effect | MeleeLosses | RangedLosses | Losses
+        )
     }
 
     fn name(self) -> &'static str {
         match self {
             Self::Winner => "winner",
             Self::Loser => "loser",
-            Self::Melee | Self::Score => "melee score",
+            Self::Melee | Self::Score | Self::Roll => "melee score",
             Self::MeleeEffect | Self::Effect => "melee effect",
+            Self::MeleeLosses | Self::Losses => "melee losses",
+            Self::RangedLosses => "ranged losses",
             Self::Ranged => "ranged score",
             Self::RangedEffect => "ranged effect",
         }
@@ -92,10 +118,35 @@ pub fn is_header(line: &Line) -> bool {
         && line.filled().all(|cell| score::Score::read(cell).is_none())
 }
 
+/// Whether a row is headed by odds such as `1:2`, `1:1` and `2:1`.
+pub fn is_odds(line: &Line) -> bool {
+    let is_ratio = |cell: &String| {
+        let text = tidy(cell).replace(" to ", "-");
+        let parts = text
+            .split([':', '-', '/'])
+            .map(|part| whole(part.trim_end_matches('+')));
+        match parts.collect::<Option<Vec<_>>>().as_deref() {
+            // A spreadsheet takes 1:2 for a time.
+            Some([_, _] | [_, _, 0]) if text.contains(':') => true,
+            Some([more, 1]) => *more >= 1,
+            _ => false,
+        }
+    };
+    let ratios: HashSet<&String> = line.filled().filter(|cell| is_ratio(cell)).collect();
+    ratios.len() >= 2 || line.filled().filter(|cell| *cell == DATE).count() >= 4
+}
+
 /// Where in a row one half of the table stands.
 pub struct Places {
     pub scores: Vec<(Column, usize)>,
-    pub effect: usize,
+    pub effect: Option<usize>,
+    pub losses: Option<usize>,
+}
+
+impl Places {
+    pub fn results(&self) -> impl Iterator<Item = usize> {
+        self.effect.into_iter().chain(self.losses)
+    }
 }
 
 /// Which cells of a row hold what.
@@ -109,16 +160,8 @@ impl Layout {
     pub fn of(cells: &[String], above: &[String]) -> Result<Self, String> {
         use Heading::*;
         let mut found: Vec<_> = cells.iter().map(|cell| Heading::of(cell)).collect();
-        for (cell, heading) in cells.iter().zip(&found) {
-            if heading.is_none() && counts_losses(cell) {
-                return Err(format!(
-                    "`{}` looks like a column of losses: write them with the effects, as in \
-                     `Retire + 1 SP`, or head the column `Notes` to have it ignored",
-                    excerpt(&tidy(cell))
-                ));
-            }
-        }
         take_up_banner(&mut found, above);
+        settle_rolls(&mut found);
         settle(&mut found);
 
         let find = |wanted: Heading| {
@@ -137,12 +180,18 @@ impl Layout {
             let name = heading.name();
             format!("the {name} column is missing: add it, or correct its heading")
         };
-        let half = |scores, score: Heading, effect: Heading| match (scores, find(effect)?) {
-            (Some(scores), Some(effect)) => Ok(Some(Places { scores, effect })),
-            (Some(_), None) => Err(missing(effect)),
-            (None, Some(_)) => Err(missing(score)),
-            (None, None) => Ok(None),
-        };
+        let half =
+            |scores, score, effects: Heading, losses| match (scores, find(effects)?, find(losses)?)
+            {
+                (None, None, None) => Ok(None),
+                (None, ..) => Err(missing(score)),
+                (Some(_), None, None) => Err(missing(effects)),
+                (Some(scores), effect, losses) => Ok(Some(Places {
+                    scores,
+                    effect,
+                    losses,
+                })),
+            };
 
         let both = |winner, loser| vec![(Column::Winner, winner), (Column::Loser, loser)];
         let melee = match (find(Winner)?, find(Loser)?, find(Melee)?) {
@@ -158,16 +207,32 @@ impl Layout {
         };
         let ranged = find(Ranged)?.map(|at| vec![(Column::Ranged, at)]);
         Ok(Self {
-            melee: half(melee, Melee, MeleeEffect)?,
-            ranged: half(ranged, Ranged, RangedEffect)?,
+            melee: half(melee, Melee, MeleeEffect, MeleeLosses)?,
+            ranged: half(ranged, Ranged, RangedEffect, RangedLosses)?,
         })
+    }
+
+    pub fn halves(&self) -> impl Iterator<Item = &Places> {
+        self.melee.iter().chain(&self.ranged)
+    }
+
+    pub fn uses(&self, place: usize) -> bool {
+        let scores = self
+            .halves()
+            .flat_map(|half| &half.scores)
+            .map(|&(_, at)| at);
+        scores
+            .chain(self.halves().flat_map(Places::results))
+            .any(|at| at == place)
     }
 }
 
-fn counts_losses(heading: &str) -> bool {
-    const NAMES: &str = "sp sps loss losses strength casualties damage hits";
-    let words = words(heading);
-    words.len() <= 3 && NAMES.split(' ').any(|name| words.contains(&name.into()))
+/// `SP lost`, `Casualties` or `Ranged hits`.
+fn counts_losses(words: &[String]) -> bool {
+    let is_loss = |word: &String| effects::is_loss_word(word) || word == "strength";
+    // A `Step` is as likely to number the rows.
+    let is_step = matches!(words, [only] if only == "step");
+    words.len() <= 5 && words.iter().any(is_loss) && !is_step
 }
 
 /// A "Ranged" in the line above claims the bare "Score" and "Result" that it spans.
@@ -185,15 +250,30 @@ fn take_up_banner(found: &mut [Option<Heading>], above: &[String]) {
     let end = next.unwrap_or(usize::MAX).min(found.len());
 
     let spanned = &mut found[first..end];
-    let is_bare = |heading: &Heading| matches!(heading, Score | Effect);
+    let is_bare = |heading: &Heading| matches!(heading, Score | Roll | Effect | Losses);
     if spanned.iter().flatten().all(is_bare) {
         for bare in spanned.iter_mut().flatten() {
-            *bare = if *bare == Score { Ranged } else { RangedEffect };
+            *bare = match bare {
+                Effect => RangedEffect,
+                Losses => RangedLosses,
+                _ => Ranged,
+            };
         }
     }
 }
 
-/// Gives a bare "Score" or "Result" to melee or to ranged fire.
+/// A "Roll" holds scores only where some effects would otherwise have none.
+fn settle_rolls(found: &mut [Option<Heading>]) {
+    use Heading::*;
+    let count = |kinds: &[Heading]| found.iter().flatten().filter(|h| kinds.contains(h)).count();
+    let halves = count(&[Winner, Loser, Melee]).min(1) + count(&[Ranged, Score]);
+    let are_needed = halves < count(&[MeleeEffect, RangedEffect, Effect]).max(1);
+    for heading in found.iter_mut().filter(|heading| **heading == Some(Roll)) {
+        *heading = are_needed.then_some(Score);
+    }
+}
+
+/// Gives a bare "Score", "Result" or "Losses" to melee or to ranged fire.
 fn settle(found: &mut [Option<Heading>]) {
     use Heading::*;
     for at in 0..found.len() {
@@ -211,5 +291,14 @@ fn settle(found: &mut [Option<Heading>]) {
             Some(Effect) => Some(MeleeEffect),
             settled => settled,
         };
+    }
+    for at in 0..found.len() {
+        if found[at] == Some(Losses) {
+            let mut nearest = found[..at].iter().rev().chain(&found[at + 1..]).flatten();
+            found[at] = match nearest.find(|&&heading| heading != Losses) {
+                Some(Ranged | RangedEffect) => Some(RangedLosses),
+                _ => Some(MeleeLosses),
+            };
+        }
     }
 }

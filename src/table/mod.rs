@@ -2,8 +2,10 @@
 
 mod effects;
 mod headings;
+mod notes;
 mod pasted;
 mod read;
+mod rows;
 mod score;
 #[cfg(test)]
 mod tests;
@@ -14,6 +16,7 @@ use std::sync::LazyLock;
 
 pub use effects::{Effects, Ladder};
 
+use self::notes::Notes;
 use crate::error::{Error, Result};
 use crate::{formula, input, sheet};
 
@@ -66,6 +69,7 @@ pub struct Table {
     thresholds: [Vec<i32>; 3],
     melee: Ladder,
     ranged: Ladder,
+    notes: Notes,
 }
 
 /// The built-in tables, by name.
@@ -103,10 +107,34 @@ impl Table {
     /// As for [`Table::open`].
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
         input::check_size(name, bytes)?;
-        read::table(bytes).map_err(|fault| fault.in_file(name))
+        read::table(name, bytes).map_err(|fault| fault.in_file(name))
     }
 
-    /// The score that each row needs, from row 1 up. Empty if the table lacks the column.
+    /// What was left out or guessed in reading it, and what its author may not mean. Show them
+    /// these. Tables that differ only in their notes are equal.
+    ///
+    /// ```
+    /// let table = battleodds::Table::from_bytes("mine", b"Roll,Result\n4,Retire\n\nDraft 2")?;
+    /// assert_eq!(table.notes(), ["mine: left out as titles or notes: line 4 (`Draft 2`)"]);
+    /// # Ok::<(), battleodds::Error>(())
+    /// ```
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = self.notes.on_reading.clone();
+        notes.extend(self.rising_losses());
+        notes
+    }
+
+    pub(crate) fn notes_on_reading(&self) -> &[String] {
+        &self.notes.on_reading
+    }
+
+    /// A warning that its losses add up, if they look like totals already.
+    pub(crate) fn rising_losses(&self) -> Option<String> {
+        self.notes.rising_losses.clone()
+    }
+
+    /// The score that each row needs, from row 1 up. Empty if the table lacks the column, and
+    /// shorter than the table if the column stops short of the top.
     pub fn thresholds(&self, column: Column) -> &[i32] {
         &self.thresholds[column as usize]
     }
@@ -126,7 +154,7 @@ impl Table {
         let refuse = |problem| Err(Error::setting(&column.to_string(), problem));
         if thresholds.len() != rows {
             return refuse(format!(
-                "the table has {rows} rows, so give {rows} thresholds"
+                "the column has {rows} rows, so give {rows} thresholds"
             ));
         }
         if thresholds.iter().any(|n| !(0..=MOST_THRESHOLD).contains(n)) {

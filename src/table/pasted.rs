@@ -1,5 +1,6 @@
 //! Splits a table whose separators were lost in pasting, by what its words mean.
 
+use super::effects::is_loss_word;
 use super::headings::{Heading, is_header};
 use crate::sheet::{Line, numbered};
 use crate::words::tidy;
@@ -19,9 +20,14 @@ pub fn stacked(text: &str) -> Vec<Line> {
         effects += usize::from(heading.is_effect());
     }
 
-    let starts = (first - width..cells.len()).step_by(width.max(1));
-    let row = |at: usize| cells[at..cells.len().min(at + width)].to_vec();
-    starts.map(|at| Line::new(numbers[at], row(at))).collect()
+    let (mut lines, mut at) = (Vec::new(), 0);
+    while width > 0 && at < cells.len() {
+        let is_title = at + width < first;
+        let end = cells.len().min(at + if is_title { 1 } else { width });
+        lines.push(Line::new(numbers[at], cells[at..end].to_vec()));
+        at = end;
+    }
+    lines
 }
 
 /// Single spaces between cells as well as between words.
@@ -35,6 +41,8 @@ pub fn spaced(text: &str) -> Vec<Line> {
             line.cells = spaced_header(&words);
             if is_header(&line) {
                 header.extend(line.cells.iter().filter_map(|cell| Heading::of(cell)));
+            } else {
+                line.cells = vec![words.join(" ")];
             }
         }
         lines.push(line);
@@ -50,7 +58,7 @@ fn spaced_header(words: &[&str]) -> Vec<String> {
         let continues = match (Heading::of(last), Heading::of(word)) {
             // Only a line of nothing but headings can be trusted to split this way.
             (_, None) => return Vec::new(),
-            (Some(Winner | Loser | Melee | Ranged), Some(Score))
+            (Some(Winner | Loser | Melee | Ranged), Some(Score | Roll))
             | (Some(Winner | Loser), Some(Melee)) => !last.to_lowercase().ends_with("score"),
             (Some(Melee | Ranged), Some(Effect)) => !last.contains(' '),
             _ => false,
@@ -70,7 +78,7 @@ fn spaced_row(words: &[&str], header: &[Heading]) -> Vec<String> {
     let mut cells: Vec<String> = Vec::new();
     for (at, word) in words.iter().enumerate() {
         let next = words.get(at + 1).unwrap_or(&"").to_lowercase();
-        let starts_a_score = is_score(word) && !next.starts_with("sp");
+        let starts_a_score = is_score(word) && !is_loss_word(next.trim_end_matches([',', '.']));
         let heading = cells.len().checked_sub(1).and_then(|at| header.get(at));
         match cells.last_mut() {
             Some(last) if heading.is_some_and(|h| h.is_effect()) && !starts_a_score => {

@@ -4,7 +4,14 @@ use super::MOST_THRESHOLD;
 use crate::settings::numbers::{decimal, ends_of, whole};
 use crate::words::tidy;
 
-/// `8`, `8+`, `8-11` or `3 or less`.
+const UNDER: &str = "<#|under#|below#|less than#|fewer than#";
+const AT_MOST: &str = "<=#|≤#|up to#|at most#|#-|#or less|#or fewer|#or lower|#or under|#or below|\
+                       #and under|#and below|#and less";
+const OVER: &str = ">#|over#|above#|more than#|greater than#|higher than#";
+const AT_LEAST: &str = "#|>=#|≥#|at least#|#+|#plus|#or more|#or higher|#or greater|#or over|\
+                        #or above|#or better|#and up|#and over|#and above|#and more";
+
+/// `8`, `8+`, `>7`, `8-11`, `8,9,10` or `3 or less`.
 #[derive(Clone, Copy)]
 pub struct Score {
     pub from: i32,
@@ -21,15 +28,21 @@ impl Score {
                 number(text.strip_prefix(before)?.strip_suffix(after)?)
             })
         };
-        let (from, to) = if let Some(limit) = written("<#|under#|below#|less than#") {
+        let (from, to) = if let Some(limit) = written(UNDER) {
             (0, Some(limit - 1))
-        } else if let Some(to) = written("<=#|≤#|up to#|#or less|#or lower") {
+        } else if let Some(to) = written(AT_MOST) {
             (0, Some(to))
-        } else if let Some(from) = written("#|>=#|≥#|#+|#or more|#or higher|#and up") {
+        } else if let Some(limit) = written(OVER).filter(|&limit| limit < MOST_THRESHOLD) {
+            (limit + 1, None)
+        } else if let Some(from) = written(AT_LEAST) {
             (from, None)
-        } else {
-            let (from, to) = ends_of(&text)?;
+        } else if let Some((from, to)) = ends_of(&text) {
             (number(from)?, Some(number(to)?))
+        } else {
+            let text = text.replace(" or ", ",").replace(" and ", ",");
+            let listed: Vec<i32> = text.split([',', ';']).map(number).collect::<Option<_>>()?;
+            let follow_on = listed.is_sorted_by(|a, b| a + 1 == *b);
+            (listed[0], Some(*listed.last().filter(|_| follow_on)?))
         };
         Some(Self { from, to })
     }

@@ -147,9 +147,9 @@ fn what_is_wrong_or_ambiguous_is_refused_with_its_line() {
             "missing",
         ),
         (
-            "winner,loser,effect,SP\n4,6,Retire,1\n",
-            1,
-            "column of losses",
+            "winner,loser,effect,SP\n4,6,Retire + 1 SP,1\n",
+            2,
+            "keep one",
         ),
         ("score,effect\n04-Jul,Retire", 2, "took for a date"),
         (&long, 102, "100 rows"),
@@ -184,7 +184,7 @@ fn known_conditions_are_found_whatever_their_punctuation() {
             .unwrap();
     assert_eq!(
         table.conditions(),
-        ["pinned, for a turn", "retire", "disordered", "surrender!"]
+        ["pinned, for a turn", "retire", "disordered", "surrender"]
     );
     assert_eq!(
         table.ladder(Column::Winner).first_with(&["surrender"]),
@@ -224,8 +224,10 @@ proptest! {
         if let Ok(table) = read(&text) {
             for column in Column::ALL {
                 prop_assert!(table.thresholds(column).is_sorted_by(|a, b| a < b));
-                prop_assert_eq!(table.thresholds(column).len(), table.ladder(column).top());
+                prop_assert_eq!(table.thresholds(column).is_empty(), table.ladder(column).top() == 0);
             }
+            let [winner, loser, ranged] = Column::ALL.map(|column| table.thresholds(column).len());
+            prop_assert_eq!([winner.max(loser), ranged], [table.melee.top(), table.ranged.top()]);
         }
     }
 }

@@ -156,7 +156,7 @@ fn each_kind_of_table_file_gives_its_right_result() {
     let same: Vec<String> = desk
         .files(".")
         .into_keys()
-        .filter(|name| name.starts_with("./s") || name.contains(','))
+        .filter(|name| name.starts_with("./sa") || name.starts_with("./st") || name.contains(','))
         .collect();
     assert_eq!(same.len(), 7);
     for name in same {

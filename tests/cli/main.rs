@@ -9,6 +9,7 @@ mod outputs;
 mod release_1;
 mod server;
 mod studies;
+mod tables;
 mod workbench;
 
 use std::collections::BTreeMap;

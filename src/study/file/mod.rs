@@ -15,7 +15,7 @@ use self::sections::{Section, Sections};
 use super::{Fights, Figure, Grid};
 use crate::engine::Options;
 use crate::error::{Error, Result};
-use crate::input;
+use crate::input::{self, Decoded};
 use crate::mechanics::{Game, Mechanic, Rulebook};
 
 const BUILT_IN: &str = include_str!("built-in.toml");
@@ -60,6 +60,8 @@ pub struct Study {
     pub goals: Vec<WrittenGoal>,
     pub audit: Vec<Entry>,
     pub tune: Vec<Entry>,
+    /// What was guessed in reading it.
+    guess: Option<Arc<str>>,
     defaults: Section,
     /// Its own file, if it has one.
     path: Option<PathBuf>,
@@ -71,18 +73,19 @@ impl Study {
     }
 
     pub fn open(path: &Path) -> Result<Self> {
+        let Decoded { text, note } = input::decode(&input::read(path)?);
+        let name = path.display().to_string();
+        let guess = note.map(|note| format!("{name}: {note}").into());
         // A web page's spaces are not TOML's.
-        let text = input::decode(&input::read(path)?).replace('\u{a0}', " ");
-        let study = Self::read(&path.display().to_string(), &text, path.parent())?;
-        Ok(Self {
-            path: Some(path.to_owned()),
-            ..study
-        })
+        let study = Self::of(&name, &text.replace('\u{a0}', " "), path.parent(), guess);
+        let mut study = study.map_err(|error| sections::named(error, &name))?;
+        study.path = Some(path.to_owned());
+        Ok(study)
     }
 
     /// Paths start from `folder`. Without one, no file is read.
     pub fn read(name: &str, text: &str, folder: Option<&Path>) -> Result<Self> {
-        Self::of(name, text, folder).map_err(|error| sections::named(error, name))
+        Self::of(name, text, folder, None).map_err(|error| sections::named(error, name))
     }
 
     /// A melee under its defaults, for when it has no scenarios.
@@ -90,6 +93,7 @@ impl Study {
         let reader = Reader {
             defaults: &self.defaults,
             rulebook: &self.rulebook,
+            guess: &self.guess,
         };
         let melee = reader.grid(Mechanic::CancelSum.game(false), &Section::default(), &[]);
         melee.map_err(|error| sections::named(error, &self.name))
@@ -121,13 +125,14 @@ impl Study {
         Error::file(&self.name, Some(line), error.to_string())
     }
 
-    fn of(name: &str, text: &str, folder: Option<&Path>) -> Result<Self> {
+    fn of(name: &str, text: &str, folder: Option<&Path>, guess: Option<Arc<str>>) -> Result<Self> {
         let sections = Sections::read(text)?;
         let rulebook = Arc::new(rulebook::read(&sections, folder)?);
         let defaults = &sections.defaults;
         let reader = Reader {
             defaults,
             rulebook: &rulebook,
+            guess: &guess,
         };
         let mut sweeps: Vec<Sweep> = Vec::new();
         for section in &sections.sweeps {
@@ -153,6 +158,7 @@ impl Study {
             rulebook: rulebook.clone(),
             sweeps,
             fights,
+            guess: guess.clone(),
             path: None,
         };
         study.check_defaults_are_used(defaults)?;

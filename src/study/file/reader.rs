@@ -17,6 +17,7 @@ pub const SWEEP_KEYS: [&str; 6] = ["name", "title", "mechanic", "fight", "by", "
 pub struct Reader<'a> {
     pub defaults: &'a Section,
     pub rulebook: &'a Arc<Rulebook>,
+    pub guess: &'a Option<Arc<str>>,
 }
 
 impl<'a> Reader<'a> {
@@ -90,6 +91,7 @@ impl<'a> Reader<'a> {
     /// The grid of a section, whose keys are `own` and its game's settings.
     pub fn grid(&self, game: &'static Game, section: &Section, own: &[&str]) -> Result<Grid> {
         let mut grid = Grid::new(game, self.rulebook.clone());
+        grid.guess.clone_from(self.guess);
         let inherited = (self.defaults.entries.iter())
             .filter(|entry| game.find(&entry.key).is_some() && section.get(&entry.key).is_none());
         for entry in inherited.chain(&section.entries) {

@@ -2,14 +2,15 @@
 
 use std::collections::HashSet;
 
-use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+use toml::{Spanned, Value};
 
 use crate::error::{Error, Result};
-use crate::words::{excerpt, fold};
+use crate::words::{excerpt, fold, joined, printable};
 
 /// The newest format that this release reads.
 pub const VERSION: &str = "1";
+const QUOTES: [char; 7] = ['“', '”', '„', '‘', '’', '\'', '"'];
 const TOP_KEYS: [&str; 10] = [
     "version", "title", "defaults", "terrain", "tables", "sweep", "scenario", "goal", "audit",
     "tune",
@@ -173,7 +174,7 @@ impl Lines {
         let mut values = Vec::new();
         for item in items {
             values.push(match item.get_ref() {
-                DeValue::String(text) => text.to_string(),
+                DeValue::String(text) => printable(text),
                 DeValue::Integer(number) if number.radix() == 10 => number.as_str().to_owned(),
                 DeValue::Float(number) => number.as_str().to_owned(),
                 DeValue::Boolean(yes) => yes.to_string(),
@@ -213,7 +214,7 @@ impl Lines {
         };
         let mut sections = Vec::new();
         for (name, node) in table {
-            sections.push((name.get_ref().to_string(), self.section(kind, node)?));
+            sections.push((printable(name.get_ref()), self.section(kind, node)?));
         }
         Ok(sections)
     }
@@ -250,19 +251,28 @@ fn check_version(version: &str) -> Result<()> {
 /// How to put right a line that is not TOML.
 fn mend(line: &str) -> String {
     let line = line.trim();
-    let plain = line.replace(['“', '”', '„', '‘', '’', '\'', '"'], "");
-    let Some((key, value)) = plain.split_once('=').or_else(|| plain.split_once(':')) else {
+    let Some((key, value)) = line.split_once('=').or_else(|| line.split_once(':')) else {
         return "Each line is a [heading], a `key = value` or a # comment".to_owned();
     };
-    let key = excerpt(&normal(key));
-    let value = value.split('#').next().unwrap_or(value).trim();
-    let value = excerpt(value.trim_start_matches('[').trim_end_matches(']'));
-    let quote = if value.contains('\\') { '\'' } else { '"' };
-    let mended = format!("{key} = {quote}{value}{quote}");
-    match DeTable::parse(line) {
-        Ok(_) => {
-            "Check that no key or heading is repeated, and no quotation mark left open".to_owned()
+    if DeTable::parse(line).is_ok() {
+        return "Check that no key or heading is repeated, and no quotation mark left open".into();
+    }
+    let unquoted = |text: &str| printable(text.trim().trim_matches(QUOTES));
+    let quoted = |text: &str| Value::from(unquoted(text)).to_string();
+
+    // A `#` between quotation marks starts no comment.
+    let end = value.rfind(QUOTES).unwrap_or(0);
+    let value = value[..value[end..].find('#').map_or(value.len(), |at| end + at)].trim();
+    let value = match value.strip_prefix('[') {
+        Some(items) => {
+            let items = items.trim_end_matches([']', ',']).split(',');
+            format!("[{}]", joined(items.map(quoted), ", "))
         }
-        Err(_) => format!("Write {mended}, with plain quotation marks"),
+        None => quoted(value),
+    };
+    let mended = format!("{} = {value}", normal(&unquoted(key)));
+    match mended.len() {
+        ..=400 => format!("Write {mended}, with plain quotation marks"),
+        _ => "Put text between plain quotation marks".to_owned(),
     }
 }

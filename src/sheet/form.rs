@@ -1,0 +1,74 @@
+//! How a reader knows its own header among a file's lines.
+
+use super::line::Line;
+
+/// What the caller's kind of sheet looks like.
+pub struct Form {
+    /// What to say of a file with no header.
+    pub missing: &'static str,
+    pub is_heading: fn(&str) -> bool,
+    pub is_header: fn(&Line) -> bool,
+    pub is_row: fn(&Line) -> bool,
+    /// Ways to split text with no separators, which need to know what the words mean.
+    pub pasted: &'static [fn(&str) -> Vec<Line>],
+}
+
+/// Lines among which a header was found.
+pub struct Found {
+    pub lines: Vec<Line>,
+    pub top: usize,
+    pub has_rows: bool,
+    headings: usize,
+}
+
+impl Found {
+    /// Of two ways to read a file, the one with more of this is meant.
+    pub fn merit(&self) -> (bool, usize) {
+        (self.has_rows, self.headings)
+    }
+}
+
+impl Form {
+    /// Finds the header, along a line or down the first column.
+    pub fn find(&self, mut lines: Vec<Line>) -> Option<Found> {
+        lines.retain(|line| line.filled().next().is_some());
+        let sideways = turned(&lines).and_then(|lines| self.upright(lines));
+        let ways = [sideways.filter(|found| found.has_rows), self.upright(lines)];
+        ways.into_iter().flatten().max_by_key(Found::merit)
+    }
+
+    /// A title can hold the words of a header too, so it is the last such line before the rows.
+    fn upright(&self, lines: Vec<Line>) -> Option<Found> {
+        let first = lines.iter().position(self.is_header)?;
+        let rows = lines[first + 1..].iter().position(self.is_row);
+        let before_rows = &lines[..=first + rows.unwrap_or(0)];
+        let top = before_rows.iter().rposition(self.is_header)?;
+        let headings = lines[top].filled().filter(|cell| (self.is_heading)(cell));
+        Some(Found {
+            top,
+            has_rows: rows.is_some(),
+            headings: headings.count(),
+            lines,
+        })
+    }
+}
+
+/// The columns as lines. A line of one cell is a title or a footnote, and comes first as it is.
+fn turned(lines: &[Line]) -> Option<Vec<Line>> {
+    const MOST_LINES: usize = 64;
+    const MOST_COLUMNS: usize = 1024;
+    let width = lines.iter().map(|line| line.cells.len()).max()?;
+    if lines.len() > MOST_LINES || width > MOST_COLUMNS {
+        return None;
+    }
+    let is_alone = |line: &Line| line.filled().count() == 1;
+    let (mut turned, across): (Vec<_>, Vec<_>) = lines.iter().cloned().partition(is_alone);
+    for at in 0..width {
+        let cell = |line: &Line| line.cells.get(at).cloned().unwrap_or_default();
+        let mut column = Line::new(at + 1, across.iter().map(cell).collect());
+        column.sideways = true;
+        turned.push(column);
+    }
+    turned.retain(|line| line.filled().next().is_some());
+    Some(turned)
+}

@@ -1,0 +1,63 @@
+//! What a table's author should be told of how it was read.
+
+use std::hash::{Hash, Hasher};
+
+use super::effects::{Effects, Ladder};
+use crate::words::{excerpt, list};
+
+/// They are no part of what a table means, so they make no table differ from another.
+#[derive(Clone, Debug, Default, Eq)]
+pub struct Notes {
+    pub on_reading: Vec<String>,
+    pub rising_losses: Option<String>,
+}
+
+impl PartialEq for Notes {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Hash for Notes {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+impl Notes {
+    pub fn new(name: &str, mut on_reading: Vec<String>, ladders: [&Ladder; 2]) -> Self {
+        let mut doubtful = Vec::new();
+        for effects in ladders.iter().flat_map(|ladder| ladder.rows()) {
+            let names = effects
+                .doubtful()
+                .map(|name| format!("`{}`", excerpt(name)));
+            for name in names {
+                doubtful.extend(Some(name).filter(|name| !doubtful.contains(name)));
+            }
+        }
+        if !doubtful.is_empty() {
+            on_reading.push(format!(
+                "no strength is lost to {}. If you meant a loss, write a whole number, as in `2 SP`",
+                list(&doubtful, "or")
+            ));
+        }
+        let named = |note| format!("{name}: {note}");
+        Self {
+            on_reading: on_reading.into_iter().map(named).collect(),
+            rising_losses: ladders.into_iter().find_map(rising).map(named),
+        }
+    }
+}
+
+/// Rows of 1, 2 and 3 SP are usually meant one at a time.
+fn rising(ladder: &Ladder) -> Option<String> {
+    let mut losses: Vec<i32> = ladder.rows().iter().map(Effects::losses).collect();
+    losses.retain(|&lost| lost > 0);
+    let (least, most) = (losses.first()?, losses.last()?);
+    (losses.is_sorted() && least < most).then(|| {
+        format!(
+            "its losses rise from {least} to {most} SP, and a row also inflicts every row below \
+             it, so the top row costs {} SP in all. If each row stands alone, set `effects` to \
+             `own-row`; if they do add up, set it to `cumulative` to be rid of this note",
+            losses.iter().sum::<i32>()
+        )
+    })
+}
