@@ -1,16 +1,12 @@
 //! The `battleodds` command.
 
 use std::io::{self, IsTerminal};
-use std::process::{self, ExitCode};
+use std::process::ExitCode;
 
 use battleodds::cli;
 
-/// What a shell reports for Ctrl-C.
-const INTERRUPTED: i32 = 130;
-
 fn main() -> ExitCode {
-    // Without the handler, an interruption still harms nothing: it only leaves `.part` files.
-    let _ = ctrlc::set_handler(|| cli::abandon_unfinished_files(|| process::exit(INTERRUPTED)));
+    cli::stop_tidily_on_signals();
     let on_terminal = io::stderr().is_terminal();
     cli::run(
         std::env::args_os(),

@@ -22,7 +22,7 @@ pub fn audit(request: &Request, console: &mut Console) -> Result<()> {
         "audit.csv",
     )?;
 
-    let progress = console.progress(None);
+    let progress = console.progress();
     let cache = Cache::default();
     let runner = Runner::new(&progress).remembering(&cache);
     let audit = Audit::of(&subject, &limits, &runner)?;

@@ -33,7 +33,7 @@ pub fn compare(request: &Request, console: &mut Console) -> Result<()> {
     let grids = variants.fights.grids();
     let output = Output::open(request, console, study.as_ref(), grids, "compare.csv")?;
 
-    let progress = console.progress(None);
+    let progress = console.progress();
     let cache = Cache::default();
     let comparison = Comparison::new(&variants, &Runner::new(&progress).remembering(&cache))?;
     let document = report::compare::document(&comparison);

@@ -4,12 +4,16 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::PathBuf;
 
-use super::folder::Folder;
+use super::folder::{Changes, Folder};
 use super::progress::Progress;
 use crate::error::{Error, Result};
 use crate::report::{Encoding, Markup};
 use crate::settings::choice;
-use crate::words::{count, fold, joined};
+use crate::words::{count, fold, joined, shorten};
+
+/// So many are handed on one by one, so that a reader sees them at once and can end the work.
+/// Later ones fill the buffer first, which is faster.
+const PROMPT_WRITES: usize = 4096;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Format {
@@ -43,6 +47,7 @@ pub struct Console<'a> {
     show_progress: bool,
     progress: Progress,
     has_files_to_write: bool,
+    writes: usize,
 }
 
 pub fn unprinted(source: io::Error) -> Error {
@@ -57,6 +62,13 @@ pub fn file_names(files: &[PathBuf]) -> String {
     joined(names.map(|name| name.display()), ", ")
 }
 
+pub fn clearance(cleared: &[PathBuf]) -> Option<String> {
+    let number = count(cleared.len(), "outdated file");
+    let names = shorten(&file_names(cleared), 300);
+    (!cleared.is_empty())
+        .then(|| format!("Removed {number} that an earlier run had written: {names}"))
+}
+
 impl<'a> Console<'a> {
     pub fn new(out: &'a mut dyn Write, err: &'a mut dyn Write, show_progress: bool) -> Self {
         Self {
@@ -65,6 +77,7 @@ impl<'a> Console<'a> {
             show_progress,
             progress: Progress::default(),
             has_files_to_write: false,
+            writes: 0,
         }
     }
 
@@ -82,9 +95,22 @@ impl<'a> Console<'a> {
         self.print(blocks.trim_end().to_owned() + "\n")
     }
 
+    /// Warns of output that would surprise someone with its size.
+    pub fn foretell(&mut self, bytes: f64) {
+        let size = match bytes {
+            1e9.. => format!("{:.1} GB", bytes / 1e9),
+            // It is an estimate, so the warning starts a little short of 100 MB.
+            90e6.. => format!("{:.0}0 MB", bytes / 1e7),
+            _ => return,
+        };
+        self.notes([format!(
+            "this will write about {size}. For less, press Ctrl-C and ask for fewer matchups, or name only the measures that you need"
+        )]);
+    }
+
     /// With nowhere to report that a note was lost, it is let go.
     pub fn note(&mut self, note: impl Display) {
-        let _ = self.flush();
+        let _ = self.finish();
         let _ = writeln!(self.err, "{note}");
     }
 
@@ -98,22 +124,30 @@ impl<'a> Console<'a> {
         }
     }
 
-    /// A bar for so many trials, or a spinner if that is not known.
-    pub fn progress(&mut self, trials: Option<u64>) -> Progress {
-        self.progress = Progress::new(trials, self.show_progress);
+    /// A bar for the whole of a command's work.
+    pub fn progress(&mut self) -> Progress {
+        self.progress = Progress::new(self.show_progress);
         self.progress.clone()
     }
 
     /// Gives a folder's files their names, and says so.
     pub fn commit(&mut self, folder: Folder) -> Result<()> {
         let root = folder.root().display().to_string();
-        let files = folder.commit()?;
-        let number = count(files.len(), "file");
-        self.note(format!("Wrote {number} to {root}: {}", file_names(&files)));
+        let Changes { written, cleared } = folder.commit()?;
+        let number = count(written.len(), "file");
+        self.note(format!(
+            "Wrote {number} to {root}: {}",
+            file_names(&written)
+        ));
+        if let Some(cleared) = clearance(&cleared) {
+            self.note(cleared);
+        }
         Ok(())
     }
 
+    /// Takes the progress bar away, and hands on all that was printed.
     pub fn finish(&mut self) -> Result<()> {
+        self.progress.end();
         self.flush().map_err(unprinted)
     }
 
@@ -129,9 +163,17 @@ impl<'a> Console<'a> {
 
 impl Write for Console<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let reaches_the_screen = self.out.buffer().len() + bytes.len() >= self.out.capacity();
-        let mut write = || self.out.write(bytes);
-        let written = if reaches_the_screen {
+        self.writes += 1;
+        let is_prompt = self.writes <= PROMPT_WRITES;
+        let overflows = self.out.buffer().len() + bytes.len() >= self.out.capacity();
+        let mut write = || {
+            self.out.write_all(bytes)?;
+            if is_prompt {
+                self.out.flush()?;
+            }
+            Ok(bytes.len())
+        };
+        let written = if is_prompt || overflows {
             self.progress.aside(write)
         } else {
             write()
@@ -139,10 +181,8 @@ impl Write for Console<'_> {
         self.forgiving(written, bytes.len())
     }
 
-    /// It ends the progress bar too, as the work is done.
     fn flush(&mut self) -> io::Result<()> {
-        self.progress.end();
-        let flushed = self.out.flush();
+        let flushed = self.progress.aside(|| self.out.flush());
         self.forgiving(flushed, ())
     }
 }

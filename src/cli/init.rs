@@ -1,9 +1,11 @@
 //! `init`.
 
+use std::fs::{self, File};
+use std::io::Write;
 use std::path::Path;
 
 use super::console::Console;
-use super::folder::Folder;
+use super::folder::failed;
 use super::request::Request;
 use crate::error::{Error, Result};
 use crate::table::Table;
@@ -14,15 +16,23 @@ pub fn init(request: &Request, console: &mut Console) -> Result<()> {
         ("study.toml", include_str!("starter.toml").to_owned()),
         ("table.csv", Table::standard().to_csv()),
     ];
-    let mut folder = Folder::open(root, &[], false)?;
-    for (name, text) in files {
+    for (name, _) in &files {
         let path = root.join(name);
         if path.symlink_metadata().is_ok() {
             return Err(Error::WouldOverwrite { path });
         }
-        folder.write(name, text.as_bytes())?;
     }
-    console.commit(folder)?;
+    // They are the user's from the start, so no ledger lists them.
+    fs::create_dir_all(root).map_err(failed(root))?;
+    for (name, text) in &files {
+        let path = root.join(name);
+        let written = File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes()));
+        written.map_err(failed(&path))?;
+    }
+    console.note(format!(
+        "Wrote 2 files to {}: study.toml, table.csv",
+        root.display()
+    ));
     let study = root.join("study.toml").display().to_string();
     let study = if study.contains(' ') {
         format!("\"{study}\"")

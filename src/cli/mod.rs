@@ -15,6 +15,7 @@ mod request;
 mod roll;
 mod run;
 mod serve;
+mod signals;
 mod sweep;
 mod tune;
 
@@ -28,6 +29,7 @@ use clap::error::{ContextKind, ErrorKind as Usage};
 use self::console::Console;
 pub use self::folder::abandon_unfinished_files;
 use self::request::Request;
+pub use self::signals::stop_tidily_on_signals;
 use crate::error::{Error, Result};
 use crate::mechanics::{Game, Mechanic};
 use crate::words::list;

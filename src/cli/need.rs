@@ -24,7 +24,7 @@ pub fn need(request: &Request, console: &mut Console) -> Result<()> {
     let figure = Figure::read(&grid, "by", request.text("by"))?;
     console.notes(Need::check(&grid, side)?);
     let output = Output::open(request, console, None, [&grid], "need.csv")?;
-    let (progress, cache) = (console.progress(None), Cache::default());
+    let (progress, cache) = (console.progress(), Cache::default());
     let runner = Runner::new(&progress).remembering(&cache);
     let needs = (0..grid.cells())
         .map(|place| Need::find(&grid.at(place), side, chance, &figure, &options, &runner));

@@ -21,21 +21,28 @@ pub fn odds(request: &Request, console: &mut Console) -> Result<()> {
     let plan = Plan::new(&grid, &options)?;
     console.notes(&plan.notes);
     let folder = request.folder(None, [&grid], console)?;
+    let sweep = Sweep {
+        name: String::new(),
+        title: None,
+        grid,
+        options,
+        figure,
+        measures,
+        line: 0,
+    };
+    let mut bytes = 0.0;
     if let Some(folder) = &folder {
-        folder.prepare("", &super::sweep::FILES)?;
+        bytes += super::sweep::prepare(folder, &sweep, &plan)?;
     }
+    if let Format::Rows(encoding) = format {
+        let kind = (!asked.is_empty()).then_some(&sweep.measures[..]);
+        bytes += super::sweep::size(&plan, &[kind], encoding)?;
+    }
+    console.foretell(bytes);
 
-    let progress = console.progress(Some(plan.trials));
+    let progress = console.progress();
     let mut job = Job {
-        sweep: Sweep {
-            name: String::new(),
-            title: None,
-            grid,
-            options,
-            figure,
-            measures,
-            line: 0,
-        },
+        sweep,
         plan,
         runner: Runner::new(&progress),
         folder,

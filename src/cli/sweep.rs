@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::folder::{Folder, Staged, failed};
+use crate::engine::{Engine, Options};
 use crate::error::Result;
 use crate::report::chart::{self, Chart};
 use crate::report::sweep_rows::Rows;
@@ -12,7 +13,56 @@ use crate::study::{Answer, Digest, Plan, Runner, Sweep};
 const SUMMARY: &str = "summary.csv";
 const DISTRIBUTIONS: &str = "distributions.csv";
 const MATRIX: &str = "matrix.csv";
-pub const FILES: [&str; 3] = [SUMMARY, DISTRIBUTIONS, MATRIX];
+
+/// Finds out now if the sweep's files cannot be written, and gives about how many bytes they take.
+pub fn prepare(folder: &Folder, sweep: &Sweep, plan: &Plan) -> Result<f64> {
+    folder.prepare(&sweep.name, &[SUMMARY, DISTRIBUTIONS, MATRIX])?;
+    folder.prepare_charts(&sweep.name, &chart::names_for(&plan.grid))?;
+    size(plan, &[None, Some(&sweep.measures)], Encoding::Csv)
+}
+
+/// About how many bytes some kinds of rows take, judged from a few cells that are rolled briefly.
+pub fn size(plan: &Plan, kinds: &[Option<&[usize]>], encoding: Encoding) -> Result<f64> {
+    const SAMPLES: usize = 16;
+    const GOLDEN: f64 = 0.618_033_988_749_895;
+    let grid = &plan.grid;
+    if grid.cells() <= 2 * SAMPLES {
+        return Ok(0.0);
+    }
+    // A prime, so that its chances run to as many digits as any.
+    let brief = Options::new().trials(plan.options.trials.min(1_999));
+    let exact = Options::new().engine(Engine::Exact);
+    let mut runner = Runner::new(&());
+    let mut bytes = 0;
+    for sample in 1..=SAMPLES {
+        // Steps of this length fall in with no axis.
+        let cell = grid.at(((sample as f64 * GOLDEN).fract() * grid.cells() as f64) as usize);
+        let mut measure = |options: &Options, runner: &Runner| {
+            let read = |answer: &Answer| {
+                let rows = kinds
+                    .iter()
+                    .map(|&kind| Rows::new(grid.game, kind, encoding));
+                rows.map(|rows| rows.encode(answer).len()).sum::<usize>()
+            };
+            let add = |length| {
+                bytes += length;
+                Ok(())
+            };
+            Plan::new(&cell, options)?.run(runner, read, add)
+        };
+        // Exact odds list rare outcomes too.
+        runner.patience = Some(0.005);
+        let may_be_exact = plan
+            .options
+            .engine
+            .is_some_and(|engine| engine != Engine::Simulate);
+        if !may_be_exact || measure(&exact, &runner).is_err() {
+            runner.patience = None;
+            measure(&brief, &runner)?;
+        }
+    }
+    Ok(bytes as f64 * grid.cells() as f64 / SAMPLES as f64)
+}
 
 /// Writes in the folder of the sweep's name. `read` and `take` are those of [`Digest::gather`].
 pub fn write<T: Send>(

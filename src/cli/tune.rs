@@ -33,7 +33,7 @@ pub fn tune(request: &Request, console: &mut Console) -> Result<()> {
     let folder = output.folder.as_mut().expect("--out has a default");
     prepare(folder, "")?;
 
-    let progress = console.progress(None);
+    let progress = console.progress();
     let cache = Cache::default();
     let runner = Runner::new(&progress).remembering(&cache);
     let tuning = Tuning::of(&subject, &goals, &limits, &runner)?;

@@ -120,14 +120,11 @@ impl Distribution {
                 / self.total
         };
         let mean = average(&|n| n);
-        Some(if self.exact {
-            Estimate::exactly(mean)
-        } else {
-            Estimate::around(
-                mean,
-                Z_95 * (average(&|n| (n - mean).powi(2)) / self.total).sqrt(),
-            )
-        })
+        if self.exact {
+            return Some(Estimate::exactly(mean).without_residue(average(&f64::abs)));
+        }
+        let variance = average(&|n| (n - mean).powi(2));
+        Some(Estimate::around(mean, margin_of_mean(variance, self.total)))
     }
 
     /// Whether there were no battles to take the measure among.
@@ -235,6 +232,27 @@ impl Distribution {
     }
 }
 
+/// Half the 95% interval of the mean of some trials.
+fn margin_of_mean(variance: f64, trials: f64) -> f64 {
+    /// Student's t for 2, 3 and 4 trials. Past them the series below is within 1% of it.
+    const FEW: [f64; 3] = [12.706, 4.303, 3.182];
+    let (z, freedom) = (Z_95, trials - 1.0);
+    if freedom < 1.0 {
+        return f64::INFINITY;
+    }
+    if variance == 0.0 {
+        // An outcome one away may just not have come up yet.
+        return Estimate::share(0.0, trials, false).high();
+    }
+    if trials >= 1000.0 {
+        return z * (variance / trials).sqrt();
+    }
+    let first = (z.powi(3) + z) / 4.0;
+    let second = (5.0 * z.powi(5) + 16.0 * z.powi(3) + 3.0 * z) / 96.0;
+    let series = z + first / freedom + second / (freedom * (freedom - 1.0));
+    FEW.get(freedom as usize - 1).unwrap_or(&series) * (variance / freedom).sqrt()
+}
+
 /// Adds up the weight of each number on the way to a [`Distribution`].
 #[derive(Clone, Debug, Default)]
 pub struct Histogram {
@@ -280,5 +298,25 @@ impl Histogram {
             self.iter().map(|(number, weight)| (number.into(), weight)),
             exact,
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use statrs::distribution::{ContinuousCDF, StudentsT};
+
+    use super::margin_of_mean;
+
+    #[test]
+    fn a_means_interval_is_students_and_never_has_no_width() {
+        for trials in [2.0, 3.0, 4.0, 5.0, 6.0, 30.0, 999.0, 1000.0_f64] {
+            let t = StudentsT::new(0.0, 1.0, trials - 1.0)
+                .unwrap()
+                .inverse_cdf(0.975);
+            let ratio = margin_of_mean(1.0, trials) * (trials - 1.0).sqrt() / t;
+            assert!((ratio - 1.0).abs() < 0.01, "{trials}: {ratio}");
+        }
+        assert_eq!(margin_of_mean(0.0, 1.0), f64::INFINITY);
+        assert!(margin_of_mean(0.0, 100.0) > 0.03);
     }
 }

@@ -35,7 +35,8 @@ impl Estimate {
         self.value
     }
 
-    /// The bottom of the interval: Wilson's for a chance. It equals an exact value.
+    /// The bottom of the interval: Wilson's for a chance. It equals an exact value. The
+    /// mean of a single trial has no bounds, so its interval's ends are infinite.
     pub fn low(self) -> f64 {
         self.low
     }
@@ -92,7 +93,12 @@ impl Estimate {
     /// neighbouring cells share their luck.
     pub(crate) fn blend(parts: impl IntoIterator<Item = (Self, f64)>) -> Option<Self> {
         let (mut sum, mut weights) = (Self::exactly(0.0), 0.0);
+        let mut size = 0.0;
         for (part, weight) in parts {
+            if weight <= 0.0 {
+                continue;
+            }
+            size += part.value.abs() * weight;
             sum.value += part.value * weight;
             sum.low += part.low * weight;
             sum.high += part.high * weight;
@@ -100,12 +106,13 @@ impl Estimate {
             weights += weight;
         }
         let [value, low, high] = [sum.value, sum.low, sum.high].map(|total| total / weights);
-        (weights > 0.0).then_some(Self {
+        let mean = Self {
             value,
             low,
             high,
             exact: sum.exact,
-        })
+        };
+        (weights > 0.0).then(|| mean.without_residue(size / weights))
     }
 
     pub(crate) fn minus(self, other: Self) -> Self {
@@ -114,6 +121,16 @@ impl Estimate {
             low: self.low - other.high,
             high: self.high - other.low,
             exact: self.exact && other.exact,
+        }
+        .without_residue(self.value.abs())
+    }
+
+    /// Terms of some size that should cancel leave a residue of rounding, which is no advantage.
+    pub(crate) fn without_residue(self, size: f64) -> Self {
+        match self.value.abs() < 1e-13 * size {
+            true if self.exact => Self::exactly(0.0),
+            true => Self { value: 0.0, ..self },
+            false => self,
         }
     }
 
@@ -150,6 +167,16 @@ impl Estimate {
         } else {
             format!("{percent:.decimals$}")
         }
+    }
+
+    /// A chance's margin in percentage points, to the digit that the chance is shown to.
+    pub(crate) fn show_margin(self, decimals: usize) -> String {
+        let decimals = self.decimals(100.0, decimals);
+        let steps = 10_f64.powi(decimals as i32);
+        format!(
+            "{:.decimals$}",
+            (self.margin() * 100.0 * steps).ceil() / steps
+        )
     }
 
     /// A difference, with its sign: chances differ by percentage points.

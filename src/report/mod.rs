@@ -18,5 +18,5 @@ pub mod tune;
 pub use document::{Block, Document, Listing};
 pub use html::STYLE;
 pub use matrix::Matrix;
-pub use sheet::{Encoding, Field, Sheet, SheetWriter};
+pub use sheet::{Encoding, Field, Sheet, SheetWriter, for_spreadsheet};
 pub use text::Markup;

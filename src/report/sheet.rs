@@ -1,7 +1,7 @@
 //! Rows for spreadsheets and scripts, as CSV or JSON.
 
 use std::borrow::Cow;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 
 use crate::formula;
 use crate::odds::{Estimate, Outcome};
@@ -34,9 +34,10 @@ impl Field {
         Self::Bare(value.to_string())
     }
 
-    /// A plain decimal that reads back as the same number.
+    /// A plain decimal that reads back as the same number. An endless one is left empty.
     pub fn number(number: impl Into<Option<f64>>) -> Self {
-        number.into().map_or(Self::Empty, |n| {
+        let finite = number.into().filter(|number| number.is_finite());
+        finite.map_or(Self::Empty, |n| {
             Self::bare(if n.abs() < LEAST { 0.0 } else { n })
         })
     }
@@ -138,6 +139,22 @@ impl Sheet {
         };
         whole().unwrap_or_default()
     }
+}
+
+/// Copies CSV that has more than ASCII in it into the form in which it is saved. Excel reads UTF-8
+/// only after a byte order mark, but many programs take that for part of the first heading. So the
+/// mark heads an empty column, and every other heading stays as it is.
+pub fn for_spreadsheet(csv: impl Read, mut out: impl Write) -> io::Result<()> {
+    out.write_all("\u{feff}".as_bytes())?;
+    let mut writer = csv::Writer::from_writer(out);
+    let reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .from_reader(csv);
+    for row in reader.into_byte_records() {
+        writer.write_field("")?;
+        writer.write_record(&row?)?;
+    }
+    writer.flush()
 }
 
 pub struct SheetWriter<W> {

@@ -92,7 +92,7 @@ fn listing(measure: &Measure, odds: &Distribution, reading: &Reading) -> Option<
             _ => outcome.to_string(),
         };
         let mut row = vec![name, chance.show(Scale::Chance, 2)];
-        row.extend((!exact).then(|| format!("{:.2}", (chance.margin() * 1e4).ceil() / 100.0)));
+        row.extend((!exact).then(|| chance.show_margin(2)));
         if let Some(number) = outcome.number() {
             // The lowest outcome or more is all of them, which says nothing.
             let or_more = (!listing.rows.is_empty()).then(|| gathered.at_least(number));

@@ -298,10 +298,32 @@ impl Grid {
             };
             if (always || self.is_given(setting)) && !shown(setting) {
                 let values = shorten(&self.axis(setting).written(), 70);
-                parts.push(format!("{} {values}", setting.label));
+                parts.push(format!(
+                    "{} {values}{}",
+                    setting.label,
+                    self.exceptions(setting)
+                ));
             }
         }
         parts.join("; ")
+    }
+
+    /// Where a choice on an axis changes a default that is on none: ` (0 in bombardment)`.
+    fn exceptions(&self, setting: &Setting) -> String {
+        let usual = self.cell(0);
+        let mut exceptions = String::new();
+        for (at, axis) in self.axes.iter().enumerate() {
+            if self.is_given(setting) || !matches!(axis.setting.kind, Kind::Choice(_)) {
+                continue;
+            }
+            for (step, choice) in axis.values.iter().enumerate() {
+                let cell = self.cell(self.moved(0, at, step));
+                if cell.get(setting) != usual.get(setting) {
+                    exceptions += &format!(" ({} in {choice})", cell.get(setting));
+                }
+            }
+        }
+        exceptions
     }
 
     /// The game's title, with its kind of combat if that is not the usual one.

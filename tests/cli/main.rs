@@ -3,6 +3,7 @@
 mod balance;
 mod docs;
 mod faults;
+mod folders;
 mod input;
 mod odds;
 mod outputs;

@@ -46,13 +46,15 @@ impl Asked {
     }
 
     pub fn prepare(folder: &Folder) -> Result<()> {
+        folder.prepare(FOLDER, &["audit.csv", "tuning.csv"])?;
+        folder.prepare_charts(FOLDER, &["audit", "before-after"])?;
         tune::prepare(folder, FOLDER)
     }
 
-    pub fn judge(&self, folder: &mut Folder, report: &mut Report) -> Result<()> {
+    pub fn judge(&self, folder: &mut Folder, report: &mut Report, runner: Runner) -> Result<()> {
         let subject = &self.subject;
         let cache = Cache::default();
-        let runner = Runner::new(&()).remembering(&cache);
+        let runner = runner.remembering(&cache);
         let tuning = Tuning::of(subject, &self.goals, &self.limits, &runner)?;
 
         let findings = report::audit::rows(&tuning.before, Encoding::Csv);

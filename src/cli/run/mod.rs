@@ -15,6 +15,9 @@ use crate::report::chart;
 use crate::report::study::{PAGE, Report};
 use crate::study::{Convergence, Plan, Runner, Study};
 
+/// The part of the progress bar that is kept for auditing and tuning.
+const TABLE_SHARE: f64 = 0.1;
+
 pub fn run(request: &Request, console: &mut Console) -> Result<()> {
     let started = Instant::now();
     let study = request.study()?.map_or_else(Study::built_in, Ok)?;
@@ -30,9 +33,12 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
     let folder = request.folder(Some(&study), judged, console)?;
     let mut folder = folder.expect("--out has a default");
     folder.prepare("", &[PAGE])?;
-    for own in &study.sweeps {
-        folder.prepare(&own.name, &sweep::FILES)?;
+    folder.prepare_charts("", &["convergence"])?;
+    let mut bytes = 0.0;
+    for (own, plan) in study.sweeps.iter().zip(&plans) {
+        bytes += sweep::prepare(&folder, own, plan)?;
     }
+    console.foretell(bytes);
     if let Some(asked) = &asked {
         console.notes(asked.subject.fights.assumption());
         Asked::prepare(&folder)?;
@@ -42,15 +48,20 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
         .iter()
         .map(|plan| plan.trials)
         .fold(0, u64::saturating_add);
-    let progress = console.progress(Some(trials));
+    let progress = console.progress();
     let mut runner = Runner::new(&progress);
     runner.cross_check = true;
+    let on_the_table = match &asked {
+        Some(_) if plans.is_empty() => 1.0,
+        Some(_) => TABLE_SHARE,
+        None => 0.0,
+    };
     let mut report = Report::default();
     let mut rolled = Vec::new();
     let mut convergence = None;
     for (own, plan) in study.sweeps.iter().zip(&plans) {
         progress.doing(&own.name);
-        let runner = runner.part(plan.trials as f64 / trials as f64);
+        let runner = runner.part((1.0 - on_the_table) * plan.trials as f64 / trials as f64);
         let (digest, charts) = sweep::write(&mut folder, own, plan, &runner, |_| (), Ok)?;
         let worths = if report.has_game(plan.grid.game) {
             Vec::new()
@@ -66,7 +77,11 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
 
     progress.doing("the results table");
     match &asked {
-        Some(asked) => asked.judge(&mut folder, &mut report)?,
+        Some(asked) => asked.judge(
+            &mut folder,
+            &mut report,
+            Runner::new(&progress).part(on_the_table),
+        )?,
         None => judge::unasked(&plans, &mut report),
     }
 
@@ -77,7 +92,7 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
     folder.write(PAGE, report.document(title, chart).page().as_bytes())?;
     let summary = Summary {
         root: folder.root().to_owned(),
-        files: folder.commit()?,
+        changes: folder.commit()?,
         rolled,
         other_battles: convergence.map_or(0, |convergence| convergence.battles),
         agreement,

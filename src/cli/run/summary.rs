@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::cli::console::{Console, Format, file_names};
+use crate::cli::console::{Console, Format, clearance, file_names};
+use crate::cli::folder::Changes;
 use crate::error::Result;
 use crate::report::study::PAGE;
 use crate::report::{Block, Field, Markup, Sheet, method};
@@ -37,7 +38,7 @@ impl Rolled {
 
 pub struct Summary {
     pub root: PathBuf,
-    pub files: Vec<PathBuf>,
+    pub changes: Changes,
     pub rolled: Vec<Rolled>,
     /// Those rolled for the chart of convergence.
     pub other_battles: u64,
@@ -58,14 +59,15 @@ impl Summary {
     }
 
     fn blocks(&self) -> Vec<Block> {
-        let files = count(self.files.len(), "file");
+        let files = count(self.changes.written.len(), "file");
         let in_sweeps: u64 = self.rolled.iter().map(|rolled| rolled.battles).sum();
         let battles = in_sweeps + self.other_battles;
         let mut blocks = vec![
             Block::Text(format!("Wrote {files} to {}:", self.root.display())),
             Block::List(self.folders()),
-            Block::Text(speed(battles, self.seconds)),
         ];
+        blocks.extend(clearance(&self.changes.cleared).map(Block::Text));
+        blocks.push(Block::Text(speed(battles, self.seconds)));
         if battles > 0 {
             blocks.push(Block::Text(method::agreement(&self.agreement)));
         }
@@ -79,7 +81,11 @@ impl Summary {
 
     fn folders(&self) -> Vec<String> {
         let mut lines = Vec::new();
-        for files in self.files.chunk_by(|a, b| a.parent() == b.parent()) {
+        for files in self
+            .changes
+            .written
+            .chunk_by(|a, b| a.parent() == b.parent())
+        {
             let within = files[0].parent().filter(|&folder| folder != self.root);
             lines.push(match within.and_then(Path::file_name) {
                 Some(folder) => format!("{}/: {}", folder.display(), file_names(files)),

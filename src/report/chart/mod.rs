@@ -18,7 +18,7 @@ mod sweep;
 pub use bars::{Panel, of_audits, side_by_side};
 pub use convergence::convergence;
 pub use shades::Shades;
-pub use sweep::of_sweep;
+pub use sweep::{names_for, of_sweep};
 
 use self::canvas::{Canvas, Type};
 use crate::words::{capital, shorten};
