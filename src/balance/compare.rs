@@ -10,7 +10,6 @@ use crate::mechanics::{Game, Shape};
 use crate::odds::{Distribution, Estimate, Outcome};
 use crate::settings::{Setting, Value};
 use crate::study::{Answer, Fights, Figure, Grid, Plan, Runner, Test};
-use crate::words::shorten;
 
 /// One figure under each value.
 #[derive(Clone, Debug)]
@@ -225,7 +224,7 @@ fn effect(grids: &[&Grid], row: usize) -> String {
     let labels = grids.iter().filter_map(|grid| {
         let reading = grid.split(&grid.cell(0)).ok()?;
         let ladder = reading.scoring()?.ladder();
-        (row <= ladder.top()).then(|| shorten(&ladder.label(row), 30))
+        (row <= ladder.top()).then(|| ladder.brief(row))
     });
     let mut labels: Vec<String> = labels.collect();
     labels.dedup();

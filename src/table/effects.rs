@@ -262,9 +262,21 @@ impl Ladder {
         }
     }
 
-    /// The same after the row's number, and short enough for a table or a key: `3: Retire`.
+    /// A row's worst conditions and all of its SP: `Retire, 2 SP`.
+    pub fn brief(&self, row: usize) -> String {
+        let mut from_the_top = self.rows[..row].iter().rev().map(|row| &row.conditions);
+        let worst = from_the_top.find(|conditions| !conditions.is_empty());
+        let mut parts = Vec::from_iter(worst.map(|names| shorten(&names.join(", "), 34)));
+        parts.extend((self.losses[row] > 0).then(|| format!("{} SP", self.losses[row])));
+        if parts.is_empty() {
+            return Effects::default().to_string();
+        }
+        parts.join(", ")
+    }
+
+    /// The same after the row's number: `4: Retire, 2 SP`.
     pub fn numbered(&self, row: usize) -> String {
-        format!("{row}: {}", shorten(&self.label(row), 40))
+        format!("{row}: {}", self.brief(row))
     }
 
     /// Everything that a row inflicts: `Disordered, Retire and 2 SP`.

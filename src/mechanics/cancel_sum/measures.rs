@@ -120,22 +120,28 @@ pub const MEASURES: &[&Measure] = {
         &RESULT,
         &Measure::new("attacker_score", "attacker's score", Shape::Score).favours(Attacker),
         &Measure::new("defender_score", "defender's score", Shape::Score).favours(Defender),
-        &Measure::new("attacker_suffers", "row the attacker suffers", Shape::Row).favours(Defender),
-        &Measure::new("defender_suffers", "row the defender suffers", Shape::Row).favours(Attacker),
-        &Measure::new("attacker_losses", "SP the attacker loses", Shape::Count).favours(Defender),
-        &Measure::new("defender_losses", "SP the defender loses", Shape::Count).favours(Attacker),
         &Measure::new(
-            "net_losses",
-            "net SP lost (defender's minus attacker's)",
-            Shape::Net,
+            "attacker_suffers",
+            "row inflicted on the attacker",
+            Shape::Row,
+        )
+        .favours(Defender),
+        &Measure::new(
+            "defender_suffers",
+            "row inflicted on the defender",
+            Shape::Row,
         )
         .favours(Attacker),
+        &Measure::new("attacker_losses", "SP lost by the attacker", Shape::Count).favours(Defender),
+        &Measure::new("defender_losses", "SP lost by the defender", Shape::Count).favours(Attacker),
+        &Measure::new("net_losses", "attacker's lead in SP inflicted", Shape::Net)
+            .favours(Attacker),
         &Measure::new("total_losses", "SP lost by both sides", Shape::Count),
         &Measure::new("attacker_effects", "effect on the attacker", Shape::Events)
             .favours(Defender),
         &Measure::new("defender_effects", "effect on the defender", Shape::Events)
             .favours(Attacker),
-        &Measure::new("winner_row", "row the winner inflicts", Shape::Row),
-        &Measure::new("loser_row", "row the loser inflicts", Shape::Row),
+        &Measure::new("winner_row", "row inflicted by the winner", Shape::Row),
+        &Measure::new("loser_row", "row inflicted by the loser", Shape::Row),
     ]
 };

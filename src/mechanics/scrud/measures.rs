@@ -16,7 +16,7 @@ static DEFEATS: [Measure; 2] = [
 ];
 static NET: Measure = Measure::new(
     "net_defeats",
-    "net defeats (defender's minus attacker's)",
+    "attacker's lead in defeats inflicted",
     Shape::Net,
 )
 .favours(Side::Attacker);
