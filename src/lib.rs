@@ -3,7 +3,7 @@
 //!
 //! | to | use |
 //! |---|---|
-//! | build forces and rules | [`Force`], [`Battle`], [`Table`] |
+//! | build forces and rules | [`Force`], [`Battle`], [`Table`], [`Roster`] |
 //! | resolve a roll | [`Battle::roll`] |
 //! | get odds | [`Battle::odds`] |
 //! | run a grid | [`Grid`] |
@@ -62,5 +62,5 @@ pub use engine::{Engine, Options};
 pub use error::Error;
 pub use mechanics::{Mechanic, Rolls};
 pub use odds::{Distribution, Estimate, Outcome};
-pub use study::{Battle, Fights, Grid, Odds, Roll};
+pub use study::{Battle, Fights, Grid, Odds, Roll, Roster};
 pub use table::{Column, Table};

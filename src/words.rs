@@ -11,6 +11,7 @@ pub fn tidy(text: &str) -> String {
             }
             '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{ad}' => {}
             '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{ff0d}' => plain.push('-'),
+            '０'..='９' => plain.extend(char::from_digit(letter as u32 - '０' as u32, 10)),
             '…' => plain.push_str(".."),
             _ if letter.is_control() => plain.push(' '),
             _ => plain.push(letter),

@@ -72,6 +72,20 @@ impl Force {
         Ok(self)
     }
 
+    /// Adds so many times another force, with a further modifier on each of its dice.
+    pub(crate) fn plus(
+        mut self,
+        other: &Self,
+        times: usize,
+        modifier: i32,
+    ) -> Result<Self, String> {
+        for &(die, count) in &other.groups {
+            let modifier = i64::from(die.modifier) + i64::from(modifier);
+            self = self.checked((count * times) as i64, die.sides.into(), modifier)?;
+        }
+        Ok(self)
+    }
+
     /// Reads the notation. The error is for the caller to put under its setting's name.
     pub(crate) fn read(text: &str) -> Result<Self, String> {
         notation::force(text)

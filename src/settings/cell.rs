@@ -61,6 +61,7 @@ impl Cell {
     pub fn force(&self, setting: &Setting) -> &Force {
         match self.get(setting) {
             Value::Force(force) => force,
+            Value::Army(army) => &army.dice,
             _ => unreachable!("{} is not declared as a force", setting.name),
         }
     }

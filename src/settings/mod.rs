@@ -1,10 +1,12 @@
 //! How a setting is declared, read and limited.
 
+mod army;
 mod cell;
 mod declaration;
 pub mod numbers;
 mod values;
 
+pub use army::{Against, Army, Contingent, Profile, Unit};
 pub use cell::Cell;
 pub use declaration::{Kind, Scope, Setting};
 pub use values::{Value, choice, yes_or_no};

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::numbers::{Span, span, whole};
-use super::{Kind, Setting};
+use super::{Army, Kind, Setting};
 use crate::dice::{Force, MOST_DICE};
 use crate::error::{Error, Result};
 use crate::words::{excerpt, fold, hint, position, tidy};
@@ -12,6 +12,8 @@ use crate::words::{excerpt, fold, hint, position, tidy};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
     Force(Arc<Force>),
+    /// A force of a roster's units.
+    Army(Arc<Army>),
     Number(i32),
     NoLimit,
     YesNo(bool),
@@ -21,6 +23,13 @@ pub enum Value {
 }
 
 impl Value {
+    pub fn army(&self) -> Option<&Army> {
+        match self {
+            Self::Army(army) => Some(army),
+            _ => None,
+        }
+    }
+
     /// Its place on a numeric axis, if it has one.
     pub fn number(&self) -> Option<i32> {
         match self {
@@ -41,6 +50,7 @@ impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Force(force) => force.fmt(f),
+            Self::Army(army) => army.fmt(f),
             Self::Number(number) => number.fmt(f),
             Self::NoLimit => f.write_str("none"),
             Self::YesNo(yes) => yes.fmt(f),

@@ -18,6 +18,8 @@ pub struct Found {
     pub lines: Vec<Line>,
     pub top: usize,
     pub has_rows: bool,
+    /// Whether it was split in a way that cannot see an empty cell.
+    pub is_blind_to_gaps: bool,
     headings: usize,
 }
 
@@ -47,6 +49,7 @@ impl Form {
         Some(Found {
             top,
             has_rows: rows.is_some(),
+            is_blind_to_gaps: false,
             headings: headings.count(),
             lines,
         })

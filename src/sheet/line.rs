@@ -106,6 +106,21 @@ impl Fault {
         Self { line, problem }
     }
 
+    /// Names the heading of the cell at fault.
+    pub fn about(mut self, heading: &str) -> Self {
+        self.problem = format!("column `{heading}`: {}", self.problem);
+        self
+    }
+
+    /// For a sheet that stands so many lines down its file.
+    pub fn after(mut self, lines: usize) -> Self {
+        self.line = self
+            .line
+            .map(|line| line + lines)
+            .or((lines > 0).then_some(lines));
+        self
+    }
+
     pub fn in_file(self, name: &str) -> Error {
         Error::file(name, self.line, self.problem)
     }

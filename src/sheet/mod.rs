@@ -23,7 +23,9 @@ pub struct Sheet {
     pub titles: Vec<Line>,
     pub header: Line,
     pub body: Vec<Line>,
-    /// Whatever else the file holds that is not read, for [`Self::notes`].
+    pub footnotes: Vec<Line>,
+    is_blind_to_gaps: bool,
+    /// The other sheets of a workbook.
     left_out: Vec<String>,
     guess: Option<String>,
 }
@@ -47,6 +49,7 @@ impl Sheet {
         sheet.body = found.lines.split_off(found.top + 1);
         sheet.header = found.lines.remove(found.top);
         sheet.titles = found.lines;
+        sheet.is_blind_to_gaps = found.is_blind_to_gaps;
         Ok(sheet)
     }
 
@@ -59,8 +62,7 @@ impl Sheet {
         while rows > 1 && is_one(&self.body[rows - 2], &self.body[rows - 1])? {
             rows -= 1;
         }
-        let footnotes = self.body.drain(rows..);
-        self.left_out.extend(footnotes.map(|line| line.quoted()));
+        self.footnotes = self.body.split_off(rows);
         Ok(())
     }
 
@@ -85,6 +87,7 @@ impl Sheet {
                 false => format!("the {kind} with no heading (`{}`)", excerpt(&tidy(first))),
             });
         }
+        parts.extend(self.footnotes.iter().map(Line::quoted));
         parts.extend(self.left_out.iter().cloned());
         if parts.len() > MOST_NAMED {
             let more = parts.split_off(MOST_NAMED).len();
@@ -99,6 +102,30 @@ impl Sheet {
             ));
         }
         notes
+    }
+
+    /// For a sheet that stands so many lines down its file.
+    pub fn move_down(&mut self, lines: usize) {
+        let all = self
+            .titles
+            .iter_mut()
+            .chain([&mut self.header])
+            .chain(&mut self.body);
+        for line in all.filter(|line| !line.sideways) {
+            line.number += lines;
+        }
+    }
+
+    /// Refuses a short row where there is no telling which of its cells are empty.
+    pub fn check_gaps(&self) -> Result<(), Fault> {
+        let is_short = |line: &&Line| line.cells.len() < self.header.cells.len();
+        match self.body.iter().find(is_short) {
+            Some(line) if self.is_blind_to_gaps => Err(line.fault(
+                "this row is short, and spaces do not show which cells are empty: write a dash in \
+                 each, or save the sheet as CSV",
+            )),
+            _ => Ok(()),
+        }
     }
 
     /// Refuses lines that do not belong under the header.

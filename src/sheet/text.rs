@@ -16,7 +16,8 @@ pub fn find(text: &str, form: &Form) -> Result<Found, Fault> {
 
     if !best.as_ref().is_some_and(|(_, found)| found.has_rows) {
         for pasted in [aligned as fn(&str) -> _].iter().chain(form.pasted) {
-            if let Some(found) = form.find(pasted(text)).filter(|found| found.has_rows) {
+            if let Some(mut found) = form.find(pasted(text)).filter(|found| found.has_rows) {
+                found.is_blind_to_gaps = true;
                 return Ok(found);
             }
         }

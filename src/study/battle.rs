@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 
-use super::{Grid, Odds, Plan, Roll, Runner};
+use super::{Grid, Odds, Plan, Roll, Roster, Runner};
+use crate::dice::Side;
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::mechanics::{Mechanic, Rolls};
@@ -64,11 +65,21 @@ impl Battle {
         self.0.terrain(name, grit, shift).map(Self)
     }
 
-    /// A setting's value, in words that [`Self::set`] reads.
+    /// Lets its forces name these units, as [`Grid::units`] does.
+    pub fn units(self, roster: &Roster) -> Self {
+        Self(self.0.units(roster))
+    }
+
+    /// A setting's value, in words that [`Self::set`] reads. Where a force names units,
+    /// `attacker_dice` and `defender_dice` give its dice.
     ///
     /// # Errors
     /// If the mechanic has no such setting.
     pub fn get(&self, setting: &str) -> Result<String> {
+        if let Some(side) = setting.strip_suffix("_dice").and_then(Side::named) {
+            let force = self.0.game.setting(side.name())?;
+            return Ok(self.0.cell(0).force(force).to_string());
+        }
         let setting = self.0.game.setting(setting)?;
         Ok(self.0.cell(0).get(setting).to_string())
     }

@@ -1,9 +1,12 @@
 //! Every combination of some settings' values.
 
 use std::fmt::Display;
+use std::path::Path;
 use std::sync::Arc;
 
-use super::{Battle, Odds, Plan, Runner};
+use super::roster::field;
+use super::{Battle, Odds, Plan, Roster, Runner};
+use crate::dice::Side;
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::mechanics::{Game, Mechanic, Reading, Rulebook, Terrain};
@@ -21,6 +24,14 @@ pub struct Axis {
 }
 
 impl Axis {
+    /// Its name on a chart. Named units are not so many dice.
+    pub fn label(&self) -> &'static str {
+        match self.values.iter().any(|value| value.army().is_some()) {
+            true => self.setting.name,
+            false => self.setting.label,
+        }
+    }
+
     pub fn is_numeric(&self) -> bool {
         self.values.iter().all(|value| value.number().is_some())
     }
@@ -57,6 +68,9 @@ pub struct Grid {
     pub(crate) rulebook: Arc<Rulebook>,
     /// What was guessed in reading its study.
     pub(crate) guess: Option<Arc<str>>,
+    pub(crate) roster: Option<Roster>,
+    /// The settings that are only defaults, which a named unit overrides.
+    yielding: Vec<&'static Setting>,
     /// The first cell.
     base: Cell,
     /// Slowest first, so the settings that are only read come last.
@@ -105,6 +119,13 @@ impl Grid {
         Ok(self)
     }
 
+    /// Lets `attacker` and `defender` name these units: `Pikes`, `2 Guards + 4 Line`, or `all` for
+    /// each in turn. A setting of the grid's own overrides a unit's.
+    pub fn units(mut self, roster: &Roster) -> Self {
+        self.roster = Some(roster.clone());
+        self
+    }
+
     /// How many battles it holds.
     pub fn cells(&self) -> usize {
         let sizes = self.axes.iter().map(|axis| axis.values.len());
@@ -130,7 +151,7 @@ impl Grid {
         Ok(())
     }
 
-    /// What was left out or guessed in reading its tables: show these to whoever wrote them.
+    /// What was left out or guessed in reading its tables and its roster: show these to whoever wrote them.
     pub fn notes(&self) -> Vec<String> {
         // Whoever chose how rows add up needs no warning that they do.
         let chosen = self.game.find("effects").is_some_and(|s| self.is_given(s));
@@ -143,6 +164,7 @@ impl Grid {
                 }
             }
         }
+        notes.extend(self.roster.iter().flat_map(Roster::notes).cloned());
         notes
     }
 
@@ -151,6 +173,8 @@ impl Grid {
             game,
             rulebook,
             guess: None,
+            roster: None,
+            yielding: Vec::new(),
             base: game.defaults(),
             axes: Vec::new(),
         }
@@ -165,6 +189,9 @@ impl Grid {
                 Kind::Table | Kind::Terrain => {
                     Arc::make_mut(&mut self.rulebook).read(setting, text.as_ref())?
                 }
+                Kind::Force if Side::named(setting.name).is_some() => {
+                    self.forces(setting, text.as_ref())?
+                }
                 _ => setting.read(text.as_ref())?,
             };
             values.extend(read.into_iter().filter(|value| seen.insert(value.clone())));
@@ -177,9 +204,53 @@ impl Grid {
         Ok(())
     }
 
+    fn forces(&self, setting: &Setting, text: &str) -> Result<Vec<Value>> {
+        if let Some(roster) = &self.roster {
+            return roster.forces(setting, text, self.game, &self.rulebook);
+        }
+        let has_a_word = text
+            .split(|c: char| !c.is_alphabetic())
+            .any(|word| word.len() > 2);
+        setting.read(text).map_err(|error| match error {
+            Error::Setting { problem, .. } if has_a_word => Error::setting(
+                setting.name,
+                format!(
+                    "{problem}. To name units, give a roster: --units FILE, or `units` in a study"
+                ),
+            ),
+            error => error,
+        })
+    }
+
+    /// Makes the values that a setting now has give way to those of named units.
+    pub(crate) fn yield_to_units(&mut self, setting: &'static Setting) {
+        self.yielding.push(setting);
+    }
+
+    /// Whether the question itself chose a setting, rather than taking a default.
+    pub(crate) fn insists_on(&self, setting: &Setting) -> bool {
+        self.is_given(setting) && !self.yielding.contains(&setting)
+    }
+
+    /// Whether any of a side's forces names units.
+    pub(crate) fn names_units(&self, side: Side) -> bool {
+        let is_named = |value: &Value| value.army().is_some();
+        self.game.find(side.name()).is_some_and(|force| {
+            let mut axes = self.axes.iter().filter(|axis| axis.setting == force);
+            is_named(self.base.get(force)) || axes.any(|axis| axis.values.iter().any(is_named))
+        })
+    }
+
+    /// Every file that it reads.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        let roster = self.roster.as_ref().and_then(Roster::path);
+        self.rulebook.files().chain(roster)
+    }
+
     /// Gives a setting at least one value.
     pub(crate) fn put(&mut self, setting: &'static Setting, values: Vec<Value>) {
         self.base.set(setting, values[0].clone());
+        self.yielding.retain(|&other| other != setting);
         self.axes.retain(|axis| axis.setting.name != setting.name);
         if values.len() > 1 {
             self.axes.push(Axis { setting, values });
@@ -250,6 +321,8 @@ impl Grid {
             game: self.game,
             rulebook: self.rulebook.clone(),
             guess: self.guess.clone(),
+            roster: self.roster.clone(),
+            yielding: self.yielding.clone(),
             base: self.chosen(place),
             axes: Vec::new(),
         }
@@ -257,6 +330,14 @@ impl Grid {
 
     pub(crate) fn cell(&self, place: usize) -> Cell {
         let mut cell = self.chosen(place);
+        for side in Side::BOTH.into_iter().filter(|_| self.roster.is_some()) {
+            // Units that cannot be fielded are refused when the cell is split.
+            for (setting, value) in field(self.game, &cell, side).unwrap_or_default() {
+                if value.army().is_some() || !self.insists_on(setting) {
+                    cell.set(setting, value);
+                }
+            }
+        }
         (self.game.adjust)(&mut cell);
         cell
     }
@@ -271,6 +352,16 @@ impl Grid {
     }
 
     pub(crate) fn split(&self, cell: &Cell) -> Result<Reading> {
+        for side in Side::BOTH.into_iter().filter(|_| self.roster.is_some()) {
+            // Fielding gives an army its dice, unless it failed.
+            let army = self
+                .game
+                .find(side.name())
+                .and_then(|force| cell.get(force).army());
+            if army.is_some_and(|army| army.dice.units() == 0) {
+                field(self.game, cell, side)?;
+            }
+        }
         (self.game.split)(cell, &self.rulebook)
     }
 
@@ -296,11 +387,14 @@ impl Grid {
                 Kind::Number(..) => at == 0,
                 _ => false,
             };
-            if (always || self.is_given(setting)) && !shown(setting) {
-                let values = shorten(&self.axis(setting).written(), 70);
+            let is_the_units = setting.side().is_some_and(|side| self.names_units(side));
+            let is_chosen = self.insists_on(setting) || self.is_given(setting) && !is_the_units;
+            if (always || is_chosen) && !shown(setting) {
+                let axis = self.axis(setting);
+                let values = shorten(&axis.written(), 70);
                 parts.push(format!(
                     "{} {values}{}",
-                    setting.label,
+                    axis.label(),
                     self.exceptions(setting)
                 ));
             }
@@ -337,14 +431,19 @@ impl Grid {
 
     /// A cell in a few words: `6 v 4, defender's Grit 2`.
     pub(crate) fn name(&self, place: usize) -> String {
-        let (cell, defaults) = (self.cell(place), self.game.defaults());
+        // A unit's name says what its settings are.
+        let (mut cell, defaults) = (self.chosen(place), self.game.defaults());
+        (self.game.adjust)(&mut cell);
         let (mut forces, mut parts) = (Vec::new(), Vec::new());
         for setting in self.game.settings() {
             let value = cell.get(setting);
             let varies = self.axes.iter().any(|axis| axis.setting == setting);
-            if setting.kind == Kind::Force {
+            let is_the_units = setting.side().is_some_and(|side| self.names_units(side));
+            let is_changed =
+                value != defaults.get(setting) && (!is_the_units || self.insists_on(setting));
+            if Side::named(setting.name).is_some() {
                 forces.push(value);
-            } else if varies || setting.kind != Kind::Table && value != defaults.get(setting) {
+            } else if varies || setting.kind != Kind::Table && is_changed {
                 let value = shorten(&value.to_string(), 40);
                 parts.push(format!("{} {value}", setting.label));
             }

@@ -12,6 +12,7 @@ mod grid;
 mod odds;
 mod plan;
 mod roll;
+mod roster;
 
 pub use crate::engine::Cache;
 pub use agreement::{Agreement, Convergence};
@@ -25,3 +26,4 @@ pub use grid::{Axis, Grid};
 pub use odds::Odds;
 pub use plan::{Answer, Plan, Runner};
 pub use roll::Roll;
+pub use roster::Roster;

@@ -4,6 +4,7 @@ mod names;
 mod reader;
 mod rulebook;
 mod sections;
+mod units;
 mod write;
 
 use std::path::{Path, PathBuf};
@@ -12,7 +13,7 @@ use std::sync::Arc;
 use self::reader::{Reader, SWEEP_KEYS, goal, unknown_key};
 pub use self::sections::Entry;
 use self::sections::{Section, Sections};
-use super::{Fights, Figure, Grid};
+use super::{Fights, Figure, Grid, Roster};
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::input::{self, Decoded};
@@ -44,6 +45,17 @@ pub struct WrittenGoal {
     pub line: usize,
 }
 
+/// `[matchups]` or `[cost]`: fights to the finish between the units of a roster.
+#[derive(Clone, Debug)]
+#[expect(dead_code)]
+pub struct RosterQuestion {
+    pub grid: Grid,
+    pub options: Options,
+    /// `count`, `points` or `anchor`.
+    pub keys: Vec<Entry>,
+    pub line: usize,
+}
+
 #[derive(Clone, Debug)]
 pub struct Study {
     /// The file's name, for messages.
@@ -60,9 +72,10 @@ pub struct Study {
     pub goals: Vec<WrittenGoal>,
     pub audit: Vec<Entry>,
     pub tune: Vec<Entry>,
-    /// What was guessed in reading it.
-    guess: Option<Arc<str>>,
-    defaults: Section,
+    pub roster: Option<Roster>,
+    pub matchups: Option<RosterQuestion>,
+    pub cost: Option<RosterQuestion>,
+    reader: Reader,
     /// Its own file, if it has one.
     path: Option<PathBuf>,
 }
@@ -90,29 +103,33 @@ impl Study {
 
     /// A melee under its defaults, for when it has no scenarios.
     pub fn melee(&self) -> Result<Grid> {
-        let reader = Reader {
-            defaults: &self.defaults,
-            rulebook: &self.rulebook,
-            guess: &self.guess,
-        };
-        let melee = reader.grid(Mechanic::CancelSum.game(false), &Section::default(), &[]);
-        melee.map_err(|error| sections::named(error, &self.name))
+        self.grid(Mechanic::CancelSum.game(false))
     }
 
-    /// Those of its sweeps and scenarios.
+    /// A game under its defaults, with its terrains, tables and units.
+    pub fn grid(&self, game: &'static Game) -> Result<Grid> {
+        let grid = self.reader.grid(game, &Section::default(), &[]);
+        grid.map_err(|error| sections::named(error, &self.name))
+    }
+
+    /// Those of all its questions.
     pub fn grids(&self) -> impl Iterator<Item = &Grid> {
         let sweeps = self.sweeps.iter().map(|sweep| &sweep.grid);
-        sweeps.chain(self.fights.grids())
+        let of_the_roster = self
+            .matchups
+            .iter()
+            .chain(&self.cost)
+            .map(|asked| &asked.grid);
+        sweeps.chain(self.fights.grids()).chain(of_the_roster)
     }
 
     /// Every file that it was read from.
     pub fn files(&self) -> Vec<PathBuf> {
-        let mut files = Vec::new();
-        for rulebook in self.grids().map(|g| &g.rulebook).chain([&self.rulebook]) {
-            files.extend(rulebook.files().map(Path::to_owned));
-        }
-        files.extend(self.path.clone());
-        files
+        let mut files = Vec::from_iter(self.grids().flat_map(Grid::files));
+        files.extend(self.rulebook.files());
+        files.extend(self.roster.as_ref().and_then(Roster::path));
+        files.extend(self.path.as_deref());
+        files.into_iter().map(Path::to_owned).collect()
     }
 
     /// Whether it asks for a table to be audited and tuned.
@@ -129,15 +146,36 @@ impl Study {
         let sections = Sections::read(text)?;
         let rulebook = Arc::new(rulebook::read(&sections, folder)?);
         let defaults = &sections.defaults;
-        let reader = Reader {
-            defaults,
-            rulebook: &rulebook,
-            guess: &guess,
+        let roster = match defaults.get("units") {
+            Some(file) if sections.roster.is_some() || !sections.units.is_empty() => {
+                let problem = "a study has one roster: keep either this or the other";
+                return Err(file.blame(&Error::setting("units", problem)));
+            }
+            Some(file) => Some(units::open(file, folder)?),
+            None => units::read(&sections, name, folder)?,
         };
+        let reader = Reader {
+            defaults: defaults.clone(),
+            rulebook: rulebook.clone(),
+            roster: roster.clone(),
+            folder: folder.map(Path::to_owned),
+            guess,
+        };
+        let asked = |section: &Option<Section>, keys: &[&str]| {
+            section
+                .as_ref()
+                .map(|section| reader.roster_question(section, keys))
+                .transpose()
+        };
+
+        // These have folders beside the sweeps'.
+        let others = [("matchups", &sections.matchups), ("cost", &sections.cost)];
+        let others = others.iter().filter(|(_, section)| section.is_some());
         let mut sweeps: Vec<Sweep> = Vec::new();
         for section in &sections.sweeps {
             let sweep = reader.sweep(section)?;
             let taken = sweeps.iter().map(|other| other.name.as_str());
+            let taken = taken.chain(others.clone().map(|(name, _)| *name));
             names::check(&sweep.name, taken).map_err(|error| section.blame_key("name", &error))?;
             sweeps.push(sweep);
         }
@@ -148,7 +186,6 @@ impl Study {
         let study = Self {
             name: name.to_owned(),
             title: sections.title.clone(),
-            defaults: defaults.clone(),
             options: reader.options(&Section::default())?,
             by: defaults.get("by").cloned(),
             format: defaults.get("format").cloned(),
@@ -158,7 +195,10 @@ impl Study {
             rulebook: rulebook.clone(),
             sweeps,
             fights,
-            guess: guess.clone(),
+            roster,
+            matchups: asked(&sections.matchups, &["count", "points"])?,
+            cost: asked(&sections.cost, &["anchor", "points"])?,
+            reader,
             path: None,
         };
         study.check_defaults_are_used(defaults)?;
@@ -171,7 +211,11 @@ impl Study {
         if games.is_empty() || self.balances() {
             games.push(Mechanic::CancelSum.game(false));
         }
-        let others = [&Options::NAMES[..], &SWEEP_KEYS[2..], &["format"]].concat();
+        // A study of tables, terrains and units is for any question that names it.
+        if self.grids().next().is_none() || self.roster.is_some() {
+            games.extend(Game::all());
+        }
+        let others = [&Options::NAMES[..], &SWEEP_KEYS[2..], &["format", "units"]].concat();
         for entry in &defaults.entries {
             let is_setting = games.iter().any(|game| game.find(&entry.key).is_some());
             if !is_setting && !others.contains(&entry.key.as_str()) {

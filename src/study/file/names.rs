@@ -30,7 +30,7 @@ pub fn check<'a>(name: &str, mut taken: impl Iterator<Item = &'a str>) -> Result
     } else if OURS.contains(&lower.as_str()) {
         "a run writes its own files there, so choose another".into()
     } else if taken.any(|other| other.to_lowercase() == lower) {
-        "another sweep has it, and would be overwritten: rename one".into()
+        "another sweep or section has it, and would be overwritten: rename one".into()
     } else {
         return Ok(());
     };

@@ -1,31 +1,54 @@
 //! Makes sweeps, scenarios and goals of a study's sections.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::sections::{Entry, Section};
-use super::{Sweep, WrittenGoal};
+use super::{RosterQuestion, Sweep, WrittenGoal, units};
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::mechanics::{Game, Mechanic, Rulebook};
-use crate::settings::{numbers, yes_or_no};
-use crate::study::{Fights, Figure, Grid};
+use crate::settings::{Kind, numbers, yes_or_no};
+use crate::study::{Fights, Figure, Grid, Roster};
 use crate::words::{excerpt, fold};
 
 /// What a sweep takes besides its mechanic's settings and the common options.
 pub const SWEEP_KEYS: [&str; 6] = ["name", "title", "mechanic", "fight", "by", "measures"];
 
-pub struct Reader<'a> {
-    pub defaults: &'a Section,
-    pub rulebook: &'a Arc<Rulebook>,
-    pub guess: &'a Option<Arc<str>>,
+/// What every grid of a study starts from.
+#[derive(Clone, Debug)]
+pub struct Reader {
+    pub defaults: Section,
+    pub rulebook: Arc<Rulebook>,
+    pub roster: Option<Roster>,
+    /// Where its paths start.
+    pub folder: Option<PathBuf>,
+    /// What was guessed in reading it.
+    pub guess: Option<Arc<str>>,
 }
 
-impl<'a> Reader<'a> {
-    fn get(&self, section: &'a Section, key: &str) -> Option<&'a Entry> {
+impl Reader {
+    fn get<'a>(&'a self, section: &'a Section, key: &str) -> Option<&'a Entry> {
         section.get(key).or_else(|| self.defaults.get(key))
     }
 
-    pub fn sweep(&self, section: &'a Section) -> Result<Sweep> {
+    /// `[matchups]` or `[cost]`, which takes these keys besides settings and options.
+    pub fn roster_question(&self, section: &Section, keys: &[&str]) -> Result<RosterQuestion> {
+        let mechanic = self
+            .get(section, "mechanic")
+            .map(|entry| entry.parse(str::parse));
+        let mechanic = mechanic.transpose()?.unwrap_or(Mechanic::CancelSum);
+        let own = [keys, &["mechanic"], &Options::NAMES].concat();
+        let is_a_key = |entry: &&Entry| keys.contains(&entry.key.as_str());
+        Ok(RosterQuestion {
+            grid: self.grid(mechanic.game(true), section, &own)?,
+            options: self.options(section)?,
+            keys: section.entries.iter().filter(is_a_key).cloned().collect(),
+            line: section.line,
+        })
+    }
+
+    pub fn sweep(&self, section: &Section) -> Result<Sweep> {
         let own = [&SWEEP_KEYS[..], &Options::NAMES].concat();
         let missing = |key: &str, example: &str| {
             // The likelier fault is a misspelling of the missing key.
@@ -91,18 +114,30 @@ impl<'a> Reader<'a> {
     /// The grid of a section, whose keys are `own` and its game's settings.
     pub fn grid(&self, game: &'static Game, section: &Section, own: &[&str]) -> Result<Grid> {
         let mut grid = Grid::new(game, self.rulebook.clone());
-        grid.guess.clone_from(self.guess);
+        grid.guess.clone_from(&self.guess);
+        grid.roster = match section.get("units") {
+            Some(file) => Some(units::open(file, self.folder.as_deref())?),
+            None => self.roster.clone(),
+        };
         let inherited = (self.defaults.entries.iter())
             .filter(|entry| game.find(&entry.key).is_some() && section.get(&entry.key).is_none());
         for entry in inherited.chain(&section.entries) {
-            if own.contains(&entry.key.as_str()) {
+            if own.contains(&entry.key.as_str()) || entry.key == "units" {
                 continue;
             }
-            if game.find(&entry.key).is_none() {
+            let Some(setting) = game.find(&entry.key) else {
                 return Err(entry.blame(&unknown_key(game, &entry.key, own)));
+            };
+            match grid.read(&entry.key, &entry.values) {
+                // A fault in the study's own roster has its line already.
+                Err(error @ Error::File { .. }) if setting.kind == Kind::Force => {
+                    return Err(error);
+                }
+                read => read.map_err(|error| entry.blame(&error))?,
             }
-            grid.read(&entry.key, &entry.values)
-                .map_err(|error| entry.blame(&error))?;
+            if section.get(&entry.key).is_none() {
+                grid.yield_to_units(setting);
+            }
         }
         grid.check_size().map_err(|error| section.blame(&error))?;
         Ok(grid)
@@ -110,7 +145,7 @@ impl<'a> Reader<'a> {
 
     pub fn options(&self, section: &Section) -> Result<Options> {
         let mut options = Options::new();
-        for section in [self.defaults, section] {
+        for section in [&self.defaults, section] {
             if let (Some(_), Some(precision)) = (section.get("trials"), section.get("precision")) {
                 let problem = "it fixes the trials, which are given too: keep one or the other";
                 return Err(precision.blame(&Error::setting("precision", problem)));

@@ -11,9 +11,9 @@ use crate::words::{excerpt, fold, joined, printable};
 /// The newest format that this release reads.
 pub const VERSION: &str = "1";
 const QUOTES: [char; 7] = ['“', '”', '„', '‘', '’', '\'', '"'];
-const TOP_KEYS: [&str; 10] = [
-    "version", "title", "defaults", "terrain", "tables", "sweep", "scenario", "goal", "audit",
-    "tune",
+const TOP_KEYS: [&str; 14] = [
+    "version", "title", "units", "defaults", "terrain", "tables", "unit", "sweep", "scenario",
+    "goal", "audit", "tune", "matchups", "cost",
 ];
 
 /// The study's name is filled in by [`named`].
@@ -65,6 +65,12 @@ pub struct Section {
 }
 
 impl Section {
+    fn with(mut self, key: &str, value: &str) -> Self {
+        let (key, values, line) = (key.to_owned(), vec![value.to_owned()], self.line);
+        self.entries.push(Entry { key, values, line });
+        self
+    }
+
     pub fn get(&self, key: &str) -> Option<&Entry> {
         self.entries.iter().find(|entry| entry.key == key)
     }
@@ -108,6 +114,12 @@ pub struct Sections {
     pub goals: Vec<Section>,
     pub audit: Section,
     pub tune: Section,
+    /// `file` or `csv`.
+    pub roster: Option<Section>,
+    /// A row of a roster each, with its `name` and any `against`.
+    pub units: Vec<Section>,
+    pub matchups: Option<Section>,
+    pub cost: Option<Section>,
 }
 
 type Node<'a> = Spanned<DeValue<'a>>;
@@ -141,6 +153,16 @@ impl Sections {
                 "defaults" => sections.defaults = lines.section(key, node)?,
                 "audit" => sections.audit = lines.section(key, node)?,
                 "tune" => sections.tune = lines.section(key, node)?,
+                "matchups" => sections.matchups = Some(lines.section(key, node)?),
+                "cost" => sections.cost = Some(lines.section(key, node)?),
+                "units" if node.get_ref().is_table() => {
+                    sections.roster = Some(lines.section(key, node)?)
+                }
+                "units" => {
+                    let entries = vec![lines.entry("file", line, node)?];
+                    sections.roster = Some(Section { line, entries });
+                }
+                "unit" => sections.units = lines.units(node)?,
                 "terrain" => sections.terrains = lines.named(key, node)?,
                 "tables" => sections.tables = lines.named(key, node)?,
                 "sweep" => sections.sweeps = lines.list(key, node)?,
@@ -151,7 +173,7 @@ impl Sections {
                     return Err(fault(line, unknown.to_string()));
                 }
                 _ => {
-                    let unknown = Error::unknown("key", key, &TOP_KEYS[..2]);
+                    let unknown = Error::unknown("key", key, &TOP_KEYS[..3]);
                     let problem = format!("{unknown}. Settings go under [defaults] or [[sweep]]");
                     return Err(fault(line, problem));
                 }
@@ -196,6 +218,13 @@ impl Lines {
         };
         let (mut entries, mut seen) = (Vec::new(), HashSet::new());
         for (key, node) in keys {
+            if name == "unit" && normal(key.get_ref()) == "against" {
+                continue;
+            }
+            if name == "units" && node.get_ref().is_table() {
+                let problem = format!("write [unit.{}], without the s", excerpt(key.get_ref()));
+                return Err(fault(self.at(key.span().start), problem));
+            }
             let entry = self.entry(&normal(key.get_ref()), self.at(key.span().start), node)?;
             if !seen.insert(entry.key.clone()) {
                 let problem = format!("`{}` is given twice: keep one", excerpt(&entry.key));
@@ -217,6 +246,27 @@ impl Lines {
             sections.push((printable(name.get_ref()), self.section(kind, node)?));
         }
         Ok(sections)
+    }
+
+    /// Each `[unit.NAME]`, followed by its `[unit.NAME.against.ENEMY]`.
+    fn units(&self, node: &Node) -> Result<Vec<Section>> {
+        let mut rows = Vec::new();
+        let nodes = node
+            .get_ref()
+            .as_table()
+            .into_iter()
+            .flat_map(|table| table.values());
+        for ((name, own), node) in self.named("unit", node)?.into_iter().zip(nodes) {
+            rows.push(own.with("name", &name));
+            for (key, node) in node.get_ref().as_table().into_iter().flatten() {
+                if normal(key.get_ref()) == "against" {
+                    for (enemy, changes) in self.named("unit.NAME.against", node)? {
+                        rows.push(changes.with("name", &name).with("against", &enemy));
+                    }
+                }
+            }
+        }
+        Ok(rows)
     }
 
     fn list(&self, kind: &str, node: &Node) -> Result<Vec<Section>> {

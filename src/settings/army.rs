@@ -1,0 +1,92 @@
+//! A force of named units.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use super::Value;
+use crate::dice::Force;
+use crate::words::joined;
+
+/// One side's settings without their prefix, as a roster heads them: `grit`, `dice`.
+pub type Profile = BTreeMap<&'static str, Value>;
+
+/// A unit of a roster, as one mechanic reads it.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Unit {
+    pub name: String,
+    pub profile: Profile,
+    /// Its place in its roster.
+    pub place: usize,
+    /// In the order in which they apply, so a row that names a unit comes after those for types.
+    pub against: Vec<Against>,
+}
+
+/// What changes when a unit faces nothing but certain enemies.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Against {
+    /// Their places in the roster.
+    pub enemies: Vec<usize>,
+    pub changes: Profile,
+}
+
+impl Unit {
+    /// Its settings against an enemy, which has no name if it is only dice.
+    pub fn facing(&self, enemy: Option<&Army>) -> Profile {
+        let mut profile = self.profile.clone();
+        for Against { enemies, changes } in &self.against {
+            let is_named = |kind: &Contingent| enemies.contains(&kind.unit.place);
+            if enemy.is_some_and(|enemy| enemy.kinds.iter().all(is_named)) {
+                profile.extend(changes.clone());
+            }
+        }
+        profile
+    }
+}
+
+/// `3 Pikes`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Contingent {
+    pub unit: Arc<Unit>,
+    pub count: usize,
+}
+
+/// `2 Guards + 4 Line`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Army {
+    pub kinds: Vec<Contingent>,
+    /// What it rolls. That depends on the enemy, so a grid fills it in for each cell.
+    pub dice: Force,
+}
+
+impl Army {
+    pub fn new(kinds: Vec<Contingent>) -> Self {
+        let dice = Force::new();
+        Self { kinds, dice }
+    }
+
+    pub fn of(unit: &Arc<Unit>, count: usize) -> Self {
+        let unit = unit.clone();
+        Self::new(vec![Contingent { unit, count }])
+    }
+
+    pub fn units(&self) -> usize {
+        self.kinds.iter().map(|kind| kind.count).sum()
+    }
+}
+
+impl fmt::Display for Army {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.units() == 1 {
+            return f.write_str(&self.kinds[0].unit.name);
+        }
+        let counted = |kind: &Contingent| format!("{} {}", kind.count, kind.unit.name);
+        f.write_str(&joined(self.kinds.iter().map(counted), " + "))
+    }
+}
+
+impl From<Army> for Value {
+    fn from(army: Army) -> Self {
+        Self::Army(Arc::new(army))
+    }
+}

@@ -1,0 +1,59 @@
+//! A study's roster.
+
+use std::path::Path;
+
+use super::sections::{Entry, Sections};
+use crate::error::{Error, Result};
+use crate::study::Roster;
+use crate::study::roster::{Row, columns};
+
+pub fn read(sections: &Sections, study: &str, folder: Option<&Path>) -> Result<Option<Roster>> {
+    let Some(section) = &sections.roster else {
+        return (!sections.units.is_empty())
+            .then(|| of_sections(sections, study))
+            .transpose();
+    };
+    let refuse = |problem| Err(section.blame(&Error::setting("units", problem)));
+    if !sections.units.is_empty() {
+        return refuse("a study has one roster: keep either this or its [unit.NAME] sections");
+    }
+    section.check_keys(&["csv", "file"])?;
+    match (section.get("csv"), section.get("file")) {
+        (Some(csv), None) => Roster::read(study, csv.text()?.as_bytes(), None, csv.line).map(Some),
+        (None, Some(file)) => open(file, folder).map(Some),
+        _ => refuse("give either `csv` or `file`"),
+    }
+}
+
+pub fn open(file: &Entry, folder: Option<&Path>) -> Result<Roster> {
+    file.parse(|name| {
+        let problem = "no file can be read here: put the units in the study itself";
+        let folder = folder.ok_or_else(|| Error::setting("units", problem))?;
+        // A study written on Windows should open anywhere.
+        let forwards = folder.join(name.replace('\\', "/"));
+        Roster::open(if forwards.exists() {
+            forwards
+        } else {
+            folder.join(name)
+        })
+    })
+}
+
+fn of_sections(sections: &Sections, study: &str) -> Result<Roster> {
+    let mut rows = Vec::new();
+    for section in &sections.units {
+        let mut row = Row::default();
+        for entry in &section.entries {
+            let Some(column) = columns::all().iter().find(|column| **column == entry.key) else {
+                return Err(entry.blame(&Error::unknown("key", &entry.key, &columns::all()[1..])));
+            };
+            if !row.raw(column).is_empty() {
+                let problem = "the section's heading gives it: leave it out";
+                return Err(section.blame_key(column, &Error::setting(column, problem)));
+            }
+            row.put(column, entry.line, entry.text()?);
+        }
+        rows.push(row);
+    }
+    Roster::of_rows(study, rows)
+}

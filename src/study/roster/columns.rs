@@ -1,0 +1,121 @@
+//! What each column of a roster holds.
+
+use crate::dice::Side;
+use crate::mechanics::Game;
+use crate::settings::Setting;
+use crate::sheet::{Fault, Form, Line};
+use crate::words::{fold, tidy};
+
+pub const NAME: &str = "name";
+pub const TYPE: &str = "type";
+pub const AGAINST: &str = "against";
+pub const COST: &str = "cost";
+pub const DICE: &str = "dice";
+pub const MODIFIER: &str = "modifier";
+/// It is no column, because a force's count gives it.
+pub const RESERVES: &str = "reserves";
+
+/// What else people call the columns.
+const ALIASES: [(&str, &str); 14] = [
+    (NAME, "unit unit_name troops troop regiment model"),
+    (TYPE, "unit_type troop_type kind class category"),
+    (AGAINST, "vs versus v enemy"),
+    (COST, "points pts price points_cost point_cost points_value"),
+    (DICE, "die melee_dice combat_dice"),
+    (MODIFIER, "mod dice_modifier die_modifier"),
+    ("grit", "grit_and_gear grit_gear"),
+    ("strength", "sp strength_points"),
+    ("charge", "charge_dice"),
+    ("artillery", "artillery_dice"),
+    ("reroll", "re_roll"),
+    ("hit_on", "to_hit hit hits_on"),
+    ("wound_on", "to_wound wounds_on"),
+    ("save_on", "save saves_on"),
+];
+
+pub const FORM: Form = Form {
+    missing: "no roster was found. It needs a row of headings, such as \
+              `name,cost,dice,grit,strength`, above a line for each unit",
+    is_heading: |cell| named(cell).is_some(),
+    is_header: |line| {
+        let columns: Vec<&str> = line.filled().filter_map(|cell| named(cell)).collect();
+        columns.contains(&NAME) && columns.iter().any(|&column| column != NAME)
+    },
+    is_row: |line| {
+        let is_a_figure = |cell: &String| cell.len() <= 8 && cell.contains(char::is_numeric);
+        line.filled().count() > 1 && line.filled().any(is_a_figure)
+    },
+    pasted: &[],
+};
+
+/// A side's setting as a roster heads it: `attacker_grit` is `grit`, and `attacker` is `dice`.
+pub fn of(setting: &'static Setting) -> Option<&'static str> {
+    let (side, column) = setting.name.split_once('_').unwrap_or((setting.name, DICE));
+    Side::named(side).map(|_| column)
+}
+
+/// The columns of every mechanic.
+pub fn all() -> &'static [&'static str] {
+    static ALL: std::sync::LazyLock<Vec<&str>> = std::sync::LazyLock::new(|| {
+        let mut all = vec![NAME, TYPE, AGAINST, COST];
+        for column in Game::all().flat_map(Game::settings).filter_map(of) {
+            if column != RESERVES && !all.contains(&column) {
+                all.push(column);
+            }
+        }
+        all
+    });
+    &ALL
+}
+
+/// `Cost (pts)` is `cost`, and `Grit & Gear` is `grit_gear`.
+fn plain(heading: &str) -> String {
+    let heading = fold(heading.split('(').next().unwrap_or_default());
+    let words = heading.split(|c: char| !c.is_alphanumeric());
+    Vec::from_iter(words.filter(|word| !word.is_empty())).join("_")
+}
+
+/// The column that a heading means. It allows a plural, and one slip in a long word.
+fn named(heading: &str) -> Option<&'static str> {
+    if heading.len() > 40 {
+        return None;
+    }
+    let heading = plain(heading);
+    let spells = |name: &str| {
+        let is_long = name.len() >= 6 && name.chars().next() == heading.chars().next();
+        heading.trim_end_matches('s') == name.trim_end_matches('s')
+            || is_long && strsim::damerau_levenshtein(&heading, name) == 1
+    };
+    let alias = || {
+        let mut aliases = ALIASES.iter().filter(|(column, _)| all().contains(column));
+        let found = aliases.find(|(_, others)| others.split(' ').any(spells));
+        found.map(|&(column, _)| column)
+    };
+    all()
+        .iter()
+        .copied()
+        .find(|name| spells(name))
+        .or_else(alias)
+}
+
+/// The column under each heading. A column's own name beats a heading that only resembles it.
+pub fn read(header: &Line) -> Result<Vec<Option<&'static str>>, Fault> {
+    let is_its_own = |heading: &String, column: &str| plain(heading) == column;
+    let mut columns: Vec<Option<&str>> = Vec::new();
+    for heading in &header.cells {
+        let column = named(heading).filter(|column| {
+            is_its_own(heading, column) || !header.cells.iter().any(|h| is_its_own(h, column))
+        });
+        if let Some(name) = column
+            && let Some(first) = columns.iter().position(|&earlier| earlier == column)
+        {
+            return Err(header.fault(format!(
+                "`{}` and `{}` both read as the column `{name}`: remove or rename one",
+                tidy(&header.cells[first]),
+                tidy(heading)
+            )));
+        }
+        columns.push(column);
+    }
+    Ok(columns)
+}

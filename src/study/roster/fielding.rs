@@ -1,0 +1,107 @@
+//! From a force of named units to one side's settings.
+
+use super::columns::{self, DICE, MODIFIER, RESERVES};
+use crate::dice::{Force, Side};
+use crate::error::{Error, Result};
+use crate::mechanics::Game;
+use crate::mechanics::forces::FORCE;
+use crate::settings::{Army, Cell, Profile, Setting, Value};
+
+/// Where units stand together, a roster gives these for each of them.
+const FOR_EACH_UNIT: [&str; 3] = ["charge", "volley", "blocks"];
+
+/// Whether a side's units fight one after another, rather than standing together with a die each.
+pub fn fields_in_turn(game: &Game) -> bool {
+    game.declared
+        .iter()
+        .any(|setting| columns::of(setting) == Some(RESERVES))
+}
+
+/// The settings that a side's units give it in a cell, its force among them. There are none if
+/// the side is plain dice.
+pub fn field(game: &Game, cell: &Cell, side: Side) -> Result<Vec<(&'static Setting, Value)>> {
+    let army = |side: Side| {
+        game.find(side.name())
+            .and_then(|force| cell.get(force).army())
+    };
+    let Some(own) = army(side) else {
+        return Ok(Vec::new());
+    };
+    let refuse = |problem: String| Error::setting(side.name(), format!("`{own}`: {problem}"));
+    let in_turn = fields_in_turn(game);
+    let enemy = army(side.enemy());
+    let profiles: Vec<Profile> = own
+        .kinds
+        .iter()
+        .map(|kind| kind.unit.facing(enemy))
+        .collect();
+
+    let mut dice = Force::new();
+    for (kind, profile) in own.kinds.iter().zip(&profiles) {
+        let usual = Force::read(if in_turn { FORCE[side].default } else { "d6" });
+        let usual = usual.map_err(refuse)?;
+        let each = match profile.get(DICE) {
+            Some(Value::Force(force)) => force,
+            _ => &usual,
+        };
+        let modifier = profile.get(MODIFIER).and_then(Value::number).unwrap_or(0);
+        let times = if in_turn { 1 } else { kind.count };
+        dice = dice.plus(each, times, modifier).map_err(refuse)?;
+    }
+    let mut settings = vec![(
+        &FORCE[side],
+        Army {
+            dice,
+            ..own.clone()
+        }
+        .into(),
+    )];
+
+    for setting in game
+        .settings()
+        .filter(|setting| setting.side() == Some(side))
+    {
+        let value = match columns::of(setting) {
+            None | Some(DICE | MODIFIER) => None,
+            Some("charge") if side == Side::Defender => None,
+            Some(RESERVES) => (own.units() > 1).then(|| Value::Number(own.units() as i32 - 1)),
+            Some(column) => {
+                let value = shared(&profiles, column, cell.get(setting)).map_err(refuse)?;
+                let grows = !in_turn && FOR_EACH_UNIT.contains(&column);
+                let times = if grows { own.units() } else { 1 };
+                value
+                    .map(|value| repeated(value, times))
+                    .transpose()
+                    .map_err(refuse)?
+            }
+        };
+        settings.extend(value.map(|value| (setting, value)));
+    }
+    Ok(settings)
+}
+
+/// The value that every kind has, if any of them gives one.
+fn shared<'a>(
+    profiles: &'a [Profile],
+    column: &str,
+    default: &Value,
+) -> Result<Option<&'a Value>, String> {
+    let given = profiles.iter().find_map(|profile| profile.get(column));
+    let differs =
+        |profile: &Profile| profile.get(column).unwrap_or(default) != given.unwrap_or(default);
+    if profiles.iter().any(differs) {
+        return Err(format!(
+            "these units differ in `{column}`, and those that stand together may differ only in \
+             dice, modifier, cost and type: field them apart"
+        ));
+    }
+    Ok(given)
+}
+
+fn repeated(value: &Value, times: usize) -> Result<Value, String> {
+    Ok(match value {
+        Value::Number(number) => Value::Number(number * times as i32),
+        Value::Force(force) => Force::new().plus(force, times, 0)?.into(),
+        other => other.clone(),
+    })
+}

@@ -1,0 +1,131 @@
+//! Reads forces that name units: `Pikes`, `1..3 Pikes`, `2 Guards + 4 Line`, `all`.
+
+use std::sync::Arc;
+
+use super::{Roster, fields_in_turn};
+use crate::dice::MOST_DICE;
+use crate::error::{Error, Result};
+use crate::mechanics::{Game, Rulebook};
+use crate::settings::{Army, Contingent, Setting, Unit, Value, numbers};
+use crate::words::{excerpt, fold, hint, position, tidy};
+
+impl Roster {
+    /// The values of `attacker` or `defender`, which may mix names with plain dice.
+    pub(crate) fn forces(
+        &self,
+        setting: &Setting,
+        text: &str,
+        game: &Game,
+        rulebook: &Rulebook,
+    ) -> Result<Vec<Value>> {
+        let names: Vec<&str> = self.names().collect();
+        let is_dice = |item: &str| {
+            let has_words = item.contains(|c: char| c.is_alphabetic() && !"dD".contains(c));
+            setting.read(item).is_ok() || !has_words && position(item, &names).is_none()
+        };
+        if items(text).all(is_dice) {
+            return setting.read(text);
+        }
+
+        let units = self.units(game, rulebook)?;
+        let mut values = Vec::new();
+        for item in items(text) {
+            if is_dice(item) {
+                values.extend(setting.read(item)?);
+                continue;
+            }
+            let armies = armies(item, &units, game).map_err(|p| Error::setting(setting.name, p))?;
+            values.extend(armies.into_iter().map(Value::from));
+        }
+        Ok(values)
+    }
+}
+
+/// Splits at commas, other than those between a die's listed faces.
+fn items(text: &str) -> impl Iterator<Item = &str> {
+    let mut is_in_faces = false;
+    text.split(move |c| {
+        is_in_faces = "[{".contains(c) || is_in_faces && !"]}".contains(c);
+        c == ',' && !is_in_faces
+    })
+}
+
+fn armies(text: &str, units: &[Arc<Unit>], game: &Game) -> Result<Vec<Army>, String> {
+    let shown = excerpt(text.trim());
+    let mut terms: Vec<Vec<Contingent>> = Vec::new();
+    for text in text.split('+') {
+        terms.push(term(&tidy(text), units)?);
+    }
+    if let [only] = &terms[..] {
+        return Ok(only
+            .iter()
+            .map(|kind| Army::of(&kind.unit, kind.count))
+            .collect());
+    }
+    if terms.iter().any(|choices| choices.len() > 1) {
+        return Err(format!(
+            "`{shown}` has `all` or a range in a mixed force: list each force, with commas between"
+        ));
+    }
+
+    let mut kinds: Vec<Contingent> = Vec::new();
+    for added in terms.into_iter().flatten() {
+        match kinds.iter_mut().find(|kind| kind.unit == added.unit) {
+            Some(kind) => kind.count += added.count,
+            None => kinds.push(added),
+        }
+    }
+    if kinds.len() > 1 && fields_in_turn(game) {
+        return Err(format!(
+            "`{shown}` mixes kinds of unit, which {} cannot: its units fight one at a time, each \
+             followed by another of its kind",
+            game.mechanic
+        ));
+    }
+    let army = Army::new(kinds);
+    check_count(army.units() as i64)?;
+    Ok(vec![army])
+}
+
+/// Each contingent that a name, with any count or range before it, can stand for.
+fn term(text: &str, units: &[Arc<Unit>]) -> Result<Vec<Contingent>, String> {
+    let names: Vec<&str> = units.iter().map(|unit| unit.name.as_str()).collect();
+    let named = |name: &str| match position(name, &names) {
+        Some(at) => Some(&units[at..=at]),
+        None => (fold(name) == "all").then_some(units),
+    };
+
+    // A name may start with a number too, as `12 pounder` does.
+    let (counts, name) = match text.split_once(' ').filter(|_| named(text).is_none()) {
+        Some((counts, name)) if counts.starts_with(|c: char| c.is_ascii_digit()) => {
+            (counts.trim_end_matches(['x', '×']), name)
+        }
+        _ => ("1", text),
+    };
+    let kinds = named(name).or_else(|| named(name.strip_prefix("x ").or(name.strip_prefix("× "))?));
+    let (Some(counts), Some(kinds)) = (numbers::span(counts).transpose()?, kinds) else {
+        let hint = hint(name, &names);
+        return Err(format!(
+            "`{}` is not dice, or units of the roster: {hint}",
+            excerpt(text)
+        ));
+    };
+    check_count(counts.first)?;
+    check_count(counts.last)?;
+
+    let mut choices = Vec::new();
+    for unit in kinds {
+        for count in counts.values() {
+            let (unit, count) = (unit.clone(), count as usize);
+            choices.push(Contingent { unit, count });
+        }
+    }
+    Ok(choices)
+}
+
+fn check_count(count: i64) -> Result<(), String> {
+    match (1..=MOST_DICE as i64).contains(&count) {
+        true => Ok(()),
+        false => Err(format!("a force can have 1 to {MOST_DICE} named units")),
+    }
+}

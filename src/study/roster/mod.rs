@@ -1,0 +1,261 @@
+//! A game's named units.
+
+pub mod columns;
+mod fielding;
+mod forces;
+mod listing;
+mod units;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use fielding::{field, fields_in_turn};
+pub use listing::Row;
+
+use self::columns::{COST, FORM};
+use self::listing::Listed;
+use crate::error::{Error, Result};
+use crate::sheet::{self, Fault, Line, Sheet};
+use crate::words::{excerpt, list, tidy};
+use crate::{formula, input};
+
+/// A game's units: for each a name, perhaps a type and a cost, and one side's settings.
+///
+/// Give it to a [`Battle`](crate::Battle) or a [`Grid`](crate::Grid), and names serve as forces.
+/// A mechanic reads the columns that it knows, when a name is first used.
+///
+/// ```
+/// use battleodds::{Battle, Mechanic, Roster};
+///
+/// let sheet = "name,type,against,dice,grit\nPikes,foot,,4,4\nPikes,,horse,7,\nCavalry,horse,,6,1";
+/// let roster = Roster::from_bytes("army", sheet.as_bytes())?;
+/// let charge = Battle::fight(Mechanic::CancelSum)
+///     .units(&roster)
+///     .set("attacker", "Cavalry")?
+///     .set("defender", "Pikes")?;
+/// assert_eq!(charge.get("defender_grit")?, "4");
+/// assert_eq!(charge.get("defender_dice")?, "7");
+/// # Ok::<(), battleodds::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Roster(Arc<Contents>);
+
+#[derive(Debug)]
+struct Contents {
+    name: String,
+    path: Option<PathBuf>,
+    /// As it was written, so that it can be written back whole.
+    sheet: Sheet,
+    columns: Vec<Option<&'static str>>,
+    units: Vec<Listed>,
+    notes: Vec<String>,
+}
+
+impl Roster {
+    /// Reads a file, in any form that [`Table::open`](crate::Table::open) takes.
+    ///
+    /// # Errors
+    /// If it cannot be read, or is wrong: the error names the line, the column and the fix.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
+        Self::read(&name, &input::read(path)?, Some(path), 0)
+    }
+
+    /// Reads what [`Roster::open`] would find in a file. Errors call it `name`.
+    ///
+    /// # Errors
+    /// As for [`Roster::open`].
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
+        input::check_size(name, bytes)?;
+        Self::read(name, bytes, None, 0)
+    }
+
+    /// Its units' names, in the order listed.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.units.iter().map(|unit| unit.name.as_str())
+    }
+
+    /// What was left out or guessed in reading it. Show these to its author.
+    pub fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+
+    /// The roster as CSV, with every column and note that it was read with.
+    pub fn to_csv(&self) -> String {
+        let Sheet {
+            titles,
+            header,
+            body,
+            footnotes,
+            ..
+        } = &self.0.sheet;
+        let lines = Vec::from_iter(titles.iter().chain([header]).chain(body).chain(footnotes));
+        let width = lines.iter().map(|line| line.cells.len()).max().unwrap_or(0);
+        sheet::to_csv(lines.iter().map(|line| {
+            let mut cells: Vec<String> = line.cells.iter().map(|cell| safe(cell)).collect();
+            cells.resize(width, String::new());
+            cells
+        }))
+    }
+
+    /// `lines_before` is for a roster that stands inside a study.
+    pub(crate) fn read(
+        name: &str,
+        bytes: &[u8],
+        path: Option<&Path>,
+        lines_before: usize,
+    ) -> Result<Self> {
+        let in_file = |fault: Fault| fault.after(lines_before).in_file(name);
+        let mut sheet = Sheet::read(bytes, &FORM).map_err(in_file)?;
+        sheet.move_down(lines_before);
+        let in_file = |fault: Fault| fault.in_file(name);
+        sheet
+            .drop_footnotes(|_, line| Ok(is_footnote(line)))
+            .map_err(in_file)?;
+        sheet.check_body(&FORM).map_err(in_file)?;
+        sheet.check_gaps().map_err(in_file)?;
+
+        let columns = columns::read(&sheet.header).map_err(in_file)?;
+        let rows = sheet
+            .body
+            .iter()
+            .map(|line| Row::of(line, &columns))
+            .collect();
+        Self::new(name, path, sheet, rows)
+    }
+
+    /// A roster of a study's `[unit.NAME]` sections.
+    pub(crate) fn of_rows(name: &str, rows: Vec<Row>) -> Result<Self> {
+        let mut headings = columns::all().to_vec();
+        headings.retain(|column| rows.iter().any(|row| !row.raw(column).is_empty()));
+        let line = |row: &Row| Line::new(0, headings.iter().map(|c| row.raw(c).into()).collect());
+
+        let mut sheet = Sheet::default();
+        sheet.header.cells = headings.iter().map(|&heading| heading.into()).collect();
+        sheet.body = rows.iter().map(line).collect();
+        Self::new(name, None, sheet, rows)
+    }
+
+    fn new(name: &str, path: Option<&Path>, sheet: Sheet, rows: Vec<Row>) -> Result<Self> {
+        let in_file = |fault: Fault| fault.in_file(name);
+        let columns = columns::read(&sheet.header).map_err(in_file)?;
+        let units = listing::units(rows).map_err(in_file)?;
+        if units.is_empty() {
+            let problem = "there are no units under the headings: add at least one";
+            return Err(in_file(sheet.header.fault(problem)));
+        }
+
+        let mut notes = sheet.notes(|at| columns.get(at).is_some_and(Option::is_some));
+        let is_bare = |unit: &&Listed| sheet.body[unit.place].filled().count() == 1;
+        let bare = units
+            .iter()
+            .filter(is_bare)
+            .map(|unit| format!("`{}`", excerpt(&unit.name)));
+        let bare = Vec::from_iter(bare.take(12));
+        if !bare.is_empty() && columns.iter().flatten().any(|&column| column == COST) {
+            notes.push(format!(
+                "only a name is given for {}, which is read as a unit with every default. If it \
+                 is a heading, remove it",
+                list(&bare, "and")
+            ));
+        }
+        Ok(Self(Arc::new(Contents {
+            name: name.to_owned(),
+            path: path.map(Path::to_owned),
+            notes: notes.iter().map(|note| format!("{name}: {note}")).collect(),
+            sheet,
+            columns,
+            units,
+        })))
+    }
+
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.0.path.as_deref()
+    }
+
+    /// The headings, by their own names where they have one, and then the rows.
+    #[expect(dead_code)]
+    pub(crate) fn cells(&self) -> Vec<Vec<String>> {
+        let Contents { sheet, columns, .. } = &*self.0;
+        let mut headings = sheet.header.cells.clone();
+        for (heading, column) in headings.iter_mut().zip(columns) {
+            *heading = column.map_or_else(|| tidy(heading), str::to_owned);
+        }
+        let mut rows = vec![headings];
+        for line in &sheet.body {
+            rows.push_mut(line.cells.clone())
+                .resize(columns.len(), String::new());
+        }
+        rows
+    }
+
+    /// The listed cost of the unit at this place.
+    #[expect(dead_code)]
+    pub(crate) fn cost(&self, unit: usize) -> Option<f64> {
+        self.0.units[unit].cost
+    }
+
+    /// Puts an error down to a unit's cost.
+    #[expect(dead_code)]
+    pub(crate) fn blame_cost(&self, unit: usize, problem: &str) -> Error {
+        self.0.units[unit]
+            .row
+            .fault(COST, problem)
+            .in_file(&self.0.name)
+    }
+
+    /// The same roster with new costs. A unit that is given none keeps what it had.
+    #[expect(dead_code)]
+    pub(crate) fn priced(&self, costs: &[Option<u32>]) -> Result<Self> {
+        let Contents {
+            name,
+            columns,
+            units,
+            ..
+        } = &*self.0;
+        let mut sheet = self.0.sheet.clone();
+        let at = columns.iter().position(|&column| column == Some(COST));
+        let at = at.unwrap_or_else(|| {
+            sheet.header.cells.push(COST.to_owned());
+            columns.len()
+        });
+        for (unit, cost) in units.iter().zip(costs) {
+            let Some(cost) = cost else { continue };
+            for place in unit.places() {
+                let cells = &mut sheet.body[place].cells;
+                cells.resize(cells.len().max(at + 1), String::new());
+                if place == unit.place || !cells[at].trim().is_empty() {
+                    cells[at] = cost.to_string();
+                }
+            }
+        }
+        let columns = columns::read(&sheet.header).map_err(|fault| fault.in_file(name))?;
+        let rows = sheet
+            .body
+            .iter()
+            .map(|line| Row::of(line, &columns))
+            .collect();
+        Self::new(name, None, sheet, rows)
+    }
+}
+
+/// A unit may have nothing but a name, so a footnote has to read like one.
+fn is_footnote(line: &Line) -> bool {
+    let text = line
+        .filled()
+        .next()
+        .map(|cell| tidy(cell))
+        .unwrap_or_default();
+    let is_marked = text.contains([':', '=']) || text.starts_with(['*', '†']);
+    !(FORM.is_row)(line) && (is_marked || text.split(' ').count() > 4 && line.filled().count() == 1)
+}
+
+/// A cell that a spreadsheet will not take for a formula. A signed number is safe as it is.
+fn safe(cell: &str) -> String {
+    let cell = crate::words::printable(cell);
+    match cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.trim().parse::<f64>().is_err()
+    {
+        true => formula::shield(&cell).into_owned(),
+        false => cell,
+    }
+}
