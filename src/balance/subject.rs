@@ -7,7 +7,7 @@ use super::average::Place;
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::mechanics::cancel_sum::Scoring;
-use crate::mechanics::cancel_sum::settings::{COMBAT, TABLE};
+use crate::mechanics::cancel_sum::settings::{COMBAT, EFFECTS, TABLE};
 use crate::settings::Value;
 use crate::study::{Answer, Fights, Figure, Plan};
 use crate::table::{Column, Table};
@@ -54,6 +54,16 @@ impl Subject {
             }
         }
 
+        let table = match &first.axis(&EFFECTS).values[..] {
+            [Value::Choice("own-row")] => Arc::new(table.with_own_rows()),
+            [_] => table,
+            _ => {
+                return Err(Error::setting(
+                    EFFECTS.name,
+                    "a table is judged under one reading at a time: choose one, or use the compare command",
+                ));
+            }
+        };
         Ok(Self {
             fights: fights.clone(),
             figure: Figure::read(first, "by", by)?,

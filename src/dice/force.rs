@@ -39,8 +39,9 @@ impl Force {
     /// Past 200 units, outside d2 to d20, or with a modifier outside −20 to 20.
     pub fn with(self, units: usize, sides: u32, modifier: i32) -> Result<Self> {
         let units = i64::try_from(units).unwrap_or(i64::MAX);
-        self.checked(units, sides.into(), modifier.into())
-            .map_err(|p| Error::setting("force", p))
+        let die = notation::plain(sides.into());
+        let force = die.and_then(|die| self.checked(units, die, modifier.into()));
+        force.map_err(|problem| Error::setting("force", problem))
     }
 
     /// How many units it has.
@@ -48,10 +49,7 @@ impl Force {
         self.groups.iter().map(|group| group.1).sum()
     }
 
-    pub(super) fn checked(mut self, units: i64, sides: i64, modifier: i64) -> Result<Self, String> {
-        if !(2..=20).contains(&sides) {
-            return Err(format!("a d{sides} is not allowed: use d2 to d20"));
-        }
+    pub(super) fn checked(mut self, units: i64, die: Die, modifier: i64) -> Result<Self, String> {
         if modifier.unsigned_abs() > MOST_MODIFIER as u64 {
             return Err(format!(
                 "a modifier of {modifier} is past the limit: use -20 to 20"
@@ -61,13 +59,7 @@ impl Force {
             return Err(format!("a side can have at most {MOST_DICE} dice"));
         }
         if units > 0 {
-            self.groups.push((
-                Die {
-                    modifier: modifier as i8,
-                    sides: sides as u8,
-                },
-                units as usize,
-            ));
+            self.groups.push((die.at(modifier as i8), units as usize));
         }
         Ok(self)
     }
@@ -81,7 +73,7 @@ impl Force {
     ) -> Result<Self, String> {
         for &(die, count) in &other.groups {
             let modifier = i64::from(die.modifier) + i64::from(modifier);
-            self = self.checked((count * times) as i64, die.sides.into(), modifier)?;
+            self = self.checked((count * times) as i64, die, modifier)?;
         }
         Ok(self)
     }
@@ -89,6 +81,11 @@ impl Force {
     /// Reads the notation. The error is for the caller to put under its setting's name.
     pub(crate) fn read(text: &str) -> Result<Self, String> {
         notation::force(text)
+    }
+
+    /// What was meant by text such as `6d6 2d6+1`, which reads as a sum.
+    pub(crate) fn mended(text: &str) -> Option<Self> {
+        notation::mended(text)
     }
 
     /// The force's dice, with the side's own modifier added to each.
@@ -103,10 +100,7 @@ impl Force {
     }
 
     fn modified(&self, modifier: i32) -> impl Iterator<Item = (Die, usize)> {
-        let modify = move |die: Die| Die {
-            modifier: die.modifier + modifier as i8,
-            ..die
-        };
+        let modify = move |die: Die| die.at(die.modifier + modifier as i8);
         self.groups
             .iter()
             .map(move |&(die, count)| (modify(die), count))

@@ -1,10 +1,13 @@
 //! Dice, forces and their notation.
 
+mod die;
 mod force;
 mod notation;
 mod pool;
 mod side;
 
+pub use die::{Die, MOST_FACES};
 pub use force::{Force, MOST_DICE, MOST_MODIFIER};
-pub use pool::{Die, Group, Pool};
+pub use notation::sum_advice;
+pub use pool::{Group, Pool};
 pub(crate) use side::Side;

@@ -1,75 +1,123 @@
-//! Reads `2d6@+1 3d6 1d8@-1`.
+//! Reads `2d6@+1 3d6 1d8@-1 4d[2,3,3,4,4,5]`.
 
-use super::Force;
+use super::{Die, Force, MOST_FACES};
 use crate::words::{excerpt, tidy};
 
-/// A group as written: `2`, `d8`, `2d6@+1`.
-struct Group {
-    units: Option<i64>,
-    sides: Option<i64>,
-    modifier: Option<i64>,
+const MOST_PIPS: i64 = 20;
+
+struct Read {
+    force: Force,
+    /// Whether a modifier lacked its `@`.
+    reads_as_a_sum: bool,
 }
 
 pub fn force(text: &str) -> Result<Force, String> {
-    let tidied = tidy(text).to_lowercase();
+    let Read {
+        force,
+        reads_as_a_sum,
+    } = read(text)?;
+    if reads_as_a_sum {
+        return Err(sum_advice(text, &force.to_string()));
+    }
+    Ok(force)
+}
+
+pub fn mended(text: &str) -> Option<Force> {
+    read(text)
+        .ok()
+        .filter(|read| read.reads_as_a_sum)
+        .map(|read| read.force)
+}
+
+pub fn sum_advice(text: &str, mended: &str) -> String {
+    let quote = if mended.contains(' ') { "\"" } else { "" };
+    let shown = excerpt(text.trim());
+    format!("'{shown}' reads as a sum. For a modifier on each die, write {quote}{mended}{quote}")
+}
+
+fn read(text: &str) -> Result<Read, String> {
+    let tidied = tidy(text)
+        .to_lowercase()
+        .replace('{', "[")
+        .replace('}', "]");
     let shown = excerpt(text.trim());
     let not_a_force =
-        || format!("`{shown}` is not a force: write a count (6) or groups (\"2d6@+1 3d6 1d8@-1\")");
+        || format!("'{shown}' is not a force: write a count (6) or groups (\"2d6@+1 3d6 1d8@-1\")");
     let mut rest = tidied.as_str();
-    let mut force = Force::new();
-    let mut bare_counts = 0;
+    let (mut force, mut reads_as_a_sum, mut bare_counts) = (Force::new(), false, 0);
     loop {
-        let Group {
-            units,
-            sides,
-            modifier,
-        } = group(&mut rest).ok_or_else(not_a_force)?;
-        bare_counts += usize::from(sides.is_none() && modifier.is_none());
-        let (units, sides) = (units.unwrap_or(1), sides.unwrap_or(6));
-        force = force.checked(units, sides, modifier.unwrap_or(0))?;
-        let spaced = take(&mut rest, " ");
+        let units = number(&mut rest);
+        // `3 d8` is three d8, and not three d6 and a d8.
+        let die = match take(&mut rest, "d") || take(&mut rest, " d") {
+            true => Some(die(&mut rest).ok_or_else(not_a_force)??),
+            false if units.is_none() => return Err(not_a_force()),
+            false => None,
+        };
+        let mut modifier = match take(&mut rest, "@") || take(&mut rest, " @") {
+            true => Some(signed(&mut rest).ok_or_else(not_a_force)?),
+            false => None,
+        };
+        if let Some(added) = added(&mut rest) {
+            reads_as_a_sum = true;
+            modifier = Some(modifier.unwrap_or(0).saturating_add(added));
+        }
+        bare_counts += usize::from(die.is_none() && modifier.is_none());
+        force = force.checked(
+            units.unwrap_or(1),
+            die.unwrap_or(Die::D6),
+            modifier.unwrap_or(0),
+        )?;
         if rest.is_empty() {
             break;
         }
-        let mut after = rest;
-        if let Some(added) = signed(&mut after).filter(|_| rest.starts_with(['+', '-']))
-            && !after.starts_with(['d', '@'])
-        {
-            return Err(format!(
-                "`{shown}` reads as a sum. For {added:+} on each die, write {units}d{sides}@{added:+}"
-            ));
-        }
-        if !(take(&mut rest, "+") | take(&mut rest, " ") | spaced) {
+        if !(take(&mut rest, " ") | take(&mut rest, "+") | take(&mut rest, " ")) {
             return Err(not_a_force());
         }
     }
     if bare_counts > 1 {
         return Err(format!(
-            "`{shown}` has several bare counts: for several forces put commas between them, and \
+            "'{shown}' has several bare counts: for several forces put commas between them, and \
              for one force add them up"
         ));
     }
-    Ok(force)
+    Ok(Read {
+        force,
+        reads_as_a_sum,
+    })
 }
 
-fn group(rest: &mut &str) -> Option<Group> {
-    let units = number(rest);
-    // `3 d8` is three d8, and not three d6 and a d8.
-    let sides = if take(rest, "d") || take(rest, " d") {
-        Some(number(rest)?)
-    } else {
-        None
+pub fn plain(sides: i64) -> Result<Die, String> {
+    match (2..=MOST_FACES as i64).contains(&sides) {
+        true => Ok(Die::plain(sides as u8)),
+        false => Err(format!("a d{sides} is not allowed: use d2 to d20")),
+    }
+}
+
+/// What follows a `d`: the sides, or the faces in brackets.
+fn die(rest: &mut &str) -> Option<Result<Die, String>> {
+    if !(take(rest, "[") || take(rest, " [")) {
+        return number(rest).map(plain);
+    }
+    let (list, after) = rest.split_once(']')?;
+    *rest = after;
+    let pips = |face: &str| {
+        face.parse::<u8>()
+            .ok()
+            .filter(|&pips| i64::from(pips) <= MOST_PIPS)
     };
-    let modifier = if take(rest, "@") || take(rest, " @") {
-        Some(signed(rest)?)
-    } else {
-        None
-    };
-    units.or(sides).map(|_| Group {
-        units,
-        sides,
-        modifier,
+    let faces = list.split([',', ';', ' ']).filter(|face| !face.is_empty());
+    Some(match faces.map(pips).collect::<Option<Vec<u8>>>() {
+        Some(faces) if (2..=MOST_FACES).contains(&faces.len()) => Ok(Die::listed(&faces)),
+        _ => Err("list 2 to 20 faces, each from 0 to 20, as in 4d[2,3,3,4,4,5]".to_owned()),
     })
+}
+
+/// A signed number that starts no group of its own.
+fn added(rest: &mut &str) -> Option<i64> {
+    let mut after = Some(rest.trim_start()).filter(|after| after.starts_with(['+', '-']))?;
+    let added = signed(&mut after).filter(|_| !after.trim_start().starts_with(['d', '@']))?;
+    *rest = after;
+    Some(added)
 }
 
 fn take(rest: &mut &str, prefix: &str) -> bool {
@@ -108,6 +156,11 @@ mod tests {
             ("1@+1 2", "1d6@+1 2d6"),
             ("1d8@\u{2212}1 + 2d6", "1d8@-1 2d6"),
             ("2d8 d4", "2d8 1d4"),
+            (
+                "4d{5, 4, 4, 3, 3, 2}@1 d[0,1]",
+                "4d[2,3,3,4,4,5]@+1 1d[0,1]",
+            ),
+            ("2d[1,2,3,4,5,6]", "2"),
         ] {
             assert_eq!(force(typed).unwrap().to_string(), meant, "{typed}");
         }
@@ -118,6 +171,9 @@ mod tests {
         for (typed, fix) in [
             ("2d6+1", "2d6@+1"),
             ("2d8 - 1", "2d8@-1"),
+            ("6d6 2d6+1", "write \"6d6 2d6@+1\""),
+            ("2d[1,21]", "0 to 20"),
+            ("2d[1]", "2 to 20 faces"),
             ("1d21", "d2 to d20"),
             ("150 51d8", "at most 200"),
             ("99999999999999999999999", "at most 200"),

@@ -1,53 +1,8 @@
 //! Dice as the engines see them.
 
-use std::fmt;
 use std::ops::Range;
 
-/// One unit's die. The derived order is the units' rank: by modifier, then by size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Die {
-    pub modifier: i8,
-    pub sides: u8,
-}
-
-impl Die {
-    pub const D6: Self = Self {
-        modifier: 0,
-        sides: 6,
-    };
-
-    /// What a face counts as. With `clamp`, 6+2 on a d6 is 6, and 1−1 is 1.
-    pub fn score(self, face: u8, clamp: bool) -> i8 {
-        let score = face as i8 + self.modifier;
-        if clamp {
-            score.clamp(1, self.sides as i8)
-        } else {
-            score
-        }
-    }
-
-    /// The score of each face, lowest first.
-    pub fn scores(self, clamp: bool) -> impl Iterator<Item = i8> {
-        (1..=self.sides).map(move |face| self.score(face, clamp))
-    }
-
-    pub fn faces_reaching(self, score: i8, clamp: bool) -> u8 {
-        self.scores(clamp).filter(|&own| own >= score).count() as u8
-    }
-
-    pub fn chance_of(self, score: i8, clamp: bool) -> f64 {
-        self.scores(clamp).filter(|&s| s == score).count() as f64 / f64::from(self.sides)
-    }
-}
-
-impl fmt::Display for Die {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.modifier {
-            0 => write!(f, "d{}", self.sides),
-            modifier => write!(f, "d{}@{modifier:+}", self.sides),
-        }
-    }
-}
+use super::Die;
 
 /// Dice that are alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -74,6 +29,24 @@ impl Pool {
 
     pub fn of_d6(count: usize) -> Self {
         Self::new([(Die::D6, count)])
+    }
+
+    /// The same, with every die rolled again if it shows this or less.
+    pub fn rerolling(&self, most: Option<u8>) -> Self {
+        Self::new(
+            self.0
+                .iter()
+                .map(|group| (group.die.rerolling(most), group.count)),
+        )
+    }
+
+    /// The same, with so many more dice like its best.
+    pub fn with_best(mut self, more: usize) -> Self {
+        self.0
+            .iter_mut()
+            .take(1)
+            .for_each(|best| best.count += more);
+        self
     }
 
     /// The smallest pool that holds each of some pools with the same kinds of dice.
@@ -152,45 +125,19 @@ impl Pool {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use crate::dice::Force;
 
     #[test]
-    fn a_modified_die_stays_on_its_faces() {
-        assert_eq!(
-            Die {
-                modifier: 2,
-                sides: 6
-            }
-            .score(6, true),
-            6
-        );
-        assert_eq!(
-            Die {
-                modifier: -1,
-                sides: 6
-            }
-            .score(1, true),
-            1
-        );
-        assert_eq!(
-            Die {
-                modifier: -1,
-                sides: 6
-            }
-            .score(1, false),
-            0
-        );
-    }
-
-    #[test]
-    fn units_rank_by_modifier_and_then_by_size() {
-        let pool = "1d20@-1 2d6 1d8 1d4@+1 1d6"
+    fn units_rank_by_modifier_and_then_by_mean_face() {
+        let pool = "1d20@-1 2d6 1d[2,3,3,4,4,5] 1d8 1d4@+1 1d6"
             .parse::<Force>()
             .unwrap()
             .pool(0);
         let ranked: Vec<_> = pool.dice().map(|die| die.to_string()).collect();
-        assert_eq!(ranked, ["d4@+1", "d8", "d6", "d6", "d6", "d20@-1"]);
+        assert_eq!(
+            ranked,
+            ["d4@+1", "d8", "d6", "d6", "d6", "d[2,3,3,4,4,5]", "d20@-1"]
+        );
         assert_eq!(
             pool.ranks(1..3),
             "1d8 1d6".parse::<Force>().unwrap().pool(0)

@@ -1,7 +1,7 @@
 //! What the engines need of a game.
 
 use super::Task;
-use super::exact::{AnyWalk, Cost, Walk};
+use super::exact::{AnyWalk, Cost, Walk, Wins};
 use super::key::Keyed;
 use super::simulate::{Kernel, Simulation};
 use crate::dice::Pool;
@@ -45,6 +45,17 @@ pub trait Matchup: Keyed + Send + Sync {
 
     /// Its exact odds, from those of each of its rounds.
     fn work_out(&self, rounds: &[&Joint], task: Task) -> Result<Tally>;
+
+    /// Whether the same fight with fewer units is one of its states, and there are few enough of
+    /// those to solve in a second or so. It only makes pricing a roster faster.
+    fn holds_smaller_armies(&self) -> bool {
+        false
+    }
+
+    /// [`Wins::find`], for a fight that holds smaller armies.
+    fn smaller_armies(&self, _rounds: &[&Joint], _task: Task) -> Result<Option<Wins>> {
+        Ok(None)
+    }
 }
 
 /// One roll of both sides' dice, which comes to a number for each. It is a matchup by itself.

@@ -112,9 +112,19 @@ impl Rolls {
     }
 }
 
+/// A die, and how it fell.
+#[derive(Clone, Copy)]
+pub struct Rolled {
+    pub die: Die,
+    pub face: u8,
+    /// The face that it showed first, if it was rolled again.
+    pub before: Option<u8>,
+}
+
 /// Hands out [`Rolls`]. Given faces serve the first round, and the seed all that follow.
 pub struct Cup {
-    rng: Xoshiro256PlusPlus,
+    /// Gives a face of a die of so many sides.
+    source: Box<dyn FnMut(u8) -> u8>,
     given: [Option<Vec<u8>>; 5],
     written: [Vec<Die>; 2],
     /// Whether any die came from the seed.
@@ -123,29 +133,57 @@ pub struct Cup {
 
 impl Cup {
     pub fn new(rolls: &Rolls, written: [Vec<Die>; 2]) -> Self {
-        let rng = Xoshiro256PlusPlus::seed_from_u64(rolls.seed);
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(rolls.seed);
         Self {
-            rng,
             given: rolls.given.clone(),
             written,
+            ..Self::from_source(move |sides| face(&mut rng, sides))
+        }
+    }
+
+    pub fn from_source(source: impl FnMut(u8) -> u8 + 'static) -> Self {
+        Self {
+            source: Box::new(source),
+            given: Default::default(),
+            written: Default::default(),
             seeded: false,
         }
     }
 
-    /// Each die of the pool and its face.
-    pub fn units(&mut self, side: Side, pool: &Pool) -> Result<Vec<(Die, u8)>> {
-        let mut left: Vec<Die> = pool.dice().collect();
-        let mut dice = Vec::new();
-        for die in &self.written[side] {
-            dice.extend(
-                left.iter()
-                    .position(|own| own == die)
-                    .map(|at| left.remove(at)),
-            );
+    /// Each die of a side's units, in the order in which its force was written.
+    pub fn units(&mut self, side: Side, pool: &Pool) -> Result<Vec<Rolled>> {
+        let mut dice: Vec<Die> = pool.dice().collect();
+        let mut in_order = Vec::new();
+        for written in &self.written[side] {
+            let place = dice.iter().position(|die| die.rerolling(None) == *written);
+            in_order.extend(place.map(|place| dice.remove(place)));
         }
-        dice.extend(left);
-        let faces = self.faces(side as usize, &dice)?;
-        Ok(dice.into_iter().zip(faces).collect())
+        in_order.extend(dice);
+        let faces = self.faces(side as usize, &in_order)?;
+        let settle = |(die, face): (Die, u8)| match face <= die.rerolled {
+            true => Rolled {
+                die,
+                face: self.fresh(die),
+                before: Some(face),
+            },
+            false => Rolled {
+                die,
+                face,
+                before: None,
+            },
+        };
+        Ok(in_order.into_iter().zip(faces).map(settle).collect())
+    }
+
+    /// Dice that are never rolled again, and for which no faces can be given.
+    pub fn others(&mut self, pool: &Pool) -> Vec<Rolled> {
+        pool.dice()
+            .map(|die| Rolled {
+                die,
+                face: self.fresh(die),
+                before: None,
+            })
+            .collect()
     }
 
     pub fn artillery(&mut self, side: Side, guns: usize) -> Result<Vec<u8>> {
@@ -181,32 +219,45 @@ impl Cup {
         }
     }
 
-    fn fresh(&mut self, die: Die) -> u8 {
+    pub fn fresh(&mut self, die: Die) -> u8 {
         self.seeded = true;
-        face(&mut self.rng, die.sides)
+        (self.source)(die.sides)
     }
 
     fn faces(&mut self, place: usize, dice: &[Die]) -> Result<Vec<u8>> {
-        let Some(faces) = self.given[place].take() else {
+        let Some(given) = self.given[place].take() else {
             return Ok(dice.iter().map(|&die| self.fresh(die)).collect());
         };
-        let wrong = dice
-            .iter()
-            .zip(&faces)
-            .find(|(die, face)| !(1..=die.sides).contains(face));
-        let problem = match wrong {
-            _ if faces.len() != dice.len() => format!(
-                "{} for {}: give one for each die that rolls",
-                count(faces.len(), "roll"),
-                count(dice.len(), "die")
-            ),
-            Some((Die { sides, .. }, face)) => {
-                format!(
-                    "a d{sides} cannot show {face}: give faces from 1 to {sides}, before modifiers"
-                )
-            }
-            None => return Ok(faces),
+        let wrong = |problem: String| Error::setting(Rolls::NAMES[place], problem);
+        if given.len() != dice.len() {
+            let (rolls, dice) = (count(given.len(), "roll"), count(dice.len(), "die"));
+            return Err(wrong(format!(
+                "{rolls} for {dice}: give one for each die that rolls"
+            )));
+        }
+        let face = |(die, pips): (&Die, u8)| {
+            let place = die.faces().iter().position(|&own| own == pips);
+            place.map(|place| place as u8 + 1).ok_or_else(|| {
+                let faces = match die.is_plain() {
+                    true => format!("faces from 1 to {}", die.sides),
+                    false => "one of those faces".to_owned(),
+                };
+                wrong(format!(
+                    "a {} cannot show {pips}: give {faces}, before modifiers",
+                    die.at(0)
+                ))
+            })
         };
-        Err(Error::setting(Rolls::NAMES[place], problem))
+        dice.iter().zip(given).map(face).collect()
+    }
+}
+
+impl Rolled {
+    pub fn pips(&self) -> u8 {
+        self.die.pips(self.face)
+    }
+
+    pub fn score(&self, clamp: bool) -> i8 {
+        self.die.score(self.face, clamp)
     }
 }

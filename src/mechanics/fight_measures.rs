@@ -26,7 +26,33 @@ static SURVIVORS: [Measure; 2] = [
 pub const TO_THE_FINISH: &str = "fought to the finish";
 pub const ROUND_RESULTS: &[&str] = &["attacker", "draw", "defender"];
 pub const FIGHT_RESULTS: &[&str] = &["attacker", "draw", "defender", "undecided"];
-pub static FIGHT_MEASURES: &[&Measure] = &[
+static LOSSES_BY_RESULT: [Measure; 4] = [
+    Measure::new(
+        "attacker_losses_if_won",
+        "attacker's losses when it wins",
+        Shape::Count,
+    )
+    .aside(),
+    Measure::new(
+        "attacker_losses_if_lost",
+        "attacker's losses when it loses",
+        Shape::Count,
+    )
+    .aside(),
+    Measure::new(
+        "defender_losses_if_won",
+        "defender's losses when it wins",
+        Shape::Count,
+    )
+    .aside(),
+    Measure::new(
+        "defender_losses_if_lost",
+        "defender's losses when it loses",
+        Shape::Count,
+    )
+    .aside(),
+];
+pub const FIGHT_MEASURES: &[&Measure] = &[
     &RESULT,
     &ROUNDS,
     &REASON,
@@ -34,6 +60,10 @@ pub static FIGHT_MEASURES: &[&Measure] = &[
     &LOSSES[1],
     &SURVIVORS[0],
     &SURVIVORS[1],
+    &LOSSES_BY_RESULT[0],
+    &LOSSES_BY_RESULT[1],
+    &LOSSES_BY_RESULT[2],
+    &LOSSES_BY_RESULT[3],
 ];
 
 /// A winner's place among [`ROUND_RESULTS`].
@@ -67,7 +97,9 @@ pub fn read_endings(tally: &Tally, results: &[&'static str]) -> Vec<Distribution
     .map(|(name, reason)| (name, move |ending| ending == reason as i32));
     vec![
         Distribution::named(results, &weights, tally.exact),
-        rounds.finish(tally.exact),
+        rounds
+            .finish(tally.exact)
+            .fading_until(tally.fades_until.map(i32::from)),
         endings.finish(tally.exact).events(reasons),
     ]
 }
@@ -79,5 +111,10 @@ pub fn read_fight(tally: &Tally, start: [usize; 2]) -> Vec<Distribution> {
     let mut measures = read_endings(tally, FIGHT_RESULTS);
     measures.extend(losses);
     measures.extend(survivors);
+    let won =
+        [Ending::AttackerWins, Ending::DefenderWins].map(|win| &tally.by_ending[win as usize]);
+    for side in Side::BOTH {
+        measures.extend([side, side.enemy()].map(|winner| won[winner].marginal(side, tally.exact)));
+    }
     measures
 }

@@ -1,8 +1,9 @@
 //! The settings that say who is fighting, and for how long.
 
 use super::{Measure, Shape};
-use crate::dice::{MOST_MODIFIER, Pool, Side};
-use crate::settings::{Cell, Kind, Scope, Setting};
+use crate::dice::{MOST_DICE, MOST_MODIFIER, Pool, Side};
+use crate::error::{Error, Result};
+use crate::settings::{Cell, Kind, Scope, Setting, each_side};
 
 pub const MODIFIERS: Kind = Kind::Number(-MOST_MODIFIER, MOST_MODIFIER);
 
@@ -32,6 +33,46 @@ pub static MODIFIER: [Setting; 2] = [
     ),
 ];
 
+pub static REROLL: [Setting; 2] = each_side!(
+    "reroll",
+    "reroll",
+    Kind::Optional(0, 20),
+    "none",
+    "A unit's die that shows this or less, before modifiers, is rolled again, once",
+    advantage("a reroll of the next lowest face"),
+);
+pub static CHARGE: [Setting; 2] = each_side!(
+    "charge",
+    "charge",
+    Kind::Number(0, MOST_DICE as i32),
+    "0",
+    "Extra dice, each like the side's best, in a unit's first round",
+    advantage("a charge die"),
+);
+pub static VOLLEY: [Setting; 2] = each_side!(
+    "volley",
+    "volley",
+    Kind::Dice,
+    "0",
+    "Dice that a unit fires at the start of its first round",
+    only(Scope::Fight),
+    advantage("a volley die"),
+);
+pub static BREAK_POINT: Setting = Setting::new(
+    "break_point",
+    "break point (%)",
+    Kind::Number(1, 100),
+    "100",
+    "A side quits once it has lost this percentage of its starting units",
+)
+.only(Scope::Fight);
+pub static LOSS_ORDER: Setting = Setting::new(
+    "loss_order",
+    "loss order",
+    Kind::Choice(&["worst", "best"]),
+    "worst",
+    "Which unit is eliminated",
+);
 pub static MAX_ROUNDS: Setting = Setting::new(
     "max_rounds",
     "most rounds",
@@ -56,7 +97,42 @@ const fn modifier(name: &'static str, label: &'static str, help: &'static str) -
     Setting::new(name, label, MODIFIERS, "0", help).advantage("+1 on every die")
 }
 
-/// Each side's dice, with its modifier.
+/// Each side's dice, with its modifier and its rerolls.
 pub fn pools(cell: &Cell) -> [Pool; 2] {
-    Side::BOTH.map(|side| cell.force(&FORCE[side]).pool(cell.number(&MODIFIER[side])))
+    Side::BOTH.map(|side| {
+        let pool = cell.force(&FORCE[side]).pool(cell.number(&MODIFIER[side]));
+        pool.rerolling(cell.optional(&REROLL[side]))
+    })
+}
+
+/// The same, where a side cannot do without units.
+pub fn armies(cell: &Cell) -> Result<[Pool; 2]> {
+    let pools = pools(cell);
+    match Side::BOTH.into_iter().find(|&side| pools[side].is_empty()) {
+        Some(side) => Err(Error::setting(
+            side.name(),
+            format!("a side needs at least one unit: use 1 to {MOST_DICE}"),
+        )),
+        None => Ok(pools),
+    }
+}
+
+/// The losses at which each side quits.
+pub fn breaks_at(cell: &Cell, pools: &[Pool; 2]) -> [usize; 2] {
+    pools
+        .each_ref()
+        .map(|pool| (pool.len() * cell.count(&BREAK_POINT)).div_ceil(100))
+}
+
+/// Refuses a side with more dice, of the kinds `counted`, than the limit.
+pub fn check_dice(side: Side, dice: usize, counted: &str, fix: &'static str) -> Result<()> {
+    if dice <= MOST_DICE {
+        return Ok(());
+    }
+    let what = format!("the {side}'s {dice} dice, {counted} included,");
+    Err(Error::Limit {
+        what,
+        limit: format!("{MOST_DICE} a side"),
+        fix,
+    })
 }

@@ -29,6 +29,8 @@ pub struct Measure {
     pub shape: Shape,
     /// The side that wants more of it.
     pub favours: Option<Side>,
+    /// People are shown it only if they ask.
+    pub is_aside: bool,
 }
 
 impl Measure {
@@ -38,12 +40,20 @@ impl Measure {
             label,
             shape,
             favours: None,
+            is_aside: false,
         }
     }
 
     pub const fn favours(self, side: Side) -> Self {
         Self {
             favours: Some(side),
+            ..self
+        }
+    }
+
+    pub const fn aside(self) -> Self {
+        Self {
+            is_aside: true,
             ..self
         }
     }

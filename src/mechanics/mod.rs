@@ -16,7 +16,7 @@ mod story;
 #[cfg(test)]
 mod tests;
 
-pub use cup::{Cup, Rolls, face};
+pub use cup::{Cup, Rolled, Rolls, face};
 pub use game::{Game, Idle};
 pub use measure::{Measure, Shape};
 pub use rulebook::{Rulebook, Terrain};

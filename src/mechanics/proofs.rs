@@ -1,11 +1,13 @@
 //! What the mechanics' tests share: lists of every roll, and the dice that a kernel threw.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use fearless_simd::Level;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
-use super::Mechanic;
+use super::{Cup, Mechanic, Rules};
 use crate::dice::{Die, Pool, Side};
 use crate::engine::simulate::{self, Lanes, Rolling, Stream, Tray};
 use crate::engine::{Matchup, Options, Task, exact};
@@ -87,6 +89,58 @@ fn assert_fits(counts: &Joint, chances: &Joint, what: &str) {
     );
 }
 
+/// The faces of one way for a battle to go, each with its die's sides, and how many are used.
+#[derive(Default)]
+struct Script {
+    faces: Vec<(u8, u8)>,
+    used: usize,
+}
+
+/// Tells a battle once for each way that its dice can fall, unless there are over `most`.
+fn every_story(rules: &dyn Rules, most: f64) -> Option<Vec<(Tally, f64)>> {
+    let (script, mut stories) = (Rc::new(RefCell::new(Script::default())), Vec::new());
+    loop {
+        let shared = script.clone();
+        let mut cup = Cup::from_source(move |sides| {
+            let Script { faces, used } = &mut *shared.borrow_mut();
+            faces.resize(faces.len().max(*used + 1), (1, sides));
+            *used += 1;
+            faces[*used - 1].0
+        });
+        let tally = rules.tell(&mut cup).unwrap().tally;
+        let Script { faces, used } = &mut *script.borrow_mut();
+        let ways: f64 = faces.iter().map(|&(_, sides)| f64::from(sides)).product();
+        if ways > 100.0 * most || stories.len() as f64 > most {
+            return None;
+        }
+        stories.push((tally, 1.0 / ways));
+        while faces.pop_if(|(face, sides)| face == sides).is_some() {}
+        let Some((face, _)) = faces.last_mut() else {
+            return Some(stories);
+        };
+        (*face, *used) = (*face + 1, 0);
+    }
+}
+
+/// Holds the exact odds to the plain rules. It is false if there were too many rolls to list.
+pub fn is_held_to_every_roll(mechanic: Mechanic, fight: bool, settings: &str) -> bool {
+    let rules = rules(mechanic, fight, settings);
+    let Some(stories) = every_story(&*rules, 3000.0) else {
+        return false;
+    };
+    let exact = worked_out(rules.matchup());
+    let assert_listed = |part: &dyn Fn(&Tally) -> &Joint| {
+        let told = stories
+            .iter()
+            .flat_map(|(tally, chance)| part(tally).iter().map(|(pair, _)| (pair, *chance)));
+        assert_same(part(&exact), &told.collect());
+    };
+    assert_listed(&|tally| &tally.sides);
+    assert_listed(&|tally| &tally.endings);
+    (0..exact.by_ending.len()).for_each(|ending| assert_listed(&|tally| &tally.by_ending[ending]));
+    true
+}
+
 pub fn assert_engines_agree(mechanic: Mechanic, fight: bool, settings: &str, trials: u64) {
     let rules = rules(mechanic, fight, settings);
     let options = Options::new().trials(trials);
@@ -147,6 +201,16 @@ impl<'a> Thrown<'a> {
         sides - faces[self.lane]
     }
 
+    pub fn face_of(&mut self, die: Die) -> u8 {
+        let first = self.face(die.sides);
+        let second = if die.rerolled > 0 {
+            self.face(die.sides)
+        } else {
+            first
+        };
+        if first <= die.rerolled { second } else { first }
+    }
+
     /// The scores of each side's units that roll, by rank.
     pub fn scores(
         &mut self,
@@ -157,7 +221,7 @@ impl<'a> Thrown<'a> {
         Side::BOTH.map(|side| {
             let all: Vec<i8> = pools[side]
                 .dice()
-                .map(|die| die.score(self.face(die.sides), clamp))
+                .map(|die| die.score(self.face_of(die), clamp))
                 .collect();
             match rolling.map(|rolling| &rolling[side]) {
                 Some(ranks) => {

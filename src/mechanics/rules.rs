@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use super::{Cup, Story};
+use super::{Cup, Measure, Story};
 use crate::engine::Matchup;
 use crate::error::Result;
 use crate::odds::{Distribution, Tally};
@@ -19,6 +19,12 @@ pub trait Rules: Any + Debug + Send + Sync {
 
     /// One battle by the plain rules, to which the tests hold both engines.
     fn tell(&self, cup: &mut Cup) -> Result<Story>;
+
+    /// Whether people are shown a measure without asking for it.
+    #[allow(dead_code)]
+    fn is_worth_showing(&self, measure: &Measure) -> bool {
+        !measure.is_aside
+    }
 }
 
 pub type Reading = Arc<dyn Rules>;

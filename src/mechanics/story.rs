@@ -1,6 +1,7 @@
 //! One battle, told step by step.
 
-use crate::dice::{Die, Side};
+use super::Rolled;
+use crate::dice::Side;
 use crate::odds::{Ending, Tally};
 use crate::words::{capital, count, joined};
 
@@ -22,7 +23,10 @@ pub type Shown = [Vec<(i8, Mark)>; 2];
 #[derive(Clone, Debug, Default)]
 pub struct Story {
     pub lines: Vec<String>,
+    /// One for each round.
     pub dice: Vec<Shown>,
+    /// In a fight, the first line of each round.
+    pub rounds: Vec<usize>,
     /// The battle as an engine would count it.
     pub tally: Tally,
 }
@@ -32,17 +36,36 @@ impl Story {
         self.lines.push(capital(line.as_ref()));
     }
 
-    /// Says what a side rolled, and what modifiers made of it.
-    pub fn say_rolled(&mut self, side: Side, hand: &[(Die, u8)], clamp: bool) {
-        let faces = joined(hand.iter().map(|rolled| rolled.1), ", ");
-        let scores = joined(hand.iter().map(|&(die, face)| die.score(face, clamp)), ", ");
+    /// Says what a side rolled, and what rerolls and modifiers made of it.
+    pub fn say_rolled(&mut self, side: Side, hand: &[Rolled], clamp: bool) {
         if hand.is_empty() {
-            self.say(format!("the {side} has no units to roll for."));
-        } else if faces == scores {
-            self.say(format!("the {side} rolls {faces}."));
-        } else {
-            self.say(format!("the {side} rolls {faces}, modified to {scores}."));
+            return self.say(format!("the {side} has no units to roll for."));
         }
+        let first = |rolled: &Rolled| rolled.die.pips(rolled.before.unwrap_or(rolled.face));
+        let mut line = format!("the {side} rolls {}", joined(hand.iter().map(first), ", "));
+        let again = || hand.iter().filter(|rolled| rolled.before.is_some());
+        if again().next().is_some() {
+            let (before, after) = (again().map(first), again().map(Rolled::pips));
+            line += &format!(
+                " and rerolls the {} for {}",
+                joined(before, ", "),
+                joined(after, ", ")
+            );
+        }
+        if hand
+            .iter()
+            .any(|rolled| rolled.score(clamp) != rolled.pips() as i8)
+        {
+            let scores = hand.iter().map(|rolled| rolled.score(clamp));
+            line += &format!(", modified to {}", joined(scores, ", "));
+        }
+        self.say(line + ".");
+    }
+
+    /// Starts a round of a fight. It is heard of in the lines that follow.
+    pub fn begin_round(&mut self, number: usize) {
+        self.rounds.push(self.lines.len());
+        self.say(format!("round {number}:"));
     }
 
     pub fn count_round(&mut self, pair: [u16; 2]) {

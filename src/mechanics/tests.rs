@@ -1,12 +1,14 @@
 //! The two engines against each other, in every mechanic.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use proptest::prelude::*;
 
 use super::proofs::*;
 use super::{Game, Mechanic, Reading, Rulebook};
 use crate::engine::{Cache, Matchup, Options, Task, Watch, exact, simulate};
+use crate::error::Error;
 use crate::odds::{Ending, Tally};
 use crate::settings::{Kind, Setting};
 use crate::testing::{self, rules};
@@ -71,6 +73,8 @@ fn some_values(setting: &Setting) -> String {
     match setting.kind {
         Kind::Force => "1,2,3,2d4,1@1 1".into(),
         Kind::Number(least, _) => format!("{0}..{1}", least.max(1), least.max(1) + 2),
+        Kind::Dice => "1,2d4".into(),
+        Kind::Optional(..) => "2..4".into(),
         Kind::Limit(_) => "1..4".into(),
         Kind::YesNo => "true,false".into(),
         Kind::Choice(choices) => choices.join(","),
@@ -151,6 +155,118 @@ fn progress_adds_up_to_the_whole() {
             assert!((done - 1.0).abs() < 1e-9, "{done}: {rules:?}");
         }
     }
+}
+
+/// It calls the work off once it has been asked so many times.
+struct Impatient(AtomicUsize);
+
+impl Watch for Impatient {
+    fn stopped(&self) -> bool {
+        self.0.fetch_add(1, Ordering::Relaxed) >= 20
+    }
+}
+
+#[test]
+fn long_work_stops_at_its_next_look_once_told() {
+    for (mechanic, fight, settings) in [
+        (Mechanic::Scrud, false, "attacker=100;defender=100"),
+        (Mechanic::Scrud, true, "attacker=30;defender=30"),
+        (
+            Mechanic::Scrud,
+            true,
+            "attacker=4;defender=4;attrition=true",
+        ),
+        (Mechanic::CancelSum, false, "attacker=40;defender=40"),
+        (
+            Mechanic::CancelSum,
+            false,
+            "attacker=200;defender=200;cancel=none",
+        ),
+        (
+            Mechanic::CancelSum,
+            true,
+            "attacker_reserves=40;defender_reserves=40",
+        ),
+    ] {
+        let (rules, endless) = (
+            rules(mechanic, fight, settings),
+            Options::new().trials(1 << 39),
+        );
+        let [exact, simulated] = [0, 0].map(|looks| Impatient(looks.into()));
+        let worked_out = exact::tallies(&[rules.matchup()], None, Task::new(&exact));
+        let rolled = simulate::tally(rules.matchup(), &endless, Task::new(&simulated));
+        assert!(
+            matches!(
+                (worked_out, rolled),
+                (Err(Error::Stopped), Err(Error::Stopped))
+            ),
+            "{settings}"
+        );
+        // Each thread may look once more.
+        assert!(
+            exact.0.into_inner() <= 21 + rayon::current_num_threads(),
+            "{settings}"
+        );
+    }
+}
+
+#[test]
+fn smaller_armies_win_as_often_as_in_fights_of_their_own() {
+    let reserves =
+        "support=true;disorder_dice=1;attacker_charge=1;defender_volley=1;attacker=4;defender=3";
+    for (mechanic, rest, count, least) in [
+        (Mechanic::Scrud, "attacker_modifier=1", "", 1),
+        (Mechanic::CancelSum, reserves, "_reserves", 0),
+    ] {
+        let fight = |[ours, theirs]: [usize; 2]| {
+            let (ours, theirs) = (ours - 1 + least, theirs - 1 + least);
+            rules(
+                mechanic,
+                true,
+                &format!("{rest};attacker{count}={ours};defender{count}={theirs}"),
+            )
+        };
+        let wins = exact::smaller_armies(fight([5, 4]).matchup(), None, Task::UNWATCHED)
+            .unwrap()
+            .unwrap();
+        for units in [[1, 1], [5, 1], [2, 3], [5, 4]] {
+            let tally = worked_out(fight(units).matchup());
+            for (win, chance) in [Ending::AttackerWins, Ending::DefenderWins]
+                .into_iter()
+                .zip(wins.of(units))
+            {
+                assert!(
+                    (tally.by_ending[win as usize].total() - chance).abs() < 1e-9,
+                    "{mechanic} {units:?}"
+                );
+            }
+        }
+    }
+    let cut_short = rules(Mechanic::Scrud, true, "max_rounds=9");
+    assert!(
+        exact::smaller_armies(cut_short.matchup(), None, Task::UNWATCHED)
+            .unwrap()
+            .is_none()
+    );
+}
+
+#[test]
+fn a_round_too_unlikely_to_list_is_not_called_impossible() {
+    let duel = rules(
+        Mechanic::Scrud,
+        true,
+        "attacker=1;defender=1;defeats_per_loss=1",
+    );
+    let rounds = duel.read(&worked_out(duel.matchup())).remove(1);
+    assert!(
+        [45, 1000]
+            .iter()
+            .all(|&n| rounds.at_least(n).value() > 0.0 && rounds.chance(n).value() > 0.0)
+    );
+    assert_eq!(
+        [rounds.at_least(1001).value(), rounds.chance(0).value()],
+        [0.0; 2]
+    );
 }
 
 #[test]

@@ -74,6 +74,8 @@ pub struct Distribution {
     entries: Vec<Entry>,
     total: f64,
     exact: bool,
+    /// Numbers above those listed, up to this, are possible, but too unlikely to have been followed.
+    fades_until: Option<i32>,
 }
 
 /// The weight against is kept too, because `total - hits` would round a rare miss away.
@@ -97,13 +99,17 @@ impl Distribution {
         let outcome = outcome.into();
         match self.entries.iter().find(|entry| entry.outcome == outcome) {
             Some(entry) => Estimate::share(entry.hits, entry.misses, self.exact),
-            None => Estimate::share(0.0, self.total, self.exact),
+            None => Estimate::share(
+                outcome.number().map_or(0.0, |n| self.faded(n)),
+                self.total,
+                self.exact,
+            ),
         }
     }
 
     /// The chance of this number or a higher one.
     pub fn at_least(&self, number: i32) -> Estimate {
-        let mut weights = [0.0; 2];
+        let mut weights = [0.0, self.faded(number)];
         for entry in &self.entries {
             weights[usize::from(entry.outcome.number() >= Some(number))] += entry.hits;
         }
@@ -132,6 +138,21 @@ impl Distribution {
         self.total == 0.0
     }
 
+    pub(crate) fn fading_until(self, fades_until: Option<i32>) -> Self {
+        Self {
+            fades_until,
+            ..self
+        }
+    }
+
+    /// The weight of a number that is past those listed.
+    fn faded(&self, number: i32) -> f64 {
+        let last = self.entries.last().and_then(|entry| entry.outcome.number());
+        let is_possible =
+            last.is_some_and(|last| last < number) && Some(number) <= self.fades_until;
+        if is_possible { super::VANISHING } else { 0.0 }
+    }
+
     /// The battles that a simulated measure was taken among.
     pub(crate) fn weight(&self) -> f64 {
         self.total
@@ -158,6 +179,7 @@ impl Distribution {
             entries,
             total,
             exact,
+            fades_until: None,
         }
     }
 

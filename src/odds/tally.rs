@@ -109,6 +109,8 @@ pub struct Tally {
     pub by_ending: [Joint; Ending::ALL.len()],
     /// Each ending, and the round in which it came.
     pub endings: Joint,
+    /// The last round in which a fight can end, if later rounds are too unlikely to be listed.
+    pub fades_until: Option<u16>,
     /// Whether the weights are chances rather than counts.
     pub exact: bool,
 }
@@ -145,6 +147,7 @@ impl Tally {
             sides: by_ending.iter().flatten().copied().collect(),
             by_ending: by_ending.map(Joint::from_iter),
             endings: endings.collect(),
+            fades_until: None,
             exact,
         }
     }
@@ -155,6 +158,7 @@ impl Tally {
             sides: self.sides.plus(&other.sides),
             by_ending: std::array::from_fn(|at| self.by_ending[at].plus(&other.by_ending[at])),
             endings: self.endings.plus(&other.endings),
+            fades_until: None,
             exact: false,
         }
     }

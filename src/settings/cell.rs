@@ -81,6 +81,10 @@ impl Cell {
         self.get(setting).number().map(|limit| limit as usize)
     }
 
+    pub fn optional(&self, setting: &Setting) -> Option<u8> {
+        self.get(setting).number().map(|number| number as u8)
+    }
+
     pub fn yes(&self, setting: &Setting) -> bool {
         *self.get(setting) == Value::YesNo(true)
     }

@@ -6,8 +6,13 @@ use crate::words::list;
 /// What a setting holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
+    /// A side's units.
     Force,
+    /// Other dice, written as a force is.
+    Dice,
     Number(i32, i32),
+    /// A number, or none.
+    Optional(i32, i32),
     /// From 1 to this, or no limit.
     Limit(i32),
     YesNo,
@@ -44,11 +49,25 @@ pub struct Setting {
     pub reading: bool,
     /// One more of it is an advantage to its side that can be priced in dice: its name for that.
     pub advantage: Option<&'static str>,
+    /// It is a score to be reached, which may be written `4+`. Lower is better, and none is worst.
+    pub lower_is_better: bool,
     /// Its values in ordinary play, for when a designer names no fights.
     pub ordinary: Option<&'static str>,
     /// Another setting, and values of it, without which this one has nothing to act on.
     pub acts_on: Option<(&'static str, &'static str)>,
 }
+
+/// Declares a setting that each side has, as `attacker_NAME` and `defender_NAME`.
+macro_rules! each_side {
+    ($name:literal, $label:literal, $kind:expr, $default:literal, $help:expr $(, $with:ident($($value:expr),*))* $(,)?) => {[
+        Setting::new(concat!("attacker_", $name), concat!("attacker's ", $label), $kind, $default, $help)
+            $(.$with($($value),*))*,
+        Setting::new(concat!("defender_", $name), concat!("defender's ", $label), $kind, $default, $help)
+            $(.$with($($value),*))*,
+    ]};
+}
+
+pub(crate) use each_side;
 
 impl Setting {
     pub const fn new(
@@ -68,6 +87,7 @@ impl Setting {
             ours: false,
             reading: false,
             advantage: None,
+            lower_is_better: false,
             ordinary: None,
             acts_on: None,
         }
@@ -91,6 +111,13 @@ impl Setting {
     pub const fn advantage(self, name: &'static str) -> Self {
         Self {
             advantage: Some(name),
+            ..self
+        }
+    }
+
+    pub const fn lower_is_better(self) -> Self {
+        Self {
+            lower_is_better: true,
             ..self
         }
     }
@@ -121,8 +148,9 @@ impl Setting {
     /// What is allowed, in words.
     pub fn allowed(&self) -> String {
         match self.kind {
-            Kind::Force => "a count, or groups such as \"2d6@+1 3d6\"".to_owned(),
+            Kind::Force | Kind::Dice => "a count, or groups such as \"2d6@+1 3d6\"".to_owned(),
             Kind::Number(least, most) => format!("{least} to {most}"),
+            Kind::Optional(least, most) => format!("{least} to {most}, or none"),
             Kind::Limit(most) => format!("1 to {most}, or none"),
             Kind::YesNo => "true or false".to_owned(),
             Kind::Choice(choices) => list(choices, "or"),

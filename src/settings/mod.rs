@@ -8,5 +8,6 @@ mod values;
 
 pub use army::{Against, Army, Contingent, Profile, Unit};
 pub use cell::Cell;
+pub(crate) use declaration::each_side;
 pub use declaration::{Kind, Scope, Setting};
 pub use values::{Value, choice, yes_or_no};

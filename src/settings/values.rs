@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::numbers::{Span, span, whole};
 use super::{Army, Kind, Setting};
-use crate::dice::{Force, MOST_DICE};
+use crate::dice::{Force, MOST_DICE, sum_advice};
 use crate::error::{Error, Result};
-use crate::words::{excerpt, fold, hint, position, tidy};
+use crate::words::{excerpt, fold, hint, joined, position, tidy};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
@@ -65,19 +65,42 @@ impl Setting {
     pub fn read(&self, text: &str) -> Result<Vec<Value>> {
         let mut values = Vec::new();
         let mut seen = std::collections::HashSet::new();
-        for item in self
-            .items(text)
-            .map_err(|problem| Error::setting(self.name, problem))?
-        {
-            let read = self
-                .item(item.trim())
-                .map_err(|p| Error::setting(self.name, p))?;
+        let wrong = |problem| Error::setting(self.name, problem);
+        let items = self.items(text).map_err(wrong)?;
+        let mended: Vec<Option<String>> =
+            items.iter().map(|item| self.mended(item.trim())).collect();
+        if mended.iter().any(Option::is_some) {
+            let whole = items
+                .iter()
+                .zip(&mended)
+                .map(|(item, mended)| mended.as_deref().unwrap_or(item.trim()));
+            return Err(wrong(sum_advice(text, &joined(whole, ","))));
+        }
+        for item in items {
+            let read = self.item(item.trim()).map_err(wrong)?;
             values.extend(read.into_iter().filter(|value| seen.insert(value.clone())));
         }
         Ok(values)
     }
 
-    /// Splits at commas, other than those of `1,000`.
+    /// What was meant by a force, or a range of them, that reads as a sum.
+    fn mended(&self, text: &str) -> Option<String> {
+        if !matches!(self.kind, Kind::Force | Kind::Dice) || forces(text).is_ok() {
+            return None;
+        }
+        let (counts, die) = split_counts(text);
+        match span(counts) {
+            Some(Ok(span)) if span.first != span.last => Some(
+                Force::mended(&format!("1{die}"))?
+                    .to_string()
+                    .replacen('1', counts, 1),
+            ),
+            Some(_) if die.is_empty() => None,
+            _ => Force::mended(text).map(|force| force.to_string()),
+        }
+    }
+
+    /// Splits at commas, other than those of `1,000` and of a die's faces.
     fn items(&self, text: &str) -> Result<Vec<String>, String> {
         let most = if let Kind::Number(_, most) = self.kind {
             most
@@ -85,7 +108,12 @@ impl Setting {
             MOST_DICE as i32
         };
         let mut items: Vec<String> = Vec::new();
-        for item in text.split(',') {
+        let mut is_listing = false;
+        let ends_an_item = |letter: char| {
+            is_listing = "[{".contains(letter) || is_listing && !"]}".contains(letter);
+            letter == ',' && !is_listing
+        };
+        for item in text.split(ends_an_item) {
             let digits = item.bytes().take_while(u8::is_ascii_digit).count();
             match items
                 .last_mut()
@@ -109,12 +137,17 @@ impl Setting {
     }
 
     fn item(&self, text: &str) -> Result<Vec<Value>, String> {
-        if text.is_empty() && !matches!(self.kind, Kind::Limit(_)) {
+        if text.is_empty() && !matches!(self.kind, Kind::Limit(_) | Kind::Optional(..)) {
             return Err(format!("a value is missing: use {}", self.allowed()));
         }
         let unlimited = || position(text, &["", "none", "no-limit", "unlimited", "all"]).is_some();
         Ok(match self.kind {
-            Kind::Force => forces(text)?,
+            Kind::Dice if position(text, &["none"]).is_some() => vec![Force::new().into()],
+            Kind::Force | Kind::Dice => forces(text)?,
+            Kind::Optional(..) if position(text, &["", "none", "no", "-"]).is_some() => {
+                vec![Value::NoLimit]
+            }
+            Kind::Optional(least, most) => self.numbers(text, least, most)?,
             Kind::Number(least, most) => self.numbers(text, least, most)?,
             Kind::Limit(_) if unlimited() => vec![Value::NoLimit],
             Kind::Limit(most) => self.numbers(text, 1, most)?,
@@ -133,7 +166,12 @@ impl Setting {
 
     fn numbers(&self, text: &str, least: i32, most: i32) -> Result<Vec<Value>, String> {
         let (shown, allowed) = (excerpt(text), || self.allowed());
-        let span: Span = span(text).ok_or_else(|| {
+        let text = if self.lower_is_better {
+            text.replace('+', "")
+        } else {
+            text.to_owned()
+        };
+        let span: Span = span(&text).ok_or_else(|| {
             format!(
                 "`{shown}` is not a whole number or a range such as 1..3: use {}",
                 allowed()
@@ -151,11 +189,8 @@ impl Setting {
 
 /// One force, or a range of counts that may end in a kind of die: `4..8`, `4..8d8@+1`.
 fn forces(text: &str) -> Result<Vec<Value>, String> {
-    let (counts, die) = text.split_at(text.find(['d', 'D', '@']).unwrap_or(text.len()));
-    match span(counts)
-        .transpose()?
-        .filter(|span| span.first != span.last || die.is_empty())
-    {
+    let (counts, die) = split_counts(text);
+    match span(counts).transpose()? {
         Some(span) if span.first < 0 => Err(format!("a side can have 0 to {MOST_DICE} dice")),
         Some(span) => span
             .values()
@@ -163,6 +198,10 @@ fn forces(text: &str) -> Result<Vec<Value>, String> {
             .collect(),
         None => Ok(vec![Force::read(text)?.into()]),
     }
+}
+
+fn split_counts(text: &str) -> (&str, &str) {
+    text.split_at(text.find(['d', 'D', '@']).unwrap_or(text.len()))
 }
 
 pub fn yes_or_no(text: &str) -> Result<bool, String> {
@@ -189,7 +228,6 @@ fn not_allowed<S: AsRef<str>>(text: &str, choices: &[S]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::words::joined;
 
     fn read(kind: Kind, text: &str) -> String {
         match Setting::new("it", "", kind, "", "").read(text) {
@@ -207,6 +245,17 @@ mod tests {
         );
         assert_eq!(read(Kind::Limit(200), "3,none"), "3|none");
         assert_eq!(read(Kind::YesNo, "Yes,off"), "true|false");
+    }
+
+    #[test]
+    fn a_range_of_forces_can_be_of_any_die() {
+        assert_eq!(read(Kind::Force, "1..1d8"), "1d8");
+        assert_eq!(
+            read(Kind::Force, "1..2d[0,100],3"),
+            "it: list 2 to 20 faces, each from 0 to 20, as in 4d[2,3,3,4,4,5]"
+        );
+        assert_eq!(read(Kind::Force, "1..2d{0, 1},3"), "1d[0,1]|2d[0,1]|3");
+        assert!(read(Kind::Force, "3, 4..6d8+1").ends_with("write 3,4..6d8@+1"));
     }
 
     #[test]

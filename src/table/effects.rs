@@ -201,6 +201,8 @@ pub struct Ladder {
     losses: Vec<i32>,
     /// Each condition in lower case, and the lowest row that has it.
     conditions: Vec<(String, usize)>,
+    /// Whether a row inflicts every row below it too.
+    is_cumulative: bool,
 }
 
 impl Ladder {
@@ -220,7 +222,60 @@ impl Ladder {
             rows,
             losses,
             conditions,
+            is_cumulative: true,
         }
+    }
+
+    /// The same rows, each standing alone.
+    pub fn with_own_rows(&self) -> Self {
+        let own = self.rows.iter().map(|effects| effects.losses);
+        Self {
+            losses: [0].into_iter().chain(own).collect(),
+            is_cumulative: false,
+            ..self.clone()
+        }
+    }
+
+    #[allow(dead_code)]
+    pub fn is_cumulative(&self) -> bool {
+        self.is_cumulative
+    }
+
+    /// The effects of a row, and of any that it includes.
+    fn included(&self, row: usize) -> &[Effects] {
+        &self.rows[if self.is_cumulative {
+            0
+        } else {
+            row.saturating_sub(1)
+        }..row]
+    }
+
+    /// Whether each row, from row 0 up, inflicts any of these conditions.
+    pub fn rows_with<S: AsRef<str>>(&self, names: &[S]) -> Vec<bool> {
+        let names: Vec<String> = names.iter().map(|name| bare(name.as_ref())).collect();
+        let mut rows = vec![false];
+        for (below, effects) in self.rows.iter().enumerate() {
+            let has_one = effects
+                .conditions
+                .iter()
+                .any(|own| names.contains(&bare(own)));
+            rows.push(has_one || self.is_cumulative && rows[below]);
+        }
+        rows
+    }
+
+    pub fn does_nothing(&self, row: usize) -> bool {
+        self.included(row).iter().all(Effects::is_empty)
+    }
+
+    /// Each condition, and a test of whether a row inflicts it.
+    pub fn inflicting(&self) -> impl Iterator<Item = (&str, impl Fn(usize) -> bool)> {
+        self.conditions().map(|(name, first)| {
+            let own_rows = (!self.is_cumulative).then(|| self.rows_with(&[name]));
+            (name, move |row| {
+                own_rows.as_ref().map_or(row >= first, |rows| rows[row])
+            })
+        })
     }
 
     pub fn rows(&self) -> &[Effects] {
@@ -264,7 +319,7 @@ impl Ladder {
 
     /// A row's worst conditions and all of its SP: `Retire, 2 SP`.
     pub fn brief(&self, row: usize) -> String {
-        let mut from_the_top = self.rows[..row].iter().rev().map(|row| &row.conditions);
+        let mut from_the_top = self.included(row).iter().rev().map(|row| &row.conditions);
         let worst = from_the_top.find(|conditions| !conditions.is_empty());
         let mut parts = Vec::from_iter(worst.map(|names| shorten(&names.join(", "), 34)));
         parts.extend((self.losses[row] > 0).then(|| format!("{} SP", self.losses[row])));
@@ -282,7 +337,7 @@ impl Ladder {
     /// Everything that a row inflicts: `Disordered, Retire and 2 SP`.
     pub fn inflicted(&self, row: usize) -> String {
         let mut parts: Vec<String> = Vec::new();
-        for name in self.rows[..row].iter().flat_map(|row| &row.conditions) {
+        for name in self.included(row).iter().flat_map(|row| &row.conditions) {
             if position(name, &parts).is_none() {
                 parts.push(name.clone());
             }

@@ -205,6 +205,15 @@ impl Table {
         self.melee.top().max(self.ranged.top())
     }
 
+    /// The table as it is read when a row inflicts only its own effects.
+    pub(crate) fn with_own_rows(&self) -> Self {
+        Self {
+            melee: self.melee.with_own_rows(),
+            ranged: self.ranged.with_own_rows(),
+            ..self.clone()
+        }
+    }
+
     pub(crate) fn ladder(&self, column: Column) -> &Ladder {
         if column == Column::Ranged {
             &self.ranged

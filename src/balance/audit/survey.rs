@@ -8,7 +8,7 @@ use crate::balance::Subject;
 use crate::balance::average::{Average, Place};
 use crate::dice::Side;
 use crate::error::Result;
-use crate::mechanics::cancel_sum::{Gathered, Scoring, quit_row, settings::QUIT_ON};
+use crate::mechanics::cancel_sum::{Gathered, Scoring, quitting_rows, settings::QUIT_ON};
 use crate::odds::{Estimate, Histogram};
 use crate::study::{Answer, Runner};
 use crate::table::Column;
@@ -40,7 +40,7 @@ pub struct ColumnSurvey {
 struct Cell {
     scoring: Scoring,
     gathered: Gathered,
-    quit_row: Option<usize>,
+    quits: Vec<bool>,
     exact: bool,
     losses: Option<Estimate>,
     figures: Figures,
@@ -55,7 +55,7 @@ impl Survey {
             let gathered = scoring.gather(answer.tally);
             let odds = answer.odds_from(|| scoring.measures(&gathered, exact));
             Ok(Cell {
-                quit_row: quit_row(settings.as_ref().unwrap_or(answer.cell), &scoring)?,
+                quits: quitting_rows(settings.as_ref().unwrap_or(answer.cell), &scoring)?,
                 losses: odds.measure("total_losses")?.mean(),
                 figures: Figures::of(subject, answer),
                 scoring,
@@ -139,13 +139,12 @@ impl ColumnSurvey {
         }
 
         if column != Column::Loser {
-            let hurts = scoring.ladder().first_effect().unwrap_or(usize::MAX);
-            let no_effect = cell.share(|_, rows| Some(rows.iter().all(|&row| row < hurts)));
+            let no_effect = cell
+                .share(|_, rows| Some(rows.iter().all(|&row| scoring.ladder().does_nothing(row))));
             self.no_effect.add(no_effect, weight, place);
         }
         if column != Column::Winner {
-            let quits = cell.quit_row.unwrap_or(usize::MAX);
-            let both_quit = cell.share(|_, rows| Some(rows.iter().all(|&row| row >= quits)));
+            let both_quit = cell.share(|_, rows| Some(rows.iter().all(|&row| cell.quits[row])));
             self.both_quit.add(both_quit, weight, place);
         }
     }

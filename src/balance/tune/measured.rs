@@ -247,8 +247,8 @@ impl<'a> Profiles<'a> {
     fn worth(&self, gauge: &Gauge, column: Column, row: usize) -> f64 {
         let ladder = self.table.ladder(column);
         let suffers = |name: &str| {
-            let mut conditions = ladder.conditions();
-            f64::from(conditions.any(|(own, first)| own == name && row >= first))
+            let mut conditions = ladder.inflicting();
+            f64::from(conditions.any(|(own, inflicts)| own == name && inflicts(row)))
         };
         let figure = match gauge {
             Gauge::Condition(name) => return suffers(name),

@@ -85,7 +85,7 @@ pub fn solve<C: Chain>(chain: &C, max_rounds: usize, task: Task) -> Result<Tally
     )]);
     let mut losses = BTreeMap::<(Ending, [u16; 2]), f64>::new();
     let mut lengths = BTreeMap::<Ending, ByRound>::new();
-    let mut undone = 1.0;
+    let (mut undone, mut can_linger) = (1.0, false);
     while let Some((state, mut rounds)) = waiting.pop_first() {
         rounds.chances[0] = rounds.chances[0].max(VANISHING);
         let mut end = |ending: Ending, first, chances: &[f64]| {
@@ -105,6 +105,7 @@ pub fn solve<C: Chain>(chain: &C, max_rounds: usize, task: Task) -> Result<Tally
             end(Ending::Stalemate, rounds.first, &rounds.chances);
             continue;
         }
+        can_linger |= stay > 0.0;
         rounds.linger(stay, max_rounds, chain.faded());
         let in_time = rounds.chances.len().min(max_rounds - rounds.first);
         let (going_on, out_of_time) = rounds.chances.split_at(in_time);
@@ -134,5 +135,9 @@ pub fn solve<C: Chain>(chain: &C, max_rounds: usize, task: Task) -> Result<Tally
     let losses = losses
         .into_iter()
         .map(|((ending, losses), chance)| (ending, losses, chance));
-    Ok(Tally::of_fights(losses, lengths, true))
+    let fades_until = can_linger.then_some(max_rounds as u16);
+    Ok(Tally {
+        fades_until,
+        ..Tally::of_fights(losses, lengths, true)
+    })
 }

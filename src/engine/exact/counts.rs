@@ -99,7 +99,9 @@ pub fn census(pool: &Pool, each: impl Fn(Group, usize) -> f64) -> Vec<f64> {
 /// Whether the rarest roll of these dice is still a normal `f64`, with room for the scaling.
 pub fn can_be_weighed(pools: &[Pool; 2]) -> bool {
     let dice = pools.iter().flat_map(Pool::dice);
-    dice.map(|die| 1.0 / f64::from(die.sides)).product::<f64>() > 1e-280
+    dice.map(|die| die.chance(|face| face == 1))
+        .product::<f64>()
+        > 1e-280
 }
 
 #[inline(always)]

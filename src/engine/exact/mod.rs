@@ -5,6 +5,7 @@ mod chain;
 mod cost;
 mod counts;
 mod walk;
+mod wins;
 
 use std::collections::HashMap;
 
@@ -13,6 +14,7 @@ pub use cost::Cost;
 pub use counts::{Counts, add_scaled, can_be_weighed, census, weights};
 use rayon::prelude::*;
 pub use walk::{AnyWalk, Walk};
+pub use wins::Wins;
 
 use self::cost::HEAVY_BYTES;
 use self::walk::Passes;
@@ -62,6 +64,26 @@ pub fn tallies(matchups: &[&dyn Matchup], cache: Option<&Cache>, task: Task) -> 
     Ok(tallies)
 }
 
+/// Who wins with every smaller army, if each is a state of this fight, and that is cheap to find.
+#[allow(dead_code)]
+pub fn smaller_armies(
+    matchup: &dyn Matchup,
+    cache: Option<&Cache>,
+    task: Task,
+) -> Result<Option<Wins>> {
+    const PATIENCE: f64 = 2.0;
+    if !matchup.holds_smaller_armies() {
+        return Ok(None);
+    }
+    let rounds = Rounds::of(&[matchup]);
+    let unknown = rounds.unknown(cache);
+    if !unknown.passes.cost().is_under(PATIENCE) {
+        return Ok(None);
+    }
+    let joints = rounds.joints(unknown, cache, task.part(0.0))?;
+    matchup.smaller_armies(&rounds.own(0, &joints), task)
+}
+
 /// Matchups that fit in memory at once, and so can share the odds of their rounds.
 fn together(
     matchups: &[&dyn Matchup],
@@ -70,45 +92,28 @@ fn together(
     task: Task,
 ) -> Result<Vec<Tally>> {
     let rounds = Rounds::of(matchups);
-    let kept = |round: &Round| Some(cache?.get(&round.key, Source::Exact)?.sides);
-    let mut joints: Vec<Option<Joint>> = rounds.distinct.iter().map(kept).collect();
-    let missing: Vec<usize> = (0..joints.len())
-        .filter(|&at| joints[at].is_none())
-        .collect();
-    let passes = Passes::plan(
-        missing
-            .iter()
-            .map(|&at| &*rounds.distinct[at].walk)
-            .collect(),
-    );
-
+    let unknown = rounds.unknown(cache);
+    let walking = unknown.passes.cost();
     // A run's total time is judged before it starts. Here each pass need only fit in memory.
     Cost {
         seconds: 0.0,
-        ..passes.cost()
+        ..walking
     }
     .check()?;
-    let whole = (passes.cost() + costs.iter().copied().sum())
-        .seconds
-        .max(f64::MIN_POSITIVE);
-    let walked = passes.walk(task.part(passes.cost().seconds / whole))?;
-    for (at, joint) in missing.into_iter().zip(walked) {
-        if let Some(cache) = cache {
-            let tally = Tally::of_round(joint.clone(), true);
-            cache.put(&rounds.distinct[at].key, Source::Exact, &tally);
-        }
-        joints[at] = Some(joint);
+    let whole = (walking + costs.iter().copied().sum()).seconds;
+    if whole == 0.0 {
+        task.advance(1.0);
     }
-
-    let joints: Vec<Joint> = joints.into_iter().flatten().collect();
-    let work_out = |at: usize| {
-        let own: Vec<&Joint> = rounds.places[at]
-            .iter()
-            .map(|&place| &joints[place])
-            .collect();
-        matchups[at].work_out(&own, task.part(costs[at].seconds / whole))
-    };
+    let part = |cost: Cost| task.part(cost.seconds / whole.max(f64::MIN_POSITIVE));
+    let joints = rounds.joints(unknown, cache, part(walking))?;
+    let work_out = |at: usize| matchups[at].work_out(&rounds.own(at, &joints), part(costs[at]));
     (0..matchups.len()).into_par_iter().map(work_out).collect()
+}
+
+/// The rounds that are not in the cache, and how to walk them.
+struct Unknown<'a> {
+    kept: Vec<Option<Joint>>,
+    passes: Passes<'a>,
 }
 
 struct Round {
@@ -139,5 +144,44 @@ impl Rounds {
             places.push(matchup.rounds().into_iter().map(&mut enter).collect());
         }
         Self { distinct, places }
+    }
+
+    fn unknown(&self, cache: Option<&Cache>) -> Unknown<'_> {
+        let kept = |round: &Round| Some(cache?.get(&round.key, Source::Exact)?.sides);
+        let kept: Vec<Option<Joint>> = self.distinct.iter().map(kept).collect();
+        let missing = self
+            .distinct
+            .iter()
+            .zip(&kept)
+            .filter(|(_, kept)| kept.is_none());
+        let passes = Passes::plan(missing.map(|(round, _)| &*round.walk).collect());
+        Unknown { kept, passes }
+    }
+
+    fn joints(&self, unknown: Unknown, cache: Option<&Cache>, task: Task) -> Result<Vec<Joint>> {
+        let mut joints = unknown.kept;
+        let missing = self
+            .distinct
+            .iter()
+            .zip(&mut joints)
+            .filter(|(_, kept)| kept.is_none());
+        for ((round, kept), joint) in missing.zip(unknown.passes.walk(task)?) {
+            if let Some(cache) = cache {
+                cache.put(
+                    &round.key,
+                    Source::Exact,
+                    &Tally::of_round(joint.clone(), true),
+                );
+            }
+            *kept = Some(joint);
+        }
+        Ok(joints.into_iter().flatten().collect())
+    }
+
+    fn own<'a>(&self, matchup: usize, joints: &'a [Joint]) -> Vec<&'a Joint> {
+        self.places[matchup]
+            .iter()
+            .map(|&place| &joints[place])
+            .collect()
     }
 }

@@ -101,7 +101,7 @@ impl Hand {
             let is_small = kind.die.sides <= MOST_LOOKED_UP;
             let end = kind.ranks.end.min(wanted.end);
             for first in (kind.ranks.start.max(wanted.start)..end).step_by(HANDFUL) {
-                let faces = tray.throw(kind.die.sides, HANDFUL.min(end - first));
+                let faces = tray.roll(&kind.die, HANDFUL.min(end - first));
                 if let Some(rolling) = rolling {
                     let blank = if is_small { MOST_LOOKED_UP } else { u8::MAX };
                     rolling.set_aside(simd, faces, first, blank);

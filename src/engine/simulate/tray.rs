@@ -6,7 +6,7 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::lanes::{LANES, Lanes, VECTORS};
-use crate::dice::Pool;
+use crate::dice::{Die, Pool};
 
 /// The dice of one size that are made at a time, for each lane. They stay in the nearest cache.
 const STOCK: usize = 40;
@@ -92,6 +92,16 @@ impl Tray {
         self.stocks.iter_mut().for_each(|stock| stock.left = 0);
     }
 
+    /// Up to 20 of a die in each lane, with any rerolls.
+    #[inline(always)]
+    pub fn roll(&mut self, die: &Die, dice: usize) -> &mut [Lanes<u8>] {
+        if die.rerolled == 0 {
+            return self.throw(die.sides, dice);
+        }
+        let (level, kept) = (self.level, die.sides - die.rerolled);
+        reroll(level, self.throw(die.sides, 2 * dice), kept)
+    }
+
     /// Up to 40 fair dice in each lane. Faces are counted from the best, which is 0.
     pub fn throw(&mut self, sides: u8, dice: usize) -> &mut [Lanes<u8>] {
         let stock = &mut self.stocks[usize::from(sides)];
@@ -116,6 +126,18 @@ impl Tray {
         }
         faces
     }
+}
+
+/// Of each two dice, takes the first if it is among the faces kept, and otherwise the second.
+fn reroll(level: Level, faces: &mut [Lanes<u8>], kept: u8) -> &mut [Lanes<u8>] {
+    let dice = faces.len() / 2;
+    dispatch!(level, simd => for die in 0..dice {
+        for at in 0..VECTORS {
+            let (first, second) = (faces[2 * die].vector(simd, at), faces[2 * die + 1].vector(simd, at));
+            faces[die].set_vector(at, first.simd_lt(kept).select(first, second));
+        }
+    });
+    &mut faces[..dice]
 }
 
 #[inline(always)]

@@ -1,25 +1,42 @@
 //! A cancel-and-sum fight, as the engines take it.
 
-use super::fight::{Fight, Standing, Status};
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::fight::{Fight, Hurt, Phase, Standing};
 use super::fight_kernel::Melees;
-use crate::engine::exact::{self, AnyWalk, Chain, Cost};
+use super::sums::sum_of;
+use crate::dice::Side;
+use crate::engine::exact::{self, AnyWalk, Chain, Cost, Wins};
 use crate::engine::simulate::Simulation;
 use crate::engine::{Matchup, Outline, Task};
 use crate::error::Result;
-use crate::odds::{Joint, Tally};
+use crate::odds::{Joint, Tally, product};
 
 impl Fight {
+    /// About how many it can be in.
     fn states(&self) -> f64 {
-        self.phases() as f64 * f64::from(self.strength[0]) * f64::from(self.strength[1])
+        let [ours, theirs] = self.whole_strength().map(|strength| strength as f64);
+        ours * theirs * if self.can_disorder() { 4.0 } else { 1.0 }
+    }
+
+    fn moves(&self) -> f64 {
+        let mut hurts = self.melee.hurts.clone();
+        hurts.dedup();
+        self.states() * hurts.len().pow(2) as f64 / 2.0
     }
 }
 
 impl Matchup for Fight {
     fn outline(&self) -> Outline {
-        let first = Matchup::outline(&self.first);
-        let effort = (first.effort + 20) * self.max_rounds.min(5);
+        let (first, volleys) = (self.first.outline(), self.volleys.outline());
+        let rounds = self
+            .max_rounds
+            .min(5 * usize::from(self.units[0].min(self.units[1])));
+        let effort = (first.effort + volleys.effort + 20) * rounds;
         Outline {
-            most: self.strength.map(usize::from),
+            most: self.whole_strength(),
             max_rounds: self.max_rounds,
             effort,
             ..first
@@ -32,68 +49,132 @@ impl Matchup for Fight {
     }
 
     fn rounds(&self) -> Vec<Box<dyn AnyWalk>> {
-        (0..self.phases())
-            .map(|phase| Box::new(self.round_in(phase).0) as _)
+        self.phases()
+            .into_iter()
+            .map(|phase| Box::new(self.round_in(phase)) as _)
             .collect()
     }
 
     fn own_cost(&self) -> Cost {
-        let moves = self.states() * self.hurts.len().pow(2) as f64 / 2.0;
-        Cost::of_chain(self.states(), moves, self.max_rounds)
+        let whole = Cost::of_chain(self.states(), self.moves(), self.max_rounds);
+        // Only the states of two of the attacker's units wait at once.
+        Cost {
+            bytes: whole.bytes * 2.0 / f64::from(self.units[0].max(2)),
+            ..whole
+        }
     }
 
     fn work_out(&self, rounds: &[&Joint], task: Task) -> Result<Tally> {
-        let rows = rounds.iter().enumerate().map(|(phase, sums)| {
-            let gathered = self
-                .round_in(phase)
-                .1
-                .gather(&Tally::of_round((*sums).clone(), true));
-            gathered
-                .rows
-                .iter()
-                .map(|&(_, rows, chance)| (rows.map(|row| row as u16), chance))
-                .collect()
-        });
-        exact::solve(
-            &Rows {
-                fight: self,
-                by_phase: rows.collect(),
-            },
+        exact::solve(&Hurts::new(self, rounds, task)?, self.max_rounds, task)
+    }
+
+    fn holds_smaller_armies(&self) -> bool {
+        self.moves() < 2e7
+    }
+
+    fn smaller_armies(&self, rounds: &[&Joint], task: Task) -> Result<Option<Wins>> {
+        let start = |units: [usize; 2]| {
+            Side::BOTH.map(|side| self.fresh(side, self.units[side] - units[side] as u8))
+        };
+        let chain = Hurts::new(self, rounds, task)?;
+        Wins::find(
+            &chain,
+            self.units.map(usize::from),
+            start,
             self.max_rounds,
             task,
         )
     }
 }
 
-/// A fight, and the odds of the rows that each side inflicts.
-struct Rows<'a> {
+/// A fight, and the odds of what its dice do.
+struct Hurts<'a> {
     fight: &'a Fight,
-    by_phase: Vec<Joint>,
+    /// To both sides, in each phase.
+    melees: FxHashMap<Phase, Vec<([Hurt; 2], f64)>>,
+    /// To each side, by its enemy's volley.
+    volleys: [Vec<(Hurt, f64)>; 2],
+    states: f64,
 }
 
-impl Chain for Rows<'_> {
+impl<'a> Hurts<'a> {
+    fn new(fight: &'a Fight, rounds: &[&Joint], task: Task) -> Result<Self> {
+        let mut melees = FxHashMap::default();
+        for (phase, &sums) in fight.phases().into_iter().zip(rounds) {
+            task.check()?;
+            let scoring = fight.scoring_of(&fight.round_in(phase));
+            let mut hurts = BTreeMap::<[Hurt; 2], f64>::new();
+            for (_, inflicts, chance) in scoring.gather(&Tally::of_round(sums.clone(), true)).rows {
+                *hurts
+                    .entry(fight.hurts(&fight.melee, inflicts))
+                    .or_default() += chance;
+            }
+            melees.insert(phase, hurts.into_iter().collect());
+        }
+        let volleys = Side::BOTH.map(|side| {
+            let mut hurts = BTreeMap::<Hurt, f64>::new();
+            for (sum, chance) in (0..).zip(sum_of(fight.volleys.pools[side.enemy()].dice())) {
+                let row = fight.fire.scoring.row_for(side.enemy(), None, sum);
+                *hurts.entry(fight.hurt(&fight.fire, side, row)).or_default() += chance;
+            }
+            hurts
+                .into_iter()
+                .filter(|&(_, chance)| chance > 0.0)
+                .collect()
+        });
+        Ok(Self {
+            fight,
+            melees,
+            volleys,
+            states: fight.states(),
+        })
+    }
+}
+
+impl Chain for Hurts<'_> {
     type State = [Standing; 2];
 
     fn start(&self) -> Self::State {
-        Default::default()
+        Side::BOTH.map(|side| self.fight.fresh(side, 0))
     }
 
     fn quits(&self, sides: &Self::State) -> [bool; 2] {
-        sides.map(|side| side.status == Status::Quit)
+        Fight::quits(sides)
     }
 
     fn losses(&self, sides: &Self::State) -> [u16; 2] {
-        sides.map(|side| side.lost.into())
+        self.fight.losses(sides)
     }
 
     fn moves(&self, &sides: &Self::State, _: Task) -> Result<Vec<(Self::State, f64)>> {
-        let rows = self.by_phase[Fight::phase(sides.map(|side| side.status))].iter();
-        Ok(rows
-            .map(|(rows, chance)| (self.fight.after(sides, rows.map(usize::from)), chance))
-            .collect())
+        let (fight, unharmed) = (self.fight, [(Hurt::default(), 1.0)]);
+        let [ours, theirs] = Side::BOTH.map(|side| match sides[side.enemy()].is_engaged {
+            true => &unharmed[..],
+            false => &self.volleys[side],
+        });
+        let mut moves = Vec::with_capacity(32);
+        for &(attackers, one) in ours {
+            for &(defenders, other) in theirs {
+                let (shot, so_far) = (
+                    fight.suffer(sides, [attackers, defenders]),
+                    product(one, other),
+                );
+                if Fight::quits(&shot) != [false; 2] {
+                    moves.push((fight.end_round(shot), so_far));
+                    continue;
+                }
+                for &(hurts, chance) in &self.melees[&fight.phase(&shot)] {
+                    moves.push((
+                        fight.end_round(fight.suffer(shot, hurts)),
+                        product(so_far, chance),
+                    ));
+                }
+            }
+        }
+        Ok(moves)
     }
 
     fn share(&self, _: &Self::State) -> f64 {
-        1.0 / self.fight.states()
+        1.0 / self.states
     }
 }

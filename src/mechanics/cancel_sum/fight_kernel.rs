@@ -2,146 +2,286 @@
 
 use fearless_simd::dispatch;
 
-use super::fight::{Fight, Hurt, Standing, Status};
+use super::fight::{Effect, Fight, Hurt, MOST_SUPPORT, Phase, Standing, Status, support};
 use super::kernel::Summing;
 use super::scoring::Scoring;
 use crate::dice::Side;
-use crate::engine::simulate::{FightKernel, LANES, Lanes, Pairs, Rolling, Standings, Tray};
+use crate::engine::simulate::{FightKernel, Kernel, LANES, Lanes, Pairs, Rolling, Standings, Tray};
+
+/// A side is lower, level or higher, or else it inflicts nothing.
+const PLACINGS: u16 = 4;
+const HARMLESS: u16 = 3;
 
 #[derive(Clone)]
 pub struct Melees {
     fight: Fight,
-    stalled: Vec<bool>,
-    summing: Summing,
-    /// For each side and sum, what it inflicts when it is lower, level or higher.
-    hurts: [Vec<Hurt>; 2],
-    lost: [Lanes<u8>; 2],
-    status: [Lanes<Status>; 2],
+    stalled: Vec<Phase>,
+    melee: Step,
+    volleys: Option<Step>,
+    /// Whether a side can roll fewer dice than it starts with.
+    dice_vary: bool,
+    sides: [Army; 2],
     rolling: [Rolling; 2],
     sums: Pairs,
+    /// Where each side's sum leads among its step's hurts.
+    places: Pairs,
 }
 
-/// Lower, level and higher, and then a side with no dice, which inflicts nothing.
-const PLACINGS: u16 = 4;
+/// Some dice, and for each side, sum and placing, what it inflicts.
+#[derive(Clone)]
+struct Step {
+    summing: Summing,
+    hurts: [Vec<Hurt>; 2],
+}
+
+/// A [`Standing`] in each lane.
+#[derive(Clone, Default)]
+struct Army {
+    replaced: Lanes<u8>,
+    is_new: Lanes<bool>,
+    losses: Lanes<u8>,
+    status: Lanes<Status>,
+    /// Whether it has artillery or support this round.
+    has_guns: Lanes<bool>,
+}
+
+fn hurts(fight: &Fight, effect: &Effect, highest_sums: [usize; 2]) -> [Vec<Hurt>; 2] {
+    let scoring = Scoring {
+        armed: [true; 2],
+        ..effect.scoring.clone()
+    };
+    Side::BOTH.map(|side| {
+        let mut hurts = Vec::new();
+        for sum in 0..=highest_sums[side] as u16 {
+            for winner in [Some(side.enemy()), scoring.tie_winner(), Some(side)] {
+                hurts.push(fight.hurt(effect, side.enemy(), scoring.row_for(side, winner, sum)));
+            }
+            hurts.push(Hurt::default());
+        }
+        hurts
+    })
+}
 
 impl Melees {
-    pub fn new(fight: &Fight, stalled: Vec<bool>) -> Self {
-        let scoring = Scoring {
-            armed: [true; 2],
-            ..fight.scoring.clone()
-        };
-        let hurts = Side::BOTH.map(|side| {
-            let mut hurts = Vec::new();
-            for sum in 0..=fight.first.highest_sums()[side] as u16 {
-                for winner in [Some(side.enemy()), scoring.tie_winner(), Some(side)] {
-                    hurts.push(fight.hurt(side.enemy(), scoring.row_for(side, winner, sum)));
-                }
-                hurts.push(Hurt::default());
-            }
-            hurts
+    pub fn new(fight: &Fight, stalled: Vec<Phase>) -> Self {
+        let highest = fight
+            .first
+            .highest_sums()
+            .map(|sum| sum + 6 * usize::from(MOST_SUPPORT));
+        let volleys = (fight.volleys.armed() != [false; 2]).then(|| Step {
+            summing: Summing::new(&fight.volleys),
+            hurts: hurts(fight, &fight.fire, fight.volleys.highest_sums()),
         });
+        let army = Army {
+            is_new: Lanes::splat(true),
+            ..Army::default()
+        };
         Self {
             fight: fight.clone(),
             stalled,
-            summing: Summing::new(&fight.first),
-            hurts,
-            lost: Default::default(),
-            status: Default::default(),
+            melee: Step {
+                summing: Summing::new(&fight.first),
+                hurts: hurts(fight, &fight.melee, highest),
+            },
+            volleys,
+            dice_vary: fight.can_disorder() || fight.charge != [0; 2],
+            sides: [army.clone(), army],
             rolling: Default::default(),
             sums: Default::default(),
+            places: Default::default(),
         }
     }
 
     #[inline(always)]
-    fn form_up(&mut self, side: Side, fresh: &Lanes<bool>) {
-        let all = self.fight.first.pools[side].len();
-        let (all, fewer) = (
-            all as u8,
-            all.saturating_sub(self.fight.disorder_dice) as u8,
+    fn aim(&mut self, side: Side) {
+        let (fires, is_new) = (
+            self.fight.fire.scoring.armed[side],
+            &self.sides[side].is_new,
         );
         for lane in 0..LANES {
-            let status = if fresh[lane] {
-                Status::Steady
-            } else {
-                self.status[side][lane]
-            };
-            self.status[side][lane] = status;
-            self.lost[side][lane] *= u8::from(!fresh[lane]);
-            self.rolling[side].end[lane] = if status == Status::Steady { all } else { fewer };
+            let placing = if fires & is_new[lane] { 0 } else { HARMLESS };
+            self.places[side][lane] = self.sums[side][lane] * PLACINGS + placing;
         }
     }
 
-    /// Where each side's sum leads in its `hurts`.
+    /// [`Fight::round_in`] in every lane.
     #[inline(always)]
-    fn place(&self) -> Pairs {
-        let (scoring, mut places) = (&self.fight.scoring, Pairs::default());
-        let has_guns = [
-            self.fight.first.artillery[0] > 0,
-            self.fight.first.artillery[1] > 0,
-        ];
+    fn form_up(&mut self, side: Side) {
+        let (all, charge) = (
+            self.fight.first.pools[side].len() as u8,
+            self.fight.charge[side] as u8,
+        );
+        let (fewer, has_guns) = (
+            all.saturating_sub(self.fight.disorder_dice as u8),
+            self.fight.first.artillery[side] > 0,
+        );
+        let (army, Rolling { first, end }) = (&mut self.sides[side], &mut self.rolling[side]);
+        for lane in 0..LANES {
+            first[lane] = if army.is_new[lane] { 0 } else { charge };
+            end[lane] = first[lane].max(if army.status[lane] == Status::Steady {
+                all
+            } else {
+                fewer
+            });
+            army.has_guns[lane] = has_guns;
+        }
+    }
+
+    /// Only one side can have support, so both share the dice for it.
+    #[inline(always)]
+    fn add_support(&mut self, faces: &[Lanes<u8>]) {
+        let units = self.fight.units;
+        for side in Side::BOTH {
+            let (own, enemy) = (self.sides[side].replaced, self.sides[side.enemy()].replaced);
+            for lane in 0..LANES {
+                let dice = support(units[side] - own[lane], units[side.enemy()] - enemy[lane]);
+                let mut pips = 0;
+                for die in 0..MOST_SUPPORT {
+                    pips += (6 - faces[usize::from(die)][lane]) * u8::from(die < dice);
+                }
+                self.sums[side][lane] += u16::from(pips);
+                self.sides[side].has_guns[lane] |= dice > 0;
+            }
+        }
+    }
+
+    /// [`Scoring::winner`] in every lane. There is no melee where a volley has made a unit quit.
+    #[inline(always)]
+    fn place(&mut self) {
+        let scoring = &self.fight.melee.scoring;
+        let least = if scoring.by_score { 0 } else { i16::MIN };
         let grit = if scoring.by_score {
-            [scoring.grit[1] as i16, scoring.grit[0] as i16]
+            scoring.grit
         } else {
             [0; 2]
         };
+        let extra = [
+            (scoring.bonus[0] - grit[1]) as i16,
+            (scoring.bonus[1] - grit[0]) as i16,
+        ];
         for lane in 0..LANES {
-            let (mut armed, mut standing) = (has_guns, [0; 2]);
+            let (mut armed, mut standing, mut is_over) = ([false; 2], [0; 2], false);
             for side in 0..2 {
-                armed[side] |= self.rolling[side].end[lane] > 0;
-                let score = (self.sums[side][lane] as i16 - grit[side]).max(0);
-                standing[side] = if armed[side] { score } else { 0 };
+                let (army, rolling) = (&self.sides[side], &self.rolling[side]);
+                armed[side] = army.has_guns[lane] | (rolling.end[lane] > rolling.first[lane]);
+                standing[side] = (self.sums[side][lane] as i16 + extra[side]).max(least)
+                    * i16::from(armed[side]);
+                is_over |= army.status[lane] == Status::Quit;
             }
             for side in 0..2 {
                 let (own, enemy) = (standing[side], standing[1 - side]);
                 let placing = u16::from(own >= enemy) + u16::from(own > enemy);
-                places[side][lane] =
-                    self.sums[side][lane] * PLACINGS + if armed[side] { placing } else { 3 };
+                let placing = if armed[side] & !is_over {
+                    placing
+                } else {
+                    HARMLESS
+                };
+                self.places[side][lane] = self.sums[side][lane] * PLACINGS + placing;
             }
-        }
-        places
-    }
-
-    #[inline(always)]
-    fn suffer(&mut self, side: Side, places: &Pairs, standings: &mut Standings) {
-        let hurts = look_up(&self.hurts[side.enemy()], &places[side.enemy()]);
-        let strength = self.fight.strength[side];
-        for lane in 0..LANES {
-            let before = Standing {
-                lost: self.lost[side][lane],
-                status: self.status[side][lane],
-            };
-            let Standing { lost, status } = before.after(hurts[lane], strength);
-            (self.lost[side][lane], self.status[side][lane]) = (lost, status);
-            standings.losses[side][lane] = lost.into();
-            standings.quits[side][lane] = status == Status::Quit;
         }
     }
 }
 
-/// Kept apart from the vector code, which would otherwise pick each place out of a register.
-#[inline(never)]
-fn look_up(hurts: &[Hurt], places: &Lanes<u16>) -> Lanes<Hurt> {
-    let mut found = Lanes::default();
-    for lane in 0..LANES {
-        found[lane] = hurts[usize::from(places[lane])];
+impl Army {
+    #[inline(always)]
+    fn restart(&mut self, fresh: &Lanes<bool>) {
+        for lane in 0..LANES {
+            self.replaced[lane] *= u8::from(!fresh[lane]);
+            self.losses[lane] *= u8::from(!fresh[lane]);
+            self.status[lane] = if fresh[lane] {
+                Status::Steady
+            } else {
+                self.status[lane]
+            };
+            self.is_new[lane] |= fresh[lane];
+        }
     }
-    found
+
+    #[inline(always)]
+    fn suffer(&mut self, hurts: &Lanes<Hurt>, strength: u8) {
+        for lane in 0..LANES {
+            let hurt = Hurt {
+                losses: self.losses[lane],
+                status: self.status[lane],
+            }
+            .and(hurts[lane], strength);
+            (self.losses[lane], self.status[lane]) = (hurt.losses, hurt.status);
+        }
+    }
+
+    /// [`Fight::end_round`] in every lane.
+    #[inline(always)]
+    fn end_round(&mut self, fight: &Fight, side: Side, standings: &mut Standings) {
+        let (last, strength) = (fight.units[side] - 1, u16::from(fight.strength[side]));
+        for lane in 0..LANES {
+            let has_quit = self.status[lane] == Status::Quit;
+            let is_new = has_quit & (self.replaced[lane] < last);
+            self.replaced[lane] += u8::from(is_new);
+            self.losses[lane] *= u8::from(!is_new);
+            self.status[lane] = if is_new {
+                Status::Steady
+            } else {
+                self.status[lane]
+            };
+            self.is_new[lane] = is_new;
+            standings.losses[side][lane] =
+                u16::from(self.replaced[lane]) * strength + u16::from(self.losses[lane]);
+            standings.quits[side][lane] = has_quit & !is_new;
+        }
+    }
+}
+
+impl Step {
+    fn strike(&self, tray: &Tray, places: &Pairs, sides: &mut [Army; 2], strength: [u8; 2]) {
+        for side in Side::BOTH {
+            let (hurts, places) = (&self.hurts[side.enemy()][..], &places[side.enemy()]);
+            let mut found = Lanes::default();
+            for lane in 0..LANES {
+                found[lane] = hurts[usize::from(places[lane])];
+            }
+            dispatch!(tray.level, _ => sides[side].suffer(&found, strength[side]));
+        }
+    }
 }
 
 impl FightKernel for Melees {
     fn round(&mut self, tray: &mut Tray, fresh: &Lanes<bool>, standings: &mut Standings) {
-        for side in Side::BOTH {
-            dispatch!(tray.level, _ => self.form_up(side, fresh));
+        let level = tray.level;
+        dispatch!(level, _ => for army in &mut self.sides { army.restart(fresh) });
+        if let Some(volleys) = &mut self.volleys {
+            volleys.summing.roll(tray, &mut self.sums);
+            dispatch!(level, _ => for side in Side::BOTH { self.aim(side) });
         }
-        let rolling = (self.stalled.len() > 1).then_some(&self.rolling);
-        self.summing.roll_ranks(tray, rolling, &mut self.sums);
-        let places = dispatch!(tray.level, _ => self.place());
-        for side in Side::BOTH {
-            dispatch!(tray.level, _ => self.suffer(side, &places, standings));
+        if let Some(volleys) = &self.volleys {
+            volleys.strike(tray, &self.places, &mut self.sides, self.fight.strength);
         }
+
+        dispatch!(level, _ => for side in Side::BOTH { self.form_up(side) });
+        let rolling = self.dice_vary.then_some(&self.rolling);
+        self.melee.summing.roll_ranks(tray, rolling, &mut self.sums);
+        if self.fight.support {
+            dispatch!(level, _ => self.add_support(tray.throw(6, MOST_SUPPORT.into())));
+        }
+        dispatch!(level, _ => self.place());
+        self.melee
+            .strike(tray, &self.places, &mut self.sides, self.fight.strength);
+        dispatch!(level, _ => for side in Side::BOTH { self.sides[side].end_round(&self.fight, side, standings) });
     }
 
     fn is_stalled(&mut self, lane: usize) -> bool {
-        self.stalled[Fight::phase([self.status[0][lane], self.status[1][lane]])]
+        let sides = Side::BOTH.map(|side| {
+            let army = &self.sides[side];
+            let fresh = self.fight.fresh(side, army.replaced[lane]);
+            let hurt = Hurt {
+                losses: army.losses[lane],
+                status: army.status[lane],
+            };
+            Standing {
+                is_engaged: fresh.is_engaged || !army.is_new[lane],
+                hurt,
+                ..fresh
+            }
+        });
+        self.fight.is_stalled_at(&sides, &self.stalled)
     }
 }

@@ -39,10 +39,15 @@ pub struct Summing {
     hands: [Hand; 2],
     /// For each number from the highest score down to 1, the score whose count is of the dice
     /// that reach it.
-    ladder: Vec<usize>,
+    ladder: Vec<Rung>,
     /// The rungs of it that are sure to add up within a byte.
     rungs: usize,
     artillery: [usize; 2],
+}
+
+#[derive(Clone, Copy)]
+struct Rung {
+    score: usize,
     cancel: Cancel,
 }
 
@@ -50,7 +55,10 @@ impl Summing {
     pub fn new(round: &Round) -> Self {
         let scores = Pool::scores(&round.pools, true);
         let numbers = (1..=scores.first().copied().unwrap_or(0)).rev();
-        let ladder = numbers.map(|number| scores.partition_point(|&score| score >= number) - 1);
+        let ladder = numbers.map(|number| Rung {
+            score: scores.partition_point(|&score| score >= number) - 1,
+            cancel: round.cancel_at(number),
+        });
         let units = round.pools[0].len().max(round.pools[1].len()).max(1);
         Self {
             hands: round
@@ -60,7 +68,6 @@ impl Summing {
             ladder: ladder.collect(),
             rungs: usize::from(u8::MAX) / units,
             artillery: round.artillery,
-            cancel: round.cancel,
         }
     }
 
@@ -95,14 +102,14 @@ impl Summing {
         let mut halves = [[u16x32::splat(simd, 0); 2]; 2];
         for rungs in self.ladder.chunks(self.rungs) {
             let mut pips = none;
-            for &score in rungs {
+            for &Rung { score, cancel } in rungs {
                 let reached = [
                     attacker[score].vector(simd, at),
                     defender[score].vector(simd, at),
                 ];
                 let (ours, theirs) = (reached[0] - above[0], reached[1] - above[1]);
-                uncancelled[0] += left(self.cancel, ours, theirs);
-                uncancelled[1] += left(self.cancel, theirs, ours);
+                uncancelled[0] += left(cancel, ours, theirs);
+                uncancelled[1] += left(cancel, theirs, ours);
                 pips = [pips[0] + uncancelled[0], pips[1] + uncancelled[1]];
                 above = reached;
             }

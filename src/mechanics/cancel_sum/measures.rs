@@ -99,10 +99,9 @@ impl Scoring {
             .each_ref()
             .map(|rows| rows.map(|row| ladder.losses(row as usize)));
         let effects = suffers.each_ref().map(|rows| {
+            let conditions = ladder.inflicting();
             rows.events(
-                ladder
-                    .conditions()
-                    .map(|(name, first)| (name, move |row| row >= first as i32)),
+                conditions.map(|(name, inflicts)| (name, move |row| inflicts(row as usize))),
             )
         });
         let result = Distribution::named(ROUND_RESULTS, &results, exact);

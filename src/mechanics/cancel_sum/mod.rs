@@ -17,7 +17,8 @@ mod walk;
 
 use std::sync::Arc;
 
-use fight::{Fight, Hurt, Status};
+pub use fight::Fight;
+use fight::{Effect, Hurt, Status};
 pub use measures::Gathered;
 use round::{Cancel, Round};
 pub use rules::Exchange;
@@ -25,10 +26,10 @@ pub use scoring::Scoring;
 use scoring::Ties;
 
 use self::settings::*;
-use super::fight_measures::{FIGHT_MEASURES, FIGHT_RESULTS, ROUND_RESULTS, TO_THE_FINISH};
-use super::forces::{self, FORCE, MAX_ROUNDS};
+use super::fight_measures::{FIGHT_RESULTS, ROUND_RESULTS, TO_THE_FINISH};
+use super::forces::{self, CHARGE, FORCE, MAX_ROUNDS, VOLLEY};
 use super::{Game, Idle, Mechanic, Rulebook, Terrain};
-use crate::dice::{Force, MOST_DICE, Side};
+use crate::dice::{Force, Side};
 use crate::error::{Error, Result};
 use crate::settings::Cell;
 use crate::table::Column;
@@ -60,7 +61,7 @@ const ROUND: Game = Game {
             because: "both sides read the ranged column",
         },
         Idle {
-            settings: &[&CANCEL],
+            settings: &[&CANCEL, &UNCANCELLED[0], &UNCANCELLED[1]],
             when: |cell, _| cell.word(&COMBAT) == "bombardment",
             because: "nothing cancels in a bombardment",
         },
@@ -78,10 +79,19 @@ const ROUND: Game = Game {
             when: |cell, book| {
                 cell.word(&QUIT_ON) != "none"
                     && fight(cell, book).is_ok_and(|fight| {
-                        fight.hurts.iter().all(|hurt| hurt.status != Status::Quit)
+                        fight
+                            .melee
+                            .hurts
+                            .iter()
+                            .all(|hurt| hurt.status != Status::Quit)
                     })
             },
             because: "the column that is read has none of its conditions, so only losses make a side quit",
+        },
+        Idle {
+            settings: &[&SUPPORT],
+            when: |cell, _| RESERVES.iter().all(|reserves| cell.count(reserves) == 0),
+            because: "neither side has reserves",
         },
         Idle {
             settings: &[&DISORDER_DICE],
@@ -99,7 +109,7 @@ pub static GAMES: [Game; 2] = [
     Game {
         fight: true,
         span: TO_THE_FINISH,
-        measures: FIGHT_MEASURES,
+        measures: rules::FIGHT_MEASURES,
         results: FIGHT_RESULTS,
         by: "result=attacker",
         split: |cell, rulebook| Ok(Arc::new(fight(cell, rulebook)?)),
@@ -116,24 +126,20 @@ fn round(cell: &Cell) -> Result<Round> {
         "all-matching" => Cancel::AllMatching,
         _ => Cancel::None,
     };
-    let artillery = ARTILLERY.each_ref().map(|guns| cell.number(guns) as usize);
+    let pools = forces::pools(cell);
     let round = Round {
-        pools: forces::pools(cell),
-        artillery,
+        pools: Side::BOTH.map(|side| pools[side].clone().with_best(cell.count(&CHARGE[side]))),
+        artillery: ARTILLERY.each_ref().map(|guns| cell.count(guns)),
         cancel,
+        uncancelled: UNCANCELLED
+            .iter()
+            .filter_map(|own| cell.optional(own))
+            .min()
+            .map(|least| least as i8),
     };
-    if let Some(side) = Side::BOTH
-        .into_iter()
-        .find(|&side| round.dice(side) > MOST_DICE)
-    {
-        return Err(Error::Limit {
-            what: format!(
-                "the {side}'s {} dice, artillery included,",
-                round.dice(side)
-            ),
-            limit: format!("{MOST_DICE} a side"),
-            fix: "use fewer units or less artillery",
-        });
+    for side in Side::BOTH {
+        let fix = "use fewer units, or less artillery or charge";
+        forces::check_dice(side, round.dice(side), "artillery and charge", fix)?;
     }
     if round.armed() == [false; 2] {
         let problem = "neither side has any dice: give one of them at least one, or artillery";
@@ -144,7 +150,10 @@ fn round(cell: &Cell) -> Result<Round> {
 
 fn scoring(cell: &Cell, rulebook: &Rulebook, round: &Round) -> Result<Scoring> {
     let (name, combat) = (cell.word(&TABLE), cell.word(&COMBAT));
-    let (table, ranged) = (rulebook.table(name)?.clone(), combat != "melee");
+    let (mut table, ranged) = (rulebook.table(name)?.clone(), combat != "melee");
+    if cell.word(&EFFECTS) == "own-row" {
+        table = Arc::new(table.with_own_rows());
+    }
     if table
         .thresholds(if ranged {
             Column::Ranged
@@ -183,6 +192,7 @@ fn scoring(cell: &Cell, rulebook: &Rulebook, round: &Round) -> Result<Scoring> {
         armed: round.armed(),
         grit: Side::BOTH.map(|side| cell.number(&GRIT[side]) + cover[side].grit),
         shift: Side::BOTH.map(|side| cell.number(&SHIFT[side]) - cover[side.enemy()].shift),
+        bonus: BONUS.each_ref().map(|bonus| cell.number(bonus)),
         winner_shift: if ranged {
             0
         } else {
@@ -199,17 +209,57 @@ fn scoring(cell: &Cell, rulebook: &Rulebook, round: &Round) -> Result<Scoring> {
 
 fn fight(cell: &Cell, rulebook: &Rulebook) -> Result<Fight> {
     let first = round(cell)?;
-    let scoring = scoring(cell, rulebook, &first)?;
-    let (disorder_dice, ladder) = (cell.count(&DISORDER_DICE), scoring.ladder());
-    let quit_row = quit_row(cell, &scoring)?;
-    let disorder_row = ladder
-        .first_with(&[DISORDERED])
-        .filter(|_| disorder_dice > 0);
+    let melee = scoring(cell, rulebook, &first)?;
+    let volleys = Round::of_fire(VOLLEY.each_ref().map(|volley| cell.force(volley).pool(0)));
+    let fire = Scoring {
+        armed: volleys.armed(),
+        bonus: [0; 2],
+        // Only the target's cover is left.
+        shift: Side::BOTH.map(|side| melee.shift[side] - cell.number(&SHIFT[side])),
+        ties: Ties::BothRead(Column::Ranged),
+        ..melee.clone()
+    };
+    if let Some(side) = Side::BOTH.into_iter().find(|&side| fire.armed[side])
+        && fire.ladder().top() == 0
+    {
+        let problem = "a volley reads the ranged column, which this table lacks: add one to the table, or leave the volley out";
+        return Err(Error::setting(VOLLEY[side].name, problem));
+    }
+    let charge = |side: Side| {
+        if first.pools[side].is_empty() {
+            0
+        } else {
+            cell.count(&CHARGE[side])
+        }
+    };
+    Ok(Fight {
+        charge: Side::BOTH.map(charge),
+        first,
+        melee: effect(cell, melee)?,
+        volleys,
+        fire: effect(cell, fire)?,
+        strength: STRENGTH
+            .each_ref()
+            .map(|strength| cell.count(strength) as u8),
+        units: RESERVES
+            .each_ref()
+            .map(|reserves| cell.count(reserves) as u8 + 1),
+        support: cell.yes(&SUPPORT),
+        disorder_dice: cell.count(&DISORDER_DICE),
+        max_rounds: cell.count(&MAX_ROUNDS),
+    })
+}
+
+fn effect(cell: &Cell, scoring: Scoring) -> Result<Effect> {
+    let (quits, ladder) = (quitting_rows(cell, &scoring)?, scoring.ladder());
+    let (costs_dice, disorders) = (
+        cell.count(&DISORDER_DICE) > 0,
+        ladder.rows_with(&[DISORDERED]),
+    );
     let hurt = |row: usize| {
-        let reaches = |first: Option<usize>| first.is_some_and(|first| row >= first);
         let status = match () {
-            () if reaches(quit_row) => Status::Quit,
-            () if reaches(disorder_row) => Status::Disordered,
+            () if quits[row] => Status::Quit,
+            () if costs_dice && disorders[row] => Status::Disordered,
             () => Status::Steady,
         };
         Hurt {
@@ -217,35 +267,28 @@ fn fight(cell: &Cell, rulebook: &Rulebook) -> Result<Fight> {
             status,
         }
     };
-    Ok(Fight {
-        strength: STRENGTH
-            .each_ref()
-            .map(|strength| cell.count(strength) as u8),
+    Ok(Effect {
         hurts: (0..=ladder.top()).map(hurt).collect(),
-        disorder_dice,
-        max_rounds: cell.count(&MAX_ROUNDS),
-        first,
         scoring,
     })
 }
 
-/// The lowest row that makes a side quit.
-pub fn quit_row(cell: &Cell, scoring: &Scoring) -> Result<Option<usize>> {
+/// Whether each row, from row 0 up, has a condition that makes a side quit.
+pub fn quitting_rows(cell: &Cell, scoring: &Scoring) -> Result<Vec<bool>> {
     let names: Vec<&str> = cell
         .word(&QUIT_ON)
         .split('+')
         .filter(|&name| name != "none")
         .collect();
-    let known = scoring.table.conditions();
-    match names.iter().find(|name| !scoring.table.has(name)) {
-        Some(name) if cell.is_given(&QUIT_ON) => {
-            let problem = format!(
-                "the table has no `{}`: {}",
-                excerpt(name),
-                hint(name, &known)
-            );
-            Err(Error::setting(QUIT_ON.name, problem))
-        }
-        _ => Ok(scoring.ladder().first_with(&names)),
+    if cell.is_given(&QUIT_ON)
+        && let Some(name) = names.iter().find(|name| !scoring.table.has(name))
+    {
+        let problem = format!(
+            "the table has no '{}': {}",
+            excerpt(name),
+            hint(name, &scoring.table.conditions())
+        );
+        return Err(Error::setting(QUIT_ON.name, problem));
     }
+    Ok(scoring.ladder().rows_with(&names))
 }

@@ -28,9 +28,28 @@ pub struct Round {
     pub pools: [Pool; 2],
     pub artillery: [usize; 2],
     pub cancel: Cancel,
+    /// From this score up, one side's dice are never cancelled and cancel nothing. So neither's are.
+    pub uncancelled: Option<i8>,
 }
 
 impl Round {
+    /// Dice that are only added up.
+    pub fn of_fire(pools: [Pool; 2]) -> Self {
+        Self {
+            pools,
+            artillery: [0; 2],
+            cancel: Cancel::None,
+            uncancelled: None,
+        }
+    }
+
+    pub fn cancel_at(&self, score: i8) -> Cancel {
+        match self.uncancelled {
+            Some(least) if score >= least => Cancel::None,
+            _ => self.cancel,
+        }
+    }
+
     pub fn dice(&self, side: Side) -> usize {
         self.pools[side].len() + self.artillery[side]
     }
@@ -55,7 +74,7 @@ impl Round {
                     .iter()
                     .filter(|&&s| s == run[0])
                     .count();
-                let cancelled = run.len() - self.cancel.left(run.len(), matching);
+                let cancelled = run.len() - self.cancel_at(run[0]).left(run.len(), matching);
                 let mark = |at| {
                     if at < cancelled {
                         Mark::Cancelled

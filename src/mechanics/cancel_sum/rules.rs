@@ -4,11 +4,12 @@ use super::fight::Fight;
 use super::round::Round;
 use super::scoring::Scoring;
 use super::tell;
+use crate::dice::Side;
 use crate::engine::Matchup;
 use crate::error::Result;
-use crate::mechanics::fight_measures::read_fight;
-use crate::mechanics::{Cup, Rules, Story};
-use crate::odds::{Distribution, Tally};
+use crate::mechanics::fight_measures::{self, read_fight};
+use crate::mechanics::{Cup, Measure, Rules, Shape, Story};
+use crate::odds::{Distribution, Ending, Histogram, Tally};
 
 /// One round, and how its sums are read.
 #[derive(Debug)]
@@ -38,13 +39,65 @@ impl Rules for Exchange {
     }
 }
 
+static UNITS_LOST: [Measure; 2] = [
+    Measure::new(
+        "attacker_units_lost",
+        "attacker's units that quit",
+        Shape::Count,
+    )
+    .favours(Side::Defender)
+    .aside(),
+    Measure::new(
+        "defender_units_lost",
+        "defender's units that quit",
+        Shape::Count,
+    )
+    .favours(Side::Attacker)
+    .aside(),
+];
+
+/// Those of any fight, and then its own.
+pub const FIGHT_MEASURES: &[&Measure] = &{
+    const USUAL: usize = fight_measures::FIGHT_MEASURES.len();
+    let mut all = [&UNITS_LOST[1]; USUAL + 2];
+    all.split_at_mut(USUAL)
+        .0
+        .copy_from_slice(fight_measures::FIGHT_MEASURES);
+    all[USUAL] = &UNITS_LOST[0];
+    all
+};
+
+impl Fight {
+    /// A unit that still stands has lost less than its strength, so losses say how many have gone.
+    fn units_lost(&self, side: Side, tally: &Tally) -> Distribution {
+        let won = [Ending::AttackerWins, Ending::DefenderWins][side];
+        let mut lost = Histogram::default();
+        for (ending, losses) in Ending::ALL.into_iter().zip(&tally.by_ending) {
+            for (losses, weight) in losses.iter() {
+                let units = match ending.is_decided() && ending != won {
+                    true => self.units[side].into(),
+                    false => losses[side] / u16::from(self.strength[side]),
+                };
+                lost.add(units.into(), weight);
+            }
+        }
+        lost.finish(tally.exact)
+    }
+}
+
 impl Rules for Fight {
     fn matchup(&self) -> &dyn Matchup {
         self
     }
 
     fn read(&self, tally: &Tally) -> Vec<Distribution> {
-        read_fight(tally, self.strength.map(usize::from))
+        let mut measures = read_fight(tally, self.whole_strength());
+        measures.extend(Side::BOTH.map(|side| self.units_lost(side, tally)));
+        measures
+    }
+
+    fn is_worth_showing(&self, measure: &Measure) -> bool {
+        !measure.is_aside || self.units != [1; 2] && UNITS_LOST.contains(measure)
     }
 
     fn tell(&self, cup: &mut Cup) -> Result<Story> {

@@ -21,6 +21,8 @@ pub struct Scoring {
     pub armed: [bool; 2],
     /// The side's own Grit and Gear, with its cover.
     pub grit: [i32; 2],
+    /// Added to the sum of a side that rolls any dice.
+    pub bonus: [i32; 2],
     /// Rows up for the results that the side inflicts, less its enemy's cover.
     pub shift: [i32; 2],
     pub winner_shift: i32,
@@ -56,10 +58,21 @@ impl Scoring {
         self.table.ladder(self.columns()[0])
     }
 
+    /// A sum, with its bonus.
+    #[inline]
+    pub fn total(&self, side: Side, sum: u16) -> i32 {
+        i32::from(sum)
+            + if self.armed[side] {
+                self.bonus[side]
+            } else {
+                0
+            }
+    }
+
     #[inline]
     pub fn score(&self, side: Side, sum: u16) -> i32 {
         if self.armed[side] {
-            (i32::from(sum) - self.grit[side.enemy()]).max(0)
+            (self.total(side, sum) - self.grit[side.enemy()]).max(0)
         } else {
             0
         }
@@ -74,7 +87,10 @@ impl Scoring {
         let higher = if self.by_score {
             Side::higher(scores)
         } else {
-            Side::higher(sums)
+            Side::higher([
+                self.total(Side::Attacker, sums[0]),
+                self.total(Side::Defender, sums[1]),
+            ])
         };
         higher.or(self.tie_winner())
     }

@@ -1,10 +1,12 @@
 //! The settings of cancel-and-sum.
 
 use crate::dice::MOST_DICE;
-use crate::mechanics::forces::{FORCE, MAX_ROUNDS, MODIFIER, MODIFIERS};
-use crate::settings::{Kind, Scope, Setting};
+use crate::mechanics::forces::{CHARGE, FORCE, MAX_ROUNDS, MODIFIER, MODIFIERS, REROLL, VOLLEY};
+use crate::settings::{Kind, Scope, Setting, each_side};
 
 pub const MOST_GRIT: i32 = 1000;
+
+const GRITS: Kind = Kind::Number(-MOST_GRIT, MOST_GRIT);
 
 pub const ALL: &[&Setting] = &[
     &COMBAT,
@@ -26,10 +28,24 @@ pub const ALL: &[&Setting] = &[
     &WINNER_BY,
     &TIES,
     &TABLE,
+    &EFFECTS,
+    &REROLL[0],
+    &REROLL[1],
+    &CHARGE[0],
+    &CHARGE[1],
+    &UNCANCELLED[0],
+    &UNCANCELLED[1],
+    &BONUS[0],
+    &BONUS[1],
     &STRENGTH[0],
     &STRENGTH[1],
     &QUIT_ON,
     &DISORDER_DICE,
+    &VOLLEY[0],
+    &VOLLEY[1],
+    &RESERVES[0],
+    &RESERVES[1],
+    &SUPPORT,
     &MAX_ROUNDS,
 ];
 
@@ -41,18 +57,32 @@ pub static COMBAT: Setting = Setting::new(
     "Ranged fire reads the ranged column; in a bombardment nothing cancels, and the defender \
      has no dice unless given some",
 );
-pub static ARTILLERY: [Setting; 2] = [
-    artillery("attacker_artillery", "attacker's artillery"),
-    artillery("defender_artillery", "defender's artillery"),
-];
-pub static GRIT: [Setting; 2] = [
-    grit("attacker_grit", "attacker's Grit"),
-    grit("defender_grit", "defender's Grit"),
-];
-pub static TERRAIN: [Setting; 2] = [
-    terrain("attacker_terrain", "attacker's terrain"),
-    terrain("defender_terrain", "defender's terrain"),
-];
+pub static ARTILLERY: [Setting; 2] = each_side!(
+    "artillery",
+    "artillery",
+    Kind::Number(0, MOST_DICE as i32),
+    "0",
+    "Supporting d6, which are never modified or cancelled",
+    advantage("an artillery die"),
+);
+pub static GRIT: [Setting; 2] = each_side!(
+    "grit",
+    "Grit",
+    GRITS,
+    "0",
+    "The side's own Grit and Gear, which is taken off the enemy's sum",
+    reading(),
+    advantage("a point of Grit"),
+    ordinary("2..5"),
+);
+pub static TERRAIN: [Setting; 2] = each_side!(
+    "terrain",
+    "terrain",
+    Kind::Terrain,
+    "open",
+    "The cover that the side stands in",
+    reading(),
+);
 pub static COVER: Setting = Setting::new(
     "cover",
     "cover as",
@@ -66,10 +96,15 @@ pub static COVER: Setting = Setting::new(
     "defender_terrain",
     "woods,hasty-works,field-fortification,fortress",
 );
-pub static SHIFT: [Setting; 2] = [
-    shift("attacker_shift", "attacker's shift"),
-    shift("defender_shift", "defender's shift"),
-];
+pub static SHIFT: [Setting; 2] = each_side!(
+    "shift",
+    "shift",
+    MODIFIERS,
+    "0",
+    "Rows up (or, negative, down) for the results that the side inflicts",
+    reading(),
+    advantage("a row's shift"),
+);
 pub static WINNER_SHIFT: Setting = Setting::new(
     "winner_shift",
     "winner's shift",
@@ -112,10 +147,55 @@ pub static TABLE: Setting = Setting::new(
     "The results table",
 )
 .reading();
-pub static STRENGTH: [Setting; 2] = [
-    strength("attacker_strength", "attacker's strength"),
-    strength("defender_strength", "defender's strength"),
-];
+pub static EFFECTS: Setting = Setting::new(
+    "effects",
+    "effects",
+    Kind::Choice(&["cumulative", "own-row"]),
+    "cumulative",
+    "Whether a row also inflicts every row below it, or only its own effects",
+)
+.reading();
+pub static UNCANCELLED: [Setting; 2] = each_side!(
+    "uncancelled",
+    "uncancelled score",
+    Kind::Optional(1, 20),
+    "none",
+    "Dice that score this or more, after modifiers, are never cancelled and cancel nothing",
+    lower_is_better(),
+    advantage("one more uncancelled face"),
+);
+pub static BONUS: [Setting; 2] = each_side!(
+    "bonus",
+    "bonus",
+    GRITS,
+    "0",
+    "Added to the sum of a side that rolls any dice, before the winner is found",
+    reading(),
+    advantage("+1 on the sum"),
+);
+pub static STRENGTH: [Setting; 2] = each_side!(
+    "strength",
+    "strength",
+    Kind::Number(1, 200),
+    "4",
+    "Strength points; a unit quits at 0",
+    ours(),
+    only(Scope::Fight),
+    advantage("a strength point"),
+);
+pub static RESERVES: [Setting; 2] = each_side!(
+    "reserves",
+    "reserves",
+    Kind::Number(0, 199),
+    "0",
+    "More units of the same kind, each of which takes the place of one that quits",
+    only(Scope::Fight),
+    advantage("a unit in reserve"),
+);
+pub static SUPPORT: Setting = Setting::new(
+    "support", "support", Kind::YesNo, "false",
+    "Whether numbers tell: with twice the enemy's units a side adds an artillery die, with three times two, and with four times three",
+).only(Scope::Fight);
 pub static QUIT_ON: Setting = Setting::new(
     "quit_on",
     "quits on",
@@ -133,48 +213,3 @@ pub static DISORDER_DICE: Setting = Setting::new(
     "Dice (the worst; never artillery) that a side stops rolling once it is Disordered",
 )
 .only(Scope::Fight);
-
-const fn artillery(name: &'static str, label: &'static str) -> Setting {
-    let help = "Supporting d6, which are never modified or cancelled";
-    Setting::new(name, label, Kind::Number(0, MOST_DICE as i32), "0", help)
-        .advantage("an artillery die")
-}
-
-const fn grit(name: &'static str, label: &'static str) -> Setting {
-    let help = "The side's own Grit and Gear, which is taken off the enemy's sum";
-    Setting::new(name, label, Kind::Number(-MOST_GRIT, MOST_GRIT), "0", help)
-        .reading()
-        .advantage("a point of Grit")
-        .ordinary("2..5")
-}
-
-const fn terrain(name: &'static str, label: &'static str) -> Setting {
-    Setting::new(
-        name,
-        label,
-        Kind::Terrain,
-        "open",
-        "The cover that the side stands in",
-    )
-    .reading()
-}
-
-const fn shift(name: &'static str, label: &'static str) -> Setting {
-    let help = "Rows up (or, negative, down) for the results that the side inflicts";
-    Setting::new(name, label, MODIFIERS, "0", help)
-        .reading()
-        .advantage("a row's shift")
-}
-
-const fn strength(name: &'static str, label: &'static str) -> Setting {
-    Setting::new(
-        name,
-        label,
-        Kind::Number(1, 200),
-        "4",
-        "Strength points; the side quits at 0",
-    )
-    .ours()
-    .only(Scope::Fight)
-    .advantage("a strength point")
-}

@@ -16,8 +16,9 @@ proptest! {
     #[test]
     fn the_kernel_matches_the_plain_rules(
         settings in prop_oneof![testing::cancel_sum(5, 8, 2), testing::cancel_sum(50, 20, 50), Just("attacker=200d20;defender=200".to_owned())],
+        rerolls in testing::REROLLS,
     ) {
-        let rules = rules(CancelSum, false, &settings);
+        let rules = rules(CancelSum, false, &format!("{settings};{rerolls}"));
         let round = &rules.of_type::<Exchange>().unwrap().round;
         let ranks = some_ranks(&round.pools, 0);
         for (mut tray, rolling) in [None, Some(&ranks)].into_iter().flat_map(|r| trays().map(move |tray| (tray, r))) {
@@ -50,6 +51,56 @@ proptest! {
             (round.sums(&units, &guns), 1.0 / rolls(&dice) as f64)
         });
         assert_same(&worked_out(round).sides, &listed.collect());
+    }
+}
+
+/// Each special rule of a round, and of a fight. Tiny dice need a negative Grit to do any harm.
+const ROUND_RULES: &str = "attacker_charge=[001];defender_uncancelled=(none|2);attacker_bonus=(0|2|-3);\
+    winner_by=(sum|score);ties=(both-lose|no-effect|attacker);effects=(cumulative|own-row);\
+    attacker_grit=-(2|5|9);defender_grit=-(0|3|7);table=(standard|sixes);cancel=(one-for-one|all-matching)";
+const FIGHT_RULES: &str = "defender_volley=(0|1d2);attacker_volley=(0|0|1d\\[0,9\\]);defender_charge=[001];\
+    attacker_reserves=[0-3];defender_reserves=[01];support=(true|false);disorder_dice=[01];\
+    attacker_strength=[12];defender_strength=[13];quit_on=(none|retreat|retire)";
+
+#[test]
+fn each_special_rule_alone_is_the_list_of_every_roll() {
+    for rule in [
+        "attacker=1d[0,5,5]@1",
+        "attacker_reroll=1",
+        "attacker_charge=1",
+        "defender_volley=1d3;attacker_grit=-3",
+        "attacker_uncancelled=2",
+        "defender_bonus=2",
+        "effects=own-row",
+        "attacker_reserves=1",
+        "attacker_reserves=1;support=true",
+    ] {
+        let small = "attacker=1d3;defender=1d2;attacker_grit=-10;defender_grit=-7;max_rounds=2";
+        let [without, with] = ["", rule].map(|rule| format!("{small};{rule}"));
+        assert!(is_held_to_every_roll(CancelSum, true, &with), "{rule}");
+        let [without, with] =
+            [without, with].map(|all| worked_out(rules(CancelSum, true, &all).matchup()));
+        assert_ne!(without, with, "{rule}");
+    }
+}
+
+proptest! {
+    #![proptest_config(testing::seeded(40))]
+
+    #[test]
+    fn special_rules_together_are_the_list_of_every_roll(
+        forces in testing::TINY, rerolls in testing::REROLLS, round in ROUND_RULES, fight in FIGHT_RULES,
+    ) {
+        let settings = format!("{forces};{rerolls};{round}");
+        prop_assume!(is_held_to_every_roll(CancelSum, false, &settings));
+        prop_assume!(is_held_to_every_roll(CancelSum, true, &format!("{settings};{fight};max_rounds=2")));
+    }
+
+    #[test]
+    fn the_engines_agree_on_special_rules(
+        forces in testing::cancel_sum(2, 6, 1), rerolls in testing::REROLLS, round in ROUND_RULES, fight in FIGHT_RULES,
+    ) {
+        assert_engines_agree(CancelSum, true, &format!("{forces};{rerolls};{round};{fight};max_rounds=40"), 20_000);
     }
 }
 

@@ -58,7 +58,7 @@ fn nothing_cancels(round: &Round) -> bool {
 fn walk(
     counts: &[Counts; 2],
     scores: &[i8],
-    cancel: Cancel,
+    round: &Round,
     wanted: &[bool],
     task: Task,
 ) -> Result<Vec<Sums>> {
@@ -70,6 +70,7 @@ fn walk(
     for (later, &score) in scores.iter().enumerate().rev() {
         let part = task.part(area(score) / whole / walked.len() as f64);
         let [attacker, defender] = counts.each_ref().map(|counts| moves(counts, score));
+        let cancel = round.cancel_at(score);
         let (mut next, score) = (vec![Sums::default(); wanted.len()], score as usize);
         for (from, sums) in walked.into_iter().enumerate() {
             part.advance(1.0);
@@ -148,7 +149,7 @@ impl Walk for Round {
             };
             let moves = pools
                 .each_ref()
-                .map(|pool| Extent::of(&census(pool, choices), score - 1));
+                .map(|pool| Extent::of(&census(pool, choices), (score - 1).max(0)));
             let ends = pools
                 .each_ref()
                 .map(|pool| Extent::of(&census(pool, |_, _| 1.0), score));
@@ -189,7 +190,7 @@ impl Walk for Round {
         let walked = walk(
             &counts,
             &Pool::scores(pools, true),
-            members[0].cancel,
+            members[0],
             &wanted,
             task,
         )?;

@@ -4,7 +4,7 @@ use super::attrition::{self, Attrition};
 use super::fight::Fight;
 use super::fight_kernel::Skirmish;
 use crate::dice::Side;
-use crate::engine::exact::{self, AnyWalk, Chain, Cost};
+use crate::engine::exact::{self, AnyWalk, Chain, Cost, Wins};
 use crate::engine::simulate::Simulation;
 use crate::engine::{Matchup, Outline, Task};
 use crate::error::Result;
@@ -99,14 +99,29 @@ impl Matchup for Fight {
         if self.attrition {
             return attrition::work_out(self, task);
         }
-        let outcomes = rounds.iter().map(|round| round.len()).sum::<usize>() as f64;
-        let moves = outcomes * self.remainders().pow(2) as f64;
-        exact::solve(
-            &Defeats {
-                fight: self,
-                rounds,
-                moves,
-            },
+        exact::solve(&Defeats::new(self, rounds), self.max_rounds, task)
+    }
+
+    fn holds_smaller_armies(&self) -> bool {
+        let is_one_kind = self.all.pools.iter().all(|pool| pool.groups().len() == 1);
+        is_one_kind
+            && !self.attrition
+            && self.breaks_at == self.units()
+            && self.own_cost().is_under(5.0)
+    }
+
+    fn smaller_armies(&self, rounds: &[&Joint], task: Task) -> Result<Option<Wins>> {
+        let all = self.units();
+        let start = |units: [usize; 2]| {
+            Side::BOTH.map(|side| Damage {
+                lost: (all[side] - units[side]) as u8,
+                carried: 0,
+            })
+        };
+        Wins::find(
+            &Defeats::new(self, rounds),
+            all,
+            start,
             self.max_rounds,
             task,
         )
@@ -121,13 +136,22 @@ struct Defeats<'a> {
     moves: f64,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Damage {
     lost: u8,
     carried: u8,
 }
 
-impl Defeats<'_> {
+impl<'a> Defeats<'a> {
+    fn new(fight: &'a Fight, rounds: &'a [&'a Joint]) -> Self {
+        let outcomes: usize = rounds.iter().map(|round| round.len()).sum();
+        Self {
+            fight,
+            rounds,
+            moves: outcomes as f64 * fight.remainders().pow(2) as f64,
+        }
+    }
+
     fn round(&self, [ours, theirs]: &[Damage; 2]) -> &Joint {
         self.rounds[usize::from(ours.lost) * self.fight.breaks_at[1] + usize::from(theirs.lost)]
     }

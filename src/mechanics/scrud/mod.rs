@@ -86,24 +86,19 @@ pub static GAMES: [Game; 2] = [
 
 /// One round is the first round of a fight whose own settings are left alone.
 fn fight(cell: &Cell) -> Result<Fight> {
-    let pools = forces::pools(cell);
-    if let Some(side) = Side::BOTH.into_iter().find(|&side| pools[side].is_empty()) {
-        let problem = format!("a SCRUD side needs at least one unit: use 1 to {MOST_DICE}");
-        return Err(Error::setting(side.name(), problem));
-    }
+    let pools = forces::armies(cell)?;
     let defeats_per_loss = cell.count(&DEFEATS_PER_LOSS);
     if defeats_per_loss == 0 && !cell.yes(&ATTRITION) {
         let problem = "0 is allowed only in a fight with attrition: use 1 to 200";
         return Err(Error::setting(DEFEATS_PER_LOSS.name, problem));
     }
-    let break_point = cell.count(&BREAK_POINT);
     Ok(Fight {
         frontage: Side::BOTH.map(|side| {
             cell.limit(&MAX_DICE[side])
                 .unwrap_or(MOST_DICE)
                 .min(pools[side].len())
         }),
-        breaks_at: Side::BOTH.map(|side| (pools[side].len() * break_point).div_ceil(100)),
+        breaks_at: forces::breaks_at(cell, &pools),
         all: Round {
             pools,
             ties: Side::named(cell.word(&TIES)),

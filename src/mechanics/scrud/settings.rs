@@ -1,7 +1,7 @@
 //! The settings of SCRUD.
 
 use crate::dice::MOST_DICE;
-use crate::mechanics::forces::{FORCE, MAX_ROUNDS, MODIFIER};
+use crate::mechanics::forces::{self, BREAK_POINT, FORCE, MAX_ROUNDS, MODIFIER, REROLL};
 use crate::settings::{Kind, Scope, Setting};
 
 pub const ALL: &[&Setting] = &[
@@ -15,6 +15,8 @@ pub const ALL: &[&Setting] = &[
     &CLAMP,
     &MAX_DICE[0],
     &MAX_DICE[1],
+    &REROLL[0],
+    &REROLL[1],
     &CARRY_DEFEATS,
     &LOSS_ORDER,
     &BREAK_POINT,
@@ -65,22 +67,10 @@ pub static CARRY_DEFEATS: Setting = Setting::new(
 )
 .ours()
 .only(Scope::Fight);
-pub static LOSS_ORDER: Setting = Setting::new(
-    "loss_order",
-    "loss order",
-    Kind::Choice(&["worst", "best"]),
-    "worst",
-    "Which unit is eliminated",
-)
-.only(Scope::Fight);
-pub static BREAK_POINT: Setting = Setting::new(
-    "break_point",
-    "break point (%)",
-    Kind::Number(1, 100),
-    "100",
-    "A side quits once it has lost this percentage of its starting units",
-)
-.only(Scope::Fight);
+pub static LOSS_ORDER: Setting = Setting {
+    scope: Scope::Fight,
+    ..forces::LOSS_ORDER
+};
 pub static ATTRITION: Setting = Setting::new(
     "attrition",
     "attrition",

@@ -14,7 +14,7 @@ use crate::words::{count, joined, list};
 pub fn round(clash: &Clash, cup: &mut Cup) -> Result<Story> {
     let round = &clash.round;
     let mut story = Story::default();
-    let lines = round.line_up(cup, Some(&mut story))?;
+    let lines = round.line_up(cup, &mut story)?;
     let scores = lines.each_ref().map(|line| &line.scores[..]);
     let pairs = scores[0].len().min(scores[1].len());
     let mut defeats = [0_usize; 2];
@@ -72,11 +72,12 @@ pub fn fight(fight: &Fight, cup: &mut Cup) -> Result<Story> {
             break Ending::OutOfRounds;
         }
         rounds += 1;
-        let lines = round.line_up(cup, None)?;
+        story.begin_round(rounds);
+        let lines = round.line_up(cup, &mut story)?;
         let before = fight.lost(&armies);
         let defeats = fight.clash(&mut armies, lines.each_ref());
         let [ours, theirs] = lines.each_ref().map(|line| joined(&line.scores, ", "));
-        let mut text = format!("round {rounds}: {ours} against {theirs}.");
+        let mut text = format!("lined up, that is {ours} against {theirs}.");
         for side in Side::BOTH.into_iter().filter(|&side| defeats[side] > 0) {
             let (lost, left) = (
                 fight.lost(&armies)[side] - before[side],
@@ -124,15 +125,13 @@ pub fn fight(fight: &Fight, cup: &mut Cup) -> Result<Story> {
 }
 
 impl Round {
-    fn line_up(&self, cup: &mut Cup, mut story: Option<&mut Story>) -> Result<[Line; 2]> {
+    fn line_up(&self, cup: &mut Cup, story: &mut Story) -> Result<[Line; 2]> {
         let mut lines = <[Line; 2]>::default();
         for side in Side::BOTH {
             let mut hand = cup.units(side, &self.pools[side])?;
-            if let Some(story) = &mut story {
-                story.say_rolled(side, &hand, self.clamp);
-            }
-            hand.sort_by_key(|rolled| Reverse(rolled.0));
-            lines[side] = Line::of(hand.iter().map(|&(die, face)| die.score(face, self.clamp)));
+            story.say_rolled(side, &hand, self.clamp);
+            hand.sort_by_key(|rolled| Reverse(rolled.die));
+            lines[side] = Line::of(hand.iter().map(|rolled| rolled.score(self.clamp)));
         }
         Ok(lines)
     }

@@ -41,13 +41,10 @@ fn replay(fight: &Fight, mut thrown: Thrown) -> End {
             };
         }
         let lines = Side::BOTH.map(|side| {
-            let (pool, kind) = (&fight.all.pools[side], |die: Die| Die {
-                modifier: 0,
-                ..die
-            });
+            let (pool, kind) = (&fight.all.pools[side], |die: Die| die.at(0));
             let mut faces = BTreeMap::<Die, Vec<u8>>::new();
             for kind in pool.dice().map(kind).collect::<BTreeSet<Die>>() {
-                faces.insert(kind, pool.dice().map(|_| thrown.face(kind.sides)).collect());
+                faces.insert(kind, pool.dice().map(|_| thrown.face_of(kind)).collect());
             }
             let front = (gaps[side]..).zip(fight.front(side, &armies[side]));
             Line::of(
@@ -84,8 +81,8 @@ proptest! {
     #![proptest_config(testing::seeded(48))]
 
     #[test]
-    fn the_kernel_matches_the_plain_rules(settings in prop_oneof![testing::scrud(5, 8), testing::scrud(66, 20)]) {
-        let rules = rules(Scrud, false, &settings);
+    fn the_kernel_matches_the_plain_rules(settings in prop_oneof![testing::scrud(5, 8), testing::scrud(66, 20)], rerolls in testing::REROLLS) {
+        let rules = rules(Scrud, false, &format!("{settings};{rerolls}"));
         let round = &rules.of_type::<Clash>().unwrap().round;
         let ranks = some_ranks(&round.pools, 1);
         for (mut tray, rolling) in [None, Some(&ranks)].into_iter().flat_map(|r| trays().map(move |tray| (tray, r))) {
@@ -99,9 +96,9 @@ proptest! {
     }
 
     #[test]
-    fn the_attrition_kernel_matches_the_plain_rules(settings in testing::scrud(6, 8), switches in testing::FIGHT, never_lost: bool) {
+    fn the_attrition_kernel_matches_the_plain_rules(settings in testing::scrud(6, 8), switches in testing::FIGHT, rerolls in testing::REROLLS, never_lost: bool) {
         let per_loss = if never_lost { "defeats_per_loss=0" } else { "" };
-        let rules = rules(Scrud, true, &format!("{settings};{switches};attrition=true;{per_loss};max_rounds=12"));
+        let rules = rules(Scrud, true, &format!("{settings};{switches};{rerolls};attrition=true;{per_loss};max_rounds=12"));
         let fight = rules.of_type::<Fight>().unwrap();
         prop_assume!(!fight.is_stalled_between(&fight.start()));
         for mut tray in trays() {
@@ -154,5 +151,19 @@ proptest! {
         let (exact, listed) = (worked_out(fight), tally_of(&ends));
         assert_same(&exact.sides, &listed.sides);
         assert_same(&exact.endings, &listed.endings);
+    }
+}
+
+proptest! {
+    #![proptest_config(testing::seeded(40))]
+
+    #[test]
+    fn rerolls_and_listed_faces_are_the_list_of_every_roll(
+        forces in testing::TINY, rerolls in testing::REROLLS, fight: bool,
+        switches in "ties=(ignore|defender);extra_dice=(ignore|overlap);clamp=(true|false);defeats_per_loss=[12]",
+        of_fights in "attrition=(true|false);loss_order=(worst|best);max_rounds=2",
+    ) {
+        let settings = format!("{forces};{rerolls};{switches};{}", if fight { &of_fights } else { "" });
+        prop_assume!(is_held_to_every_roll(Scrud, fight, &settings));
     }
 }

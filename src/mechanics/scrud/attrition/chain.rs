@@ -51,10 +51,10 @@ impl Attrition<'_> {
                 let alike_from = dice[..rank].partition_point(|&better| better > die);
                 let mut longer = BTreeMap::new();
                 for (roll, chance) in &rolls {
-                    for score in die.scores(self.fight.all.clamp) {
+                    for (face, score) in (1..).zip(die.scores(self.fight.all.clamp)) {
                         let mut roll = [roll, &[score][..]].concat();
                         roll[alike_from..].sort_unstable();
-                        *longer.entry(roll).or_default() += chance / f64::from(die.sides);
+                        *longer.entry(roll).or_default() += chance * die.chance(|own| own == face);
                     }
                 }
                 rolls = longer;

@@ -93,10 +93,7 @@ struct Host {
 
 impl Host {
     fn new(army: &Army) -> Self {
-        let kind = |die: &Die| Die {
-            modifier: 0,
-            ..*die
-        };
+        let kind = |die: &Die| die.at(0);
         let mut kinds: Vec<Die> = army.units.iter().map(kind).collect();
         kinds.sort_unstable();
         kinds.dedup();
@@ -123,10 +120,8 @@ impl Host {
             .iter()
             .map(|units| units[lane])
             .filter(|&unit| unit > 0);
-        let die = |unit: i32| Die {
-            modifier: ((unit >> 8) - BIAS) as i8,
-            ..self.kinds[usize::from(unit as u8) - 1]
-        };
+        let die =
+            |unit: i32| self.kinds[usize::from(unit as u8) - 1].at(((unit >> 8) - BIAS) as i8);
         Army {
             units: standing.map(die).collect(),
             carried: self.carried[lane].into(),
@@ -154,16 +149,15 @@ impl Host {
             self.carried[lane] *= u16::from(!fresh[lane]);
         }
         for (kind, die) in (1..).zip(&self.kinds) {
-            let sides = i32::from(die.sides);
-            let (least, most) = if clamp {
-                (BIAS + 1, BIAS + sides)
-            } else {
-                (0, 255)
+            let [least, most] = match clamp {
+                true => [1, die.sides].map(|face| BIAS + i32::from(die.pips(face))),
+                false => [0, 255],
             };
+            let is_plain = die.is_plain();
             for (place, units) in (0..).zip(&mut self.units) {
-                let faces = tray.throw(die.sides, 1)[0];
+                let pips = pips(die, is_plain, &tray.roll(die, 1)[0]);
                 for lane in 0..LANES {
-                    let score = sides - i32::from(faces[lane]) + (units[lane] >> 8 & 0xff);
+                    let score = i32::from(pips[lane]) + (units[lane] >> 8 & 0xff);
                     let rolls =
                         (units[lane] & 0xff == kind) & (place < self.gaps[lane] + frontage as i32);
                     units[lane] |= if rolls {
@@ -257,6 +251,24 @@ impl Host {
             }
         }
     }
+}
+
+/// What is written on faces that are counted from the best.
+#[inline(always)]
+fn pips(die: &Die, is_plain: bool, faces: &Lanes<u8>) -> Lanes<u8> {
+    let mut pips = Lanes::splat(die.pips(die.sides));
+    if is_plain {
+        for lane in 0..LANES {
+            pips[lane] -= faces[lane];
+        }
+        return pips;
+    }
+    for (face, &own) in (0..).zip(die.faces().iter().rev()) {
+        for lane in 0..LANES {
+            pips[lane] = if faces[lane] == face { own } else { pips[lane] };
+        }
+    }
+    pips
 }
 
 #[inline(always)]
