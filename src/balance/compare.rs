@@ -38,6 +38,8 @@ pub struct Comparison {
     pub options: Options,
     /// The `--by` figure.
     pub headline: Line,
+    /// Whether that is other than the game's usual one.
+    pub is_by_request: bool,
     /// Each measure's mean, and the chance of each of its outcomes.
     pub lines: Vec<Line>,
     /// The `--by` figure for each value of each axis that is not a number.
@@ -92,6 +94,7 @@ impl Comparison {
                 effect: None,
                 values: each.iter().map(|own| own.headline.mean).collect(),
             },
+            is_by_request: Figure::read(&first.grid, "by", None)? != variants.figure,
             lines: lines(&each, &variants.plans),
             breakdown,
             widest: widest(&each, variants),
@@ -120,7 +123,7 @@ impl Variant {
                 for (at, axis) in grid.axes().iter().enumerate() {
                     if !axis.is_numeric() {
                         let word = &axis.values[grid.step(cell, at)];
-                        let name = format!("{} {word}", axis.setting.label);
+                        let name = axis.setting.phrase(word);
                         variant.part(name).add(value, weight, place);
                     }
                 }

@@ -8,6 +8,7 @@ use clap_complete::Shell;
 use super::flags::{self, flag, switch};
 use crate::balance::{Goals, Limits};
 use crate::mechanics::Rolls;
+use crate::study::Lettering;
 
 pub fn all() -> Command {
     Command::new("battleodds")
@@ -77,18 +78,23 @@ fn path(arg: Arg) -> Arg {
         .allow_hyphen_values(false)
 }
 
-fn out(help: &str) -> [Arg; 2] {
-    [
+fn out(help: &str) -> Vec<Arg> {
+    let mut args = vec![
         path(flag("out", "DIR", help)),
         switch("svg", "Write each chart as SVG too"),
-    ]
+    ];
+    args.extend(
+        Lettering::KEYS
+            .map(|(name, help)| flag(name, "TEXT", help).help_heading("Words on charts")),
+    );
+    args
 }
 
 fn study() -> Arg {
     path(flag(
         "study",
         "FILE",
-        "A study whose weighted scenarios are the fights; settings given here override it",
+        "A study whose weighted scenarios are the matchups; settings given here override it",
     ))
 }
 
@@ -121,7 +127,7 @@ fn sweep(command: Command, fight: bool) -> Command {
     (command
         .arg(flags::mechanic())
         .args([flags::by(), measure.action(clap::ArgAction::Append)]))
-    .args(out("Write CSV and charts to this folder"))
+    .args(out("Write CSV, charts and a crib sheet to this folder"))
     .args(flags::common("simulate"))
     .args(flags::settings(|game| game.fight == fight))
 }

@@ -2,14 +2,13 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::PathBuf;
 
-use super::folder::{Changes, Folder};
+use super::folder::{Folder, file_names};
 use super::progress::Progress;
 use crate::error::{Error, Result};
 use crate::report::{Encoding, Markup};
 use crate::settings::choice;
-use crate::words::{count, fold, joined, shorten};
+use crate::words::{count, fold};
 
 /// So many are handed on one by one, so that a reader sees them at once and can end the work.
 /// Later ones fill the buffer first, which is faster.
@@ -55,18 +54,6 @@ pub fn unprinted(source: io::Error) -> Error {
         path: "standard output".into(),
         source,
     }
-}
-
-pub fn file_names(files: &[PathBuf]) -> String {
-    let names = files.iter().filter_map(|file| file.file_name());
-    joined(names.map(|name| name.display()), ", ")
-}
-
-pub fn clearance(cleared: &[PathBuf]) -> Option<String> {
-    let number = count(cleared.len(), "outdated file");
-    let names = shorten(&file_names(cleared), 300);
-    (!cleared.is_empty())
-        .then(|| format!("Removed {number} that an earlier run had written: {names}"))
 }
 
 impl<'a> Console<'a> {
@@ -133,15 +120,13 @@ impl<'a> Console<'a> {
     /// Gives a folder's files their names, and says so.
     pub fn commit(&mut self, folder: Folder) -> Result<()> {
         let root = folder.root().display().to_string();
-        let Changes { written, cleared } = folder.commit()?;
-        let number = count(written.len(), "file");
+        let changes = folder.commit()?;
+        let number = count(changes.written.len(), "file");
         self.note(format!(
             "Wrote {number} to {root}: {}",
-            file_names(&written)
+            file_names(&changes.written)
         ));
-        if let Some(cleared) = clearance(&cleared) {
-            self.note(cleared);
-        }
+        self.notes(changes.notes());
         Ok(())
     }
 

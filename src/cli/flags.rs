@@ -33,13 +33,13 @@ pub fn mechanic() -> Arg {
 
 pub fn by() -> Arg {
     let help = "The figure to show or judge by: a chance (result=attacker, defender_effects=retreat, \
-                \"winner_row>=4\") or a measure's mean (net_losses)";
+                \"winner_row>=4\") or a measure's average (net_losses)";
     flag("by", "FIGURE", help)
 }
 
 pub fn common(engine: &str) -> [Arg; 6] {
     let engine = format!("simulate, exact or auto [default: {engine}]");
-    let trials = "Battles a cell: 1000000, 1e6 or 1M [default: 1,000,000]";
+    let trials = "Battles to roll for each matchup: 1000000, 1e6 or 1M [default: 1,000,000]";
     let precision = "Enough trials for chances to within this, such as 0.05%";
     let format = "table, csv, json or markdown [default: table]";
     [

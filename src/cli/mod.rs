@@ -59,7 +59,7 @@ pub fn run(
             ExitCode::SUCCESS
         }
         Err(error) => {
-            console.note(format!("error: {error}"));
+            console.note(format!("error: {}", as_typed(&error)));
             if error.is_bad_input() {
                 ExitCode::from(BAD_INPUT)
             } else {
@@ -82,6 +82,21 @@ fn obey(request: &Request, console: &mut Console) -> Result<()> {
         "init" => init::init(request, console),
         _ => console.print(commands::completions(request.required("shell"))),
     }
+}
+
+/// An error's message, with its setting spelt as the flag that it is here.
+fn as_typed(error: &Error) -> String {
+    if let Error::Setting { setting, problem } = error {
+        let commands = commands::all();
+        let mut args = commands
+            .get_subcommands()
+            .flat_map(clap::Command::get_arguments);
+        if let Some(flag) = args.find_map(|arg| arg.get_long().filter(|_| arg.get_id() == setting))
+        {
+            return format!("--{flag}: {problem}");
+        }
+    }
+    error.to_string()
 }
 
 /// A blog turns the `--` of a flag into a long dash.

@@ -5,8 +5,8 @@ use super::folder::Folder;
 use super::request::Request;
 use crate::error::Result;
 use crate::report::sweep_rows::Rows;
-use crate::report::{Block, Encoding, Markup, Matrix, SheetWriter, sweep};
-use crate::study::{Answer, Digest, Figure, Plan, Runner, Sweep};
+use crate::report::{Block, Encoding, Markup, Matrix, SheetWriter, Terms, sweep};
+use crate::study::{Answer, Digest, Figure, Lettering, Plan, Runner, Sweep};
 use crate::words::capital;
 
 pub fn odds(request: &Request, console: &mut Console) -> Result<()> {
@@ -43,6 +43,7 @@ pub fn odds(request: &Request, console: &mut Console) -> Result<()> {
     let progress = console.progress();
     let mut job = Job {
         sweep,
+        lettering: request.lettering(None),
         plan,
         runner: Runner::new(&progress),
         folder,
@@ -59,6 +60,7 @@ pub fn odds(request: &Request, console: &mut Console) -> Result<()> {
 
 struct Job<'a> {
     sweep: Sweep,
+    lettering: Lettering,
     plan: Plan,
     runner: Runner<'a>,
     folder: Option<Folder>,
@@ -102,13 +104,20 @@ impl Job<'_> {
             markup.blocks(&blocks)
         };
         let digest = self.run(describe, |text| console.print(text))?;
-        console.print(markup.document(&sweep::document(&digest, &measures, tells_figure)))?;
+        let mut document = sweep::document(&digest, &measures, tells_figure);
+        if let Some(title) = &self.lettering.title {
+            document.title = format!("{title}: {}", document.title);
+        }
+        console.print(markup.document(&document))?;
         if !each_cell {
             for table in sweep::tables(&Matrix::new(&digest)) {
-                console.print(markup.blocks(&[table]))?;
+                console.print(markup.blocks(std::slice::from_ref(&table)))?;
+                // One table has all the words that the others have.
+                document.blocks.truncate(2);
+                document.blocks.push(table);
             }
         }
-        Ok(())
+        console.print_last(&markup.blocks(Terms::footnote(&document).as_slice()))
     }
 
     fn run<T: Send>(
@@ -123,7 +132,12 @@ impl Job<'_> {
             ..
         } = self;
         match &mut self.folder {
-            Some(folder) => Ok(super::sweep::write(folder, sweep, plan, runner, read, take)?.0),
+            Some(folder) => {
+                Ok(
+                    super::sweep::write(folder, sweep, &self.lettering, plan, runner, read, take)?
+                        .0,
+                )
+            }
             None => Digest::gather(plan, &sweep.figure, runner, read, take),
         }
     }

@@ -5,8 +5,8 @@ use super::folder::Folder;
 use super::request::Request;
 use crate::error::Result;
 use crate::report::study::{PAGE, page};
-use crate::report::{Document, Encoding};
-use crate::study::{Grid, Study};
+use crate::report::{Block, Document, Encoding, Terms};
+use crate::study::{Grid, Lettering, Study};
 
 pub struct Output {
     /// For a command that has more files to write.
@@ -15,6 +15,7 @@ pub struct Output {
     /// The name of the CSV file.
     sheet: &'static str,
     grids: Vec<Grid>,
+    lettering: Lettering,
 }
 
 impl Output {
@@ -32,7 +33,9 @@ impl Output {
         if let Some(folder) = &folder {
             folder.prepare("", &[sheet, PAGE])?;
         }
+        let lettering = request.lettering(study);
         Ok(Self {
+            lettering,
             folder,
             format,
             sheet,
@@ -44,16 +47,23 @@ impl Output {
     pub fn deliver(
         self,
         console: &mut Console,
-        document: Document,
+        mut document: Document,
         rows: impl Fn(Encoding) -> Vec<u8>,
     ) -> Result<()> {
+        if let Some(title) = &self.lettering.title {
+            document.title = format!("{title}: {}", document.title);
+        }
         match self.format {
-            Format::People(markup) => console.print_last(&markup.document(&document))?,
+            Format::People(markup) => {
+                let terms = markup.blocks(Terms::footnote(&document).as_slice());
+                console.print_last(&(markup.document(&document) + &terms))?;
+            }
             Format::Rows(encoding) => console.print(rows(encoding))?,
         }
         let Some(mut folder) = self.folder else {
             return Ok(());
         };
+        Block::letter(&mut document.blocks, &self.lettering);
         folder.write(self.sheet, &rows(Encoding::Csv))?;
         folder.write_charts("", &document.charts())?;
         folder.write(PAGE, page(document, &self.grids).as_bytes())?;

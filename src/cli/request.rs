@@ -13,7 +13,7 @@ use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::mechanics::{Game, Mechanic};
 use crate::settings::yes_or_no;
-use crate::study::{Fights, Grid, Study};
+use crate::study::{Fights, Grid, Lettering, Study};
 
 pub struct Request {
     pub command: String,
@@ -92,6 +92,16 @@ impl Request {
         Ok(options)
     }
 
+    /// A study's words for charts, overridden by the flags.
+    pub fn lettering(&self, study: Option<&Study>) -> Lettering {
+        let title = study.and_then(|study| study.title.clone());
+        Lettering {
+            title,
+            ..Lettering::default()
+        }
+        .overridden(|key| self.text(key).map(str::to_owned))
+    }
+
     pub fn game(&self) -> Result<&'static Game> {
         let mechanic = self
             .text("mechanic")
@@ -150,17 +160,21 @@ impl Request {
     ) -> Result<Option<Folder>> {
         let svg = self.yes("svg")?;
         let Some(root) = self.path("out") else {
-            return if svg {
-                Err(Error::setting("svg", "charts need a folder: add --out DIR"))
-            } else {
-                Ok(None)
-            };
+            if svg {
+                return Err(Error::setting("svg", "charts need a folder: add --out DIR"));
+            }
+            let mut for_charts = Lettering::KEYS.iter().skip(1);
+            if for_charts.any(|(key, _)| self.text(key).is_some()) {
+                console
+                    .notes(["names and captions go on charts, which need a folder: add --out DIR"]);
+            }
+            return Ok(None);
         };
         let mut inputs: Vec<PathBuf> = study.map(Study::files).unwrap_or_default();
         inputs.extend(
             grids
                 .into_iter()
-                .flat_map(|grid| grid.rulebook.files())
+                .flat_map(|grid| grid.files())
                 .map(Path::to_owned),
         );
         console.outlive_the_reader();

@@ -26,7 +26,7 @@ pub fn roll(request: &Request, console: &mut Console) -> Result<()> {
     let unused = Options::NAMES
         .into_iter()
         .filter(|&name| name != "seed" && request.text(name).is_some());
-    console.notes(unused.map(|name| format!("{name} has no effect on a single roll")));
+    console.notes(unused.map(|name| format!("--{name} has no effect on a single roll")));
     console.notes(Plan::new(&roll.grid, &Options::new())?.notes);
     let mut lines = roll.story.lines.clone();
     if let Some(seed) = roll.seed() {

@@ -7,8 +7,8 @@ use crate::engine::{Engine, Options};
 use crate::error::Result;
 use crate::report::chart::{self, Chart};
 use crate::report::sweep_rows::Rows;
-use crate::report::{Encoding, Matrix, SheetWriter};
-use crate::study::{Answer, Digest, Plan, Runner, Sweep};
+use crate::report::{Encoding, Matrix, SheetWriter, crib};
+use crate::study::{Answer, Digest, Lettering, Plan, Runner, Sweep};
 
 const SUMMARY: &str = "summary.csv";
 const DISTRIBUTIONS: &str = "distributions.csv";
@@ -16,7 +16,7 @@ const MATRIX: &str = "matrix.csv";
 
 /// Finds out now if the sweep's files cannot be written, and gives about how many bytes they take.
 pub fn prepare(folder: &Folder, sweep: &Sweep, plan: &Plan) -> Result<f64> {
-    folder.prepare(&sweep.name, &[SUMMARY, DISTRIBUTIONS, MATRIX])?;
+    folder.prepare(&sweep.name, &[SUMMARY, DISTRIBUTIONS, MATRIX, crib::FILE])?;
     folder.prepare_charts(&sweep.name, &chart::names_for(&plan.grid))?;
     size(plan, &[None, Some(&sweep.measures)], Encoding::Csv)
 }
@@ -68,6 +68,7 @@ pub fn size(plan: &Plan, kinds: &[Option<&[usize]>], encoding: Encoding) -> Resu
 pub fn write<T: Send>(
     folder: &mut Folder,
     sweep: &Sweep,
+    lettering: &Lettering,
     plan: &Plan,
     runner: &Runner,
     read: impl Fn(&Answer) -> T + Sync,
@@ -94,7 +95,13 @@ pub fn write<T: Send>(
     distributions.finish()?;
     folder.write(within.join(MATRIX), &Matrix::new(&digest).csv())?;
 
-    let charts = chart::of_sweep(&digest);
+    let heading = sweep.title.as_deref();
+    let crib = crib::page(&digest, lettering, heading);
+    folder.write(within.join(crib::FILE), crib.as_bytes())?;
+    let mut charts = chart::of_sweep(&digest);
+    for chart in &mut charts {
+        chart.letter(lettering, heading);
+    }
     let threads = plan.options.thread_pool()?;
     threads.run(|| folder.write_charts(&sweep.name, &charts))?;
     Ok((digest, charts))

@@ -110,8 +110,7 @@ fn listing(audit: &Audit, column: Column) -> Block {
 }
 
 pub(super) fn caption(subject: &Subject, audit: &Audit) -> String {
-    let readings = method::our_readings(&subject.plans[0].grid);
-    format!("{} {readings}", assumptions(subject, audit))
+    assumptions(subject, audit)
 }
 
 pub fn chart(subject: &Subject, audit: &Audit) -> Chart {

@@ -2,6 +2,7 @@
 
 use super::chart::Chart;
 use crate::odds::{Estimate, Scale};
+use crate::study::Lettering;
 
 #[derive(Clone, Default)]
 pub struct Listing {
@@ -43,6 +44,24 @@ pub enum Block {
 pub struct Document {
     pub title: String,
     pub blocks: Vec<Block>,
+}
+
+impl Block {
+    /// Unless there is nothing to fold.
+    pub fn folded(title: &str, blocks: Vec<Self>) -> Option<Self> {
+        (!blocks.is_empty()).then(|| Self::Folded(title.into(), blocks))
+    }
+
+    /// Puts a designer's words on every chart.
+    pub fn letter(blocks: &mut [Self], lettering: &Lettering) {
+        for block in blocks {
+            match block {
+                Self::Chart(chart) => chart.letter(lettering, None),
+                Self::Folded(_, blocks) => Self::letter(blocks, lettering),
+                _ => {}
+            }
+        }
+    }
 }
 
 impl Document {

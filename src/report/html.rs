@@ -18,38 +18,45 @@ impl Document {
         }
         // The contents come after the opening section, which is what a reader is here for.
         let opening = (headings.len() > 4).then(|| headings[1].0);
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    meta http-equiv="Content-Security-Policy" content=(POLICY);
-                    link rel="icon" href="data:,";
-                    title { (self.title) }
-                    style { (PreEscaped(STYLE)) }
-                }
-                body { main.report {
-                    h1 { (self.title) }
-                    @for (at, block) in self.blocks.iter().enumerate() {
-                        @if Some(at) == opening {
-                            nav aria-label="Contents" {
-                                @for (at, text) in &headings[1..] { a href={ "#part-" (at) } { (text) } }
-                            }
-                        }
-                        (set(block, at))
+        let body = html! {
+            h1 { (self.title) }
+            @for (at, block) in self.blocks.iter().enumerate() {
+                @if Some(at) == opening {
+                    nav aria-label="Contents" {
+                        @for (at, text) in &headings[1..] { a href={ "#part-" (at) } { (text) } }
                     }
-                    footer { "Made with battleodds " (env!("CARGO_PKG_VERSION")) "." }
-                } }
+                }
+                (set(block, at))
             }
         };
-        page.into_string()
+        frame(&self.title, STYLE, body)
     }
 
     /// The blocks alone, for a page that is already there.
     pub fn fragment(blocks: &[Block]) -> String {
         html! { @for (at, block) in blocks.iter().enumerate() { (set(block, at)) } }.into_string()
     }
+}
+
+pub fn frame(title: &str, style: &str, body: Markup) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                link rel="icon" href="data:,";
+                title { (title) }
+                style { (PreEscaped(style)) }
+            }
+            body { main.report {
+                (body)
+                footer { "Made with battleodds " (env!("CARGO_PKG_VERSION")) "." }
+            } }
+        }
+    };
+    page.into_string()
 }
 
 fn set(block: &Block, at: usize) -> Markup {
@@ -61,7 +68,7 @@ fn set(block: &Block, at: usize) -> Markup {
             Block::List(items) => ul { @for item in items { li { (item) } } },
             Block::Listing(listing) => (table(listing)),
             Block::Chart(chart) => figure data-chart=(chart.name) {
-                .picture role="img" aria-label=(chart.title) { (PreEscaped(chart.inline_svg())) }
+                .picture role="img" aria-label=(chart.description()) { (PreEscaped(chart.inline_svg())) }
             },
             Block::Folded(title, blocks) => details {
                 summary { (title) }
@@ -73,8 +80,8 @@ fn set(block: &Block, at: usize) -> Markup {
 
 fn table(listing: &Listing) -> Markup {
     html! {
-        .scroll tabindex="0" { table {
-            @if let Some(title) = &listing.title { caption { (title) } }
+        @if let Some(title) = &listing.title { p.caption { (title) } }
+        .scroll tabindex="0" { table.listing aria-label=[&listing.title] {
             thead { tr {
                 @for (at, text) in listing.head.iter().enumerate() {
                     th.figure[at >= listing.words] scope="col" { (text) }

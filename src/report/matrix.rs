@@ -1,7 +1,7 @@
 //! A grid's figure with one axis down and one across.
 
 use super::document::shown;
-use super::{Encoding, Field, Listing, Sheet};
+use super::{Encoding, Field, Listing, Sheet, method};
 use crate::odds::Scale;
 use crate::settings::Value;
 use crate::study::{Axis, Digest, Grid};
@@ -21,7 +21,11 @@ pub struct Matrix<'a> {
 
 impl<'a> Matrix<'a> {
     pub fn new(digest: &'a Digest) -> Self {
-        let mut axes = digest.grid.axes_to_show().into_iter();
+        Self::in_order(digest, digest.grid.axes_to_read())
+    }
+
+    fn in_order(digest: &'a Digest, axes: Vec<usize>) -> Self {
+        let mut axes = axes.into_iter();
         Self {
             digest,
             grid: &digest.grid,
@@ -50,7 +54,7 @@ impl<'a> Matrix<'a> {
     }
 
     pub fn label(&self, place: usize, axis: usize) -> String {
-        self.value(place, axis).to_string()
+        self.value(place, axis).spoken()
     }
 
     /// Empty ones if there is no such axis.
@@ -60,16 +64,32 @@ impl<'a> Matrix<'a> {
     }
 
     pub fn title(&self, axis: Option<usize>) -> String {
-        axis.map_or(String::new(), |axis| capital(self.axis(axis).setting.label))
+        axis.map_or(String::new(), |axis| capital(self.axis(axis).label()))
     }
 
     /// `defender's Grit 2, cover as shift`.
     pub fn held(&self, place: usize, axes: &[usize]) -> String {
-        joined(
-            axes.iter()
-                .map(|&at| format!("{} {}", self.axis(at).setting.label, self.label(place, at))),
-            ", ",
-        )
+        let phrase = |&axis: &usize| self.axis(axis).setting.phrase(self.value(place, axis));
+        joined(axes.iter().map(phrase), ", ")
+    }
+
+    /// For a caption: the settings, with the axes that are not shown held at the focus, and how the
+    /// odds were found.
+    pub fn assumptions(&self, shown: &[Option<usize>]) -> String {
+        let digest = self.digest;
+        let mut held = self.grid.clone();
+        for (at, axis) in self.grid.axes().iter().enumerate() {
+            if !shown.contains(&Some(at)) {
+                held.put(axis.setting, vec![self.value(digest.focus, at).clone()]);
+            }
+        }
+        let settings =
+            held.describe(|setting| held.axes().iter().any(|axis| axis.setting == setting));
+        let engine = method::engine(digest.exact_cells, self.grid.cells(), &digest.options);
+        match settings.is_empty() {
+            true => engine,
+            false => format!("{}. {engine}", capital(&settings)),
+        }
     }
 
     /// The first cell of each whole matrix.
@@ -83,7 +103,12 @@ impl<'a> Matrix<'a> {
         self.others.iter().fold(vec![0], spread)
     }
 
+    /// Programs read it, so a mixed force goes across, where the first release put it.
     pub fn csv(&self) -> Vec<u8> {
+        Self::in_order(self.digest, self.grid.axes_to_show()).encode()
+    }
+
+    fn encode(&self) -> Vec<u8> {
         let leading: Vec<usize> = self.others.iter().copied().chain(self.down).collect();
         let mut columns: Vec<String> = leading
             .iter()
@@ -123,8 +148,8 @@ impl<'a> Matrix<'a> {
         let mut title = format!(
             "{}: {} down, {} across",
             capital(&figure.label()),
-            self.axis(down).setting.label,
-            self.axis(across).setting.label
+            self.axis(down).label(),
+            self.axis(across).label()
         );
         if !self.others.is_empty() {
             title += &format!("; {}", self.held(corner, &self.others));

@@ -1,27 +1,41 @@
 //! How figures were found, and on which readings of the rules.
 
-use super::Listing;
+use crate::dice::Side;
 use crate::engine::Options;
 use crate::mechanics::cancel_sum::settings::COMBAT;
+use crate::mechanics::{Measure, Shape};
+use crate::odds::Outcome;
 use crate::settings::{Kind, Setting};
 use crate::study::{Agreement, Grid};
-use crate::words::{capital, count, joined, shorten, thousands};
+use crate::words::{count, shorten, thousands};
 
 /// `Exact odds.`, or the trials and the seed.
 pub fn engine(exact_cells: usize, cells: usize, options: &Options) -> String {
-    let rolled = format!(
-        "{} a cell, seed {}",
-        count(options.trials, "trial"),
-        options.seed
-    );
+    let (times, seed) = (count(options.trials, "time"), options.seed);
     match exact_cells {
-        0 => format!("Simulated: {rolled}."),
+        0 if cells == 1 => format!("Simulated {times} (seed {seed})."),
+        0 => format!("Each matchup was simulated {times} (seed {seed})."),
         _ if exact_cells == cells => "Exact odds.".to_owned(),
         _ => format!(
-            "Exact odds in {} of {}; the rest simulated: {rolled}.",
+            "Exact odds in {} of {}; the rest were each simulated {times} (seed {seed}).",
             thousands(exact_cells as u64),
-            count(cells, "cell")
+            count(cells, "matchup")
         ),
+    }
+}
+
+/// `attacker wins`, `draw`.
+pub fn result(name: &str) -> String {
+    Side::named(name).map_or(name.into(), |side| format!("{side} wins"))
+}
+
+/// An outcome as a line of a table.
+pub fn outcome(measure: &Measure, outcome: &Outcome) -> String {
+    let text = outcome.to_string();
+    match measure.shape {
+        Shape::Names => result(&text),
+        _ if text == "max_rounds" => "out of rounds".into(),
+        _ => text,
     }
 }
 
@@ -34,57 +48,31 @@ fn is_switch(setting: &Setting) -> bool {
     }
 }
 
-/// The defaults in force that are our choice, for a caption.
-pub fn our_readings(grid: &Grid) -> String {
-    let corners = [0, grid.cells() - 1].map(|place| grid.cell(place));
-    let idle = grid
-        .game
-        .idle
-        .iter()
-        .filter(|idle| corners.iter().all(|c| (idle.when)(c, &grid.rulebook)));
-    let idle: Vec<&Setting> = idle.flat_map(|idle| idle.settings).copied().collect();
-    let ours = grid
-        .game
-        .settings()
-        .filter(|s| s.ours && is_switch(s) && !grid.is_given(s) && !idle.contains(s));
-    match joined(
-        ours.map(|setting| format!("{} = {}", setting.name, setting.default)),
-        ", ",
-    ) {
-        none if none.is_empty() => none,
-        readings => format!("Our reading of the rules: {readings}."),
-    }
-}
-
 /// Every reading of the rules that some grids assume.
-pub fn readings<'a>(grids: impl IntoIterator<Item = &'a Grid>) -> Listing {
-    let mut listing = Listing::new(
-        None,
-        &["Rules", "Setting", "Taken as", "Whose choice", "Meaning"],
-        5,
-    );
+pub fn readings<'a>(grids: impl IntoIterator<Item = &'a Grid>) -> Vec<String> {
+    let mut readings = Vec::new();
     for grid in grids {
         for setting in grid.game.settings().filter(|setting| is_switch(setting)) {
             let whose = match (grid.is_given(setting), setting.ours) {
-                (true, _) => "chosen here",
+                (true, _) => "as chosen here",
                 (_, true) => "our choice\u{a0}†",
-                _ => "the rules' author",
+                _ => "the usual rule",
             };
-            let value = shorten(&grid.axis(setting).written(), 60).replace('+', " + ");
-            let row = [
-                grid.game.mechanic.title(),
-                &capital(setting.label),
-                &value,
-                whose,
-                setting.help,
-            ];
-            listing.rows.push(row.map(str::to_owned).into());
+            let rules = grid.game.mechanic.title();
+            let values = shorten(&grid.axis(setting).spoken(), 80);
+            readings.push(format!(
+                "{rules}, {} {values}: {whose}. {}.",
+                setting.label, setting.help
+            ));
         }
     }
-    listing.rows.sort();
-    listing.rows.dedup();
-    listing
+    readings.sort();
+    readings.dedup();
+    readings
 }
+
+pub const SHARED_ROLLS: &str = "Fewer battles were rolled than matchups times trials. Matchups that \
+    differ only in how the dice are read, as with Grit, cover or the table, share the same rolls.";
 
 pub const DAGGER: &str = "† The game's own text is silent or can be read two ways, so this is the \
     reading of battleodds and not of the game's author. So are these: in SCRUD the side that \
@@ -93,21 +81,19 @@ pub const DAGGER: &str = "† The game's own text is silent or can be read two w
 
 pub fn agreement(agreement: &Agreement) -> String {
     if agreement.cells == 0 {
-        return "No simulated cell had cheap exact odds to be checked against.".to_owned();
+        return "Nothing here was both simulated and quick to work out exactly, so there was no check to make.".into();
     }
-    let (cells, error) = (
-        count(agreement.cells, "cell"),
-        agreement.largest_error * 100.0,
-    );
+    let matchups = count(agreement.cells, "matchup");
+    let error = agreement.largest_error * 100.0;
     let held = match agreement.intervals {
-        0 => "There were too few trials to judge the intervals".to_owned(),
+        0 => "There were too few trials to judge the margins of error".to_owned(),
         intervals => format!(
-            "{:.1}% of {} hold the exact chance (about 95% should)",
+            "Of {}, {:.1}% were within their margin of error (about 95% should be)",
+            count(intervals, "chance"),
             100.0 * agreement.held as f64 / intervals as f64,
-            count(intervals, "interval")
         ),
     };
     format!(
-        "Checked against exact odds: {cells} compared. The largest error in any chance is {error:.2} percentage points. {held}."
+        "Checked against exact odds in {matchups}: no chance was out by more than {error:.2} percentage points. {held}."
     )
 }

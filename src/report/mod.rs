@@ -3,8 +3,10 @@
 pub mod audit;
 pub mod chart;
 pub mod compare;
+pub mod crib;
 mod document;
 mod html;
+mod lessons;
 mod matrix;
 pub mod method;
 pub mod need;
@@ -12,6 +14,7 @@ mod sheet;
 pub mod study;
 pub mod sweep;
 pub mod sweep_rows;
+mod terms;
 mod text;
 pub mod tune;
 
@@ -19,4 +22,5 @@ pub use document::{Block, Document, Listing};
 pub use html::STYLE;
 pub use matrix::Matrix;
 pub use sheet::{Encoding, Field, Sheet, SheetWriter, for_spreadsheet};
+pub use terms::Terms;
 pub use text::Markup;

@@ -1,27 +1,33 @@
 //! The report of a whole study.
 
 use super::chart::Chart;
-use super::document::rounded;
-use super::{Block, Document, Listing, Matrix, audit, method, need, sweep, tune};
+use super::{Block, Document, Listing, Matrix, Terms, audit, lessons, method, need, sweep, tune};
 use crate::balance::{Audit, Subject, Tuning, Worth};
+use crate::dice::Side;
 use crate::mechanics::Game;
-use crate::odds::Estimate;
-use crate::study::{Agreement, Digest, Grid, Sweep};
-use crate::words::{capital, count, list, thousands};
+use crate::study::{Agreement, Digest, Grid, Lettering, Sweep};
+use crate::words::{capital, list, thousands};
 
 pub const PAGE: &str = "report.html";
 /// The most figures of a sweep that the page lists. Its CSV files have them all.
 const MOST_LISTED: usize = 1000;
+/// The most sentences that the sweeps add to the opening.
+const MOST_LESSONS: usize = 4;
 
 /// What a study's report keeps as the study runs.
 #[derive(Default)]
 pub struct Report {
-    lessons: Vec<String>,
-    /// The lessons of the audit and the tuner, which follow those of the sweeps.
-    verdicts: Vec<String>,
+    /// What to do about the table. The opening has these first.
+    advice: Vec<String>,
+    choices: Vec<String>,
+    prices: Vec<String>,
+    /// For a study that has none of those.
+    first_figure: Option<String>,
     balance: Vec<Block>,
     sweeps: Vec<Block>,
     runs: Vec<Vec<String>>,
+    /// Whether some sweep rolled fewer battles than its matchups times its trials.
+    shares_rolls: bool,
     grids: Vec<Grid>,
     pub agreement: Agreement,
 }
@@ -39,83 +45,67 @@ impl Report {
         charts: Vec<Chart>,
         worths: &[Worth],
     ) {
-        let (grid, figure) = (&digest.grid, &digest.figure);
-        let mut priced = Vec::new();
-        for worth in worths
-            .iter()
-            .filter(|worth| worth.beyond || worth.dice != 0.0)
-            .take(3)
-        {
-            let advantage = worth.setting.advantage.unwrap_or_default();
-            priced.push(format!("{advantage} is worth {}", need::in_dice(worth)));
+        let grid = &digest.grid;
+        let heading = sweep.title.clone().unwrap_or_else(|| capital(&sweep.name));
+        let choices = lessons::choices(digest);
+        self.choices.extend(choices.first().cloned());
+        self.prices.extend(prices(digest, worths));
+
+        self.sweeps.push(Block::Heading(heading));
+        self.sweeps.extend(choices.into_iter().map(Block::Text));
+        if let Some((intro, trends)) = lessons::numbers(digest) {
+            let first = format!("{}. {intro} {}", grid.title(), trends.join(" "));
+            self.first_figure.get_or_insert(first);
+            self.sweeps.push(Block::Text(intro));
+            self.sweeps
+                .extend((!trends.is_empty()).then_some(Block::List(trends)));
         }
-        let range = range(digest);
-        if !priced.is_empty() {
-            let (rules, fight) = (grid.game.title(), grid.at(digest.focus).name(0));
-            self.lessons.push(format!(
-                "{rules}, at {fight}: {}, by the {}.",
-                list(&priced, "and"),
-                figure.label()
-            ));
-        } else if self.lessons.is_empty() {
-            self.lessons.extend(
-                range
-                    .iter()
-                    .map(|range| format!("{}. {range}", grid.game.title())),
-            );
-        }
-        self.sweeps.push(Block::Heading(
-            sweep.title.clone().unwrap_or_else(|| capital(&sweep.name)),
-        ));
-        self.sweeps.extend(
-            range
-                .into_iter()
-                .chain(sweep::stalemates(digest))
-                .map(Block::Text),
-        );
-        self.sweeps.push(sweep::assumptions(digest));
-        self.sweeps.extend(charts.into_iter().map(Block::Chart));
-        let (matrix, kept) = (Matrix::new(digest), digest.focused());
-        let numbers = match grid.cells() {
-            1 => sweep::distributions(&kept.odds, &kept.reading, &sweep.measures),
-            ..=MOST_LISTED => sweep::tables(&matrix).collect(),
-            cells if cells / matrix.corners().len() <= MOST_LISTED => matrix
-                .listings(digest.focus)
-                .into_iter()
-                .map(Block::Listing)
-                .collect(),
-            _ => Vec::new(),
-        };
         self.sweeps
-            .extend((!numbers.is_empty()).then(|| Block::Folded("The numbers".into(), numbers)));
-        let engine = method::engine(digest.exact_cells, grid.cells(), &digest.options);
-        self.runs.push(vec![
-            sweep.name.clone(),
-            engine,
-            thousands(grid.cells() as u64),
-            thousands(digest.battles),
-        ]);
+            .extend(sweep::stalemates(digest).map(Block::Text));
+
+        // The charts of the figure answer the section's question. The rest are there to be asked for.
+        let leading: &[&str] = match grid.axes().len() {
+            0 => &["rows", "histogram", "length"],
+            1 => &["line"],
+            _ => &["heatmap", "line"],
+        };
+        let (leading, others): (Vec<_>, Vec<_>) = charts
+            .into_iter()
+            .partition(|chart| leading.contains(&chart.name));
+        self.sweeps.extend(leading.into_iter().map(Block::Chart));
+        let others = others.into_iter().map(Block::Chart).collect();
+        self.sweeps.extend(Block::folded("More charts", others));
+        self.sweeps
+            .extend(Block::folded("The numbers", numbers(sweep, digest)));
+        self.sweeps.push(sweep::assumptions(digest));
+
+        let rolled = (grid.cells() - digest.exact_cells) as u64;
+        self.shares_rolls |= digest.battles < rolled.saturating_mul(digest.options.trials);
+        let mut run = vec![sweep.name.clone()];
+        run.extend(
+            [
+                grid.cells() as u64,
+                digest.exact_cells as u64,
+                digest.battles,
+            ]
+            .map(thousands),
+        );
+        self.runs.push(run);
         self.grids.push(grid.clone());
         self.agreement.add(digest.agreement);
     }
 
     pub fn add_audit(&mut self, subject: &Subject, found: &Audit) {
-        let mut summary = audit::summary(found);
-        let fights = count(subject.fights.cells(), "fight");
-        summary[0] = format!(
-            "The table \"{}\" was audited over {fights}. {}",
-            subject.name, summary[0]
-        );
-        self.verdicts.append(&mut summary);
-        self.balance
-            .push(Block::Heading("What is wrong with the table".into()));
+        self.advice.extend(audit::summary(found));
+        let heading = format!("What is wrong with the table \"{}\"", subject.name);
+        self.balance.push(Block::Heading(heading));
         self.balance.extend(audit::blocks(subject, found));
         self.grids
             .extend(subject.plans.iter().map(|plan| plan.grid.clone()));
     }
 
     pub fn add_tuning(&mut self, subject: &Subject, tuning: &Tuning) {
-        self.verdicts.extend(tune::summary(tuning));
+        self.advice.extend(tune::summary(tuning));
         self.balance
             .push(Block::Heading("What the numbers should be".into()));
         self.balance.extend([
@@ -133,64 +123,110 @@ impl Report {
         }));
     }
 
-    pub fn document(self, title: &str, convergence: Option<Chart>) -> Document {
-        let mut blocks = vec![
-            Block::Heading("What you should know".into()),
-            Block::List([self.lessons, self.verdicts].concat()),
-        ];
+    pub fn page(mut self, lettering: &Lettering, convergence: Option<Chart>) -> String {
+        let heading = match self.advice.len() + self.prices.len() {
+            0 => "In short",
+            _ => "What to do",
+        };
+        let mut opening = self.advice;
+        opening.extend(
+            self.choices
+                .into_iter()
+                .chain(self.prices)
+                .take(MOST_LESSONS),
+        );
+        if opening.is_empty() {
+            opening.extend(self.first_figure);
+        }
+        let mut blocks = vec![Block::Heading(heading.into()), Block::List(opening)];
+        blocks.extend(names(lettering));
+        Block::letter(&mut self.balance, lettering);
         blocks.extend(self.balance.into_iter().chain(self.sweeps));
         blocks.extend(rules_assumed(&self.grids));
         if !self.runs.is_empty() {
-            let runs = Listing {
-                rows: self.runs,
-                ..Listing::new(None, &["sweep", "method", "cells", "battles rolled"], 2)
-            };
-            blocks.extend([
-                Block::Heading("How far to trust it".into()),
-                Block::Text(method::agreement(&self.agreement)),
-                Block::Listing(runs),
-            ]);
+            blocks.push(Block::Heading("How far to trust it".into()));
+            blocks.push(Block::Text(method::agreement(&self.agreement)));
+            let mut runs =
+                Listing::new(None, &["section", "matchups", "exact", "battles rolled"], 1);
+            runs.rows = self.runs;
+            blocks.push(Block::Listing(runs));
+            blocks.extend(
+                self.shares_rolls
+                    .then(|| Block::Note(method::SHARED_ROLLS.into())),
+            );
             blocks.extend(convergence.map(Block::Chart));
         }
-        Document {
-            title: title.to_owned(),
-            blocks,
-        }
+        let title = lettering
+            .title
+            .clone()
+            .unwrap_or_else(|| "Battle odds".into());
+        Terms::explain(Document { title, blocks }).page()
     }
 }
 
 /// A command's document as a page, which also says how the rules were read.
 pub fn page<'a>(mut document: Document, grids: impl IntoIterator<Item = &'a Grid>) -> String {
     document.blocks.extend(rules_assumed(grids));
-    document.page()
+    Terms::explain(document).page()
+}
+
+fn names(lettering: &Lettering) -> Option<Block> {
+    let tell = |side| {
+        Some(format!(
+            "the {side} is {}",
+            lettering.names[side as usize].as_ref()?
+        ))
+    };
+    let names: Vec<String> = Side::BOTH.into_iter().filter_map(tell).collect();
+    (!names.is_empty()).then(|| Block::Note(format!("On the charts, {}.", list(&names, "and"))))
+}
+
+fn prices(digest: &Digest, worths: &[Worth]) -> Option<String> {
+    let mut priced = Vec::new();
+    for worth in worths
+        .iter()
+        .filter(|worth| worth.beyond || worth.dice != 0.0)
+        .take(3)
+    {
+        let advantage = worth.setting.advantage.unwrap_or_default();
+        priced.push(format!("{advantage} is worth {}", need::in_dice(worth)));
+    }
+    let (rules, matchup) = (
+        digest.grid.game.title(),
+        digest.grid.at(digest.focus).name(0),
+    );
+    (!priced.is_empty()).then(|| {
+        format!(
+            "{rules}: price advantages in dice. At {matchup}, {}, judged by the {}.",
+            list(&priced, "and"),
+            digest.figure.label()
+        )
+    })
+}
+
+fn numbers(sweep: &Sweep, digest: &Digest) -> Vec<Block> {
+    let (matrix, kept) = (Matrix::new(digest), digest.focused());
+    match digest.grid.cells() {
+        1 => sweep::distributions(&kept.odds, &kept.reading, &sweep.measures),
+        ..=MOST_LISTED => sweep::tables(&matrix).collect(),
+        cells if cells / matrix.corners().len() <= MOST_LISTED => Vec::from_iter(
+            matrix
+                .listings(digest.focus)
+                .into_iter()
+                .map(Block::Listing),
+        ),
+        _ => Vec::new(),
+    }
 }
 
 fn rules_assumed<'a>(grids: impl IntoIterator<Item = &'a Grid>) -> Vec<Block> {
     let readings = method::readings(grids);
-    if readings.rows.is_empty() {
+    if readings.is_empty() {
         return Vec::new();
     }
     vec![
         Block::Heading("The rules as read".into()),
-        Block::Listing(readings),
+        Block::List(readings),
         Block::Note(method::DAGGER.into()),
     ]
-}
-
-/// The lowest and the highest of a sweep's figure.
-fn range(digest: &Digest) -> Option<String> {
-    let known = |(place, value): (usize, &Option<Estimate>)| Some((place, (*value)?));
-    let values = || digest.values.iter().enumerate().filter_map(known);
-    let order = |a: &(usize, Estimate), b: &(usize, Estimate)| a.1.value().total_cmp(&b.1.value());
-    let tell = |(place, value)| {
-        let value = rounded(value, digest.figure.scale());
-        format!("{value} at {}", digest.grid.name(place))
-    };
-    let (low, high) = (tell(values().min_by(order)?), tell(values().max_by(order)?));
-    let label = digest.figure.label();
-    Some(if digest.grid.cells() == 1 {
-        format!("The {label} is {low}.")
-    } else {
-        format!("The {label} runs from {low}, to {high}.")
-    })
 }

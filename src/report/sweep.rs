@@ -2,7 +2,6 @@
 
 use super::document::shown;
 use super::{Block, Document, Listing, Matrix, method};
-use crate::dice::Side;
 use crate::mechanics::{Measure, Reading, Shape};
 use crate::odds::{Distribution, Estimate, Scale};
 use crate::study::{Digest, Odds};
@@ -46,9 +45,9 @@ pub fn assumptions(digest: &Digest) -> Block {
 pub fn stalemates(digest: &Digest) -> Option<String> {
     let place = match digest.grid.cells() {
         1 => String::new(),
-        _ => format!("In {}, ", count(digest.stalemates, "cell")),
+        _ => format!("In {}, ", count(digest.stalemates, "matchup")),
     };
-    let reason = "fights are left undecided by a stalemate: a point comes at which no roll can change anything.";
+    let reason = "some fights never end: a point comes at which no roll can change anything, and they count as undecided.";
     (digest.stalemates > 0).then(|| capital(&(place + reason)))
 }
 
@@ -63,15 +62,19 @@ pub fn distributions(odds: &Odds, reading: &Reading, measures: &[usize]) -> Vec<
 fn listing(measure: &Measure, odds: &Distribution, reading: &Reading) -> Option<Listing> {
     let exact = odds.outcomes().next()?.1.is_exact();
     let mean = odds.mean().map_or(String::new(), |mean| {
-        format!(": mean {}", mean.show(Scale::Mean, 2))
+        format!(": {} on average", mean.show(Scale::Mean, 2))
     });
     let ladder = reading
         .scoring()
         .map(|scoring| scoring.ladder())
         .filter(|_| measure.shape == Shape::Row);
-    let mut head = vec![measure.name, "chance"];
-    head.extend((!exact).then_some("±"));
-    head.extend(measure.is_numeric().then_some("or more"));
+    let mut head = vec!["", "chance"];
+    head.extend((!exact).then_some("± points"));
+    match measure.shape {
+        Shape::Names | Shape::Events => {}
+        Shape::Row => head.push("this row or higher"),
+        _ => head.push("this or more"),
+    }
     let mut listing = Listing::new(Some(capital(measure.label) + &mean), &head, 1);
     let is_long = odds.outcomes().count() > LONG;
     let least = odds.quantile(TAIL).filter(|_| is_long);
@@ -89,7 +92,7 @@ fn listing(measure: &Measure, odds: &Distribution, reading: &Reading) -> Option<
                 format!("{n} or less")
             }
             (Some(row), Some(ladder)) => ladder.numbered(row as usize),
-            _ => outcome.to_string(),
+            _ => method::outcome(measure, outcome),
         };
         let mut row = vec![name, chance.show(Scale::Chance, 2)];
         row.extend((!exact).then(|| chance.show_margin(2)));
@@ -121,8 +124,8 @@ pub fn tables<'a>(matrix: &'a Matrix) -> impl Iterator<Item = Block> + 'a {
 /// A grid of one axis has room for its results and its chief means.
 fn line(matrix: &Matrix) -> Listing {
     let (digest, game) = (matrix.digest, matrix.grid.game);
-    let label = matrix.axis(0).setting.label;
-    let mut listing = Listing::new(Some("Chances and means".into()), &[label], 1);
+    let label = matrix.axis(0).label();
+    let mut listing = Listing::new(Some("Chances and averages".into()), &[label], 1);
     listing.rows = (0..matrix.grid.cells())
         .map(|place| vec![matrix.label(place, 0)])
         .collect();
@@ -137,21 +140,16 @@ fn line(matrix: &Matrix) -> Listing {
 
     let mut is_listed = false;
     for (at, &result) in game.results.iter().enumerate() {
-        let head = Side::named(result).map_or(result.into(), |side| format!("{side} wins"));
-        is_listed |= add(head, &column(at), Scale::Chance);
+        is_listed |= add(method::result(result), &column(at), Scale::Chance);
     }
     let numeric = game.measures.iter().filter(|measure| measure.is_numeric());
     for (at, measure) in (game.results.len()..).zip(numeric) {
         if matches!(measure.shape, Shape::Count | Shape::Net | Shape::Length) {
-            is_listed |= add(measure.name.replace('_', " "), &column(at), Scale::Mean);
+            is_listed |= add(measure.label.into(), &column(at), Scale::Mean);
         }
     }
     if !is_listed {
-        add(
-            digest.figure.to_string(),
-            &digest.values,
-            digest.figure.scale(),
-        );
+        add(digest.figure.label(), &digest.values, digest.figure.scale());
     }
     listing
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::crib::{self, CribLine};
 use super::{Agreement, Answer, Figure, Grid, Odds, Plan, Runner, Test};
 use crate::dice::Side;
 use crate::engine::Options;
@@ -30,7 +31,10 @@ pub struct Digest {
     pub focus: usize,
     /// The focus, and cells along each axis through it.
     pub kept: BTreeMap<usize, Kept>,
-    /// What the figure is in an even fight, if that can be told.
+    /// The axes and the cells of its crib sheet.
+    pub crib_axes: Vec<usize>,
+    pub crib: BTreeMap<usize, CribLine>,
+    /// What the figure is in an even matchup, if that can be told.
     pub even: Option<f64>,
     pub exact_cells: usize,
     /// The cells in which fights can stall.
@@ -97,16 +101,22 @@ impl Digest {
             .chain([digest.focus])
             .collect();
         let pairs = mirrored_settings(grid);
+        let (crib_axes, on_the_crib) = crib::choose(grid, digest.focus);
+        let on_the_crib = BTreeSet::from_iter(on_the_crib);
+        digest.crib_axes = crib_axes;
         let read = |answer: &Answer| {
-            let is_wanted = wanted.contains(&answer.place);
-            (
-                Extract::new(answer, figure, &pairs, is_wanted),
-                write(answer),
-            )
+            let cell = Extract::new(answer, figure, &pairs, wanted.contains(&answer.place));
+            let crib = on_the_crib
+                .contains(&answer.place)
+                .then(|| CribLine::new(answer.odds()));
+            (cell, crib, write(answer))
         };
         let mut even = Vec::new();
         let mut level = 0.0;
-        digest.battles = plan.run(runner, read, |(cell, written)| {
+        digest.battles = plan.run(runner, read, |(cell, crib, written)| {
+            digest
+                .crib
+                .extend(crib.map(|line| (digest.values.len(), line)));
             if let Some(kept) = cell.kept {
                 digest.kept.insert(digest.values.len(), *kept);
             }
@@ -135,11 +145,18 @@ impl Digest {
     /// The cell chosen, or else the one that has each default, or each axis's middle.
     pub fn focus_of(grid: &Grid, chosen: Option<usize>) -> usize {
         let defaults = grid.game.defaults();
+        // At its default, as on open ground, the axis that acts on it would have nothing to show.
+        let is_acted_on = |setting: &Setting| {
+            let mut acts = grid.axes().iter().filter_map(|axis| axis.setting.acts_on);
+            acts.any(|(name, _)| name == setting.name)
+        };
         let steps = grid.axes().iter().enumerate().map(|(at, axis)| {
+            let is_default = |value| value == defaults.get(axis.setting);
             let default = axis
                 .values
                 .iter()
-                .position(|value| value == defaults.get(axis.setting));
+                .position(is_default)
+                .filter(|_| !is_acted_on(axis.setting));
             default.unwrap_or(axis.values.len() / 2) * grid.stride(at)
         });
         chosen
@@ -157,6 +174,8 @@ impl Digest {
             lines: Vec::new(),
             focus: Self::focus_of(grid, plan.focus),
             kept: BTreeMap::new(),
+            crib_axes: Vec::new(),
+            crib: BTreeMap::new(),
             even: None,
             exact_cells: 0,
             stalemates: 0,

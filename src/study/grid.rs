@@ -377,7 +377,7 @@ impl Grid {
         })
     }
 
-    /// The forces, and what else the user chose: `attacker's dice 4..8; defender's dice 6`.
+    /// The forces, and what else the user chose: `attacker's dice 4 to 8; defender's dice 6`.
     /// Settings that `shown` picks out are left for the caller to show.
     pub(crate) fn describe(&self, shown: impl Fn(&Setting) -> bool) -> String {
         let mut parts = Vec::new();
@@ -391,7 +391,7 @@ impl Grid {
             let is_chosen = self.insists_on(setting) || self.is_given(setting) && !is_the_units;
             if (always || is_chosen) && !shown(setting) {
                 let axis = self.axis(setting);
-                let values = shorten(&axis.written(), 70);
+                let values = shorten(&axis.spoken(), 100);
                 parts.push(format!(
                     "{} {values}{}",
                     axis.label(),
@@ -444,8 +444,7 @@ impl Grid {
             if Side::named(setting.name).is_some() {
                 forces.push(value);
             } else if varies || setting.kind != Kind::Table && is_changed {
-                let value = shorten(&value.to_string(), 40);
-                parts.push(format!("{} {value}", setting.label));
+                parts.push(setting.phrase(value));
             }
         }
         if !forces.is_empty() {

@@ -3,26 +3,31 @@
 mod agreement;
 mod battle;
 mod chunk;
+mod crib;
 mod digest;
 mod fights;
 mod figure;
 #[cfg(feature = "report")]
 mod file;
 mod grid;
+mod lettering;
 mod odds;
 mod plan;
 mod roll;
 mod roster;
+mod spoken;
 
 pub use crate::engine::Cache;
 pub use agreement::{Agreement, Convergence};
 pub use battle::Battle;
+pub use crib::{CRIB_LINES, CribLine};
 pub use digest::{Digest, spread};
 pub use fights::{Fights, Scenario};
 pub use figure::{Figure, Test};
 #[cfg(feature = "report")]
 pub use file::{Entry, Study, Sweep};
 pub use grid::{Axis, Grid};
+pub use lettering::Lettering;
 pub use odds::Odds;
 pub use plan::{Answer, Plan, Runner};
 pub use roll::Roll;

@@ -115,7 +115,7 @@ fn charts_suit_any_grid() {
         desk.ok(&format!("{question} --trials 20 --out o --svg"));
         let files = desk.files("o");
         assert!(
-            files.contains_key("o/heatmap.png") && files.contains_key("o/histogram.svg"),
+            files.contains_key("o/histogram.png") && files.contains_key("o/histogram.svg"),
             "{question}"
         );
         for (name, bytes) in files {

@@ -17,8 +17,9 @@ use self::ledger::{Contents, Ledger};
 pub use self::staging::{Staged, abandon_unfinished_files, failed};
 use self::staging::{entries, occupy, stage, unfinished};
 use crate::error::{Error, Result};
-use crate::report::chart::Chart;
+use crate::report::chart::{Chart, needs_shaping};
 use crate::report::for_spreadsheet;
+use crate::words::{count, joined, shorten};
 
 pub struct Folder {
     root: PathBuf,
@@ -27,6 +28,8 @@ pub struct Folder {
     /// Whether charts are wanted as SVG too.
     svg: bool,
     staged: Vec<Pending>,
+    /// Letters that the PNG charts could not draw.
+    undrawn: BTreeSet<char>,
     /// For each folder that files are staged in.
     locks: BTreeMap<PathBuf, Option<File>>,
 }
@@ -41,7 +44,34 @@ struct Pending {
 pub struct Changes {
     pub written: Vec<PathBuf>,
     /// The files of an earlier run that this one has no new version of.
-    pub cleared: Vec<PathBuf>,
+    cleared: Vec<PathBuf>,
+    undrawn: BTreeSet<char>,
+}
+
+impl Changes {
+    /// What the user should know, besides what was written.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if !self.cleared.is_empty() {
+            let number = count(self.cleared.len(), "outdated file");
+            let names = shorten(&file_names(&self.cleared), 300);
+            notes.push(format!(
+                "removed {number} that an earlier run had written: {names}"
+            ));
+        }
+        if !self.undrawn.is_empty() {
+            notes.push(format!(
+                "the PNG charts cannot show some letters properly ({}). Use the SVG files beside them, which a browser opens",
+                joined(self.undrawn.iter().take(6), " ")
+            ));
+        }
+        notes
+    }
+}
+
+pub fn file_names(files: &[PathBuf]) -> String {
+    let names = files.iter().filter_map(|file| file.file_name());
+    joined(names.map(|name| name.display()), ", ")
 }
 
 impl Folder {
@@ -56,6 +86,7 @@ impl Folder {
                 .collect(),
             svg,
             staged: Vec::new(),
+            undrawn: BTreeSet::new(),
             locks: BTreeMap::new(),
         })
     }
@@ -151,14 +182,27 @@ impl Folder {
     }
 
     pub fn write_charts(&mut self, within: &str, charts: &[Chart]) -> Result<()> {
-        let pictures: Vec<Vec<u8>> = charts.par_iter().map(Chart::png).collect();
-        for (chart, png) in charts.iter().zip(pictures) {
+        let unusual: Vec<_> = charts.par_iter().map(Chart::unusual_letters).collect();
+        let mut undrawn: BTreeSet<char> = unusual.iter().flatten().copied().collect();
+        let shaped: Vec<char> = undrawn
+            .iter()
+            .copied()
+            .filter(|&c| needs_shaping(c))
+            .collect();
+        let spares = Vec::new();
+        undrawn.extend(shaped);
+        let pictures: Vec<_> = charts
+            .par_iter()
+            .map(|chart| chart.png_with(&spares))
+            .collect();
+        for ((chart, png), letters) in charts.iter().zip(pictures).zip(unusual) {
             let name = Path::new(within).join(chart.name);
             self.write(name.with_extension("png"), &png)?;
-            if self.svg {
+            if self.svg || !letters.is_disjoint(&undrawn) {
                 self.write(name.with_extension("svg"), chart.svg().as_bytes())?;
             }
         }
+        self.undrawn.extend(undrawn);
         Ok(())
     }
 
@@ -224,7 +268,11 @@ impl Folder {
         given_up
             .iter()
             .for_each(|folder| drop(fs::remove_dir(folder)));
-        Ok(Changes { written, cleared })
+        Ok(Changes {
+            written,
+            cleared,
+            undrawn: self.undrawn,
+        })
     }
 
     /// The folders that an earlier study wrote and this one does not. Their results are outdated.

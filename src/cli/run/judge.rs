@@ -8,7 +8,7 @@ use crate::engine::{Engine, Options};
 use crate::error::Result;
 use crate::report::study::Report;
 use crate::report::{self, Encoding};
-use crate::study::{Cache, Digest, Fights, Plan, Runner, Study};
+use crate::study::{Cache, Digest, Fights, Lettering, Plan, Runner, Study};
 
 const FOLDER: &str = "balance";
 /// The seconds that the report may spend on a step that the study did not ask for.
@@ -51,7 +51,13 @@ impl Asked {
         tune::prepare(folder, FOLDER)
     }
 
-    pub fn judge(&self, folder: &mut Folder, report: &mut Report, runner: Runner) -> Result<()> {
+    pub fn judge(
+        &self,
+        folder: &mut Folder,
+        report: &mut Report,
+        lettering: &Lettering,
+        runner: Runner,
+    ) -> Result<()> {
         let subject = &self.subject;
         let cache = Cache::default();
         let runner = runner.remembering(&cache);
@@ -62,10 +68,13 @@ impl Asked {
         let thresholds = report::tune::rows(&tuning, Encoding::Csv);
         folder.write(format!("{FOLDER}/tuning.csv"), &thresholds)?;
         tune::write(folder, FOLDER, &tuning)?;
-        let charts = [
+        let mut charts = [
             report::audit::chart(subject, &tuning.before),
             report::tune::chart(subject, &tuning),
         ];
+        charts
+            .iter_mut()
+            .for_each(|chart| chart.letter(lettering, None));
         folder.write_charts(FOLDER, &charts)?;
 
         report.add_audit(subject, &tuning.before);

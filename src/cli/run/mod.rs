@@ -21,6 +21,7 @@ const TABLE_SHARE: f64 = 0.1;
 pub fn run(request: &Request, console: &mut Console) -> Result<()> {
     let started = Instant::now();
     let study = request.study()?.map_or_else(Study::built_in, Ok)?;
+    let lettering = request.lettering(Some(&study));
     let format = request.format(Some(&study))?;
     let plans = plans(request, &study, console)?;
     let asked = Asked::of(&study, &request.options(Some(&study.options))?)?;
@@ -62,7 +63,8 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
     for (own, plan) in study.sweeps.iter().zip(&plans) {
         progress.doing(&own.name);
         let runner = runner.part((1.0 - on_the_table) * plan.trials as f64 / trials as f64);
-        let (digest, charts) = sweep::write(&mut folder, own, plan, &runner, |_| (), Ok)?;
+        let (digest, charts) =
+            sweep::write(&mut folder, own, &lettering, plan, &runner, |_| (), Ok)?;
         let worths = if report.has_game(plan.grid.game) {
             Vec::new()
         } else {
@@ -77,19 +79,20 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
 
     progress.doing("the results table");
     match &asked {
-        Some(asked) => asked.judge(
-            &mut folder,
-            &mut report,
-            Runner::new(&progress).part(on_the_table),
-        )?,
+        Some(asked) => {
+            let runner = Runner::new(&progress).part(on_the_table);
+            asked.judge(&mut folder, &mut report, &lettering, runner)?;
+        }
         None => judge::unasked(&plans, &mut report),
     }
 
     let agreement = report.agreement;
-    let chart = convergence.as_ref().map(chart::convergence);
+    let mut chart = convergence.as_ref().map(chart::convergence);
+    if let Some(chart) = &mut chart {
+        chart.letter(&lettering, None);
+    }
     folder.write_charts("", chart.as_slice())?;
-    let title = study.title.as_deref().unwrap_or("Battle odds");
-    folder.write(PAGE, report.document(title, chart).page().as_bytes())?;
+    folder.write(PAGE, report.page(&lettering, chart).as_bytes())?;
     let summary = Summary {
         root: folder.root().to_owned(),
         changes: folder.commit()?,

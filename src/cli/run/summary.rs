@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::cli::console::{Console, Format, clearance, file_names};
-use crate::cli::folder::Changes;
+use crate::cli::console::{Console, Format};
+use crate::cli::folder::{Changes, file_names};
 use crate::error::Result;
 use crate::report::study::PAGE;
 use crate::report::{Block, Field, Markup, Sheet, method};
@@ -48,6 +48,7 @@ pub struct Summary {
 
 impl Summary {
     pub fn print(self, format: Format, console: &mut Console) -> Result<()> {
+        console.notes(self.changes.notes());
         match format {
             Format::People(markup) => console.print_last(&markup.blocks(&self.blocks())),
             Format::Rows(encoding) => {
@@ -66,7 +67,6 @@ impl Summary {
             Block::Text(format!("Wrote {files} to {}:", self.root.display())),
             Block::List(self.folders()),
         ];
-        blocks.extend(clearance(&self.changes.cleared).map(Block::Text));
         blocks.push(Block::Text(speed(battles, self.seconds)));
         if battles > 0 {
             blocks.push(Block::Text(method::agreement(&self.agreement)));

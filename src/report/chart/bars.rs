@@ -68,6 +68,14 @@ pub fn side_by_side(
 }
 
 impl Bars {
+    pub fn words(&mut self) -> Vec<&mut String> {
+        let mut words = Vec::new();
+        for panel in &mut self.panels {
+            words.extend(panel.names.iter_mut().chain([&mut panel.title]));
+        }
+        words
+    }
+
     pub fn draw(&self, canvas: &mut Canvas) {
         let drawn = spread(self.series.len(), MOST_SERIES);
         if drawn.len() > 1 {

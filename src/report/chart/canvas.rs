@@ -73,7 +73,7 @@ impl Type {
     }
 
     pub fn width(self, text: &str) -> f64 {
-        font::lay_out(text, self.size, self.bold).width
+        font::lay_out(text, self.size, self.bold, &[]).width
     }
 
     pub fn widest<S: AsRef<str>>(self, texts: impl IntoIterator<Item = S>) -> f64 {
@@ -106,12 +106,14 @@ impl Type {
     }
 }
 
-/// The pieces that a line may break between: after spaces, and after the hyphens within words.
+/// The pieces that a line may break between: after spaces, after the hyphens within words, and anywhere
+/// in Chinese or Japanese.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     let mut last = ' ';
     text.split_inclusive(move |letter: char| {
         let before = std::mem::replace(&mut last, letter);
-        letter == ' ' || letter == '-' && before.is_alphabetic()
+        let is_unspaced = ('\u{3000}'..='\u{9fff}').contains(&letter);
+        letter == ' ' || letter == '-' && before.is_alphabetic() || is_unspaced
     })
 }
 
@@ -176,11 +178,13 @@ impl Canvas {
     }
 
     pub fn line(&mut self, spots: Vec<Spot>, width: f64, colour: Colour) {
-        self.marks.push(Mark::Line {
-            spots,
-            width,
-            colour,
-        });
+        if spots.len() > 1 {
+            self.marks.push(Mark::Line {
+                spots,
+                width,
+                colour,
+            });
+        }
     }
 
     pub fn dot(&mut self, at: Spot, radius: f64, colour: Colour) {

@@ -4,6 +4,7 @@ use super::canvas::spot;
 use super::lines::{Line, Lines};
 use super::plot::Ruler;
 use super::{Chart, Picture};
+use crate::report::method;
 use crate::study::Convergence;
 use crate::words::{capital, thousands};
 
@@ -53,10 +54,9 @@ pub fn convergence(measured: &Convergence) -> Chart {
 
     let battle = &measured.battle;
     let caption = format!(
-        "The error in the chance of {}={}, which is exactly {:.4}%: its root mean square under {} \
-         seeds at each number of trials. {}.",
-        battle.game.measures[0].name,
-        measured.outcome,
+        "The error in the chance of \"{}\", which is exactly {:.4}%, over {} runs at each number \
+         of trials. The dots should lie near the line. {}.",
+        method::outcome(battle.game.measures[0], &measured.outcome),
         chance * 100.0,
         Convergence::SEEDS,
         capital(&battle.describe(|_| false)),

@@ -1,8 +1,8 @@
 //! The chance of each number, for one distribution or several side by side.
 
 use super::canvas::{Canvas, Type, spot};
-use super::palette;
 use super::plot::{Plot, Ruler};
+use super::{Chart, Picture, palette};
 use crate::odds::{Distribution, Scale};
 
 /// The chance that is left off at each end.
@@ -12,13 +12,37 @@ const THINNEST_BAR: f64 = 5.0;
 #[derive(Clone)]
 pub struct Histogram {
     /// What the numbers count.
-    pub label: String,
-    pub names: Vec<String>,
-    pub series: Vec<Distribution>,
+    label: String,
+    names: Vec<String>,
+    series: Vec<Distribution>,
 }
 
 impl Histogram {
-    pub fn draw(&self, canvas: &mut Canvas) {
+    pub fn new(label: &str) -> Self {
+        Self {
+            label: label.into(),
+            names: Vec::new(),
+            series: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, name: &str, odds: Distribution) {
+        self.names.push(match odds.mean() {
+            Some(mean) => format!("{name} (average {})", mean.show(Scale::Mean, 2)),
+            None => name.to_owned(),
+        });
+        self.series.push(odds);
+    }
+
+    pub fn chart(self, name: &'static str, title: &str) -> Chart {
+        Chart::new(name, title, Picture::Histogram(self))
+    }
+
+    pub(super) fn words(&mut self) -> Vec<&mut String> {
+        self.names.iter_mut().chain([&mut self.label]).collect()
+    }
+
+    pub(super) fn draw(&self, canvas: &mut Canvas) {
         let quantiles = |share| {
             self.series
                 .iter()

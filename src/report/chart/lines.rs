@@ -1,8 +1,12 @@
-//! Lines against two axes.
+//! Lines against two axes, each labelled where it runs.
 
-use super::canvas::{Canvas, Spot, Type, spot};
-use super::palette::{self, FAINT};
+use super::canvas::{Canvas, LEADING, Spot, Type, spot};
+use super::palette::{self, Colour, FAINT, PAPER};
 use super::plot::{Plot, Ruler, Tick};
+
+/// A label up to this wide can sit on its line.
+const BADGE: f64 = 26.0;
+const STROKE: f64 = 2.2;
 
 #[derive(Clone)]
 pub struct Line {
@@ -23,51 +27,210 @@ pub struct Lines {
     pub posts: Vec<Tick>,
 }
 
+/// A line as it is drawn.
+struct Trace {
+    label: String,
+    spots: Vec<Spot>,
+    colour: Colour,
+}
+
 impl Lines {
+    pub fn words(&mut self) -> Vec<&mut String> {
+        let mut words = vec![&mut self.across.label, &mut self.up.label, &mut self.key];
+        words.extend(self.lines.iter_mut().map(|line| &mut line.label));
+        words
+    }
+
     pub fn draw(&self, canvas: &mut Canvas) {
-        let colours = (0..self.lines.len()).map(palette::series);
-        if self.lines.len() > 1 {
-            canvas.paragraph(&self.key, Type::LABEL);
-            canvas.legend(
-                self.lines
-                    .iter()
-                    .map(|line| &line.label)
-                    .zip(colours.clone()),
-            );
+        if self.lines.len() > 1 && !self.key.is_empty() {
+            canvas.paragraph(&format!("{}: marked on each line.", self.key), Type::TICK);
+            canvas.bottom += 4.0;
         }
-        let headroom = if self.posts.is_empty() { 0.0 } else { 26.0 };
-        let plot = Plot::new(canvas, &self.across, &self.up, spot(0.0, headroom));
+        let lines = self.distinct();
+        let widest = Type::LABEL.widest(lines.iter().map(|line| &line.label));
+        let is_labelled = self.lines.len() > 1;
+        let has_badges = widest <= BADGE
+            && lines
+                .iter()
+                .all(|line| line.is_joined && line.points.len() > 1);
+        let beside = match is_labelled && !has_badges {
+            true => widest.min(0.3 * canvas.room()) + 18.0,
+            false => 0.0,
+        };
+        let above = if self.posts.is_empty() {
+            0.0
+        } else {
+            2.0 * LEADING
+        };
+        let plot = Plot::new(canvas, &self.across, &self.up, spot(beside, above));
         self.draw_posts(canvas, &plot);
-        for (line, colour) in self.lines.iter().zip(colours) {
-            let spots: Vec<Spot> = line.points.iter().map(|at| plot.at(at.x, at.y)).collect();
-            if !line.is_joined || spots.len() as f64 * 20.0 < plot.width {
-                spots.iter().for_each(|&at| canvas.dot(at, 3.5, colour));
-            }
-            if line.is_joined {
-                canvas.line(spots, 2.2, colour);
-            }
+
+        let mut traces: Vec<Trace> = Vec::new();
+        for (at, line) in lines.into_iter().enumerate() {
+            let spots = line.points.iter().map(|at| plot.at(at.x, at.y)).collect();
+            let trace = Trace {
+                label: line.label,
+                spots,
+                colour: palette::series(at),
+            };
+            trace.draw(canvas, line.is_joined, &traces, plot.width);
+            traces.push(trace);
+        }
+        match (is_labelled, has_badges) {
+            (true, true) => badge(canvas, &traces),
+            (true, false) => label_ends(canvas, &traces, &plot, beside - 18.0),
+            _ => {}
         }
     }
 
-    /// Their labels stand on two levels, where there is room.
+    /// Lines that would lie on one another are drawn once, with all of their labels.
+    fn distinct(&self) -> Vec<Line> {
+        let hair = (self.up.ends.end - self.up.ends.start) / 200.0;
+        let mut distinct: Vec<Line> = Vec::new();
+        for line in self.lines.iter().filter(|line| !line.points.is_empty()) {
+            let is_same = |other: &&mut Line| {
+                let mut pairs = other.points.iter().zip(&line.points);
+                other.is_joined == line.is_joined
+                    && other.points.len() == line.points.len()
+                    && pairs.all(|(a, b)| a.x == b.x && (a.y - b.y).abs() < hair)
+            };
+            match distinct.iter_mut().find(is_same) {
+                Some(same) => same.label += &format!(", {}", line.label),
+                None => distinct.push(line.clone()),
+            }
+        }
+        distinct
+    }
+
+    /// Their labels stand on two levels above them. If they do not fit, they are numbered instead.
     fn draw_posts(&self, canvas: &mut Canvas, plot: &Plot) {
-        let mut taken = [0.0; 2];
+        let place = |texts: Vec<String>| {
+            let mut taken = [0.0; 2];
+            let mut placed = Vec::new();
+            for (post, text) in self.posts.iter().zip(texts) {
+                let top = plot.at(post.at, self.up.ends.end);
+                let half = Type::SMALL.width(&text) / 2.0;
+                let is_clear = |&end: &f64| top.x - half > end + 6.0 && top.x + half < canvas.width;
+                if let Some(level) = taken.iter().position(is_clear) {
+                    taken[level] = top.x + half;
+                    placed.push((spot(top.x, top.y - 12.0 - LEADING * level as f64), text));
+                }
+            }
+            placed
+        };
+        let mut labels = place(self.posts.iter().map(|post| post.text.clone()).collect());
+        if labels.len() < self.posts.len() {
+            labels = place((1..=self.posts.len()).map(|row| row.to_string()).collect());
+            let key: Vec<&str> = self.posts.iter().take(16).map(|post| &*post.text).collect();
+            canvas.paragraph(&format!("Row {}.", key.join("; ")), Type::SMALL);
+        }
+        for (at, text) in labels {
+            canvas.text(at, &text, Type::SMALL.centred());
+        }
         for post in &self.posts {
             let top = plot.at(post.at, self.up.ends.end);
-            let text = Type::SMALL.fit(&post.text, 130.0);
-            let half = Type::SMALL.width(&text) / 2.0;
-            let middle = top.x.min(canvas.right - half);
-            if let Some(level) = taken.iter().position(|&end| middle - half > end + 6.0) {
-                let at = spot(middle, top.y - 11.0 - 14.0 * level as f64);
-                canvas.text(at, &text, Type::SMALL.centred());
-                taken[level] = middle + half;
-            }
             canvas.block(
-                spot(top.x - 0.5, top.y - 3.0),
+                spot(top.x - 0.5, top.y - 4.0),
                 1.0,
-                plot.height + 3.0,
+                plot.height + 4.0,
                 FAINT,
             );
         }
     }
+}
+
+impl Trace {
+    /// Its height somewhere along it.
+    fn at(&self, x: f64) -> Option<Spot> {
+        let ends = self
+            .spots
+            .windows(2)
+            .find(|ends| ends[0].x <= x && x <= ends[1].x)?;
+        Some(ends[0].towards(ends[1], (x - ends[0].x) / (ends[1].x - ends[0].x).max(1e-9)))
+    }
+
+    /// Where it would hide an earlier line it is dashed, and its dots are smaller.
+    fn draw(&self, canvas: &mut Canvas, is_joined: bool, earlier: &[Trace], width: f64) {
+        let hidden = |at: Spot| {
+            let is_under = |trace: &&Trace| trace.spots.iter().any(|own| own.distance(at) < 1.5);
+            earlier.iter().filter(is_under).count() as f64
+        };
+        if is_joined {
+            let mut solid = vec![self.spots[0]];
+            for ends in self.spots.windows(2) {
+                let (from, to) = (ends[0], ends[1]);
+                if hidden(from) > 0.0 && hidden(to) > 0.0 {
+                    canvas.line(std::mem::take(&mut solid), STROKE, self.colour);
+                    let dashes = (from.distance(to) / 12.0).round().max(1.0);
+                    for dash in (0..dashes as u32).map(f64::from) {
+                        let ends =
+                            [dash + 0.4, dash + 0.6].map(|along| from.towards(to, along / dashes));
+                        canvas.line(ends.into(), STROKE, self.colour);
+                    }
+                }
+                solid.push(to);
+            }
+            canvas.line(solid, STROKE, self.colour);
+        }
+        if !is_joined || self.spots.len() as f64 * 20.0 < width {
+            for &at in &self.spots {
+                canvas.dot(at, 3.8 / (1.0 + 0.7 * hidden(at)), self.colour);
+            }
+        }
+    }
+}
+
+/// Puts each label on its line, where that is furthest from the other lines and labels.
+fn badge(canvas: &mut Canvas, traces: &[Trace]) {
+    const TRIES: u32 = 40;
+    let mut placed: Vec<Spot> = Vec::new();
+    for (own, trace) in traces.iter().enumerate() {
+        let (first, last) = (trace.spots[0], trace.spots[trace.spots.len() - 1]);
+        let along =
+            (2..TRIES - 1).map(|step| first.towards(last, f64::from(step) / f64::from(TRIES)).x);
+        let clearance = |at: &Spot| {
+            let others = traces.iter().enumerate().filter(|other| other.0 != own);
+            let lines = others
+                .filter_map(|(_, other)| other.at(at.x))
+                .map(|near| near.distance(*at));
+            let labels = placed.iter().map(|label| label.distance(*at) - BADGE);
+            lines.chain(labels).fold(1e3, f64::min)
+        };
+        let spots = along.filter_map(|x| trace.at(x));
+        let at = spots
+            .max_by(|a, b| clearance(a).total_cmp(&clearance(b)))
+            .unwrap_or(last);
+        let half = (Type::LABEL.width(&trace.label) / 2.0 - 4.0).max(0.0);
+        let pill = vec![spot(at.x - half, at.y), spot(at.x + half, at.y)];
+        canvas.line(pill.clone(), 19.0, trace.colour);
+        canvas.line(pill, 16.0, PAPER);
+        canvas.text(at, &trace.label, Type::LABEL.centred());
+        placed.push(at);
+    }
+}
+
+/// Puts each label beside the end of its line, moved apart from the others and joined to it.
+fn label_ends(canvas: &mut Canvas, traces: &[Trace], plot: &Plot, width: f64) {
+    let end = |trace: &Trace| trace.spots[trace.spots.len() - 1];
+    let lines = |trace: &Trace| Type::LABEL.wrap(&trace.label, width).len().min(4) as f64;
+    let mut traces: Vec<&Trace> = traces.iter().collect();
+    traces.sort_by(|a, b| end(a).y.total_cmp(&end(b).y));
+    let mut to_come: f64 = traces
+        .iter()
+        .map(|trace| lines(trace) * LEADING + 2.0)
+        .sum();
+    let (left, foot) = (
+        plot.corner.x + plot.width + 18.0,
+        plot.corner.y + plot.height + LEADING,
+    );
+    let mut free = plot.corner.y;
+    for trace in traces {
+        let y = end(trace).y.min(foot - to_come).max(free);
+        canvas.line(vec![end(trace), spot(left - 4.0, y)], 1.0, trace.colour);
+        canvas.dot(spot(left - 6.0, y), 2.5, trace.colour);
+        let height = canvas.label(spot(left, y), &trace.label, width, Type::LABEL) + 2.0;
+        free = y + height;
+        to_come -= height;
+    }
+    canvas.bottom = canvas.bottom.max(free);
 }

@@ -50,8 +50,37 @@ pub fn diverging(lean: f64) -> Colour {
         .as_array()
 }
 
-/// The ink that reads best on a colour.
-pub fn ink_on([red, green, blue]: Colour) -> Colour {
-    let brightness = 0.299 * f64::from(red) + 0.587 * f64::from(green) + 0.114 * f64::from(blue);
-    if brightness > 135.0 { INK } else { PAPER }
+/// The ink that reads best on a colour. One of black and white always reaches 4.5 to 1.
+pub fn ink_on(ground: Colour) -> Colour {
+    let inks = [INK, PAPER].into_iter();
+    let mut legible = inks.filter(|&ink| contrast(ink, ground) >= 4.5);
+    legible.next().unwrap_or([0; 3])
+}
+
+/// As the Web Content Accessibility Guidelines define it.
+fn contrast(one: Colour, other: Colour) -> f64 {
+    let luminance = |colour: Colour| {
+        let [red, green, blue] = colour.map(|byte| match f64::from(byte) / 255.0 {
+            dark @ ..=0.04045 => dark / 12.92,
+            light => ((light + 0.055) / 1.055).powf(2.4),
+        });
+        0.2126 * red + 0.7152 * green + 0.0722 * blue
+    };
+    let ratio = (luminance(one) + 0.05) / (luminance(other) + 0.05);
+    ratio.max(1.0 / ratio)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_on_any_colour_can_be_read() {
+        assert!((contrast([0; 3], PAPER) - 21.0).abs() < 1e-9);
+        assert!((contrast([0x76; 3], PAPER) - 4.54).abs() < 0.01);
+        let shades = (-100..=100).map(|lean| diverging(f64::from(lean) / 100.0));
+        for ground in shades.chain((0..=100).map(|at| row(at, 100))) {
+            assert!(contrast(ink_on(ground), ground) >= 4.5, "{ground:?}");
+        }
+    }
 }

@@ -88,7 +88,7 @@ impl Ruler {
 }
 
 pub struct Plot<'a> {
-    corner: Spot,
+    pub corner: Spot,
     pub width: f64,
     pub height: f64,
     across: &'a Ruler,

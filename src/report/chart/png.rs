@@ -1,12 +1,12 @@
 //! A canvas as PNG.
 
-use ab_glyph::{Font, point};
+use ab_glyph::{Font, FontArc, point};
 
 use super::canvas::{Canvas, Mark, Spot, Type, spot};
 use super::palette::{Colour, PAPER};
 use super::{WIDTH, font};
 
-pub fn file(canvas: &Canvas) -> Vec<u8> {
+pub fn file(canvas: &Canvas, spares: &[FontArc]) -> Vec<u8> {
     let is_huge = canvas.width.max(canvas.bottom) > 3.0 * WIDTH;
     let scale = if is_huge { 1.5 } else { 2.0 };
     let width = (canvas.width * scale).round() as usize;
@@ -33,7 +33,7 @@ pub fn file(canvas: &Canvas) -> Vec<u8> {
                     );
                 }
             }
-            Mark::Text { at, text, style } => bitmap.text(scaled(at), text, *style, scale),
+            Mark::Text { at, text, style } => bitmap.text(scaled(at), text, *style, scale, spares),
         }
     }
 
@@ -103,15 +103,15 @@ impl Bitmap {
         }
     }
 
-    fn text(&mut self, at: Spot, text: &str, style: Type, scale: f64) {
-        let run = font::lay_out(text, style.size * scale, style.bold);
+    fn text(&mut self, at: Spot, text: &str, style: Type, scale: f64, spares: &[FontArc]) {
+        let run = font::lay_out(text, style.size * scale, style.bold, spares);
         let start = point(
             (at.x - run.width * style.anchor) as f32,
             at.y.round() as f32,
         );
-        for mut glyph in run.glyphs {
+        for (font, mut glyph) in run.glyphs {
             glyph.position += start;
-            let Some(outline) = run.font.outline_glyph(glyph) else {
+            let Some(outline) = font.outline_glyph(glyph) else {
                 continue;
             };
             let corner = outline.px_bounds().min;

@@ -16,7 +16,9 @@ pub struct Shades {
     reach: f64,
     scale: Scale,
     decimals: usize,
-    pub centre_label: String,
+    centre_label: String,
+    /// What the two colours stand for, if that needs saying.
+    pub meaning: String,
 }
 
 impl Shades {
@@ -42,6 +44,7 @@ impl Shades {
             scale,
             decimals,
             centre_label: centre_label.into(),
+            meaning: String::new(),
         }
     }
 
@@ -50,12 +53,18 @@ impl Shades {
         let values: Vec<Estimate> = places.filter_map(|place| digest.values[place]).collect();
         let sum: f64 = values.iter().map(|value| value.value()).sum();
         let (centre, label) = match digest.even {
-            Some(even) => (even, "an even fight"),
+            Some(even) => (even, "an even matchup"),
             None => (sum / values.len().max(1) as f64, "the average"),
         };
         let mut shades = Self::around(&values, digest.figure.scale(), centre, label);
         if digest.figure.favours() == Some(Side::Defender) {
             shades.reach = -shades.reach;
+        }
+        if digest.figure.favours().is_some() {
+            shades.meaning = "Red is better for the attacker, and blue for the defender.".into();
+        }
+        if digest.figure.winner().is_some() && digest.even.is_some_and(|even| even < 0.495) {
+            shades.meaning += " An even matchup is under 50%, which leaves room for draws.";
         }
         shades
     }
@@ -81,6 +90,8 @@ impl Shades {
         if span < self.reach.abs() / 2.0 {
             return;
         }
+        canvas.paragraph(&self.meaning, Type::TICK);
+        canvas.bottom += 6.0;
         let shown = |value| Estimate::exactly(value).show(self.scale, self.decimals);
         let (least, most) = (shown(self.least), shown(self.most));
         let top = canvas.bottom;

@@ -26,6 +26,11 @@ pub struct Stacks {
 }
 
 impl Stacks {
+    pub fn words(&mut self) -> Vec<&mut String> {
+        let titles = self.panels.iter_mut().map(|panel| &mut panel.title);
+        titles.chain([&mut self.axis]).collect()
+    }
+
     pub fn draw(&self, canvas: &mut Canvas) {
         let top = self.rows.len() - 1;
         let is_keyed = |&row: &usize| {

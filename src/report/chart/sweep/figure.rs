@@ -1,6 +1,7 @@
 //! Charts of a grid's figure.
 
 use super::{Chart, MOST_LINES, Picture, captioned, some_of};
+use crate::mechanics::Shape;
 use crate::odds::Scale;
 use crate::report::Matrix;
 use crate::report::chart::canvas::spot;
@@ -9,6 +10,7 @@ use crate::report::chart::lines::{Line, Lines};
 use crate::report::chart::plot::Ruler;
 use crate::report::chart::shades::Shades;
 use crate::settings::Kind;
+use crate::study::{Figure, Test};
 use crate::words::capital;
 
 const MOST_ALONG: usize = 100;
@@ -67,31 +69,52 @@ pub fn heatmap(matrix: &Matrix) -> Chart {
         remarks.push("Only some values are drawn: matrix.csv has them all.");
     }
     if places.iter().any(|&place| digest.values[place].is_none()) {
-        remarks.push("A dash is a cell with no battles of the kind that the figure counts.");
+        remarks.push("A dash is a matchup with nothing to count, as when no fight ends.");
     }
-    let mut title = digest.figure.label();
-    if digest.figure.scale() == Scale::Chance {
-        title += ", in percent";
-    }
-    captioned(
+    let title = match digest.figure.scale() {
+        Scale::Chance => digest.figure.label() + ", in percent",
+        Scale::Mean => title(&digest.figure),
+    };
+    let chart = captioned(
         heatmap.chart("heatmap", &title),
         matrix,
         &shown,
         &remarks.join(" "),
-    )
+    );
+    explained(chart, matrix)
+}
+
+fn is_a_lead(figure: &Figure) -> bool {
+    figure.measure.shape == Shape::Net && figure.test == Test::Mean
+}
+
+fn title(figure: &Figure) -> String {
+    match is_a_lead(figure) {
+        true => "Who comes off better".into(),
+        false => figure.label(),
+    }
+}
+
+/// Says what a lead is, since the title does not.
+fn explained(chart: Chart, matrix: &Matrix) -> Chart {
+    let figure = &matrix.digest.figure;
+    if !is_a_lead(figure) {
+        return chart;
+    }
+    let (rules, label) = (matrix.grid.title(), figure.label());
+    chart.subtitle(&format!(
+        "{rules}. The {label}: above 0 favours the attacker, and below 0 the defender."
+    ))
 }
 
 /// Against a modifier or Grit if there is one, or else whatever the grid has.
 pub fn line(matrix: &Matrix) -> Option<Chart> {
     let digest = matrix.digest;
-    let mut axes = matrix.grid.axes_to_show();
+    let mut axes = matrix.grid.axes_to_read();
     let along = axes.iter().rev().copied().max_by_key(|&at| {
         let axis = matrix.axis(at);
-        (
-            axis.setting.kind != Kind::Force,
-            axis.is_numeric(),
-            axis.values.len(),
-        )
+        // Of two forces it is always the attacker's, which comes first.
+        (axis.setting.kind != Kind::Force).then(|| (axis.is_numeric(), axis.values.len()))
     })?;
     axes.retain(|&axis| axis != along);
     let worded = axes.iter().find(|&&axis| !matrix.axis(axis).is_numeric());
@@ -122,8 +145,8 @@ pub fn line(matrix: &Matrix) -> Option<Chart> {
 
     let numbers = || axis.values.iter().filter_map(|value| value.number());
     let across = match is_numeric {
-        true => Ruler::whole(axis.setting.label, numbers().min()?, numbers().max()?, 0.2),
-        false => Ruler::names(axis.setting.label, matrix.labels(&cells(0), Some(along))),
+        true => Ruler::whole(axis.label(), numbers().min()?, numbers().max()?, 0.2),
+        false => Ruler::names(axis.label(), matrix.labels(&cells(0), Some(along))),
     };
     let heights = || {
         lines
@@ -140,7 +163,10 @@ pub fn line(matrix: &Matrix) -> Option<Chart> {
         lines,
         posts: Vec::new(),
     };
-    let title = format!("{label}, by {}", axis.setting.label);
+    let title = format!("{}, by {}", title(&digest.figure), axis.label());
     let chart = Chart::new("line", &title, Picture::Lines(lines));
-    Some(captioned(chart, matrix, &[Some(along), series], ""))
+    Some(explained(
+        captioned(chart, matrix, &[Some(along), series], ""),
+        matrix,
+    ))
 }

@@ -5,18 +5,16 @@ mod outcomes;
 
 use super::{Chart, Picture};
 use crate::mechanics::Shape;
-use crate::report::{Matrix, method};
-use crate::settings::Setting;
+use crate::report::Matrix;
 use crate::study::{Digest, Grid, spread};
-use crate::words::capital;
 
-const MOST_LINES: usize = 7;
+const MOST_LINES: usize = 6;
 
 /// The charts that a grid may get, which is known before it is run.
 pub fn names_for(grid: &Grid) -> Vec<&'static str> {
     let has = |shape| grid.game.measures.iter().any(|own| own.shape == shape);
     let kinds = [
-        ("heatmap", true),
+        ("heatmap", grid.cells() > 1),
         ("line", grid.cells() > 1),
         ("rows", has(Shape::Row)),
         ("at-least", has(Shape::Score)),
@@ -30,10 +28,25 @@ pub fn names_for(grid: &Grid) -> Vec<&'static str> {
         .collect()
 }
 
-/// Every chart that suits a grid's axes and its mechanic's measures.
+/// Every chart that suits a grid, and has something to show.
 pub fn of_sweep(digest: &Digest) -> Vec<Chart> {
     let names = names_for(&digest.grid).into_iter();
-    names.filter_map(|name| named(digest, name)).collect()
+    let charts = names.filter_map(|name| named(digest, name));
+    charts
+        .filter(|chart| shows_something(&chart.picture))
+        .collect()
+}
+
+fn shows_something(picture: &Picture) -> bool {
+    match picture {
+        Picture::Heatmap(heatmap) => {
+            let mut rows = heatmap.panels.iter().flat_map(|panel| &panel.rows);
+            rows.any(|row| row.iter().any(Option::is_some))
+        }
+        Picture::Lines(lines) => lines.lines.iter().any(|line| !line.points.is_empty()),
+        Picture::Stacks(stacks) => !stacks.panels.is_empty(),
+        Picture::Bars(_) | Picture::Histogram(_) => true,
+    }
 }
 
 /// One chart, even if it would say too little to be offered.
@@ -58,26 +71,6 @@ fn some_of(places: &[usize], most: usize) -> Vec<usize> {
 
 /// Gives a chart its assumptions. It shows some axes, and holds the others at the focus.
 fn captioned(chart: Chart, matrix: &Matrix, shown: &[Option<usize>], remark: &str) -> Chart {
-    let (digest, grid) = (matrix.digest, matrix.grid);
-    let is_shown = |setting: &Setting| {
-        shown
-            .iter()
-            .flatten()
-            .any(|&axis| matrix.axis(axis).setting == setting)
-    };
-    let mut held = grid.clone();
-    for (at, axis) in grid.axes().iter().enumerate() {
-        if !is_shown(axis.setting) {
-            held.put(axis.setting, vec![matrix.value(digest.focus, at).clone()]);
-        }
-    }
-    let mut settings = capital(&held.describe(is_shown));
-    if !settings.is_empty() {
-        settings.push('.');
-    }
-    let readings = method::our_readings(grid);
-    let engine = method::engine(digest.exact_cells, grid.cells(), &digest.options);
-    let mut parts = vec![remark, &settings, &readings, &engine];
-    parts.retain(|part| !part.is_empty());
-    chart.subtitle(&grid.title()).caption(&parts.join(" "))
+    let caption = format!("{remark} {}", matrix.assumptions(shown));
+    chart.subtitle(&matrix.grid.title()).caption(&caption)
 }

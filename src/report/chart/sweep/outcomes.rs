@@ -1,7 +1,6 @@
 //! Charts of whole distributions, at a grid's focus and along an axis through it.
 
 use super::{Chart, MOST_LINES, Picture, captioned, some_of};
-use crate::dice::Side;
 use crate::mechanics::Shape;
 use crate::odds::{Distribution, Scale};
 use crate::report::Matrix;
@@ -29,36 +28,48 @@ pub fn rows(matrix: &Matrix) -> Option<Chart> {
     let (digest, game) = (matrix.digest, matrix.grid.game);
     let scoring = digest.focused().reading.scoring()?;
     let ladder = scoring.ladder();
-    let (measures, among): (&[&str], _) = match scoring.is_ranged() {
-        true if scoring.armed[Side::Defender] => {
-            (&["defender_suffers", "attacker_suffers"], "the fire")
-        }
-        true => (&["defender_suffers"], "the fire"),
-        false => (&["winner_row", "loser_row"], "melees that had a winner"),
-    };
     // Bars can share a key only if they read the same effects.
     let has_these_rows = |place: &usize| {
         let own = digest.kept[place].reading.scoring();
         own.is_some_and(|own| own.ladder() == ladder)
     };
-    let mut axes = matrix.grid.axes_to_show().into_iter();
-    let axis = axes.find(|&axis| digest.along(axis).iter().all(has_these_rows));
+    // Terrain or another choice by name is what a sweep that has one is about.
+    let mut axes = matrix.grid.axes_to_read();
+    axes.sort_by_key(|&axis| matrix.axis(axis).is_numeric() || matrix.axis(axis).values.len() < 3);
+    let axis = axes
+        .into_iter()
+        .find(|&axis| digest.along(axis).iter().all(has_these_rows));
     let places = kept(matrix, axis);
 
-    let mut panels = Vec::new();
-    for name in measures {
-        let measure = game.measure(name).ok()?;
-        panels.push(Stack {
-            title: capital(game.measures[measure].label),
-            bars: distributions(matrix, &places, measure),
-        });
+    let panels_of = |names: [&str; 2]| {
+        let mut panels = Vec::new();
+        for measure in names.into_iter().flat_map(|name| game.measure(name)) {
+            let title = capital(game.measures[measure].label);
+            panels.push(Stack {
+                title,
+                bars: distributions(matrix, &places, measure),
+            });
+        }
+        panels
+    };
+    // Ranged fire has no winner's column, and some melees never have a winner.
+    let mut panels = panels_of(["winner_row", "loser_row"]);
+    let mut among = "Share of melees that had a winner";
+    if panels
+        .iter()
+        .flat_map(|panel| &panel.bars)
+        .any(Distribution::is_empty)
+    {
+        panels = panels_of(["defender_suffers", "attacker_suffers"]);
+        among = "Share of rounds";
     }
+    panels.retain(|panel| panel.bars.iter().any(|bar| bar.at_least(1).value() > 0.0));
     let stacks = Stacks {
         rows: (0..=ladder.top()).map(|row| ladder.numbered(row)).collect(),
         axis: matrix.title(axis),
         labels: matrix.labels(&places, axis),
         panels,
-        among: format!("Share of {among}"),
+        among: among.into(),
     };
     let title = "Which row of the results table comes up";
     let chart = Chart::new("rows", title, Picture::Stacks(stacks));
@@ -66,7 +77,7 @@ pub fn rows(matrix: &Matrix) -> Option<Chart> {
         chart,
         matrix,
         &[axis],
-        "A row inflicts every row below it too.",
+        "A row is named by its worst condition and all of its SP.",
     ))
 }
 
@@ -89,7 +100,7 @@ pub fn at_least(matrix: &Matrix) -> Option<Chart> {
         // Rows that are out of reach are worth seeing, unless they would squeeze the curves flat.
         if needs <= 2 * likely + 6 {
             most = most.max(needs + 2);
-            let text = format!("{needs}: {}", scoring.ladder().label(row));
+            let text = scoring.ladder().numbered(row);
             posts.push(Tick {
                 at: needs.into(),
                 text,
@@ -117,7 +128,7 @@ pub fn at_least(matrix: &Matrix) -> Option<Chart> {
     };
     let title = format!("How often the {label} reaches each row");
     let remark = format!(
-        "The upright lines are the {} thresholds, before shifts.",
+        "Each upright line is the score that a row of the {} column needs, before shifts. Where a curve crosses it is the chance of scoring enough for that row or higher.",
         column.adjective()
     );
     let chart = Chart::new("at-least", &title, Picture::Lines(lines));
@@ -128,37 +139,20 @@ pub fn at_least(matrix: &Matrix) -> Option<Chart> {
 pub fn histogram(matrix: &Matrix, name: &'static str, shape: Shape) -> Option<Chart> {
     let odds = &matrix.digest.focused().odds;
     let measures = odds.shaped(shape);
-    let mut names = Vec::new();
-    let mut series = Vec::new();
-    for &measure in measures.iter().take(2) {
-        let mean = odds.distributions[measure].mean()?.show(Scale::Mean, 2);
-        names.push(format!(
-            "{} (mean {mean})",
-            capital(odds.game.measures[measure].label)
-        ));
-        series.push(odds.distributions[measure].clone());
-    }
-
     let label = odds.game.measures[*measures.first()?].label;
     let (title, label) = if let Some(what) = label.strip_prefix("attacker's ") {
         (format!("each side's {what}"), what.to_owned())
-    } else if let Some((what, _)) = label.split_once(" the attacker") {
-        (
-            format!("{what} that each side loses"),
-            format!("{what} lost"),
-        )
+    } else if let Some(what) = label.strip_suffix(" by the attacker") {
+        (format!("{what} by each side"), what.to_owned())
     } else {
         (label.to_owned(), label.to_owned())
     };
-    let chart = Chart::new(
-        name,
-        &title,
-        Picture::Histogram(Histogram {
-            label,
-            names,
-            series,
-        }),
-    );
+    let mut histogram = Histogram::new(&label);
+    for &measure in measures.iter().take(2) {
+        let own = Some(&odds.distributions[measure]).filter(|own| !own.is_empty())?;
+        histogram.add(&capital(odds.game.measures[measure].label), own.clone());
+    }
+    let chart = histogram.chart(name, &title);
     let remark = match shape {
         Shape::Length => "Among fights that ended.",
         _ => "",

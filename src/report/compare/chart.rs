@@ -1,0 +1,76 @@
+//! The chart of a comparison.
+
+use super::{assumptions, chances, label, names, summary};
+use crate::balance::Comparison;
+use crate::mechanics::Shape;
+use crate::odds::Distribution;
+use crate::report::chart::{Chart, Histogram, Panel, side_by_side};
+use crate::study::{Test, spread};
+use crate::words::{capital, shorten};
+
+const NAME: &str = "before-after";
+const MOST_HISTOGRAMS: usize = 4;
+
+/// Of the measure that was asked for; or else of the table's rows, or of what changes most.
+pub fn of(comparison: &Comparison) -> Chart {
+    let (game, asked) = (comparison.game, &comparison.headline.figure);
+    let is_a_row =
+        |&at: &usize| game.measures[at].shape == Shape::Row && !chances(comparison, at).is_empty();
+    let rows: Vec<usize> = (0..game.measures.len()).filter(is_a_row).collect();
+    let measures = match summary::changes(comparison).first() {
+        _ if comparison.is_by_request => vec![asked.place],
+        _ if !rows.is_empty() => rows[rows.len().saturating_sub(2)..].to_vec(),
+        Some(largest) => vec![largest.figure.place],
+        None => vec![0],
+    };
+
+    let against = shorten(&names(comparison).join(" against "), 120);
+    let title = format!("{} {against}", comparison.setting.label);
+    let measure = game.measures[measures[0]];
+    let chart = match measure.is_numeric() && measure.shape != Shape::Row {
+        true => histogram(comparison, measures[0])
+            .chart(NAME, &title)
+            .subtitle(measure.label),
+        false => bars(comparison, &measures, &title),
+    };
+    chart.caption(&assumptions(comparison))
+}
+
+fn histogram(comparison: &Comparison, measure: usize) -> Histogram {
+    let names = names(comparison);
+    let mut histogram = Histogram::new(comparison.game.measures[measure].label);
+    for at in spread(names.len(), MOST_HISTOGRAMS) {
+        let mut weights = Vec::new();
+        for line in chances(comparison, measure) {
+            if let (Test::Is(outcome), Some(chance)) = (&line.figure.test, line.values[at]) {
+                weights.push((
+                    outcome.clone(),
+                    chance.value() * comparison.options.trials as f64,
+                ));
+            }
+        }
+        let is_exact = comparison.exact_cells == comparison.fights.cells() * names.len();
+        histogram.add(&names[at], Distribution::of(weights, is_exact));
+    }
+    histogram
+}
+
+fn bars(comparison: &Comparison, measures: &[usize], title: &str) -> Chart {
+    let names = names(comparison);
+    let mut panels = Vec::new();
+    for &place in measures {
+        let measure = comparison.game.measures[place];
+        let mut lines = chances(comparison, place);
+        if measure.shape == Shape::Row {
+            // Top row first, as the table is printed.
+            lines.reverse();
+        }
+        let under = |at: usize| lines.iter().map(|line| line.values[at]).collect();
+        panels.push(Panel {
+            title: capital(measure.label),
+            names: lines.iter().map(|line| label(line)).collect(),
+            series: (0..names.len()).map(under).collect(),
+        });
+    }
+    side_by_side(NAME, title, &names, &panels, "")
+}

@@ -1,0 +1,129 @@
+//! What a comparison comes to, with the largest change first.
+
+use super::{chances, difference, names};
+use crate::balance::{Comparison, Line};
+use crate::mechanics::Shape;
+use crate::odds::Estimate;
+use crate::report::document::rounded;
+use crate::study::Test;
+use crate::words::{list, shorten};
+
+const MOST_CHANGES: usize = 4;
+/// Under this, a change is not worth a sentence: about a quarter of a point of an even chance.
+const SLIGHT: f64 = 0.005;
+
+/// How plain a change would be at the table, in standard deviations, so that chances and averages
+/// can be ranked together. For a chance it is Cohen's h. What luck could explain does not count.
+fn size(comparison: &Comparison, line: &Line) -> f64 {
+    let mut largest: f64 = 0.0;
+    for at in 1..line.values.len() {
+        let (Some(first), Some(change)) = (line.values[0], difference(&line.values, at)) else {
+            continue;
+        };
+        let sure = (change.value().abs() - change.margin()).max(0.0);
+        let angle = |chance: f64| 2.0 * chance.clamp(0.0, 1.0).sqrt().asin();
+        largest = largest.max(match line.figure.test {
+            Test::Mean => {
+                let variance = variance(comparison, line, 0) + variance(comparison, line, at);
+                sure / (variance / 2.0).sqrt().max(1e-6)
+            }
+            _ => {
+                (angle(first.value() + sure.copysign(change.value())) - angle(first.value())).abs()
+            }
+        });
+    }
+    largest
+}
+
+fn variance(comparison: &Comparison, mean: &Line, at: usize) -> f64 {
+    let centre = mean.values[at].map_or(0.0, Estimate::value);
+    let mut variance = 0.0;
+    for line in chances(comparison, mean.figure.place) {
+        if let (Test::Is(outcome), Some(chance)) = (&line.figure.test, line.values[at]) {
+            let number = outcome.number().unwrap_or(0);
+            variance += chance.value() * (f64::from(number) - centre).powi(2);
+        }
+    }
+    variance
+}
+
+/// The figures that change, largest first, and one for each measure.
+pub fn changes(comparison: &Comparison) -> Vec<&Line> {
+    let tells_something = |line: &&Line| match line.figure.measure.shape {
+        Shape::Names | Shape::Events => line.figure.measure.name != "undecided_because",
+        // Scores and rows are only steps on the way, and survivors mirror losses.
+        Shape::Score | Shape::Row | Shape::Survivors => false,
+        _ => line.figure.test == Test::Mean,
+    };
+    let lines = comparison.lines.iter().filter(tells_something);
+    let mut sized: Vec<(f64, &Line)> = lines.map(|line| (size(comparison, line), line)).collect();
+    sized.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut changes: Vec<&Line> = Vec::new();
+    for (size, line) in sized {
+        if size >= SLIGHT
+            && changes
+                .iter()
+                .all(|told| told.figure.place != line.figure.place)
+        {
+            changes.push(line);
+        }
+    }
+    changes.truncate(MOST_CHANGES);
+    changes
+}
+
+pub fn sentences(comparison: &Comparison) -> Vec<String> {
+    let (setting, headline) = (comparison.setting, &comparison.headline);
+    let tell = |line: &Line| {
+        let mut parts = Vec::new();
+        for (figure, value) in line.values.iter().zip(&comparison.values) {
+            let under = if parts.is_empty() {
+                setting.phrase(value)
+            } else {
+                setting.quoted(value)
+            };
+            let figure = figure.map(|figure| rounded(figure, line.figure.scale()));
+            parts.extend(figure.map(|figure| format!("{figure} with {under}")));
+        }
+        format!(
+            "{} is {}.",
+            line.figure.label(),
+            shorten(&list(&parts, "and"), 600)
+        )
+    };
+
+    let changes = changes(comparison);
+    let mut sentences = Vec::new();
+    for line in &changes {
+        let opening = if sentences.is_empty() {
+            "The largest change: the"
+        } else {
+            "The"
+        };
+        sentences.push(format!("{opening} {}", tell(line)));
+    }
+    let label = headline.figure.label();
+    if changes.iter().all(|line| line.figure != headline.figure) {
+        sentences.push(match size(comparison, headline) < 1e-9 {
+            true => format!("Overall, the {label} shows no difference."),
+            false => format!("The {}", tell(headline)),
+        });
+    }
+    if let Some(widest) = comparison
+        .widest
+        .as_ref()
+        .filter(|_| comparison.fights.cells() > 1)
+    {
+        let names = names(comparison);
+        let show = |value| rounded(value, headline.figure.scale());
+        sentences.push(format!(
+            "The choice matters most at {}, where the {label} is {} with {} and {} with {}.",
+            widest.fight,
+            show(widest.first),
+            names[0],
+            show(widest.other),
+            names[widest.variant]
+        ));
+    }
+    sentences
+}

@@ -1,0 +1,128 @@
+//! A sentence for each word that a newcomer would not know.
+
+use super::{Block, Document};
+
+struct Term {
+    /// The whole words that call for it.
+    words: &'static [&'static str],
+    sentence: &'static str,
+}
+
+const fn term(words: &'static [&'static str], sentence: &'static str) -> Term {
+    Term { words, sentence }
+}
+
+const TERMS: [Term; 11] = [
+    term(
+        &["scrud"],
+        "In SCRUD each side rolls a die for each unit and lines them up, highest first; the lower die of each pair suffers a defeat.",
+    ),
+    term(
+        &["cancel-and-sum"],
+        "In cancel-and-sum matching dice cancel, the higher total wins, and both sides look up their score on a results table to see what they inflict.",
+    ),
+    term(
+        &["buckets"],
+        "In buckets of dice each unit rolls to hit and to wound, and its target rolls to save.",
+    ),
+    term(
+        &["edna"],
+        "In EDNA a unit tests its morale on 2d6, and its rating drops by however much the roll exceeds it.",
+    ),
+    term(
+        &["sp"],
+        "SP are strength points: a unit that has none left quits.",
+    ),
+    term(
+        &["grit"],
+        "Grit is a unit's toughness, which is taken off its enemy's total.",
+    ),
+    term(
+        &["v"],
+        "\"6 v 4\" is an attacker with 6 dice against a defender with 4.",
+    ),
+    term(
+        &["column"],
+        "A column of the table is what that side inflicts: the loser's column is what the loser does to the winner.",
+    ),
+    term(
+        &["lead"],
+        "The attacker's lead is what it inflicts less what it suffers: below 0, the defender comes off better.",
+    ),
+    term(
+        &["matchup", "matchups"],
+        "A matchup is one pairing of forces; a round is one roll by each side, and a fight is rounds until a side quits.",
+    ),
+    term(
+        &["seed"],
+        "The seed fixes the dice, so the same seed gives the same figures.",
+    ),
+];
+
+/// Keeps track of which terms a reader has met.
+#[derive(Default)]
+pub struct Terms {
+    explained: [bool; TERMS.len()],
+}
+
+impl Terms {
+    /// A note on those that a text is the first to use.
+    fn first_in(&mut self, text: &str) -> Option<Block> {
+        let text = text.to_lowercase();
+        let words: Vec<&str> = text
+            .split(|c: char| !c.is_alphanumeric() && c != '-')
+            .collect();
+        let mut sentences = Vec::new();
+        for (term, explained) in TERMS.iter().zip(&mut self.explained) {
+            if !*explained && term.words.iter().any(|word| words.contains(word)) {
+                *explained = true;
+                sentences.push(term.sentence);
+            }
+        }
+        (!sentences.is_empty()).then(|| Block::Note(sentences.join(" ")))
+    }
+
+    /// For a page: each term is explained under the first block that uses it.
+    pub fn explain(mut document: Document) -> Document {
+        let mut terms = Self::default();
+        let mut unexplained = document.title.clone();
+        for block in std::mem::take(&mut document.blocks) {
+            unexplained += &format!(" {}", text_of(&block));
+            let is_heading = matches!(block, Block::Heading(_));
+            document.blocks.push(block);
+            if !is_heading {
+                document
+                    .blocks
+                    .extend(terms.first_in(&std::mem::take(&mut unexplained)));
+            }
+        }
+        document
+    }
+
+    /// For a terminal, where the answer comes first: one note on all that a document uses.
+    pub fn footnote(document: &Document) -> Option<Block> {
+        let printed = document
+            .blocks
+            .iter()
+            .filter(|block| !matches!(block, Block::Chart(_)));
+        let texts: Vec<String> = printed.map(text_of).collect();
+        Self::default().first_in(&format!("{} {}", document.title, texts.join(" ")))
+    }
+}
+
+fn text_of(block: &Block) -> String {
+    match block {
+        Block::Heading(text) | Block::Text(text) | Block::Note(text) => text.clone(),
+        Block::List(items) => items.join(" "),
+        Block::Listing(listing) => {
+            let texts = listing
+                .title
+                .iter()
+                .chain(&listing.head)
+                .chain(listing.rows.iter().take(20).flatten());
+            crate::words::joined(texts, " ")
+        }
+        Block::Chart(chart) => chart.description(),
+        Block::Folded(..) => String::new(),
+    }
+}

@@ -1,0 +1,64 @@
+//! Settings and their values as a sentence has them, rather than as they are typed.
+
+use super::{Axis, Grid};
+use crate::settings::{Kind, Setting, Value};
+use crate::words::{list, shorten};
+
+impl Value {
+    pub fn spoken(&self) -> String {
+        match self {
+            Self::YesNo(true) => "on".to_owned(),
+            Self::YesNo(false) => "off".to_owned(),
+            value => value.to_string(),
+        }
+    }
+}
+
+impl Setting {
+    /// `defender's Grit 2`, `ties "ignore"`.
+    pub fn phrase(&self, value: &Value) -> String {
+        let label = if value.army().is_some() {
+            self.name
+        } else {
+            self.label
+        };
+        format!("{label} {}", self.quoted(value))
+    }
+
+    /// A word would run on from its label without quotation marks.
+    pub fn quoted(&self, value: &Value) -> String {
+        let text = shorten(&value.spoken(), 60);
+        match self.kind {
+            Kind::Conditions => format!("\"{}\"", text.replace('+', ", ")),
+            Kind::Choice(_) | Kind::Terrain | Kind::Table => format!("\"{text}\""),
+            _ => text,
+        }
+    }
+}
+
+impl Axis {
+    /// `0, 2 or 4 to 8`.
+    pub fn spoken(&self) -> String {
+        let follows = |a: &Value, b: &Value| a.number().is_some_and(|a| b.number() == Some(a + 1));
+        let mut parts = Vec::new();
+        for run in self.values.chunk_by(follows) {
+            match run {
+                [first, _, .., last] => parts.push(format!("{first} to {last}")),
+                _ => parts.extend(run.iter().map(|value| self.setting.quoted(value))),
+            }
+        }
+        list(&parts, "or")
+    }
+}
+
+impl Grid {
+    /// The axes as people are shown them. The attacker's force comes before the defender's, mixed
+    /// or not.
+    pub(crate) fn axes_to_read(&self) -> Vec<usize> {
+        let mut order = self.axes_to_show();
+        let is_force = |&at: &usize| self.axes()[at].setting.kind == Kind::Force;
+        let forces = order.iter().take_while(|at| is_force(at)).count();
+        order[..forces].sort_unstable();
+        order
+    }
+}
