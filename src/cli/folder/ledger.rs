@@ -13,7 +13,7 @@ pub enum Ledger {
     Results,
     /// Proposed tables. A study may name one, so only newer tables clear them away.
     Tables,
-    /// The folders within this one. It has no hashes, as each has ledgers of its own.
+    /// The folders within this one, each with the study that wrote it, as `melee/study.toml`.
     Folders,
 }
 

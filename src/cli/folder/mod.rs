@@ -23,6 +23,8 @@ use crate::words::{count, joined, shorten};
 
 pub struct Folder {
     root: PathBuf,
+    /// The name of the study that is being run into it, if one is.
+    pub study: Option<String>,
     /// The user's files that this run reads.
     inputs: Vec<PathBuf>,
     /// Whether charts are wanted as SVG too.
@@ -80,6 +82,7 @@ impl Folder {
         make_writable(root)?;
         Ok(Self {
             root: root.to_owned(),
+            study: None,
             inputs: inputs
                 .iter()
                 .flat_map(|input| input.canonicalize())
@@ -222,12 +225,6 @@ impl Folder {
                 .entry((folder.to_owned(), file.ledger))
                 .or_default()
                 .insert(line);
-            if let Some(name) = folder.file_name().filter(|_| folder != self.root) {
-                let folders = ledgers
-                    .entry((self.root.clone(), Ledger::Folders))
-                    .or_default();
-                folders.insert(name.to_string_lossy().into_owned());
-            }
         }
         let given_up = self.folders_given_up(&mut ledgers);
         let written: Vec<PathBuf> = staged.iter().map(|file| file.path.clone()).collect();
@@ -275,17 +272,30 @@ impl Folder {
         })
     }
 
-    /// The folders that an earlier study wrote and this one does not. Their results are outdated.
+    /// The folders that this study wrote before, and does not now. Another study's are left.
     fn folders_given_up(&self, ledgers: &mut Ledgers) -> Vec<PathBuf> {
-        let Some(now) = ledgers.get(&(self.root.clone(), Ledger::Folders)) else {
+        let Some(study) = &self.study else {
             return Vec::new();
         };
         let before = Ledger::Folders.lines(&self.root).unwrap_or_default();
-        let is_given_up = |path: &PathBuf| {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            before.contains(&*name) && !now.contains(&*name) && !path.is_symlink()
-        };
-        let given_up: Vec<PathBuf> = entries(&self.root).filter(is_given_up).collect();
+        let (mut lines, mut given_up) = (BTreeSet::new(), Vec::new());
+        for folder in entries(&self.root).filter(|path| !path.is_symlink()) {
+            let prefix = format!("{}/", folder.file_name().unwrap_or_default().display());
+            let own = format!("{prefix}{study}");
+            if ledgers.contains_key(&(folder.clone(), Ledger::Results)) {
+                lines.insert(own);
+            } else if before.contains(&own) {
+                given_up.push(folder);
+            } else {
+                lines.extend(
+                    before
+                        .iter()
+                        .filter(|line| line.starts_with(&prefix))
+                        .cloned(),
+                );
+            }
+        }
+        ledgers.insert((self.root.clone(), Ledger::Folders), lines);
         for folder in given_up
             .iter()
             .filter(|folder| Ledger::Results.lines(folder).is_some())

@@ -3,6 +3,7 @@
 mod judge;
 mod summary;
 
+use std::path::Path;
 use std::time::Instant;
 
 use self::judge::Asked;
@@ -33,6 +34,9 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
     let judged = asked.iter().flat_map(|asked| asked.subject.fights.grids());
     let folder = request.folder(Some(&study), judged, console)?;
     let mut folder = folder.expect("--out has a default");
+    folder.study = Path::new(&study.name)
+        .file_name()
+        .map(|name| name.display().to_string());
     folder.prepare("", &[PAGE])?;
     folder.prepare_charts("", &["convergence"])?;
     let mut bytes = 0.0;
