@@ -56,7 +56,7 @@ mod words;
 #[doc(hidden)]
 pub mod workbench;
 
-pub use balance::{Audit, Finding, Goals, Limits, Proposal, Tuning, audit, tune};
+pub use balance::{Audit, Finding, Goals, Limits, Proposal, Tuning, audit, audit_fights, tune};
 pub use dice::Force;
 pub use engine::{Engine, Options};
 pub use error::Error;

@@ -1,6 +1,7 @@
 //! `cargo bench`: battleodds beside plain loops, as ratios from one run. Give words after `--` to
-//! run only some of the parts: rounds, threads, switches, growth, fights, exact, tune.
+//! run only some of the parts: rounds, threads, switches, growth, fights, exact, tune, advice.
 
+mod advice;
 mod baseline;
 
 use std::hint::black_box;
@@ -17,7 +18,7 @@ const HEATS: usize = 25;
 type Part = fn() -> Result<(), Error>;
 
 fn main() -> Result<(), Error> {
-    let parts: [(&str, Part); 7] = [
+    let parts: [(&str, Part); 8] = [
         ("rounds", rounds),
         ("threads", threads),
         ("switches", switches),
@@ -25,6 +26,7 @@ fn main() -> Result<(), Error> {
         ("fights", fights),
         ("exact", exact),
         ("tune", tuner),
+        ("advice", advice::advice),
     ];
     let wanted: Vec<String> = std::env::args()
         .skip(1)

@@ -1,12 +1,24 @@
 //! A figure over many fights.
 
+use crate::error::Result;
 use crate::odds::Estimate;
+use crate::study::{Answer, Fights, Figure, Grid, Plan, Runner};
 
 /// Where a cell is among some fights.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Place {
     pub scenario: usize,
     pub cell: usize,
+}
+
+impl Place {
+    pub fn name(self, fights: &Fights) -> String {
+        fights.scenarios[self.scenario].grid.name(self.cell)
+    }
+
+    pub fn battle(self, fights: &Fights) -> Grid {
+        fights.scenarios[self.scenario].grid.at(self.cell)
+    }
 }
 
 /// The weighted mean, and where the figure is highest.
@@ -29,5 +41,61 @@ impl Average {
         if value.value() > highest {
             self.highest = Some((value, place));
         }
+    }
+}
+
+/// Some figures, in every cell of some fights.
+pub struct Readings {
+    pub cells: Vec<CellReading>,
+    pub exact_cells: usize,
+}
+
+pub struct CellReading {
+    pub place: Place,
+    weight: f64,
+    /// One for each figure.
+    pub values: Vec<Option<Estimate>>,
+}
+
+impl Readings {
+    pub fn of(
+        fights: &Fights,
+        plans: &[Plan],
+        figures: &[Figure],
+        runner: &Runner,
+    ) -> Result<Self> {
+        let (mut cells, mut exact_cells) = (Vec::new(), 0);
+        let read = |answer: &Answer| {
+            let values = figures.iter().map(|figure| figure.of(answer.odds()));
+            (answer.place, answer.tally.exact, values.collect())
+        };
+        for (scenario, plan) in plans.iter().enumerate() {
+            let (weight, runner) = (
+                fights.cell_weight(scenario),
+                runner.part(fights.share(scenario)),
+            );
+            plan.run(&runner, read, |(cell, exact, values)| {
+                let place = Place { scenario, cell };
+                cells.push(CellReading {
+                    place,
+                    weight,
+                    values,
+                });
+                exact_cells += usize::from(exact);
+                Ok(())
+            })?;
+        }
+        Ok(Self { cells, exact_cells })
+    }
+
+    /// One of the figures, in one scenario or over them all.
+    pub fn average(&self, figure: usize, scenario: Option<usize>) -> Average {
+        let mut average = Average::default();
+        for cell in &self.cells {
+            if scenario.is_none_or(|own| own == cell.place.scenario) {
+                average.add(cell.values[figure], cell.weight, cell.place);
+            }
+        }
+        average
     }
 }

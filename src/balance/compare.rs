@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Variants;
 use super::average::{Average, Place};
+use super::worth::Pricing;
 use crate::engine::Options;
 use crate::error::Result;
 use crate::mechanics::{Game, Shape};
@@ -46,6 +47,8 @@ pub struct Comparison {
     pub breakdown: Vec<(String, Vec<Option<Estimate>>)>,
     pub widest: Option<Widest>,
     pub exact_cells: usize,
+    /// What the other values are worth beside the first, where the setting is one side's.
+    pub pricing: Option<Pricing>,
 }
 
 /// The fights under one value.
@@ -75,7 +78,12 @@ impl Comparison {
         let fights = fights.changed(|grid| Ok(grid.with(setting, values[..1].to_vec())))?;
         let mut each = Vec::new();
         for plans in &variants.plans {
-            each.push(Variant::of(&fights, plans, &variants.figure, runner)?);
+            each.push(Variant::of(
+                &fights,
+                plans,
+                &variants.figure,
+                &runner.part(0.9 / values.len() as f64),
+            )?);
         }
 
         let mut breakdown = Vec::new();
@@ -97,6 +105,7 @@ impl Comparison {
             is_by_request: Figure::read(&first.grid, "by", None)? != variants.figure,
             lines: lines(&each, &variants.plans),
             breakdown,
+            pricing: Pricing::of(variants, &runner.part(0.1))?,
             widest: widest(&each, variants),
             exact_cells: each.iter().map(|own| own.exact_cells).sum(),
         })
@@ -112,6 +121,7 @@ impl Variant {
         for (scenario, plan) in plans.iter().enumerate() {
             let (grid, weight) = (&plan.grid, fights.cell_weight(scenario));
             let read = |answer: &Answer| (answer.place, answer.odds().clone());
+            let runner = &runner.part(fights.share(scenario));
             plan.run(runner, read, |(cell, odds)| {
                 let (value, place) = (figure.of(&odds), Place { scenario, cell });
                 variant.cells.push((place, value));

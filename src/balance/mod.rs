@@ -4,16 +4,24 @@ mod advantage;
 mod audit;
 mod average;
 mod compare;
+mod harm;
+mod knob;
 mod need;
+mod pace;
+mod sizing;
+mod solve;
 #[cfg(feature = "report")]
 mod study;
 mod subject;
 mod tune;
 mod variants;
+mod worth;
 
-pub use audit::{Audit, Finding, Limits, audit};
+pub use audit::{Advice, Audit, Feel, FightAudit, Finding, Limits, audit, audit_fights, row_name};
 pub use compare::{Comparison, Line};
-pub use need::{Need, Worth};
+pub use need::Need;
+pub use solve::{Candidate, Puzzle, Solution};
 pub use subject::Subject;
-pub use tune::{Goals, Proposal, Tuning, tune};
+pub use tune::{Goals, Likeness, Proposal, Tuning, Verdict, show, tune};
 pub use variants::Variants;
+pub use worth::Worth;

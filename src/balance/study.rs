@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::{Goals, Limits};
 use crate::error::{Error, Result};
-use crate::settings::numbers;
-use crate::study::{Entry, Figure, Study};
+use crate::settings::{numbers, yes_or_no};
+use crate::study::{Entry, Fights, Figure, Study};
 use crate::words::excerpt;
 
 /// Applies each value of each entry, and puts an error down to its line.
@@ -15,12 +15,39 @@ fn apply<T>(
     mut so_far: T,
     set: impl Fn(T, &str, &String) -> Result<T>,
 ) -> Result<T> {
-    for entry in entries {
+    for entry in entries.iter().filter(|entry| entry.key != "fight") {
         for value in &entry.values {
             so_far = set(so_far, &entry.key, value).map_err(|e| study.blame(entry.line, &e))?;
         }
     }
     Ok(so_far)
+}
+
+impl Study {
+    /// Whether its table is to be judged over whole fights: its scenarios are such, or its
+    /// `[audit]` or `[tune]` says `fight = true`.
+    pub(crate) fn judges_fights(&self) -> Result<bool> {
+        let mut is_asked = self.fights.are_to_the_finish();
+        for entry in self
+            .audit
+            .iter()
+            .chain(&self.tune)
+            .filter(|own| own.key == "fight")
+        {
+            let blame = |problem| self.blame(entry.line, &Error::setting("fight", problem));
+            is_asked |= yes_or_no(&entry.values.concat()).map_err(blame)?;
+        }
+        Ok(is_asked)
+    }
+
+    /// The matchups over which its table is judged: its scenarios, or else ordinary play.
+    pub(crate) fn judged(&self) -> Result<Fights> {
+        let fights = match self.fights.cells() {
+            0 => Fights::usual(self.melee()?)?,
+            _ => self.fights.clone(),
+        };
+        Ok(fights.lasting(self.judges_fights()?))
+    }
 }
 
 impl Limits {
@@ -62,11 +89,11 @@ impl Goals {
 
 fn bounds(min: &Option<String>, max: &Option<String>) -> Result<RangeInclusive<f64>> {
     if min.is_none() && max.is_none() {
-        return Err(Error::setting("goal", "give it a `min`, a `max` or both"));
+        return Err(Error::setting("goal", "give it a 'min', a 'max' or both"));
     }
     let bound = |key, text: &Option<String>, open: f64| {
         let Some(text) = text else { return Ok(open) };
-        let problem = format!("`{}` is not a number: write 0.1 or \"10%\"", excerpt(text));
+        let problem = format!("'{}' is not a number: write 0.1 or \"10%\"", excerpt(text));
         numbers::decimal(text).ok_or_else(|| Error::setting(key, problem))
     };
     Ok(bound("min", min, f64::NEG_INFINITY)?..=bound("max", max, f64::INFINITY)?)

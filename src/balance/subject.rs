@@ -15,8 +15,9 @@ use crate::words::excerpt;
 
 #[derive(Clone)]
 pub struct Subject {
+    /// Single rounds, or fights to the finish.
     pub fights: Fights,
-    /// One for each scenario.
+    /// One round of each scenario.
     pub plans: Arc<[Plan]>,
     pub name: String,
     pub table: Arc<Table>,
@@ -24,12 +25,20 @@ pub struct Subject {
     pub columns: Vec<Column>,
     /// What cliffs and dead spots are judged by.
     pub figure: Figure,
+    /// Settings that have no effect, and the like.
+    pub notes: Vec<String>,
 }
 
 impl Subject {
     pub fn new(fights: &Fights, by: Option<&str>, options: &Options) -> Result<Self> {
         fights.check_reads_a_table()?;
-        let plans = fights.plans(options)?;
+        let is_fight = fights.are_to_the_finish();
+        let fights = fights.lasting(is_fight);
+        let mut plans = fights.plans(options)?;
+        let notes = plans.iter().flat_map(|plan| plan.notes.clone()).collect();
+        if is_fight {
+            plans = fights.lasting(false).plans(options)?;
+        }
         let first = &plans[0].grid;
         let name = first.cell(0).word(&TABLE).to_owned();
         let table = first.rulebook.table(&name)?.clone();
@@ -40,8 +49,8 @@ impl Subject {
                 if *grid.rulebook.table(&other)? != table {
                     let (name, other) = (excerpt(&name), excerpt(&other));
                     let problem = format!(
-                        "one table is judged at a time, and these fights read `{name}` and \
-                         `{other}`: choose one, or set them side by side with `compare`"
+                        "one table is judged at a time, and these fights read '{name}' and \
+                         '{other}': choose one, or set them side by side with 'compare'"
                     );
                     return Err(Error::setting(TABLE.name, problem));
                 }
@@ -65,8 +74,9 @@ impl Subject {
             }
         };
         Ok(Self {
-            fights: fights.clone(),
-            figure: Figure::read(first, "by", by)?,
+            fights,
+            notes,
+            figure: Figure::read(first, "by", by.filter(|_| !is_fight))?,
             plans: plans.into(),
             name,
             table,
@@ -83,12 +93,32 @@ impl Subject {
         ladders.any(|ladder| ladder.losses(ladder.top()) > 0)
     }
 
+    pub fn is_fight(&self) -> bool {
+        self.fights.are_to_the_finish()
+    }
+
     /// The same dice, read on another table.
-    pub(super) fn on(&self, table: &Table) -> Self {
-        Self {
-            table: Arc::new(table.clone()),
-            ..self.clone()
+    pub(super) fn on(&self, table: &Table) -> Result<Self> {
+        let mut subject = self.clone();
+        subject.table = Arc::new(table.clone());
+        // A round's dice are only read again, but what a fight rolls depends on its table.
+        if self.is_fight() {
+            subject.fights = self
+                .fights
+                .changed(|grid| grid.table(&self.name, table.clone()))?;
         }
+        Ok(subject)
+    }
+
+    /// Single rounds, of one scenario or of them all.
+    pub(super) fn rounds_of(&self, scenario: Option<usize>) -> Result<Self> {
+        let mut subject = self.clone();
+        subject.fights = self.fights.lasting(false);
+        if let Some(at) = scenario {
+            subject.fights.scenarios = vec![subject.fights.scenarios.swap_remove(at)];
+            subject.plans = subject.fights.plans(self.options())?.into();
+        }
+        Ok(subject)
     }
 
     /// How a cell's dice are read on this table.
@@ -99,6 +129,6 @@ impl Subject {
     }
 
     pub(super) fn name_of(&self, place: Place) -> String {
-        self.plans[place.scenario].grid.name(place.cell)
+        place.name(&self.fights)
     }
 }

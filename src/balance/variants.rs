@@ -25,7 +25,7 @@ impl Variants {
         let Some((name, text)) = vary.split_once('=') else {
             let fix = "write, say, cover=grit,shift";
             return Err(wrong(format!(
-                "`{}` is not SETTING=A,B: {fix}",
+                "'{}' is not SETTING=A,B: {fix}",
                 excerpt(vary)
             )));
         };

@@ -3,27 +3,25 @@
 use super::console::Console;
 use super::output::Output;
 use super::request::Request;
-use crate::balance::{Audit, Limits, Subject};
+use crate::balance::{Audit, FightAudit, Limits, Subject};
 use crate::error::Result;
 use crate::mechanics::cancel_sum::settings::TABLE;
 use crate::report;
 use crate::study::{Cache, Fights, Runner, Study};
 use crate::table::BUILT_IN;
 
+const FILE: &str = "audit.csv";
+
 pub fn audit(request: &Request, console: &mut Console) -> Result<()> {
     let study = request.study()?;
-    let fights = request.fights(study.as_ref())?;
+    let fights = fights(request, study.as_ref())?;
+    if fights.check_reads_a_table().is_err() {
+        return without_a_table(request, study.as_ref(), &fights, console);
+    }
     let (subject, limits) = subject(request, study.as_ref(), &fights, console)?;
-    let output = Output::open(
-        request,
-        console,
-        study.as_ref(),
-        fights.grids(),
-        "audit.csv",
-    )?;
+    let output = Output::open(request, console, study.as_ref(), fights.grids(), FILE)?;
 
-    let progress = console.progress();
-    let cache = Cache::default();
+    let (progress, cache) = (console.progress(), Cache::default());
     let runner = Runner::new(&progress).remembering(&cache);
     let audit = Audit::of(&subject, &limits, &runner)?;
     let document = report::audit::document(&subject, &audit);
@@ -32,34 +30,81 @@ pub fn audit(request: &Request, console: &mut Console) -> Result<()> {
     })
 }
 
-/// The table and the limits, from a study and then the flags.
-pub fn subject(
+fn without_a_table(
     request: &Request,
     study: Option<&Study>,
     fights: &Fights,
     console: &mut Console,
-) -> Result<(Subject, Limits)> {
+) -> Result<()> {
+    let limits = limits(request, study)?;
+    let options = request.options(study.map(|study| &study.options))?;
+    console.notes(fights.assumption());
+    console.notes(
+        fights
+            .plans(&options)?
+            .into_iter()
+            .flat_map(|plan| plan.notes),
+    );
+    let output = Output::open(request, console, study, fights.grids(), FILE)?;
+
+    let (progress, cache) = (console.progress(), Cache::default());
+    let runner = Runner::new(&progress).remembering(&cache);
+    let audit = FightAudit::of(fights, &limits, &options, &runner)?;
+    let document = report::audit::of_fights(fights, &audit, &options);
+    let rows = |encoding| report::audit::finding_rows(&audit.findings, encoding);
+    output.deliver(console, document, rows)
+}
+
+/// They are fought to the finish if a flag or the study says so, or if there is no table to judge.
+pub fn fights(request: &Request, study: Option<&Study>) -> Result<Fights> {
+    let mut game = request.game()?;
+    if let Some(grid) = study.and_then(|study| study.fights.grids().next())
+        && request.text("mechanic").is_none()
+    {
+        game = grid.game.mechanic.game(game.fight);
+    }
+    let is_asked =
+        request.text("fight").is_none() && study.map_or(Ok(false), Study::judges_fights)?;
+    let is_fight = game.fight || is_asked || game.find(TABLE.name).is_none();
+    request.fights_in(game.mechanic.game(is_fight), study, Fights::usual)
+}
+
+/// From a study, and then the flags.
+fn limits(request: &Request, study: Option<&Study>) -> Result<Limits> {
     let mut limits = study.map_or(Ok(Limits::new()), Limits::of)?;
     for name in Limits::KEYS.map(|key| key.0).into_iter().chain(["by"]) {
         if let Some(text) = request.text(name) {
             limits = limits.set(name, text)?;
         }
     }
+    Ok(limits)
+}
+
+/// The table and the limits, with notes on them.
+pub fn subject(
+    request: &Request,
+    study: Option<&Study>,
+    fights: &Fights,
+    console: &mut Console,
+) -> Result<(Subject, Limits)> {
+    let limits = limits(request, study)?;
     let options = request.options(study.map(|study| &study.options))?;
-    let subject = Subject::new(fights, limits.by.as_deref(), &options)?;
+    let subject = limits.subject(fights, &options)?;
 
     console.notes(fights.assumption());
-    console.notes(subject.plans.iter().flat_map(|plan| &plan.notes));
+    console.notes(&subject.notes);
+    let is_idle = subject.is_fight() && request.text("by").is_some();
+    console.notes(is_idle.then_some("--by has no effect here: it judges steps in single rounds"));
     let unnamed = study.filter(|_| !fights.grids().any(|grid| grid.is_given(&TABLE)));
     let own = unnamed.and_then(|study| study.rulebook.tables().get(BUILT_IN.len()));
     console.notes(own.map(|(name, _)| {
         format!(
-            "no table was named, so this judges `{}`: for the study's own, add --table {name}",
+            "no table was named, so this judges '{}': for the study's own, add --table {name}",
             subject.name
         )
     }));
     console.notes((!subject.has_losses()).then_some(
-        "the table has no SP losses: a loss is written `1 SP`, and all else is a condition",
+        "the table has no SP losses: a loss is written '1 SP', and all else is a condition",
     ));
     Ok((subject, limits))
 }

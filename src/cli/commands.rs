@@ -7,7 +7,7 @@ use clap_complete::Shell;
 
 use super::flags::{self, flag, switch};
 use crate::balance::{Goals, Limits};
-use crate::mechanics::Rolls;
+use crate::mechanics::{Game, Rolls};
 use crate::study::Lettering;
 
 pub fn all() -> Command {
@@ -31,6 +31,7 @@ pub fn all() -> Command {
             audit(),
             compare(),
             tune(),
+            solve(),
             need(),
             serve(),
             init(),
@@ -191,12 +192,12 @@ fn roll() -> Command {
         .args(flags::settings(|_| true))
 }
 
-fn on_a_table(command: Command, out_help: &str) -> Command {
+fn on_a_table(command: Command, out_help: &str, offered: fn(&Game) -> bool) -> Command {
     let limits = Limits::KEYS
         .map(|(name, help)| flag(name, "VALUE", help).help_heading("Limits of the audit"));
-    let settings = flags::settings(|game| game.find("table").is_some() && !game.fight);
+    let settings = flags::settings(offered);
     (command
-        .args([study(), flags::by()])
+        .args([to_the_finish(), study(), flags::by()])
         .args(out(out_help))
         .args(flags::common("auto"))
         .args(limits))
@@ -212,33 +213,80 @@ fn audit() -> Command {
         "audit",
         "audit --table sixes --winner-shift 1",
         "audit --combat ranged --attacker 2..6 --defender 0",
+        "audit --fight --attacker-strength 3 --defender-strength 3",
+        "audit scrud --fight --carry-defeats false",
     ];
     on_a_table(
-        command("audit", "Say what is wrong with a results table", &lines),
+        command(
+            "audit",
+            "Say what is wrong with a results table, or with whole fights",
+            &lines,
+        )
+        .arg(flags::mechanic().required(false)),
         "Write CSV, a chart and a page to this folder",
+        |_| true,
     )
 }
 
 fn tune() -> Command {
     let lines = [
+        "tune",
+        "tune --fight --goal \"rounds 2..4\" --goal \"result=draw under 5%\"",
+        "tune --attacker 3 --defender 3 --like attacker=6 --like defender=6",
         "tune --target winner=10,20,25,20,12,7,4,2",
         "tune --goal \"surrender 1%..3%\" --goal \"sp 0.8..1.2\" --min-gap 2",
     ];
     let goals = Goals::KEYS.map(|(name, help)| match name {
-        "target" | "goal" | "lock" => flag(name, "TEXT", help).action(clap::ArgAction::Append),
-        "one_column" | "free_loser" => switch(name, help),
+        "target" | "goal" | "lock" | "like" => {
+            flag(name, "TEXT", help).action(clap::ArgAction::Append)
+        }
+        "reorder" | "one_column" | "free_loser" => switch(name, help),
         _ => flag(name, "VALUE", help),
     });
     let tune = command(
         "tune",
-        "Find the thresholds that a results table should have",
+        "Recommend the thresholds that a results table should have",
         &lines,
     );
     on_a_table(
         tune.args(goals.map(|arg| arg.help_heading("Goals and constraints"))),
         "The folder for the tuned tables",
+        |game| game.find("table").is_some(),
     )
+    .arg(switch(
+        "details",
+        "Show each row's odds, and three other proposals",
+    ))
     .mut_arg("out", |out| out.default_value("output/tune"))
+}
+
+fn solve() -> Command {
+    let lines = [
+        "solve scrud --fight --for attacker=6..12 --goal \"result=attacker at least 75%\"",
+        "solve cancel-sum --fight --attacker 7 --defender 5 --defender-terrain fortress \
+         --for fortress.grit=0..20 --goal \"result=attacker 45%..55%\"",
+    ];
+    let free = "What may change, and its values: a setting, a terrain's grit or shift \
+                (fortress.grit=0..12), or a unit's stat (Pikes.grit=0..6)";
+    let goal = "What a figure should be: \"result=attacker 45%..55%\", \"rounds under 4\"";
+    let asked = [
+        flag("for", "SETTING=VALUES", free).required(true),
+        flag("goal", "TEXT", goal),
+    ];
+    command(
+        "solve",
+        "Find the values of any settings that meet goals",
+        &lines,
+    )
+    .args([flags::mechanic(), to_the_finish(), study()])
+    .args(asked.map(|arg| arg.action(clap::ArgAction::Append)))
+    .arg(path(flag(
+        "out",
+        "DIR",
+        "Write CSV and a page to this folder",
+    )))
+    .args(flags::common("auto"))
+    .args(flags::settings(|_| true))
 }
 
 fn compare() -> Command {
@@ -264,11 +312,12 @@ fn compare() -> Command {
 
 fn need() -> Command {
     let lines = [
+        "need cancel-sum --fight --attacker 5 --defender 5",
         "need scrud --defender 6 --chance 75%",
         "need cancel-sum --fight --defender 4..6 --defender-terrain fortress --chance 50%",
     ];
     command("need", "The smallest force that reaches a chance of winning, and what advantages are worth", &lines)
-        .args([flags::mechanic(), flag("chance", "P", "The chance of winning, such as 75%").required(true)])
+        .args([flags::mechanic(), flag("chance", "P", "The chance of winning, such as 75%. Without it, advantages are only priced")])
         .arg(flag("side", "SIDE", "The side to size. If its force is given, that is its kind of dice, and where advantages are priced [default: attacker]"))
         .args([to_the_finish(), flags::by(), path(flag("out", "DIR", "Write CSV and a page to this folder"))])
         .args(flags::common("auto"))

@@ -16,6 +16,7 @@ mod roll;
 mod run;
 mod serve;
 mod signals;
+mod solve;
 mod sweep;
 mod tune;
 
@@ -77,6 +78,7 @@ fn obey(request: &Request, console: &mut Console) -> Result<()> {
         "audit" => audit::audit(request, console),
         "compare" => compare::compare(request, console),
         "tune" => tune::tune(request, console),
+        "solve" => solve::solve(request, console),
         "need" => need::need(request, console),
         "serve" => serve::serve(request, console),
         "init" => init::init(request, console),

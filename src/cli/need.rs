@@ -14,8 +14,8 @@ use crate::study::{Cache, Figure, Runner};
 pub fn need(request: &Request, console: &mut Console) -> Result<()> {
     let grid = request.grid()?;
     let options = request.options(None)?.or_engine(Engine::Auto);
-    let chance =
-        numbers::chance(request.required("chance")).map_err(|p| Error::setting("chance", p))?;
+    let chance = request.text("chance").map(numbers::chance).transpose();
+    let chance = chance.map_err(|problem| Error::setting("chance", problem))?;
     let side = choice(
         request.text("side").unwrap_or("attacker"),
         &Side::BOTH.map(Side::name),
@@ -26,6 +26,7 @@ pub fn need(request: &Request, console: &mut Console) -> Result<()> {
     let output = Output::open(request, console, None, [&grid], "need.csv")?;
     let (progress, cache) = (console.progress(), Cache::default());
     let runner = Runner::new(&progress).remembering(&cache);
+    let runner = runner.part(1.0 / grid.cells() as f64);
     let needs = (0..grid.cells())
         .map(|place| Need::find(&grid.at(place), side, chance, &figure, &options, &runner));
     let needs: Vec<Need> = needs.collect::<Result<_>>()?;

@@ -130,7 +130,21 @@ impl Request {
 
     /// A study's scenarios, or the grid of the flags, or ordinary play.
     pub fn fights(&self, study: Option<&Study>) -> Result<Fights> {
-        let game = self.game()?;
+        self.fights_in(self.game()?, study, Fights::usual)
+    }
+
+    /// A study's scenarios, or else just the grid of the flags.
+    pub fn named_fights(&self, study: Option<&Study>) -> Result<Fights> {
+        self.fights_in(self.game()?, study, |grid| Ok(Fights::of(grid)))
+    }
+
+    /// A study's scenarios in a game. Without any, they are what `of` makes of the flags.
+    pub fn fights_in(
+        &self,
+        game: &'static Game,
+        study: Option<&Study>,
+        of: fn(Grid) -> Result<Fights>,
+    ) -> Result<Fights> {
         let in_this_game = |mut grid: Grid| {
             if grid.game.mechanic != game.mechanic || grid.game.fight && !game.fight {
                 let (theirs, ours) = (grid.game.title(), game.title());
@@ -146,8 +160,8 @@ impl Request {
         };
         match study {
             Some(study) if study.fights.cells() > 0 => study.fights.changed(in_this_game),
-            Some(study) => in_this_game(study.melee()?).map(Fights::ordinary),
-            None => self.grid().map(Fights::ordinary),
+            Some(study) => in_this_game(study.grid(game)?).and_then(of),
+            None => self.settings(Grid::new(game, Arc::default())).and_then(of),
         }
     }
 

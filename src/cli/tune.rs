@@ -20,9 +20,10 @@ pub fn tune(request: &Request, console: &mut Console) -> Result<()> {
             goals = goals.set(name, text)?;
         }
     }
-    let fights = goals.fights(&request.fights(study.as_ref())?)?;
+    let fights = goals.fights(&audit::fights(request, study.as_ref())?)?;
     let (subject, limits) = audit::subject(request, study.as_ref(), &fights, console)?;
     Tuning::check(&subject, &goals)?;
+    let details = request.yes("details")?;
     let mut output = Output::open(
         request,
         console,
@@ -38,7 +39,7 @@ pub fn tune(request: &Request, console: &mut Console) -> Result<()> {
     let runner = Runner::new(&progress).remembering(&cache);
     let tuning = Tuning::of(&subject, &goals, &limits, &runner)?;
     write(folder, "", &tuning)?;
-    let document = report::tune::document(&subject, &tuning);
+    let document = report::tune::document(&subject, &tuning, details);
     output.deliver(console, document, |encoding| {
         report::tune::rows(&tuning, encoding)
     })

@@ -11,7 +11,7 @@ mod task;
 pub use cache::{Cache, Source};
 pub use key::Key;
 pub use matchup::{Matchup, OneRound, Outline};
-pub use options::{Engine, Options};
+pub use options::{Engine, Options, Threads};
 use rayon::prelude::*;
 pub use task::{Task, Watch};
 

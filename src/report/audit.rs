@@ -3,17 +3,24 @@
 use super::chart::{self, Chart};
 use super::document::{rounded, shown};
 use super::{Block, Document, Encoding, Field, Listing, Sheet, method};
-use crate::balance::{Audit, Subject};
+use crate::balance::{Advice, Audit, Feel, FightAudit, Finding, Subject};
+use crate::engine::Options;
 use crate::odds::Scale;
+use crate::study::Fights;
 use crate::table::{Column, Table};
-use crate::words::{count, list, shorten};
+use crate::words::{capital, count, shorten};
+
+/// The most things to do that a summary names.
+const MOST_SUMMARISED: usize = 3;
+const NOTHING_WRONG: &str = "Nothing was found wrong in these matchups, so there is nothing to do.";
 
 pub fn rows(audit: &Audit, encoding: Encoding) -> Vec<u8> {
-    let sheet = Sheet::new(
-        encoding,
-        ["finding", "column", "row", "probability", "message"],
-    );
-    sheet.file(audit.findings().iter().map(|finding| {
+    finding_rows(audit.findings(), encoding)
+}
+
+pub fn finding_rows(findings: &[Finding], encoding: Encoding) -> Vec<u8> {
+    let columns = ["finding", "column", "row", "probability", "message"];
+    Sheet::new(encoding, columns).file(findings.iter().map(|finding| {
         vec![
             Field::text(finding.kind()),
             finding.column().map_or(Field::Empty, Field::text),
@@ -24,82 +31,114 @@ pub fn rows(audit: &Audit, encoding: Encoding) -> Vec<u8> {
     }))
 }
 
-/// The fights, and how their odds were found.
+/// The matchups, and how their odds were found.
 pub fn assumptions(subject: &Subject, audit: &Audit) -> String {
-    let (fights, cells) = (&subject.fights, subject.fights.cells());
-    let engine = method::engine(audit.exact_cells, cells, subject.options());
-    let assumed = if fights.assumed.is_empty() {
-        ""
-    } else {
-        " of ordinary play, assumed as none were named"
+    matchups(&subject.fights, audit.exact_cells, subject.options())
+}
+
+pub(super) fn matchups(fights: &Fights, exact_cells: usize, options: &Options) -> String {
+    let how = match fights.are_to_the_finish() {
+        true => "fights to the finish",
+        false => "single rounds",
+    };
+    let assumed = match fights.assumed.is_empty() {
+        true => "",
+        false => ", assumed as none were named",
+    };
+    let averaged = match fights.cells() {
+        1 => "",
+        _ => " Each figure is worked out for each matchup, and then averaged.",
     };
     format!(
-        "Over {}{assumed}: {}. {engine}",
-        count(cells, "fight"),
-        fights.describe(|_| false).join(". ")
+        "Judged on {how}, over {}{assumed}: {}.{averaged} {}",
+        count(fights.cells(), "matchup"),
+        fights.describe(|_| false).join(". "),
+        method::engine(exact_cells, fights.cells(), options)
     )
 }
 
+/// What to do, most important first. Findings of one kind are one.
 pub fn findings(audit: &Audit) -> Block {
-    match audit.findings() {
-        [] => Block::Text("Nothing was found wrong with the table in these fights.".into()),
-        findings => Block::List(
-            findings
-                .iter()
-                .map(|f| format!("{f} [{}]", f.kind()))
-                .collect(),
-        ),
+    advice(audit.findings())
+}
+
+fn advice(findings: &[Finding]) -> Block {
+    let tell = |own: Advice| format!("{} {}{}", own.action, own.evidence, own.others);
+    match findings {
+        [] => Block::Text(NOTHING_WRONG.into()),
+        _ => Block::List(Advice::of(findings).into_iter().map(tell).collect()),
     }
 }
 
-/// Which rows are dead, and how often nothing happens.
+/// The first few things to do, each with its evidence.
 pub fn summary(audit: &Audit) -> Vec<String> {
-    let mut dead = Vec::new();
-    for &column in audit.rows.keys() {
-        let rows: Vec<_> = audit
-            .dead_rows(column)
-            .iter()
-            .map(usize::to_string)
-            .collect();
-        let noun = if rows.len() > 1 { "rows" } else { "row" };
-        if !rows.is_empty() {
-            dead.push(format!(
-                "the {} {noun} {}",
-                column.adjective(),
-                list(&rows, "and")
-            ));
-        }
+    let advice = Advice::of(audit.findings())
+        .into_iter()
+        .take(MOST_SUMMARISED);
+    let tell = |own: Advice| format!("{} {}{}", own.action, own.evidence, own.others);
+    match audit.findings() {
+        [] => vec![NOTHING_WRONG.into()],
+        _ => advice.map(tell).collect(),
     }
-    let mut sentences = vec![match &dead[..] {
-        [] => "No row is dead.".to_owned(),
-        dead => format!(
-            "Dead rows, which never or hardly ever come up: {}.",
-            dead.join("; ")
-        ),
-    }];
-    if let (Some(nothing), Some(losses)) = (audit.no_effect, audit.losses) {
-        let nothing = rounded(nothing, Scale::Chance);
-        let losses = rounded(losses, Scale::Mean);
-        sentences.push(format!("Nothing at all happens in {nothing} of fights, and a fight costs {losses} SP on average."));
-    }
-    sentences
 }
 
-/// The score that a row needs, or a dash for row 0.
+fn overview(figures: Vec<Feel>, is_fight: bool) -> Block {
+    let title = if is_fight {
+        "How fights go"
+    } else {
+        "How rounds go"
+    };
+    let mut listing = Listing::new(Some(title.into()), &["figure", "value"], 1);
+    for Feel {
+        label,
+        scale,
+        value,
+    } in figures
+    {
+        listing
+            .rows
+            .push(vec![capital(&label), rounded(value, scale)]);
+    }
+    Block::Listing(listing)
+}
+
+/// The score that a row needs, or a dash for row 0 and past the column's end.
 pub(super) fn needs(table: &Table, column: Column, row: usize) -> String {
-    let threshold = row.checked_sub(1).map(|at| table.thresholds(column)[at]);
-    threshold.map_or("-".into(), |score| score.to_string())
+    let threshold = row
+        .checked_sub(1)
+        .and_then(|at| table.thresholds(column).get(at));
+    threshold.map_or("-".into(), i32::to_string)
+}
+
+/// All that a row inflicts.
+pub(super) fn inflicts(table: &Table, column: Column, row: usize) -> String {
+    match table.ladder(column) {
+        ladder if row <= ladder.top() => shorten(&ladder.brief(row), 40),
+        _ => "-".into(),
+    }
+}
+
+/// Says whose column it is, since a column is what that side does to its enemy.
+pub(super) fn column_title(column: Column) -> String {
+    let (whose, reader) = (column.adjective(), column.reader());
+    format!("The {whose} column: what {reader} inflicts")
 }
 
 fn listing(audit: &Audit, column: Column) -> Block {
-    let title = format!("The {} column", column.adjective());
-    let head = ["row", "effect", "needs", "chance", "or higher"];
+    let head = [
+        "row",
+        "inflicts",
+        "score needed",
+        "this row",
+        "this row or higher",
+    ];
+    let title = format!("{}, in {}", column_title(column), column.among());
     let (mut listing, rows) = (Listing::new(Some(title), &head, 2), &audit.rows[&column]);
     let longest = rows.iter().map(|r| r.exactly.value()).fold(0.0, f64::max);
     for (row, odds) in rows.iter().enumerate().rev() {
         listing.rows.push(vec![
             row.to_string(),
-            shorten(&audit.table.ladder(column).label(row), 40),
+            inflicts(&audit.table, column, row),
             needs(&audit.table, column, row),
             shown(odds.exactly, Scale::Chance, 2),
             shown(odds.at_least, Scale::Chance, 2),
@@ -109,25 +148,38 @@ fn listing(audit: &Audit, column: Column) -> Block {
     Block::Listing(listing)
 }
 
-pub(super) fn caption(subject: &Subject, audit: &Audit) -> String {
-    assumptions(subject, audit)
-}
-
 pub fn chart(subject: &Subject, audit: &Audit) -> Chart {
-    let title = "How often each row comes up";
-    chart::of_audits("audit", title, &[("", audit)], &caption(subject, audit))
+    let title = "How often each side inflicts each row";
+    chart::of_audits("audit", title, &[("", audit)], &assumptions(subject, audit))
 }
 
 pub fn blocks(subject: &Subject, audit: &Audit) -> Vec<Block> {
-    let mut blocks = vec![Block::Note(assumptions(subject, audit)), findings(audit)];
-    blocks.push(Block::Chart(chart(subject, audit)));
+    let mut blocks = vec![
+        findings(audit),
+        Block::Note(assumptions(subject, audit)),
+        overview(audit.overview(), subject.is_fight()),
+        Block::Chart(chart(subject, audit)),
+    ];
     blocks.extend(audit.rows.keys().map(|&column| listing(audit, column)));
     blocks
 }
 
 pub fn document(subject: &Subject, audit: &Audit) -> Document {
-    let title = format!("Audit of the table \"{}\"", subject.name);
-    let mut blocks = blocks(subject, audit);
-    blocks.insert(0, Block::Text(summary(audit).join(" ")));
-    Document { title, blocks }
+    Document {
+        title: format!("What to change in the table \"{}\"", subject.name),
+        blocks: blocks(subject, audit),
+    }
+}
+
+/// For a mechanic that has no table.
+pub fn of_fights(fights: &Fights, audit: &FightAudit, options: &Options) -> Document {
+    let mechanic = fights.scenarios[0].grid.game.mechanic.title();
+    Document {
+        title: format!("What to change in these {mechanic} fights"),
+        blocks: vec![
+            advice(&audit.findings),
+            Block::Note(matchups(fights, audit.exact_cells, options)),
+            overview(audit.overview(), true),
+        ],
+    }
 }

@@ -3,22 +3,29 @@
 use super::document::rounded;
 use super::sweep_rows::{ENGINE_COLUMNS, engine_fields, setting_columns, setting_fields};
 use super::{Block, Document, Encoding, Field, Listing, Sheet};
-use crate::balance::{Need, Worth};
+use crate::balance::{Comparison, Need, Worth};
 use crate::engine::Options;
 use crate::mechanics::forces::FORCE;
 use crate::odds::{Scale, percent};
+use crate::settings::{Army, Setting, Value};
 use crate::study::{Figure, Grid};
-use crate::words::{capital, count};
+use crate::words::{capital, count, joined, list, shorten};
+
+/// The most matchups that are set side by side. More than that run down the page.
+const MOST_ACROSS: usize = 10;
 
 fn units(need: &Need) -> usize {
-    need.battle.cell(0).force(&FORCE[need.side]).units()
+    let (cell, force) = (need.battle.cell(0), &FORCE[need.side]);
+    cell.get(force)
+        .army()
+        .map_or(cell.force(force).units(), Army::units)
 }
 
-pub fn rows(needs: &[Need], chance: f64, options: &Options, encoding: Encoding) -> Vec<u8> {
+pub fn rows(needs: &[Need], chance: Option<f64>, options: &Options, encoding: Encoding) -> Vec<u8> {
     let (game, side) = (needs[0].battle.game, needs[0].side);
     let priced = || {
         game.settings()
-            .filter(move |s| s.advantage.is_some() && s.side() == Some(side))
+            .filter(move |s| s.advantage.is_some() && s.side() != Some(side.enemy()))
     };
     let own = [
         "side",
@@ -39,7 +46,7 @@ pub fn rows(needs: &[Need], chance: f64, options: &Options, encoding: Encoding) 
         row.extend([
             Field::text(side),
             Field::number(chance),
-            Field::bare(need.reached),
+            chance.map_or(Field::Empty, |_| Field::bare(need.reached)),
         ]);
         row.push(Field::number(need.reached.then(|| units(need) as f64)));
         row.extend(Field::interval(need.wins));
@@ -47,7 +54,7 @@ pub fn rows(needs: &[Need], chance: f64, options: &Options, encoding: Encoding) 
         let worth = |setting| {
             need.worths
                 .iter()
-                .find(|worth| worth.setting == setting && !worth.beyond)
+                .find(|worth| worth.setting == setting && worth.value.is_none() && !worth.beyond)
         };
         row.extend(priced().map(|setting| Field::number(worth(setting).map(|worth| worth.dice))));
         row
@@ -65,17 +72,50 @@ pub fn in_dice(worth: &Worth) -> String {
     }
 }
 
+/// `a point of Grit`, or `having charge 2`.
+fn advantage(worth: &Worth) -> String {
+    let label = worth.setting.label;
+    match &worth.value {
+        None => worth.setting.advantage.unwrap_or(label).to_owned(),
+        Some(value) => format!(
+            "having {} {value}",
+            label.split_once("'s ").map_or(label, |own| own.1)
+        ),
+    }
+}
+
+/// What each value of a compared setting is worth in plain dice.
+pub fn in_comparison(comparison: &Comparison) -> Option<String> {
+    let pricing = comparison
+        .pricing
+        .as_ref()
+        .filter(|own| !own.worths.is_empty())?;
+    let each = pricing.worths.iter().flat_map(|worth| {
+        let value = comparison.setting.quoted(worth.value.as_ref()?);
+        Some(format!("{value} is worth {}", in_dice(worth)))
+    });
+    Some(format!(
+        "Beside {}, {} to the {}, judged by the {} at {}.",
+        comparison.setting.phrase(&comparison.values[0]),
+        shorten(&list(&each.collect::<Vec<_>>(), "and"), 400),
+        pricing.side,
+        comparison.headline.figure.label(),
+        pricing.battle.name(0)
+    ))
+}
+
 fn answer(need: &Need, chance: f64) -> String {
     let (side, wanted, wins) = (
         need.side,
         percent(chance),
         rounded(need.wins, Scale::Chance),
     );
-    let force = need.battle.cell(0).force(&FORCE[side]).clone();
-    let force = count(units(need), "die")
-        + &force
-            .plain()
-            .map_or(format!(" ({force})"), |_| String::new());
+    let force = match need.battle.cell(0).get(&FORCE[side]) {
+        Value::Army(army) if army.units() == 1 => format!("1 {army}"),
+        Value::Army(army) => army.to_string(),
+        dice if dice.number().is_some() => count(units(need), "die"),
+        dice => format!("{} ({dice})", count(units(need), "die")),
+    };
     if !need.reached {
         let best = match need.wins.value() {
             0.0 => "It never won, with any number of dice".to_owned(),
@@ -101,73 +141,107 @@ fn answer(need: &Need, chance: f64) -> String {
 pub fn document(
     grid: &Grid,
     needs: &[Need],
-    chance: f64,
+    chance: Option<f64>,
     figure: &Figure,
     options: &Options,
 ) -> Document {
-    let (first, sized) = (&needs[0], &FORCE[needs[0].side]);
+    let mut blocks = Vec::new();
+    if let [need] = needs {
+        blocks.push(Block::Text(match chance {
+            Some(chance) => answer(need, chance),
+            None => format!(
+                "At {}, the {} wins {} of the time.",
+                need.battle.name(0),
+                need.side,
+                rounded(need.wins, Scale::Chance)
+            ),
+        }));
+        blocks.push(Block::Listing(worths(need, figure)));
+    } else {
+        blocks.push(Block::Listing(each_matchup(grid, needs, chance, figure)));
+    }
+
+    let is_sized = |setting: &Setting| chance.is_some() && *setting == FORCE[needs[0].side];
     let exact = needs.iter().filter(|need| need.wins.is_exact()).count();
     let engine = super::method::engine(exact, needs.len(), options);
-    let mut blocks = vec![Block::Note(format!(
+    blocks.push(Block::Note(format!(
         "{}. {engine}",
-        capital(&grid.describe(|setting| setting == sized))
-    ))];
-    let advantage = |worth: &Worth| worth.setting.advantage.unwrap_or_default().to_owned();
-    if let [need] = needs {
-        blocks.push(Block::Text(answer(need, chance)));
-        let title = format!(
-            "What an advantage is worth at {}, by the {}",
-            need.priced_in.name(0),
-            figure.label()
-        );
-        let rows = need.worths.iter().map(|worth| {
-            let [before, after] =
-                [worth.without, worth.with].map(|value| rounded(value, figure.scale()));
-            vec![advantage(worth), in_dice(worth), before, after]
-        });
-        let head = ["advantage", "is worth", "without", "with"];
-        blocks.push(Block::Listing(Listing {
-            rows: rows.collect(),
-            ..Listing::new(Some(title), &head, 2)
-        }));
-    } else {
-        let title = format!(
-            "The {}'s dice for a {} chance, and what an advantage is then worth by the {}",
-            first.side,
-            percent(chance),
-            figure.label()
-        );
-        let head = grid.axes().iter().map(|axis| axis.setting.label.to_owned());
-        let head: Vec<String> = head
-            .chain(["needs".into(), "wins".into()])
-            .chain(first.worths.iter().map(advantage))
-            .collect();
-        let mut listing = Listing::new(Some(title), &head, grid.axes().len());
-        for (place, need) in needs.iter().enumerate() {
-            let mut row = Vec::new();
-            for (at, axis) in grid.axes().iter().enumerate() {
-                row.push(axis.values[grid.step(place, at)].to_string());
-            }
-            row.push(match need.reached {
-                true => units(need).to_string(),
-                false => "out of reach".into(),
-            });
-            row.push(rounded(need.wins, Scale::Chance));
-            for column in &first.worths {
-                let worth = need.worths.iter().find(|w| w.setting == column.setting);
-                row.push(worth.map_or("-".into(), in_dice));
-            }
-            listing.rows.push(row);
-        }
-        blocks.push(Block::Listing(listing));
-    }
+        capital(&grid.describe(is_sized))
+    )));
     if grid.game.find("table").is_some() && !grid.game.fight {
-        let note = "With winner_by = sum, Grit, cover and the table change what a round costs but \
-                    not who wins it. For who holds the field, add --fight.";
+        let note = "While the higher sum wins a round, Grit, cover and the table change what it \
+                    costs but not who wins it. For who holds the field, add --fight.";
         blocks.push(Block::Note(note.into()));
     }
-    Document {
-        title: grid.game.title(),
-        blocks,
+    let title = grid.game.title();
+    Document { title, blocks }
+}
+
+fn worths(need: &Need, figure: &Figure) -> Listing {
+    let (side, matchup, label) = (need.side, need.priced_in.name(0), figure.label());
+    let title =
+        format!("What each advantage is worth to the {side} at {matchup}, judged by the {label}");
+    let mut listing = Listing::new(
+        Some(title),
+        &["advantage", "is worth", "without", "with"],
+        2,
+    );
+    for worth in &need.worths {
+        let [before, after] = [worth.without, worth.with].map(|own| rounded(own, figure.scale()));
+        listing
+            .rows
+            .push(vec![advantage(worth), in_dice(worth), before, after]);
     }
+    listing
+}
+
+fn each_matchup(grid: &Grid, needs: &[Need], chance: Option<f64>, figure: &Figure) -> Listing {
+    let (side, label) = (needs[0].side, figure.label());
+    let sized = chance.map(|own| format!("the dice that win {} of the time, and ", percent(own)));
+    let title = format!(
+        "For the {side}: {}the dice that each advantage is worth, judged by the {label}",
+        sized.unwrap_or_default()
+    );
+    // There are more advantages than a line has room for, so they run down the page.
+    let mut head = vec![String::new()];
+    let mut lines: Vec<Vec<String>> = Vec::new();
+    let mut put = |name: String, place: usize, text: String| {
+        let at = lines
+            .iter()
+            .position(|line| line[0] == name)
+            .unwrap_or(lines.len());
+        lines.resize(lines.len().max(at + 1), vec![name]);
+        lines[at].resize(needs.len() + 1, "-".into());
+        lines[at][place + 1] = text;
+    };
+    for (place, need) in needs.iter().enumerate() {
+        let axes = grid.axes().iter().enumerate();
+        head.push(joined(
+            axes.map(|(at, axis)| &axis.values[grid.step(place, at)]),
+            ", ",
+        ));
+        match (chance, need.reached) {
+            (None, _) => {}
+            (_, true) => put("dice needed".into(), place, units(need).to_string()),
+            (_, false) => put("dice needed".into(), place, "out of reach".into()),
+        }
+        put("wins".into(), place, rounded(need.wins, Scale::Chance));
+        for worth in &need.worths {
+            let dice = if worth.beyond {
+                in_dice(worth)
+            } else {
+                format!("{:.1}", worth.dice + 0.0)
+            };
+            put(advantage(worth), place, dice);
+        }
+    }
+    head[0] = joined(grid.axes().iter().map(|axis| axis.label()), ", ");
+    lines.insert(0, head);
+    if needs.len() > MOST_ACROSS {
+        let across = |at: usize| lines.iter().map(|line| line[at].clone()).collect();
+        lines = (0..=needs.len()).map(across).collect();
+    }
+    let mut listing = Listing::new(Some(title), &lines.remove(0), 1);
+    listing.rows = lines;
+    listing
 }

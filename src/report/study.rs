@@ -108,13 +108,8 @@ impl Report {
         self.advice.extend(tune::summary(tuning));
         self.balance
             .push(Block::Heading("What the numbers should be".into()));
-        self.balance.extend([
-            Block::List(tune::summary(tuning)),
-            Block::Chart(tune::chart(subject, tuning)),
-        ]);
-        self.balance
-            .extend(tune::proposal(tuning, tuning.best_fit()));
-        let others = tuning.proposals()[1..].iter();
+        self.balance.extend(tune::blocks(subject, tuning));
+        let others = tuning.proposals().iter();
         self.balance.extend(others.map(|other| {
             Block::Folded(
                 format!("Another proposal: {}", other.name()),
@@ -185,7 +180,7 @@ fn prices(digest: &Digest, worths: &[Worth]) -> Option<String> {
     let mut priced = Vec::new();
     for worth in worths
         .iter()
-        .filter(|worth| worth.beyond || worth.dice != 0.0)
+        .filter(|worth| worth.value.is_none() && (worth.beyond || worth.dice != 0.0))
         .take(3)
     {
         let advantage = worth.setting.advantage.unwrap_or_default();

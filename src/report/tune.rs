@@ -3,12 +3,12 @@
 use std::cmp::Ordering;
 
 use super::chart::{self, Chart};
-use super::document::{rounded, shown};
-use super::{Block, Document, Encoding, Field, Listing, Markup, Sheet, audit};
-use crate::balance::{Proposal, Subject, Tuning};
-use crate::odds::{Estimate, Scale};
+use super::document::shown;
+use super::{Block, Document, Encoding, Field, Listing, Markup, Sheet, audit, recommendation};
+use crate::balance::{Proposal, Subject, Tuning, show};
+use crate::odds::Scale;
 use crate::table::{Column, Table};
-use crate::words::{capital, joined, list, shorten};
+use crate::words::capital;
 
 /// The files that a user may go on to edit.
 pub fn table_names() -> Vec<String> {
@@ -20,7 +20,7 @@ pub fn table_names() -> Vec<String> {
 
 /// Each of [`table_names`], and its text.
 pub fn tables(tuning: &Tuning) -> Vec<(String, String)> {
-    let tables = tuning.proposals().iter().map(Proposal::table);
+    let tables = tuning.tables.iter().map(Proposal::table);
     let texts = tables.flat_map(|table| {
         [
             table.to_csv(),
@@ -51,12 +51,20 @@ pub fn rows(tuning: &Tuning, encoding: Encoding) -> Vec<u8> {
                    probability at_least_before at_least at_least_one_lower at_least_one_higher \
                    meets_goals proven_best";
     let mut rows = Vec::new();
-    for (number, proposal) in tuning.proposals().iter().enumerate() {
+    for (number, proposal) in tuning.tables.iter().enumerate() {
         for (&column, before) in &tuning.before.rows {
             let after = &proposal.audit().rows[&column];
-            for (row, (before, after)) in before.iter().zip(after).enumerate() {
-                let needs =
-                    |table: &Table| Some(table.thresholds(column)[row.checked_sub(1)?].into());
+            // Either column may stop short of the other, and then its top rows never come up.
+            for row in 0..before.len().max(after.len()) {
+                let [before, after] = [before, after].map(|rows| match rows.get(row) {
+                    Some(odds) => (odds.exactly.value(), odds.at_least.value()),
+                    None => (0.0, 0.0),
+                });
+                let ((exactly_before, at_least_before), (exactly, at_least)) = (before, after);
+                let needs = |table: &Table| {
+                    Some((*table.thresholds(column).get(row.checked_sub(1)?)?).into())
+                };
+                let ladder = proposal.table().ladder(column);
                 let nudge = proposal
                     .nudges
                     .iter()
@@ -65,13 +73,15 @@ pub fn rows(tuning: &Tuning, encoding: Encoding) -> Vec<u8> {
                     Field::text(proposal.name()),
                     Field::text(column),
                     Field::bare(row),
-                    Field::text(proposal.table().ladder(column).label(row)),
+                    (row <= ladder.top())
+                        .then(|| ladder.label(row))
+                        .map_or(Field::Empty, Field::text),
                     Field::number(needs(&tuning.before.table)),
                     Field::number(needs(proposal.table())),
-                    Field::number(before.exactly.value()),
-                    Field::number(after.exactly.value()),
-                    Field::number(before.at_least.value()),
-                    Field::number(after.at_least.value()),
+                    Field::number(exactly_before),
+                    Field::number(exactly),
+                    Field::number(at_least_before),
+                    Field::number(at_least),
                     Field::number(nudge.and_then(|nudge| Some(nudge.lower?.at_least))),
                     Field::number(nudge.and_then(|nudge| Some(nudge.higher?.at_least))),
                     Field::bare(proposal.meets_goals()),
@@ -84,9 +94,10 @@ pub fn rows(tuning: &Tuning, encoding: Encoding) -> Vec<u8> {
 }
 
 pub fn goal_rows(tuning: &Tuning) -> Vec<u8> {
-    let rows = tuning.proposals().iter().flat_map(|proposal| {
+    let rows = tuning.tables.iter().flat_map(|proposal| {
         proposal.marks.iter().map(|mark| {
-            let [before, after] = [mark.before, mark.after].map(Field::number);
+            let [before, after] =
+                [mark.before, mark.after].map(|own| Field::number((!own.is_nan()).then_some(own)));
             vec![
                 Field::text(proposal.name()),
                 Field::text(&mark.goal),
@@ -100,54 +111,44 @@ pub fn goal_rows(tuning: &Tuning) -> Vec<u8> {
     Sheet::new(Encoding::Csv, columns).file(rows)
 }
 
-/// What the best fit changes, and what stays wrong.
+/// What to do to the table, and the first goal that it misses, if any.
 pub fn summary(tuning: &Tuning) -> Vec<String> {
-    let (best, before) = (tuning.best_fit(), &tuning.before);
-    let mut changes = Vec::new();
-    for &column in before.rows.keys() {
-        let [from, to] = [&*before.table, best.table()].map(|table| table.thresholds(column));
-        if from != to {
-            let [from, to] = [from, to].map(|scores| shorten(&joined(scores, ", "), 120));
-            changes.push(format!(
-                "the {} column from {from} to {to}",
-                column.adjective()
-            ));
-        }
-    }
-    let mut sentences = vec![match &changes[..] {
-        [] if !tuning.unguided && best.meets_goals() => {
-            "The table already meets its goals as well as it can, so the tuner leaves it alone."
-                .to_owned()
-        }
-        [] => "The tuner finds no threshold that it would be better to change.".to_owned(),
-        changes => format!("The tuner proposes changing {}.", changes.join(", and ")),
-    }];
-    let mut dead = Vec::new();
-    for row in best.audit().dead_rows(Column::Loser) {
-        let label = best.table().ladder(Column::Loser).label(row);
-        dead.push(format!("{row} ({})", shorten(&label, 40)));
-    }
-    if tuning.unguided && !dead.is_empty() {
-        let (rows, stay) = match dead.len() {
-            1 => ("row", "stays"),
-            _ => ("rows", "stay"),
-        };
-        sentences.push(format!(
-            "The loser's {rows} {} {stay} dead. Top rows are meant to be rare, and going lower \
-             would mean moving the winner's column too.",
-            shorten(&list(&dead, "and"), 400)
-        ));
-    }
-    sentences.extend_from_slice(tuning.conflicts());
-    sentences
+    let conflict = tuning.conflicts().first().cloned();
+    [recommendation::change(tuning)]
+        .into_iter()
+        .chain(conflict)
+        .collect()
 }
 
 pub fn chart(subject: &Subject, tuning: &Tuning) -> Chart {
-    let (before, after) = (&tuning.before, tuning.best_fit().audit());
-    let title = "Each row's chance, before and after tuning";
-    let audits = [("before", before), ("best fit", after)];
-    let caption = audit::caption(subject, before);
-    chart::of_audits("before-after", title, &audits, &caption)
+    let (before, after) = (&tuning.before, tuning.recommended().audit());
+    let caption = audit::assumptions(subject, before);
+    // Bars can stand side by side only if their rows do the same.
+    let differs = |&column: &Column| {
+        let is_longer = after.rows[&column].len() > before.rows[&column].len();
+        is_longer || recommendation::is_reordered(&before.table, &after.table, column)
+    };
+    let audits = [("before", before), ("recommended", after)];
+    let (title, audits) = match before.rows.keys().any(differs) {
+        true => (
+            "How often each side inflicts each recommended row",
+            &audits[1..],
+        ),
+        false => (
+            "How often each side inflicts each row, before and after",
+            &audits[..],
+        ),
+    };
+    chart::of_audits("before-after", title, audits, &caption)
+}
+
+/// The recommendation: its sentences, old beside new, and its chart.
+pub fn blocks(subject: &Subject, tuning: &Tuning) -> Vec<Block> {
+    let mut blocks = vec![Block::List(recommendation::sentences(tuning))];
+    blocks.extend(recommendation::listings(tuning));
+    blocks.push(Block::Note(audit::assumptions(subject, &tuning.before)));
+    blocks.push(Block::Chart(chart(subject, tuning)));
+    blocks
 }
 
 /// Everything about one proposal but its name.
@@ -157,62 +158,55 @@ pub fn proposal(tuning: &Tuning, proposal: &Proposal) -> Vec<Block> {
         .proposals()
         .iter()
         .find(|other| other.table() == proposal.table());
-    if let Some(same) = same.map(Proposal::name).filter(|&it| it != proposal.name()) {
+    let is_recommended = proposal.name() == tuning.recommended().name();
+    if let Some(same) = same
+        .map(Proposal::name)
+        .filter(|&it| it != proposal.name() && !is_recommended)
+    {
         let about = &proposal.about;
         return vec![Block::Text(format!(
             "{about} It is the same table as {same}."
         ))];
     }
-    let mut goals = Listing::new(None, &["goal", "before", "after", ""], 1);
-    for mark in &proposal.marks {
-        let [before, after] = [mark.before, mark.after].map(|value| {
-            // The sums behind a figure carry rounding errors.
-            Estimate::exactly(if value.abs() < 1e-15 { 0.0 } else { value }).show(mark.scale, 2)
-        });
-        let met = if mark.met { "met" } else { "missed" }.into();
-        goals.rows.push(vec![mark.goal.clone(), before, after, met]);
-    }
     for &column in tuning.before.rows.keys() {
         blocks.push(Block::Listing(odds(tuning, proposal, column)));
     }
-    blocks.extend((!goals.rows.is_empty()).then_some(Block::Listing(goals)));
-    if let (Some(before), Some(after)) = (tuning.before.losses, proposal.audit().losses) {
-        let [before, after] = [before, after].map(|losses| rounded(losses, Scale::Mean));
-        blocks.push(Block::Text(format!(
-            "A fight costs {after} SP on average. Before, it cost {before}."
-        )));
-    }
+    blocks.extend(recommendation::goals(proposal));
+    let (nudges, audit) = (
+        Block::Listing(nudges(proposal)),
+        audit::findings(proposal.audit()),
+    );
     blocks.push(Block::Folded(
         "What moving each threshold by one would do".into(),
-        vec![Block::Listing(nudges(proposal))],
+        vec![nudges],
     ));
     blocks.push(Block::Folded(
-        "A fresh audit".into(),
-        vec![audit::findings(proposal.audit())],
+        "What is still wrong with it".into(),
+        vec![audit],
     ));
     blocks
 }
 
 fn odds(tuning: &Tuning, proposal: &Proposal, column: Column) -> Listing {
-    let title = format!("The {} column", column.adjective());
     let head = [
         "row",
-        "effect",
+        "inflicts",
         "old score",
         "new score",
         "old chance",
         "new chance",
     ];
-    let mut listing = Listing::new(Some(title), &head, 2);
+    let mut listing = Listing::new(Some(audit::column_title(column)), &head, 2);
     let (before, after) = (&tuning.before, proposal.audit());
-    for row in (0..after.rows[&column].len()).rev() {
+    for row in (0..after.rows[&column].len().max(before.rows[&column].len())).rev() {
+        let [old, new] = [before, after].map(|own| Some(own.rows[&column].get(row)?.exactly));
         listing.rows.push(vec![
             row.to_string(),
-            shorten(&after.table.ladder(column).label(row), 40),
+            audit::inflicts(&after.table, column, row),
             audit::needs(&before.table, column, row),
             audit::needs(&after.table, column, row),
-            shown(before.rows[&column][row].exactly, Scale::Chance, 2),
-            shown(after.rows[&column][row].exactly, Scale::Chance, 2),
+            shown(old, Scale::Chance, 2),
+            shown(new, Scale::Chance, 2),
         ]);
     }
     listing
@@ -222,12 +216,12 @@ fn nudges(proposal: &Proposal) -> Listing {
     let head = [
         "threshold",
         "needs",
-        "or higher",
+        "this row or higher",
         "if one lower",
         "if one higher",
     ];
     let mut listing = Listing::new(None, &head, 1);
-    let percent = |chance: f64| Estimate::exactly(chance).show(Scale::Chance, 2);
+    let percent = |chance: f64| show(chance, Scale::Chance);
     for nudge in &proposal.nudges {
         let (column, row) = (nudge.column, nudge.row);
         let [lower, higher] = [nudge.lower, nudge.higher].map(|moved| {
@@ -253,18 +247,19 @@ fn nudges(proposal: &Proposal) -> Listing {
     listing
 }
 
-pub fn document(subject: &Subject, tuning: &Tuning) -> Document {
-    let mut blocks = vec![
-        Block::List(summary(tuning)),
-        Block::Note(audit::assumptions(subject, &tuning.before)),
-    ];
-    blocks.push(Block::Chart(chart(subject, tuning)));
-    for each in tuning.proposals() {
-        blocks.push(Block::Heading(each.name().to_owned()));
-        blocks.extend(proposal(tuning, each));
+/// With `details`, the three other proposals follow, and each table's odds and faults.
+pub fn document(subject: &Subject, tuning: &Tuning, details: bool) -> Document {
+    let mut blocks = blocks(subject, tuning);
+    if details {
+        for each in [tuning.recommended()].into_iter().chain(tuning.proposals()) {
+            blocks.push(Block::Heading(each.name().to_owned()));
+            blocks.extend(proposal(tuning, each));
+        }
+    } else {
+        let note = "The table is recommended.csv. Add --details for each row's odds, and for three \
+                    other proposals.";
+        blocks.push(Block::Note(note.into()));
     }
-    Document {
-        title: format!("Tuning the table \"{}\"", subject.name),
-        blocks,
-    }
+    let title = format!("What the table \"{}\" should be", subject.name);
+    Document { title, blocks }
 }

@@ -12,7 +12,7 @@ use crate::words::joined;
 pub type Profile = BTreeMap<&'static str, Value>;
 
 /// A unit of a roster, as one mechanic reads it.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Unit {
     pub name: String,
     pub profile: Profile,
@@ -23,7 +23,7 @@ pub struct Unit {
 }
 
 /// What changes when a unit faces nothing but certain enemies.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Against {
     /// Their places in the roster.
     pub enemies: Vec<usize>,

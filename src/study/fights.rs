@@ -1,11 +1,12 @@
 //! The fights that a game will really see.
 
+use super::roster::fields_in_turn;
 use super::{Grid, Plan};
+use crate::dice::Side;
 use crate::engine::{Engine, Options};
 use crate::error::{Error, Result};
-use crate::mechanics::Mechanic;
 use crate::settings::Setting;
-use crate::words::{excerpt, joined, position};
+use crate::words::{excerpt, joined, position, shorten};
 
 /// A named grid, whose cells share its weight.
 #[derive(Clone, Debug)]
@@ -57,15 +58,50 @@ impl Fights {
                 setting,
                 setting.read(values).expect("ordinary values are allowed"),
             );
-            assumed.push(format!("{} {values}", setting.label));
+            assumed.push(format!(
+                "{} {}",
+                setting.label,
+                values.replace("..", " to ")
+            ));
         }
         Self {
-            scenarios: vec![Scenario {
-                name: "all".into(),
-                weight: 1.0,
-                grid,
-            }],
             assumed,
+            ..Self::of(grid)
+        }
+    }
+
+    /// With a roster and no forces, every unit against every other. Otherwise, ordinary play.
+    pub(crate) fn usual(mut grid: Grid) -> Result<Self> {
+        let forces = || {
+            Side::BOTH
+                .into_iter()
+                .filter_map(|side| grid.game.find(side.name()))
+        };
+        if grid.roster.is_none()
+            || forces().next().is_none()
+            || forces().any(|own| grid.is_given(own))
+        {
+            return Ok(Self::ordinary(grid));
+        }
+        let (all, assumed) = match fields_in_turn(grid.game) {
+            true => ("all", "every unit against every other"),
+            false => ("6 all", "six of every unit against six of every other"),
+        };
+        for side in Side::BOTH {
+            grid.read(side.name(), &[all])?;
+        }
+        Ok(Self {
+            assumed: vec![assumed.into()],
+            ..Self::of(grid)
+        })
+    }
+
+    /// Just the battles of a grid.
+    pub(crate) fn of(grid: Grid) -> Self {
+        let (name, weight) = ("all".into(), 1.0);
+        Self {
+            scenarios: vec![Scenario { name, weight, grid }],
+            assumed: Vec::new(),
         }
     }
 
@@ -79,7 +115,7 @@ impl Fights {
             return Err(Error::setting("weight", problem));
         }
         if self.find(name).is_ok() {
-            let problem = format!("two scenarios are called `{}`: rename one", excerpt(name));
+            let problem = format!("two scenarios are called '{}': rename one", excerpt(name));
             return Err(Error::setting("name", problem));
         }
         self.scenarios.push(Scenario {
@@ -131,25 +167,49 @@ impl Fights {
         Ok(fights)
     }
 
-    /// Refuses anything but single rounds of cancel-and-sum.
+    /// The share of the work that a scenario is.
+    pub(crate) fn share(&self, scenario: usize) -> f64 {
+        self.scenarios[scenario].grid.cells() as f64 / self.cells() as f64
+    }
+
+    pub(crate) fn are_to_the_finish(&self) -> bool {
+        self.grids().any(|grid| grid.game.fight)
+    }
+
+    /// The same matchups, fought to the finish or for one round.
+    pub(crate) fn lasting(&self, to_the_finish: bool) -> Self {
+        let mut fights = self.clone();
+        for Scenario { grid, .. } in &mut fights.scenarios {
+            grid.game = grid.game.mechanic.game(to_the_finish);
+        }
+        fights
+    }
+
+    /// Refuses a mechanic that has no results table.
     pub(crate) fn check_reads_a_table(&self) -> Result<()> {
-        let reads = |grid: &Grid| grid.game.mechanic == Mechanic::CancelSum && !grid.game.fight;
-        match self.scenarios.iter().all(|scenario| reads(&scenario.grid)) {
-            true => Ok(()),
-            false => Err(Error::setting(
-                "mechanic",
-                "a table is judged on single rounds of cancel-sum",
-            )),
+        match self.grids().find(|grid| grid.game.find("table").is_none()) {
+            None => Ok(()),
+            Some(grid) => {
+                let title = grid.game.mechanic.title();
+                let problem = format!("{title} has no results table: use cancel-sum, or try solve");
+                Err(Error::setting("mechanic", problem))
+            }
         }
     }
 
     /// A sentence for each scenario. Settings that `shown` picks out are left to the caller.
     pub(crate) fn describe(&self, shown: impl Fn(&Setting) -> bool) -> Vec<String> {
+        const MOST_DESCRIBED: usize = 4;
         let describe = |Scenario { name, weight, grid }: &Scenario| match self.scenarios.len() {
             1 => grid.describe(&shown),
             _ => format!("{name} (weight {weight}): {}", grid.describe(&shown)),
         };
-        self.scenarios.iter().map(describe).collect()
+        if self.scenarios.len() <= MOST_DESCRIBED {
+            return self.scenarios.iter().map(describe).collect();
+        }
+        let names = self.scenarios.iter().map(|own| &own.name);
+        let (count, names) = (self.scenarios.len(), shorten(&joined(names, ", "), 160));
+        vec![format!("the study's {count} scenarios ({names})")]
     }
 
     /// Says what was assumed, if anything was.

@@ -15,6 +15,64 @@ pub enum Test {
     Mean,
     Is(Outcome),
     AtLeast(i32),
+    AtMost(i32),
+    /// Both ends are included.
+    Between(i32, i32),
+    /// The side that is less likely to win does.
+    Upset,
+    /// The mean of the attacker's measure and that of the defender's, which follows it, added.
+    BothSides,
+}
+
+/// A fight of more rounds than this drags on.
+pub const LONG_FIGHT: i32 = 10;
+
+impl Test {
+    fn of_numbers(sign: &str, text: &str) -> Option<Self> {
+        let whole = |text| i32::try_from(numbers::whole(text)?).ok();
+        match (sign, numbers::ends_of(text)) {
+            ("=", Some((least, most))) => {
+                let (least, most) = (whole(least)?, whole(most)?);
+                (least <= most).then_some(Self::Between(least, most))
+            }
+            ("=", None) => Some(Self::Is(whole(text)?.into())),
+            (">=", _) => whole(text).map(Self::AtLeast),
+            (">", _) => whole(text)?.checked_add(1).map(Self::AtLeast),
+            ("<=", _) => whole(text).map(Self::AtMost),
+            ("<", _) => whole(text)?.checked_sub(1).map(Self::AtMost),
+            _ => None,
+        }
+    }
+
+    /// Whether a number is among the outcomes that it counts.
+    pub fn holds(&self, number: i32) -> bool {
+        match *self {
+            Self::Is(Outcome::Number(own)) => number == own,
+            Self::AtLeast(least) => number >= least,
+            Self::AtMost(most) => number <= most,
+            Self::Between(least, most) => (least..=most).contains(&number),
+            _ => false,
+        }
+    }
+
+    /// What an outcome adds to the figure, for each unit of its chance.
+    pub fn worth(&self, number: i32) -> f64 {
+        match self {
+            Self::Mean | Self::BothSides => number.into(),
+            _ => self.holds(number).into(),
+        }
+    }
+
+    /// `2 to 4`.
+    fn numbers(&self) -> String {
+        match self {
+            Self::Is(number) => number.to_string(),
+            Self::AtLeast(least) => format!("{least} or more"),
+            Self::AtMost(most) => format!("{most} or fewer"),
+            Self::Between(least, most) => format!("{least} to {most}"),
+            _ => String::new(),
+        }
+    }
 }
 
 /// A chance, or a measure's mean.
@@ -36,65 +94,96 @@ impl Figure {
         }
     }
 
-    /// Reads `net_losses`, `result=attacker` or `winner_row>=4`, or gives the game's own figure.
-    /// Errors are put down to `setting`.
+    /// The chance of a result, such as `draw`.
+    pub fn result(game: &Game, name: &str) -> Self {
+        Self::new(game, 0, Test::Is(name.into()))
+    }
+
+    /// Reads `net_losses`, `result=attacker`, `winner_row>=4`, `rounds=2..4` or `upset`, or gives
+    /// the game's own figure. Errors are put down to `setting`.
     pub fn read(grid: &Grid, setting: &str, text: Option<&str>) -> Result<Self> {
         let game = grid.game;
-        let text = tidy(text.unwrap_or(game.by)).replace('≥', ">=");
-        // The columns of a summary are figures too.
+        let text = tidy(text.unwrap_or(game.by));
+        let text = text.replace('≥', ">=").replace('≤', "<=");
         let column = fold(&text).replace('-', "_");
-        let result = column.strip_suffix("_wins").unwrap_or(&column);
-        if game.results.contains(&result) {
-            return Ok(Self::new(game, 0, Test::Is(result.into())));
+        if let Some(figure) = Self::named(game, &column) {
+            return Ok(figure);
         }
         let text = column.strip_prefix("mean_").unwrap_or(&text);
 
-        let (name, outcome) = match text.split_once('=') {
-            Some((name, outcome)) => (name, Some(outcome.trim())),
-            None => (text, None),
-        };
-        let place = game.measure(name.trim_end_matches('>').trim())?;
-        let (measure, at_least) = (game.measures[place], name.ends_with('>'));
+        let (name, test) = text.split_at(text.find(['=', '<', '>']).unwrap_or(text.len()));
+        let outcome = test.trim_start_matches(['=', '<', '>']);
+        let (sign, outcome) = (&test[..test.len() - outcome.len()], outcome.trim());
+        let place = game.measure(name.trim())?;
+        let measure = game.measures[place];
         let (name, names) = (measure.name, Self::outcomes(grid, measure));
         let wrong = |problem: String| Error::setting(setting, problem);
-        let test = match outcome {
-            None if measure.is_numeric() => Test::Mean,
-            Some(outcome) if measure.is_numeric() => {
-                let shown = excerpt(outcome);
-                match numbers::whole(outcome).map(i32::try_from) {
-                    Some(Ok(number)) if at_least => Test::AtLeast(number),
-                    Some(Ok(number)) => Test::Is(number.into()),
-                    _ => Err(wrong(format!(
-                        "`{shown}` is not a whole number: write {name}=1"
-                    )))?,
-                }
-            }
-            Some(outcome) if !at_least => {
-                let at = choice(outcome, &names).map_err(wrong)?;
-                Test::Is(names[at].as_str().into())
-            }
+        let test = match sign {
+            "" if measure.is_numeric() => Test::Mean,
+            _ if measure.is_numeric() => Test::of_numbers(sign, outcome).ok_or_else(|| {
+                let fix = format!("write {name}=1, {name}>=2 or {name}=2..4");
+                wrong(format!(
+                    "'{}' is not a whole number or a range: {fix}",
+                    excerpt(outcome)
+                ))
+            })?,
+            "=" => Test::Is(
+                names[choice(outcome, &names).map_err(wrong)?]
+                    .as_str()
+                    .into(),
+            ),
             _ => {
                 let example = names.first().map_or("", String::as_str);
                 let fix = format!("name an outcome, as in {name}={example}");
-                return Err(wrong(format!("`{name}` is not a number: {fix}")));
+                return Err(wrong(format!("'{name}' is not a number: {fix}")));
             }
         };
         Ok(Self::new(game, place, test))
     }
 
+    /// A figure that has a name of its own: a column of a summary, or what an audit calls it.
+    pub fn named(game: &Game, name: &str) -> Option<Self> {
+        let of = |measure, test| Some(Self::new(game, game.measure(measure).ok()?, test));
+        let result = |name: &str| {
+            game.results
+                .contains(&name)
+                .then(|| Self::result(game, name))
+        };
+        match name {
+            "upset" | "upsets" => result("attacker").and(of("result", Test::Upset)),
+            "sp" | "losses" | "total_losses" => {
+                of("total_losses", Test::Mean).or_else(|| of("attacker_losses", Test::BothSides))
+            }
+            "over_at_once" => of("rounds", Test::AtMost(1)),
+            "drags_on" | "drag_on" => of("rounds", Test::AtLeast(LONG_FIGHT + 1)),
+            "never_ends" | "never_end" => result("undecided"),
+            "mutual_destruction" if game.fight => result("draw"),
+            _ => result(name.strip_suffix("_wins").unwrap_or(name)),
+        }
+    }
+
     /// `None` if the measure is taken among battles of which there were none.
-    pub fn of(&self, odds: &Odds) -> Option<Estimate> {
-        let odds = Some(&odds.distributions[self.place]).filter(|odds| !odds.is_empty())?;
+    pub fn of(&self, all: &Odds) -> Option<Estimate> {
+        let odds = Some(&all.distributions[self.place]).filter(|odds| !odds.is_empty())?;
         match &self.test {
             Test::Mean => odds.mean(),
             Test::Is(outcome) => Some(odds.chance(outcome.clone())),
-            Test::AtLeast(number) => Some(odds.at_least(*number)),
+            Test::Upset => {
+                let wins = Side::BOTH.map(|side| odds.chance(side.name()));
+                wins.into_iter()
+                    .min_by(|a, b| a.value().total_cmp(&b.value()))
+            }
+            Test::BothSides => {
+                let enemy = all.distributions[self.place + 1].mean()?;
+                Some(odds.mean()?.minus(Estimate::exactly(0.0).minus(enemy)))
+            }
+            test => Some(odds.events([("", |number| test.holds(number))]).chance("")),
         }
     }
 
     pub fn scale(&self) -> Scale {
         match self.test {
-            Test::Mean => Scale::Mean,
+            Test::Mean | Test::BothSides => Scale::Mean,
             _ => Scale::Chance,
         }
     }
@@ -110,7 +199,8 @@ impl Figure {
     /// The side that wants it higher.
     pub fn favours(&self) -> Option<Side> {
         match self.test {
-            Test::Is(Outcome::Number(_)) => None,
+            Test::Is(Outcome::Number(_)) | Test::Between(..) | Test::BothSides => None,
+            Test::AtMost(_) => self.measure.favours.map(Side::enemy),
             _ => self.winner().or(self.measure.favours),
         }
     }
@@ -120,9 +210,15 @@ impl Figure {
         let label = self.measure.label;
         match (&self.test, self.measure.shape, self.winner()) {
             (.., Some(side)) => format!("chance that the {side} wins"),
+            (Test::Is(name), ..) if *name == "undecided".into() => {
+                "chance that a fight never ends".into()
+            }
+            (Test::Upset, ..) => "chance that the underdog wins".into(),
+            (Test::BothSides, ..) => "average loss of both sides together".into(),
+            (Test::Mean, Shape::Length, _) => "average number of rounds".into(),
             (Test::Mean, ..) => match label.split_once("'s ") {
-                Some((whose, what)) if !whose.contains(' ') => format!("{whose}'s mean {what}"),
-                _ => format!("mean {label}"),
+                Some((whose, what)) if !whose.contains(' ') => format!("{whose}'s average {what}"),
+                _ => format!("average {label}"),
             },
             (Test::Is(name), ..) if *name == "draw".into() => "chance of a draw".into(),
             (Test::Is(name), Shape::Names, _) => format!("chance of ending {name}"),
@@ -134,8 +230,11 @@ impl Figure {
                 ),
                 None => format!("chance of being {label} of {name}"),
             },
-            (Test::Is(number), ..) => format!("chance of {number} for the {label}"),
-            (Test::AtLeast(number), ..) => format!("chance of {number} or more for the {label}"),
+            (test, Shape::Length, _) => match test.numbers().as_str() {
+                "1" | "1 or fewer" => "chance that a fight is over in one round".into(),
+                numbers => format!("chance that a fight lasts {numbers} rounds"),
+            },
+            (test, ..) => format!("chance of {} for the {label}", test.numbers()),
         }
     }
 
@@ -164,6 +263,10 @@ impl fmt::Display for Figure {
             Test::Mean => f.write_str(name),
             Test::Is(outcome) => write!(f, "{name}={outcome}"),
             Test::AtLeast(number) => write!(f, "{name}>={number}"),
+            Test::AtMost(number) => write!(f, "{name}<={number}"),
+            Test::Between(least, most) => write!(f, "{name}={least}..{most}"),
+            Test::Upset => f.write_str("upset"),
+            Test::BothSides => f.write_str("total_losses"),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The results table of cancel-and-sum.
 
+mod edit;
 mod effects;
 mod headings;
 mod notes;

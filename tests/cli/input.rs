@@ -76,7 +76,7 @@ fn bad_input_is_refused_with_its_cause_and_its_fix() {
         ("compare scrud --vary ties=ignore", &["vary", "2 to"]),
         ("audit --table standard,sixes", &["compare"]),
         ("tune --target winner=50,50", &["target", "give 8"]),
-        ("tune --goal 'surender <1%'", &["did you mean `surrender`"]),
+        ("tune --goal 'surender <1%'", &["did you mean 'surrender'"]),
         ("tune --lock winner --min-gap 9", &["lock", "gap"]),
     ] {
         desk.refused(line, words);

@@ -80,7 +80,14 @@ fn its_commands_give_the_same_csv_and_json() {
             true => rows_as_json(text),
             false => serde_json::from_str(text).unwrap(),
         };
-        let (then, now) = (read(&saved(file)), read(&Desk::new().ok(line)));
+        let (mut then, now) = (read(&saved(file)), read(&Desk::new().ok(line)));
+        if file == "tune.json" {
+            // A wrong result, since corrected: two proposals left row 7 impossible though the target
+            // asks for it. Bringing it down takes its chance from row 6.
+            let is_sound =
+                |row: &Value| row["proposal"] == "memorable" || row["row"].as_u64() < Some(6);
+            then["rows"].as_array_mut().unwrap().retain(is_sound);
+        }
         assert_eq!(lost(&then, &now), None, "{line}");
         if line.starts_with("odds") || line.starts_with("fight") {
             // An outcome that was impossible must stay so.

@@ -102,7 +102,7 @@ fn a_fault_in_a_study_is_refused_with_its_line_and_its_fix() {
         ),
         ("[tables.t]\nfile = \"gone.csv\"", &["line 6", "gone.csv"]),
         ("[terrain.bog]\ngrit = 5000", &["grit", "1000"]),
-        ("[[goal]]\nmeasure = \"total_losses\"", &["line 5", "`min`"]),
+        ("[[goal]]\nmeasure = \"total_losses\"", &["line 5", "'min'"]),
         (
             "[[goal]]\nscenario = \"odd\"\nmeasure = \"sp\"\nmin = 1",
             &["line 5", "scenario `odd`"],

@@ -2,10 +2,13 @@
 
 use std::fmt::Display;
 
+use crate::balance::Subject;
+use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::mechanics::cancel_sum::settings::QUIT_ON;
 use crate::odds::Scale;
-use crate::settings::{Value, numbers};
+use crate::settings::{Cell, Value, numbers};
+use crate::study::Fights;
 use crate::words::{excerpt, position};
 
 /// Where an audit draws its lines.
@@ -28,6 +31,12 @@ pub struct Limits {
     cliff: Option<f64>,
     pub(crate) dead_spot: f64,
     pub(crate) more_hurts: f64,
+    pub(crate) over_at_once: f64,
+    pub(crate) volley_decides: f64,
+    pub(crate) drags_on: f64,
+    pub(crate) never_ends: f64,
+    pub(crate) mutual_destruction: f64,
+    pub(crate) hardly_matters: f64,
     pub(crate) quit_on: Option<Value>,
     pub(crate) by: Option<String>,
 }
@@ -43,6 +52,12 @@ impl Default for Limits {
             cliff: None,
             dead_spot: 0.001,
             more_hurts: 0.001,
+            over_at_once: 0.5,
+            volley_decides: 0.2,
+            drags_on: 0.1,
+            never_ends: 0.001,
+            mutual_destruction: 0.05,
+            hardly_matters: 0.05,
             quit_on: None,
             by: None,
         }
@@ -51,7 +66,7 @@ impl Default for Limits {
 
 impl Limits {
     /// Each name, and its help.
-    pub(crate) const KEYS: [(&str, &str); 9] = [
+    pub(crate) const KEYS: [(&str, &str); 15] = [
         (
             "rare",
             "A row is rare if reached or passed less often than this [default: 0.1%]",
@@ -85,6 +100,30 @@ impl Limits {
             "The most that an advantage should lower a side's odds [default: 0.001]",
         ),
         (
+            "over_at_once",
+            "The most fights that should end in their first round [default: 50%]",
+        ),
+        (
+            "volley_decides",
+            "The most that a volley alone should put its target out [default: 20%]",
+        ),
+        (
+            "drags_on",
+            "The most fights that should last over 10 rounds [default: 10%]",
+        ),
+        (
+            "never_ends",
+            "The most fights that should never end [default: 0.1%]",
+        ),
+        (
+            "mutual_destruction",
+            "The most fights that should end with both sides gone [default: 5%]",
+        ),
+        (
+            "hardly_matters",
+            "The least that far more of a stat should add to the chance of winning [default: 5%]",
+        ),
+        (
             "quit_on",
             "The conditions that count as quitting [default: retire+retreat+surrender]",
         ),
@@ -96,7 +135,8 @@ impl Limits {
     }
 
     /// Changes `rare`, `saturated`, `no_effect`, `both_quit`, `winner_worse_off`, `cliff`,
-    /// `dead_spot`, `more_hurts`, `quit_on` or `by`, as the flags of `battleodds audit` do.
+    /// `dead_spot`, `more_hurts`, `over_at_once`, `drags_on`, `never_ends`, `mutual_destruction`,
+    /// `volley_decides`, `hardly_matters`, `quit_on` or `by`, as the flags of `battleodds audit` do.
     ///
     /// # Errors
     /// If there is no such limit, or the value is not allowed.
@@ -110,7 +150,7 @@ impl Limits {
         let change = || {
             let size = numbers::decimal(&text).filter(|size| *size >= 0.0);
             let fix = "write 0 or more, as 0.5 or 10%";
-            size.ok_or_else(|| wrong(format!("`{}` is not a change: {fix}", excerpt(&text))))
+            size.ok_or_else(|| wrong(format!("'{}' is not a change: {fix}", excerpt(&text))))
         };
         match name {
             "rare" => self.rare = chance()?,
@@ -121,6 +161,12 @@ impl Limits {
             "cliff" => self.cliff = Some(change()?),
             "dead_spot" => self.dead_spot = change()?,
             "more_hurts" => self.more_hurts = change()?,
+            "over_at_once" => self.over_at_once = chance()?,
+            "volley_decides" => self.volley_decides = chance()?,
+            "drags_on" => self.drags_on = chance()?,
+            "never_ends" => self.never_ends = chance()?,
+            "mutual_destruction" => self.mutual_destruction = chance()?,
+            "hardly_matters" => self.hardly_matters = chance()?,
             "quit_on" => match &QUIT_ON.read(&text)?[..] {
                 [names] => self.quit_on = Some(names.clone()),
                 _ => return Err(wrong("join the conditions with +, not commas".into())),
@@ -128,6 +174,24 @@ impl Limits {
             _ => self.by = Some(text),
         }
         Ok(self)
+    }
+
+    /// The table that some fights read, as these limits judge it.
+    pub(crate) fn subject(&self, fights: &Fights, options: &Options) -> Result<Subject> {
+        fights.check_reads_a_table()?;
+        let fights = fights.changed(|grid| match &self.quit_on {
+            Some(names) if grid.game.fight => Ok(grid.with(&QUIT_ON, vec![names.clone()])),
+            _ => Ok(grid),
+        })?;
+        Subject::new(&fights, self.by.as_deref(), options)
+    }
+
+    /// A cell's settings, with what these limits count as quitting.
+    pub(in crate::balance) fn applied_to(&self, cell: &Cell) -> Cell {
+        match &self.quit_on {
+            Some(names) => cell.with(&QUIT_ON, names.clone()),
+            None => cell.clone(),
+        }
     }
 
     pub(super) fn cliff(&self, scale: Scale) -> f64 {

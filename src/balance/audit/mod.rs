@@ -1,26 +1,32 @@
 //! What is wrong with a results table.
 
 mod example;
+mod fights;
+mod finding;
 mod findings;
 mod limits;
 mod steps;
 mod survey;
+mod volley;
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::sync::Arc;
 
+pub use fights::{FightAudit, audit_fights};
+pub use finding::{Advice, Finding, Kind};
+pub use findings::row_name;
 pub use limits::Limits;
+pub use survey::Survey;
 
-use self::survey::Survey;
 use super::Subject;
+use super::harm::Mishap;
 use crate::engine::Options;
 use crate::error::Result;
-use crate::odds::Estimate;
+use crate::odds::{Estimate, Scale};
 use crate::study::{Cache, Fights, Runner};
 use crate::table::{Column, Table};
 
-/// Examines the results table that some fights read.
+/// Examines the results table that some fights read, in single rounds or over whole fights.
 ///
 /// ```
 /// use battleodds::{Column, Fights, Grid, Limits, Mechanic, Options, audit};
@@ -34,9 +40,9 @@ use crate::table::{Column, Table};
 /// ```
 ///
 /// # Errors
-/// Unless the fights are single rounds of cancel-and-sum, all on one table.
+/// Unless the fights are of cancel-and-sum, all on one table.
 pub fn audit(fights: &Fights, limits: &Limits, options: &Options) -> Result<Audit> {
-    let subject = Subject::new(fights, limits.by.as_deref(), options)?;
+    let subject = limits.subject(fights, options)?;
     let cache = Cache::default();
     Audit::of(&subject, limits, &Runner::new(&()).remembering(&cache))
 }
@@ -51,16 +57,28 @@ pub struct RowOdds<T = Estimate> {
 /// Each column that the fights read, from row 0 up.
 pub type Rows = BTreeMap<Column, Vec<RowOdds>>;
 
+/// One of the figures by which a table is felt.
+#[derive(Clone, Debug)]
+pub struct Feel {
+    /// Its name in a sentence, after "the".
+    pub label: String,
+    pub scale: Scale,
+    pub value: Estimate,
+}
+
 /// What [`audit`] found.
 #[derive(Clone, Debug)]
 pub struct Audit {
     pub(crate) table: Arc<Table>,
     pub(crate) rows: Rows,
     pub(crate) no_effect: Option<Estimate>,
-    /// The SP that both sides lose in a fight.
+    pub(crate) both_quit: Option<Estimate>,
+    /// The SP that both sides lose in a round.
     pub(crate) losses: Option<Estimate>,
     /// The cells whose odds are exact.
     pub(crate) exact_cells: usize,
+    /// How the fights go, if they are fought to the finish.
+    pub(crate) fights: Option<FightAudit>,
     findings: Vec<Finding>,
 }
 
@@ -77,22 +95,31 @@ impl Audit {
     }
 
     pub(crate) fn of(subject: &Subject, limits: &Limits, runner: &Runner) -> Result<Self> {
-        let survey = Survey::of(subject, limits, runner)?;
+        let survey = Survey::of(subject, limits, &runner.part(0.4))?;
+        let (rest, mut fights) = (&runner.part(0.6), None);
         let mut findings = findings::of_rows(subject, &survey, limits);
-        findings.extend(findings::of_fights(subject, &survey, limits));
-        findings.extend(steps::findings(subject, &survey.figures, limits, runner)?);
-        let rank = |finding: &Finding| match finding.kind {
-            Kind::RareRow => finding.probability,
-            _ => -finding.probability,
-        };
-        findings.sort_by(|a, b| a.kind.cmp(&b.kind).then(rank(a).total_cmp(&rank(b))));
+        if subject.is_fight() {
+            let audit = FightAudit::of(&subject.fights, limits, subject.options(), rest)?;
+            findings.extend_from_slice(&audit.findings);
+            findings.extend(findings::of_endings(subject, &survey));
+            findings.extend(volley::finding(subject, limits, &runner.part(0.0))?);
+            fights = Some(audit);
+        } else {
+            findings.extend(findings::of_mishaps(subject, &survey, limits));
+            findings.extend(steps::findings(subject, &survey.figures, limits, rest)?);
+        }
+        findings.sort_by(Finding::worst_first);
 
         Ok(Self {
             table: subject.table.clone(),
             rows: survey.mean_rows(),
-            no_effect: survey.columns.values().find_map(|own| own.no_effect.mean),
+            no_effect: survey.chance_of(Mishap::NoEffect),
+            both_quit: survey.chance_of(Mishap::BothQuit),
             losses: survey.losses.mean,
-            exact_cells: survey.exact_cells,
+            exact_cells: fights
+                .as_ref()
+                .map_or(survey.exact_cells, |own| own.exact_cells),
+            fights,
             findings,
         })
     }
@@ -102,92 +129,43 @@ impl Audit {
         Ok(Survey::of(subject, &Limits::new(), runner)?.mean_rows())
     }
 
+    pub(crate) fn has(&self, kind: Kind) -> bool {
+        self.findings.iter().any(|finding| finding.kind == kind)
+    }
+
+    /// How bloody a round is and how often it is wasted, or how whole fights go.
+    pub(crate) fn overview(&self) -> Vec<Feel> {
+        if let Some(fights) = &self.fights {
+            return fights.overview();
+        }
+        let figures = [
+            (
+                "average SP lost by both sides in a round",
+                Scale::Mean,
+                self.losses,
+            ),
+            (Mishap::NoEffect.label(), Scale::Chance, self.no_effect),
+            (Mishap::BothQuit.label(), Scale::Chance, self.both_quit),
+        ];
+        let feel = |(label, scale, value): (&str, _, Option<_>)| {
+            Some(Feel {
+                label: label.to_owned(),
+                scale,
+                value: value?,
+            })
+        };
+        figures.into_iter().filter_map(feel).collect()
+    }
+
     /// The rows of a column that are impossible or rare.
     pub(crate) fn dead_rows(&self, column: Column) -> Vec<usize> {
         let mut rows = Vec::new();
         for finding in self.findings.iter().filter(|f| f.column == Some(column)) {
-            if matches!(finding.kind, Kind::ImpossibleRow | Kind::RareRow) {
+            if finding.kind.is_dead_row() {
                 rows.extend(finding.row);
             }
         }
         rows.sort_unstable();
         rows
-    }
-}
-
-/// Worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
-    ImpossibleRow,
-    SaturatedRow,
-    RareRow,
-    WinnerWorseOff,
-    MoreHurts,
-    NoEffect,
-    BothQuit,
-    Cliff,
-    DeadSpot,
-}
-
-/// One fault in a table. It displays as sentences: its chance, where it is worst, and what to try.
-#[derive(Clone, Debug)]
-pub struct Finding {
-    kind: Kind,
-    column: Option<Column>,
-    row: Option<usize>,
-    probability: f64,
-    message: String,
-}
-
-impl Finding {
-    fn new(kind: Kind, probability: f64, message: String) -> Self {
-        Self {
-            kind,
-            column: None,
-            row: None,
-            probability,
-            message,
-        }
-    }
-
-    fn about(mut self, column: Column) -> Self {
-        self.column = Some(column);
-        self
-    }
-
-    /// Its name in CSV, such as `rare-row`. Later releases may add to these.
-    pub fn kind(&self) -> &'static str {
-        match self.kind {
-            Kind::ImpossibleRow => "impossible-row",
-            Kind::SaturatedRow => "saturated-row",
-            Kind::RareRow => "rare-row",
-            Kind::WinnerWorseOff => "winner-worse-off",
-            Kind::MoreHurts => "more-hurts",
-            Kind::NoEffect => "no-effect",
-            Kind::BothQuit => "both-quit",
-            Kind::Cliff => "cliff",
-            Kind::DeadSpot => "dead-spot",
-        }
-    }
-
-    /// The column at fault, if it is one column's.
-    pub fn column(&self) -> Option<Column> {
-        self.column
-    }
-
-    /// The row at fault, if it is one row's.
-    pub fn row(&self) -> Option<usize> {
-        self.row
-    }
-
-    /// How often it happens. For `cliff`, `dead-spot` and `more-hurts`, the share of the fights.
-    pub fn probability(&self) -> f64 {
-        self.probability
-    }
-}
-
-impl fmt::Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
     }
 }

@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 
 use super::{Finding, Kind, Limits};
 use crate::balance::Subject;
-use crate::balance::advantage::one_more;
+use crate::balance::advantage::{one_more, unnamed};
 use crate::balance::average::Place;
+use crate::balance::pace::Pace;
 use crate::dice::Side;
 use crate::error::{Error, Result};
 use crate::mechanics::cancel_sum::settings::GRIT;
 use crate::mechanics::forces::FORCE;
 use crate::odds::{Estimate, Scale};
 use crate::settings::Setting;
-use crate::study::{Answer, Figure, Plan, Runner};
+use crate::study::{Answer, Figure, Grid, Plan, Runner};
 use crate::words::capital;
 
 /// Two exact figures that differ by less than this may be the same.
@@ -24,6 +25,8 @@ pub struct Figures {
     by: Option<Estimate>,
     wins: [Estimate; 2],
     armed: [bool; 2],
+    /// What a simulation of so many trials could fail to see at all, by the rule of three.
+    unseen: f64,
 }
 
 impl Figures {
@@ -34,6 +37,7 @@ impl Figures {
             by: subject.figure.of(odds),
             wins: Side::BOTH.map(|side| odds.distributions[0].chance(side.name())),
             armed: scoring.armed,
+            unseen: odds.trials().map_or(0.0, |trials| 3.0 / trials as f64),
         }
     }
 }
@@ -81,15 +85,24 @@ pub fn findings(
     limits: &Limits,
     runner: &Runner,
 ) -> Result<Vec<Finding>> {
+    // Dice and Grit always, and any other advantage that a grid varies.
+    let is_stepped = |setting: &'static Setting, plan: &Plan| {
+        let varied = setting.advantage.is_some() && plan.grid.axis(setting).values.len() > 1;
+        varied || FORCE.contains(setting) || GRIT.contains(setting)
+    };
+    let mut settings: Vec<_> = subject.plans[0].grid.game.settings().collect();
+    settings.retain(|setting| subject.plans.iter().any(|plan| is_stepped(setting, plan)));
+
     let mut findings = Vec::new();
-    for setting in subject.plans[0].grid.game.settings() {
+    for &setting in &settings {
+        let mut extents = BTreeMap::<Kind, Extent>::new();
+        let runner = runner.part(1.0 / settings.len() as f64);
         let Some(side) = setting.side() else { continue };
         let step = Step { setting, side };
-        let mut extents = BTreeMap::<Kind, Extent>::new();
         for (scenario, plan) in subject.plans.iter().enumerate() {
-            // Dice and Grit always, and any other advantage that the grid varies.
-            let varied = setting.advantage.is_some() && plan.grid.axis(setting).values.len() > 1;
-            if !(varied || FORCE.contains(setting) || GRIT.contains(setting)) {
+            let runner = &runner.part(subject.fights.share(scenario));
+            if !is_stepped(setting, plan) {
+                runner.task.advance(1.0);
                 continue;
             }
             let figures = &figures[scenario];
@@ -122,35 +135,56 @@ fn one_step_on(
     figures: &[Figures],
     runner: &Runner,
 ) -> Result<Vec<(usize, Figures)>> {
-    let grid = &plan.grid;
-    let values = grid.axis(setting).values;
-    let axis = grid.axes().iter().position(|axis| axis.setting == setting);
-    let cells_with = |value| {
-        (0..grid.cells()).filter(move |&cell| axis.is_none_or(|at| grid.step(cell, at) == value))
+    let (grid, mut pairs, mut pace) = (&plan.grid, Vec::new(), Pace::new(runner));
+    let mut work_out = |further: Grid, share: f64| {
+        let mut after = Vec::new();
+        match Plan::watched(&further, &plan.options, runner.task.part(0.0)) {
+            // A step past a limit is no fight at all.
+            Err(Error::Limit { .. } | Error::TooCostly { .. }) => {}
+            further => {
+                let keep = |figures| {
+                    after.push(figures);
+                    Ok(())
+                };
+                further?.run(
+                    &pace.next(share),
+                    |answer| Figures::of(subject, answer),
+                    keep,
+                )?;
+            }
+        }
+        Ok::<_, Error>(after)
     };
 
-    let mut pairs = Vec::new();
-    for (from, value) in values.iter().enumerate() {
-        let Some(next) = one_more(setting, value) else {
-            continue;
-        };
-        let mut after = Vec::new();
-        if let Some(to) = values.iter().position(|value| *value == next) {
-            after.extend(cells_with(to).map(|cell| figures[cell]));
-        } else {
-            let further = match Plan::new(&grid.with(setting, vec![next]), &plan.options) {
-                // A step past a limit is no fight at all.
-                Err(Error::Limit { .. } | Error::TooCostly { .. }) => continue,
-                further => further?,
-            };
-            let keep = |figures| {
-                after.push(figures);
-                Ok(())
-            };
-            further.run(runner, |answer| Figures::of(subject, answer), keep)?;
+    if Side::BOTH.into_iter().any(|side| grid.names_units(side)) {
+        // Each unit has a value of its own.
+        for cell in 0..grid.cells() {
+            let battle = unnamed(&grid.at(cell));
+            if let Some(next) = one_more(setting, battle.cell(0).get(setting)) {
+                let share = 1.0 / (grid.cells() - cell) as f64;
+                let after = work_out(battle.with(setting, vec![next]), share)?;
+                pairs.extend(after.first().map(|&after| (cell, after)));
+            }
         }
-        pairs.extend(cells_with(from).zip(after));
+    } else {
+        let values = grid.axis(setting).values;
+        let axis = grid.axes().iter().position(|axis| axis.setting == setting);
+        let cells_with = |value| {
+            (0..grid.cells())
+                .filter(move |&cell| axis.is_none_or(|at| grid.step(cell, at) == value))
+        };
+        for (from, value) in values.iter().enumerate() {
+            let Some(next) = one_more(setting, value) else {
+                continue;
+            };
+            let after = match values.iter().position(|value| *value == next) {
+                Some(to) => cells_with(to).map(|cell| figures[cell]).collect(),
+                None => work_out(grid.with(setting, vec![next]), 0.9)?,
+            };
+            pairs.extend(cells_with(from).zip(after));
+        }
     }
+    pace.finish();
     Ok(pairs)
 }
 
@@ -177,12 +211,7 @@ impl Step {
         if let (Some(before), Some(after)) = (from.by, to.by) {
             let change = after.minus(before);
             let size = change.value().abs();
-            // Cells that differ only in their reading share their luck.
-            let margin = if setting.reading {
-                0.0
-            } else {
-                change.margin()
-            };
+            let margin = change.margin().max(from.unseen).max(to.unseen);
             if size - margin > limits.cliff(figure.scale()) {
                 found.push(fault(Kind::Cliff, before, after, false));
             }
@@ -194,9 +223,7 @@ impl Step {
             } else {
                 side.enemy()
             };
-            if figure.favours() == Some(gainer)
-                && size - change.margin() > limits.more_hurts + ROUNDING
-            {
+            if figure.favours() == Some(gainer) && size - margin > limits.more_hurts + ROUNDING {
                 found.push(fault(Kind::MoreHurts, before, after, false));
                 return found;
             }
@@ -231,39 +258,45 @@ impl Step {
             false => (format!("the {}", figure.label()), figure.scale()),
         };
         let more = self.setting.advantage.unwrap_or("one more die");
-        let step = capital(&format!("{more} for the {}", self.side));
+        let step = format!("{more} for the {}", self.side);
         let decimals = if scale == Scale::Mean { 3 } else { 1 };
         let share = if share > 1.0 - 1e-9 { 1.0 } else { share };
-        let where_ = format!(
-            "in {} of these fights. It is worst at {}: {} becomes {}",
-            Estimate::exactly(share).show(Scale::Chance, usize::from(share < 0.1)),
+        let often = Estimate::exactly(share).show(Scale::Chance, usize::from(share < 0.1));
+
+        let (does, action) = match worst.kind {
+            Kind::Cliff => {
+                let limit = Estimate::exactly(limits.cliff(scale)).show(scale, 1);
+                let action =
+                    "Space the thresholds further apart, or spread heavy effects over more rows.";
+                (format!("moves {label} by more than {limit}"), action)
+            }
+            Kind::DeadSpot => {
+                let name = figure.measure.name;
+                let action = if name == "result" && self.setting.reading {
+                    "Judge the table by its losses, as it never changes who wins a round."
+                } else if name.ends_with("losses") && !subject.has_losses() {
+                    "Judge this table by one of its effects (--by), as it has no SP losses."
+                } else {
+                    "Bring a threshold within reach of the usual scores, so that advantages tell."
+                };
+                (format!("makes next to no difference to {label}"), action)
+            }
+            _ => (
+                format!("works against that side, judged by {label},"),
+                "Check that the loser's column is no easier than the winner's, and how dice cancel.",
+            ),
+        };
+        let how_many = match subject.fights.cells() {
+            1 => "at".to_owned(),
+            _ => format!("in {often} of these matchups. It is worst at"),
+        };
+        let evidence = format!(
+            "{} {does} {how_many} {}: {} becomes {}.",
+            capital(&step),
             subject.name_of(place),
             worst.before.show(scale, decimals),
             worst.after.show(scale, decimals),
         );
-
-        let message = match worst.kind {
-            Kind::Cliff => format!(
-                "{step} moves {label} by more than {} {where_}. Space the thresholds further \
-                 apart, or spread heavy effects over more rows.",
-                Estimate::exactly(limits.cliff(scale)).show(scale, 1)
-            ),
-            Kind::DeadSpot => {
-                let name = figure.measure.name;
-                let advice = if name == "result" && self.setting.reading {
-                    "It changes what a melee costs and not who wins, so judge by net_losses"
-                } else if name.ends_with("losses") && !subject.has_losses() {
-                    "The table has no SP losses, so judge by an effect instead (--by)"
-                } else {
-                    "If it should matter there, bring a threshold within reach of those scores"
-                };
-                format!("{step} makes next to no difference to {label} {where_}. {advice}.")
-            }
-            _ => format!(
-                "{step} works against it, judged by {label}, {where_}. Check that the loser's \
-                 column is no easier than the winner's, and how dice cancel."
-            ),
-        };
-        Finding::new(worst.kind, share, message)
+        Finding::new(worst.kind, share, action, evidence).in_brief(step)
     }
 }

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use super::findings::deciding_row;
 use super::steps::Figures;
 use super::{Limits, RowOdds, Rows};
 use crate::balance::Subject;
 use crate::balance::average::{Average, Place};
+use crate::balance::harm::{Harm, Mishap};
 use crate::dice::Side;
 use crate::error::Result;
-use crate::mechanics::cancel_sum::{Gathered, Scoring, quitting_rows, settings::QUIT_ON};
+use crate::mechanics::cancel_sum::settings::STRENGTH;
+use crate::mechanics::cancel_sum::{Gathered, Scoring};
 use crate::odds::{Estimate, Histogram};
 use crate::study::{Answer, Runner};
 use crate::table::Column;
@@ -16,8 +19,8 @@ use crate::table::Column;
 #[derive(Default)]
 pub struct Survey {
     pub columns: BTreeMap<Column, ColumnSurvey>,
-    /// Among the melees that each side wins.
-    pub worse_off: [Average; 2],
+    /// Each of [`Mishap::ALL`].
+    pub mishaps: [Average; Mishap::ALL.len()],
     pub losses: Average,
     pub exact_cells: usize,
     /// By scenario and cell.
@@ -31,6 +34,8 @@ pub struct ColumnSurvey {
     /// The highest that ever came up, draws included.
     pub highest_row: usize,
     pub highest_score: i32,
+    /// The row from which every row ends any of the fights.
+    pub deciding_row: Option<usize>,
     /// In melee, these are put down to the winner's column and the loser's.
     pub no_effect: Average,
     pub both_quit: Average,
@@ -40,7 +45,9 @@ pub struct ColumnSurvey {
 struct Cell {
     scoring: Scoring,
     gathered: Gathered,
-    quits: Vec<bool>,
+    harms: Vec<Harm>,
+    /// That of the stronger side.
+    strength: usize,
     exact: bool,
     losses: Option<Estimate>,
     figures: Figures,
@@ -49,13 +56,15 @@ struct Cell {
 impl Survey {
     pub fn of(subject: &Subject, limits: &Limits, runner: &Runner) -> Result<Self> {
         let read = |answer: &Answer| -> Result<Cell> {
-            let quit_on = limits.quit_on.clone();
-            let settings = quit_on.map(|names| answer.cell.with(&QUIT_ON, names));
             let (scoring, exact) = (subject.scoring(answer), answer.tally.exact);
             let gathered = scoring.gather(answer.tally);
             let odds = answer.odds_from(|| scoring.measures(&gathered, exact));
             Ok(Cell {
-                quits: quitting_rows(settings.as_ref().unwrap_or(answer.cell), &scoring)?,
+                harms: Harm::of_rows(&limits.applied_to(answer.cell), &scoring)?,
+                strength: answer
+                    .cell
+                    .number(&STRENGTH[0])
+                    .max(answer.cell.number(&STRENGTH[1])) as usize,
                 losses: odds.measure("total_losses")?.mean(),
                 figures: Figures::of(subject, answer),
                 scoring,
@@ -68,13 +77,21 @@ impl Survey {
         for (scenario, plan) in subject.plans.iter().enumerate() {
             let weight = subject.fights.cell_weight(scenario);
             survey.figures.push(Vec::new());
-            plan.run(runner, read, |read| {
+            plan.run(&runner.part(subject.fights.share(scenario)), read, |read| {
                 let cell = survey.figures[scenario].len();
                 survey.add(&read?, weight, Place { scenario, cell });
                 Ok(())
             })?;
         }
         Ok(survey)
+    }
+
+    pub fn mishap(&self, mishap: Mishap) -> &Average {
+        &self.mishaps[mishap as usize]
+    }
+
+    pub fn chance_of(&self, mishap: Mishap) -> Option<Estimate> {
+        self.mishap(mishap).mean
     }
 
     pub fn mean_rows(&self) -> Rows {
@@ -92,11 +109,8 @@ impl Survey {
             let own = self.columns.entry(column).or_default();
             own.add(cell, column, weight, place);
         }
-        for side in Side::BOTH.into_iter().filter(|_| !cell.scoring.is_ranged()) {
-            let worse_off = cell.share(|winner, rows| {
-                (winner == Some(side)).then_some(rows[side.enemy()] > rows[side])
-            });
-            self.worse_off[side].add(worse_off, weight, place);
+        for (average, mishap) in self.mishaps.iter_mut().zip(Mishap::ALL) {
+            average.add(cell.chance_of(mishap), weight, place);
         }
         self.losses.add(cell.losses, weight, place);
         self.exact_cells += usize::from(cell.exact);
@@ -113,6 +127,9 @@ impl ColumnSurvey {
                 self.highest_score = self.highest_score.max(scoring.score(side, sum));
             }
         }
+
+        let deciding_row = deciding_row(&cell.harms, cell.strength);
+        self.deciding_row = self.deciding_row.max(Some(deciding_row));
 
         // A side with no dice is no firer, but it is a melee's loser.
         let counts = |side, winner: Option<Side>| match column {
@@ -139,24 +156,23 @@ impl ColumnSurvey {
         }
 
         if column != Column::Loser {
-            let no_effect = cell
-                .share(|_, rows| Some(rows.iter().all(|&row| scoring.ladder().does_nothing(row))));
-            self.no_effect.add(no_effect, weight, place);
+            self.no_effect
+                .add(cell.chance_of(Mishap::NoEffect), weight, place);
         }
         if column != Column::Winner {
-            let both_quit = cell.share(|_, rows| Some(rows.iter().all(|&row| cell.quits[row])));
-            self.both_quit.add(both_quit, weight, place);
+            self.both_quit
+                .add(cell.chance_of(Mishap::BothQuit), weight, place);
         }
     }
 }
 
 impl Cell {
-    /// The chance of something about the winner and the rows inflicted, among the rounds of which
-    /// it can be asked.
-    fn share(&self, holds: impl Fn(Option<Side>, [usize; 2]) -> Option<bool>) -> Option<Estimate> {
+    /// Among the rounds in which it could happen.
+    fn chance_of(&self, mishap: Mishap) -> Option<Estimate> {
         let (mut hits, mut misses) = (0.0, 0.0);
         for &(winner, inflicts, weight) in &self.gathered.rows {
-            match holds(winner, inflicts) {
+            let winner = winner.filter(|_| !self.scoring.is_ranged());
+            match mishap.happens(&self.harms, winner, inflicts) {
                 Some(true) => hits += weight,
                 Some(false) => misses += weight,
                 None => {}

@@ -3,11 +3,14 @@
 use super::cost::{Aim, Cost};
 use super::dynamic::CostToGo;
 use super::problem::Point;
+use crate::error::Result;
 
 pub struct Solution {
     pub point: Point,
     /// Whether no other point meets the goals better.
     pub proven: bool,
+    /// Whether none meets them as well with less movement, either.
+    pub least: bool,
 }
 
 /// What one choice adds to an aim, and the least and most that it and the lane's later ones can.
@@ -43,16 +46,26 @@ struct Search<'a> {
 }
 
 /// The best point, as far as `effort` steps can tell. `improve` polishes the first that is found.
-pub fn search(costs: &CostToGo, effort: u64, improve: impl Fn(&mut Point)) -> Solution {
-    let order = |onward: &Vec<Cost>| {
-        let mut order: Vec<usize> = (0..onward.len()).collect();
-        order.sort_by_key(|&at| onward[at]);
-        order
-    };
+pub fn search(
+    costs: &CostToGo,
+    effort: u64,
+    improve: impl Fn(&mut Point) -> Result<()>,
+) -> Result<Solution> {
+    let (mut order, task) = (Vec::new(), costs.problem.task);
+    for onward in &costs.onward {
+        task.check()?;
+        let mut pairs: Vec<usize> = (0..onward.len()).collect();
+        pairs.sort_by_key(|&at| onward[at]);
+        order.push(pairs);
+    }
+    let spans = costs
+        .loose
+        .iter()
+        .map(|aim| task.check().map(|()| spans(costs, aim)));
     let mut search = Search {
         costs,
-        order: costs.onward.iter().map(order).collect(),
-        spans: costs.loose.iter().map(|aim| spans(costs, aim)).collect(),
+        order,
+        spans: spans.collect::<Result<_>>()?,
         effort: 0,
         best: Vec::new(),
         best_cost: Cost::NEVER,
@@ -61,18 +74,20 @@ pub fn search(costs: &CostToGo, effort: u64, improve: impl Fn(&mut Point)) -> So
     let sums: Vec<i64> = costs.loose.iter().map(|aim| aim.constant).collect();
 
     // With no effort to spend, the search only dives.
-    search.descend(&mut Vec::new(), Cost::ZERO, &sums);
+    search.descend(&mut Vec::new(), Cost::ZERO, &sums)?;
     if !costs.loose.is_empty() {
-        improve(&mut search.best);
+        improve(&mut search.best)?;
         search.best_cost = costs.problem.cost(&search.best);
         (search.effort, search.unseen) = (effort, Cost::NEVER);
-        search.descend(&mut Vec::new(), Cost::ZERO, &sums);
-        improve(&mut search.best);
+        search.descend(&mut Vec::new(), Cost::ZERO, &sums)?;
+        improve(&mut search.best)?;
     }
-    Solution {
-        proven: costs.problem.cost(&search.best).of_goals() <= search.unseen,
+    let cost = costs.problem.cost(&search.best);
+    Ok(Solution {
+        proven: cost.of_goals() <= search.unseen,
+        least: cost <= search.unseen,
         point: search.best,
-    }
+    })
 }
 
 fn spans(costs: &CostToGo, aim: &Aim) -> Spans {
@@ -106,14 +121,15 @@ fn spans(costs: &CostToGo, aim: &Aim) -> Spans {
 
 impl Search<'_> {
     /// `spent` is the cost so far, and `sums` the loose aims' sums.
-    fn descend(&mut self, path: &mut Point, spent: Cost, sums: &[i64]) {
+    fn descend(&mut self, path: &mut Point, spent: Cost, sums: &[i64]) -> Result<()> {
         let (costs, stage) = (self.costs, path.len());
+        costs.problem.task.check()?;
         let Some(choices) = costs.choices.get(stage) else {
             let cost = costs.problem.cost(path);
             if cost < self.best_cost {
                 (self.best, self.best_cost) = (path.clone(), cost);
             }
-            return;
+            return Ok(());
         };
         for Branch { bound, link, at } in self.branches(path, spent, sums) {
             if bound >= self.best_cost {
@@ -129,9 +145,10 @@ impl Search<'_> {
                 *sum += spans[stage][0][at[0]].own + spans[stage][1][at[1]].own;
             }
             path.push(pair);
-            self.descend(path, spent + link + costs.own(stage, pair), &sums);
+            self.descend(path, spent + link + costs.own(stage, pair), &sums)?;
             path.pop();
         }
+        Ok(())
     }
 
     /// The ways on from a path that might beat the best, most promising first.

@@ -1,82 +1,251 @@
 //! Why a goal was missed.
 
-use std::slice::from_ref;
-
-use super::measured::{Goal, Target};
+use super::goals::Goals;
+use super::judge::{Judge, Score};
+use super::local::{Search, Taste};
+use super::measured::Goal;
 use super::problem::Problem;
-use super::proposal::Judge;
 use super::search::{self, QUICK};
-use crate::engine::Task;
 use crate::error::{Error, Result};
 use crate::odds::{Estimate, Scale};
 use crate::table::Table;
+use crate::words::capital;
 
-/// The most missed bands that are each tried against every other.
-const MOST_EXPLAINED: usize = 5;
+/// The most missed goals whose cause is searched for, and the most rivals tried for each.
+const MOST_EXPLAINED: usize = 4;
+const MOST_RIVALS: usize = 12;
 
-pub fn explain(rules: &Problem, judge: &Judge, best: &Table, task: Task) -> Result<Vec<String>> {
-    let best_for = |targets: &[Target], goals: &[Goal]| match task.check().is_err() {
-        true => Err(Error::Stopped),
-        false => rules.table(&search::best(&rules.aiming(targets, goals), QUICK).point),
+struct Inquiry<'a, 's> {
+    judge: &'a Judge<'a>,
+    search: &'s mut Search<'a>,
+    /// The designer's constraints.
+    rules: Goals,
+    is_exact: bool,
+    effort: u64,
+}
+
+/// A sentence for each goal and target that `nearest` misses.
+pub fn explain<'a>(
+    judge: &'a Judge<'a>,
+    search: &mut Search<'a>,
+    nearest: &Table,
+    is_exact: bool,
+    effort: u64,
+) -> Result<Vec<String>> {
+    let (score, rules) = (judge.score(nearest)?, search.rules.goals.clone());
+    let mut inquiry = Inquiry {
+        judge,
+        search,
+        rules,
+        is_exact,
+        effort,
     };
-    let can_have = |goals: &[Goal]| -> Result<bool> {
-        let table = best_for(&[], goals)?;
-        Ok(goals.iter().all(|goal| goal.is_met(&table)))
-    };
-    let shown =
-        |goal: &Goal, table| Estimate::exactly(goal.formula.value(table)).show(goal.scale, 2);
+    let shown = |at: usize| judge.goals[at].show(score.values[at]);
+    let is_missed = |&at: &usize| judge.goals[at].band.broken_by(score.values[at]) > 0.0;
 
     let (mut conflicts, mut named) = (Vec::new(), Vec::new());
-    let missed = judge.goals.iter().filter(|goal| !goal.is_met(best));
-    for (number, goal) in missed.enumerate() {
-        let (text, alone) = (&goal.text, best_for(&[], from_ref(goal))?);
-        if !goal.is_met(&alone) {
-            let nearest = Estimate::exactly(goal.formula.value(&alone)).show(goal.scale, 2);
-            conflicts.push(format!(
-                "\"{text}\" cannot be had even by itself. The nearest is {nearest}."
-            ));
-            continue;
-        }
-        let mut rival = None;
-        for other in judge.goals.iter().filter(|_| number < MOST_EXPLAINED) {
-            if !can_have(&[goal.clone(), other.clone()])? && can_have(from_ref(other))? {
-                rival = Some(other);
-                break;
+    for (number, at) in (0..judge.goals.len()).filter(is_missed).enumerate() {
+        let text = judge.goals[at].text();
+        let cause = inquiry.cause(at, number < MOST_EXPLAINED)?;
+        conflicts.push(match cause {
+            Cause::Rival(other, _) if named.contains(&(other, at)) => continue,
+            Cause::Rival(other, why) => {
+                named.push((at, other));
+                format!(
+                    "\"{text}\" conflicts with \"{}\"{why}. The nearest that can be had together is {} and {}.",
+                    judge.goals[other].text(),
+                    shown(at),
+                    shown(other)
+                )
             }
-        }
-        let nearest = shown(goal, best);
-        match rival {
-            Some(rival) if named.contains(&(&rival.text, text)) => {}
-            Some(rival) => {
-                named.push((text, &rival.text));
-                let (other, beside) = (&rival.text, shown(rival, best));
-                conflicts.push(format!(
-                    "\"{text}\" conflicts with \"{other}\". The nearest that can be had together \
-                     is {nearest} and {beside}."
-                ));
-            }
-            None => conflicts.push(format!(
-                "\"{text}\" conflicts with the other goals together. The nearest beside them is \
-                 {nearest}."
-            )),
-        }
+            Cause::Alone(why) => format!("\"{text}\" {why}. The nearest is {}.", shown(at)),
+        });
     }
 
-    for target in judge
-        .targets
-        .iter()
-        .filter(|t| t.miss(best) > judge.tolerance)
-    {
-        let miss = |table: &Table| Estimate::exactly(target.miss(table)).show(Scale::Chance, 1);
-        let (alone, now) = (miss(&best_for(from_ref(target), &[])?), miss(best));
-        let why = match alone == now {
-            true => format!("cannot be had within the constraints. The nearest misses it by {now}"),
-            false => format!(
-                "conflicts with the other goals. Beside them the nearest misses it by {now}; by \
-                 itself, by {alone}"
-            ),
+    for (at, (target, fit)) in judge.targets.iter().zip(&score.fits).enumerate() {
+        let tolerance = inquiry.rules.tolerance + 1e-9;
+        if fit.miss <= tolerance {
+            continue;
+        }
+        let alone = inquiry.best(&inquiry.rules.clone(), &[], Some(at))?;
+        let why = match alone.is_some_and(|own| own.fits[at].miss <= tolerance) {
+            true => "conflicts with the other goals".to_owned(),
+            false => match inquiry.constraint(&[], Some(at))? {
+                Some(constraint) => format!("cannot be had: {constraint}"),
+                None => {
+                    "cannot be had with these dice, whose scores are too few or too lumpy".into()
+                }
+            },
         };
-        conflicts.push(format!("The {} target {why}.", target.column.adjective()));
+        let (whose, miss) = (
+            target.column.adjective(),
+            Estimate::exactly(fit.miss).show(Scale::Chance, 1),
+        );
+        conflicts.push(format!(
+            "The {whose} target {why}. The nearest puts {miss} of results on another row."
+        ));
     }
     Ok(conflicts)
+}
+
+enum Cause {
+    Alone(String),
+    /// The other goal, and what follows "conflicts with" it.
+    Rival(usize, String),
+}
+
+impl Inquiry<'_, '_> {
+    fn cause(&mut self, at: usize, in_depth: bool) -> Result<Cause> {
+        let goals = &self.judge.goals;
+        for (other, rival) in goals.iter().enumerate() {
+            let why = self
+                .plain_clash(&goals[at], rival)
+                .or_else(|| self.plain_clash(rival, &goals[at]));
+            if let Some(why) = why {
+                return Ok(Cause::Rival(other, format!(": {why}")));
+            }
+        }
+        let together = Cause::Alone("conflicts with the other goals together".into());
+        if !in_depth {
+            return Ok(Cause::Alone("is missed too".into()));
+        }
+
+        let rules = self.rules.clone();
+        if goals.len() + self.judge.targets.len() == 1 || !self.can_have(&rules, &[at], None)? {
+            return Ok(Cause::Alone(
+                match (self.constraint(&[at], None)?, self.is_exact) {
+                    (Some(constraint), _) => format!("cannot be had: {constraint}"),
+                    (None, true) => "cannot be had with any thresholds".into(),
+                    (None, false) => "was met by no table that was tried, even by itself".into(),
+                },
+            ));
+        }
+        for other in (0..goals.len())
+            .filter(|&other| other != at)
+            .take(MOST_RIVALS)
+        {
+            if !self.can_have(&rules, &[at, other], None)?
+                && self.can_have(&rules, &[other], None)?
+            {
+                let why = self
+                    .constraint(&[at, other], None)?
+                    .map(|why| format!(": {why}"));
+                let untried = if self.is_exact {
+                    ""
+                } else {
+                    " in every table that was tried"
+                };
+                return Ok(Cause::Rival(other, why.unwrap_or(untried.into())));
+            }
+        }
+        Ok(together)
+    }
+
+    /// Why one goal cannot be as high as it asks, while the other is as low.
+    fn plain_clash(&self, high: &Goal, low: &Goal) -> Option<String> {
+        if high.scenario != low.scenario || high.band.low <= low.band.high {
+            return None;
+        }
+        if high.gauge == low.gauge {
+            return Some("the bands do not overlap".into());
+        }
+        let ((upper, side), (lower, other_side)) =
+            (high.gauge.condition()?, low.gauge.condition()?);
+        let table = self.search.rules.original;
+        let follows = self.judge.subject.columns.iter().all(|&column| {
+            let mut rows = 0..=table.ladder(column).top();
+            rows.all(|row| {
+                high.gauge.worth(table, column, row) <= low.gauge.worth(table, column, row)
+            })
+        });
+        let (upper, lower) = (capital(upper), capital(lower));
+        (follows && side == other_side && !self.rules.reorder).then(|| {
+            let why = match table.ladder(self.judge.subject.columns[0]).is_cumulative() {
+                true => "also inflicts every row below it".to_owned(),
+                false => format!("always comes with {lower}"),
+            };
+            format!("{upper} {why}, so {lower} cannot be rarer")
+        })
+    }
+
+    /// The constraint without which some goals, or a target, could be had.
+    fn constraint(&mut self, goals: &[usize], target: Option<usize>) -> Result<Option<String>> {
+        let rules = self.rules.clone();
+        let without = |ease: &dyn Fn(&mut Goals)| {
+            let mut eased = rules.clone();
+            ease(&mut eased);
+            eased
+        };
+        let mut tries = Vec::new();
+        for lock in rules.locks.iter().take(MOST_RIVALS) {
+            let eased = without(&|own| own.locks.retain(|other| other != lock));
+            tries.push((eased, format!("the lock on {lock} prevents it")));
+        }
+        let gap = format!(
+            "the least gap of {} between rows prevents it",
+            rules.min_gap
+        );
+        let order =
+            "the loser's column may not be easier than the winner's (--free-loser allows that)";
+        tries.extend([
+            (
+                without(&|own| own.locks.retain(|_| rules.locks.len() == 1)),
+                "the locks together prevent it".into(),
+            ),
+            (without(&|own| own.min_gap = 1), gap),
+            (
+                without(&|own| own.one_column = false),
+                "one column for both sides prevents it".into(),
+            ),
+            (without(&|own| own.free_loser = true), order.into()),
+        ]);
+        for (eased, why) in tries {
+            if eased != rules && self.can_have(&eased, goals, target)? {
+                return Ok(Some(why));
+            }
+        }
+        Ok(None)
+    }
+
+    fn can_have(&mut self, rules: &Goals, goals: &[usize], target: Option<usize>) -> Result<bool> {
+        let Some(score) = self.best(rules, goals, target)? else {
+            return Ok(false);
+        };
+        let is_met = |&at: &usize| self.judge.goals[at].band.broken_by(score.values[at]) == 0.0;
+        Ok(goals.iter().all(is_met)
+            && target.is_none_or(|at| score.fits[at].miss <= rules.tolerance + 1e-9))
+    }
+
+    /// How the best table does that aims at only some goals, or at one target.
+    fn best(
+        &mut self,
+        rules: &Goals,
+        goals: &[usize],
+        target: Option<usize>,
+    ) -> Result<Option<Score>> {
+        let (judge, search) = (self.judge, &mut *self.search);
+        if self.is_exact || goals.is_empty() {
+            let (subject, task) = (judge.subject, judge.runner.task);
+            let problem = match Problem::new(&subject.table, &subject.columns, rules, task) {
+                Err(Error::Setting { .. }) => return Ok(None),
+                problem => problem?,
+            };
+            let goals: Vec<Goal> = goals.iter().map(|&at| judge.goals[at].clone()).collect();
+            let targets = target.map_or(&[][..], |at| &judge.targets[at..=at]);
+            let best = search::best(&judge.problem(&problem, targets, &goals), QUICK)?;
+            return judge.score(&problem.table(&best.point)?).map(Some);
+        }
+
+        (search.rules.goals, search.wanted, search.with_targets) =
+            (rules.clone(), goals.to_vec(), false);
+        if search.goals_met()?.len() < goals.len() {
+            search.phase(self.effort, judge.runner.task, |own| {
+                own.explore(Taste::Least, false)
+            })?;
+        }
+        match search.best(Taste::Least, false) {
+            Some((draft, _)) => search.score(&draft),
+            None => Ok(None),
+        }
+    }
 }

@@ -3,30 +3,40 @@
 use std::iter::Sum;
 use std::ops::Add;
 
+use super::measured::NEVER;
+
 /// Figures are whole numbers of this many to 1, so that equal misses are exactly equal and the
 /// smaller change wins.
 pub const UNIT: f64 = 1e12;
 
+/// A band that is broken by no more than this is met.
+const ROUNDING: i64 = (1e-9 * UNIT) as i64;
+const IMPOSSIBLE: i64 = (NEVER * UNIT) as i64 + 1;
+
 /// Each field outranks the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cost {
-    /// How far bands are broken.
+    /// The bands that are broken, and how far.
+    pub unmet: u16,
     pub broken: u64,
-    /// How far targets are missed.
+    /// The rows that a target asks for and that cannot come up, and how far targets are missed.
+    pub impossible: u16,
     pub missed: u64,
     /// How far thresholds move.
-    pub moved: u64,
+    pub moved: u32,
 }
 
 impl Cost {
     pub const ZERO: Self = Self {
+        unmet: 0,
         broken: 0,
+        impossible: 0,
         missed: 0,
         moved: 0,
     };
     /// The cost of what is not allowed.
     pub const NEVER: Self = Self {
-        broken: u64::MAX,
+        unmet: u16::MAX,
         ..Self::ZERO
     };
 
@@ -45,7 +55,9 @@ impl Add for Cost {
     #[inline]
     fn add(self, other: Self) -> Self {
         Self {
-            broken: self.broken.saturating_add(other.broken),
+            unmet: self.unmet.saturating_add(other.unmet),
+            broken: self.broken + other.broken,
+            impossible: self.impossible + other.impossible,
             missed: self.missed + other.missed,
             moved: self.moved + other.moved,
         }
@@ -110,8 +122,10 @@ impl Aim {
             // By a share of its bound, so that a band about 1% counts like one about 1 SP.
             let share = off as f64 / (bound as f64).abs().max(UNIT / 1000.0);
             cost.broken = (share.min(1000.0) * 1e9) as u64;
+            cost.unmet = u16::from(off > ROUNDING);
         } else {
             cost.missed = off as u64;
+            cost.impossible = u16::from(most < IMPOSSIBLE && self.low > IMPOSSIBLE);
         }
         cost
     }

@@ -5,12 +5,13 @@
 
 use super::cost::{Aim, Cost, Term};
 use super::problem::Problem;
+use crate::error::Result;
 
 /// For each stage and lane, the thresholds worth trying, rising.
 pub type Choices = Vec<[Vec<i32>; 2]>;
 
 pub struct CostToGo<'a> {
-    pub problem: &'a Problem,
+    pub problem: &'a Problem<'a>,
     pub choices: &'a Choices,
     /// By stage: the aims within it, and by lane those between it and the next.
     within: Vec<Vec<&'a Aim>>,
@@ -22,7 +23,7 @@ pub struct CostToGo<'a> {
 }
 
 impl<'a> CostToGo<'a> {
-    pub fn new(problem: &'a Problem, choices: &'a Choices) -> Self {
+    pub fn new(problem: &'a Problem, choices: &'a Choices) -> Result<Self> {
         let stages = problem.stages.len();
         let mut costs = Self {
             problem,
@@ -46,9 +47,9 @@ impl<'a> CostToGo<'a> {
             }
         }
         for stage in (0..stages).rev() {
-            costs.onward[stage] = costs.solve(stage);
+            costs.onward[stage] = costs.solve(stage)?;
         }
-        costs
+        Ok(costs)
     }
 
     /// What a stage costs by itself.
@@ -79,23 +80,26 @@ impl<'a> CostToGo<'a> {
     }
 
     /// The two lanes' links are independent, so each is minimised over in turn.
-    fn solve(&self, stage: usize) -> Vec<Cost> {
+    fn solve(&self, stage: usize) -> Result<Vec<Cost>> {
         let [firsts, seconds] = &self.choices[stage];
         let mut costs = Vec::new();
         for &first in firsts {
+            self.problem.task.check()?;
             costs.extend(seconds.iter().map(|&next| self.own(stage, [first, next])));
         }
         let Some(next) = self.onward.get(stage + 1) else {
-            return costs;
+            return Ok(costs);
         };
 
         let mut halfway: Vec<Vec<Cost>> = Vec::new();
         for &second in seconds {
+            self.problem.task.check()?;
             let links = self.links(stage, 1, second);
             let each_first = next.chunks(links.len());
             halfway.push(each_first.map(|next| least(&links, next)).collect());
         }
         for (&first, costs) in firsts.iter().zip(costs.chunks_mut(seconds.len())) {
+            self.problem.task.check()?;
             let links = self.links(stage, 0, first);
             for (cost, halfway) in costs.iter_mut().zip(&halfway) {
                 if cost.is_allowed() {
@@ -103,7 +107,7 @@ impl<'a> CostToGo<'a> {
                 }
             }
         }
-        costs
+        Ok(costs)
     }
 }
 

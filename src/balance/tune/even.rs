@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::cost::{Aim, Cost};
 use super::problem::{Point, Problem};
+use crate::error::Result;
 
 /// The most progressions to try for one lane.
 const MOST_TRIED: i32 = 3000;
@@ -17,18 +18,18 @@ struct Candidate {
 
 /// Evens out each half of the table that has a goal. A locked row keeps its threshold. It is false
 /// if the locks leave no way to.
-pub fn even_out(problem: &Problem, point: &mut Point) -> bool {
+pub fn even_out(problem: &Problem, point: &mut Point) -> Result<bool> {
     let (mut half, mut is_even) = (0..0, true);
     for stages in problem.stages.chunk_by(|_, next| next.row > 1) {
         half = half.end..half.end + stages.len();
         if problem.terms().any(|term| half.contains(&term.stage)) {
-            is_even &= even_half(problem, &half, point);
+            is_even &= even_half(problem, &half, point)?;
         }
     }
-    is_even
+    Ok(is_even)
 }
 
-fn even_half(problem: &Problem, half: &Range<usize>, point: &mut Point) -> bool {
+fn even_half(problem: &Problem, half: &Range<usize>, point: &mut Point) -> Result<bool> {
     let touches = |aim: &Aim, lane| {
         let mut terms = aim.terms.iter();
         terms.any(|term| term.lane == lane && half.contains(&term.stage))
@@ -45,9 +46,10 @@ fn even_half(problem: &Problem, half: &Range<usize>, point: &mut Point) -> bool 
     };
 
     // What the other lane costs is the same in each, so it does not sway the choice.
-    let [firsts, seconds] = [0, 1].map(|lane| {
+    let candidates = |lane: usize| -> Result<Vec<Candidate>> {
         let (mut trial, mut candidates) = (point.clone(), Vec::new());
         for thresholds in progressions(problem, half, lane) {
+            problem.task.check()?;
             for (stage, &to) in half.clone().zip(&thresholds) {
                 trial[stage][lane] = to;
             }
@@ -59,11 +61,13 @@ fn even_half(problem: &Problem, half: &Range<usize>, point: &mut Point) -> bool 
             });
         }
         candidates.sort_by_key(|candidate| candidate.cost);
-        candidates
-    });
+        Ok(candidates)
+    };
+    let (firsts, seconds) = (candidates(0)?, candidates(1)?);
 
     let (before, mut least) = (parts(point), Cost::NEVER);
     for first in &firsts {
+        problem.task.check()?;
         for second in &seconds {
             let mut cost = first.cost + second.cost;
             if cost >= least {
@@ -83,7 +87,7 @@ fn even_half(problem: &Problem, half: &Range<usize>, point: &mut Point) -> bool 
             }
         }
     }
-    least.is_allowed()
+    Ok(least.is_allowed())
 }
 
 /// Each way in which a lane can rise evenly. Those that run through its locked rows are preferred.

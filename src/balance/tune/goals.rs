@@ -3,11 +3,13 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use super::notation::{Lock, band, locks, target};
+use super::notation::{Lock, band, like, locks, target};
 use crate::error::{Error, Result};
+use crate::odds::{Scale, percent};
 use crate::settings::{numbers, yes_or_no};
+use crate::study::Fights;
 use crate::table::Column;
-use crate::words::{excerpt, position, tidy};
+use crate::words::{capital, excerpt, position, tidy};
 
 const MOST_BANDS: usize = 100;
 const MOST_GAP: i64 = 1000;
@@ -22,9 +24,57 @@ pub struct Band {
     pub high: f64,
 }
 
+impl Band {
+    /// Refuses bounds that the figure cannot have, and gives the place of the scenario.
+    pub fn check(&self, fights: &Fights, scale: Scale) -> Result<Option<usize>> {
+        let is_no_chance = |bound: f64| bound.is_finite() && !(0.0..=1.0).contains(&bound);
+        if scale == Scale::Chance && (is_no_chance(self.low) || is_no_chance(self.high)) {
+            let problem = format!(
+                "'{}' is a chance: write its bounds as 3% or 0.03",
+                excerpt(&self.figure)
+            );
+            return Err(Error::setting("goal", problem));
+        }
+        self.scenario
+            .as_ref()
+            .map(|name| fights.find(name))
+            .transpose()
+    }
+
+    /// How far a value is outside it, as a share of the bound, so that a band about 1% counts like
+    /// one about 1 SP. A figure that applies to no fight is as far as can be.
+    pub fn broken_by(&self, value: f64) -> f64 {
+        const ROUNDING: f64 = 1e-9;
+        const FURTHEST: f64 = 1000.0;
+        if value.is_nan() {
+            return FURTHEST;
+        }
+        let bound = value.clamp(self.low, self.high);
+        match (value - bound).abs() {
+            ..=ROUNDING => 0.0,
+            off => (off / bound.abs().max(0.001)).min(FURTHEST),
+        }
+    }
+
+    /// `Chance of a draw in "even": at most 5%`.
+    pub fn describe(&self, label: &str, scale: Scale) -> String {
+        let [low, high] = [self.low, self.high].map(|bound| match scale {
+            Scale::Chance => percent(bound),
+            Scale::Mean => ((bound * 1e9).round() / 1e9).to_string(),
+        });
+        let bounds = match (self.low.is_finite(), self.high.is_finite()) {
+            (true, true) => format!("{low} to {high}"),
+            (true, false) => format!("at least {low}"),
+            (false, _) => format!("at most {high}"),
+        };
+        let place = self.scenario.as_ref().map(|name| format!(" in {name}"));
+        format!("{}{}: {bounds}", capital(label), place.unwrap_or_default())
+    }
+}
+
 /// What a table should do, and what may not change.
 ///
-/// With no target and no band, the winner's column is kept and the loser's is brought towards it.
+/// With no target and no band, the recommendation is a table in even steps with no dead row.
 ///
 /// ```
 /// use battleodds::{Column, Goals};
@@ -46,6 +96,9 @@ pub struct Goals {
     pub(crate) targets: Vec<(Column, Vec<f64>)>,
     pub(crate) bands: Vec<Band>,
     pub(super) locks: Vec<Lock>,
+    /// Settings, and their values in the matchups that the table should feel like.
+    pub(super) like: Vec<(String, String)>,
+    pub(super) reorder: bool,
     pub(super) min_gap: i32,
     pub(super) one_column: bool,
     pub(super) free_loser: bool,
@@ -59,6 +112,8 @@ impl Default for Goals {
             targets,
             bands,
             locks,
+            like: Vec::new(),
+            reorder: false,
             min_gap: 1,
             one_column: false,
             free_loser: false,
@@ -69,18 +124,26 @@ impl Default for Goals {
 
 impl Goals {
     /// Each name, and its help.
-    pub(crate) const KEYS: [(&str, &str); 7] = [
+    pub(crate) const KEYS: [(&str, &str); 9] = [
         (
             "target",
             "How often each row should come up, in percent from row 0: winner=10,20,25,20,12,7,4,2",
         ),
         (
             "goal",
-            "A band for a figure: \"surrender 1%..3%\", \"sp 0.8..1.2\", \"even: defender_effects=retire <10%\"",
+            "What a figure should be: \"surrender 1%..3%\", \"no effect under 10%\", \"even: rounds=2..4 at least 85%\"",
         ),
         (
             "lock",
             "Thresholds that may not move: winner, loser=1..3, or 7 for that row of every column",
+        ),
+        (
+            "like",
+            "Take the targets from the same table with a setting changed: attacker=6",
+        ),
+        (
+            "reorder",
+            "Let the tuner change which row holds which effect",
         ),
         (
             "min_gap",
@@ -129,7 +192,8 @@ impl Goals {
     }
 
     /// Bounds for a figure, in one scenario or over all the fights. The figure is written as for
-    /// `--by`, or is a condition by itself, or `sp` for the SP that both sides lose.
+    /// `--by`, or is a condition by itself, `sp` for the SP that both sides lose, or a figure
+    /// of an audit, such as `no effect`.
     ///
     /// # Errors
     /// If the bounds are the wrong way round, or there are over 100 bands.
@@ -141,7 +205,7 @@ impl Goals {
     ) -> Result<Self> {
         if bounds.is_empty() {
             let problem = format!(
-                "the bounds of `{}` run backwards: put the lower first",
+                "the bounds of '{}' run backwards: put the lower first",
                 excerpt(figure)
             );
             return Err(Error::setting("goal", problem));
@@ -164,8 +228,12 @@ impl Goals {
         Ok(self)
     }
 
-    /// Adds a `target`, `goal` or `lock`, or sets `min_gap`, `one_column`, `free_loser` or
-    /// `tolerance`, as the flags of `battleodds tune` do.
+    pub(crate) fn is_unguided(&self) -> bool {
+        self.targets.is_empty() && self.bands.is_empty() && self.like.is_empty()
+    }
+
+    /// Adds a `target`, `goal`, `lock` or `like`, or sets `reorder`, `min_gap`, `one_column`,
+    /// `free_loser` or `tolerance`, as the flags of `battleodds tune` do.
     ///
     /// # Errors
     /// If there is no such key, or the value is not allowed.
@@ -187,9 +255,11 @@ impl Goals {
             "lock" => self.locks.extend(locks(&text).map_err(wrong)?),
             "min_gap" => {
                 let gap = numbers::whole(&text).filter(|gap| (1..=MOST_GAP).contains(gap));
-                let problem = format!("`{}` is not allowed: use 1 to {MOST_GAP}", excerpt(&text));
+                let problem = format!("'{}' is not allowed: use 1 to {MOST_GAP}", excerpt(&text));
                 self.min_gap = gap.ok_or_else(|| wrong(problem))? as i32;
             }
+            "like" => self.like.extend(like(&text).map_err(wrong)?),
+            "reorder" => self.reorder = yes_or_no(&text).map_err(wrong)?,
             "one_column" => self.one_column = yes_or_no(&text).map_err(wrong)?,
             "free_loser" => self.free_loser = yes_or_no(&text).map_err(wrong)?,
             _ => self.tolerance = numbers::chance(&text).map_err(wrong)?,

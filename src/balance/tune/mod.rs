@@ -3,36 +3,47 @@
 mod branch;
 mod conflicts;
 mod cost;
+mod draft;
+mod duel;
 mod dynamic;
+mod edits;
 mod even;
+#[cfg(test)]
+mod fight_tests;
+mod gauge;
 mod goals;
+mod judge;
+mod lean;
+mod like;
+mod local;
 mod measured;
 mod notation;
+mod plan;
 mod problem;
 mod profile;
 mod proposal;
 mod search;
 #[cfg(test)]
 mod tests;
+mod tidy;
 
-pub use goals::Goals;
-pub use proposal::Proposal;
+pub use goals::{Band, Goals};
+pub use like::Likeness;
+pub use measured::show;
+pub use proposal::{Proposal, Verdict};
 
-use self::measured::{Profiles, Target};
-use self::problem::{Point, Problem};
-use self::profile::Profile;
-use self::proposal::Judge;
+use self::draft::Rules;
+use self::judge::Judge;
+use self::like::Reference;
+use self::measured::{Goal, Target};
+use self::plan::Found;
+use self::problem::Problem;
 use super::{Audit, Limits, Subject};
-use crate::engine::Options;
-use crate::error::Result;
+use crate::engine::{Options, Task};
+use crate::error::{Error, Result};
 use crate::mechanics::cancel_sum::settings::COMBAT;
-use crate::odds::percent;
 use crate::study::{Cache, Fights, Runner};
 use crate::table::{Column, Table};
-
-/// Where even the best fit misses by more than the tolerance, the smallest change may miss by
-/// this much more.
-const SLACK: f64 = 0.02;
 
 /// Finds thresholds for the results table that some fights read.
 ///
@@ -45,6 +56,7 @@ const SLACK: f64 = 0.02;
 /// let best = tuning.best_fit();
 /// assert!(best.meets_goals() && tuning.is_proven() && tuning.conflicts().is_empty());
 /// assert!(best.table().thresholds(Column::Winner)[6] < 28);
+/// assert!(tuning.recommended().meets_goals());
 /// # Ok::<(), battleodds::Error>(())
 /// ```
 ///
@@ -63,22 +75,33 @@ pub struct Tuning {
     pub(crate) before: Audit,
     /// Whether the designer set no goal.
     pub(crate) unguided: bool,
-    proposals: Vec<Proposal>,
+    pub(crate) verdict: Verdict,
+    /// How the recommendation differs from the matchups that it was to feel like.
+    pub(crate) likeness: Option<Likeness>,
+    /// One for each of [`Self::NAMES`].
+    pub(crate) tables: Vec<Proposal>,
     proven: bool,
     conflicts: Vec<String>,
 }
 
 impl Tuning {
-    pub(crate) const NAMES: [&str; 3] = ["best-fit", "memorable", "smallest-change"];
+    pub(crate) const NAMES: [&str; 4] = ["best-fit", "memorable", "smallest-change", "recommended"];
+
+    /// The one table to take: with goals, the most regular that meets them. With none, it rises in
+    /// even steps, and has no dead row and no kind of finding that the original lacked. Its columns
+    /// may stop short.
+    pub fn recommended(&self) -> &Proposal {
+        &self.tables[3]
+    }
 
     /// The table that meets the goals best.
     pub fn best_fit(&self) -> &Proposal {
-        &self.proposals[0]
+        &self.tables[0]
     }
 
     /// The best fit, the best in even steps, and the smallest change that will do.
     pub fn proposals(&self) -> &[Proposal] {
-        &self.proposals
+        &self.tables[..3]
     }
 
     /// Whether it is proven that no table meets the goals better than the best fit.
@@ -86,15 +109,21 @@ impl Tuning {
         self.proven
     }
 
-    /// A sentence for each goal that cannot be had, with the nearest that can.
+    /// A sentence for each goal that cannot be had: why not, and the nearest that can.
     pub fn conflicts(&self) -> &[String] {
         &self.conflicts
     }
 
     /// Refuses goals that do not suit the subject, without doing any of the work.
     pub(crate) fn check(subject: &Subject, goals: &Goals) -> Result<()> {
-        measured::check(subject, goals)?;
-        Problem::new(&subject.table, &subject.columns, goals).map(drop)
+        Goal::all(subject, goals)?;
+        Target::all(subject, goals)?;
+        like::subject(subject, goals)?;
+        if goals.reorder && goals.is_unguided() {
+            let problem = "the order of the effects is chosen to meet goals: add a --goal";
+            return Err(Error::setting("reorder", problem));
+        }
+        Problem::new(&subject.table, &subject.columns, goals, Task::UNWATCHED).map(drop)
     }
 
     pub(crate) fn of(
@@ -103,57 +132,72 @@ impl Tuning {
         limits: &Limits,
         runner: &Runner,
     ) -> Result<Self> {
-        let (original, bands) = (&*subject.table, measured::check(subject, goals)?);
-        let unguided = goals.targets.is_empty() && goals.bands.is_empty();
-        let mut rules = Problem::new(original, &subject.columns, goals)?;
-        let profiles = Profiles::new(original, Profile::all(subject, runner)?);
-        let mut judge = Judge {
-            targets: profiles.targets(goals)?,
-            goals: profiles.goals(&bands)?,
-            tolerance: goals.tolerance,
-            profiles,
+        Self::check(subject, goals)?;
+        let before = Audit::of(subject, limits, &runner.part(0.1))?;
+        let reference = Reference::of(subject, goals, limits, &runner.part(0.05))?;
+        let mut targets = Target::all(subject, goals)?;
+        targets.extend(reference.iter().flat_map(|own| own.targets.clone()));
+        let (rules, unguided) = (Rules::new(subject, goals), goals.is_unguided());
+
+        let mut wanted = Goal::all(subject, goals)?;
+        if unguided && subject.columns.contains(&Column::Loser) {
+            let rows = 1..=subject.table.thresholds(Column::Loser).len();
+            wanted.extend(rows.map(|row| Goal::alive(Column::Loser, row, limits.rare)));
+        }
+        let mut judge = Judge::new(subject, wanted, targets, limits, &runner.part(0.05))?;
+        if unguided && judge.rows(&subject.table, Column::Loser).is_none() {
+            judge.goals.clear();
+        }
+        let mut audits = vec![before.clone()];
+        let found = match unguided {
+            true => plan::unguided(&mut judge, &rules, &mut audits, &runner.part(0.6))?,
+            false => plan::guided(&mut judge, &rules, &runner.part(0.6))?,
         };
+
+        let Found {
+            tables,
+            abouts,
+            verdict,
+            proven,
+            conflicts,
+        } = found;
+        let mut proposals = Vec::new();
+        for ((name, about), table) in Self::NAMES.into_iter().zip(abouts).zip(&tables) {
+            let audit = audited(subject, table, limits, &mut audits, &runner.part(0.05))?;
+            proposals.push(Proposal::new(name, about, audit, &judge)?);
+        }
         if unguided {
-            rules = keeping_the_winner(rules);
-            judge.goals = judge.profiles.lively_loser(limits.rare);
+            proposals[3].answer_for_no_goal(verdict);
         }
-
-        let problem = rules.aiming(&judge.targets, &judge.goals);
-        let best = search::best(&problem, search::THOROUGH);
-        let mut memorable = best.point.clone();
-        let is_even = even::even_out(&problem, &mut memorable);
-        let smallest = smallest_change(&rules, &judge, &best.point, unguided)?;
-
-        let before = Audit::of(subject, limits, runner)?;
-        let abouts = abouts(best.proven, is_even, unguided, goals);
-        let mut proposals: Vec<Proposal> = Vec::new();
-        for (at, point) in [best.point, memorable, smallest].iter().enumerate() {
-            let table = rules.table(point)?;
-            let known = || proposals.iter().map(Proposal::audit).chain([&before]);
-            let audit = match known().find(|audit| *audit.table == table) {
-                Some(audit) => audit.clone(),
-                None => Audit::of(&subject.on(&table), limits, runner)?,
-            };
-            proposals.push(Proposal {
-                name: Self::NAMES[at],
-                about: abouts[at].clone(),
-                marks: judge.marks(&table),
-                nudges: judge.nudges(&table, &subject.columns),
-                audit,
-            });
-        }
-        let conflicts = match unguided {
-            true => Vec::new(),
-            false => conflicts::explain(&rules, &judge, proposals[0].table(), runner.task)?,
-        };
+        let likeness =
+            reference.map(|own| own.beside(subject, proposals[3].audit(), &judge.runner));
         Ok(Self {
             before,
             unguided,
-            proposals,
-            proven: best.proven,
+            verdict,
+            likeness: likeness.transpose()?,
+            tables: proposals,
+            proven,
             conflicts,
         })
     }
+}
+
+/// A table's audit, which is worked out only if it is not among those known.
+fn audited(
+    subject: &Subject,
+    table: &Table,
+    limits: &Limits,
+    known: &mut Vec<Audit>,
+    runner: &Runner,
+) -> Result<Audit> {
+    if let Some(audit) = known.iter().find(|audit| *audit.table == *table) {
+        runner.task.advance(1.0);
+        return Ok(audit.clone());
+    }
+    let audit = Audit::of(&subject.on(table)?, limits, runner)?;
+    known.push(audit.clone());
+    Ok(audit)
 }
 
 impl Goals {
@@ -170,61 +214,4 @@ impl Goals {
         };
         fights.changed(|grid| grid.set(COMBAT.name, combat))
     }
-}
-
-/// Pins the winner's column where it is, or as near as the other rules allow.
-fn keeping_the_winner(rules: Problem) -> Problem {
-    let stages = rules.stages.iter();
-    let as_it_is: Point = stages.map(|stage| [stage.cells[0].was, 0]).collect();
-    let nearest = |_| rules.pinned(0, &search::best(&rules, search::QUICK).point);
-    rules.pinned(0, &as_it_is).or_else(nearest).unwrap_or(rules)
-}
-
-/// Keeps each band that the best fit meets, and gives up no more of the others than it does.
-fn smallest_change(rules: &Problem, judge: &Judge, best: &Point, unguided: bool) -> Result<Point> {
-    let best_table = rules.table(best)?;
-    let mut goals = judge.goals.clone();
-    goals.retain(|goal| !unguided || goal.is_met(&best_table));
-    for goal in &mut goals {
-        let reached = goal.formula.value(&best_table);
-        (goal.low, goal.high) = (goal.low.min(reached), goal.high.max(reached));
-    }
-    let is_near = |target: &Target, table: &Table| match target.miss(&best_table) {
-        least if least <= judge.tolerance => target.miss(table) <= judge.tolerance,
-        least => target.miss(table) <= least + SLACK,
-    };
-    let will_do = |point: &Point| {
-        rules.table(point).is_ok_and(|table| {
-            goals.iter().all(|goal| goal.is_met(&table))
-                && judge.targets.iter().all(|target| is_near(target, &table))
-        })
-    };
-    let problem = rules.aiming(&judge.targets, &goals);
-    Ok(search::smallest_change(&problem, best.clone(), will_do))
-}
-
-fn abouts(proven: bool, is_even: bool, unguided: bool, goals: &Goals) -> [String; 3] {
-    let best = match (unguided, proven) {
-        (true, _) => {
-            "Each of the loser's rows comes down until it is no longer rare, or meets the winner's."
-        }
-        (_, true) => "No table within the constraints meets the goals better.",
-        _ => "The best table found. It is not proven best: the search was too large to finish.",
-    };
-    let memorable = match is_even {
-        true => "The best table whose thresholds rise in even steps, locked rows aside.",
-        false => "The constraints leave no table in even steps, so this is the best fit again.",
-    };
-    let smallest = match (unguided, goals.targets.is_empty()) {
-        (true, _) => "Only the rows that can be brought to life are moved.".to_owned(),
-        (_, true) => {
-            "The least movement found that meets the bands as well as the best fit does.".to_owned()
-        }
-        _ => format!(
-            "The least movement found that misses by no more than {}, or by two points more than \
-             the best fit where that misses by more. It is not proven least.",
-            percent(goals.tolerance)
-        ),
-    };
-    [best.to_owned(), memorable.to_owned(), smallest]
 }

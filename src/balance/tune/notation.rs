@@ -1,5 +1,6 @@
 //! Reads targets, bands and locks as designers write them.
 
+use std::fmt;
 use std::ops::RangeInclusive;
 
 use crate::error::Error;
@@ -35,6 +36,41 @@ impl Lock {
     }
 }
 
+impl fmt::Display for Lock {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let whose = self.column.map(|own| format!("the {} ", own.adjective()));
+        match self.row {
+            Some(row) => write!(f, "{}row {row}", whose.unwrap_or_default()),
+            None => write!(f, "{}column", whose.unwrap_or_default()),
+        }
+    }
+}
+
+/// `attacker=6`, or several: `attacker=6, defender=4..6`.
+pub fn like(text: &str) -> Result<Vec<(String, String)>, String> {
+    let wrong = || {
+        format!(
+            "'{}' is not SETTING=VALUE: write, say, attacker=6",
+            excerpt(text)
+        )
+    };
+    let (mut name, mut rest) = text.split_once('=').ok_or_else(wrong)?;
+    let mut settings = Vec::new();
+    while let Some((between, after)) = rest.split_once('=') {
+        let (values, next) = between
+            .trim()
+            .rsplit_once([' ', ',', ';'])
+            .ok_or_else(wrong)?;
+        settings.push((
+            name.trim().into(),
+            values.trim_matches([' ', ',', ';']).into(),
+        ));
+        (name, rest) = (next, after);
+    }
+    settings.push((name.trim().into(), rest.trim().into()));
+    Ok(settings)
+}
+
 fn column(text: &str) -> Result<Column, String> {
     let text = text.trim().trim_end_matches("_row").trim_end_matches("'s");
     choice(text, &Column::NAMES).map(|at| Column::ALL[at])
@@ -43,7 +79,7 @@ fn column(text: &str) -> Result<Column, String> {
 pub fn target(text: &str) -> Result<(Column, Vec<f64>), String> {
     let wrong = || {
         format!(
-            "`{}` is not a target: write winner=10,20,25,20,12,7,4,2",
+            "'{}' is not a target: write winner=10,20,25,20,12,7,4,2",
             excerpt(text)
         )
     };
@@ -61,17 +97,24 @@ pub fn target(text: &str) -> Result<(Column, Vec<f64>), String> {
 /// `[SCENARIO:] FIGURE BOUNDS`. The figure may hold spaces, so the bounds are the longest tail that
 /// reads as bounds. They may come first instead.
 pub fn band(text: &str) -> Result<(Option<&str>, &str, RangeInclusive<f64>), String> {
-    let (scenario, rest) = text
-        .split_once(':')
-        .map_or((None, text), |(name, rest)| (Some(name), rest));
-    let endings = [" a melee", " per melee", " a fight", " per fight"];
-    let rest = endings
-        .iter()
-        .find_map(|ending| rest.strip_suffix(ending))
-        .unwrap_or(rest)
-        .trim();
+    let endings = [
+        " a melee",
+        " per melee",
+        " a round",
+        " per round",
+        " a fight",
+        " per fight",
+        " of the time",
+        " of fights",
+    ];
+    let rest = endings.iter().find_map(|ending| text.strip_suffix(ending));
+    let (scenario, rest) = match rest.unwrap_or(text).split_once(':') {
+        // In `rout: 2%..5%`, what stands before the colon is the figure.
+        Some((name, rest)) if bounds(rest).is_none() => (Some(name), rest.trim()),
+        _ => (None, rest.unwrap_or(text).trim()),
+    };
     let cuts = || {
-        rest.match_indices([' ', '<', '>', '='])
+        rest.match_indices([' ', '<', '>', '=', ':', '≤', '≥'])
             .map(|(at, _)| rest.split_at(at))
     };
     let last = cuts().filter_map(|(figure, tail)| Some((figure, bounds(tail)?)));
@@ -79,9 +122,9 @@ pub fn band(text: &str) -> Result<(Option<&str>, &str, RangeInclusive<f64>), Str
         .rev()
         .filter_map(|(head, figure)| Some((figure, bounds(head)?)));
     match last.chain(first).find(|(figure, _)| !figure.is_empty()) {
-        Some((figure, bounds)) => Ok((scenario, figure, bounds)),
+        Some((figure, bounds)) => Ok((scenario, figure.trim_end_matches(" is"), bounds)),
         None => Err(format!(
-            "`{}` is not a figure and its bounds: write \"surrender 1%..3%\", \"sp 0.8..1.2\" or \
+            "'{}' is not a figure and its bounds: write \"surrender 1%..3%\", \"sp 0.8..1.2\" or \
              \"even: retreat <10%\"",
             excerpt(text)
         )),
@@ -89,18 +132,52 @@ pub fn band(text: &str) -> Result<(Option<&str>, &str, RangeInclusive<f64>), Str
 }
 
 fn bounds(text: &str) -> Option<RangeInclusive<f64>> {
-    let text = text.trim().trim_start_matches('=').to_lowercase();
-    let after = |marks: [&str; 5]| {
-        marks
-            .iter()
-            .find_map(|mark| numbers::decimal(text.strip_prefix(mark)?))
+    let text = text
+        .trim_start_matches(['=', ':', ' '])
+        .trim()
+        .to_lowercase();
+    let after = |marks: &[&str]| {
+        let mut numbers = marks.iter().filter_map(|mark| text.strip_prefix(mark));
+        numbers.find_map(numbers::decimal)
     };
-    if let Some(most) = after(["<=", "<", "≤", "under", "at most"]) {
+    let before = |mark| numbers::decimal(text.strip_suffix(mark)?);
+    let at_most = [
+        "<=",
+        "<",
+        "≤",
+        "under",
+        "below",
+        "at most",
+        "less than",
+        "fewer than",
+        "no more than",
+        "up to",
+    ];
+    let at_least = [
+        ">=",
+        ">",
+        "≥",
+        "over",
+        "above",
+        "at least",
+        "more than",
+        "no less than",
+    ];
+    if let Some(most) = after(&at_most).or(before("or less")).or(before("or fewer")) {
         return Some(f64::NEG_INFINITY..=most);
-    } else if let Some(least) = after([">=", ">", "≥", "over", "at least"]) {
+    }
+    if let Some(least) = after(&at_least).or(before("or more")) {
         return Some(least..=f64::INFINITY);
     }
-    let (low, high) = numbers::ends_of(&text)?;
+    if let Some(value) = after(&["", "about", "around", "roughly", "~"]) {
+        return Some(about(value, &text));
+    }
+
+    let range = text
+        .trim_start_matches("between")
+        .trim_start_matches("from")
+        .trim();
+    let (low, high) = range.split_once(" and ").or(numbers::ends_of(range))?;
     // In `1-3%`, both are percentages.
     let unit = if high.ends_with('%') && !low.contains('%') {
         100.0
@@ -108,6 +185,18 @@ fn bounds(text: &str) -> Option<RangeInclusive<f64>> {
         1.0
     };
     Some(numbers::decimal(low)? / unit..=numbers::decimal(high)?)
+}
+
+/// The values that round to a single number as it was written, or are within a twentieth of it.
+fn about(value: f64, text: &str) -> RangeInclusive<f64> {
+    let decimals = text.split_once(['.', ',']).map_or("", |(_, after)| after);
+    let places =
+        decimals.bytes().filter(u8::is_ascii_digit).count() + 2 * usize::from(text.ends_with('%'));
+    let leeway = (0.5 * 0.1_f64.powi(places as i32)).max(value.abs() / 20.0);
+    match text.ends_with('%') {
+        true => (value - leeway).max(0.0)..=(value + leeway).min(value.max(1.0)),
+        false => value - leeway..=value + leeway,
+    }
 }
 
 pub fn locks(text: &str) -> Result<Vec<Lock>, String> {
@@ -128,7 +217,7 @@ pub fn locks(text: &str) -> Result<Vec<Lock>, String> {
             .transpose()?
             .filter(|s| s.first >= 1 && s.last <= MOST_ROWS as i64);
         let span = span
-            .ok_or_else(|| format!("`{}` is not a row or rows: write 7 or 1..3", excerpt(rows)))?;
+            .ok_or_else(|| format!("'{}' is not a row or rows: write 7 or 1..3", excerpt(rows)))?;
         locks.extend(span.values().map(|row| lock(within, Some(row as usize))));
     }
     Ok(locks)
@@ -159,6 +248,19 @@ mod tests {
             ),
             ("winner_row>=4 10% to 20%", None, "winner_row>=4", 0.1..=0.2),
             ("0.8\u{2013}1.2 SP a melee", None, "SP", 0.8..=1.2),
+            ("rout between 2% and 5%", None, "rout", 0.02..=0.05),
+            ("rout: 2%..5%", None, "rout", 0.02..=0.05),
+            (
+                "even: rout: less than 5%",
+                Some("even"),
+                "rout",
+                -open..=0.05,
+            ),
+            ("no effect at most 10%", None, "no effect", -open..=0.1),
+            ("rounds=2..4", None, "rounds", 2.0..=4.0),
+            ("rounds 3", None, "rounds", 2.5..=3.5),
+            ("rounds=2..4 at least 85%", None, "rounds=2..4", 0.85..=open),
+            ("rounds<=4 50% or more", None, "rounds<=4", 0.5..=open),
             ("net_losses -0.5..0.5", None, "net_losses", -0.5..=0.5),
         ] {
             let expected = Goals::new().band(scenario, figure, bounds).unwrap();

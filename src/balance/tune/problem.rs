@@ -2,8 +2,8 @@
 
 use super::cost::{Aim, Cost, Term, UNIT};
 use super::goals::Goals;
-use super::measured::{Goal, Target};
 use super::profile::Formula;
+use crate::engine::Task;
 use crate::error::{Error, Result};
 use crate::table::{Column, MOST_THRESHOLD, Table};
 
@@ -82,8 +82,10 @@ impl Stage {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Problem {
+#[derive(Clone)]
+pub struct Problem<'a> {
+    /// Only to be told to stop.
+    pub task: Task<'a>,
     pub original: Table,
     pub stages: Vec<Stage>,
     pub aims: Vec<Aim>,
@@ -94,9 +96,9 @@ pub struct Problem {
     pub price: u64,
 }
 
-impl Problem {
+impl<'a> Problem<'a> {
     /// The rules alone, with nothing to aim for yet.
-    pub fn new(table: &Table, read: &[Column], goals: &Goals) -> Result<Self> {
+    pub fn new(table: &Table, read: &[Column], goals: &Goals, task: Task<'a>) -> Result<Self> {
         goals.locks.iter().try_for_each(|lock| lock.check(table))?;
         let mut stages = Vec::new();
         for columns in read.chunk_by(|_, &next| next != Column::Ranged) {
@@ -106,6 +108,7 @@ impl Problem {
             }
         }
         let problem = Self {
+            task,
             original: table.clone(),
             stages,
             aims: Vec::new(),
@@ -129,8 +132,8 @@ impl Problem {
                 let (whose, row, gap) = (cell.column.adjective(), stage.row, self.gap);
                 let problem = format!(
                     "no threshold for the {whose} row {row} fits the locked rows, the least gap of \
-                     {gap} and the rule between the columns: lock less, lower min_gap, or use \
-                     free_loser"
+                     {gap} and the rule between the columns: lock less, lower --min-gap, or \
+                     use --free-loser"
                 );
                 return Err(Error::setting("lock", problem));
             }
@@ -149,18 +152,7 @@ impl Problem {
         pinned.tightened()
     }
 
-    pub fn aiming(&self, targets: &[Target], goals: &[Goal]) -> Self {
-        let mut problem = self.clone();
-        for (formula, share) in targets.iter().flat_map(|target| &target.rows) {
-            problem.add_aim(formula, *share, *share, false);
-        }
-        for goal in goals {
-            problem.add_aim(&goal.formula, goal.low, goal.high, true);
-        }
-        problem
-    }
-
-    fn add_aim(&mut self, formula: &Formula, low: f64, high: f64, is_band: bool) {
+    pub fn add_aim(&mut self, formula: &Formula, low: f64, high: f64, is_band: bool) {
         let whole = |value: f64| (value.clamp(-1e6, 1e6) * UNIT).round() as i64;
         let mut terms = Vec::new();
         for (stage, own) in self.stages.iter().enumerate() {
@@ -195,9 +187,9 @@ impl Problem {
     pub fn movement(&self, stage: usize, pair: [i32; 2]) -> Cost {
         let mut cost = Cost::ZERO;
         for cell in &self.stages[stage].cells {
-            cost.moved += u64::from(pair[cell.lane].abs_diff(cell.was));
+            cost.moved += pair[cell.lane].abs_diff(cell.was);
         }
-        cost.missed = cost.moved * self.price;
+        cost.missed = u64::from(cost.moved) * self.price;
         cost
     }
 

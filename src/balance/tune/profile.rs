@@ -36,17 +36,6 @@ pub struct Formula {
     pub terms: BTreeMap<(Column, usize), Vec<f64>>,
 }
 
-impl Formula {
-    pub fn value(&self, table: &Table) -> f64 {
-        let mut value = self.constant;
-        for (&(column, row), adds) in &self.terms {
-            let threshold = table.thresholds(column)[row - 1];
-            value += adds.get(threshold as usize).unwrap_or(&0.0);
-        }
-        value
-    }
-}
-
 /// Scores that are all read alike.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Group {
@@ -57,7 +46,7 @@ struct Group {
 
 #[derive(Clone, Default)]
 pub struct Profile {
-    /// The weight of each score.
+    /// The weight of each score or a higher one.
     scores: BTreeMap<Group, Vec<f64>>,
     /// The weight of the cells in which each view applies.
     totals: BTreeMap<View, f64>,
@@ -68,10 +57,14 @@ impl Profile {
     pub fn all(subject: &Subject, runner: &Runner) -> Result<Vec<Self>> {
         let profiles = subject.plans.iter().enumerate().map(|(scenario, plan)| {
             let (mut whole, weight) = (Self::default(), subject.fights.cell_weight(scenario));
-            plan.run(runner, Self::of, |cell| {
-                whole.add(&cell, weight);
-                Ok(())
-            })?;
+            plan.run(
+                &runner.part(subject.fights.share(scenario)),
+                Self::of,
+                |cell| {
+                    whole.add(&cell, weight);
+                    Ok(())
+                },
+            )?;
             Ok(whole)
         });
         profiles.collect()
@@ -123,7 +116,32 @@ impl Profile {
                 add(View::Reader(column), weight / readers);
             }
         }
+        for scores in profile.scores.values_mut() {
+            for score in (1..scores.len()).rev() {
+                scores[score - 1] += scores[score];
+            }
+        }
         profile
+    }
+
+    pub fn highest_score(&self) -> i32 {
+        self.scores.values().map(Vec::len).max().unwrap_or(1) as i32 - 1
+    }
+
+    /// The mean of `worth(column, row)` in a view, unless the view applies to no round. Row 0 must
+    /// be worth the same in every column.
+    pub fn mean(
+        &self,
+        table: &Table,
+        view: View,
+        worth: impl Fn(Column, usize) -> f64,
+    ) -> Option<f64> {
+        let mut sum = 0.0;
+        let constant = self.each_term(table, view, worth, |column, row, tails, weight| {
+            let threshold = table.thresholds(column)[row - 1];
+            sum += weight * tails.get(threshold as usize).unwrap_or(&0.0);
+        });
+        Some(constant? + sum)
     }
 
     pub fn add(&mut self, other: &Self, weight: f64) {
@@ -135,32 +153,49 @@ impl Profile {
         }
     }
 
-    /// Adds to a formula the mean of `worth(column, row)` in a view, unless the view applies to no
-    /// fight. Row 0 must be worth the same in every column.
+    /// Adds the same mean to a formula, for any thresholds.
     pub fn weigh(
         &self,
         formula: &mut Formula,
         table: &Table,
         view: View,
         worth: impl Fn(Column, usize) -> f64,
-    ) -> Option<()> {
+    ) {
+        let constant = self.each_term(table, view, worth, |column, row, tails, weight| {
+            add_scaled(
+                formula.terms.entry((column, row)).or_default(),
+                tails,
+                weight,
+            );
+        });
+        formula.constant += constant.unwrap_or(0.0);
+    }
+
+    /// Tells `term` of each threshold that matters: the weight of the scores that reach each value
+    /// that it could have, and what reaching it adds. Gives what no threshold changes.
+    fn each_term(
+        &self,
+        table: &Table,
+        view: View,
+        worth: impl Fn(Column, usize) -> f64,
+        mut term: impl FnMut(Column, usize, &[f64], f64),
+    ) -> Option<f64> {
         let (total, nothing) = (self.totals.get(&view)?, worth(Column::Winner, 0));
-        formula.constant += nothing;
-        for (group, scores) in self.scores.iter().filter(|(own, _)| own.view == view) {
+        let mut constant = nothing;
+        for (group, tails) in self.scores.iter().filter(|(own, _)| own.view == view) {
             let top = table.thresholds(group.column).len();
             let shifted = |row: usize| row.saturating_add_signed(group.shift as isize).min(top);
-            let worth = |reached| worth(group.column, shifted(reached));
-            let mut tails = scores.clone();
-            for score in (1..tails.len()).rev() {
-                tails[score - 1] += tails[score];
-            }
-            formula.constant += (worth(0) - nothing) * tails[0] / total;
-            for row in (1..=top).filter(|&row| worth(row) != worth(row - 1)) {
-                let adds = formula.terms.entry((group.column, row)).or_default();
-                add_scaled(adds, &tails, (worth(row) - worth(row - 1)) / total);
+            let mut below = worth(group.column, shifted(0));
+            constant += (below - nothing) * tails[0] / total;
+            for row in 1..=top {
+                let own = worth(group.column, shifted(row));
+                if own != below {
+                    term(group.column, row, tails, (own - below) / total);
+                }
+                below = own;
             }
         }
-        Some(())
+        Some(constant)
     }
 }
 

@@ -2,16 +2,37 @@
 
 use std::cmp::Ordering;
 
-use super::measured::{Goal, Profiles, Target};
+use super::judge::{Judge, Score};
 use crate::balance::Audit;
+use crate::error::Result;
 use crate::odds::Scale;
 use crate::table::{Column, Table};
+
+/// How the recommendation came about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// With no goals: the audit finds nothing, so the table is left alone.
+    NothingWrong,
+    /// With no goals: it has even steps and no dead row. If `proven`, none was passed over.
+    Tidied {
+        proven: bool,
+    },
+    /// With no goals: every such table has a new fault, so the table is left alone.
+    NoneFound,
+    AlreadyMet,
+    /// If `proven`, no table meets the goals better, and if `is_regular`, none with fewer kinks.
+    Tuned {
+        proven: bool,
+        is_regular: bool,
+    },
+}
 
 /// A table that [`tune`](crate::tune) proposes.
 #[derive(Clone, Debug)]
 pub struct Proposal {
-    pub(super) name: &'static str,
-    pub(super) audit: Audit,
+    meets_goals: bool,
+    name: &'static str,
+    audit: Audit,
     /// What it is, in a sentence.
     pub(crate) about: String,
     pub(crate) marks: Vec<Mark>,
@@ -49,7 +70,7 @@ pub struct Nudged {
 }
 
 impl Proposal {
-    /// `best-fit`, `memorable` or `smallest-change`.
+    /// `best-fit`, `memorable`, `smallest-change` or `recommended`.
     pub fn name(&self) -> &str {
         self.name
     }
@@ -66,64 +87,99 @@ impl Proposal {
 
     /// Whether every band is met, and every target to within its tolerance.
     pub fn meets_goals(&self) -> bool {
-        self.marks.iter().all(|mark| mark.met)
-    }
-}
-
-/// Judges tables against one set of goals.
-pub struct Judge<'a> {
-    pub profiles: Profiles<'a>,
-    pub targets: Vec<Target>,
-    pub goals: Vec<Goal>,
-    pub tolerance: f64,
-}
-
-impl Judge<'_> {
-    pub fn marks(&self, table: &Table) -> Vec<Mark> {
-        let targets = self.targets.iter().map(|target| Mark {
-            goal: format!("The miss of the {} target", target.column.adjective()),
-            scale: Scale::Chance,
-            before: target.miss(self.profiles.table),
-            after: target.miss(table),
-            met: target.miss(table) <= self.tolerance + 1e-9,
-        });
-        let bands = self.goals.iter().map(|goal| Mark {
-            goal: goal.text.clone(),
-            scale: goal.scale,
-            before: goal.formula.value(self.profiles.table),
-            after: goal.formula.value(table),
-            met: goal.is_met(table),
-        });
-        targets.chain(bands).collect()
+        self.meets_goals
     }
 
-    pub fn nudges(&self, table: &Table, columns: &[Column]) -> Vec<Nudge> {
-        let met = |table: &Table| self.goals.iter().filter(|g| g.is_met(table)).count();
-        let mut nudges = Vec::new();
-        for &column in columns {
-            let target = self.targets.iter().find(|target| target.column == column);
-            for row in 1..=table.thresholds(column).len() {
-                let Some(reached) = self.profiles.rows(column, |own| own >= row) else {
-                    continue;
-                };
-                let [lower, higher] = [-1, 1].map(|by| {
-                    let mut thresholds = table.thresholds(column).to_vec();
-                    thresholds[row - 1] += by;
-                    let moved = table.with_thresholds(column, &thresholds).ok()?;
-                    Some(Nudged {
-                        at_least: reached.value(&moved),
-                        miss: target.map(|target| target.miss(&moved)),
-                        bands: met(&moved).cmp(&met(table)),
-                    })
-                });
-                nudges.push(Nudge {
-                    column,
-                    row,
-                    lower,
-                    higher,
-                });
+    pub(super) fn new(
+        name: &'static str,
+        about: String,
+        audit: Audit,
+        judge: &Judge,
+    ) -> Result<Self> {
+        let (before, after) = (
+            judge.score(&judge.subject.table)?,
+            judge.score(&audit.table)?,
+        );
+        let mut marks = Vec::new();
+        for (at, target) in judge.targets.iter().enumerate() {
+            marks.push(Mark {
+                goal: format!("The miss of the {} target", target.column.adjective()),
+                scale: Scale::Chance,
+                before: before.fits[at].miss,
+                after: after.fits[at].miss,
+                met: after.fits[at].miss <= target.tolerance + 1e-9,
+            });
+        }
+        for (at, goal) in judge.goals.iter().enumerate() {
+            marks.push(Mark {
+                goal: goal.text(),
+                scale: goal.gauge.scale(),
+                before: before.values[at],
+                after: after.values[at],
+                met: goal.band.broken_by(after.values[at]) == 0.0,
+            });
+        }
+        let meets_goals = marks.iter().all(|mark| mark.met);
+        let nudges = nudges(&audit.table, &after, judge)?;
+        Ok(Self {
+            meets_goals,
+            name,
+            audit,
+            about,
+            marks,
+            nudges,
+        })
+    }
+
+    /// With no goals, the recommendation does not aim at what the other proposals do.
+    pub(super) fn answer_for_no_goal(&mut self, verdict: Verdict) {
+        self.meets_goals = verdict != Verdict::NoneFound;
+        self.marks.clear();
+        for nudge in &mut self.nudges {
+            for moved in [&mut nudge.lower, &mut nudge.higher].into_iter().flatten() {
+                moved.bands = Ordering::Equal;
             }
         }
-        nudges
     }
+}
+
+fn nudges(table: &Table, score: &Score, judge: &Judge) -> Result<Vec<Nudge>> {
+    // Where each table would cost the engine a run of its own, goals are left out of it.
+    const MOST_EFFORT: u64 = 5000;
+    let met = |score: &Score| {
+        let values = judge.goals.iter().zip(&score.values);
+        values
+            .filter(|(goal, value)| goal.band.broken_by(**value) == 0.0)
+            .count()
+    };
+    let nudged = |column, row: usize, by: i32| -> Result<Option<Nudged>> {
+        let mut thresholds = table.thresholds(column).to_vec();
+        thresholds[row - 1] += by;
+        let Ok(moved) = table.with_thresholds(column, &thresholds) else {
+            return Ok(None);
+        };
+        let own = (judge.effort() <= MOST_EFFORT)
+            .then(|| judge.score(&moved))
+            .transpose()?;
+        let target = judge.targets.iter().position(|own| own.column == column);
+        Ok(judge.reached(&moved, column, row).map(|at_least| Nudged {
+            at_least,
+            miss: target.zip(own.as_ref()).map(|(at, own)| own.fits[at].miss),
+            bands: own.map_or(Ordering::Equal, |own| met(&own).cmp(&met(score))),
+        }))
+    };
+
+    let mut nudges = Vec::new();
+    for &column in &judge.subject.columns {
+        for row in 1..=table.thresholds(column).len() {
+            let (lower, higher) = (nudged(column, row, -1)?, nudged(column, row, 1)?);
+            nudges.push(Nudge {
+                column,
+                row,
+                lower,
+                higher,
+            });
+        }
+    }
+    Ok(nudges)
 }

@@ -4,6 +4,7 @@ use super::branch::{self, Solution};
 use super::cost::Aim;
 use super::dynamic::{Choices, CostToGo};
 use super::problem::{Move, Point, Problem};
+use crate::error::Result;
 
 /// Steps of search for an answer that is shown, and for one that only guides another.
 pub const THOROUGH: u64 = 20_000_000;
@@ -12,7 +13,7 @@ pub const QUICK: u64 = 500_000;
 const TOGETHER: u64 = 400_000_000;
 
 /// The point of least cost.
-pub fn best(problem: &Problem, effort: u64) -> Solution {
+pub fn best(problem: &Problem, effort: u64) -> Result<Solution> {
     let choices = choices(problem);
     let sizes = choices
         .iter()
@@ -28,10 +29,10 @@ pub fn best(problem: &Problem, effort: u64) -> Solution {
     };
     let stages = problem.stages.iter();
     let apart: Point = stages.map(|s| [s.least[0], s.most[1]]).collect();
-    let (first, second) = (holding(1, &apart), holding(0, &apart));
-    let (a, b) = (holding(0, &first.point), holding(1, &second.point));
+    let (first, second) = (holding(1, &apart)?, holding(0, &apart)?);
+    let (a, b) = (holding(0, &first.point)?, holding(1, &second.point)?);
     let mut point = std::cmp::min_by_key(a.point, b.point, |point| problem.cost(point));
-    polish(problem, &choices, &mut point);
+    polish(problem, &choices, &mut point)?;
 
     let ideal = first.point.iter().zip(&second.point);
     let ideal: Point = ideal.map(|(a, b)| [a[0], b[1]]).collect();
@@ -39,12 +40,16 @@ pub fn best(problem: &Problem, effort: u64) -> Solution {
     let proven = problem.aims.iter().all(one_lane)
         && (first.proven && second.proven)
         && problem.cost(&point).of_goals() <= problem.cost(&ideal);
-    Solution { point, proven }
+    Ok(Solution {
+        point,
+        proven,
+        least: false,
+    })
 }
 
-fn together(problem: &Problem, effort: u64) -> Solution {
+fn together(problem: &Problem, effort: u64) -> Result<Solution> {
     let choices = choices(problem);
-    let costs = CostToGo::new(problem, &choices);
+    let costs = CostToGo::new(problem, &choices)?;
     branch::search(&costs, effort, |point| polish(problem, &choices, point))
 }
 
@@ -73,7 +78,7 @@ fn choices(problem: &Problem) -> Choices {
 }
 
 /// Moves one threshold anywhere, or two a little, for as long as that helps.
-fn polish(problem: &Problem, choices: &Choices, point: &mut Point) {
+fn polish(problem: &Problem, choices: &Choices, point: &mut Point) -> Result<()> {
     let mut tries = THOROUGH as usize / (problem.terms().count() + 3 * point.len());
     let (mut cost, mut trial) = (problem.cost(point), point.clone());
     loop {
@@ -90,16 +95,18 @@ fn polish(problem: &Problem, choices: &Choices, point: &mut Point) {
             }
         };
         for stay in problem.moves(&start, &[0]) {
+            problem.task.check()?;
             for &to in &choices[stay.stage][stay.lane] {
                 attempt(&[Move { to, ..stay }]);
             }
         }
         let near = problem.moves(&start, &[-2, -1, 1, 2]);
         for (at, &first) in near.iter().enumerate() {
+            problem.task.check()?;
             near[..at].iter().for_each(|&next| attempt(&[first, next]));
         }
         if cost == before {
-            return;
+            return Ok(());
         }
     }
 }
@@ -108,16 +115,16 @@ fn polish(problem: &Problem, choices: &Choices, point: &mut Point) {
 pub fn smallest_change(
     problem: &Problem,
     mut point: Point,
-    will_do: impl Fn(&Point) -> bool,
-) -> Point {
+    will_do: impl Fn(&Point) -> Result<bool>,
+) -> Result<Point> {
     let moved = |point: &Point| problem.cost(point).moved;
     // The dearer movement is, the less of it the best answer has: bisect on its price.
     let (mut cheap, mut dear, mut priced) = (16_u32, 42, problem.clone());
     while cheap + 1 < dear {
         let power = cheap.midpoint(dear);
         priced.price = 1 << power;
-        let tried = best(&priced, QUICK).point;
-        if will_do(&tried) {
+        let tried = best(&priced, QUICK)?.point;
+        if will_do(&tried)? {
             cheap = power;
             point = std::cmp::min_by_key(point, tried, moved);
         } else {
@@ -130,13 +137,13 @@ pub fn smallest_change(
         for step in problem.moves(&point, &[-1, 1]) {
             let mut trial = point.clone();
             problem.shove(&mut trial, step);
-            if moved(&trial) < moved(&point) && will_do(&trial) {
+            if moved(&trial) < moved(&point) && will_do(&trial)? {
                 nearer.push(trial);
             }
         }
         match nearer.into_iter().min_by_key(|trial| problem.cost(trial)) {
             Some(trial) => point = trial,
-            None => return point,
+            None => return Ok(point),
         }
     }
 }

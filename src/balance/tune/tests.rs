@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 
+use super::problem::Point;
 use super::*;
 use crate::mechanics::Mechanic;
 use crate::study::Grid;
@@ -57,15 +58,16 @@ proptest! {
             goals = goals.set(name, text).unwrap();
         }
         let subject = Subject::new(&small(&shifts), None, &Options::new()).unwrap();
-        let profiles = Profiles::new(&subject.table, Profile::all(&subject, &Runner::new(&())).unwrap());
-        let bands = profiles.goals(&measured::check(&subject, &goals).unwrap()).unwrap();
-        let problem = Problem::new(&subject.table, &subject.columns, &goals).unwrap();
-        let problem = problem.aiming(&profiles.targets(&goals).unwrap(), &bands);
+        let (limits, runner) = (Limits::new(), Runner::new(&()));
+        let (bands, targets) = (Goal::all(&subject, &goals).unwrap(), Target::all(&subject, &goals).unwrap());
+        let judge = Judge::new(&subject, bands, targets, &limits, &runner).unwrap();
+        let problem = Problem::new(&subject.table, &subject.columns, &goals, runner.task).unwrap();
+        let problem = judge.problem(&problem, &judge.targets, &judge.goals);
         let allowed = |point: &Point| {
             let spaced = point.windows(2).all(|rows| (0..2).all(|lane| rows[1][lane] - rows[0][lane] >= goals.min_gap));
             spaced && (goals.free_loser || point.iter().all(|row| row[0] <= row[1])) && (goals.locks.is_empty() || point[1][1] == 8)
         };
-        let branch::Solution { point: best, proven } = search::best(&problem, search::THOROUGH);
+        let branch::Solution { point: best, proven, .. } = search::best(&problem, search::THOROUGH).unwrap();
         let all = columns(HIGHEST + 2);
         let points = all.iter().flat_map(|w| all.iter().map(|l| (0..3).map(|row| [w[row], l[row]]).collect::<Point>()));
         prop_assert!(proven && allowed(&best));
@@ -79,15 +81,15 @@ proptest! {
     ) {
         let subject = Subject::new(&small(&shifts), Some(&figure), &Options::new()).unwrap();
         let goals = Goals::new().band(None, &figure, 0.0..=1.0).unwrap();
-        let profiles = Profiles::new(&subject.table, Profile::all(&subject, &Runner::new(&())).unwrap());
-        let goal = profiles.goals(&measured::check(&subject, &goals).unwrap()).unwrap().remove(0);
+        let (limits, runner) = (Limits::new(), Runner::new(&()));
+        let judge = Judge::new(&subject, Goal::all(&subject, &goals).unwrap(), Vec::new(), &limits, &runner).unwrap();
         let table = subject.table.with_thresholds(Column::Winner, &winner).unwrap().with_thresholds(Column::Loser, &loser).unwrap();
         let (other, mut sum) = (subject.plans[0].grid.clone().table("other", table.clone()).unwrap(), 0.0);
         other.for_each(subject.options(), |_, odds| {
             sum += subject.figure.of(odds).unwrap().value();
             Ok(())
         }).unwrap();
-        prop_assert!((goal.formula.value(&table) - sum / other.cells() as f64).abs() < 1e-12);
+        prop_assert!((judge.score(&table).unwrap().values[0] - sum / other.cells() as f64).abs() < 1e-12);
     }
 }
 

@@ -27,16 +27,14 @@ impl Asked {
     pub fn of(study: &Study, options: &Options) -> Result<Option<Self>> {
         // Scenarios of another mechanic are there for `compare`.
         let has_goals = study.goals.len() + study.tune.len() > 0;
-        if !study.balances() || study.fights.check_reads_a_table().is_err() && !has_goals {
+        let is_other = study.fights.check_reads_a_table().is_err()
+            || study.fights.are_to_the_finish() && study.audit.is_empty();
+        if !study.balances() || is_other && !has_goals {
             return Ok(None);
         }
         let limits = Limits::of(study)?;
         let goals = Goals::of(study)?;
-        let fights = match study.fights.cells() {
-            0 => Fights::ordinary(study.melee()?),
-            _ => study.fights.clone(),
-        };
-        let subject = Subject::new(&goals.fights(&fights)?, limits.by.as_deref(), options)?;
+        let subject = limits.subject(&goals.fights(&study.judged()?)?, options)?;
         Tuning::check(&subject, &goals)?;
         Ok(Some(Self {
             subject,
@@ -87,7 +85,7 @@ impl Asked {
 pub fn unasked(plans: &[Plan], report: &mut Report) {
     for plan in plans
         .iter()
-        .filter(|plan| plan.grid.cells() <= MOST_UNASKED)
+        .filter(|plan| plan.grid.cells() <= MOST_UNASKED && !plan.grid.game.fight)
     {
         let audited = patiently(|runner| {
             let fights = Fights::new().scenario("sweep", 1.0, plan.grid.clone())?;

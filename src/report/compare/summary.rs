@@ -109,6 +109,7 @@ pub fn sentences(comparison: &Comparison) -> Vec<String> {
             false => format!("The {}", tell(headline)),
         });
     }
+    sentences.extend(crate::report::need::in_comparison(comparison));
     if let Some(widest) = comparison
         .widest
         .as_ref()

@@ -1,0 +1,94 @@
+//! Volleys that end a fight before the melee has begun.
+
+use super::findings::{row_name, shown};
+use super::{Finding, Kind, Limits};
+use crate::balance::Subject;
+use crate::balance::average::{Average, Place};
+use crate::balance::harm::Harm;
+use crate::dice::{Force, Side};
+use crate::error::Result;
+use crate::mechanics::cancel_sum::settings::{
+    COMBAT, COVER, EFFECTS, GRIT, STRENGTH, TABLE, TERRAIN,
+};
+use crate::mechanics::forces::{FORCE, VOLLEY};
+use crate::odds::Estimate;
+use crate::settings::Cell;
+use crate::study::{Answer, Grid, Plan, Runner, spread};
+use crate::table::Column;
+
+/// The most matchups of a scenario whose volleys are worked out.
+const MOST_TRIED: usize = 500;
+
+pub fn finding(subject: &Subject, limits: &Limits, runner: &Runner) -> Result<Option<Finding>> {
+    let (mut puts_out, mut first_quitting) = (Average::default(), None);
+    for (scenario, grid) in subject.fights.grids().enumerate() {
+        for cell in spread(grid.cells(), MOST_TRIED) {
+            let settings = grid.cell(cell);
+            for side in Side::BOTH
+                .into_iter()
+                .filter(|&own| settings.force(&VOLLEY[own]).units() > 0)
+            {
+                let strength = settings.count(&STRENGTH[side.enemy()]);
+                let read = |answer: &Answer| -> Result<(Estimate, Option<usize>)> {
+                    let scoring = subject.scoring(answer);
+                    let harms = Harm::of_rows(&settings, &scoring)?;
+                    let is_out = |row: i32| {
+                        harms[row as usize].quits || harms[row as usize].losses >= strength
+                    };
+                    let rows = answer.odds().measure("defender_suffers")?;
+                    let chance = rows.events([("out", is_out)]).chance("out");
+                    Ok((chance, harms.iter().position(|harm| harm.quits)))
+                };
+                let plan = Plan::new(&bombardment(grid, &settings, side)?, subject.options())?;
+                plan.run(runner, read, |found| {
+                    let (chance, row) = found?;
+                    puts_out.add(chance, 1.0, Place { scenario, cell });
+                    first_quitting = row;
+                    Ok(())
+                })?;
+            }
+        }
+    }
+
+    let worst = puts_out
+        .highest
+        .filter(|(chance, _)| chance.low() > limits.volley_decides);
+    Ok(worst.map(|(chance, place)| {
+        let why = first_quitting.map(|row| {
+            format!(
+                ", as ranged {} already makes it quit",
+                row_name(&subject.table, Column::Ranged, row)
+            )
+        });
+        let action =
+            "Move the effects that end a fight higher up the ranged column, or weaken volleys.";
+        let evidence = format!(
+            "At {}, a volley alone puts its target out of the fight {} of the time{}.",
+            subject.name_of(place),
+            shown(chance),
+            why.unwrap_or_default()
+        );
+        Finding::new(Kind::VolleyDecides, chance.value(), action, evidence).about(Column::Ranged)
+    }))
+}
+
+/// One side's volley as a round by itself, in which only its target's Grit and cover count.
+fn bombardment(grid: &Grid, cell: &Cell, side: Side) -> Result<Grid> {
+    let round = grid.game.mechanic.game(false);
+    let mut fire = Grid::new(round, grid.rulebook.clone()).set(COMBAT.name, "bombardment")?;
+    for setting in [&TABLE, &EFFECTS, &COVER] {
+        fire.put(setting, vec![cell.get(setting).clone()]);
+    }
+    for settings in [&GRIT, &TERRAIN] {
+        fire.put(
+            &settings[Side::Defender],
+            vec![cell.get(&settings[side.enemy()]).clone()],
+        );
+    }
+    fire.put(
+        &FORCE[Side::Attacker],
+        vec![cell.get(&VOLLEY[side]).clone()],
+    );
+    fire.put(&FORCE[Side::Defender], vec![Force::new().into()]);
+    Ok(fire)
+}

@@ -1,0 +1,235 @@
+//! A number or a rule that `solve` may change.
+
+use std::sync::Arc;
+
+use crate::dice::Side;
+use crate::error::{Error, Result};
+use crate::mechanics::Terrain;
+use crate::mechanics::cancel_sum::settings::{GRIT, SHIFT};
+use crate::mechanics::forces::FORCE;
+use crate::settings::{Army, Setting, Unit, Value};
+use crate::study::{Fights, Grid};
+use crate::words::{excerpt, fold, hint, position};
+
+pub struct Knob {
+    /// Its column in CSV: `defender_grit`, `fortress.grit` or `Pikes.strength`.
+    pub name: String,
+    /// Its name in a sentence, after "the".
+    pub label: String,
+    pub values: Vec<Value>,
+    /// What it is now.
+    pub present: Vec<Value>,
+    part: Part,
+}
+
+enum Part {
+    Setting(&'static Setting),
+    TerrainGrit(String),
+    TerrainShift(String),
+    /// A unit's name, and a column of its roster.
+    Stat(String, &'static str),
+}
+
+impl Knob {
+    /// Reads `SETTING=VALUES`, or `NAME.STAT=VALUES` for a terrain or a unit.
+    pub fn read(fights: &Fights, text: &str) -> Result<Self> {
+        let grid = &fights.scenarios[0].grid;
+        let wrong = |problem: String| Error::setting("for", problem);
+        let Some((name, values)) = text.split_once('=') else {
+            let fix = "write, say, defender_grit=0..12 or fortress.grit=0..12";
+            return Err(wrong(format!(
+                "'{}' is not SETTING=VALUES: {fix}",
+                excerpt(text)
+            )));
+        };
+        let name = name.trim();
+        let split = name.rsplit_once('.').or(name.rsplit_once([' ', '_', '-']));
+        let (owner, stat) = split
+            .filter(|_| grid.game.find(name).is_none())
+            .unwrap_or_default();
+        let owner = owner
+            .trim_start_matches("terrain.")
+            .trim_start_matches("unit.");
+
+        let units: Vec<Arc<Unit>> = fights.grids().flat_map(fielded).collect();
+        if let Some(unit) = units.iter().find(|unit| fold(&unit.name) == fold(owner)) {
+            return Self::of_unit(grid, unit, stat, values);
+        }
+        let terrains = grid
+            .game
+            .find("cover")
+            .map_or(&[][..], |_| grid.rulebook.terrains());
+        let mut names: Vec<&str> = terrains.iter().map(|(name, _)| name.as_str()).collect();
+        if let Some(at) = position(owner, &names) {
+            return Self::of_terrain(names[at], terrains[at].1, stat, values);
+        }
+        if name.contains('.') {
+            names.extend(units.iter().map(|unit| unit.name.as_str()));
+            names.sort_unstable();
+            names.dedup();
+            let (shown, hint) = (excerpt(owner), hint(owner, &names));
+            return Err(wrong(format!(
+                "'{shown}' is no terrain, and no unit of these matchups: {hint}"
+            )));
+        }
+
+        let setting = grid.game.setting(name)?;
+        Ok(Self {
+            name: setting.name.to_owned(),
+            label: setting.label.to_owned(),
+            values: grid.clone().set(name, values)?.axis(setting).values,
+            present: grid.axis(setting).values,
+            part: Part::Setting(setting),
+        })
+    }
+
+    fn of_unit(grid: &Grid, unit: &Unit, stat: &str, values: &str) -> Result<Self> {
+        let column = |setting: &Setting| setting.name.split_once('_').map_or("dice", |name| name.1);
+        let mut stats: Vec<_> = grid.game.settings().collect();
+        stats.retain(|own| own.side() == Some(Side::Attacker) && column(own) != "reserves");
+        let columns: Vec<&str> = stats.iter().map(|own| column(own)).collect();
+        let at = position(stat, &columns).ok_or_else(|| Error::unknown("stat", stat, &columns))?;
+
+        let (setting, name) = (stats[at], format!("{}.{}", unit.name, columns[at]));
+        let read = Grid::new(grid.game, grid.rulebook.clone()).set(setting.name, values);
+        let usual = grid.game.defaults().get(setting).clone();
+        let label = setting
+            .label
+            .split_once("'s ")
+            .map_or(setting.label, |label| label.1);
+        Ok(Self {
+            label: format!("{label} of {}", unit.name),
+            values: read
+                .map_err(|error| renamed(error, &name))?
+                .axis(setting)
+                .values,
+            present: vec![unit.profile.get(columns[at]).cloned().unwrap_or(usual)],
+            part: Part::Stat(unit.name.clone(), columns[at]),
+            name,
+        })
+    }
+
+    fn of_terrain(name: &str, terrain: Terrain, stat: &str, values: &str) -> Result<Self> {
+        let (stat, label, like, present, part) = match fold(stat).as_str() {
+            "grit" => (
+                "grit",
+                "Grit",
+                &GRIT[0],
+                terrain.grit,
+                Part::TerrainGrit(name.into()),
+            ),
+            "shift" => (
+                "shift",
+                "shift",
+                &SHIFT[0],
+                terrain.shift,
+                Part::TerrainShift(name.into()),
+            ),
+            _ => {
+                let problem = format!(
+                    "a terrain has no '{}': use {name}.grit or {name}.shift",
+                    excerpt(stat)
+                );
+                return Err(Error::setting("for", problem));
+            }
+        };
+        let name_of_knob = format!("{name}.{stat}");
+        Ok(Self {
+            values: like
+                .read(values)
+                .map_err(|error| renamed(error, &name_of_knob))?,
+            name: name_of_knob,
+            label: format!("{label} of {name} terrain"),
+            present: vec![Value::Number(present)],
+            part,
+        })
+    }
+
+    pub fn count(&self) -> usize {
+        self.values.len()
+    }
+
+    /// The grid with one of its values.
+    pub fn turn(&self, mut grid: Grid, choice: usize) -> Result<Grid> {
+        let value = &self.values[choice];
+        let number = value.number().unwrap_or(0);
+        match &self.part {
+            // A table from a file is known only to the grid that read it.
+            Part::Setting(setting) => match value {
+                Value::Name(name) => grid.set(setting.name, name),
+                _ => Ok(grid.with(setting, vec![value.clone()])),
+            },
+            Part::Stat(name, column) => {
+                for side in Side::BOTH {
+                    let mut forces = grid.axis(&FORCE[side]).values;
+                    for force in &mut forces {
+                        if let Some(army) = force.army() {
+                            *force = with_stat(army, name, column, value).into();
+                        }
+                    }
+                    grid.put(&FORCE[side], forces);
+                }
+                Ok(grid)
+            }
+            Part::TerrainGrit(name) => {
+                let shift = grid.rulebook.terrain(name).shift;
+                grid.terrain(name, number, shift)
+            }
+            Part::TerrainShift(name) => {
+                let grit = grid.rulebook.terrain(name).grit;
+                grid.terrain(name, grit, number)
+            }
+        }
+    }
+
+    /// The steps from the present value to one of its own. Any other word is one step away.
+    pub fn distance(&self, choice: usize) -> f64 {
+        let size = |value: &Value| match value {
+            Value::Force(force) => Some(force.units() as i32),
+            other => other.number(),
+        };
+        let value = &self.values[choice];
+        let steps = |present: &Value| match size(present).zip(size(value)) {
+            Some((from, to)) if from != to => from.abs_diff(to),
+            _ => u32::from(present != value),
+        };
+        self.present.iter().map(steps).min().unwrap_or(0).into()
+    }
+}
+
+/// Every unit that a grid names.
+fn fielded(grid: &Grid) -> Vec<Arc<Unit>> {
+    let mut units = Vec::new();
+    for side in Side::BOTH
+        .into_iter()
+        .filter(|&side| grid.names_units(side))
+    {
+        for army in grid
+            .axis(&FORCE[side])
+            .values
+            .iter()
+            .filter_map(Value::army)
+        {
+            units.extend(army.kinds.iter().map(|kind| kind.unit.clone()));
+        }
+    }
+    units
+}
+
+fn with_stat(army: &Army, name: &str, column: &'static str, value: &Value) -> Army {
+    let mut kinds = army.kinds.clone();
+    for kind in kinds.iter_mut().filter(|kind| kind.unit.name == name) {
+        Arc::make_mut(&mut kind.unit)
+            .profile
+            .insert(column, value.clone());
+    }
+    Army::new(kinds)
+}
+
+/// An error in a value that was read as another setting's, put down to the knob.
+fn renamed(error: Error, name: &str) -> Error {
+    match error {
+        Error::Setting { problem, .. } => Error::setting(name, problem),
+        other => other,
+    }
+}

@@ -1,0 +1,248 @@
+//! The values of any settings that meet goals. It sees only grids and figures.
+
+use std::cmp::Ordering;
+
+use super::Goals;
+use super::average::Readings;
+use super::knob::Knob;
+use super::tune::Band;
+use crate::engine::Options;
+use crate::error::{Error, Result};
+use crate::odds::Estimate;
+use crate::study::{Fights, Figure, Runner};
+use crate::words::thousands;
+
+const MOST_CANDIDATES: usize = 20_000;
+const MOST_CELLS: usize = 1_000_000;
+/// The trials of a first look at a candidate that must be simulated.
+const FIRST_LOOK: u64 = 10_000;
+/// The most candidates that are simulated in full when a first look finds none that could do.
+const NEAREST: usize = 5;
+
+/// What is free, and what it is to bring about.
+pub struct Puzzle {
+    pub fights: Fights,
+    pub options: Options,
+    pub knobs: Vec<Knob>,
+    pub bands: Vec<Band>,
+    /// For each band, its figure and its scenario.
+    pub figures: Vec<Figure>,
+    scenarios: Vec<Option<usize>>,
+}
+
+pub struct Candidate {
+    /// For each knob, the place of its value.
+    pub choices: Vec<usize>,
+    /// For each band.
+    pub values: Vec<Option<Estimate>>,
+    pub meets_goals: bool,
+    /// How far the bands are broken, and how far the values are from the present ones.
+    broken: f64,
+    distance: f64,
+}
+
+pub struct Solution {
+    /// Best first: those that meet the goals, nearest to the present values first, and then the
+    /// nearest misses.
+    pub candidates: Vec<Candidate>,
+    /// Each figure as things stand.
+    pub present: Vec<Option<Estimate>>,
+    /// The first candidate's figures on a fresh seed, if they were simulated and meet the goals.
+    pub rechecked: Option<Vec<Option<Estimate>>>,
+    /// The candidates that the rules do not allow, and the reason for the first.
+    pub refused: Option<(usize, String)>,
+}
+
+impl Puzzle {
+    /// Each of `free` is `SETTING=VALUES`.
+    pub fn new(fights: &Fights, free: &[&str], goals: &Goals, options: &Options) -> Result<Self> {
+        let plans = fights.plans(options)?;
+        let mut knobs: Vec<Knob> = Vec::new();
+        for text in free {
+            let knob = Knob::read(fights, text)?;
+            if knobs.iter().any(|other| other.name == knob.name) {
+                return Err(Error::setting(
+                    "for",
+                    format!("{} is given twice: keep one", knob.name),
+                ));
+            }
+            knobs.push(knob);
+        }
+        if knobs.is_empty() {
+            return Err(Error::setting(
+                "for",
+                "name what may change, as in defender_grit=0..12",
+            ));
+        }
+        if goals.bands.is_empty() {
+            return Err(Error::setting(
+                "goal",
+                "say what you want, as in \"result=attacker 45%..55%\"",
+            ));
+        }
+
+        let (mut figures, mut scenarios) = (Vec::new(), Vec::new());
+        for band in &goals.bands {
+            let figure = Figure::read(&plans[0].grid, "goal", Some(&band.figure))?;
+            scenarios.push(band.check(fights, figure.scale())?);
+            figures.push(figure);
+        }
+        let (fights, options, bands) = (
+            fights.clone(),
+            plans[0].options.clone(),
+            goals.bands.clone(),
+        );
+        let puzzle = Self {
+            fights,
+            options,
+            knobs,
+            bands,
+            figures,
+            scenarios,
+        };
+        let most = MOST_CANDIDATES.min(MOST_CELLS / puzzle.fights.cells());
+        if puzzle.size() > most {
+            return Err(Error::Limit {
+                what: format!("trying {} sets of values", thousands(puzzle.size() as u64)),
+                limit: format!("{} for these matchups", thousands(most as u64)),
+                fix: "use fewer values, or a step as in 0..12:2",
+            });
+        }
+        Ok(puzzle)
+    }
+
+    fn size(&self) -> usize {
+        self.knobs
+            .iter()
+            .map(Knob::count)
+            .fold(1, usize::saturating_mul)
+    }
+
+    pub fn solve(&self, runner: &Runner) -> Result<Solution> {
+        let first_look = self
+            .options
+            .clone()
+            .trials(self.options.trials.min(FIRST_LOOK));
+        let (mut candidates, mut refusals) = (Vec::new(), Vec::new());
+        let each = runner.part(0.5 / self.size() as f64);
+        for mut number in 0..self.size() {
+            let mut choices = vec![0; self.knobs.len()];
+            for (choice, knob) in choices.iter_mut().zip(&self.knobs).rev() {
+                (*choice, number) = (number % knob.count(), number / knob.count());
+            }
+            match self.candidate(choices, &first_look, &each) {
+                Ok(candidate) => candidates.push(candidate),
+                Err(error @ (Error::Setting { .. } | Error::Limit { .. })) => {
+                    each.task.advance(1.0);
+                    refusals.push(error);
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        if candidates.is_empty() {
+            return Err(refusals.swap_remove(0));
+        }
+        candidates.sort_by(Candidate::best_first);
+
+        let is_rough = |own: &Candidate| own.values.iter().flatten().any(|value| !value.is_exact());
+        let mut again: Vec<usize> = (0..candidates.len()).collect();
+        again.retain(|&at| {
+            is_rough(&candidates[at]) && (at < NEAREST || self.is_in_doubt(&candidates[at]))
+        });
+        for &at in &again {
+            let (choices, each) = (
+                candidates[at].choices.clone(),
+                runner.part(0.4 / again.len() as f64),
+            );
+            candidates[at] = self.candidate(choices, &self.options, &each)?;
+        }
+        runner
+            .task
+            .advance(if again.is_empty() { 0.4 } else { 0.0 });
+        candidates.sort_by(Candidate::best_first);
+
+        // The best of many may only have been lucky, so it must do it again with other dice.
+        let fresh = self.options.clone().seed(self.options.seed.wrapping_add(1));
+        let mut rechecked = None;
+        while candidates[0].meets_goals && is_rough(&candidates[0]) && rechecked.is_none() {
+            let second =
+                self.candidate(candidates[0].choices.clone(), &fresh, &runner.part(0.0))?;
+            match second.meets_goals {
+                true => rechecked = Some(second.values),
+                false => candidates[0] = second,
+            }
+            candidates.sort_by(Candidate::best_first);
+        }
+
+        Ok(Solution {
+            candidates,
+            present: self.values(&self.fights, &self.options, &runner.part(0.1))?,
+            rechecked,
+            refused: refusals
+                .first()
+                .map(|first| (refusals.len(), first.to_string())),
+        })
+    }
+
+    /// Whether a closer look could change whether it meets the goals, by six standard errors.
+    fn is_in_doubt(&self, candidate: &Candidate) -> bool {
+        let (mut could_meet, mut could_miss) = (true, false);
+        for (band, value) in self.bands.iter().zip(&candidate.values) {
+            let Some(value) = value else { return false };
+            let (low, high) = (
+                value.value() - 3.0 * value.margin(),
+                value.value() + 3.0 * value.margin(),
+            );
+            could_meet &= low <= band.high && high >= band.low;
+            could_miss |= low < band.low || high > band.high;
+        }
+        could_meet && could_miss
+    }
+
+    fn values(
+        &self,
+        fights: &Fights,
+        options: &Options,
+        runner: &Runner,
+    ) -> Result<Vec<Option<Estimate>>> {
+        let readings = Readings::of(fights, &fights.plans(options)?, &self.figures, runner)?;
+        let scenarios = self.scenarios.iter().enumerate();
+        Ok(scenarios
+            .map(|(at, &scenario)| readings.average(at, scenario).mean)
+            .collect())
+    }
+
+    fn candidate(
+        &self,
+        choices: Vec<usize>,
+        options: &Options,
+        runner: &Runner,
+    ) -> Result<Candidate> {
+        let (mut fights, mut distance) = (self.fights.clone(), 0.0);
+        for (knob, &choice) in self.knobs.iter().zip(&choices) {
+            fights = fights.changed(|grid| knob.turn(grid, choice))?;
+            distance += knob.distance(choice);
+        }
+        let values = self.values(&fights, options, runner)?;
+        let bands = self.bands.iter().zip(&values);
+        let broken: f64 = bands
+            .map(|(band, own)| band.broken_by(own.map_or(f64::NAN, Estimate::value)))
+            .sum();
+        Ok(Candidate {
+            choices,
+            values,
+            meets_goals: broken == 0.0,
+            broken,
+            distance,
+        })
+    }
+}
+
+impl Candidate {
+    fn best_first(&self, other: &Self) -> Ordering {
+        // Rounding errors must not outrank the nearer values.
+        let broken = |own: &Self| (own.broken * 1e9).ceil();
+        let by_goals = broken(self).total_cmp(&broken(other));
+        by_goals.then(self.distance.total_cmp(&other.distance))
+    }
+}

@@ -1,0 +1,178 @@
+//! The ways in which a search goes from one draft to the next, and lists them all.
+
+use super::draft::{Draft, Rules};
+use crate::table::Column;
+
+/// Rows are counted from 0 here.
+#[derive(Clone, Copy, Debug)]
+pub enum Edit {
+    /// One threshold moves.
+    Nudge { column: Column, row: usize, by: i32 },
+    /// A threshold and all above it move.
+    Slide { column: Column, row: usize, by: i32 },
+    /// Every step grows, and one row stays where it is.
+    Tilt { column: Column, row: usize, by: i32 },
+    /// A column gains a row at the top, or loses one.
+    Resize { column: Column, grows: bool },
+    /// An effect goes to another row.
+    Reorder {
+        column: Column,
+        from: usize,
+        to: usize,
+    },
+}
+
+/// The rows about which a column is tilted.
+const PIVOTS: usize = 4;
+
+impl Edit {
+    /// With `even`, only those that keep even steps even. `stride` is a long step.
+    pub fn all(rules: &Rules, draft: &Draft, even: bool, stride: i32) -> Vec<Self> {
+        let mut edits = Vec::new();
+        for column in rules.free_columns() {
+            for row in 0..draft.column(column).len() {
+                for by in [-1, 1, -stride, stride] {
+                    let is_short = by.abs() == 1;
+                    edits.extend((!even).then_some(Self::Nudge { column, row, by }));
+                    edits.extend((row == 0 || !even && is_short).then_some(Self::Slide {
+                        column,
+                        row,
+                        by,
+                    }));
+                    edits.extend((row < PIVOTS && is_short).then_some(Self::Tilt {
+                        column,
+                        row,
+                        by,
+                    }));
+                }
+            }
+            // The winner keeps every effect, so that each condition can still be named.
+            edits.push(Self::Resize {
+                column,
+                grows: true,
+            });
+            edits.extend((column == Column::Loser).then_some(Self::Resize {
+                column,
+                grows: false,
+            }));
+
+            let rows = rules.most_rows(column)
+                * usize::from(rules.goals.reorder && column != Column::Loser);
+            for from in 0..rows {
+                let places = (0..rows).filter(|&to| to != from && to + 1 != from);
+                edits.extend(places.map(|to| Self::Reorder { column, from, to }));
+            }
+        }
+        edits
+    }
+
+    /// The edited draft, if it keeps the rules. With `even`, nothing makes way.
+    pub fn apply(self, rules: &Rules, draft: &Draft, even: bool) -> Option<Draft> {
+        let mut draft = draft.clone();
+        let (column, row) = match self {
+            Self::Nudge { column, row, by } => {
+                *draft.column_mut(column).get_mut(row)? += by;
+                (column, row)
+            }
+            Self::Slide { column, row, by } => {
+                let above = draft.column_mut(column).get_mut(row..)?;
+                above.iter_mut().for_each(|own| *own += by);
+                (column, row)
+            }
+            Self::Tilt { column, row, by } => {
+                for (at, own) in (0..).zip(draft.column_mut(column)) {
+                    *own += by * (at - row as i32);
+                }
+                (column, row)
+            }
+            Self::Resize { column, grows } => {
+                let own = draft.column_mut(column);
+                match own[..] {
+                    [.., below, top] if grows => own.push(2 * top - below),
+                    [top] if grows => own.push(top + top.max(rules.goals.min_gap)),
+                    _ => drop(own.pop()),
+                }
+                (column, 0)
+            }
+            Self::Reorder { column, from, to } => {
+                let effect = draft.order_mut(column).remove(from);
+                draft.order_mut(column).insert(to, effect);
+                (column, 0)
+            }
+        };
+        if !even && row < draft.column(column).len() {
+            rules.make_way(&mut draft, column, row);
+        }
+        let heights = [Column::Winner, Column::Loser].map(|own| draft.column(own).len());
+        let is_whole = heights[0].max(heights[1]) == rules.most_rows(Column::Winner);
+        rules.complete(draft).filter(|_| is_whole)
+    }
+}
+
+/// A column in even steps.
+pub fn progression(start: i32, step: i32, rows: usize) -> Vec<i32> {
+    (0..rows as i32).map(|rise| start + step * rise).collect()
+}
+
+/// Every draft that a score up to `reach` can tell from another, unless there are more than `most`.
+pub fn every_draft(rules: &Rules, reach: i32, most: usize) -> Option<Vec<Draft>> {
+    let mut drafts = vec![Draft::of(rules.original)];
+    for column in rules.free_columns() {
+        let (rows, gap) = (rules.most_rows(column), rules.goals.min_gap);
+        let (mut columns, mut growing) = (Vec::new(), vec![Vec::new()]);
+        for row in 1..=rows {
+            let mut longer = Vec::new();
+            for below in &growing {
+                let least = below.last().map_or(rules.floor(column), |top| top + gap);
+                let locked = rules.lock(column, row);
+                // Past the reach, one threshold is as good as another.
+                for next in locked.unwrap_or(least)..=locked.unwrap_or(least.max(reach + 1)) {
+                    longer.push([below, &[next][..]].concat());
+                }
+                if longer.len() > most {
+                    return None;
+                }
+            }
+            if column == Column::Loser || row == rows {
+                columns.extend_from_slice(&longer);
+            }
+            growing = longer;
+        }
+        drafts = vary(drafts, &columns, most, |draft, own| {
+            draft.column_mut(column).clone_from(own)
+        })?;
+
+        for placed in (1..rows).filter(|_| rules.goals.reorder && column != Column::Loser) {
+            let places: Vec<usize> = (0..=placed).collect();
+            drafts = vary(drafts, &places, most, |draft, &at| {
+                draft.order_mut(column).swap(at, placed)
+            })?;
+        }
+    }
+    Some(
+        drafts
+            .into_iter()
+            .filter_map(|draft| rules.complete(draft))
+            .collect(),
+    )
+}
+
+/// Each draft with each choice, unless that makes more than `most`.
+pub fn vary<T>(
+    drafts: Vec<Draft>,
+    choices: &[T],
+    most: usize,
+    make: impl Fn(&mut Draft, &T),
+) -> Option<Vec<Draft>> {
+    if drafts.len().saturating_mul(choices.len()) > most {
+        return None;
+    }
+    let mut varied = Vec::new();
+    for draft in drafts {
+        for choice in choices {
+            varied.push(draft.clone());
+            make(varied.last_mut()?, choice);
+        }
+    }
+    Some(varied)
+}

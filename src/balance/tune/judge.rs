@@ -1,0 +1,214 @@
+//! Measures any table against the goals.
+
+use super::gauge::Gauge;
+use super::lean::Lean;
+use super::measured::{Fit, Goal, Target, no_winner};
+use super::problem::Problem;
+use super::profile::{Formula, Profile, View};
+use crate::balance::audit::Survey;
+use crate::balance::average::Readings;
+use crate::balance::{Audit, Limits, Subject};
+use crate::error::Result;
+use crate::odds::Estimate;
+use crate::study::Runner;
+use crate::table::{Column, Table};
+
+/// What the engine takes over one cell, in units of what [`Lean`] takes.
+const ENGINE_EFFORT: u64 = 60;
+
+pub struct Judge<'a> {
+    pub subject: &'a Subject,
+    pub limits: &'a Limits,
+    /// It reports no progress, which is left to whoever asks for the judging.
+    pub runner: Runner<'a>,
+    pub goals: Vec<Goal>,
+    pub targets: Vec<Target>,
+    /// Of each scenario, and of them all together.
+    profiles: Vec<Profile>,
+    pub profile: Profile,
+    pub lean: Option<Lean>,
+}
+
+/// How one table does.
+#[derive(Clone, Debug)]
+pub struct Score {
+    /// For each goal. It is not a number where the figure applies to no fight.
+    pub values: Vec<f64>,
+    pub fits: Vec<Fit>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(
+        subject: &'a Subject,
+        goals: Vec<Goal>,
+        targets: Vec<Target>,
+        limits: &'a Limits,
+        runner: &Runner<'a>,
+    ) -> Result<Self> {
+        let profiles = Profile::all(subject, &runner.part(0.5))?;
+        let mut profile = Profile::default();
+        profiles.iter().for_each(|own| profile.add(own, 1.0));
+        let lean = match goals.iter().any(|goal| Lean::knows(&goal.gauge)) {
+            true => Lean::of(subject, limits, &runner.part(0.5))?,
+            false => runner.task.step(0.5).map(|()| None)?,
+        };
+        let runner = runner.part(0.0);
+        Ok(Self {
+            subject,
+            limits,
+            runner,
+            goals,
+            targets,
+            profiles,
+            profile,
+            lean,
+        })
+    }
+
+    /// Whether every goal is a sum over the thresholds, which can be solved exactly.
+    pub fn adds_up(&self) -> bool {
+        self.goals.iter().all(|goal| !goal.gauge.views().is_empty())
+    }
+
+    fn profile_of(&self, goal: &Goal) -> &Profile {
+        goal.scenario.map_or(&self.profile, |at| &self.profiles[at])
+    }
+
+    fn is_lean(&self, goal: &Goal) -> bool {
+        self.lean
+            .as_ref()
+            .is_some_and(|lean| lean.serves(&goal.gauge))
+    }
+
+    /// About how long [`Self::score`] takes, in units of a few microseconds.
+    pub fn effort(&self) -> u64 {
+        let mut each = 0;
+        for goal in self
+            .goals
+            .iter()
+            .filter(|goal| goal.gauge.views().is_empty())
+        {
+            each = each.max(match (&self.lean, &goal.gauge) {
+                (Some(lean), _) if self.is_lean(goal) => lean.effort(),
+                (_, Gauge::Steps(_)) => 2 * ENGINE_EFFORT,
+                _ => ENGINE_EFFORT,
+            });
+        }
+        let sums = self.goals.len() + 8 * self.targets.len();
+        4 + sums as u64 / 2 + each * self.subject.fights.cells() as u64
+    }
+
+    /// Whether a table meets every goal, and every target to within a tolerance.
+    pub fn meets(&self, score: &Score, tolerance: f64) -> bool {
+        let mut bands = self.goals.iter().zip(&score.values);
+        bands.all(|(goal, &value)| goal.band.broken_by(value) == 0.0)
+            && score
+                .fits
+                .iter()
+                .all(|fit| fit.miss <= tolerance + 1e-9 && fit.impossible == 0)
+    }
+
+    /// Whether one table has a condition that a goal names, and the other has lost it.
+    pub fn names_only_in(&self, one: &Table, other: &Table) -> bool {
+        let mut named = self.goals.iter().filter_map(|goal| goal.gauge.condition());
+        named.any(|(name, _)| one.has(name) && !other.has(name))
+    }
+
+    pub fn score(&self, table: &Table) -> Result<Score> {
+        self.runner.task.check()?;
+        let mut values = match &self.lean {
+            Some(lean) => lean.values(table, &self.goals)?,
+            None => vec![f64::NAN; self.goals.len()],
+        };
+        let (mut places, mut figures) = (Vec::new(), Vec::new());
+        let known = |value: Option<Estimate>| value.map_or(f64::NAN, Estimate::value);
+        for (at, goal) in self.goals.iter().enumerate() {
+            let rounds = || self.subject.rounds_of(goal.scenario)?.on(table);
+            match &goal.gauge {
+                _ if self.is_lean(goal) => {}
+                Gauge::Fight(figure) => {
+                    places.push(at);
+                    figures.push(figure.clone());
+                }
+                Gauge::Mishap(mishap) => {
+                    let survey = Survey::of(&rounds()?, self.limits, &self.runner)?;
+                    values[at] = known(survey.chance_of(*mishap));
+                }
+                Gauge::Steps(kind) => {
+                    let audit = Audit::of(&rounds()?, self.limits, &self.runner)?;
+                    let found = audit.findings().iter().filter(|own| own.kind == *kind);
+                    values[at] = found.map(|own| own.probability()).fold(0.0, f64::max);
+                }
+                sum => {
+                    values[at] = sum
+                        .sum(self.profile_of(goal), table)
+                        .ok_or_else(|| no_winner("goal"))?
+                }
+            }
+        }
+
+        if !figures.is_empty() {
+            let fights = self.subject.on(table)?.fights;
+            let plans = fights.plans(self.subject.options())?;
+            let readings = Readings::of(&fights, &plans, &figures, &self.runner)?;
+            for (figure, at) in places.into_iter().enumerate() {
+                values[at] = known(readings.average(figure, self.goals[at].scenario).mean);
+            }
+        }
+
+        let mut fits = Vec::new();
+        for target in &self.targets {
+            let chances = self.rows(table, target.column);
+            fits.push(target.fit(&chances.ok_or_else(|| no_winner("target"))?));
+        }
+        Ok(Score { values, fits })
+    }
+
+    /// The chance of each row of a column, from row 0 up.
+    pub fn rows(&self, table: &Table, column: Column) -> Option<Vec<f64>> {
+        let chance = |row| {
+            self.profile
+                .mean(table, View::Reader(column), |_, own| (own == row).into())
+        };
+        (0..=table.thresholds(column).len()).map(chance).collect()
+    }
+
+    /// The chance of a row or a higher one.
+    pub fn reached(&self, table: &Table, column: Column, row: usize) -> Option<f64> {
+        self.profile
+            .mean(table, View::Reader(column), |_, own| (own >= row).into())
+    }
+
+    /// The rules, with some targets and some goals that add up as their aims.
+    pub fn problem<'r>(
+        &self,
+        rules: &Problem<'r>,
+        targets: &[Target],
+        goals: &[Goal],
+    ) -> Problem<'r> {
+        let (mut problem, table) = (rules.clone(), &self.subject.table);
+        let formula = |gauge: &Gauge, profile: &Profile| {
+            let mut formula = Formula::default();
+            for (view, sign) in gauge.views() {
+                let worth = |column, row| sign * gauge.worth(table, column, row);
+                profile.weigh(&mut formula, table, view, worth);
+            }
+            formula
+        };
+        for target in targets {
+            for (row, &share) in target.shares.iter().enumerate() {
+                problem.add_aim(
+                    &formula(&target.gauge(row), &self.profile),
+                    share,
+                    share,
+                    false,
+                );
+            }
+        }
+        for goal in goals.iter().filter(|goal| !goal.gauge.views().is_empty()) {
+            let formula = formula(&goal.gauge, self.profile_of(goal));
+            problem.add_aim(&formula, goal.band.low, goal.band.high, true);
+        }
+        problem
+    }
+}

@@ -1,0 +1,183 @@
+//! The values that meet goals, for people and as rows.
+
+use super::document::{rounded, shown};
+use super::{Block, Document, Encoding, Field, Listing, Sheet, audit};
+use crate::balance::{Candidate, Puzzle, Solution};
+use crate::odds::Estimate;
+use crate::words::{capital, count, list, shorten};
+
+/// The most candidates that people are shown, if any meets the goals and if none does.
+const MOST_SHOWN: usize = 12;
+const NEAREST_SHOWN: usize = 4;
+
+pub fn rows(puzzle: &Puzzle, solution: &Solution, encoding: Encoding) -> Vec<u8> {
+    let mut columns: Vec<String> = puzzle.knobs.iter().map(|knob| knob.name.clone()).collect();
+    columns.push("meets_goals".into());
+    for number in 1..=puzzle.bands.len() {
+        columns.extend(["", "_low", "_high"].map(|end| format!("goal_{number}{end}")));
+    }
+    Sheet::new(encoding, columns).file(solution.candidates.iter().map(|candidate| {
+        let values = puzzle.knobs.iter().zip(&candidate.choices);
+        let mut row: Vec<Field> = values
+            .map(|(knob, &at)| Field::setting(&knob.values[at]))
+            .collect();
+        row.push(Field::bare(candidate.meets_goals));
+        row.extend(
+            candidate
+                .values
+                .iter()
+                .flat_map(|&value| Field::interval(value)),
+        );
+        row
+    }))
+}
+
+/// `the defender's Grit 6 (now 2)`.
+fn settings(puzzle: &Puzzle, candidate: &Candidate) -> String {
+    let each = puzzle
+        .knobs
+        .iter()
+        .zip(&candidate.choices)
+        .map(|(knob, &at)| {
+            let (label, value) = (&knob.label, &knob.values[at]);
+            match &knob.present[..] {
+                [now] if now == value => format!("the {label} {value} (as now)"),
+                [now] => format!("the {label} {value} (now {now})"),
+                _ => format!("the {label} {value}"),
+            }
+        });
+    list(&each.collect::<Vec<_>>(), "and")
+}
+
+/// `the chance that the attacker wins is 52.1%`.
+fn figures(puzzle: &Puzzle, values: &[Option<Estimate>]) -> String {
+    let each =
+        puzzle
+            .figures
+            .iter()
+            .zip(values)
+            .zip(&puzzle.bands)
+            .map(|((figure, value), band)| {
+                let value = value.map_or("unknown".into(), |value| rounded(value, figure.scale()));
+                let place = band.scenario.as_ref().map(|name| format!(" in {name}"));
+                format!(
+                    "the {}{} is {value}",
+                    figure.label(),
+                    place.unwrap_or_default()
+                )
+            });
+    shorten(&list(&each.collect::<Vec<_>>(), "and"), 400)
+}
+
+fn sentences(puzzle: &Puzzle, solution: &Solution) -> Vec<String> {
+    let (all, best) = (&solution.candidates, &solution.candidates[0]);
+    let (values, then) = (settings(puzzle, best), figures(puzzle, &best.values));
+    let meeting = all.iter().filter(|own| own.meets_goals).count();
+    let mut sentences = vec![match meeting {
+        0 => format!(
+            "Nothing that was tried meets the goals. The nearest is to make {values}: then {then}."
+        ),
+        _ => format!("Make {values}. Then {then}."),
+    }];
+    sentences.push(format!(
+        "As things stand, {}.",
+        figures(puzzle, &solution.present)
+    ));
+    if meeting > 1 {
+        let tried = all.len();
+        sentences.push(format!("Of the {tried} choices tried, {meeting} meet the goals. This one is nearest to what you have."));
+    }
+    if let Some(values) = &solution.rechecked {
+        sentences.push(format!(
+            "Rolled again with other dice, {}.",
+            figures(puzzle, values)
+        ));
+    }
+
+    let is_alike = |own: &Candidate| {
+        let pairs = own.values.iter().zip(&best.values);
+        pairs
+            .flat_map(|(a, b)| a.zip(*b))
+            .all(|(a, b)| a.minus(b).value().abs() < 1e-9)
+    };
+    if all.len() > 1 && all.iter().all(is_alike) {
+        let hint = match puzzle.fights.are_to_the_finish() {
+            true => "",
+            false => {
+                " Some settings change only what a round costs: for who holds the field, add --fight."
+            }
+        };
+        sentences.push(format!(
+            "No choice makes any difference, so check that these matchups use what you freed.{hint}"
+        ));
+    }
+    if let Some((refused, why)) = &solution.refused {
+        sentences.push(format!(
+            "The rules do not allow {} ({why}).",
+            count(*refused, "choice")
+        ));
+    }
+    sentences
+}
+
+pub fn document(puzzle: &Puzzle, solution: &Solution) -> Document {
+    let goals = puzzle.bands.iter().zip(&puzzle.figures);
+    let goals: Vec<String> = goals
+        .map(|(band, own)| band.describe(&own.label(), own.scale()))
+        .collect();
+    let mut head: Vec<String> = puzzle.knobs.iter().map(|knob| knob.label.clone()).collect();
+    head.extend((1..=goals.len()).map(|number| format!("goal {number}")));
+    head.push(String::new());
+
+    let mut listing = Listing::new(Some("Best first".into()), &head, puzzle.knobs.len());
+    let meeting = solution
+        .candidates
+        .iter()
+        .filter(|own| own.meets_goals)
+        .count();
+    for candidate in solution
+        .candidates
+        .iter()
+        .take(meeting.clamp(NEAREST_SHOWN, MOST_SHOWN))
+    {
+        let values = puzzle.knobs.iter().zip(&candidate.choices);
+        let mut row: Vec<String> = values
+            .map(|(knob, &at)| knob.values[at].to_string())
+            .collect();
+        let figures = puzzle.figures.iter().zip(&candidate.values);
+        row.extend(figures.map(|(figure, &value)| shown(value, figure.scale(), 2)));
+        row.push(
+            if candidate.meets_goals {
+                "met"
+            } else {
+                "missed"
+            }
+            .into(),
+        );
+        listing.rows.push(row);
+    }
+
+    let is_exact = solution.candidates[0]
+        .values
+        .iter()
+        .flatten()
+        .all(|own| own.is_exact());
+    let exact_cells = puzzle.fights.cells() * usize::from(is_exact);
+    let numbered = (1..)
+        .zip(&goals)
+        .map(|(number, goal)| format!("Goal {number}. {goal}."));
+    let labels: Vec<&String> = puzzle.knobs.iter().map(|knob| &knob.label).collect();
+    Document {
+        title: capital(&format!("what the {} should be", list(&labels, "and"))),
+        blocks: vec![
+            Block::List(sentences(puzzle, solution)),
+            Block::Text(numbered.collect::<Vec<_>>().join(" ")),
+            Block::Listing(listing),
+            Block::Note(audit::matchups(
+                &puzzle.fights,
+                exact_cells,
+                &puzzle.options,
+            )),
+        ],
+    }
+}
