@@ -23,7 +23,7 @@ impl Reply {
         }
     }
 
-    pub(super) fn json(value: serde_json::Value) -> Self {
+    pub(crate) fn json(value: serde_json::Value) -> Self {
         Self::of("application/json", value.to_string())
     }
 
@@ -57,7 +57,7 @@ impl Faults {
         let message = match error {
             Error::Setting { setting, problem } if setting == field => problem,
             Error::Stopped => {
-                "that took too long here: ask for less, or run the study from the command line"
+                "that was stopped, as it took too long here: ask for less, or run the study from the command line"
                     .into()
             }
             error => error.to_string(),

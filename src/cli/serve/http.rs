@@ -1,40 +1,143 @@
 //! Just enough HTTP: one capped request on a connection, and one reply.
 
-use std::io::{Read, Write};
+use std::io::{ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpStream};
-use std::time::{Duration, Instant};
+use std::ops::Range;
+use std::time::{Duration, Instant, SystemTime};
 
 use crate::workbench::Reply;
 
 const MOST_HEAD: usize = 32 << 10;
-/// Room for a table at its limit, inside a state.
-const MOST_BODY: usize = 2 << 20;
+/// Room for a study at its limit, beside the text that it was read from.
+const MOST_BODY: usize = 4 << 20;
 /// For a whole request to arrive, or a whole reply to be taken.
 const PATIENCE: Duration = Duration::from_secs(10);
 const POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; \
                       frame-ancestors 'none'; form-action 'none'; base-uri 'none'";
 
+/// How every reply begins.
+const VERSION: &str = "HTTP/1.1 ";
+
 #[derive(Debug, Default)]
 pub struct Request {
     pub method: String,
     pub path: String,
+    pub query: String,
     pub body: Vec<u8>,
 }
 
-impl Request {
-    pub fn read(stream: &mut TcpStream, port: u16) -> Result<Self, Reply> {
-        let (deadline, mut bytes) = (Instant::now() + PATIENCE, Vec::new());
-        loop {
-            more(stream, &mut bytes, deadline)?;
-            let Some((mut request, start, length)) = head(&bytes, port)? else {
-                continue;
-            };
-            while bytes.len() < start + length {
-                more(stream, &mut bytes, deadline)?;
-            }
-            request.body = bytes[start..start + length].to_vec();
-            return Ok(request);
+/// A request, as far as its body.
+struct Head {
+    request: Request,
+    /// Where the body lies among the bytes received.
+    body: Range<usize>,
+    /// The client sends no body until it is told to.
+    waits: bool,
+}
+
+pub struct Client {
+    stream: TcpStream,
+    /// How much of [`VERSION`] has gone ahead of the reply.
+    sent: usize,
+    /// Whether it asked for headers alone.
+    head_only: bool,
+    last_probe: Option<Instant>,
+}
+
+impl Client {
+    pub fn new(stream: TcpStream) -> Self {
+        let _ = stream.set_nodelay(true);
+        Self {
+            stream,
+            sent: 0,
+            head_only: false,
+            last_probe: None,
         }
+    }
+
+    pub fn read(&mut self, port: u16) -> Result<Request, Reply> {
+        let (deadline, mut bytes) = (Instant::now() + PATIENCE, Vec::new());
+        let Head {
+            request,
+            body,
+            waits,
+        } = loop {
+            more(&mut self.stream, &mut bytes, deadline)?;
+            self.head_only = bytes.starts_with(b"HEAD ");
+            if let Some(head) = head(&bytes, port)? {
+                break head;
+            }
+        };
+        if waits && bytes.len() < body.end {
+            let _ = write!(self.stream, "{VERSION}100 Continue\r\n\r\n");
+        }
+        while bytes.len() < body.end {
+            more(&mut self.stream, &mut bytes, deadline)?;
+        }
+        Ok(Request {
+            body: bytes[body].to_vec(),
+            ..request
+        })
+    }
+
+    /// A client that has finished sending looks just like one that has gone, until something is
+    /// sent to it. So it gets a letter of its reply early, which only one that has gone refuses.
+    pub fn has_left(&mut self) -> bool {
+        let _ = self.stream.set_nonblocking(true);
+        let peeked = self.stream.peek(&mut [0]);
+        let _ = self.stream.set_nonblocking(false);
+        match peeked {
+            Ok(0) => {}
+            Ok(_) => return false,
+            Err(error) => return error.kind() != ErrorKind::WouldBlock,
+        }
+        // There are few letters, so each waits twice as long as the last.
+        let wait = Duration::from_millis(100 << self.sent);
+        if self.sent < VERSION.len() && self.last_probe.is_none_or(|last| last.elapsed() > wait) {
+            if self
+                .stream
+                .write_all(&VERSION.as_bytes()[self.sent..][..1])
+                .is_err()
+            {
+                return true;
+            }
+            self.sent += 1;
+            self.last_probe = Some(Instant::now());
+        }
+        !matches!(self.stream.take_error(), Ok(None))
+    }
+
+    /// A client that has left needs no reply, so failure is not an error.
+    pub fn send(mut self, Reply { status, kind, body }: &Reply) {
+        let reason = if *status == 200 { "OK" } else { "Refused" };
+        let (date, length) = (httpdate::fmt_http_date(SystemTime::now()), body.len());
+        let allow = if *status == 405 {
+            "Allow: GET, HEAD, POST\r\n"
+        } else {
+            ""
+        };
+        let head = format!(
+            "{VERSION}{status} {reason}\r\nDate: {date}\r\n{allow}Content-Type: {kind}\r\n\
+             Content-Length: {length}\r\nContent-Security-Policy: {POLICY}\r\n\
+             X-Content-Type-Options: nosniff\r\nCache-Control: no-store\r\n\
+             Connection: close\r\n\r\n"
+        );
+        let body = if self.head_only { &[] } else { &body[..] };
+        let deadline = Instant::now() + PATIENCE;
+        for piece in [&head.as_bytes()[self.sent..], body]
+            .concat()
+            .chunks(64 << 10)
+        {
+            let left = deadline.saturating_duration_since(Instant::now());
+            let ready = self.stream.set_write_timeout(Some(left));
+            if ready.and_then(|()| self.stream.write_all(piece)).is_err() {
+                return;
+            }
+        }
+        // Closing with a request unread would reset the connection, and lose the refusal.
+        let _ = self.stream.shutdown(Shutdown::Write);
+        let deadline = Instant::now() + Duration::from_secs(1);
+        while more(&mut self.stream, &mut Vec::new(), deadline).is_ok() {}
     }
 }
 
@@ -54,8 +157,8 @@ fn more(stream: &mut TcpStream, bytes: &mut Vec<u8>, deadline: Instant) -> Resul
     }
 }
 
-/// The request without its body, where that starts, and its length. `None` if there is more to come.
-fn head(bytes: &[u8], port: u16) -> Result<Option<(Request, usize, usize)>, Reply> {
+/// `None` if there is more to come.
+fn head(bytes: &[u8], port: u16) -> Result<Option<Head>, Reply> {
     let mut headers = [httparse::EMPTY_HEADER; 100];
     let mut parsed = httparse::Request::new(&mut headers);
     let start = match parsed
@@ -101,40 +204,22 @@ fn head(bytes: &[u8], port: u16) -> Result<Option<(Request, usize, usize)>, Repl
     if length > MOST_BODY as u64 {
         return Err(Reply::refusal(
             413,
-            "that is too large: a table is at most 1 MiB",
+            "that is too large: a table, roster or study is at most 1 MiB",
         ));
     }
     let target = parsed.path.unwrap_or_default();
-    let (path, _query) = target.split_once('?').unwrap_or((target, ""));
+    let (path, query) = target.split_once('?').unwrap_or((target, ""));
     let request = Request {
         method: parsed.method.unwrap_or_default().to_owned(),
         path: path.to_owned(),
+        query: query.to_owned(),
         body: Vec::new(),
     };
-    Ok(Some((request, start, length as usize)))
-}
-
-/// A client that has left needs no reply, so failure is not an error.
-pub fn send(Reply { status, kind, body }: &Reply, stream: &mut TcpStream) {
-    let head = format!(
-        "HTTP/1.1 {status} {}\r\nContent-Type: {kind}\r\nContent-Length: {}\r\n\
-             Content-Security-Policy: {POLICY}\r\nX-Content-Type-Options: nosniff\r\n\
-             Cache-Control: no-store\r\nConnection: close\r\n\r\n",
-        if *status == 200 { "OK" } else { "Refused" },
-        body.len()
-    );
-    let deadline = Instant::now() + PATIENCE;
-    let _ = [head.as_bytes(), body]
-        .concat()
-        .chunks(64 << 10)
-        .try_for_each(|piece| {
-            stream.set_write_timeout(Some(deadline.saturating_duration_since(Instant::now())))?;
-            stream.write_all(piece)
-        });
-    // Closing with a request unread would reset the connection, and lose the refusal.
-    let _ = stream.shutdown(Shutdown::Write);
-    let deadline = Instant::now() + Duration::from_secs(1);
-    while more(stream, &mut Vec::new(), deadline).is_ok() {}
+    Ok(Some(Head {
+        request,
+        body: start..start + length as usize,
+        waits: parsed.version == Some(1) && all("expect") == ["100-continue"],
+    }))
 }
 
 #[cfg(test)]
@@ -151,8 +236,8 @@ mod tests {
             lines in prop::collection::vec("(Host|Origin|Content-Length|X): ?(http://)?(127.0.0.1|localhost|x|-1|9{0,30})(:7|:70|)|\\PC{0,9}", 0..5),
         ) {
             let text = format!("POST / HTTP/1.1\r\n{}\r\n\r\n", lines.join("\r\n"));
-            if let Ok(Some((_, _, length))) = head(text.as_bytes(), 7) {
-                prop_assert!(length <= super::MOST_BODY);
+            if let Ok(Some(head)) = head(text.as_bytes(), 7) {
+                prop_assert!(head.body.len() <= super::MOST_BODY);
                 prop_assert!(lines.iter().any(|line| line.starts_with("Host") && line.ends_with(":7")));
             }
         }

@@ -1,28 +1,30 @@
 //! Connections: a thread each, a few at work at once, and work called off when its client leaves.
 
-use std::io::ErrorKind;
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::net::{Ipv4Addr, TcpListener};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::http::{self, Request};
+use super::http::{Client, Request};
 use crate::engine::Watch;
 use crate::error::{Error, Result};
 use crate::workbench::{Reply, Workbench};
 
 const MOST_CONNECTIONS: usize = 256;
 const MOST_AT_WORK: usize = 4;
-const LONGEST_WORK: Duration = Duration::from_secs(30);
+const LONGEST_WORK: Duration = Duration::from_secs(120);
 /// How often a connection is looked at while its answer is worked out.
-const GLANCE: Duration = Duration::from_millis(100);
+const GLANCE: Duration = Duration::from_millis(25);
 
 pub struct Server {
     listener: TcpListener,
     pub port: u16,
     connections: AtomicUsize,
     at_work: AtomicUsize,
+    jobs: Mutex<Vec<Arc<Job>>>,
+    longest_work: Duration,
 }
 
 /// One of a limited number of places, given back when it is dropped.
@@ -41,10 +43,27 @@ impl Drop for Place<'_> {
     }
 }
 
-impl Watch for AtomicBool {
-    fn stopped(&self) -> bool {
-        self.load(Relaxed)
+/// A question that is being answered.
+#[derive(Default)]
+struct Job {
+    /// The query of its request, by which the page asks how far it has got.
+    ticket: String,
+    done: Mutex<f64>,
+    stop: AtomicBool,
+}
+
+impl Watch for Job {
+    fn advance(&self, share: f64) {
+        *lock(&self.done) += share;
     }
+
+    fn stopped(&self) -> bool {
+        self.stop.load(Relaxed)
+    }
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Server {
@@ -58,6 +77,8 @@ impl Server {
             port,
             connections: 0.into(),
             at_work: 0.into(),
+            jobs: Mutex::default(),
+            longest_work: LONGEST_WORK,
         })
     }
 
@@ -65,7 +86,7 @@ impl Server {
     pub fn run(&self, workbench: &Workbench) {
         thread::scope(|scope| {
             for stream in self.listener.incoming() {
-                let Ok(mut stream) = stream else {
+                let Ok(stream) = stream else {
                     thread::sleep(GLANCE);
                     continue;
                 };
@@ -74,57 +95,105 @@ impl Server {
                 };
                 // If no thread can be had, the connection is dropped and the server carries on.
                 let _ = thread::Builder::new().spawn_scoped(scope, move || {
-                    let _ = stream.set_nodelay(true);
-                    let reply = match Request::read(&mut stream, self.port) {
-                        Ok(request) if request.method == "GET" => workbench.get(&request.path),
-                        Ok(request) if request.method == "POST" => {
-                            self.work(workbench, &request, &stream)
-                        }
-                        Ok(_) => Reply::refusal(405, "use GET or POST"),
+                    let mut client = Client::new(stream);
+                    let reply = match client.read(self.port) {
+                        Ok(request) => self.reply(workbench, &request, &mut client),
                         Err(refusal) => refusal,
                     };
-                    http::send(&reply, &mut stream);
+                    client.send(&reply);
                     drop(place);
                 });
             }
         });
     }
 
-    fn work(&self, workbench: &Workbench, request: &Request, stream: &TcpStream) -> Reply {
-        let deadline = Instant::now() + LONGEST_WORK;
-        let unwanted = || Instant::now() > deadline || has_left(stream);
+    fn reply(&self, workbench: &Workbench, request: &Request, client: &mut Client) -> Reply {
+        match request.method.as_str() {
+            "GET" | "HEAD" if request.path == "/api/progress" => {
+                let jobs = lock(&self.jobs);
+                let job = jobs.iter().find(|job| job.ticket == request.query);
+                Reply::json(job.map(|job| *lock(&job.done)).into())
+            }
+            "GET" | "HEAD" => workbench.get(&request.path),
+            "POST" => self.work(workbench, request, client),
+            _ => Reply::refusal(405, "use GET, HEAD or POST"),
+        }
+    }
+
+    fn work(&self, workbench: &Workbench, request: &Request, client: &mut Client) -> Reply {
+        let deadline = Instant::now() + self.longest_work;
+        let mut unwanted = || Instant::now() > deadline || client.has_left();
         let _place = loop {
             match Place::take(&self.at_work, MOST_AT_WORK) {
                 Some(place) => break place,
                 None if unwanted() => {
                     return Reply::refusal(503, "the workbench is busy: try again");
                 }
-                None => thread::sleep(GLANCE / 10),
+                None => thread::sleep(GLANCE),
             }
         };
-        let (stop, (done, finished)) = (AtomicBool::new(false), mpsc::channel::<()>());
-        thread::scope(|scope| {
+        let job = Arc::new(Job {
+            ticket: request.query.clone(),
+            ..Job::default()
+        });
+        lock(&self.jobs).push(job.clone());
+        let (done, finished) = mpsc::channel::<()>();
+        let answered = thread::scope(|scope| {
             let worker = scope.spawn(|| {
                 let _dropped_when_done = done;
-                workbench.answer(&request.path, &request.body, &stop)
+                workbench.answer(&request.path, &request.body, &*job)
             });
             while finished.recv_timeout(GLANCE) == Err(RecvTimeoutError::Timeout) {
-                stop.fetch_or(unwanted(), Relaxed);
+                job.stop.fetch_or(unwanted(), Relaxed);
             }
-            worker
-                .join()
-                .unwrap_or_else(|_| Reply::refusal(500, "the workbench failed on that question"))
-        })
+            worker.join()
+        });
+        lock(&self.jobs).retain(|other| !Arc::ptr_eq(other, &job));
+        answered.unwrap_or_else(|_| Reply::refusal(500, "the workbench failed on that question"))
     }
 }
 
-fn has_left(stream: &TcpStream) -> bool {
-    let peeked = stream
-        .set_nonblocking(true)
-        .and_then(|()| stream.peek(&mut [0]));
-    let _ = stream.set_nonblocking(false);
-    match peeked {
-        Ok(length) => length == 0,
-        Err(error) => error.kind() != ErrorKind::WouldBlock,
+#[cfg(test)]
+mod tests {
+    use std::net::TcpStream;
+
+    use super::*;
+
+    /// No clock stops the work here, so work that is not called off ends in an answer.
+    #[test]
+    fn abandoned_questions_are_stopped_and_free_their_places() {
+        let server = Server {
+            longest_work: Duration::from_secs(86_400),
+            ..Server::bind(0).unwrap()
+        };
+        let workbench = Workbench::new(None).unwrap();
+        for (engine, attacker, defender) in [
+            ("auto", "150..175", "200"),
+            ("exact", "40..100", "100"),
+            ("simulate", "30..60", "30"),
+        ] {
+            let state = serde_json::json!({
+                "mechanic": "scrud", "fight": true, "options": { "engine": engine },
+                "settings": { "attacker": attacker, "defender": defender },
+            });
+            let request = Request {
+                path: "/api/odds".into(),
+                body: state.to_string().into(),
+                ..Request::default()
+            };
+            thread::scope(|scope| {
+                for _ in 0..MOST_AT_WORK {
+                    drop(TcpStream::connect((Ipv4Addr::LOCALHOST, server.port)).unwrap());
+                    let mut gone = Client::new(server.listener.accept().unwrap().0);
+                    let (server, workbench, request) = (&server, &workbench, &request);
+                    scope.spawn(move || {
+                        let reply = server.work(workbench, request, &mut gone);
+                        let text = String::from_utf8_lossy(&reply.body);
+                        assert!(text.contains("was stopped"), "{engine}: {text:.200}");
+                    });
+                }
+            });
+            assert_eq!(server.at_work.load(Relaxed), 0);
+        }
     }
 }
