@@ -95,11 +95,6 @@ impl Rulebook {
         self.files.iter().map(|file| file.1.as_path())
     }
 
-    /// The tables read from files, each with the text that named it.
-    pub fn tables_from_files(&self) -> impl Iterator<Item = (&str, &Table)> {
-        self.files.iter().map(|file| (file.0.as_str(), &*file.2))
-    }
-
     /// A terrain by the name that [`Self::read`] gave it.
     pub fn terrain(&self, name: &str) -> Terrain {
         self.terrains

@@ -21,7 +21,6 @@ pub trait Rules: Any + Debug + Send + Sync {
     fn tell(&self, cup: &mut Cup) -> Result<Story>;
 
     /// Whether people are shown a measure without asking for it.
-    #[allow(dead_code)]
     fn is_worth_showing(&self, measure: &Measure) -> bool {
         !measure.is_aside
     }

@@ -84,7 +84,8 @@ fn table(listing: &Listing) -> Markup {
         .scroll tabindex="0" { table.listing aria-label=[&listing.title] {
             thead { tr {
                 @for (at, text) in listing.head.iter().enumerate() {
-                    th.figure[at >= listing.words] scope="col" { (text) }
+                    @if text.is_empty() { td {} }
+                    @else { th.figure[at >= listing.words] scope="col" { (text) } }
                 }
                 @if !listing.bars.is_empty() { td {} }
             } }

@@ -1,101 +1,102 @@
 //! The table editor's odds and audit, and the tuner's proposals.
 
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Value as Json, json};
 
-use super::state::State;
-use super::{Faults, Workbench};
-use crate::balance::{Audit, Subject, Tuning};
+use super::question::check_size;
+use super::tree::Tree;
+use super::{Answer, Asked};
+use crate::balance::{Audit, Goals, Limits, Subject, Tuning};
+use crate::error::Result;
 use crate::odds::Scale;
-use crate::report::{self, Block, Document};
-use crate::study::Runner;
+use crate::report::{self, Block, Encoding};
+use crate::study::{Fights, Runner, Study};
 use crate::table::{Column, Table};
 
-/// The table as it has been edited, and its audit.
-pub fn audit(
-    workbench: &Workbench,
-    state: &State,
-    runner: &Runner,
-) -> Result<(Subject, Audit), Faults> {
-    let sweep = state.sweep(workbench)?;
-    let subject = Subject::new(
-        &state.fights(workbench, &sweep.grid)?,
-        state.by(),
-        &sweep.options,
-    )?;
-    let audit = Audit::of(&subject, &workbench.limits, runner)?;
-    Ok((subject, audit))
+/// The study's scenarios, or else ordinary play.
+pub fn fights(study: &Study) -> Result<Fights> {
+    check_size(study.fights.cells())?;
+    Ok(match study.fights.cells() {
+        0 => Fights::ordinary(study.melee()?),
+        _ => study.fights.clone(),
+    })
 }
 
-pub fn table(workbench: &Workbench, state: &State, runner: &Runner) -> Result<Json, Faults> {
-    let (edited, audit) = audit(workbench, state, runner)?;
-    let unedited = state.fights(workbench, &state.unedited(workbench)?)?;
-    let original = Subject::new(&unedited, state.by(), edited.options())?;
-    let before = Audit::rows_only(&original, runner)?;
+fn subject(study: &Study, fights: &Fights) -> Result<Subject> {
+    Subject::new(fights, Limits::of(study)?.by.as_deref(), &study.options)
+}
+
+pub fn table(asked: &Asked, runner: &Runner) -> Result<Answer> {
+    let study = &asked.study;
+    let fights = fights(study)?;
+    let edited = subject(study, &fights)?;
+    let audit = Audit::of(&edited, &Limits::of(study)?, runner)?;
+    // The table that it was made from need not suit the study any more.
+    let original = asked.view.origin.as_ref().and_then(|name| {
+        let fights = fights.changed(|grid| grid.set("table", name)).ok()?;
+        Subject::new(&fights, None, &study.options).ok()
+    });
+    let before = match &original {
+        Some(original) => Audit::rows_only(original, &runner.part(0.0))?,
+        None => audit.rows.clone(),
+    };
+    let original = original.as_ref().unwrap_or(&edited);
+
     let mut columns = Vec::new();
     for column in Column::ALL {
-        let [was, needs] = [&original, &edited].map(|own| own.table.thresholds(column));
-        let rows = (0..=was.len()).map(|row| {
+        let [was, needs] = [original, &edited].map(|own| own.table.thresholds(column));
+        let rows = (0..=needs.len()).map(|row| {
             let [before, chance] = [&before, &audit.rows].map(|rows| {
                 let just = rows.get(&column)?.get(row)?.exactly;
                 Some(json!({ "value": just.value(), "text": just.show(Scale::Chance, 2) }))
             });
-            let [was, needs] = [was, needs].map(|all| Some(all[row.checked_sub(1)?]));
-            let effect = original.table.ladder(column).label(row);
+            let [was, needs] = [was, needs].map(|all| all.get(row.checked_sub(1)?));
+            let effect = edited.table.ladder(column).label(row);
             json!({ "effect": effect, "was": was, "needs": needs, "before": before, "chance": chance })
         });
-        if !was.is_empty() {
+        if !needs.is_empty() {
             let title = format!("The {} column", column.adjective());
-            let rows: Vec<Json> = rows.collect();
+            let rows: Json = rows.collect();
             columns.push(json!({ "name": column.to_string(), "title": title, "rows": rows }));
         }
     }
-    let blocks = [
-        Block::Text(report::audit::summary(&audit).join(" ")),
-        report::audit::findings(&audit),
-        Block::Note(report::audit::assumptions(&edited, &audit)),
-        Block::Chart(report::audit::chart(&edited, &audit)),
-    ];
-    Ok(json!({ "columns": columns, "audit": Document::fragment(&blocks) }))
+    let mut answer = Answer::new(edited.plans.iter().flat_map(|plan| plan.notes.clone()));
+    answer.put("columns", columns);
+    answer.show("audit", &report::audit::blocks(&edited, &audit));
+    answer.csv = Some(report::audit::rows(&audit, Encoding::Csv));
+    Ok(answer)
 }
 
-pub fn tuning(
-    workbench: &Workbench,
-    state: &State,
-    runner: &Runner,
-) -> Result<(Subject, Tuning), Faults> {
-    let (sweep, goals) = (state.sweep(workbench)?, state.goals()?);
-    let fights = goals.fights(&state.fights(workbench, &sweep.grid)?)?;
-    let subject = Subject::new(&fights, state.by(), &sweep.options)?;
-    let tuning = Tuning::of(&subject, &goals, &workbench.limits, runner)?;
-    Ok((subject, tuning))
-}
-
-pub fn tune(workbench: &Workbench, state: &State, runner: &Runner) -> Result<Json, Faults> {
-    let (subject, tuning) = tuning(workbench, state, runner)?;
-    let proposals = tuning.proposals().iter().map(|proposal| {
-        let html = Document::fragment(&report::tune::proposal(&tuning, proposal));
-        json!({ "name": proposal.name(), "edits": edits(proposal.table()), "html": html })
-    });
+pub fn tune(asked: &Asked, runner: &Runner) -> Result<Answer> {
+    let study = &asked.study;
+    let goals = Goals::of(study)?;
+    let subject = subject(study, &goals.fights(&fights(study)?)?)?;
+    let tuning = Tuning::of(&subject, &goals, &Limits::of(study)?, runner)?;
+    let mut answer = Answer::new([]);
+    let mut proposals = Vec::new();
+    for proposal in tuning.proposals() {
+        let (name, table) = (proposal.name(), proposal.table());
+        let html = answer.html(&report::tune::proposal(&tuning, proposal));
+        proposals.push(json!({ "name": name, "csv": table.to_csv(), "edits": thresholds(table), "html": html }));
+    }
+    answer.put("proposals", proposals);
     let summary = [
         Block::List(report::tune::summary(&tuning)),
         Block::Chart(report::tune::chart(&subject, &tuning)),
     ];
-    Ok(
-        json!({ "summary": Document::fragment(&summary), "proposals": proposals.collect::<Vec<_>>() }),
-    )
+    answer.show("summary", &summary);
+    Ok(answer)
 }
 
-/// What would be typed in the editor to get a table.
-fn edits(table: &Table) -> Map<String, Json> {
-    let mut edits = Map::new();
+fn thresholds(table: &Table) -> Tree {
+    let mut columns = Tree::new();
     for column in Column::ALL {
         let thresholds = table.thresholds(column);
         if !thresholds.is_empty() {
-            edits.insert(
+            columns.insert(
                 column.to_string(),
                 thresholds.iter().map(i32::to_string).collect(),
             );
         }
     }
-    edits
+    columns
 }

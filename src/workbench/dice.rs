@@ -1,45 +1,51 @@
 //! One battle, with its dice laid out.
 
 use maud::{Markup, html};
-use serde_json::{Value as Json, json};
 
-use super::state::{State, filled};
-use super::{Faults, Workbench};
+use super::{Answer, Asked};
 use crate::dice::Side;
-use crate::engine::Options;
+use crate::error::Result;
 use crate::mechanics::{Mark, Rolls, Shown};
-use crate::study::{Battle, Digest};
+use crate::study::{Battle, Runner};
 use crate::words::capital;
 
-/// The most rounds whose dice are laid out. The story tells them all.
-const MOST_SHOWN: usize = 30;
-
-pub fn roll(workbench: &Workbench, state: &State) -> Result<Json, Faults> {
-    let grid = state.sweep(workbench)?.grid;
-    let battle = Battle::of(grid.at(Digest::focus_of(&grid, state.cell)))?;
-    let mut rolls = Rolls::fresh();
-    for (name, text) in filled(&state.roll) {
-        if name == "seed" {
-            let mut options = Options::new();
-            options
-                .set(name, text)
-                .map_err(|error| Faults::at("roll_seed", error))?;
-            rolls.seed = options.seed;
-        } else {
-            rolls = rolls.read(name, text)?;
+pub fn roll(asked: &Asked, _: &Runner) -> Result<Answer> {
+    let battle = Battle::of(asked.grid.at(asked.focus))?;
+    let mut options = asked.options.clone();
+    let mut rolls = Rolls::seeded(0);
+    for (name, text) in &asked.view.roll {
+        match name.as_str() {
+            _ if text.trim().is_empty() => {}
+            "seed" => options.set(name, text)?,
+            _ => rolls = rolls.read(name, text)?,
         }
     }
+    rolls.seed = options.seed;
     let roll = battle.roll(&rolls)?;
-    let rounds = &roll.story.dice;
+    let story = &roll.story;
+    let told = |lines: &[String]| html! { ol.story { @for line in lines { li { (line) } } } };
+    let start = |round: usize| {
+        story
+            .rounds
+            .get(round)
+            .copied()
+            .unwrap_or(story.lines.len())
+    };
     let html = html! {
         h2 { (capital(&roll.grid.name(0))) }
-        ol.story { @for line in &roll.story.lines { li { (line) } } }
-        @for (number, round) in (1..).zip(rounds).take(MOST_SHOWN) {
-            @if rounds.len() > 1 { h3 { "Round " (number) } }
-            (laid_out(round))
+        @if story.rounds.is_empty() { @for dice in &story.dice { (laid_out(dice)) } }
+        (told(&story.lines[..start(0)]))
+        @for (round, &first) in story.rounds.iter().enumerate() {
+            h3 { (story.lines[first].trim_end_matches(':')) }
+            @if let Some(dice) = story.dice.get(round) { (laid_out(dice)) }
+            (told(&story.lines[first + 1..start(round + 1)]))
         }
+        @if let Some(seed) = roll.seed() { p.note { "Rolled with the seed " (seed) "." } }
     };
-    Ok(json!({ "seed": rolls.seed.to_string(), "html": html.into_string() }))
+    let mut answer = Answer::new(asked.notes.clone());
+    answer.put("seed", rolls.seed.to_string());
+    answer.put("html", html.into_string());
+    Ok(answer)
 }
 
 fn laid_out(round: &Shown) -> Markup {
@@ -53,7 +59,7 @@ fn laid_out(round: &Shown) -> Markup {
         Mark::Artillery => "artillery",
     };
     html! {
-        .scroll.tray tabindex="0" { @for side in Side::BOTH {
+        .tray { @for side in Side::BOTH {
             div class={ "hand " (side) } {
                 b { (capital(side.name())) }
                 @for &(score, mark) in &round[side] {

@@ -1,69 +1,82 @@
 //! Files for the page to save. A name here chooses what is made: it is never a path.
 
-use super::state::{State, table_of};
-use super::{Faults, Reply, Workbench, balance, odds};
-use crate::error::Error;
+use super::{Asked, Reply, balance, view};
+use crate::balance::{Goals, Limits, Subject, Tuning};
+use crate::error::{Error, Result};
 use crate::report::sweep_rows::Rows;
-use crate::report::{self, Encoding, Matrix, chart};
-use crate::study::{Answer, Digest, Runner, Sweep};
+use crate::report::{Encoding, Matrix, chart, for_spreadsheet};
+use crate::study::{Answer, Digest, Plan, Runner};
 
 const MOST_BYTES: usize = 64 << 20;
-const TEXT: &str = "text/plain; charset=utf-8";
-const CSV: &str = "text/csv; charset=utf-8";
 
-pub fn file(
-    workbench: &Workbench,
-    state: &State,
-    name: &str,
-    runner: &Runner,
-) -> Result<Reply, Faults> {
-    let sweep = state.sweep(workbench)?;
-    let digest = || {
-        Ok::<_, Faults>(Digest::of(
-            &odds::plan(&sweep, state)?,
-            &sweep.figure,
-            runner,
-        )?)
-    };
+pub fn file(asked: &Asked, name: &str, runner: &Runner) -> Result<Reply> {
     let csv = match name {
-        "study.toml" => return Ok(Reply::of(TEXT, study(workbench, state, &sweep)?)),
-        "table.csv" => table_of(&sweep.grid)?.1.to_csv().into(),
-        "summary.csv" => rows(&sweep, state, None, runner)?,
-        "distributions.csv" => rows(&sweep, state, Some(&sweep.measures), runner)?,
-        "matrix.csv" => Matrix::new(&digest()?).csv(),
-        "audit.csv" => {
-            let (_, audit) = balance::audit(workbench, state, runner)?;
-            report::audit::rows(&audit, Encoding::Csv)
+        "study.toml" => return Ok(Reply::of("text/plain; charset=utf-8", study(asked)?)),
+        "table.csv" => {
+            let fights = balance::fights(&asked.study)?;
+            Subject::new(&fights, None, &asked.options)?
+                .table
+                .to_csv()
+                .into()
         }
-        "audit.png" | "audit.svg" => {
-            let (subject, audit) = balance::audit(workbench, state, runner)?;
-            return Ok(picture(name, &[report::audit::chart(&subject, &audit)]));
+        "units.csv" => asked
+            .study
+            .roster
+            .iter()
+            .flat_map(|own| own.to_csv().into_bytes())
+            .collect(),
+        "summary.csv" => rows(asked, None, runner)?,
+        "distributions.csv" => rows(asked, Some(&asked.measures), runner)?,
+        "matrix.csv" => {
+            Matrix::new(&Digest::of(&asked.plan(runner)?, &asked.figure, runner)?).csv()
         }
-        "before-after.png" | "before-after.svg" => {
-            let (subject, tuning) = balance::tuning(workbench, state, runner)?;
-            return Ok(picture(name, &[report::tune::chart(&subject, &tuning)]));
-        }
-        _ => return Ok(picture(name, &chart::of_sweep(&digest()?))),
+        _ => return part_of_an_answer(asked, name, runner),
     };
-    Ok(Reply::of(CSV, csv))
+    Ok(spreadsheet(csv))
 }
 
-fn picture(name: &str, charts: &[chart::Chart]) -> Reply {
+fn part_of_an_answer(asked: &Asked, name: &str, runner: &Runner) -> Result<Reply> {
     let (stem, ending) = name.rsplit_once('.').unwrap_or_default();
-    match (charts.iter().find(|chart| chart.name == stem), ending) {
-        (Some(chart), "png") => Reply::of("image/png", chart.png()),
-        (Some(chart), "svg") => Reply::of("image/svg+xml", chart.svg()),
+    let from = match (asked.from.as_str(), stem) {
+        ("", "audit") => "table",
+        ("", "before-after") => "tune",
+        ("", _) => "odds",
+        (from, _) => from,
+    };
+    let (chart, csv) = match view(from) {
+        // A chart that the page leaves out, as it shows little, is still made when it is named.
+        _ if from == "odds" => {
+            let digest = Digest::of(&asked.plan(runner)?, &asked.figure, runner)?;
+            (chart::named(&digest, stem), None)
+        }
+        Some(view) => {
+            let answer = view(asked, runner)?;
+            (
+                answer.charts.into_iter().find(|chart| chart.name == stem),
+                answer.csv,
+            )
+        }
+        None => (None, None),
+    };
+    Ok(match (ending, chart, csv) {
+        ("png", Some(chart), _) => Reply::of("image/png", chart.png()),
+        ("svg", Some(chart), _) => Reply::of("image/svg+xml", chart.svg()),
+        ("csv", _, Some(csv)) => spreadsheet(csv),
         _ => Reply::refusal(404, "there is no such file"),
-    }
+    })
 }
 
-fn rows(
-    sweep: &Sweep,
-    state: &State,
-    measures: Option<&[usize]>,
-    runner: &Runner,
-) -> Result<Vec<u8>, Faults> {
-    let rows = Rows::new(sweep.grid.game, measures, Encoding::Csv);
+fn spreadsheet(csv: Vec<u8>) -> Reply {
+    let mut marked = Vec::new();
+    let is_marked = !csv.is_ascii() && for_spreadsheet(&csv[..], &mut marked).is_ok();
+    Reply::of(
+        "text/csv; charset=utf-8",
+        if is_marked { marked } else { csv },
+    )
+}
+
+fn rows(asked: &Asked, measures: Option<&[usize]>, runner: &Runner) -> Result<Vec<u8>> {
+    let rows = Rows::new(asked.grid.game, measures, Encoding::Csv);
     let mut csv = rows.sheet.file([]);
     let keep = |more| {
         csv.extend(more);
@@ -71,32 +84,32 @@ fn rows(
             return Err(Error::Limit {
                 what: "that file".into(),
                 limit: "64 MiB".into(),
-                fix: "download the study, and run it from the command line",
+                fix: "save the study, and run it from the command line",
             });
         }
         Ok(())
     };
-    odds::plan(sweep, state)?.run(runner, |answer: &Answer| rows.encode(answer), keep)?;
+    asked
+        .plan(runner)?
+        .run(runner, |answer: &Answer| rows.encode(answer), keep)?;
     Ok(csv)
 }
 
-fn study(workbench: &Workbench, state: &State, sweep: &Sweep) -> Result<String, Faults> {
-    odds::plan(sweep, state)?;
-    if sweep.grid.game.fight || table_of(&sweep.grid).is_err() {
-        return Ok(sweep.to_study(&[], &[]));
+/// The study's file, if the command line would run it.
+fn study(asked: &Asked) -> Result<String> {
+    let study = &asked.study;
+    for sweep in &study.sweeps {
+        Plan::new(&sweep.grid, &sweep.options).map_err(|error| study.blame(sweep.line, &error))?;
     }
-    state.goals()?;
-    let mut audit = vec![("by", sweep.figure.to_string())];
-    let limits = workbench
-        .study
-        .iter()
-        .flat_map(|study| &study.audit)
-        .filter(|entry| entry.key != "by");
-    audit.extend(limits.map(|entry| (entry.key.as_str(), entry.values.concat())));
-    let tune: Vec<_> = state
-        .goal_lines()
-        .map(|(name, line)| (name, line.to_owned()))
-        .collect();
-    let scenarios = state.fights(workbench, &sweep.grid)?.scenarios;
-    Ok(sweep.to_study(&scenarios, &[("audit", &audit), ("tune", &tune)]))
+    if study.balances() {
+        let goals = Goals::of(study)?;
+        let fights = goals.fights(&balance::fights(study)?)?;
+        let subject = Subject::new(&fights, Limits::of(study)?.by.as_deref(), &study.options)?;
+        Tuning::check(&subject, &goals)?;
+    }
+    let mut text = asked.text.clone();
+    for key in &asked.left_out {
+        text += &format!("\n# Left out, as it does not apply now: {key}\n");
+    }
+    Ok(text)
 }

@@ -1,154 +1,112 @@
-//! The fields of the page, and the states that it can start from.
+//! All that the page needs to draw a form, which follows from what each mechanic declares.
 
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Value as Json, json};
 
-use super::Workbench;
-use crate::balance::Goals;
-use crate::engine::Options;
-use crate::mechanics::{Game, Mechanic};
-use crate::settings::{Kind, Setting};
-use crate::study::{Fights, Grid, Study};
-use crate::words::{capital, joined};
+use super::open::Opened;
+use super::release_1;
+use super::tree::Tree;
+use crate::balance::{Goals, Limits};
+use crate::dice::{MOST_DICE, Side};
+use crate::mechanics::{Game, Rulebook};
+use crate::settings::{Kind, Scope, Setting};
+use crate::table::BUILT_IN;
+use crate::words::capital;
 
-/// The name under which a study's table file is offered. Commas would make it a list.
-pub fn table_name(file: &str) -> String {
-    file.replace(',', " ")
-}
+/// How many of a side's settings, and of the rules, come before the folds.
+const USUAL_OF_A_SIDE: usize = 4;
+const USUAL_RULES: usize = 1;
 
-pub fn form(workbench: &Workbench) -> Json {
-    let games = Game::all().map(|game| {
-        let settings: Vec<Json> = game.settings().map(|setting| field(workbench, setting)).collect();
-        let reads_table = game.find("table").is_some();
-        json!({ "mechanic": game.mechanic.to_string(), "title": game.mechanic.title(), "fight": game.fight,
-                "settings": settings, "by": game.by, "balances": reads_table && !game.fight })
-    });
-    let study = workbench.study.as_ref();
-    let ordinary = Fights::ordinary(Grid::round(Mechanic::CancelSum));
-    let mut starts = Vec::new();
-    for sweep in study.iter().flat_map(|study| &study.sweeps) {
-        starts.push(start(
-            &sweep.name,
-            &sweep.grid,
-            &sweep.options,
-            Some(sweep.figure.to_string()),
-        ));
-    }
-    for (study, scenario) in study
-        .iter()
-        .flat_map(|study| study.fights.scenarios.iter().map(move |s| (study, s)))
-    {
-        starts.push(start(
-            &format!("scenario: {}", scenario.name),
-            &scenario.grid,
-            &study.options,
-            None,
-        ));
-    }
-    starts.push(start(
-        "ordinary melee",
-        &ordinary.scenarios[0].grid,
-        &Options::new(),
-        None,
-    ));
-    let weighs = study.is_some_and(|study| {
-        study.fights.cells() > 0 && study.fights.check_reads_a_table().is_ok()
-    });
-    json!({ "games": games.collect::<Vec<_>>(), "starts": starts, "scenarios": weighs,
-            "goals": study.map(goals).unwrap_or_default(), "help": Map::from_iter(Goals::KEYS.map(|(name, help)| (name.into(), help.into()))) })
-}
-
-fn field(workbench: &Workbench, setting: &Setting) -> Json {
-    let rulebook = &workbench.rulebook;
-    let choices: Vec<&str> = match setting.kind {
-        Kind::YesNo => vec!["true", "false"],
-        Kind::Choice(choices) => choices.to_vec(),
-        Kind::Terrain => rulebook
-            .terrains()
-            .iter()
-            .map(|terrain| terrain.0.as_str())
-            .collect(),
-        Kind::Table => rulebook
-            .tables()
-            .iter()
-            .map(|table| table.0.as_str())
-            .collect(),
-        _ => Vec::new(),
+pub fn form(served: Option<&Opened>) -> Json {
+    let help = |keys: &[(&str, &str)]| -> Tree {
+        keys.iter()
+            .map(|&(key, help)| (key.to_owned(), help.into()))
+            .collect()
     };
-    let default: i32 = setting.default.parse().unwrap_or(1);
-    // What the field's button offers as an axis.
-    let range = match setting.kind {
-        _ if !choices.is_empty() => Some(choices.join(",")),
-        Kind::Number(least, _) if default < 50 => {
-            Some(format!("{}..{}", (default - 2).max(least), default + 2))
-        }
-        Kind::Number(..) => Some(format!("{}..{default}:{}", default / 4, default / 4)),
-        Kind::Limit(_) => Some("1..4".to_owned()),
+    let rulebook = Rulebook::default();
+    let terrains = rulebook.terrains().iter().map(
+        |(name, terrain)| json!({ "name": name, "grit": terrain.grit, "shift": terrain.shift }),
+    );
+    let tables = BUILT_IN
+        .iter()
+        .map(|(name, table)| json!([name, table.to_csv()]));
+
+    let mut form = release_1::form(served.and_then(|served| served.read.as_ref()));
+    form["games"] = Game::all().map(game).collect();
+    form["help"] = help(&Goals::KEYS).into();
+    form["limits"] = help(&Limits::KEYS).into();
+    form["tables"] = tables.collect();
+    form["terrains"] = terrains.collect();
+    form["served"] = json!(served);
+    form
+}
+
+fn game(game: &Game) -> Json {
+    json!({
+        "mechanic": game.mechanic.to_string(),
+        "title": game.mechanic.title(),
+        "fight": game.fight,
+        "by": game.by,
+        "balances": game.find("table").is_some() && !game.fight,
+        "settings": game.settings().map(|setting| field(game, setting)).collect::<Json>(),
+    })
+}
+
+/// A mechanic declares its usual settings first.
+fn is_usual(game: &Game, setting: &Setting) -> bool {
+    let before = game.settings().take_while(|own| own.name != setting.name);
+    let before = before.filter(|own| own.side() == setting.side()).count();
+    let room = if setting.side().is_some() {
+        USUAL_OF_A_SIDE
+    } else {
+        USUAL_RULES
+    };
+    let decides_fights =
+        setting.scope == Scope::Fight && setting.advantage.is_some() && setting.default != "0";
+    before < room || decides_fights || setting.ordinary.is_some() || setting.kind == Kind::Table
+}
+
+fn field(game: &Game, setting: &Setting) -> Json {
+    let rulebook = Rulebook::default();
+    let (kind, choices): (&str, Vec<&str>) = match setting.kind {
+        Kind::YesNo => ("choice", vec!["true", "false"]),
+        Kind::Choice(choices) => ("choice", choices.to_vec()),
+        Kind::Terrain => (
+            "terrain",
+            rulebook
+                .terrains()
+                .iter()
+                .map(|own| own.0.as_str())
+                .collect(),
+        ),
+        Kind::Table => ("table", BUILT_IN.iter().map(|own| own.0).collect()),
+        Kind::Force => ("force", Vec::new()),
+        _ => ("text", Vec::new()),
+    };
+    let limits = match setting.kind {
+        Kind::Number(least, most) => Some([least, most]),
+        Kind::Limit(most) => Some([1, most]),
+        Kind::Force => Some([1, MOST_DICE as i32]),
         _ => None,
     };
-    json!({ "name": setting.name, "label": capital(setting.label), "help": setting.help, "default": setting.default,
-            "ours": setting.ours && setting.kind != Kind::Force, "choices": choices,
-            "range": setting.ordinary.map(str::to_owned).or(range) })
-}
-
-fn start(name: &str, grid: &Grid, options: &Options, by: Option<String>) -> Json {
-    let settings = grid.given().map(|axis| {
-        let text = match axis.setting.kind {
-            Kind::Table => joined(
-                axis.values.iter().map(|name| table_name(&name.to_string())),
-                ",",
-            ),
-            _ if axis.is_numeric() => axis.written(),
-            _ => joined(&axis.values, ","),
-        };
-        (axis.setting.name.to_owned(), text.into())
-    });
-    let usual = Options::new();
-    let chosen = [
-        ("by", by.filter(|by| by != grid.game.by)),
-        ("engine", options.engine.map(|engine| engine.to_string())),
-        (
-            "trials",
-            (options.trials != usual.trials).then(|| options.trials.to_string()),
-        ),
-        (
-            "seed",
-            (options.seed != usual.seed).then(|| options.seed.to_string()),
-        ),
-    ];
-    let options = chosen
-        .into_iter()
-        .filter_map(|(name, text)| Some((name.to_owned(), text?.into())));
-    json!({ "name": name, "state": { "mechanic": grid.game.mechanic.to_string(), "fight": grid.game.fight,
-            "settings": settings.collect::<Map<_, _>>(), "options": options.collect::<Map<_, _>>() } })
-}
-
-/// A study's goals, as the lines of the page's fields.
-fn goals(study: &Study) -> Map<String, Json> {
-    let mut lines: Vec<(&str, String)> = Vec::new();
-    for entry in &study.tune {
-        for value in &entry.values {
-            lines.push((&entry.key, value.clone()));
-        }
-    }
-    for goal in &study.goals {
-        let bounds = match [&goal.min, &goal.max] {
-            [Some(low), Some(high)] => format!("{low}..{high}"),
-            [Some(low), None] => format!("at least {low}"),
-            [None, high] => format!("at most {}", high.as_deref().unwrap_or_default()),
-        };
-        let scenario = goal
-            .scenario
-            .as_ref()
-            .map_or(String::new(), |name| format!("{name}: "));
-        lines.push(("goal", format!("{scenario}{} {bounds}", goal.figure)));
-    }
-    let mut fields = Map::new();
-    for (key, _) in Goals::KEYS {
-        let own = lines.iter().filter(|line| line.0 == key);
-        let text = joined(own.map(|line| &line.1), "\n");
-        if !text.is_empty() {
-            fields.insert(key.into(), text.into());
-        }
-    }
-    fields
+    // Values to try, where the present one suggests none.
+    let range = match (setting.ordinary, limits) {
+        (Some(ordinary), _) => Some(ordinary.to_owned()),
+        (_, Some([least, most])) => Some(format!("{least}..{}", most.min(least + 3))),
+        _ => (!choices.is_empty()).then(|| choices.join(",")),
+    };
+    json!({
+        "name": setting.name,
+        "label": capital(setting.label),
+        "help": setting.help,
+        "default": setting.default,
+        "kind": kind,
+        "choices": choices,
+        "limits": limits,
+        "range": range,
+        "ordinary": setting.ordinary,
+        "side": setting.side().map(Side::name),
+        "ours": setting.ours && setting.kind != Kind::Force,
+        "usual": is_usual(game, setting),
+        "needs": setting.acts_on.is_some(),
+    })
 }

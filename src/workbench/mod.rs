@@ -6,74 +6,92 @@ mod dice;
 mod download;
 mod form;
 mod odds;
+mod open;
+mod question;
+mod release_1;
 mod reply;
-mod state;
+mod search;
+mod tree;
 
-use std::sync::Arc;
+use std::path::Path;
 
 use serde_json::json;
 
-use self::reply::Faults;
+use self::open::Opened;
+use self::question::{Asked, Question};
 pub use self::reply::Reply;
-use self::state::State;
-use crate::balance::{Goals, Limits};
+use self::reply::{Answer, Faults};
 use crate::engine::Watch;
 use crate::error::Result;
-use crate::mechanics::Rulebook;
 use crate::report::STYLE;
-use crate::study::{Cache, Runner, Study};
-use crate::table::Table;
+use crate::study::{Cache, Runner};
 
 /// The seconds that one piece of work may be expected to take.
 const PATIENCE: f64 = 10.0;
 
-const STYLES: &str = "text/css; charset=utf-8";
-const SCRIPT: &str = "text/javascript; charset=utf-8";
+macro_rules! scripts {
+    ($($name:literal)*) => {
+        &[$((concat!("/", $name, ".js"), include_str!(concat!("page/", $name, ".js")))),*]
+    };
+}
 
+const SCRIPTS: &[(&str, &str)] = scripts!(
+    "address" "advice" "answers" "app" "ask" "carrier" "csv" "dom" "fields" "files" "force" "form"
+    "odds" "starts" "store" "strip" "study" "table" "units"
+);
+
+type View = fn(&Asked, &Runner) -> Result<Answer>;
+
+/// What the page can ask of a study.
+const VIEWS: &[(&str, View)] = &[
+    ("odds", odds::odds),
+    ("roll", dice::roll),
+    ("table", balance::table),
+    ("tune", balance::tune),
+    ("compare", search::compare),
+];
+
+#[derive(Default)]
 pub struct Workbench {
-    study: Option<Study>,
-    /// It reads no files: those of the study are already in it.
-    rulebook: Arc<Rulebook>,
-    limits: Limits,
+    /// The study that the page starts with. No file is read after it.
+    served: Option<Opened>,
     cache: Cache,
 }
 
+struct Progress<F>(F);
+
+impl<F: Fn(f64) + Sync> Watch for Progress<F> {
+    fn advance(&self, share: f64) {
+        self.0(share);
+    }
+}
+
 impl Workbench {
-    pub(crate) fn new(study: Option<Study>) -> Result<Self> {
-        let mut rulebook = study
-            .as_ref()
-            .map_or_else(Rulebook::default, |study| (*study.rulebook).clone());
-        for (name, table) in study
-            .iter()
-            .flat_map(Study::grids)
-            .flat_map(|grid| grid.rulebook.tables_from_files())
-        {
-            rulebook.add_table(&form::table_name(name), table.clone());
-        }
-        rulebook.look_in(None);
-        study.as_ref().map(Goals::of).transpose()?;
-        let limits = study.as_ref().map_or(Ok(Limits::new()), Limits::of)?;
+    pub(crate) fn serving(study: Option<&Path>) -> Result<Self> {
         Ok(Self {
-            study,
-            rulebook: Arc::new(rulebook),
-            limits,
+            served: study.map(Opened::from_disk).transpose()?,
             cache: Cache::default(),
         })
     }
 
     /// The page and its form, which take no work.
-    pub fn get(&self, path: &str) -> Reply {
+    pub(crate) fn get(&self, path: &str) -> Reply {
+        const STYLES: &str = "text/css; charset=utf-8";
         match path {
             "/" => Reply::of("text/html; charset=utf-8", include_str!("page/index.html")),
             "/page.css" => Reply::of(STYLES, STYLE),
             "/workbench.css" => Reply::of(STYLES, include_str!("page/workbench.css")),
-            "/app.js" => Reply::of(SCRIPT, include_str!("page/app.js")),
-            "/form.js" => Reply::of(SCRIPT, include_str!("page/form.js")),
-            "/store.js" => Reply::of(SCRIPT, include_str!("page/store.js")),
-            "/table.js" => Reply::of(SCRIPT, include_str!("page/table.js")),
-            "/api/form" => Reply::json(form::form(self)),
-            _ => Reply::refusal(404, "there is no such page"),
+            "/api/form" => Reply::json(form::form(self.served.as_ref())),
+            _ => match SCRIPTS.iter().find(|(own, _)| *own == path) {
+                Some((_, script)) => Reply::of("text/javascript; charset=utf-8", *script),
+                None => Reply::refusal(404, "there is no such page"),
+            },
         }
+    }
+
+    /// Answers a question, such as `odds`. `advance` is told of each share of the work that is done.
+    pub fn ask(&self, question: &str, body: &[u8], advance: impl Fn(f64) + Sync) -> Reply {
+        self.answer(&format!("/api/{question}"), body, &Progress(advance))
     }
 
     pub(crate) fn answer(&self, path: &str, body: &[u8], watch: &dyn Watch) -> Reply {
@@ -86,22 +104,36 @@ impl Workbench {
             .unwrap_or_else(Reply::from)
     }
 
-    fn work(&self, question: &str, body: &[u8], runner: &Runner) -> Result<Reply, Faults> {
-        if let Some(name) = question.strip_prefix("download/") {
-            return download::file(self, &State::read(body)?, name, runner);
+    fn work(&self, name: &str, body: &[u8], runner: &Runner) -> Result<Reply, Faults> {
+        let served = self.served.as_ref();
+        let asked = || Asked::new(Question::read(body, served)?);
+        if let Some(file) = name.strip_prefix("download/") {
+            let asked = asked()?;
+            return download::file(&asked, file, runner).map_err(|error| asked.blame(error));
         }
-        Ok(Reply::json(match question {
-            "read-table" => {
-                let table = Table::from_bytes("The table", body);
-                json!({ "csv": table.map_err(|error| Faults::at("pasted", error))?.to_csv() })
+        Ok(Reply::json(match (name, view(name)) {
+            ("form", _) => form::form(served),
+            ("open", _) => json!(Opened::from_page(body)?),
+            ("read-table", _) => open::table(body)?,
+            ("read-units", _) => open::units(body)?,
+            ("migrate", _) => json!(release_1::State::read(body)?.question(served)),
+            (_, Some(view)) => {
+                let asked = asked()?;
+                view(&asked, runner)
+                    .map_err(|error| asked.blame(error))?
+                    .json
+                    .into()
             }
-            "odds" => odds::odds(self, &State::read(body)?, runner)?,
-            "table" => balance::table(self, &State::read(body)?, runner)?,
-            "tune" => balance::tune(self, &State::read(body)?, runner)?,
-            "roll" => dice::roll(self, &State::read(body)?)?,
             _ => return Ok(Reply::refusal(404, "there is no such question")),
         }))
     }
+}
+
+fn view(name: &str) -> Option<View> {
+    VIEWS
+        .iter()
+        .find(|(own, _)| *own == name)
+        .map(|(_, view)| *view)
 }
 
 #[cfg(test)]
@@ -115,14 +147,19 @@ mod tests {
         "options":{"trials":"99"},"pasted":"winner,loser,effect\n2,3,Rout\n5,6,1 SP","edits":{"winner":["1","4"]},
         "goals":{"goal":"rout 10%..20%","lock":"2"},"cell":1,"roll":{"defender_rolls":"1,2"}}"#;
 
+    const QUESTION: &str = r#"{"study":{"defaults":{"trials":"99","table":"mine"},"terrain":{"bog":{"grit":"1"}},
+        "tables":{"mine":{"csv":"winner,loser,effect\n2,3,Rout\n"}},"units":{"csv":"name,dice\nA,2\n"},
+        "sweep":[{"name":"a","mechanic":"cancel-sum","attacker":["2","A"],"defender":"2"}],"scenario":[{"attacker":"2","defender":"1"}]},
+        "view":{"at":["sweep",0],"held":{"attacker":"2"},"vary":"defender=1,2"},"source":"[defaults]\ntrials = 9_9"}"#;
+
     proptest! {
         #![proptest_config(seeded(500))]
 
         #[test]
         fn a_damaged_state_is_answered_or_explained(
-            body in damage(STATE), path in "/api/(odds|table|tune|roll|read-table|download/(study\\.toml|matrix\\.csv|rows\\.svg))",
+            body in prop_oneof![damage(STATE), damage(QUESTION)], path in "/api/(odds|table|tune|roll|compare|migrate|read-table|download/(study\\.toml|matrix\\.csv|rows\\.svg))",
         ) {
-            let reply = Workbench::new(None).unwrap().answer(&path, body.as_ref(), &());
+            let reply = Workbench::default().answer(&path, body.as_ref(), &());
             prop_assert!(reply.status == 200 || String::from_utf8_lossy(&reply.body).contains("\"message\""));
         }
     }

@@ -3,47 +3,108 @@
 use maud::{Markup, html};
 use serde_json::{Value as Json, json};
 
-use super::state::State;
-use super::{Faults, Workbench};
+use super::reply::sentence;
+use super::{Answer, Asked};
+use crate::dice::Side;
+use crate::error::Result;
 use crate::mechanics::Shape;
 use crate::odds::Scale;
 use crate::report::chart::{self, Shades, palette};
-use crate::report::{Block, Document, Matrix, sweep};
-use crate::study::{Digest, Figure, Plan, Runner, Sweep};
-use crate::words::capital;
+use crate::report::{Block, Document, Matrix, Terms, sweep};
+use crate::study::{Digest, Figure, Grid, Runner, Test};
+use crate::words::{capital, list};
 
-pub fn plan(sweep: &Sweep, state: &State) -> Result<Plan, Faults> {
-    Ok(Plan {
-        focus: state.cell,
-        ..Plan::new(&sweep.grid, &sweep.options)?
-    })
-}
-
-pub fn odds(workbench: &Workbench, state: &State, runner: &Runner) -> Result<Json, Faults> {
-    let sweep = state.sweep(workbench)?;
-    let plan = plan(&sweep, state)?;
-    let digest = Digest::of(&plan, &sweep.figure, runner)?;
-    let (matrix, kept) = (Matrix::new(&digest), digest.focused());
+pub fn odds(asked: &Asked, runner: &Runner) -> Result<Answer> {
+    let plan = asked.plan(runner)?;
+    let digest = Digest::of(&plan, &asked.figure, runner)?;
+    let kept = digest.focused();
     let mut notes = vec![sweep::assumptions(&digest)];
-    notes.extend(
-        plan.notes
-            .iter()
-            .map(|note| capital(note) + ".")
-            .chain(sweep::stalemates(&digest))
-            .map(Block::Note),
-    );
+    for note in asked
+        .notes
+        .iter()
+        .chain(&plan.notes)
+        .chain(&sweep::stalemates(&digest))
+    {
+        notes.push(Block::Note(sentence(note)));
+    }
+    let all = digest.grid.game.measures;
+    let measures: Vec<usize> = (0..all.len())
+        .filter(|&at| kept.reading.is_worth_showing(all[at]))
+        .collect();
+    let distributions = sweep::distributions(&kept.odds, &kept.reading, &measures);
+    let distributions: Vec<Block> = distributions.into_iter().map(folded_if_long).collect();
     let charts: Vec<Block> = chart::of_sweep(&digest)
         .into_iter()
         .map(Block::Chart)
         .collect();
-    let distributions = sweep::distributions(&kept.odds, &kept.reading, &sweep.measures);
-    Ok(json!({
-        "heatmap": heatmap(&matrix).into_string() + &Document::fragment(&notes),
-        "cell": capital(&digest.grid.name(digest.focus)),
-        "distributions": Document::fragment(&distributions.into_iter().map(folded_if_long).collect::<Vec<_>>()),
-        "charts": Document::fragment(&charts),
-        "figures": figures(&digest),
-    }))
+
+    let mut answer = Answer::new([]);
+    let headline = headline(&digest);
+    let opening = Document {
+        title: headline.clone(),
+        blocks: notes.clone(),
+    };
+    notes.extend(Terms::footnote(&opening));
+    answer.put("sentence", headline);
+    answer.put(
+        "heatmap",
+        heatmap(&Matrix::new(&digest)).into_string() + &Document::fragment(&notes),
+    );
+    answer.put("cell", capital(&digest.grid.name(digest.focus)));
+    answer.put("axes", axes(&digest.grid));
+    answer.put("by", asked.figure.to_string());
+    answer.put("figures", figures(&digest.grid, &measures, &asked.figure));
+    answer.show("distributions", &distributions);
+    answer.show("charts", &charts);
+    Ok(answer)
+}
+
+/// The chosen cell in a sentence.
+fn headline(digest: &Digest) -> String {
+    let (game, odds) = (digest.grid.game, &digest.focused().odds);
+    let mut clauses = Vec::new();
+    for (&result, chance) in game.results.iter().zip(odds.results()) {
+        let of = match (clauses.is_empty(), game.fight) {
+            (false, _) => "",
+            (true, true) => " of fights",
+            (true, false) => " of rounds",
+        };
+        let share = chance.show(Scale::Chance, 0) + of;
+        clauses.push(match Side::named(result) {
+            Some(side) => format!("the {side} wins {share}"),
+            None if chance.value() == 0.0 => continue,
+            None if result == "draw" => format!("{share} are drawn"),
+            None => format!("{share} end {result}"),
+        });
+    }
+    let mut sentences = Vec::new();
+    if !clauses.is_empty() {
+        sentences.push(list(&clauses, "and"));
+    }
+    let figure = &digest.figure;
+    if let Some(value) = digest.values[digest.focus].filter(|_| figure.measure.name != "result") {
+        let decimals = if figure.scale() == Scale::Chance {
+            1
+        } else {
+            2
+        };
+        sentences.push(format!(
+            "the {} is {}",
+            figure.label(),
+            value.show(figure.scale(), decimals)
+        ));
+    }
+    let name = digest.grid.name(digest.focus);
+    sentence(&format!("{name}: {}", sentences.join("; ")))
+}
+
+/// Enough for the page to tell a cell's values from its place.
+fn axes(grid: &Grid) -> Json {
+    let axes = grid.axes().iter().enumerate().map(|(at, axis)| {
+        let values: Json = axis.values.iter().map(ToString::to_string).collect();
+        json!({ "name": axis.setting.name, "values": values, "stride": grid.stride(at) })
+    });
+    axes.collect()
 }
 
 fn folded_if_long(block: Block) -> Block {
@@ -51,36 +112,38 @@ fn folded_if_long(block: Block) -> Block {
     let Block::Listing(mut listing) = block else {
         return block;
     };
-    // The measure's name is for flags, and the page has none.
-    listing.head[0] = "outcome".into();
     match listing.title.take_if(|_| listing.rows.len() > LONG) {
         Some(title) => Block::Folded(title, vec![Block::Listing(listing)]),
         None => Block::Listing(listing),
     }
 }
 
-/// What `by` could be, each with its name in words.
-fn figures(digest: &Digest) -> Vec<[String; 2]> {
-    let grid = &digest.grid;
-    let texts = grid
-        .game
-        .measures
-        .iter()
-        .flat_map(|measure| match measure.shape {
-            Shape::Names | Shape::Events => Figure::outcomes(grid, measure)
-                .iter()
-                .map(|name| format!("{}={name}", measure.name))
-                .collect(),
-            _ => vec![measure.name.to_owned()],
-        });
-    texts
-        .filter_map(|text| {
-            Some([
-                capital(&Figure::read(grid, "by", Some(&text)).ok()?.label()),
-                text,
-            ])
-        })
-        .collect()
+/// What could be shown, each with its name in words.
+fn figures(grid: &Grid, measures: &[usize], shown: &Figure) -> Json {
+    let mut figures = Vec::new();
+    for &place in measures {
+        let measure = grid.game.measures[place];
+        let tests = match measure.shape {
+            Shape::Names | Shape::Events => {
+                let names = Figure::outcomes(grid, measure);
+                names
+                    .iter()
+                    .map(|name| Test::Is(name.as_str().into()))
+                    .collect()
+            }
+            _ => vec![Test::Mean],
+        };
+        figures.extend(tests.into_iter().map(|test| Figure {
+            place,
+            measure,
+            test,
+        }));
+    }
+    if !figures.contains(shown) {
+        figures.push(shown.clone());
+    }
+    let named = |figure: &Figure| json!([capital(&figure.label()), figure.to_string()]);
+    figures.iter().map(named).collect()
 }
 
 fn heatmap(matrix: &Matrix) -> Markup {
@@ -97,9 +160,8 @@ fn heatmap(matrix: &Matrix) -> Markup {
         .collect();
     let shades = Shades::new(digest, rows.iter().flatten().copied());
     let css = |[red, green, blue]: palette::Colour| format!("#{red:02x}{green:02x}{blue:02x}");
-    let label = |axis: usize| capital(matrix.axis(axis).setting.label);
+    let label = |axis: usize| capital(matrix.axis(axis).label());
     html! {
-        h2 { (capital(&digest.figure.label())) @if digest.figure.scale() == Scale::Chance { ", in percent" } }
         .held { @for &axis in &matrix.others {
             label { (label(axis)) " "
                 select id={ "held-" (axis) } {
@@ -109,16 +171,17 @@ fn heatmap(matrix: &Matrix) -> Markup {
                 }
             }
         } }
-        .scroll { table.heatmap {
-            @if let Some(across) = across { thead {
-                tr { @if down.is_some() { td colspan="2" {} } th.axis colspan=(rows[0].len()) { (label(across)) } }
-                tr {
-                    @if down.is_some() { td colspan="2" {} }
-                    @for &place in &rows[0] { th scope="col" { (matrix.label(place, across)) } }
-                }
+        @if let Some(across) = across { .scroll { table.heatmap {
+            caption {
+                @if digest.figure.scale() == Scale::Chance { "In percent. " }
+                @if let Some(down) = down { "With " (matrix.axis(down).label()) " down the side, and " } @else { "With " }
+                (matrix.axis(across).label()) " along the top. Choose one to see more of it."
+            }
+            thead { tr {
+                @if down.is_some() { td {} }
+                @for &place in &rows[0] { th scope="col" { (matrix.label(place, across)) } }
             } }
-            tbody { @for (number, row) in rows.iter().enumerate() { tr {
-                @if let Some(down) = down.filter(|_| number == 0) { th.axis rowspan=(rows.len()) { (label(down)) } }
+            tbody { @for row in &rows { tr {
                 @if let Some(down) = down { th scope="row" { (matrix.label(row[0], down)) } }
                 @for &place in row {
                     @let (text, colour) = shades.tile(digest.values[place]);
@@ -127,6 +190,6 @@ fn heatmap(matrix: &Matrix) -> Markup {
                         style={ "background:" (css(colour)) ";color:" (css(palette::ink_on(colour))) } { (text) } }
                 }
             } } }
-        } }
+        } } }
     }
 }

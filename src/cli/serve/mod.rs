@@ -18,11 +18,14 @@ pub fn serve(request: &Request, console: &mut Console) -> Result<()> {
         text.trim().parse().map_err(|_| {
             Error::setting(
                 "port",
-                format!("`{}` is not allowed: use 0 to 65535", excerpt(text)),
+                format!("'{}' is not allowed: use 0 to 65535", excerpt(text)),
             )
         })
     });
-    let (port, workbench) = (port.transpose()?, Workbench::new(request.study()?)?);
+    let (port, workbench) = (
+        port.transpose()?,
+        Workbench::serving(request.path("study"))?,
+    );
     let server = port.map_or_else(
         || Server::bind(USUAL_PORT).or_else(|_| Server::bind(0)),
         Server::bind,

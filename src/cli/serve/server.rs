@@ -166,7 +166,7 @@ mod tests {
             longest_work: Duration::from_secs(86_400),
             ..Server::bind(0).unwrap()
         };
-        let workbench = Workbench::new(None).unwrap();
+        let workbench = Workbench::default();
         for (engine, attacker, defender) in [
             ("auto", "150..175", "200"),
             ("exact", "40..100", "100"),

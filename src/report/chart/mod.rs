@@ -24,7 +24,7 @@ pub use convergence::convergence;
 pub use font::needs_shaping;
 pub use histogram::Histogram;
 pub use shades::Shades;
-pub use sweep::{names_for, of_sweep};
+pub use sweep::{named, names_for, of_sweep};
 
 use self::canvas::{Canvas, Mark, Type};
 use crate::study::Lettering;

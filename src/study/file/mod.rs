@@ -5,7 +5,6 @@ mod reader;
 mod rulebook;
 mod sections;
 mod units;
-mod write;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

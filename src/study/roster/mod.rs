@@ -174,7 +174,6 @@ impl Roster {
     }
 
     /// The headings, by their own names where they have one, and then the rows.
-    #[expect(dead_code)]
     pub(crate) fn cells(&self) -> Vec<Vec<String>> {
         let Contents { sheet, columns, .. } = &*self.0;
         let mut headings = sheet.header.cells.clone();

@@ -1,319 +1,248 @@
-// Wires the page together. It holds no rule of any game: the server works everything out.
+// Puts the page together, and draws it again whenever the work or an answer changes.
 
-import { drawFields } from "./form.js";
-import { ask, blank, byId, forget, load, make, save, showFaults, state } from "./store.js";
-import { showTable } from "./table.js";
+import { unpack } from "./address.js";
+import { compare, searches, solve, tune } from "./advice.js";
+import { answers, isFresh, refresh, status } from "./answers.js";
+import { ask, form, listener, waiting } from "./ask.js";
+import { draw, h } from "./dom.js";
+import { download, open, picker, share, takeStudy } from "./files.js";
+import { setup } from "./form.js";
+import { odds, roll, typedDice } from "./odds.js";
+import { melee, reset, starts } from "./starts.js";
+import * as store from "./store.js";
+import { strip } from "./strip.js";
+import { gameOf, tableInUse, tables } from "./study.js";
+import { table } from "./table.js";
+import { asking, units } from "./units.js";
 
-/**
- * @typedef {import("./form.js").Game} Game
- * @typedef {import("./store.js").State} State
- * @typedef {import("./store.js").Texts} Texts
- * @type {{games: Game[], starts: {name: string, state: Partial<State>}[], scenarios: boolean,
- *   goals: Texts, help: Texts}}
- */
-const form = await (await fetch("/api/form")).json();
-const tabs = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[role=tab]")]);
-/** Milliseconds for typing to pause before the odds are asked for. */
-const PAUSE = 120;
-let typing = 0;
+const { change, page, steps, work } = store;
 
-/** @returns {Game} */
-function game() {
-  return (
-    form.games.find((own) => own.mechanic === state.mechanic && own.fight === state.fight) ??
-    form.games[0]
-  );
+const TABS = [
+  { name: "odds", title: "Odds", view: odds },
+  { name: "table", title: "Table", view: table },
+  { name: "tune", title: "Advice", view: tune },
+  { name: "units", title: "Units", view: units },
+  { name: "solve", title: "Solve", view: solve },
+  { name: "compare", title: "Compare", view: compare },
+  { name: "roll", title: "Roll", view: roll },
+];
+
+function openTab() {
+  return TABS.find((tab) => tab.name === work.view.tab) ?? TABS[0];
 }
 
-/**
- * Records a change, and brings the open part of the page up to date.
- * @param {string} field
- * @param {number} pause
- */
-function changed(field = "", pause = 0) {
-  // Proposals are for the goals and the table that were there when they were asked for.
-  if (field !== "" && field !== "first") state.tuned = false;
-  save(field);
-  forget("view");
-  byId("proposals").replaceChildren();
-  clearTimeout(typing);
-  if (pause > 0) typing = setTimeout(refresh, pause);
-  else refresh();
+/** @param {KeyboardEvent} event */
+function moveAmongTabs(event) {
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (!step || event.altKey) return;
+  const { name } = TABS[(TABS.indexOf(openTab()) + step + TABS.length) % TABS.length];
+  change(() => (work.view.tab = name));
+  document.getElementById(`tab-${name}`)?.focus();
+}
+
+function header() {
+  const retracer = (/** @type {"undo" | "redo"} */ way, /** @type {string} */ label) => {
+    const props = { id: way, "aria-disabled": String(steps[way].length === 0) };
+    return h("button", { ...props, onclick: () => store.retrace(way) }, label);
+  };
+  const choose = () => document.getElementById("file-study")?.click();
+  const skip = () => document.getElementById(`tab-${openTab().name}`)?.focus();
+  return h("header", {}, [
+    h("button.skip", { onclick: skip }, "Skip to the answers"),
+    h("div.top", {}, [
+      h("h1", {}, "battleodds ", h("span", {}, "workbench")),
+      h("div.buttons", {}, [
+        retracer("undo", "Undo"),
+        retracer("redo", "Redo"),
+        h(
+          "button",
+          { id: "open", onclick: choose, title: "A study, with any files that it names" },
+          "Open",
+        ),
+        picker("file-study", open, { multiple: true, hidden: true }),
+        h("button", { id: "save", onclick: () => download("study.toml", "") }, "Save"),
+        h("button", { id: "share", onclick: share }, "Copy link"),
+      ]),
+    ]),
+    starts(),
+  ]);
 }
 
 function redraw() {
-  const focused = document.activeElement?.id;
-  byId("mechanic").value = state.mechanic;
-  byId("fight").checked = state.fight;
-  byId("scenarios").checked = state.scenarios;
-  byId("pasted").value = state.pasted;
-  drawFields(game(), form.help, {
-    setting(name) {
-      state.cell = null;
-      if (name === "table") state.edits = {};
-      changed(name, PAUSE);
-    },
-    option: (name) => changed(name, PAUSE),
-    goal: (name) => changed(name, PAUSE),
-    face: (name) => changed(name, PAUSE),
+  const tab = openTab();
+  const tabs = TABS.map(({ name, title }) => {
+    const isOpen = name === tab.name;
+    const state = { "aria-selected": String(isOpen), tabindex: isOpen ? 0 : -1 };
+    const onclick = () => change(() => (work.view.tab = name));
+    return h("button", { id: `tab-${name}`, role: "tab", onclick, ...state }, title);
   });
-  if (focused) document.getElementById(focused)?.focus();
+  const notes = questions().flatMap((path) => (isFresh(path) ? answers[path].notes : []));
+  const fault = document.getElementById("fault")?.textContent;
+  draw([
+    h("div.bench", { id: "bench" }, [
+      header(),
+      h("aside", { "aria-label": "Forces and rules" }, [
+        h("details", { id: "setup", open: matchMedia("(min-width: 56rem)").matches }, [
+          h("summary", {}, `Forces and rules: ${gameOf().title}`),
+          setup(),
+        ]),
+      ]),
+      h("main", {}, [
+        h("div", { role: "tablist", "aria-label": "Answers", onkeydown: moveAmongTabs }, tabs),
+        h(
+          "section",
+          { id: `panel-${tab.name}`, role: "tabpanel", "aria-labelledby": `tab-${tab.name}` },
+          [
+            tab.view(),
+            h(
+              "div",
+              { id: "notes" },
+              [...new Set(notes)].map((note) => h("p.note", {}, note)),
+            ),
+          ],
+        ),
+      ]),
+    ]),
+    strip(),
+  ]);
+  document.body.classList.toggle("busy", waiting.size + status.pending.length > 0);
+  // The strip has grown, and may have pushed what is being typed in out of sight.
+  if (document.getElementById("fault")?.textContent !== fault)
+    document
+      .querySelector(".bench :focus:is(input, textarea, select)")
+      ?.scrollIntoView({ block: "nearest" });
+  reveal();
 }
 
-/**
- * Puts the server's HTML in place, with buttons under each chart, and keeps the keyboard's focus.
- * @param {HTMLElement} place
- * @param {string} html
- */
-function put(place, html) {
-  const focused = place.contains(document.activeElement) ? document.activeElement?.id : "";
-  place.innerHTML = html;
-  for (const figure of place.querySelectorAll("figure")) {
-    const buttons = ["png", "svg"].map((ending) => {
-      const button = make("button", {}, `Download ${ending.toUpperCase()}`);
-      button.dataset.file = `${figure.dataset.chart}.${ending}`;
-      return button;
-    });
-    figure.append(make("figcaption", {}, ...buttons));
-  }
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+/** Opens the folds around the control that was asked for, and goes to it. */
+function reveal() {
+  const control = document.getElementById(page.reveal);
+  page.reveal = "";
+  for (let up = control?.parentElement; up; up = up.parentElement)
+    if (up instanceof HTMLDetailsElement) up.open = true;
+  control?.focus();
 }
 
-/** @type {Record<string, (answer: any) => void>} */
-const views = {
-  odds(answer) {
-    const by = state.options.by ?? game().by;
-    const options = answer.figures.map(
-      (/** @type {string[]} */ [label, text]) => new Option(label, text),
-    );
-    const listed = options.some((/** @type {HTMLOptionElement} */ option) => option.value === by);
-    byId("by").replaceChildren(...options, ...(listed ? [] : [new Option(by)]));
-    byId("by").value = by;
-    byId("cell-name").textContent = answer.cell;
-    for (const part of ["heatmap", "distributions", "charts"]) put(byId(part), answer[part]);
-  },
-  table(answer) {
-    showTable(answer.columns, changed);
-    put(byId("audit"), answer.audit);
-  },
-  tune(answer) {
-    const summary = make("div");
-    put(summary, answer.summary);
-    byId("proposals").replaceChildren(summary, ...answer.proposals.map(proposal));
-  },
-  roll(answer) {
-    state.roll.seed = answer.seed;
-    save("first");
-    put(byId("rolled"), answer.html);
-  },
-};
-
-/**
- * @param {{name: string, edits: State["edits"], html: string}} own
- * @returns {HTMLElement}
- */
-function proposal({ name, edits, html }) {
-  const [adopt, body] = [
-    make("button", { className: "primary", id: `adopt-${name}` }, `Adopt ${name}`),
-    make("div", { className: "columns" }),
-  ];
-  adopt.addEventListener("click", () => {
-    Object.assign(state, { edits, tab: "table", tuned: false });
-    changed();
-    byId("tab-table").focus();
-  });
-  put(body, html);
-  return make("article", {}, make("h2", {}, name, adopt), body);
+/** What the open tab asks the library. */
+function questions() {
+  const { name } = openTab();
+  if (name === "units") return work.study.units ? ["matchups", "cost"] : [];
+  return [name];
 }
 
-/** @param {string} view */
-async function show(view) {
-  const reply = await ask("view", view);
-  if (!reply) return;
-  if (!reply.faults) views[view](reply.answer);
-  // A table that cannot be worked out still needs its editor, to be put right in.
-  else if (view === "table" && !byId("editor").hasChildNodes()) {
-    const unedited = await ask("view", view, JSON.stringify({ ...state, edits: {} }));
-    if (!unedited) return;
-    if (!unedited.faults) views.table(unedited.answer);
-  }
-  showFaults(reply.faults ?? []);
-}
-
-function refresh() {
-  const { balances, settings } = game();
-  if (!tabs.some((tab) => tab.dataset.tab === state.tab)) state.tab = "odds";
-  const lacksTable = ["table", "tune"].includes(state.tab) && !balances;
-  for (const tab of tabs) {
-    const open = tab.dataset.tab === state.tab;
-    Object.assign(tab, { ariaSelected: String(open), tabIndex: open ? 0 : -1 });
-    byId(tab.dataset.tab ?? "").hidden = !open || lacksTable;
-  }
-  byId("no-table").hidden = !lacksTable;
-  byId("undo-edits").hidden = Object.keys(state.edits).length === 0;
-  for (const item of /** @type {NodeListOf<HTMLElement>} */ (
-    document.querySelectorAll("[data-needs]")
-  )) {
-    item.hidden =
-      item.dataset.needs === "audit"
-        ? !balances
-        : !settings.some((field) => field.name === "table");
-  }
-  if (lacksTable || state.tab === "save" || (state.tab === "tune" && !state.tuned)) showFaults([]);
-  else show(state.tab);
-}
-
-/**
- * Changes the game, and keeps the settings that the new one has too.
- * @param {string} mechanic
- * @param {boolean} fight
- */
-function play(mechanic, fight) {
-  const before = game();
-  Object.assign(state, { mechanic, fight, cell: null, roll: {} });
-  const same = (/** @type {string} */ name) => {
-    const [was, is] = [before, game()].map((own) =>
-      own.settings.find((field) => field.name === name),
-    );
-    return is && String(is.choices) === String(was?.choices);
-  };
-  state.settings = Object.fromEntries(
-    Object.entries(state.settings).filter(([name]) => same(name)),
-  );
-  // A pasted table waits for the game that reads it.
-  if (
-    state.pasted &&
-    before.mechanic !== mechanic &&
-    game().settings.some((field) => field.name === "table")
-  )
-    state.settings.table = "pasted";
-  delete state.options.by;
-  redraw();
-  changed();
-}
-
-/** @param {number} at */
-function start(at) {
-  const goals = { ...form.goals };
-  Object.assign(state, blank(), structuredClone(form.starts[at].state), {
+/** All that the library needs to know, to answer the open tab. */
+function body() {
+  const { at, held, asked, origins, tab } = work.view;
+  const dice = new Set([...typedDice(), "seed"]);
+  const origin = origins[tableInUse()];
+  const { vary, free, goals } = searches();
+  const tried = (/** @type {typeof vary} */ own) => own && `${own.field.name}=${own.values}`;
+  const view = {
+    at,
+    held,
+    by: asked.by,
+    roll: Object.fromEntries(Object.entries(work.view.roll).filter(([name]) => dice.has(name))),
+    origin: origin in tables() ? origin : undefined,
+    vary: tried(vary),
+    free: free.map(tried),
     goals,
-    scenarios: form.scenarios,
-    tab: state.tab,
-    pasted: state.pasted,
-  });
-  redraw();
+  };
+  const asksOfUnits = tab === "units" && work.study.units;
+  const ofUnits = asksOfUnits && { matchups: asking("matchups"), cost: asking("cost") };
+  return JSON.stringify({ study: { ...work.study, ...ofUnits }, view });
 }
 
-/** @param {BodyInit} table */
-async function bring(table) {
-  const reply = await ask("bring", "read-table", table);
-  if (!reply) return;
-  if (reply.faults) return showFaults(reply.faults.map((fault) => ({ ...fault, field: "pasted" })));
-  const typed = byId("pasted").value;
-  Object.assign(state, { pasted: reply.answer.csv, edits: {}, cell: null });
-  state.settings.table = "pasted";
+/** @param {boolean} typing */
+function changed(typing) {
+  refresh(questions(), body(), typing);
   redraw();
-  if (typeof table === "string") byId("pasted").value = typed;
-  changed("pasted");
-}
-
-/** @param {string} name */
-async function download(name) {
-  const reply = await ask(name, `download/${name}`);
-  if (!reply) return;
-  showFaults(reply.faults ?? []);
-  if (reply.faults) return;
-  const href = URL.createObjectURL(reply.file);
-  make("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /**
- * @param {string} id
- * @param {string} event
- * @param {(control: HTMLInputElement) => unknown} act
+ * Takes the work from the address. One that cannot be read is left as it is, and gives false.
+ * @returns {Promise<boolean>}
  */
-function on(id, event, act) {
-  byId(id).addEventListener(event, (happened) =>
-    act(/** @type {HTMLInputElement} */ (happened.target)),
-  );
+async function follow() {
+  try {
+    let json = await unpack(location.hash);
+    // The first release kept a state of its own, which the library turns into a study.
+    if (!("study" in JSON.parse(json))) {
+      const { study, view } = (await ask("file", "migrate", json))?.answer ?? {};
+      const { tab, held, roll, origin } = view;
+      const origins = origin ? { edited: origin } : {};
+      json = JSON.stringify({ study, view: { tab, held, roll, origins } });
+    }
+    return resume(json);
+  } catch {
+    return false;
+  }
 }
 
-/** @param {Partial<State>} change */
-function update(change) {
-  Object.assign(state, change);
-  changed();
+/** @param {string | null} json */
+function resume(json) {
+  const before = { ...work };
+  try {
+    store.restore(json ?? "");
+    // Whatever cannot be drawn is no work of this page's.
+    for (const { view } of [...TABS, { view: setup }]) view();
+    return true;
+  } catch {
+    Object.assign(work, before);
+    return false;
+  }
 }
 
-on("mechanic", "change", (select) => play(select.value, state.fight));
-on("fight", "change", (tick) => play(state.mechanic, tick.checked));
-on("use-table", "click", () => play("cancel-sum", false));
-on("start", "change", (select) => {
-  start(Number(select.value));
-  changed();
-});
-on("by", "change", (select) => {
-  state.options.by = select.value;
-  changed();
-});
-on("scenarios", "change", (tick) => update({ scenarios: tick.checked }));
-on("undo-edits", "click", () => update({ edits: {} }));
-on("heatmap", "change", (select) => update({ cell: Number(select.value) }));
-on("pasted", "input", (area) => (area.value.trim() ? bring(area.value) : showFaults([])));
-on("file", "change", async (input) => {
-  if (input.files?.[0]) await bring(input.files[0]);
-  input.value = "";
-});
-on("run-tune", "click", () => update({ tuned: true }));
-on("run-roll", "click", () => {
-  delete state.roll.seed;
-  changed();
-});
-byId("skip").addEventListener("click", (event) => {
-  event.preventDefault();
-  byId(`tab-${state.tab}`).focus();
-});
+/** On opening the page, and on Back, Forward or a pasted address. */
+async function arrive() {
+  const isFirst = work.study === undefined;
+  const before = isFirst ? store.lastKept() : JSON.stringify(work);
+  const isLink = history.state === null && location.hash !== "";
+  page.notices = [];
+  const isRead = isLink ? await follow() : resume(history.state);
+  if (!isRead && isFirst) {
+    if (form.served) takeStudy(form.served);
+    else if (resume(before)) page.notices.push("This is your study as you last left it.");
+    else {
+      reset();
+      melee();
+    }
+  }
+  const studyOf = (/** @type {string} */ json) => JSON.stringify(JSON.parse(json).study);
+  if (before && studyOf(before) !== JSON.stringify(work.study) && !(isFirst && history.state))
+    store.remember(before);
+  if (isLink && !isRead) {
+    page.notices = [
+      "This address is damaged, perhaps cut short when it was copied, so its study could not be " +
+        "opened. The address is left as it is: try copying it again, whole.",
+    ];
+  } else {
+    history.replaceState(JSON.stringify(work), "");
+    store.record(false);
+  }
+  changed(false);
+}
 
-document.addEventListener("click", (event) => {
-  const { tab, cell, file } = /** @type {HTMLElement} */ (event.target).dataset;
-  if (tab) update({ tab });
-  if (cell) update({ cell: Number(cell) });
-  if (file) download(file);
-});
+async function begin() {
+  const reply = await ask("file", "form");
+  if (!reply?.answer) return draw([h("p.fault", {}, reply?.faults[0].message)]);
+  Object.assign(form, reply.answer, { tables: Object.fromEntries(reply.answer.tables) });
+  page.changed = changed;
+  await arrive();
+  listener.redraw = redraw;
+  addEventListener("popstate", arrive);
+  document.addEventListener("focusout", store.finishTyping);
+  document.addEventListener("change", store.finishTyping);
+  document.addEventListener("click", (event) => {
+    const target = /** @type {HTMLElement} */ (event.target);
+    const from = /** @type {HTMLElement | null} */ (target.closest("[data-from]"))?.dataset.from;
+    if (target.dataset.file && from) download(target.dataset.file, from);
+  });
+  document.addEventListener("keydown", (event) => {
+    const key = event.key.toLowerCase();
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || !["y", "z"].includes(key)) return;
+    event.preventDefault();
+    store.retrace(key === "y" || event.shiftKey ? "redo" : "undo");
+  });
+}
 
-// Arrow keys move among the tabs and the heatmap's cells.
-document.addEventListener("keydown", (event) => {
-  const step = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] }[
-    event.key
-  ];
-  const from = /** @type {HTMLElement} */ (event.target);
-  const { cell, tab } = from.dataset;
-  if (!step || event.altKey || !(cell || tab)) return;
-  const rows = [...(from.closest("tbody")?.rows ?? [])].map(
-    (row) => /** @type {HTMLElement[]} */ ([...row.querySelectorAll("button")]),
-  );
-  const down = rows.findIndex((row) => row.includes(from));
-  const to = cell
-    ? rows[down + step[0]]?.[rows[down].indexOf(from) + step[1]]
-    : tabs.at((tabs.indexOf(from) + step[1]) % tabs.length);
-  event.preventDefault();
-  to?.focus();
-  to?.click();
-});
-
-addEventListener("popstate", () => {
-  if (!load()) start(0);
-  redraw();
-  changed("first");
-});
-
-byId("mechanic").append(
-  ...form.games.filter((own) => !own.fight).map((own) => new Option(own.title, own.mechanic)),
-);
-byId("start").append(...form.starts.map((own, at) => new Option(own.name, String(at))));
-byId("start-field").hidden = form.starts.length < 2;
-byId("scenarios-field").hidden = !form.scenarios;
-byId("setup").toggleAttribute("open", matchMedia("(min-width: 50rem)").matches);
-if (!load()) start(0);
-redraw();
-changed("first");
+begin();

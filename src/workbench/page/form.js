@@ -1,157 +1,230 @@
-// Fields, each with its line of help and a place for what is wrong with it.
+// The forces and rules of one sweep or scenario. It follows from what each mechanic declares.
 
-import { byId, make, state } from "./store.js";
+import { faultOf } from "./answers.js";
+import { form } from "./ask.js";
+import { capital, h } from "./dom.js";
+import { button, described, fold, input, labelled, select, tick } from "./fields.js";
+import { builder } from "./force.js";
+import { work } from "./store.js";
+import * as study from "./study.js";
+import { unitNames } from "./units.js";
+
+/** @typedef {import("./ask.js").Field} Field */
+
+/** A word of the study's file, for people. @param {string} choice */
+export function worded(choice) {
+  return { true: "yes", false: "no" }[choice] ?? choice.replaceAll("-", " ");
+}
+
+/** @param {Field} field */
+export function choicesOf(field) {
+  if (field.kind === "table") return Object.keys(study.tables());
+  return field.kind === "terrain" ? [...study.terrains().keys()] : (field.choices ?? []);
+}
+
+/** The value that a setting has when nothing is typed. @param {Field} field */
+function inherited(field) {
+  return study.valueIn({}, field.name) || (field.default ?? "");
+}
+
+/** @param {Field} field */
+export function valueOf(field) {
+  return study.text(study.current()[field.name]) || inherited(field);
+}
 
 /**
- * @typedef {import("./store.js").Texts} Texts
- * @typedef {{name: string, label: string, help: string, default?: string, ours?: boolean,
- *   choices?: string[], range?: string | null, lines?: number, tick?: boolean}} Field
- * @typedef {{mechanic: string, title: string, fight: boolean, settings: Field[], by: string,
- *   balances: boolean}} Game
- * @typedef {(field: string) => void} Changed
+ * Several values, of which the present one is one. There are none if it is not one number.
+ * @param {Field} field
  */
-
-/** @type {Field[]} */
-const OPTIONS = [
-  {
-    name: "engine",
-    label: "Engine",
-    help: "Auto gives exact odds wherever they are cheap",
-    default: "auto",
-    choices: ["auto", "exact", "simulate"],
-  },
-  {
-    name: "trials",
-    label: "Trials",
-    help: "Battles for each simulated cell",
-    default: "1,000,000",
-  },
-  { name: "seed", label: "Seed", help: "The same seed rolls the same dice", default: "1991" },
-];
+export function around(field) {
+  const value = valueOf(field).trim();
+  if (!field.limits) return undefined;
+  if (value === "none") return field.range ? `none, ${field.range}` : undefined;
+  if (!/^[+-]?\d+$/.test(value)) return undefined;
+  const [number, [least, most]] = [Number(value), field.limits];
+  const step = Math.max(1, Math.round(number / 40) * 5);
+  const values = [-2, -1, 0, 1, 2]
+    .map((steps) => number + steps * step)
+    .filter((own) => own === number || (least <= own && own <= most));
+  return step > 1 ? values.join(", ") : `${values[0]}..${values.at(-1)}`;
+}
 
 /**
  * @param {Field} field
- * @param {Texts} texts
- * @param {Changed} changed
- * @returns {HTMLElement}
+ * @param {string} help The id of its help.
  */
-function control(field, texts, changed) {
-  const { name, choices = [], range } = field;
-  const [id, value] = [`field-${name}`, texts[name] ?? ""];
-  const set = (/** @type {string} */ text) => {
-    if (text === "") delete texts[name];
-    else texts[name] = text;
-    changed(name);
+function control(field, help) {
+  const { name, label } = field;
+  const [id, choices] = [`field-${name}`, choicesOf(field)];
+  const set = (/** @type {string} */ value) => study.set(field, value);
+  const fault = faultOf(name, work.view.at);
+  if (choices.length > 0) {
+    const each = ["each in turn", choices.join(", ")];
+    const pairs = choices.map((own) => [field.kind === "table" ? own : worded(own), own]);
+    const own = select(id, valueOf(field), [...pairs, each], set, { "aria-label": label });
+    return h("div.entry", {}, described(own, help, fault));
+  }
+  const own = input(id, study.text(study.current()[name]), set, {
+    placeholder: inherited(field),
+    "aria-label": label,
+    list: field.kind === "force" && "unit-names",
+  });
+  const several = around(field);
+  const vary = () => {
+    work.view.held[name] = valueOf(field).trim();
+    set(several ?? "");
+    document.getElementById(id)?.focus();
   };
-  let input;
-  if (field.tick) {
-    const tick = make("input", { id, type: "checkbox", checked: value === "true" });
-    tick.addEventListener("change", () => set(tick.checked ? "true" : ""));
-    input = tick;
-  } else if (choices.length > 0) {
-    const all = new Set([...choices, range ?? "", value].filter(Boolean));
-    const select = make(
-      "select",
-      { id },
-      ...[...all].map((text) => new Option(text === range ? "each in turn" : text, text)),
-    );
-    select.value = value || (field.default ?? "");
-    select.addEventListener("change", () =>
-      set(select.value === field.default ? "" : select.value),
-    );
-    input = select;
-  } else {
-    const properties = {
-      id,
-      value,
-      placeholder: field.default ?? "",
-      spellcheck: false,
-      autocomplete: "off",
-    };
-    const text = field.lines
-      ? make("textarea", { ...properties, rows: field.lines })
-      : make("input", properties);
-    text.addEventListener("input", () => set(text.value));
-    input = text;
-  }
-  input.setAttribute("aria-describedby", `help-${name} fault-${name}`);
-  const label = make("label", { htmlFor: id }, field.label + (field.ours ? " †" : ""));
-  const row = make("div", { className: "entry" }, input);
-  if (range && choices.length === 0) {
-    const text = input;
-    const vary = make(
-      "button",
-      { type: "button", title: `Make it an axis: ${range}`, ariaLabel: `Vary: ${field.label}` },
-      "vary",
-    );
-    vary.addEventListener("click", () => {
-      text.value = text.value === range ? "" : range;
-      set(text.value);
-    });
-    row.append(vary);
-  }
-  const help = make("p", { className: "help", id: `help-${name}` }, field.help);
-  return make(
-    "div",
-    { className: field.tick ? "field ticked" : "field" },
-    label,
-    row,
-    help,
-    make("p", { className: "fault", id: `fault-${name}` }),
+  const hint = { title: `Try ${several}`, "aria-label": `Vary: ${label}` };
+  return h(
+    "div.entry",
+    {},
+    described(own, help, fault),
+    several && button(`vary-${name}`, "vary", vary, hint),
+  );
+}
+
+/** @param {Field} field */
+export function shortLabel({ label, side }) {
+  return side ? capital(label.replace(/^\S+'s /, "")) : label;
+}
+
+/** One rule, or one setting of both sides. @param {Field[]} fields */
+function row(fields) {
+  const [first] = fields;
+  const help = `help-${first.name}`;
+  const title = shortLabel(first) + (first.ours ? " †" : "");
+  return h(
+    "div.setting",
+    { id: `around-${first.name}`, class: first.side ? "pair" : "rule" },
+    h("span.name", {}, title),
+    fields.map((field) => control(field, help)),
+    h("p.help", { id: help }, first.side ? first.help.replace("attacker", "side") : first.help),
+    fields.map(({ name }) => h("p.fault", { id: `fault-${name}` }, faultOf(name, work.view.at))),
   );
 }
 
 /**
+ * A fold says what is set inside it, so that nothing acts unseen.
  * @param {string} id
- * @param {Field[]} fields
- * @param {Texts} texts
- * @param {Changed} changed
+ * @param {string} title
+ * @param {Field[][]} rows
  */
-function fill(id, fields, texts, changed) {
-  byId(id).replaceChildren(...fields.map((field) => control(field, texts, changed)));
+function folded(id, title, rows) {
+  const changed = rows.filter((own) => own.some((field) => valueOf(field) !== field.default));
+  const names = changed.map(([first]) => shortLabel(first).toLowerCase()).join(", ");
+  return rows.length > 0 && fold(id, names ? `${title} (set: ${names})` : title, rows.map(row));
 }
 
-/**
- * Draws every field from the state.
- * @param {Game} game
- * @param {Texts} help The help of each goal.
- * @param {{setting: Changed, option: Changed, goal: Changed, face: Changed}} changed
- */
-export function drawFields(game, help, changed) {
-  const withPasted = (/** @type {Field} */ field) =>
-    field.name === "table" && state.pasted
-      ? { ...field, choices: [...(field.choices ?? []), "pasted"] }
-      : field;
-  fill("settings", game.settings.map(withPasted), state.settings, changed.setting);
-  fill("options", OPTIONS, state.options, changed.option);
-  const goals = [
-    { name: "target", label: "Targets, one to a line", lines: 2 },
-    { name: "goal", label: "Goals, one to a line", lines: 3 },
-    { name: "lock", label: "Locked rows", lines: 1 },
-    { name: "min_gap", label: "Least gap", default: "1" },
-    { name: "tolerance", label: "Tolerance", default: "5%" },
-    { name: "one_column", label: "One column", tick: true },
-    { name: "free_loser", label: "Free the loser", tick: true },
-  ];
-  const plain = (/** @type {string} */ name) =>
-    help[name]
-      .replace(/ \[.*\]/, "")
-      .replaceAll('", "', " · ")
-      .replaceAll('"', "");
-  fill(
-    "goals",
-    goals.map((field) => ({ ...field, help: plain(field.name) })),
-    state.goals,
-    changed.goal,
+function chooser() {
+  const named = { sweep: "Question", scenario: "Table's matchups" };
+  const choices = Object.entries(named).flatMap(([kind, title]) =>
+    (work.study[kind] ?? []).map((/** @type {any} */ part, /** @type {number} */ at) => [
+      `${title}: ${part.name ?? at + 1}`,
+      `${kind} ${at}`,
+    ]),
   );
-  const has = (/** @type {string} */ name) => game.settings.some((field) => field.name === name);
-  const rolled = ["attacker", "defender", "attacker_artillery", "defender_artillery"]
-    .filter(has)
-    .map((name) => ({
-      name: `${name}_rolls`,
-      label: `Faces: ${name.replace("_", "'s ")}`,
-      help: "One for each die, before modifiers: 6,5,3",
-    }));
-  const tests = { name: "rolls", label: "Totals", help: "The 2d6 total of each test: 5,10,7" };
-  fill("faces", has("rating") ? [tests] : rolled, state.roll, changed.face);
+  const choose = (/** @type {string} */ value) => {
+    const [kind, at] = value.split(" ");
+    work.view.at = [kind, Number(at)];
+  };
+  return labelled("Showing", select("part", work.view.at.join(" "), choices, choose));
+}
+
+function naming() {
+  const [part, [kind, at]] = [study.current(), work.view.at];
+  const typed = (/** @type {string} */ key, placeholder = "") =>
+    input(`field-${key}`, study.text(part[key]), (own) => study.put(part, key, own), {
+      placeholder,
+    });
+  const remove = () => {
+    work.study[kind].splice(at, 1);
+    if (work.study[kind].length === 0) delete work.study[kind];
+    work.view.at = [work.study.sweep ? "sweep" : "scenario", 0];
+  };
+  const others = (work.study.sweep?.length ?? 0) + study.scenarios().length - 1;
+  const copy = () => (work.view.at = study.add(kind, { ...part, name: part.name ?? "matchups" }));
+  return fold(
+    "naming",
+    "Name, copy or remove this",
+    labelled("Name", typed("name"), "", faultOf("name", work.view.at)),
+    kind === "sweep"
+      ? labelled("Title", typed("title"), "Its heading in reports and on charts")
+      : labelled("Weight", typed("weight", "1"), "How much these matchups count, beside others"),
+    h("p.buttons", {}, [
+      button("copy-part", "Make a copy", copy),
+      others > 0 && button("remove-part", "Remove", remove),
+    ]),
+  );
+}
+
+/** How the odds are found: for the whole study, unless this sweep has its own way. */
+function method() {
+  const part = study.current();
+  const set = (/** @type {string} */ key) => (/** @type {string} */ value) => {
+    const section = key in part ? part : (work.study.defaults ??= {});
+    study.put(section, key, value);
+    if (key === "trials") delete section.precision;
+    if (key === "seed") delete work.view.roll.seed;
+  };
+  const typed = (/** @type {string} */ key, /** @type {string} */ placeholder) =>
+    input(`field-${key}`, study.valueIn(part, key), set(key), { placeholder });
+  const engines = [
+    ["exactly where that is quick", "auto"],
+    ["always exactly", "exact"],
+    ["by rolling dice", "simulate"],
+  ];
+  const engine = study.valueIn(part, "engine") || "simulate";
+  return fold(
+    "method",
+    "How the odds are found",
+    labelled("Find the odds", select("field-engine", engine, engines, set("engine"))),
+    labelled("Trials", typed("trials", "1,000,000"), "How many times each matchup is rolled"),
+    labelled("Seed", typed("seed", "1991"), "The same seed rolls the same dice"),
+  );
+}
+
+export function setup() {
+  const [part, game] = [study.current(), study.gameOf()];
+  const twin = (/** @type {Field} */ field) =>
+    game.settings.filter((own) => own.name === field.name.replace("attacker", "defender"));
+  const pairs = game.settings
+    .filter((field) => field.side === "attacker")
+    .map((field) => [field, ...twin(field)]);
+  const rules = game.settings.filter((field) => !field.side).map((field) => [field]);
+  const [usual, rest] = [true, false].map(
+    (wanted) => (/** @type {Field[][]} */ rows) => rows.filter(([own]) => own.usual === wanted),
+  );
+  const mechanics = form.games.filter((own) => !own.fight).map((own) => [own.title, own.mechanic]);
+  const play = (/** @type {string} */ mechanic, fight = game.fight) =>
+    study.play(part, mechanic, fight);
+  const builders = (pairs[0] ?? []).map((field) =>
+    builder(field.name, valueOf(field), unitNames(), (force) => study.set(field, force)),
+  );
+  return [
+    h("div.two", {}, [
+      chooser(),
+      labelled("Mechanic", select("field-mechanic", game.mechanic, mechanics, play)),
+    ]),
+    tick("field-fight", "Fight to the finish", game.fight, (yes) => play(game.mechanic, yes)),
+    pairs.length > 0 &&
+      h("div.setting.pair.sides", { "aria-hidden": "true" }, [
+        h("span"),
+        h("b.attacker", {}, "Attacker"),
+        h("b.defender", {}, "Defender"),
+      ]),
+    usual(pairs).map(row),
+    usual(rules).map(row),
+    h("p.help", {}, "Type 4..8 or 0, 2, 5 to try several values. † is our reading of the rules."),
+    builders.length > 0 && fold("builder", "Build a mixed force", builders),
+    folded("more-sides", "More for each side", rest(pairs)),
+    folded("more-rules", "More rules", rest(rules)),
+    method(),
+    naming(),
+    h(
+      "datalist",
+      { id: "unit-names" },
+      unitNames().map((name) => h("option", { value: name })),
+    ),
+  ];
 }

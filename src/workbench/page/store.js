@@ -1,155 +1,148 @@
-// The state, which lives in the address, and questions to the server.
+// The one document, and its history. Everything on the page is drawn from it.
+
+import { pack } from "./address.js";
 
 /**
- * @typedef {Record<string, string>} Texts
- * @typedef {{mechanic: string, fight: boolean, settings: Texts, options: Texts, pasted: string,
- *   edits: Record<string, string[]>, goals: Texts, scenarios: boolean, cell: number | null,
- *   roll: Texts, tab: string, tuned: boolean}} State
- * @typedef {{field: string, message: string}} Fault
+ * @typedef {Record<string, any>} Section Of a study: its values are texts, lists or sections.
+ * @typedef {{text: string, refusal?: string}} Paste
+ *
+ * @typedef {object} View What is being looked at, which is no part of the study's file.
+ * @property {string} tab
+ * @property {[string, number]} at The sweep or scenario in the form.
+ * @property {Record<string, string>} held The chosen cell: a value for each setting that varies.
+ * @property {Record<string, string>} roll Dice that were typed, and the seed of a fresh roll.
+ * @property {Record<string, string>} asked What Solve, Compare and Units were asked.
+ * @property {Record<string, string>} origins For a table, the one that it was made from.
+ * @property {Record<string, Paste>} pasted Text in a paste box that has not been taken in.
+ * @property {boolean} [untouched] The study is still a starting point.
+ *
+ * @typedef {{study: Section, source: string, view: View}} Work `source` is the file that the study
+ *   was opened from, whose comments and layout are kept when it is saved.
  */
 
-/** @returns {State} */
-export function blank() {
-  return {
-    mechanic: "cancel-sum",
-    fight: false,
-    settings: {},
-    options: {},
-    pasted: "",
-    edits: {},
-    goals: {},
-    scenarios: false,
-    cell: null,
-    roll: {},
-    tab: "odds",
-    tuned: false,
-  };
+const KEPT = "battleodds work";
+const MOST_UNDONE = 200;
+
+export const work = /** @type {Work} */ ({});
+/** @type {{undo: string[], redo: string[]}} */
+export const steps = { undo: [], redo: [] };
+/** @type {{changed: (typing: boolean) => void, notices: string[], reveal: string}} */
+export const page = { changed() {}, notices: [], reveal: "" };
+
+/** The field that is being typed in: its keystrokes are one step. */
+let typing = "";
+let writing = 0;
+
+/** @returns {View} */
+export function blankView() {
+  return { tab: "odds", at: ["sweep", 0], held: {}, roll: {}, asked: {}, origins: {}, pasted: {} };
 }
 
-export const state = blank();
+/**
+ * Makes a change, as a step for Undo and for Back.
+ * @param {() => unknown} act
+ * @param {string} field The field, if it is typed in.
+ */
+export function change(act, field = "") {
+  const place = () => JSON.stringify([work.view.tab, work.view.at]);
+  const content = () => JSON.stringify([work.study, work.view.asked, work.view.pasted]);
+  const [before, was, wasAt] = [JSON.stringify(work), content(), place()];
+  page.notices = [];
+  const { view } = work;
+  act();
+  const edited = content() !== was;
+  if (edited) delete view.untouched;
+  const continues = field !== "" && field === typing;
+  if (edited && !continues) remember(before);
+  if (edited || field === "") typing = field;
+  record(!continues && (edited || place() !== wasAt));
+  page.changed(field !== "");
+}
+
+/** Ends a run of keystrokes, so that the next one starts a step of its own. */
+export function finishTyping() {
+  typing = "";
+}
+
+/** @param {string} json */
+export function remember(json) {
+  steps.undo = [...steps.undo.slice(-MOST_UNDONE), json];
+  steps.redo = [];
+}
+
+/** @param {"undo" | "redo"} way */
+export function retrace(way) {
+  const json = steps[way].pop();
+  if (!json) return;
+  steps[way === "undo" ? "redo" : "undo"].push(JSON.stringify(work));
+  page.notices = [];
+  restore(json);
+  record(true);
+  page.changed(false);
+}
 
 /**
- * Takes the state from the address. It is false if there is none there, or it is damaged.
- * @returns {boolean}
+ * It throws, and changes nothing, if that is not work that the page could have saved.
+ * @param {string} json
  */
-export function load() {
+export function restore(json) {
+  const { study, source = "", view } = JSON.parse(json);
+  const whole = { ...blankView(), ...view };
+  const isSection = (/** @type {unknown} */ own) => own?.constructor === Object;
+  const fits = Object.entries(blankView()).every(
+    ([key, own]) => whole[key]?.constructor === own.constructor,
+  );
+  if (!(fits && isSection(study) && isSection(study[whole.at[0]]?.[whole.at[1]])))
+    throw new TypeError("not a study");
+  Object.assign(work, { study, source, view: whole });
+  typing = "";
+}
+
+/** The work as it was last left in this browser. */
+export function lastKept() {
   try {
-    const saved = JSON.parse(decodeURIComponent(location.hash.slice(1)));
-    const usual = Object.entries(blank());
-    const fits = (/** @type {unknown} */ value, /** @type {unknown} */ own) =>
-      own === null ? Number.isInteger(value) : typeof value === typeof own && value !== null;
-    Object.assign(
-      state,
-      Object.fromEntries(
-        usual.map(([key, own]) => [key, fits(saved[key], own) ? saved[key] : own]),
-      ),
-    );
-    lastField = "";
+    return localStorage.getItem(KEPT);
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * Keeps the work in the browser's history at once, and in the address as soon as it is packed.
+ * @param {boolean} isStep
+ */
+export function record(isStep) {
+  const json = JSON.stringify(work);
+  // An address that could not be read stays behind, for Back to return to.
+  const unread = history.state === null && location.hash !== "";
+  // A browser may refuse a burst of changes, and then takes the one that follows.
+  const write = (/** @type {string} */ address, isNew = false) =>
+    attempt(() => history[isNew ? "pushState" : "replaceState"](json, "", address));
+  write(location.href, isStep || unread);
+  if (!work.view.untouched) attempt(() => localStorage.setItem(KEPT, json));
+  readdress();
+}
+
+/** Brings the address up to date with the work. */
+export function readdress() {
+  clearTimeout(writing);
+  writing = window.setTimeout(async () => {
+    const json = JSON.stringify(work);
+    const hash = await pack(json);
+    if (json !== JSON.stringify(work) || history.state === null) return;
+    if (!attempt(() => history.replaceState(json, "", hash))) readdress();
+  }, 150);
+}
+
+/**
+ * The history and the browser's storage each stand in for the other.
+ * @param {() => void} keep
+ */
+function attempt(keep) {
+  try {
+    keep();
     return true;
   } catch {
     return false;
   }
-}
-
-let lastField = "";
-
-/**
- * Puts the state in the address. A run of changes to one field is one step for Back.
- * @param {string} field
- */
-export function save(field) {
-  const address = `#${encodeURIComponent(JSON.stringify(state))}`;
-  if (address === location.hash) return;
-  const replaces = field === "first" || (field !== "" && field === lastField);
-  history[replaces ? "replaceState" : "pushState"](null, "", address);
-  lastField = field;
-}
-
-/** @type {Map<string, AbortController>} */
-const waiting = new Map();
-
-/**
- * Asks the server. Asking again on the same line calls the earlier question off, so a slow answer
- * never lands on a newer one: it gives null instead.
- * @param {string} line
- * @param {string} path
- * @param {BodyInit} body
- * @returns {Promise<{file: Blob, answer?: any, faults?: undefined} | {faults: Fault[]} | null>}
- */
-export async function ask(line, path, body = JSON.stringify(state)) {
-  forget(line);
-  const own = new AbortController();
-  waiting.set(line, own);
-  showBusy();
-  try {
-    const reply = await fetch(`/api/${path}`, { method: "POST", body, signal: own.signal });
-    const file = await reply.blob();
-    const answer = file.type === "application/json" ? JSON.parse(await file.text()) : undefined;
-    if (own.signal.aborted) return null;
-    return reply.ok ? { file, answer } : { faults: answer.faults };
-  } catch {
-    const message = "The workbench does not answer. Is battleodds serve still running?";
-    return own.signal.aborted ? null : { faults: [{ field: "", message }] };
-  } finally {
-    if (waiting.get(line) === own) waiting.delete(line);
-    showBusy();
-  }
-}
-
-/** @param {string} line */
-export function forget(line) {
-  waiting.get(line)?.abort();
-  waiting.delete(line);
-}
-
-function showBusy() {
-  document.body.classList.toggle("busy", waiting.size > 0);
-  byId("status").textContent = waiting.size > 0 ? "Working…" : "";
-}
-
-/**
- * @param {string} id
- * @returns {HTMLInputElement} Typed as the element that has the most properties.
- */
-export function byId(id) {
-  return /** @type {HTMLInputElement} */ (document.getElementById(id));
-}
-
-/**
- * Text given here stays text.
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Record<string, unknown>} properties
- * @param {(Node | string)[]} children
- * @returns {HTMLElementTagNameMap[Tag]}
- */
-export function make(tag, properties = {}, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-}
-
-/**
- * Shows each fault beside its field. One whose field is out of sight is shown at the top too.
- * @param {Fault[]} faults
- */
-export function showFaults(faults) {
-  for (const old of document.querySelectorAll(".fault")) old.textContent = "";
-  for (const old of document.querySelectorAll("[aria-invalid]"))
-    old.removeAttribute("aria-invalid");
-  for (const { field, message } of faults) {
-    const place = field ? document.getElementById(`fault-${field}`) : null;
-    const sentence = message.charAt(0).toUpperCase() + message.slice(1);
-    if (place) place.textContent = sentence;
-    for (const input of document.querySelectorAll(
-      `[aria-describedby~="fault-${CSS.escape(field)}"]`,
-    )) {
-      input.setAttribute("aria-invalid", "true");
-    }
-    const box = place?.getBoundingClientRect();
-    if (!place?.checkVisibility() || !box || box.top > innerHeight || box.bottom < 0) {
-      byId("fault-").append(field ? `${field}: ${message} ` : `${sentence} `);
-    }
-  }
-  document.body.classList.toggle("stale", faults.length > 0);
 }

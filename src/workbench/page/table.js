@@ -1,102 +1,272 @@
-// The table editor. Its inputs stay in place while the numbers around them change.
+// The Table tab: the results table as a grid to edit, with its chances and its audit following.
 
-import { byId, make, state } from "./store.js";
+import { answers, faultOf, isFresh, shown, status } from "./answers.js";
+import { form } from "./ask.js";
+import { cellsOf, csvOf } from "./csv.js";
+import { capital, h } from "./dom.js";
+import { button, downloads, fold, input, labelled, select, tick } from "./fields.js";
+import { bringer } from "./files.js";
+import { change, page, work } from "./store.js";
+import * as study from "./study.js";
 
 /**
- * @typedef {{value: number, text: string} | null} Chance
- * @typedef {{effect: string, was: number | null, needs: number | null, before: Chance, chance: Chance}} Row
- * @typedef {{name: string, title: string, rows: Row[]}} Column
+ * @typedef {Record<string, string>} Row A cell for each column of its ladder.
+ * @typedef {{title: string, scores: string[], effect: string}} Ladder
  */
 
-let drawn = "";
+/** @type {Ladder[]} */
+const LADDERS = [
+  { title: "Melee", scores: ["winner", "loser"], effect: "melee_effect" },
+  { title: "Ranged fire", scores: ["ranged"], effect: "ranged_effect" },
+];
+const EXAMPLE = "Winner\tLoser\tResult\n4\t6\tDisordered\n8\t12\t1 SP loss";
 
-/**
- * @param {Column} column
- * @param {(field: string) => void} changed
- * @returns {HTMLElement}
- */
-function drawColumn({ name, title, rows }, changed) {
-  const lines = rows.map((row, number) => {
-    const needs = make("td", { className: "figure" });
-    if (number > 0) {
-      const input = make("input", {
-        type: "number",
-        min: 0,
-        id: `needs-${name}-${number}`,
-        ariaLabel: `${title}, row ${number}`,
-      });
-      input.setAttribute("aria-describedby", `fault-${name}`);
-      input.addEventListener("input", () => {
-        state.edits[name] = rows.slice(1).map((_, at) => byId(`needs-${name}-${at + 1}`).value);
-        changed(input.id);
-      });
-      needs.append(input);
-    }
-    const bar = make(
-      "td",
-      { className: "bar" },
-      make("span"),
-      make("span", { className: "before" }),
+/** @param {Ladder} ladder */
+const columnsOf = (ladder) => [...ladder.scores, ladder.effect];
+
+/** The rows of each ladder of the table in use, from the lowest. @returns {Row[][]} */
+function read() {
+  const [head, ...lines] = cellsOf(study.tables()[study.tableInUse()] ?? "");
+  return LADDERS.map((ladder) => {
+    const rows = lines.map((line) =>
+      Object.fromEntries(columnsOf(ladder).map((name) => [name, line[head.indexOf(name)] ?? ""])),
     );
-    const figures = ["chance", "before"].map((kind) =>
-      make("td", { className: `figure ${kind}`, id: `${kind}-${name}-${number}` }),
-    );
-    return make(
-      "tr",
-      { id: `row-${name}-${number}` },
-      make("th", { scope: "row" }, `${number}: ${row.effect}`),
-      needs,
-      ...figures,
-      bar,
-    );
+    return rows.slice(0, rows.findLastIndex((row) => Object.values(row).some(Boolean)) + 1);
   });
-  const head = ["row", "needs", "chance", "original", ""].map((text, at) =>
-    make("th", { scope: "col", className: at ? "figure" : "" }, text),
+}
+
+/** @param {Row[][]} ladders */
+function write(ladders) {
+  const head = LADDERS.filter((_, at) => ladders[at].length > 0).flatMap(columnsOf);
+  const lines = Array.from({ length: Math.max(...ladders.map((rows) => rows.length)) }, (_, at) =>
+    head.map((name) => ({ ...ladders[0][at], ...ladders[1][at] })[name] ?? ""),
   );
-  const table = make(
-    "table",
-    {},
-    make("caption", {}, title),
-    make("thead", {}, make("tr", {}, ...head)),
-    make("tbody", {}, ...lines.reverse()),
-  );
-  const parts = [
-    make("div", { className: "scroll" }, table),
-    make("p", { className: "fault", id: `fault-${name}` }),
-  ];
-  const unread = make("summary", {}, `${title}, which these fights do not read`);
-  return rows[0].chance ? make("div", {}, ...parts) : make("details", {}, unread, ...parts);
+  study.editTable(csvOf([head, ...lines]));
 }
 
 /**
- * @param {Column[]} columns
- * @param {(field: string) => void} changed
+ * A row to go on top, one step above the last.
+ * @param {Ladder} ladder
+ * @param {Row[]} rows
  */
-export function showTable(columns, changed) {
-  const shape = JSON.stringify(
-    columns.map(({ name, rows }) => [name, rows.map((row) => [row.effect, !row.chance])]),
+function nextRow(ladder, rows) {
+  const next = (/** @type {string} */ name) => {
+    const [below, last] = [-2, -1].map((at) => Number(rows.at(at)?.[name] || 0));
+    if (rows.length === 0) return "5";
+    return last ? String(last + Math.max(1, last - below)) : "";
+  };
+  const scores = ladder.scores.map((name) => [name, next(name)]);
+  return { ...Object.fromEntries(scores), [ladder.effect]: "1 SP loss" };
+}
+
+/**
+ * How often a row comes up, and how often it did in the table that this one was made from.
+ * @param {string} column
+ * @param {number} number
+ */
+function chance(column, number) {
+  const { rows = [] } =
+    answers.table?.columns.find((/** @type {any} */ own) => own.name === column) ?? {};
+  const { chance: now, before } = rows[number] ?? {};
+  const id = `${column}-${number}`;
+  return h(
+    "td.figure.chance",
+    { class: !isFresh("table") && "stale" },
+    h("b", { id: `chance-${id}` }, now?.text),
+    before?.text !== now?.text &&
+      before &&
+      h("small", { id: `before-${id}` }, `was ${before.text}`),
+    h("span.share", { style: `width:${100 * (now?.value ?? 0)}%` }),
   );
-  if (shape !== drawn)
-    byId("editor").replaceChildren(...columns.map((column) => drawColumn(column, changed)));
-  drawn = shape;
-  const longest = Math.max(
-    ...columns.flatMap(({ rows }) =>
-      rows.flatMap((row) => [row.chance?.value ?? 0, row.before?.value ?? 0]),
-    ),
-  );
-  for (const { name, rows } of columns) {
-    rows.forEach((row, number) => {
-      const line = byId(`row-${name}-${number}`);
-      const input = line.querySelector("input");
-      const text = state.edits[name]?.[number - 1] ?? String(row.needs);
-      if (input && input.value !== text) input.value = text;
-      if (input) input.title = `Originally ${row.was}`;
-      line.classList.toggle("edited", row.needs !== row.was);
-      byId(`chance-${name}-${number}`).textContent = row.chance?.text ?? "";
-      byId(`before-${name}-${number}`).textContent = row.before?.text ?? "";
-      line.querySelectorAll("span").forEach((bar, at) => {
-        bar.style.width = `${(100 * ([row.chance, row.before][at]?.value ?? 0)) / longest}%`;
-      });
+}
+
+/**
+ * @param {Ladder} ladder
+ * @param {number} which
+ */
+function editor(ladder, which) {
+  const ladders = read();
+  const rows = ladders[which];
+  const edit = (/** @type {Row[]} */ own) => write(ladders.with(which, own));
+  const lines = rows.map((row, at) => {
+    const cell = (/** @type {string} */ name, /** @type {string} */ what) =>
+      input(
+        `${name}-${at + 1}`,
+        row[name],
+        (text) => edit(rows.with(at, { ...row, [name]: text })),
+        {
+          "aria-label": `${ladder.title}, row ${at + 1}: ${what}`,
+          inputmode: name !== ladder.effect && "numeric",
+        },
+      );
+    const remove = button(`remove-${which}-${at + 1}`, "×", () => edit(rows.toSpliced(at, 1)), {
+      "aria-label": `${ladder.title}: remove row ${at + 1}`,
     });
-  }
+    return h("tr", { id: `row-${which}-${at + 1}` }, [
+      h("th", { scope: "row" }, String(at + 1)),
+      h("td.effect", {}, cell(ladder.effect, "what it inflicts")),
+      ladder.scores.map((name) => [
+        h("td.needs", {}, cell(name, `${name} score`)),
+        chance(name, at + 1),
+      ]),
+      h("td", {}, ladders.flat().length > 1 && remove),
+    ]);
+  });
+  const nothing = h("tr", {}, [
+    h("th", { scope: "row" }, "0"),
+    h("td", {}, "No effect"),
+    ladder.scores.map((name) => [h("td"), chance(name, 0)]),
+    h("td"),
+  ]);
+  const titles = ladder.scores.flatMap((name) => [`${capital(name)} scores`, "Comes up"]);
+  const head = ["Row", "Inflicts", ...titles].map((text) => h("th", { scope: "col" }, text));
+  const grid = h("table.editor", {}, [
+    h("caption", {}, ladder.title),
+    h("thead", {}, h("tr", {}, head, h("td"))),
+    h("tbody", {}, lines.reverse(), nothing),
+  ]);
+  const more = () => edit([...rows, nextRow(ladder, rows)]);
+  return h("div", { id: `ladder-${which}` }, [
+    rows.length > 0 && h("div.scroll", {}, grid),
+    button(`add-row-${which}`, `Add a row for ${ladder.title.toLowerCase()}`, more),
+  ]);
+}
+
+function chooser() {
+  const name = study.tableInUse();
+  const isOwn = name in (work.study.tables ?? {});
+  const copy = () => study.addTable(`${name} copy`, study.tables()[name], name);
+  const rename = (/** @type {any} */ { target }) =>
+    change(() => target.value.trim() && study.renameTable(target.value.trim()));
+  return h("div.buttons", {}, [
+    labelled("Table", select("table-in-use", name, Object.keys(study.tables()), study.useTable)),
+    // A name takes effect when it is finished, so the box is not redrawn while it is typed in.
+    isOwn &&
+      labelled(
+        "Call it",
+        h("input", {
+          id: "table-name",
+          placeholder: name,
+          onchange: (/** @type {any} */ event) => {
+            rename(event);
+            event.target.value = "";
+          },
+        }),
+      ),
+    button("copy-table", "Make a copy", copy),
+    isOwn && button("remove-table", "Remove", () => study.renameTable("")),
+  ]);
+}
+
+/** The matchups that the table is judged over, which the Advice tab shares. */
+export function judged() {
+  const all = study.scenarios();
+  const isWhole = all.length > 0 && all.every((own) => study.gameOf(own).fight);
+  const setWhole = (/** @type {boolean} */ whole) => {
+    if (all.length === 0) study.add("scenario", study.ordinary());
+    for (const own of study.scenarios()) study.play(own, study.gameOf(own).mechanic, whole);
+  };
+  const open = (/** @type {[string, number]} */ at) => {
+    work.view.at = at;
+    page.reveal = "part";
+  };
+  const more = () => {
+    open(study.add("scenario", study.ordinary()));
+    if (isWhole) study.play(study.current(), study.gameOf().mechanic, true);
+  };
+  const named = all.map((own, at) =>
+    button(`scenario-${at}`, own.name ?? `matchups ${at + 1}`, () => open(["scenario", at])),
+  );
+  return [
+    h("p.buttons", {}, [
+      all.length > 0 ? "Judged over these matchups:" : "Judged over ordinary play.",
+      named,
+      button("add-scenario", all.length > 0 ? "Add others" : "Choose the matchups", more),
+    ]),
+    tick("whole-fights", "Judge whole fights, rather than single rounds", isWhole, setWhole),
+  ];
+}
+
+function terrains() {
+  const own = work.study.terrain ?? {};
+  const rows = [...study.terrains()].map(([name, cover], at) => {
+    const cell = (/** @type {"grit" | "shift"} */ key) => {
+      const set = (/** @type {string} */ text) =>
+        study.put(((work.study.terrain ??= {})[name] ??= {}), key, text);
+      const props = { placeholder: cover[key], "aria-label": `${name}: ${key}` };
+      return h(
+        "td.needs",
+        {},
+        input(`terrain-${at}-${key}`, study.text(own[name]?.[key]), set, props),
+      );
+    };
+    const forget = button(`terrain-${at}-remove`, "×", () => delete own[name], {
+      "aria-label": `Remove your ${name}`,
+    });
+    const title = h("th", { scope: "row" }, name);
+    return h("tr", {}, title, cell("grit"), cell("shift"), h("td", {}, name in own && forget));
+  });
+  const head = ["Terrain", "Grit", "Or rows down"].map((text) => h("th", { scope: "col" }, text));
+  const more = () => {
+    const box = /** @type {HTMLInputElement} */ (document.getElementById("new-terrain"));
+    const name = box.value.replaceAll(",", " ").trim() || "my terrain";
+    (work.study.terrain ??= {})[study.freeName(name, [...study.terrains().keys()])] = { grit: "1" };
+    box.value = "";
+  };
+  return fold(
+    "terrains",
+    "Terrains",
+    h("table.editor", {}, h("thead", {}, h("tr", {}, head, h("td"))), h("tbody", {}, rows)),
+    h("div.buttons", {}, [
+      labelled("A new terrain", h("input", { id: "new-terrain", placeholder: "my terrain" })),
+      button("add-terrain", "Add it", more),
+    ]),
+  );
+}
+
+/**
+ * A key of `[audit]` or `[tune]`, described by the library's own help.
+ * @param {string} section
+ * @param {string} key
+ * @param {string} label
+ * @param {string} help
+ */
+export function keyField(section, key, label, help) {
+  const set = (/** @type {string} */ text) => study.put((work.study[section] ??= {}), key, text);
+  const [, words, placeholder] = /^(.*?)(?: \[default: (.*)\])?$/s.exec(help) ?? [];
+  const box = input(`field-${section}-${key}`, study.text(work.study[section]?.[key]), set, {
+    placeholder,
+  });
+  return labelled(label, box, words.replaceAll("--by", "the figure"), faultOf(key, [section]));
+}
+
+export function table() {
+  const take = (/** @type {string} */ name, /** @type {string} */ csv) => {
+    const added = study.addTable(name || "my table", csv);
+    page.notices.unshift(`Your table is in use, as “${added}”.`);
+  };
+  const fault = status.faults.find((own) => own.at?.[0] === "tables");
+  const limits = Object.entries(form.limits).map(([key, help]) =>
+    keyField("audit", key, capital(key.replaceAll("_", " ")), help),
+  );
+  return [
+    chooser(),
+    fold("bring-table", "Paste your own table, or open a file", bringer("table", EXAMPLE, take)),
+    h(
+      "p.help",
+      {},
+      "A side finds the highest row that its score reaches, and inflicts it on its enemy. SP are strength points.",
+    ),
+    h("p.fault", { id: "fault-table-editor" }, fault && capital(fault.message)),
+    h("div.ladders", {}, LADDERS.map(editor)),
+    h("h2", {}, "What is wrong with it"),
+    judged(),
+    shown("table", "audit"),
+    terrains(),
+    fold("limits", "What counts as wrong", h("div.fields", {}, limits)),
+    downloads("table", {
+      "table.csv": "The results table.",
+      "audit.csv": "What is wrong with it.",
+    }),
+  ];
 }

@@ -1,0 +1,193 @@
+// The Advice, Solve and Compare tabs.
+
+import { answers, faultOf, isFresh, shown } from "./answers.js";
+import { form } from "./ask.js";
+import { capital, h } from "./dom.js";
+import { button, downloads, fold, input, labelled, select, tick } from "./fields.js";
+import { around, choicesOf, valueOf } from "./form.js";
+import { page, work } from "./store.js";
+import * as study from "./study.js";
+import { judged, keyField } from "./table.js";
+
+/** @typedef {import("./ask.js").Field} Field */
+
+const TICKS = {
+  one_column: "Give the winner and the loser the same column",
+  free_loser: "Let the loser's column be easier than the winner's",
+  reorder: "Over whole fights, let effects change rows",
+};
+
+/** A goal of the study's file, as it would be typed. @param {Record<string, string>} goal */
+function typedGoal({ scenario, measure, outcome, at_least, min, max }) {
+  const test = at_least ? `>=${at_least}` : outcome && measure ? `=${outcome}` : (outcome ?? "");
+  const band = min && max ? `${min}..${max}` : min ? `at least ${min}` : `at most ${max}`;
+  return `${scenario ? `${scenario}: ` : ""}${measure ?? ""}${test} ${band}`;
+}
+
+/**
+ * A key of the tuner's that takes a value on each line.
+ * @param {string} key
+ * @param {string} label
+ * @param {string} help
+ */
+function lines(key, label, help) {
+  const sections = key === "goal" ? (work.study.goal ?? []) : [];
+  const value = study.text([...sections.map(typedGoal), work.study.tune?.[key] ?? []].flat(), "\n");
+  const set = (/** @type {string} */ text) => {
+    if (key === "goal") delete work.study.goal;
+    study.put((work.study.tune ??= {}), key, text && text.split("\n"));
+  };
+  return labelled(label, input(`field-${key}`, value, set, { rows: 3 }), help);
+}
+
+/**
+ * @param {{name: string, csv: string, html: string}} proposal
+ */
+function offer({ name, csv, html }) {
+  const adopt = () => {
+    if (!isFresh("tune")) return;
+    const was = study.tableInUse();
+    const added = study.addTable(name, csv, was);
+    page.notices.push(`The table in use is now “${added}”. “${was}” is still in the list.`);
+    work.view.tab = "table";
+  };
+  const props = { class: "primary", "aria-disabled": String(!isFresh("tune")) };
+  return h("article", { id: `proposal-${name}` }, [
+    h("div.answer", { class: !isFresh("tune") && "stale", html, "data-from": "tune" }),
+    button(`adopt-${name}`, `Use the ${name.replace("-", " ")} table`, adopt, props),
+  ]);
+}
+
+export function tune() {
+  const { recommended, proposals = [] } = answers.tune ?? {};
+  const ticks = Object.entries(TICKS)
+    .filter(([key]) => key in form.help)
+    .map(([key, label]) => {
+      const set = (/** @type {boolean} */ yes) =>
+        study.put((work.study.tune ??= {}), key, yes ? "true" : "");
+      return tick(`field-${key}`, label, study.isYes(study.text(work.study.tune?.[key])), set);
+    });
+  const condition = study.exampleCondition();
+  return [
+    h("p", {}, `What the numbers of the “${study.tableInUse()}” table should be.`),
+    judged(),
+    lines(
+      "goal",
+      "What you want of it, a goal to a line (or nothing, to have its faults mended)",
+      `For example: ${condition} between 2% and 10%`,
+    ),
+    fold("constraints", "Targets, locked rows and other limits", [
+      lines(
+        "target",
+        "How often each row should come up",
+        "A percentage for each row, from row 0. For example: winner=10,20,25,20,12,7,4,2",
+      ),
+      lines("lock", "Scores that may not move", "A column, such as winner, or a row's number"),
+      keyField("tune", "min_gap", "Least step", form.help.min_gap),
+      keyField("tune", "tolerance", "Tolerance", form.help.tolerance),
+      "like" in form.help && keyField("tune", "like", "Feel like", form.help.like),
+      ticks,
+    ]),
+    recommended && offer(recommended),
+    proposals.length > 0 &&
+      fold(
+        "others",
+        "Other tables that were tried",
+        shown("tune", "summary"),
+        proposals.map(offer),
+      ),
+  ];
+}
+
+/** Values of a setting that are worth trying. @param {Field} field */
+function worthTrying(field) {
+  const choices = choicesOf(field);
+  return choices.length > 0 ? choices.join(", ") : (around(field) ?? valueOf(field));
+}
+
+/**
+ * A setting and values for it, as they were chosen or else as they are offered.
+ * @param {string} key Where the choice is kept.
+ * @param {Field | undefined} first
+ */
+function chosen(key, first) {
+  const { asked } = work.view;
+  const field = study.gameOf().settings.find((own) => own.name === asked[key]) ?? first;
+  return field && { key, field, values: asked[`${key} ${field.name}`] || worthTrying(field) };
+}
+
+/** What Solve and Compare are asked, with the blanks filled in. */
+export function searches() {
+  const { settings } = study.gameOf();
+  const free = Object.keys(work.view.asked).filter((key) => /^free \d+$/.test(key));
+  const rule = settings.find((own) => !own.side && own.ours && own.choices?.length && !own.needs);
+  return {
+    vary: chosen("vary", rule ?? settings[0]),
+    free: [chosen("free", settings[0]), ...free.map((key) => chosen(key, undefined))].filter(
+      (own) => own !== undefined,
+    ),
+    goals: work.view.asked.goals || exampleGoal(),
+  };
+}
+
+function exampleGoal() {
+  const game = study.gameOf();
+  return study.has(game, "attacker") ? "attacker wins at least 75%" : `${game.by} between 4 and 6`;
+}
+
+/**
+ * @param {ReturnType<typeof searches>["free"][0]} choice
+ * @param {string} label
+ */
+function settingAndValues({ key, field }, label) {
+  const { asked } = work.view;
+  const id = key.replace(" ", "-");
+  const all = study.gameOf().settings.map((own) => [own.label, own.name]);
+  const kept = `${key} ${field.name}`;
+  const values = input(
+    `field-${id}-values`,
+    asked[kept] ?? "",
+    (text) => study.put(asked, kept, text),
+    {
+      placeholder: worthTrying(field),
+    },
+  );
+  return h("div.buttons", { id: `choice-${id}` }, [
+    labelled(
+      label,
+      select(`field-${id}-setting`, field.name, all, (name) => (asked[key] = name)),
+    ),
+    labelled("Values to try", values),
+    key.includes(" ") && button(`remove-${id}`, "Remove", () => delete asked[key]),
+  ]);
+}
+
+export function solve() {
+  const { asked } = work.view;
+  const { free } = searches();
+  const spare = study.gameOf().settings.find((own) => free.every(({ field }) => field !== own));
+  const more = () =>
+    (asked[study.freeName("free", ["free", ...Object.keys(asked)])] = spare?.name ?? "");
+  const goals = input("field-goals", asked.goals ?? "", (text) => study.put(asked, "goals", text), {
+    rows: 2,
+    placeholder: exampleGoal(),
+  });
+  return [
+    h("p", {}, "What would a number in the rules have to be, for these forces to meet your goals?"),
+    free.map((own, at) => settingAndValues(own, at === 0 ? "Find the" : "And the")),
+    spare && button("add-free", "Let another setting change too", more),
+    labelled("So that, a goal to a line", goals, "", faultOf("goal")),
+    shown("solve", "html"),
+    downloads("solve", { "solve.csv": "Every value that was tried, best first." }),
+  ];
+}
+
+export function compare() {
+  const { vary } = searches();
+  return [
+    h("p", {}, "What difference does one rule make to these forces?"),
+    vary && settingAndValues(vary, "Compare"),
+    shown("compare", "html"),
+    downloads("compare", { "compare.csv": `${capital(vary?.field.label ?? "")}, value by value.` }),
+  ];
+}

@@ -1,0 +1,79 @@
+// Questions to the library. The page holds no rule of any game.
+
+import { SILENT, carry } from "./carrier.js";
+
+/**
+ * @typedef {{field: string, message: string, at?: string[]}} Fault
+ * @typedef {{file?: Blob, answer?: any, faults: Fault[]}} Reply
+ */
+
+/** @type {Map<string, {control: AbortController, share: number}>} */
+export const waiting = new Map();
+
+/** @type {{redraw: () => void}} */
+export const listener = { redraw() {} };
+
+/**
+ * Asking again on a line stops its earlier question, which then gives null. So a slow answer never
+ * lands on a newer one.
+ * @param {string} line
+ * @param {string} path
+ * @param {string | Uint8Array<ArrayBuffer>} [body]
+ * @returns {Promise<Reply | null>}
+ */
+export async function ask(line, path, body) {
+  stop(line);
+  const own = { control: new AbortController(), share: 0 };
+  const { signal } = own.control;
+  const progress = (/** @type {number} */ share) => {
+    own.share = Math.max(own.share, share);
+    listener.redraw();
+  };
+  waiting.set(line, own);
+  listener.redraw();
+  try {
+    const { ok, file } = await carry({ line, path, body, signal, progress });
+    const answer = file.type === "application/json" ? JSON.parse(await file.text()) : undefined;
+    if (signal.aborted) return null;
+    return ok ? { file, answer, faults: [] } : { faults: answer.faults };
+  } catch {
+    return signal.aborted ? null : { faults: [{ field: "", message: SILENT }] };
+  } finally {
+    if (waiting.get(line) === own) waiting.delete(line);
+  }
+}
+
+/** @param {string} line */
+export function stop(line) {
+  waiting.get(line)?.control.abort();
+  waiting.delete(line);
+}
+
+/**
+ * @typedef {object} Field A setting, as its mechanic declares it.
+ * @property {string} name
+ * @property {string} label
+ * @property {string} help
+ * @property {string} [default]
+ * @property {string} [kind]
+ * @property {string[]} [choices]
+ * @property {[number, number]} [limits]
+ * @property {string | null} [side]
+ * @property {string | null} [ordinary]
+ * @property {string | null} [range]
+ * @property {boolean} [ours]
+ * @property {boolean} [usual]
+ * @property {boolean} [needs] It has nothing to act on unless another setting is changed.
+ *
+ * @typedef {{mechanic: string, title: string, fight: boolean, by: string, settings: Field[]}} Game
+ *
+ * @typedef {object} Form What the library knows, which is fetched once.
+ * @property {Game[]} games
+ * @property {Record<string, string>} help That of each key of the tuner's.
+ * @property {Record<string, string>} limits The help of each limit of the audit.
+ * @property {Record<string, string>} tables The built-in ones, as CSV.
+ * @property {{name: string, grit: number, shift: number}[]} terrains
+ * @property {{study: any, source: string, notes: string[]} | null} served
+ */
+
+export const form = /** @type {Form} */ ({});

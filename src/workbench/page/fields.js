@@ -1,0 +1,122 @@
+// Controls, each of which makes its change as a step that can be undone.
+
+import { faultOf } from "./answers.js";
+import { h } from "./dom.js";
+import { change } from "./store.js";
+
+/**
+ * @typedef {import("./dom.js").Content} Content
+ * @typedef {Record<string, any>} Props
+ */
+
+/**
+ * A box to type in. With `rows`, it has several lines.
+ * @param {string} id
+ * @param {string} value
+ * @param {(text: string) => unknown} set
+ * @param {Props} props
+ */
+export function input(id, value, set, props = {}) {
+  return h(props.rows ? "textarea" : "input", {
+    id,
+    value,
+    spellcheck: "false",
+    autocomplete: "off",
+    autocapitalize: "off",
+    oninput: (/** @type {any} */ { target }) => change(() => set(target.value), id),
+    ...props,
+  });
+}
+
+/**
+ * A value that is not among the choices is offered too, so that it is never changed unseen.
+ * @param {string} id
+ * @param {string} value
+ * @param {(string | string[])[]} choices Each is a value, or its label and its value.
+ * @param {(value: string) => unknown} set
+ * @param {Props} props
+ */
+export function select(id, value, choices, set, props = {}) {
+  const pairs = choices.map((own) => (typeof own === "string" ? [own, own] : own));
+  if (pairs.every((pair) => pair[1] !== value)) pairs.push([value, value]);
+  const onchange = (/** @type {any} */ { target }) => change(() => set(target.value));
+  const options = pairs.map(([label, own]) => h("option", { value: own }, label));
+  return h("select", { id, value, onchange, ...props }, options);
+}
+
+/**
+ * @param {string} id
+ * @param {string} label
+ * @param {boolean} checked
+ * @param {(checked: boolean) => unknown} set
+ */
+export function tick(id, label, checked, set) {
+  const onchange = (/** @type {any} */ { target }) => change(() => set(target.checked));
+  return h("label.tick", {}, h("input", { id, type: "checkbox", checked, onchange }), ` ${label}`);
+}
+
+/**
+ * @param {string} id
+ * @param {string} label
+ * @param {() => unknown} act
+ * @param {Props} props
+ */
+export function button(id, label, act, props = {}) {
+  return h("button", { id, onclick: () => change(act), ...props }, label);
+}
+
+/**
+ * A control with its label, its help, and what is wrong with it.
+ * @param {string} label
+ * @param {import("./dom.js").Part} control
+ * @param {string} help
+ * @param {string} [fault]
+ */
+export function labelled(label, control, help = "", fault = faultOf(nameOf(control))) {
+  const name = nameOf(control);
+  return h(
+    "div.field",
+    { id: `around-${name}` },
+    h("label", { for: control.props.id }, label),
+    described(control, `help-${name}`, fault),
+    h("p.help", { id: `help-${name}` }, help),
+    h("p.fault", { id: `fault-${name}` }, fault),
+  );
+}
+
+/** @param {import("./dom.js").Part} control */
+function nameOf(control) {
+  return control.props.id.replace("field-", "");
+}
+
+/**
+ * @param {import("./dom.js").Part} control
+ * @param {string} help The id of its help.
+ * @param {string} [fault]
+ */
+export function described(control, help, fault) {
+  control.props["aria-describedby"] = `${help} fault-${nameOf(control)}`;
+  control.props["aria-invalid"] = fault && "true";
+  return control;
+}
+
+/**
+ * @param {string} id
+ * @param {string} title
+ * @param {Content[]} content
+ */
+export function fold(id, title, ...content) {
+  return h("details", { id }, h("summary", {}, title), content);
+}
+
+/**
+ * Buttons that save files of an answer.
+ * @param {string} from
+ * @param {Record<string, string>} files What each holds.
+ */
+export function downloads(from, files) {
+  const items = Object.entries(files).map(([file, holds]) =>
+    h("li", {}, h("button", { id: `get-${file}`, "data-file": file }, file), ` ${holds}`),
+  );
+  return [h("h2", {}, "For your spreadsheet"), h("ul.files", { "data-from": from }, items)];
+}

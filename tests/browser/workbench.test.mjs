@@ -1,0 +1,259 @@
+// Uses the workbench as a designer would, and holds its numbers to the command line's.
+
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import { after, afterEach, before, beforeEach, describe, it } from "node:test";
+import { Desk, SETUPS, fixture } from "./desk.mjs";
+import { wander } from "./wander.mjs";
+
+const SHORT = "Winner\tLoser\tResult\n3\t5\tShaken\n7\t10\t1 SP\n12\t15\t<b>Rout</b>";
+
+function rows(csv) {
+  const cells = (line) => [...line.matchAll(/("(?:[^"]|"")*"|[^,]*)(?:,|$)/g)].map((own) => own[1]);
+  const [head, ...lines] = csv.trim().split(/\r?\n/).map(cells);
+  return lines.map((line) => Object.fromEntries(head.map((name, at) => [name, line[at]])));
+}
+
+for (const [number, setup] of SETUPS.entries()) {
+  describe(`${setup.browser}, ${setup.form}, ${setup.width} px`, () => {
+    /** @type {Desk} */
+    let desk;
+    before(async () => (desk = await Desk.open(setup)));
+    after(() => desk?.close());
+    beforeEach(() => desk.visit());
+    afterEach(() => {
+      assert.deepEqual(desk.errors.splice(0), []);
+      const isOurs = (url) => url.startsWith(desk.address) || /^(blob|data):/.test(url);
+      assert.deepEqual(
+        desk.requests.splice(0).filter((url) => !isOurs(url)),
+        [],
+      );
+    });
+
+    async function paste(table) {
+      await desk.click("#tab-table");
+      await desk.type("#paste-table", table);
+      await desk.click("#use-table");
+    }
+
+    it("opens with a sentence, and gives the command line's numbers", async () => {
+      assert.match(await desk.text("#sentence"), /6 v 6.*attacker wins 47% of rounds/);
+      assert.ok(await desk.isInSight("#sentence"));
+      await desk.inspect("odds");
+      await desk.click("#cell-20");
+      await desk.page.keyboard.press("ArrowRight");
+      await desk.says("#cell-name", "8 v 5");
+      const line = "odds cancel-sum --attacker 8 --defender 5 --engine exact --format csv";
+      const [{ attacker_wins }] = rows(desk.command(...line.split(" ")));
+      assert.equal(await desk.text(":focus"), (100 * attacker_wins).toFixed(1));
+      assert.ok(await desk.isInSight(setup.width < 900 ? "#echo" : "#sentence"));
+
+      await desk.choose("#field-engine", "simulate");
+      await desk.type("#field-trials", "3000");
+      await desk.download("study.toml");
+      desk.command("run", "study.toml", "--out", "same");
+      for (const name of ["summary.csv", "distributions.csv"])
+        assert.equal(await desk.download(name), desk.read(`same/melee/${name}`));
+      assert.match(await desk.download("heatmap.png"), /^.PNG/);
+    });
+
+    it("keeps the chosen cell, the folds and the scrolling through an edit", async () => {
+      await desk.click("#start-scrud");
+      await desk.type("#field-defender", "1..30");
+      await desk.type("#field-attacker_modifier", "0..1");
+      await desk.choose(
+        ".held select",
+        await desk.page.$eval(".held option:last-child", (own) => own.value),
+      );
+      await desk.click(".heatmap tbody tr:first-child td:nth-child(26) button");
+      for (let step = 0; step < 5; step++) await desk.page.keyboard.press("ArrowRight");
+      await desk.says("#cell-name", "4 v 30");
+      assert.ok(await desk.isInSight(":focus"));
+      const scrolled = () => desk.page.$eval("#odds-heatmap .scroll", (own) => own.scrollLeft);
+      const offset = await scrolled();
+      await desk.type("#field-attacker", "3..8");
+      await desk.type("#field-defeats_per_loss", "2");
+      assert.match(await desk.text("#cell-name"), /4 v 30.*\+?1/);
+      assert.ok(offset > 0 && (await scrolled()) === offset);
+      assert.ok(await desk.isInSight("#field-defeats_per_loss"));
+      await desk.type("#field-attacker", "5..8");
+      await desk.says("#odds-heatmap", "no longer among its values");
+    });
+
+    it("explains a slip beside its field, and Back takes each edit in turn", async () => {
+      await desk.type("#field-attacker", "5");
+      await desk.type("#field-defender", "3");
+      await desk.type("#field-attacker", "2d6+1");
+      assert.match(await desk.text("#fault-attacker"), /2d6@\+1/);
+      assert.ok((await desk.isInSight(":focus")) && (await desk.isInSight("#fault")));
+      await desk.page.keyboard.press("Tab");
+      await desk.type("#field-attacker", "7");
+      for (const was of ["2d6+1", "5"]) {
+        await desk.go();
+        assert.equal(await desk.value("#field-attacker"), was);
+      }
+      await desk.click("#vary-attacker");
+      assert.equal(await desk.value("#field-attacker"), "3..7");
+      assert.match(await desk.text("#cell-name"), /5 v 3/);
+      assert.equal(await desk.page.evaluate(() => document.activeElement.id), "field-attacker");
+      await desk.click("#undo");
+      await desk.click("#build-attacker");
+      await desk.choose("#build-attacker-1-kind", "d8");
+      assert.equal(await desk.value("#field-attacker"), "5d6 1d8@+1");
+      await desk.inspect("form");
+    });
+
+    it("stops a question for the next one", async () => {
+      await desk.type("#field-attacker", "100");
+      await desk.type("#field-defender", "100");
+      await desk.type("#field-trials", "9e7", false);
+      await (await desk.reach("#field-engine")).select("simulate");
+      await desk.page.waitForSelector("#stop", { visible: true });
+      await desk.click("#start-risk");
+      assert.match(await desk.text("#sentence"), /of fights/);
+    });
+
+    it("brings back a game's settings and its table", async () => {
+      await desk.click("#field-fight");
+      await desk.type("#field-attacker_strength", "7");
+      await desk.choose("#field-ties", "both-win");
+      await desk.click("#tab-table");
+      await desk.type("#winner-1", "3");
+      await desk.click("#tab-odds");
+      const sentence = await desk.text("#sentence");
+      await desk.click("#field-fight");
+      await desk.choose("#field-mechanic", "scrud");
+      assert.equal(await desk.text("#fault"), "");
+      await desk.choose("#field-mechanic", "cancel-sum");
+      await desk.click("#field-fight");
+      const fields = ["attacker_strength", "attacker_grit", "ties", "table"];
+      const values = await Promise.all(fields.map((name) => desk.value(`#field-${name}`)));
+      assert.deepEqual(values, ["7", "2", "both-win", "my table"]);
+      assert.equal(await desk.text("#sentence"), sentence);
+    });
+
+    it("edits a table, whose numbers outlive everything but an edit", async () => {
+      await desk.click("#tab-table");
+      await desk.type("#winner-7", "20");
+      assert.match(await desk.text("#fault-table-editor"), /Row 7/);
+      await desk.type("#winner-7", "26");
+      assert.equal(await desk.text("#before-winner-7"), "was 0.57%");
+      await desk.type("#paste-table", "x");
+      await desk.choose("#table-in-use", "sixes");
+      await desk.click("#start-risk");
+      await desk.click("#tab-table");
+      await desk.choose("#table-in-use", "my table");
+      await desk.reload();
+      assert.equal(await desk.value("#winner-7"), "26");
+      await desk.click("#add-row-0");
+      await desk.type("#melee_effect-8", "Rout, at last");
+      await desk.click("#remove-0-1");
+      await desk.click("#remove-1-7");
+      assert.notEqual(await desk.page.evaluate(() => document.activeElement.tagName), "BODY");
+      await desk.inspect("table");
+      assert.match(await desk.download("table.csv"), /^28,48,"Rout.*at last"/m);
+      const audit = rows(
+        desk.command("audit", "--table", "table.csv", "--rare", "100%", "--format", "csv"),
+      );
+      const top = audit.find(({ column, row }) => column === "winner" && row === "7");
+      assert.equal(await desk.text("#chance-winner-7"), `${(100 * top.probability).toFixed(2)}%`);
+    });
+
+    it("takes a pasted table, and keeps saying why it refused another", async () => {
+      await desk.choose("#field-by", "defender_effects=retire");
+      await paste("Winner\tLoser\tResult\n5\t5\tShaken\n3\t9\tRout\n7\t12\t1 SP");
+      await desk.says("#fault-paste-table", "What you pasted");
+      await desk.click("#tab-odds");
+      assert.match(await desk.text("#notices"), /“standard” is still in use/);
+      await desk.click("#tab-table");
+      await desk.upload("#file-table", fixture("release-1-replies/routes.json"));
+      await desk.says("#fault-paste-table", "routes.json");
+      await paste(SHORT);
+      await desk.says("#notices", "Your table is in use");
+      assert.equal(await desk.value("#melee_effect-3"), "<b>Rout</b>");
+      for (const tab of ["tune", "compare", "roll", "odds"]) {
+        await desk.click(`#tab-${tab}`);
+        assert.equal(await desk.text("#fault"), "", tab);
+        assert.equal(await desk.count(".answer b:not(.hand b)"), 0);
+      }
+      assert.match(await desk.text("#odds-heatmap"), /usual figure is shown/);
+      await desk.download("study.toml");
+      desk.command("run", "study.toml", "--out", "pasted");
+    });
+
+    it("rolls with the seed, says when dice were typed, and shows every round", async () => {
+      await desk.click("#tab-roll");
+      await desk.type("#field-seed", "7");
+      const line = "roll cancel-sum --attacker-grit 2 --defender-grit 2 --seed 7";
+      const [first] = desk.command(...line.split(" ")).split("\n");
+      assert.ok((await desk.text(".story")).includes(first));
+      await desk.type("#field-attacker_rolls", "6,6,6,6,6,6");
+      assert.equal(await desk.count("#uses-typed"), 1);
+      await desk.inspect("roll");
+      await desk.click("#run-roll");
+      assert.equal(await desk.count("#uses-typed"), 0);
+      await desk.click("#field-fight");
+      assert.match(
+        await desk.text("#roll-html"),
+        /Round 1.*scores \d+ \(\d+ against Grit 2\).*row \d/,
+      );
+      await desk.type("#field-max_rounds", "40");
+      await desk.type("#field-quit_on", "none");
+      for (const side of ["attacker", "defender"])
+        await desk.type(`#field-${side}_strength`, "200");
+      assert.equal(await desk.count(".tray"), 40);
+    });
+
+    it("opens a study with its files, and saves it with its comments", async () => {
+      desk.command("init", "game");
+      const files = fs.readdirSync(desk.path("game")).map((name) => desk.path("game", name));
+      await desk.upload("#file-study", desk.path("game/study.toml"));
+      await desk.says("#notices", "choose that file too");
+      await desk.upload("#file-study", ...files);
+      await desk.type("#field-trials", "2000");
+      assert.equal(await desk.value("#field-table"), "draft");
+      await paste(SHORT);
+      await desk.says("#notices", "Your table is in use");
+      await desk.click("#tab-odds");
+      assert.equal(await desk.text("#fault"), "");
+      await desk.choose("#field-table", "draft");
+      const saved = await desk.download("study.toml");
+      for (const comment of desk.read("game/study.toml").match(/^# .*/gm))
+        assert.ok(saved.includes(comment), comment);
+      desk.command("run", "study.toml", "--out", "opened");
+      assert.equal(await desk.download("summary.csv"), desk.read("opened/storming/summary.csv"));
+    });
+
+    it("opens links and the first release's addresses, and leaves a damaged one alone", async () => {
+      await desk.type("#field-attacker", "9");
+      await desk.click("#share");
+      await desk.says("#notices", "link to this study");
+      await new Promise((done) => setTimeout(done, 500));
+      const link = await desk.page.evaluate(() => location.href);
+      await desk.visit(desk.address, true);
+      assert.equal(await desk.value("#field-attacker"), "9");
+      await desk.visit(link);
+      assert.equal(await desk.value("#field-attacker"), "9");
+
+      const damaged = link.slice(0, -20);
+      await desk.visit(damaged);
+      await desk.says("#notices", "damaged");
+      await desk.type("#field-attacker", "3");
+      await desk.go();
+      assert.equal(await desk.page.evaluate(() => location.href), damaged);
+
+      const old = fs.readFileSync(fixture("release-1-replies/address.txt"), "utf8").trim();
+      await desk.visit(desk.address + old);
+      assert.equal(await desk.value("#winner-2"), "8");
+      assert.equal(await desk.text("#chance-winner-1"), "27.64%");
+      assert.equal(await desk.text("#before-winner-1"), "was 20.91%");
+      await desk.click("#tab-tune");
+      assert.equal(await desk.value("#field-goal"), "rout 10%..20%");
+      await desk.click("#tab-roll");
+      assert.equal(await desk.value("#field-attacker_rolls"), "6,6,5,3,1");
+      assert.match(await desk.text("#roll-html h2"), /5 v 4.*Grit 2/);
+    });
+
+    it("loses nothing to any run of edits, Undo, Back and reloads", () => wander(desk, 1 + number));
+  });
+}

@@ -1,0 +1,153 @@
+//! Studies on their way into the workbench's page and out again.
+
+use serde_json::{Value, json};
+
+use super::server::Server;
+use super::*;
+
+fn parsed(text: &str) -> Value {
+    serde_json::from_str(text).unwrap()
+}
+
+/// The page sends a file as a letter for each byte.
+fn open(server: &Server, files: &[(&str, &[u8])]) -> Value {
+    let letters = |bytes: &[u8]| {
+        bytes
+            .iter()
+            .map(|&byte| char::from(byte))
+            .collect::<String>()
+    };
+    let files = files.iter().map(|(name, bytes)| (*name, letters(bytes)));
+    parsed(&server.ask("open", &files.collect()).body)
+}
+
+const STUDY: &str = r#"# My game
+title = "Game"
+
+[defaults]
+trials = 2_000   # few, while drafting
+Attacker-Grit = 1
+
+[terrain."Deep Bog"]
+grit = 1
+
+# The first question
+[[sweep]]
+name = "first"
+mechanic = "cancel-sum"
+attacker = [ 2, "1d8 1d6" ]   # two forces
+defender = 2   # a few
+
+# The second question
+[[sweep]]
+name = "second"
+mechanic = "scrud"
+"#;
+
+#[test]
+fn a_study_is_saved_as_it_was_written_but_for_its_edits() {
+    let server = Server::start(&Desk::new(), "");
+    let text = STUDY.replace("Attacker-Grit", "attacker_grit");
+    let mut opened = open(&server, &[("game.toml", text.as_bytes())]);
+    assert_eq!(server.ok("download/study.toml", &opened), text);
+
+    opened["study"]["sweep"][0]["defender"] = "2..3".into();
+    let edited = text.replace("2   # a few", "\"2..3\"   # a few");
+    assert_eq!(server.ok("download/study.toml", &opened), edited);
+
+    opened["study"]["sweep"].as_array_mut().unwrap().remove(0);
+    let saved = server.ok("download/study.toml", &opened);
+    assert!(
+        saved.contains("# The second question\n[[sweep]]\nname = \"second\""),
+        "{saved}"
+    );
+    assert!(
+        saved.contains("does not apply now: attacker_grit"),
+        "{saved}"
+    );
+    Desk::new().write("game.toml", saved).ok("run game.toml");
+}
+
+#[test]
+fn each_fault_names_its_section_and_its_field() {
+    let server = Server::start(&Desk::new(), "");
+    let mut opened = open(&server, &[("game.toml", STUDY.as_bytes())]);
+    opened["study"]["sweep"][1]["ties"] = "x".into();
+    opened["study"]["terrain"]["Deep Bog"]["grit"] = "deep".into();
+    let faults = parsed(&server.ask("odds", &opened).body);
+    let places = faults["faults"].as_array().unwrap().iter();
+    let places: Value = places.map(|own| json!([own["at"], own["field"]])).collect();
+    assert_eq!(
+        places,
+        json!([[["terrain", "Deep Bog"], "grit"], [["sweep", "1"], "ties"]])
+    );
+}
+
+#[test]
+fn a_study_takes_its_files_with_it() {
+    let desk = Desk::new();
+    desk.copy("tests/fixtures/tables", "game")
+        .write("game/roster.csv", "Name;Grit\nMilitia;1\n");
+    let study = "units = 'roster.csv'\n[defaults]\nengine = 'exact'\n[[sweep]]\nname = 'a'\n\
+                 mechanic = 'cancel-sum'\nattacker = 'Militia'\ndefender = 2\n\
+                 table = 'sixes,same-workbook.xlsx'\n";
+    desk.write("game/study.toml", study)
+        .ok("run game/study.toml --out first");
+
+    let server = Server::start(&desk, "game/study.toml");
+    let served = parsed(&server.get("/api/form").body)["served"].take();
+    let files = desk.files("game");
+    let files: Vec<(&str, &[u8])> = files
+        .iter()
+        .map(|(name, bytes)| (&name[5..], &bytes[..]))
+        .collect();
+    assert_eq!(open(&server, &files), served);
+    desk.write(
+        "alone/study.toml",
+        server.ok("download/study.toml", &served),
+    );
+    desk.ok("run alone/study.toml --out second");
+    assert_eq!(
+        desk.read("first/a/summary.csv"),
+        desk.read("second/a/summary.csv")
+    );
+
+    let refusal = open(&server, &[("study.toml", study.as_bytes())]).to_string();
+    assert!(
+        refusal.contains("same-workbook.xlsx: choose that file too"),
+        "{refusal}"
+    );
+}
+
+#[test]
+fn units_in_sections_keep_their_order() {
+    let server = Server::start(&Desk::new(), "");
+    let study =
+        b"[unit.Pikes]\ndice = 4\n[unit.Pikes.against.Horse]\ndice = 7\n[unit.Horse]\ndice = 6\n";
+    let csv = &open(&server, &[("a.toml", study)])["study"]["units"]["csv"];
+    assert_eq!(
+        csv,
+        "name,against,dice\nPikes,,4\nPikes,Horse,7\nHorse,,6\n"
+    );
+}
+
+#[test]
+fn the_first_releases_study_opens_whole() {
+    let desk = Desk::new();
+    desk.copy("tests/fixtures/release-1", ".");
+    let server = Server::start(&desk, "study.toml");
+    let mut served = parsed(&server.get("/api/form").body)["served"].take();
+    for (at, file) in ["melee-summary.csv", "skirmish-summary.csv"]
+        .into_iter()
+        .enumerate()
+    {
+        served["view"] = json!({ "at": ["sweep", at] });
+        let then = desk.read(file);
+        let now = server.ok("download/summary.csv", &served);
+        let [then, now] = [then, now].map(|csv| parse_csv(&csv));
+        assert_eq!(then.len(), now.len());
+        for (then, now) in then.iter().zip(&now) {
+            assert!((number(then, "attacker_wins") - number(now, "attacker_wins")).abs() < 1e-12);
+        }
+    }
+}
