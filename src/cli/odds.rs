@@ -96,15 +96,15 @@ impl Job<'_> {
             let mut blocks = vec![Block::Heading(capital(
                 &answer.plan.grid.name(answer.place),
             ))];
-            blocks.extend(sweep::distributions(
-                answer.odds(),
-                answer.reading,
-                &measures,
-            ));
+            blocks.extend(sweep::listings(answer.odds(), answer.reading, &measures));
             markup.blocks(&blocks)
         };
         let digest = self.run(describe, |text| console.print(text))?;
-        let mut document = sweep::document(&digest, &measures, tells_figure);
+        let mut document = sweep::document(
+            &digest,
+            self.lists_outcomes.then_some(&measures),
+            tells_figure,
+        );
         if let Some(title) = &self.lettering.title {
             document.title = format!("{title}: {}", document.title);
         }

@@ -126,10 +126,12 @@ fn turning_point(matrix: &Matrix, axis: usize, points: &[Point]) -> Option<Strin
     let figure = &matrix.digest.figure;
     let side = matrix.axis(axis).setting.side()?;
     let is_net = figure.measure.shape == Shape::Net && figure.test == Test::Mean;
+    // Twice the margin, since one even matchup in forty is beyond it by luck.
+    let luck = |point: &Point| 2.0 * point.figure.margin();
     let is_ahead = |point: &Point| match side {
-        _ if !is_net => point.figure.low() > 0.5,
-        Side::Attacker => point.figure.low() > 0.0,
-        Side::Defender => point.figure.high() < 0.0,
+        _ if !is_net => point.figure.value() - luck(point) > 0.5,
+        Side::Attacker => point.figure.value() > luck(point),
+        Side::Defender => point.figure.value() < -luck(point),
     };
     let behind = points.iter().rposition(|point| !is_ahead(point))?;
     let from = points.get(behind + 1)?.setting;
@@ -198,7 +200,7 @@ fn choice(matrix: &Matrix, axis: usize) -> String {
         (Some(side), _) => format!(
             "{} is best for the {side}, and {} worst",
             phrase(best),
-            own.values[worst].spoken()
+            own.setting.quoted(&own.values[worst])
         ),
         (None, _) => format!("{} gives the highest {label}", phrase(best)),
     };

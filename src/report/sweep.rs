@@ -12,7 +12,8 @@ const TAIL: f64 = 0.0005;
 const LONG: usize = 20;
 
 /// What `odds` and `fight` say before a grid's tables, or all that they say of one cell.
-pub fn document(digest: &Digest, measures: &[usize], tells_figure: bool) -> Document {
+/// `asked` are the measures to list, if any were named.
+pub fn document(digest: &Digest, asked: Option<&[usize]>, tells_figure: bool) -> Document {
     let mut blocks = vec![assumptions(digest)];
     blocks.extend(stalemates(digest).map(Block::Text));
     if let [value] = digest.values[..] {
@@ -24,7 +25,11 @@ pub fn document(digest: &Digest, measures: &[usize], tells_figure: bool) -> Docu
             )));
         }
         let kept = digest.focused();
-        blocks.extend(distributions(&kept.odds, &kept.reading, measures));
+        let all = Vec::from_iter(0..kept.odds.distributions.len());
+        blocks.extend(match asked {
+            Some(measures) => listings(&kept.odds, &kept.reading, measures),
+            None => distributions(&kept.odds, &kept.reading, &all),
+        });
     }
     Document {
         title: digest.grid.game.title(),
@@ -51,8 +56,16 @@ pub fn stalemates(digest: &Digest) -> Option<String> {
     (digest.stalemates > 0).then(|| capital(&(place + reason)))
 }
 
-/// The distributions of one cell.
+/// The distributions of one cell. Unless some were picked out, those of little interest are left out.
 pub fn distributions(odds: &Odds, reading: &Reading, measures: &[usize]) -> Vec<Block> {
+    let mut measures = measures.to_vec();
+    if measures.len() == odds.distributions.len() {
+        measures.retain(|&at| reading.is_worth_showing(odds.game.measures[at]));
+    }
+    listings(odds, reading, &measures)
+}
+
+pub fn listings(odds: &Odds, reading: &Reading, measures: &[usize]) -> Vec<Block> {
     let listings = measures
         .iter()
         .filter_map(|&at| listing(odds.game.measures[at], &odds.distributions[at], reading));
@@ -144,7 +157,8 @@ fn line(matrix: &Matrix) -> Listing {
     }
     let numeric = game.measures.iter().filter(|measure| measure.is_numeric());
     for (at, measure) in (game.results.len()..).zip(numeric) {
-        if matches!(measure.shape, Shape::Count | Shape::Net | Shape::Length) {
+        let is_chief = matches!(measure.shape, Shape::Count | Shape::Net | Shape::Length);
+        if is_chief && digest.focused().reading.is_worth_showing(measure) {
             is_listed |= add(measure.label.into(), &column(at), Scale::Mean);
         }
     }

@@ -1,6 +1,7 @@
 //! A sentence for each word that a newcomer would not know.
 
 use super::{Block, Document};
+use crate::words::joined;
 
 struct Term {
     /// The whole words that call for it.
@@ -66,8 +67,8 @@ pub struct Terms {
 }
 
 impl Terms {
-    /// A note on those that a text is the first to use.
-    fn first_in(&mut self, text: &str) -> Option<Block> {
+    /// The sentences on those that a text is the first to use.
+    fn first_in(&mut self, text: &str) -> Vec<&'static str> {
         let text = text.to_lowercase();
         let words: Vec<&str> = text
             .split(|c: char| !c.is_alphanumeric() && c != '-')
@@ -79,7 +80,7 @@ impl Terms {
                 sentences.push(term.sentence);
             }
         }
-        (!sentences.is_empty()).then(|| Block::Note(sentences.join(" ")))
+        sentences
     }
 
     /// For a page: each term is explained under the first block that uses it.
@@ -91,9 +92,10 @@ impl Terms {
             let is_heading = matches!(block, Block::Heading(_));
             document.blocks.push(block);
             if !is_heading {
+                let sentences = terms.first_in(&std::mem::take(&mut unexplained));
                 document
                     .blocks
-                    .extend(terms.first_in(&std::mem::take(&mut unexplained)));
+                    .extend(sentences.into_iter().map(|text| Block::Note(text.into())));
             }
         }
         document
@@ -106,7 +108,9 @@ impl Terms {
             .iter()
             .filter(|block| !matches!(block, Block::Chart(_)));
         let texts: Vec<String> = printed.map(text_of).collect();
-        Self::default().first_in(&format!("{} {}", document.title, texts.join(" ")))
+        let sentences =
+            Self::default().first_in(&format!("{} {}", document.title, texts.join(" ")));
+        (!sentences.is_empty()).then(|| Block::Note(sentences.join(" ")))
     }
 }
 
@@ -120,7 +124,7 @@ fn text_of(block: &Block) -> String {
                 .iter()
                 .chain(&listing.head)
                 .chain(listing.rows.iter().take(20).flatten());
-            crate::words::joined(texts, " ")
+            joined(texts, " ")
         }
         Block::Chart(chart) => chart.description(),
         Block::Folded(..) => String::new(),

@@ -10,28 +10,58 @@ pub const CRIB_LINES: usize = 48;
 pub struct CribLine {
     /// For each result, how many of a d100's faces give it.
     pub faces: Vec<u32>,
-    /// The median of each measure of [`CribLine::measures`].
-    pub usual: Vec<Option<i32>>,
+    /// The medians for each of [`Usual::columns`].
+    pub usual: Vec<Vec<Option<i32>>>,
+}
+
+/// A column of what usually happens.
+pub struct Usual {
+    /// The result that it goes with, unless it goes with all.
+    pub after: Option<&'static str>,
+    pub measures: Vec<usize>,
+}
+
+impl Usual {
+    /// The losses for each winner where those are known, or else the losses, or else what a game
+    /// without sides counts.
+    pub fn columns(odds: &Odds) -> Vec<Self> {
+        let column = |after, names: [&str; 2]| {
+            let measures = names
+                .iter()
+                .map(|name| odds.game.measures.iter().position(|own| own.name == *name));
+            Some(Self {
+                after,
+                measures: measures.collect::<Option<_>>()?,
+            })
+        };
+        let won = column(
+            Some("attacker"),
+            ["attacker_losses_if_won", "defender_losses_if_lost"],
+        );
+        let lost = column(
+            Some("defender"),
+            ["attacker_losses_if_lost", "defender_losses_if_won"],
+        );
+        if let (Some(won), Some(lost)) = (won, lost) {
+            return vec![won, lost];
+        }
+        let measures = [odds.shaped(Shape::Count), odds.shaped(Shape::Length)].concat();
+        let losses = column(None, ["attacker_losses", "defender_losses"]);
+        vec![losses.unwrap_or(Self {
+            after: None,
+            measures,
+        })]
+    }
 }
 
 impl CribLine {
     pub fn new(odds: &Odds) -> Self {
         let chances: Vec<f64> = odds.results().map(|chance| chance.value()).collect();
-        let medians = Self::measures(odds)
-            .into_iter()
-            .map(|at| odds.distributions[at].quantile(0.5));
+        let median = |&at: &usize| odds.distributions[at].quantile(0.5);
+        let medians = |column: Usual| column.measures.iter().map(median).collect();
         Self {
             faces: share_out(&chances),
-            usual: medians.collect(),
-        }
-    }
-
-    /// Each side's losses, or else what a game without sides counts.
-    pub fn measures(odds: &Odds) -> Vec<usize> {
-        let losses = ["attacker_losses", "defender_losses"].map(|name| odds.game.measure(name));
-        match losses {
-            [Ok(attackers), Ok(defenders)] => vec![attackers, defenders],
-            _ => [odds.shaped(Shape::Count), odds.shaped(Shape::Length)].concat(),
+            usual: Usual::columns(odds).into_iter().map(medians).collect(),
         }
     }
 }
@@ -64,8 +94,8 @@ pub fn choose(grid: &Grid, focus: usize) -> (Vec<usize>, Vec<usize>) {
             .unwrap_or(0)
     };
     let room = |axes: &[usize]| match axes.iter().map(letters).sum::<usize>() {
-        ..=6 => 3 * CRIB_LINES,
-        7..=24 => 2 * CRIB_LINES,
+        ..=6 if !grid.game.fight => 3 * CRIB_LINES,
+        ..=24 => 2 * CRIB_LINES,
         _ => CRIB_LINES,
     };
     while axes.len() > 4

@@ -20,7 +20,7 @@ mod spoken;
 pub use crate::engine::Cache;
 pub use agreement::{Agreement, Convergence};
 pub use battle::Battle;
-pub use crib::{CRIB_LINES, CribLine};
+pub use crib::{CRIB_LINES, CribLine, Usual};
 pub use digest::{Digest, spread};
 pub use fights::{Fights, Scenario};
 pub use figure::{Figure, Test};

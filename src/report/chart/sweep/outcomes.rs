@@ -9,6 +9,7 @@ use crate::report::chart::histogram::Histogram;
 use crate::report::chart::lines::{Line, Lines};
 use crate::report::chart::plot::{Ruler, Tick};
 use crate::report::chart::stacks::{Stack, Stacks};
+use crate::settings::Kind;
 use crate::study::spread;
 use crate::words::capital;
 
@@ -52,14 +53,15 @@ pub fn rows(matrix: &Matrix) -> Option<Chart> {
         }
         panels
     };
-    // Ranged fire has no winner's column, and some melees never have a winner.
+    // Ranged fire has no winner's column, and some melees never have a winner. Cover
+    // protects a side, whether it wins or not.
     let mut panels = panels_of(["winner_row", "loser_row"]);
     let mut among = "Share of melees that had a winner";
-    if panels
+    let lacks_winners = panels
         .iter()
         .flat_map(|panel| &panel.bars)
-        .any(Distribution::is_empty)
-    {
+        .any(Distribution::is_empty);
+    if lacks_winners || axis.is_some_and(|axis| matrix.axis(axis).setting.kind == Kind::Terrain) {
         panels = panels_of(["defender_suffers", "attacker_suffers"]);
         among = "Share of rounds";
     }
@@ -73,12 +75,13 @@ pub fn rows(matrix: &Matrix) -> Option<Chart> {
     };
     let title = "Which row of the results table comes up";
     let chart = Chart::new("rows", title, Picture::Stacks(stacks));
-    Some(captioned(
-        chart,
-        matrix,
-        &[axis],
-        "A row is named by its worst condition and all of its SP.",
-    ))
+    let remark = match ladder.is_cumulative() {
+        true => {
+            "A row inflicts every row below it too, and is named by its worst condition and all of its SP."
+        }
+        false => "",
+    };
+    Some(captioned(chart, matrix, &[axis], remark))
 }
 
 /// The attacker's score, for several cells along the first axis, with the table's thresholds.
