@@ -1,7 +1,7 @@
 //! What a sweep has to say of each setting that it varies.
 
-use super::Matrix;
 use super::document::rounded;
+use super::{Matrix, method};
 use crate::dice::Side;
 use crate::mechanics::Shape;
 use crate::odds::Estimate;
@@ -17,8 +17,27 @@ pub fn choices(digest: &Digest) -> Vec<String> {
     let matrix = Matrix::new(digest);
     let mut axes = digest.grid.axes_to_read();
     axes.retain(|&axis| !matrix.axis(axis).is_numeric());
-    axes.sort_by_key(|&axis| matrix.axis(axis).values.len());
-    axes.into_iter().map(|axis| choice(&matrix, axis)).collect()
+    axes.sort_by_key(|&axis| !is_a_rule(matrix.axis(axis).setting));
+    let tell = |axis| {
+        choice(&matrix, axis).unwrap_or_else(|| {
+            let (title, label) = (matrix.title(Some(axis)), digest.figure.label());
+            format!("{title}: the choice makes no clear difference to the {label}.")
+        })
+    };
+    axes.into_iter().map(tell).collect()
+}
+
+/// The first of those that is the designer's to make, and matters.
+pub fn rule_to_settle(digest: &Digest) -> Option<String> {
+    let matrix = Matrix::new(digest);
+    let axes = digest.grid.axes_to_read().into_iter();
+    let mut rules = axes.filter(|&axis| is_a_rule(matrix.axis(axis).setting));
+    let verdict = rules.find_map(|axis| choice(&matrix, axis))?;
+    Some(format!("Settle this rule. {verdict}"))
+}
+
+fn is_a_rule(setting: &Setting) -> bool {
+    setting.kind == Kind::Table || method::is_switch(setting)
 }
 
 /// A sentence that says where and by what the numbers are judged, and then one for each, with the
@@ -156,9 +175,9 @@ fn sheltered(matrix: &Matrix, setting: &'static Setting) -> Option<Side> {
         .filter(|_| terrain.kind == Kind::Terrain && is_in_use)
 }
 
-fn choice(matrix: &Matrix, axis: usize) -> String {
+/// `None` if it makes no difference.
+fn choice(matrix: &Matrix, axis: usize) -> Option<String> {
     let (digest, own) = (matrix.digest, matrix.axis(axis));
-    let title = matrix.title(Some(axis));
     let label = digest.figure.label();
 
     // Each matchup's figure under every value, where the value matters.
@@ -176,7 +195,7 @@ fn choice(matrix: &Matrix, axis: usize) -> String {
     };
     let mut ranked: Vec<(usize, Estimate)> = (0..own.values.len()).filter_map(average).collect();
     if ranked.is_empty() {
-        return format!("{title}: the choice makes no clear difference to the {label}.");
+        return None;
     }
 
     let favoured = digest.figure.favours();
@@ -232,9 +251,6 @@ fn choice(matrix: &Matrix, axis: usize) -> String {
         .map(tell)
         .collect();
     let the = if telling.len() == 1 { "The" } else { "the" };
-    format!(
-        "{}{extent} {the} {label} is {}.",
-        capital(&verdict),
-        list(&figures, "and")
-    )
+    let (verdict, figures) = (capital(&verdict), list(&figures, "and"));
+    Some(format!("{verdict}{extent} {the} {label} is {figures}."))
 }

@@ -40,7 +40,7 @@ pub fn outcome(measure: &Measure, outcome: &Outcome) -> String {
 }
 
 /// Whether a setting chooses between readings of the rules, rather than describing the forces.
-fn is_switch(setting: &Setting) -> bool {
+pub fn is_switch(setting: &Setting) -> bool {
     match setting.kind {
         _ if *setting == COMBAT => false,
         Kind::Choice(_) | Kind::YesNo | Kind::Conditions => true,

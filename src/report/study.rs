@@ -11,8 +11,8 @@ use crate::words::{capital, list, thousands};
 pub const PAGE: &str = "report.html";
 /// The most figures of a sweep that the page lists. Its CSV files have them all.
 const MOST_LISTED: usize = 1000;
-/// The most sentences that the sweeps add to the opening.
-const MOST_LESSONS: usize = 4;
+/// The most rules that the opening asks the designer to settle.
+const MOST_RULES: usize = 2;
 
 /// What a study's report keeps as the study runs.
 #[derive(Default)]
@@ -47,12 +47,17 @@ impl Report {
     ) {
         let grid = &digest.grid;
         let heading = sweep.title.clone().unwrap_or_else(|| capital(&sweep.name));
-        let choices = lessons::choices(digest);
-        self.choices.extend(choices.first().cloned());
-        self.prices.extend(prices(digest, worths));
+        self.choices.extend(lessons::rule_to_settle(digest));
+        let prices = prices(worths);
+        if let Some(prices) = &prices {
+            let matchup = grid.at(digest.focus).name(0);
+            self.prices
+                .push(format!("{}, at {matchup}: {prices}.", grid.game.title()));
+        }
 
         self.sweeps.push(Block::Heading(heading));
-        self.sweeps.extend(choices.into_iter().map(Block::Text));
+        self.sweeps
+            .extend(lessons::choices(digest).into_iter().map(Block::Text));
         if let Some((intro, trends)) = lessons::numbers(digest) {
             let first = format!("{}. {intro} {}", grid.title(), trends.join(" "));
             self.first_figure.get_or_insert(first);
@@ -60,6 +65,8 @@ impl Report {
             self.sweeps
                 .extend((!trends.is_empty()).then_some(Block::List(trends)));
         }
+        let judged = |prices| format!("Judged by the {}, {prices}.", digest.figure.label());
+        self.sweeps.extend(prices.map(judged).map(Block::Text));
         self.sweeps
             .extend(sweep::stalemates(digest).map(Block::Text));
 
@@ -119,17 +126,19 @@ impl Report {
     }
 
     pub fn page(mut self, lettering: &Lettering, convergence: Option<Chart>) -> String {
-        let heading = match self.advice.len() + self.prices.len() {
-            0 => "In short",
-            _ => "What to do",
-        };
         let mut opening = self.advice;
-        opening.extend(
-            self.choices
-                .into_iter()
-                .chain(self.prices)
-                .take(MOST_LESSONS),
-        );
+        opening.extend(self.choices.into_iter().take(MOST_RULES));
+        if !self.prices.is_empty() {
+            opening.push(format!(
+                "Price advantages in dice. {}",
+                self.prices.join(" ")
+            ));
+        }
+        let heading = if opening.is_empty() {
+            "In short"
+        } else {
+            "What to do"
+        };
         if opening.is_empty() {
             opening.extend(self.first_figure);
         }
@@ -176,7 +185,7 @@ fn names(lettering: &Lettering) -> Option<Block> {
     (!names.is_empty()).then(|| Block::Note(format!("On the charts, {}.", list(&names, "and"))))
 }
 
-fn prices(digest: &Digest, worths: &[Worth]) -> Option<String> {
+fn prices(worths: &[Worth]) -> Option<String> {
     let mut priced = Vec::new();
     for worth in worths
         .iter()
@@ -186,17 +195,7 @@ fn prices(digest: &Digest, worths: &[Worth]) -> Option<String> {
         let advantage = worth.setting.advantage.unwrap_or_default();
         priced.push(format!("{advantage} is worth {}", need::in_dice(worth)));
     }
-    let (rules, matchup) = (
-        digest.grid.game.title(),
-        digest.grid.at(digest.focus).name(0),
-    );
-    (!priced.is_empty()).then(|| {
-        format!(
-            "{rules}: price advantages in dice. At {matchup}, {}, judged by the {}.",
-            list(&priced, "and"),
-            digest.figure.label()
-        )
-    })
+    (!priced.is_empty()).then(|| list(&priced, "and"))
 }
 
 fn numbers(sweep: &Sweep, digest: &Digest) -> Vec<Block> {

@@ -84,7 +84,8 @@ pub fn document(comparison: &Comparison) -> Document {
     }
     let mut means = listing("averages", &names);
     for Line { figure, values, .. } in &comparison.lines {
-        if figure.test == Test::Mean && figure.measure.shape != Shape::Row {
+        let is_telling = figure.measure.shape != Shape::Row && !figure.measure.is_aside;
+        if figure.test == Test::Mean && is_telling {
             means
                 .rows
                 .push(row(figure.measure.label, values, Scale::Mean));

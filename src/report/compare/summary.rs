@@ -5,6 +5,7 @@ use crate::balance::{Comparison, Line};
 use crate::mechanics::Shape;
 use crate::odds::Estimate;
 use crate::report::document::rounded;
+use crate::report::need;
 use crate::study::Test;
 use crate::words::{list, shorten};
 
@@ -50,6 +51,7 @@ fn variance(comparison: &Comparison, mean: &Line, at: usize) -> f64 {
 /// The figures that change, largest first, and one for each measure.
 pub fn changes(comparison: &Comparison) -> Vec<&Line> {
     let tells_something = |line: &&Line| match line.figure.measure.shape {
+        _ if line.figure.measure.is_aside => false,
         Shape::Names | Shape::Events => line.figure.measure.name != "undecided_because",
         // Scores and rows are only steps on the way, and survivors mirror losses.
         Shape::Score | Shape::Row | Shape::Survivors => false,
@@ -109,7 +111,7 @@ pub fn sentences(comparison: &Comparison) -> Vec<String> {
             false => format!("The {}", tell(headline)),
         });
     }
-    sentences.extend(crate::report::need::in_comparison(comparison));
+    sentences.extend(need::in_comparison(comparison));
     if let Some(widest) = comparison
         .widest
         .as_ref()
