@@ -27,7 +27,7 @@ struct Column {
 pub fn page(digest: &Digest, lettering: &Lettering, heading: Option<&str>) -> String {
     let matrix = Matrix::new(digest);
     let say = |text: &str, most| shorten(&capital(&lettering.rename(text)), most);
-    let title = match joined(lettering.title.as_deref().into_iter().chain(heading), ": ") {
+    let title = match joined(lettering.title.as_deref().into_iter().chain(heading), " – ") {
         none if none.is_empty() => "Crib sheet".to_owned(),
         titles => shorten(&titles, 120),
     };

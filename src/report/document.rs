@@ -24,6 +24,32 @@ impl Listing {
             ..Self::default()
         }
     }
+
+    /// Itself, or several that each have its words and at most so many columns of figures.
+    pub fn in_bands(&self, most: usize) -> Vec<Self> {
+        let figures = self.head.len().saturating_sub(self.words);
+        if figures <= most {
+            return vec![self.clone()];
+        }
+        let width = figures.div_ceil(figures.div_ceil(most));
+        let band = |first: usize| {
+            let cut = |row: &Vec<String>| {
+                let figures = row.iter().skip(first).take(width);
+                row.iter()
+                    .take(self.words)
+                    .chain(figures)
+                    .cloned()
+                    .collect::<Vec<_>>()
+            };
+            let mut band = Self::new(self.title.clone(), &cut(&self.head), self.words);
+            band.rows = self.rows.iter().map(cut).collect();
+            band
+        };
+        (self.words..self.head.len())
+            .step_by(width)
+            .map(band)
+            .collect()
+    }
 }
 
 #[derive(Clone)]

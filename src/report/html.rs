@@ -5,6 +5,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::{Block, Document, Listing};
 
 pub const STYLE: &str = include_str!("page.css");
+/// As many columns of figures as print across a page.
+const MOST_COLUMNS: usize = 14;
 /// The page may load nothing, whatever is in it.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
@@ -66,7 +68,7 @@ fn set(block: &Block, at: usize) -> Markup {
             Block::Text(text) => p { (text) },
             Block::Note(text) => p.note { (text) },
             Block::List(items) => ul { @for item in items { li { (item) } } },
-            Block::Listing(listing) => (table(listing)),
+            Block::Listing(listing) => @for band in listing.in_bands(MOST_COLUMNS) { (table(&band)) },
             Block::Chart(chart) => figure data-chart=(chart.name) {
                 .picture role="img" aria-label=(chart.description()) { (PreEscaped(chart.inline_svg())) }
             },

@@ -44,10 +44,10 @@ fn is_a_rule(setting: &Setting) -> bool {
 /// most telling first.
 pub fn numbers(digest: &Digest) -> Option<(String, Vec<String>)> {
     let matrix = Matrix::new(digest);
-    let label = digest.figure.label();
+    let label_is = digest.figure.label_is();
     let start = digest.values[digest.focus].map(|value| rounded(value, digest.figure.scale()));
     let mut intro = format!(
-        "At {}, the {label} is {}.",
+        "At {}, the {label_is} {}.",
         digest.grid.name(digest.focus),
         start?
     );
@@ -252,5 +252,8 @@ fn choice(matrix: &Matrix, axis: usize) -> Option<String> {
         .collect();
     let the = if telling.len() == 1 { "The" } else { "the" };
     let (verdict, figures) = (capital(&verdict), list(&figures, "and"));
-    Some(format!("{verdict}{extent} {the} {label} is {figures}."))
+    Some(format!(
+        "{verdict}{extent} {the} {} {figures}.",
+        digest.figure.label_is()
+    ))
 }

@@ -74,10 +74,29 @@ pub fn readings<'a>(grids: impl IntoIterator<Item = &'a Grid>) -> Vec<String> {
 pub const SHARED_ROLLS: &str = "Fewer battles were rolled than matchups times trials. Matchups that \
     differ only in how the dice are read, as with Grit, cover or the table, share the same rolls.";
 
-pub const DAGGER: &str = "† The game's own text is silent or can be read two ways, so this is the \
-    reading of battleodds and not of the game's author. So are these: in SCRUD the side that \
-    suffered fewer defeats wins; in cancel-and-sum, Grit protects the side that has it, artillery \
-    is never cancelled, and single dice may be modified.";
+/// The footnote to some readings, with those of their games that no setting changes.
+pub fn dagger(readings: &[String]) -> String {
+    const FIXED: [(&str, &str); 2] = [
+        (
+            "SCRUD",
+            " In SCRUD we also take the side that suffered fewer defeats to win a round.",
+        ),
+        (
+            "Cancel-and-sum",
+            " In cancel-and-sum we also take it that Grit protects the side that has it, artillery is never cancelled, and single dice may be modified.",
+        ),
+    ];
+    let mut note =
+        "† The game's own text is silent or can be read two ways, so this is the reading of \
+        battleodds and not of the game's author."
+            .to_owned();
+    for (game, reading) in FIXED {
+        if readings.iter().any(|own| own.starts_with(game)) {
+            note += reading;
+        }
+    }
+    note
+}
 
 pub fn agreement(agreement: &Agreement) -> String {
     if agreement.cells == 0 {

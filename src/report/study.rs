@@ -49,7 +49,11 @@ impl Report {
         let heading = sweep.title.clone().unwrap_or_else(|| capital(&sweep.name));
         self.choices.extend(lessons::rule_to_settle(digest));
         let prices = prices(worths);
-        if let Some(prices) = &prices {
+        // One game's prices in rounds and in fights are much alike.
+        if let Some(prices) = prices
+            .as_ref()
+            .filter(|_| self.prices.is_empty() || !grid.game.fight)
+        {
             let matchup = grid.at(digest.focus).name(0);
             self.prices
                 .push(format!("{}, at {matchup}: {prices}.", grid.game.title()));
@@ -218,9 +222,10 @@ fn rules_assumed<'a>(grids: impl IntoIterator<Item = &'a Grid>) -> Vec<Block> {
     if readings.is_empty() {
         return Vec::new();
     }
+    let dagger = method::dagger(&readings);
     vec![
         Block::Heading("The rules as read".into()),
         Block::List(readings),
-        Block::Note(method::DAGGER.into()),
+        Block::Note(dagger),
     ]
 }

@@ -20,8 +20,8 @@ pub fn document(digest: &Digest, asked: Option<&[usize]>, tells_figure: bool) ->
         if let Some(value) = value.filter(|_| tells_figure) {
             let value = value.show(digest.figure.scale(), 2);
             blocks.push(Block::Text(format!(
-                "The {} is {value}.",
-                digest.figure.label()
+                "The {} {value}.",
+                digest.figure.label_is()
             )));
         }
         let kept = digest.focused();

@@ -1,6 +1,7 @@
 //! Settings and their values as a sentence has them, rather than as they are typed.
 
-use super::{Axis, Grid};
+use super::{Axis, Figure, Grid, Test};
+use crate::mechanics::Shape;
 use crate::settings::{Kind, Setting, Value};
 use crate::words::{list, shorten};
 
@@ -48,6 +49,16 @@ impl Axis {
             }
         }
         list(&parts, "or")
+    }
+}
+
+impl Figure {
+    /// Its label, and `is` or `are`.
+    pub fn label_is(&self) -> String {
+        let is_counted = self.test == Test::Mean && self.measure.shape != Shape::Length;
+        let label = self.label();
+        let is_plural = is_counted && label.ends_with('s') && !label.contains(" by ");
+        label + if is_plural { " are" } else { " is" }
     }
 }
 

@@ -215,14 +215,15 @@ impl Canvas {
         const SWATCH: f64 = 17.0;
         let mut x = self.left;
         for (text, colour) in entries {
-            let text = Type::LABEL.fit(text, self.room() - SWATCH);
-            let width = SWATCH + Type::LABEL.width(&text);
+            let width = SWATCH + Type::LABEL.width(text);
             if x > self.left && x + width > self.right {
                 x = self.left;
                 self.bottom += 19.0;
             }
             self.block(spot(x, self.bottom + 3.0), 12.0, 12.0, colour);
-            self.text(spot(x + SWATCH, self.bottom + 9.0), &text, Type::LABEL);
+            let at = spot(x + SWATCH, self.bottom + 9.0);
+            let height = self.label(at, text, self.room() - SWATCH, Type::LABEL);
+            self.bottom += (height - LEADING).max(0.0);
             x += width + 15.0;
         }
         self.bottom += 28.0;

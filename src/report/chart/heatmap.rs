@@ -79,7 +79,7 @@ impl Heatmap {
     pub(super) fn draw(&self, canvas: &mut Canvas) {
         self.shades.draw_key(canvas);
         let mut needs = self.needs();
-        needs.indent = needs.indent.min(0.4 * canvas.room());
+        needs.indent = needs.indent.min(0.45 * canvas.room());
         let all = self.across.labels.len();
         let fitting = (((canvas.room() - needs.indent) / needs.tile) as usize).max(1);
         let columns = spread(all, MOST_BANDS * fitting);

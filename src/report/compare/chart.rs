@@ -50,7 +50,8 @@ fn histogram(comparison: &Comparison, measure: usize) -> Histogram {
             }
         }
         let is_exact = comparison.exact_cells == comparison.fights.cells() * names.len();
-        histogram.add(&names[at], Distribution::of(weights, is_exact));
+        let name = comparison.setting.phrase(&comparison.values[at]);
+        histogram.add(&capital(&name), Distribution::of(weights, is_exact));
     }
     histogram
 }

@@ -97,6 +97,10 @@ pub fn document(comparison: &Comparison) -> Document {
             continue;
         }
         let lines = chances(comparison, place);
+        let mut values = lines.iter().flat_map(|line| line.values.iter().flatten());
+        if values.all(|chance| chance.value() < 1e-12) {
+            continue;
+        }
         let mut chances = listing(measure.label, &names);
         for line in lines {
             chances

@@ -88,8 +88,8 @@ pub fn sentences(comparison: &Comparison) -> Vec<String> {
             parts.extend(figure.map(|figure| format!("{figure} with {under}")));
         }
         format!(
-            "{} is {}.",
-            line.figure.label(),
+            "{} {}.",
+            line.figure.label_is(),
             shorten(&list(&parts, "and"), 600)
         )
     };
@@ -107,7 +107,7 @@ pub fn sentences(comparison: &Comparison) -> Vec<String> {
     let label = headline.figure.label();
     if changes.iter().all(|line| line.figure != headline.figure) {
         sentences.push(match size(comparison, headline) < 1e-9 {
-            true => format!("Overall, the {label} shows no difference."),
+            true => format!("Overall, it makes no difference to the {label}."),
             false => format!("The {}", tell(headline)),
         });
     }
@@ -120,8 +120,9 @@ pub fn sentences(comparison: &Comparison) -> Vec<String> {
         let names = names(comparison);
         let show = |value| rounded(value, headline.figure.scale());
         sentences.push(format!(
-            "The choice matters most at {}, where the {label} is {} with {} and {} with {}.",
+            "The choice matters most at {}, where the {} {} with {} and {} with {}.",
             widest.fight,
+            headline.figure.label_is(),
             show(widest.first),
             names[0],
             show(widest.other),
