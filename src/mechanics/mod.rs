@@ -21,7 +21,7 @@ pub use game::{Game, Idle};
 pub use measure::{Measure, Shape};
 pub use rulebook::{Rulebook, Terrain};
 pub use rules::{Reading, Rules};
-pub use story::{Mark, Shown, Story};
+pub use story::{Look, Mark, Shown, Story};
 
 /// Makes the modules, the public enum and the lists that go with it.
 macro_rules! mechanics {

@@ -7,14 +7,23 @@ use crate::words::{capital, count, joined};
 
 /// What became of a die.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
-    Won,
-    Lost,
-    Tied,
-    Unpaired,
-    Cancelled,
-    Counted,
-    Artillery,
+pub struct Mark {
+    /// It is written under the die.
+    pub word: &'static str,
+    pub look: Look,
+}
+
+/// How a die is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Look {
+    Solid,
+    Round,
+    Dashed,
+    /// Outlined, and struck through.
+    Beaten,
+    Faint,
+    /// Faint, and struck through.
+    Struck,
 }
 
 /// The dice of one round as they lie on the table: each side's scores, highest first.

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::{Answer, Asked};
 use crate::dice::Side;
 use crate::error::Result;
-use crate::mechanics::{Mark, Rolls, Shown};
+use crate::mechanics::{Look, Mark, Rolls, Shown};
 use crate::study::{Battle, Runner};
 use crate::words::capital;
 
@@ -49,21 +49,20 @@ pub fn roll(asked: &Asked, _: &Runner) -> Result<Answer> {
 }
 
 fn laid_out(round: &Shown) -> Markup {
-    let word = |mark| match mark {
-        Mark::Won => "wins",
-        Mark::Lost => "loses",
-        Mark::Tied => "tied",
-        Mark::Unpaired => "unpaired",
-        Mark::Cancelled => "cancelled",
-        Mark::Counted => "counts",
-        Mark::Artillery => "artillery",
+    let look = |mark: Mark| match mark.look {
+        Look::Solid => "solid",
+        Look::Round => "round",
+        Look::Dashed => "dashed",
+        Look::Beaten => "beaten",
+        Look::Faint => "faint",
+        Look::Struck => "struck",
     };
     html! {
         .tray { @for side in Side::BOTH {
             div class={ "hand " (side) } {
                 b { (capital(side.name())) }
                 @for &(score, mark) in &round[side] {
-                    span class={ "die " (word(mark)) } { span.face { (score) } small { (word(mark)) } }
+                    span class={ "die " (look(mark)) } { span.face { (score) } small { (mark.word) } }
                 }
             }
         } }

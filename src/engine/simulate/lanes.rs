@@ -58,7 +58,7 @@ impl<T> DerefMut for Lanes<T> {
     }
 }
 
-/// Divides numbers under 32,768 by multiplying, as vectors cannot divide.
+/// Divides by multiplying, as vectors cannot divide.
 #[derive(Clone, Copy)]
 pub struct Divisor {
     by: u16,
@@ -96,7 +96,7 @@ mod tests {
     #[test]
     fn multiplying_divides_exactly() {
         for by in 1..=200 {
-            for number in (0..1000).chain(31_768..32_768) {
+            for number in (0..1000).chain(64_536..=u16::MAX) {
                 assert_eq!(
                     Divisor::new(by.into()).divide(number),
                     (number / by, number % by)

@@ -1,7 +1,20 @@
 //! Rolling, cancelling and adding up, the plain way.
 
 use crate::dice::{Pool, Side};
-use crate::mechanics::{Mark, Shown};
+use crate::mechanics::{Look, Mark, Shown};
+
+pub const CANCELLED: Mark = Mark {
+    word: "cancelled",
+    look: Look::Struck,
+};
+pub const COUNTED: Mark = Mark {
+    word: "counts",
+    look: Look::Solid,
+};
+pub const ARTILLERY: Mark = Mark {
+    word: "artillery",
+    look: Look::Round,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cancel {
@@ -76,15 +89,11 @@ impl Round {
                     .count();
                 let cancelled = run.len() - self.cancel_at(run[0]).left(run.len(), matching);
                 let mark = |at| {
-                    if at < cancelled {
-                        Mark::Cancelled
-                    } else {
-                        Mark::Counted
-                    }
+                    if at < cancelled { CANCELLED } else { COUNTED }
                 };
                 shown.extend((0..run.len()).map(|at| (run[0], mark(at))));
             }
-            shown.extend(guns[side].iter().map(|&face| (face as i8, Mark::Artillery)));
+            shown.extend(guns[side].iter().map(|&face| (face as i8, ARTILLERY)));
             shown
         })
     }
@@ -93,7 +102,7 @@ impl Round {
     pub fn sums(&self, scores: &[Vec<i8>; 2], guns: &[Vec<u8>; 2]) -> [u16; 2] {
         self.lay_out(scores, guns).map(|dice| {
             dice.iter()
-                .filter(|die| die.1 != Mark::Cancelled)
+                .filter(|die| die.1 != CANCELLED)
                 .map(|die| die.0 as u16)
                 .sum()
         })

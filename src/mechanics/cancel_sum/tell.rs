@@ -1,12 +1,12 @@
 //! Tells a cancel-and-sum battle in words.
 
 use super::fight::{Effect, Fight, Standing, Status};
-use super::round::Round;
+use super::round::{CANCELLED, Round};
 use super::scoring::Scoring;
 use crate::dice::Side;
 use crate::engine::Task;
 use crate::error::Result;
-use crate::mechanics::{Cup, Mark, Story};
+use crate::mechanics::{Cup, Story};
 use crate::odds::Ending;
 use crate::words::{count, joined};
 
@@ -132,7 +132,7 @@ impl Teller<'_> {
         }
         let shown = round.lay_out(&scores, &guns);
         let [ours, theirs] = shown.each_ref().map(|dice| {
-            let cancelled = dice.iter().filter(|&&(_, mark)| mark == Mark::Cancelled);
+            let cancelled = dice.iter().filter(|&&(_, mark)| mark == CANCELLED);
             joined(cancelled.map(|&(score, _)| score), ", ")
         });
         let spared = round

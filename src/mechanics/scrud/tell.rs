@@ -7,9 +7,26 @@ use super::measures::Clash;
 use super::round::Round;
 use crate::dice::Side;
 use crate::error::Result;
-use crate::mechanics::{Cup, Mark, Shown, Story};
+use crate::mechanics::{Cup, Look, Mark, Shown, Story};
 use crate::odds::Ending;
 use crate::words::{count, joined, list};
+
+const WON: Mark = Mark {
+    word: "wins",
+    look: Look::Solid,
+};
+const LOST: Mark = Mark {
+    word: "loses",
+    look: Look::Beaten,
+};
+const TIED: Mark = Mark {
+    word: "tied",
+    look: Look::Dashed,
+};
+const UNPAIRED: Mark = Mark {
+    word: "unpaired",
+    look: Look::Faint,
+};
 
 pub fn round(clash: &Clash, cup: &mut Cup) -> Result<Story> {
     let round = &clash.round;
@@ -137,8 +154,7 @@ impl Round {
     }
 
     fn shown(&self, scores: [&[i8]; 2]) -> Shown {
-        let mut shown: Shown =
-            scores.map(|line| line.iter().map(|&s| (s, Mark::Unpaired)).collect());
+        let mut shown: Shown = scores.map(|line| line.iter().map(|&s| (s, UNPAIRED)).collect());
         let pairs = scores[0].len().min(scores[1].len());
         for (place, (_, loser)) in self.contests(scores).enumerate() {
             for side in Side::BOTH
@@ -146,10 +162,10 @@ impl Round {
                 .filter(|&side| place < scores[side].len())
             {
                 shown[side][place].1 = match loser {
-                    Some(loser) if loser == side => Mark::Lost,
-                    Some(_) => Mark::Won,
-                    None if place < pairs => Mark::Tied,
-                    None => Mark::Unpaired,
+                    Some(loser) if loser == side => LOST,
+                    Some(_) => WON,
+                    None if place < pairs => TIED,
+                    None => UNPAIRED,
                 };
             }
         }
