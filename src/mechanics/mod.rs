@@ -56,4 +56,5 @@ mechanics! {
     Scrud, "scrud", scrud, "Tim Price's SCRUD: the lower die of each pair suffers a defeat.";
     CancelSum, "cancel-sum", cancel_sum, "Matching dice cancel, and the rest are read on a table.";
     Edna, "edna", edna, "Graham Hockley's morale track, in Mark Hannan's 2d6 form.";
+    Hits, "hits", hits, "Buckets of dice: roll to hit, to wound and to save.";
 }

@@ -117,10 +117,9 @@ fn the_manual_names_every_setting_measure_and_column() {
         Desk::new(),
         pages().into_iter().map(|page| page.1).collect::<String>(),
     );
-    for question in ["odds", "fight"]
-        .iter()
-        .flat_map(|kind| ["scrud", "cancel-sum", "edna"].map(|m| format!("{kind} {m} --trials 99")))
-    {
+    for question in ["odds", "fight"].iter().flat_map(|kind| {
+        ["scrud", "cancel-sum", "edna", "hits"].map(|m| format!("{kind} {m} --trials 99"))
+    }) {
         let rows = desk.csv(&format!("{question} --measure all"));
         for name in rows[0].keys().chain(rows.iter().map(|row| &row["measure"])) {
             assert!(manual.contains(&format!("`{name}`")), "{name}");

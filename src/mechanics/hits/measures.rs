@@ -1,0 +1,63 @@
+//! What is read from the tallies of buckets of dice. One round's holds each side's wounds.
+
+use super::clash::Clash;
+use super::tell;
+use crate::dice::Side::{self, Attacker, Defender};
+use crate::engine::Matchup;
+use crate::error::Result;
+use crate::mechanics::fight_measures::{RESULT, ROUND_RESULTS, read_fight, result_place};
+use crate::mechanics::forces::LOSSES;
+use crate::mechanics::{Cup, Measure, Rules, Shape, Story};
+use crate::odds::{Distribution, Histogram, Tally};
+
+pub const MEASURES: &[&Measure] = &[
+    &RESULT,
+    &Measure::new("attacker_suffers", "attacker's damage taken", Shape::Count).favours(Defender),
+    &Measure::new("defender_suffers", "defender's damage taken", Shape::Count).favours(Attacker),
+    &LOSSES[0],
+    &LOSSES[1],
+    &Measure::new("net_losses", "attacker's lead in units removed", Shape::Net).favours(Attacker),
+    &Measure::new("total_losses", "units lost by both sides", Shape::Count),
+];
+
+impl Rules for Clash {
+    fn matchup(&self) -> &dyn Matchup {
+        self
+    }
+
+    fn read(&self, tally: &Tally) -> Vec<Distribution> {
+        if self.max_rounds.is_some() {
+            return read_fight(tally, self.sides.each_ref().map(|side| side.units.len()));
+        }
+        let (mut results, mut numbers) = ([0.0; 3], <[Histogram; 6]>::default());
+        for (wounds, weight) in tally.sides.iter() {
+            let damage =
+                Side::BOTH.map(|side| wounds[side] * self.sides[side.enemy()].strike.damage);
+            results[result_place(Side::higher(damage).map(Side::enemy))] += weight;
+            let ([on_attacker, on_defender], [attackers, defenders]) =
+                (damage.map(i32::from), self.losses(damage).map(i32::from));
+            let outcomes = [
+                on_attacker,
+                on_defender,
+                attackers,
+                defenders,
+                defenders - attackers,
+                defenders + attackers,
+            ];
+            for (histogram, outcome) in numbers.iter_mut().zip(outcomes) {
+                histogram.add(outcome, weight);
+            }
+        }
+        let mut measures = vec![Distribution::named(ROUND_RESULTS, &results, tally.exact)];
+        measures.extend(
+            numbers
+                .iter()
+                .map(|histogram| histogram.finish(tally.exact)),
+        );
+        measures
+    }
+
+    fn tell(&self, cup: &mut Cup) -> Result<Story> {
+        tell::clash(self, cup)
+    }
+}

@@ -1,0 +1,143 @@
+//! Buckets of dice: roll to hit, to wound and to save.
+
+mod chain;
+mod clash;
+mod kernel;
+mod measures;
+mod settings;
+mod strike;
+mod tell;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use self::clash::{Clash, Troops};
+use self::settings::*;
+use self::strike::{Critical, Strike};
+use super::fight_measures::{FIGHT_MEASURES, FIGHT_RESULTS, ROUND_RESULTS, TO_THE_FINISH};
+use super::forces::{self, CHARGE, LOSS_ORDER, MAX_ROUNDS, VOLLEY};
+use super::{Game, Idle, Mechanic, Reading};
+use crate::dice::{Pool, Side};
+use crate::error::Result;
+use crate::settings::Cell;
+
+const ROUND: Game = Game {
+    mechanic: Mechanic::Hits,
+    fight: false,
+    name: "Buckets of dice",
+    span: "one round",
+    declared: ALL,
+    measures: measures::MEASURES,
+    results: ROUND_RESULTS,
+    by: "result=attacker",
+    adjust: |_| (),
+    split: |cell, _| clash(cell, None),
+    idle: &[
+        Idle {
+            settings: &[&PIERCE[0], &PIERCE[1]],
+            when: |cell, _| SAVE_ON.iter().all(|save| cell.optional(save).is_none()),
+            because: "neither side has a save",
+        },
+        Idle {
+            settings: &[&BLOCK_ON[0], &BLOCK_ON[1]],
+            when: |cell, _| BLOCKS.iter().all(|blocks| cell.force(blocks).units() == 0),
+            because: "neither side has any blocks",
+        },
+        Idle {
+            settings: &[
+                &ATTACKS[1],
+                &HIT_ON[1],
+                &WOUND_ON[1],
+                &DAMAGE[1],
+                &CRITICAL[1],
+                &CHARGE[1],
+                &VOLLEY[1],
+            ],
+            when: |cell, _| cell.word(&STRIKES) == "attacker-only",
+            because: "only the attacker strikes",
+        },
+        Idle {
+            settings: &[&CARRY_DAMAGE],
+            when: |cell, _| TOUGHNESS.iter().all(|toughness| cell.count(toughness) == 1),
+            because: "no damage is ever left over",
+        },
+        Idle {
+            settings: &[&LOSS_ORDER],
+            when: |cell, _| {
+                forces::pools(cell)
+                    .iter()
+                    .all(|pool| pool.groups().len() == 1)
+            },
+            because: "each side's units are all alike",
+        },
+    ],
+};
+
+pub static GAMES: [Game; 2] = [
+    ROUND,
+    Game {
+        fight: true,
+        span: TO_THE_FINISH,
+        measures: FIGHT_MEASURES,
+        results: FIGHT_RESULTS,
+        split: |cell, _| clash(cell, Some(cell.count(&MAX_ROUNDS))),
+        ..ROUND
+    },
+];
+
+fn clash(cell: &Cell, max_rounds: Option<usize>) -> Result<Reading> {
+    let units = forces::armies(cell)?;
+    let breaks_at = forces::breaks_at(cell, &units);
+    let mut sides = Side::BOTH.map(|side| Troops {
+        units: units[side].clone(),
+        attacks: cell.count(&ATTACKS[side]),
+        charge: cell.count(&CHARGE[side]),
+        volley: cell.force(&VOLLEY[side]).pool(0),
+        strike: strike(cell, side),
+        toughness: cell.count(&TOUGHNESS[side]) as u16,
+        soak: (cell.count(&SOAK[side]) * units[side].len()) as u16,
+        breaks_at: breaks_at[side],
+    });
+    if cell.word(&STRIKES) == "attacker-only" {
+        let defender = &mut sides[Side::Defender];
+        (defender.attacks, defender.charge, defender.volley) = (0, 0, Pool::default());
+    }
+    for side in Side::BOTH {
+        let dice = sides[side].units.len() * sides[side].attacks + sides[side].charge;
+        forces::check_dice(
+            side,
+            dice,
+            "attacks and charge",
+            "use fewer units, attacks or charge",
+        )?;
+    }
+    Ok(Arc::new(Clash {
+        sides,
+        first: cell
+            .word(&STRIKES)
+            .strip_suffix("-first")
+            .and_then(Side::named),
+        best_first: cell.word(&LOSS_ORDER) == "best",
+        carry: cell.yes(&CARRY_DAMAGE),
+        max_rounds,
+    }))
+}
+
+fn strike(cell: &Cell, side: Side) -> Strike {
+    let target = side.enemy();
+    let save_on = cell.optional(&SAVE_ON[target]);
+    Strike {
+        hit_on: cell.number(&HIT_ON[side]) as i8,
+        critical: match cell.word(&CRITICAL[side]) {
+            "extra-hit" => Critical::ExtraHit,
+            "unstoppable" => Critical::Unstoppable,
+            _ => Critical::None,
+        },
+        wound_on: cell.optional(&WOUND_ON[side]).map(|least| least as i8),
+        save_on: save_on.map(|least| least as i8 + cell.number(&PIERCE[side]) as i8),
+        blocks: cell.force(&BLOCKS[target]).pool(0),
+        block_on: cell.number(&BLOCK_ON[target]) as i8,
+        damage: cell.count(&DAMAGE[side]) as u16,
+    }
+}

@@ -1,0 +1,139 @@
+//! What one side's dice go through to become wounds, and the exact odds of that.
+
+use crate::dice::{Die, Pool};
+use crate::engine::Task;
+use crate::error::Result;
+use crate::odds::product;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Critical {
+    None,
+    ExtraHit,
+    Unstoppable,
+}
+
+/// The striker's rolls, and its target's.
+#[derive(Clone, Debug, Hash)]
+pub struct Strike {
+    pub hit_on: i8,
+    pub critical: Critical,
+    pub wound_on: Option<i8>,
+    /// With the striker's pierce.
+    pub save_on: Option<i8>,
+    pub blocks: Pool,
+    pub block_on: i8,
+    pub damage: u16,
+}
+
+impl Strike {
+    pub fn hits(&self, die: &Die, face: u8) -> bool {
+        die.score(face, false) >= self.hit_on
+    }
+
+    pub fn is_critical(&self, die: &Die, face: u8) -> bool {
+        self.critical != Critical::None
+            && self.hits(die, face)
+            && die.pips(face) == die.pips(die.sides)
+    }
+
+    /// The faces of a d6 with which a hit wounds, and with which a wound is not saved.
+    pub fn faces_through(&self) -> [u8; 2] {
+        let reaching = |least: i8| Die::D6.faces_reaching(least, false);
+        [
+            self.wound_on.map_or(6, reaching),
+            6 - self.save_on.map_or(0, reaching),
+        ]
+    }
+
+    /// Whether unstoppable wounds have to be counted apart, because others may be blocked.
+    pub fn is_two_fold(&self) -> bool {
+        self.critical == Critical::Unstoppable && !self.blocks.is_empty()
+    }
+
+    /// The chance of each number of wounds from some dice, up to the most that is possible.
+    pub fn wounds(&self, dice: &Pool, task: Task) -> Result<Vec<f64>> {
+        // By the wounds that cannot be blocked, and then by those that can.
+        let mut chances = vec![vec![1.0]];
+        for die in dice.dice() {
+            task.check()?;
+            let (blockable, unstoppable) = self.of_one(&die);
+            let mut next: Vec<Vec<f64>> = chances
+                .iter()
+                .map(|row| convolve(row, &blockable))
+                .collect();
+            if unstoppable > 0.0 {
+                next.push(Vec::new());
+                for (row, more) in chances.iter().zip(&mut next[1..]) {
+                    add(more, 0, row, unstoppable);
+                }
+            }
+            chances = next;
+        }
+
+        let blocked = self.blocks.dice().fold(vec![1.0], |so_far, die| {
+            let blocks = |face| die.score(face, false) >= self.block_on;
+            convolve(
+                &so_far,
+                &[die.chance(|face| !blocks(face)), die.chance(blocks)],
+            )
+        });
+        let mut wounds = Vec::new();
+        for (unstoppable, row) in chances.iter().enumerate() {
+            for (blocks, &chance) in blocked.iter().enumerate() {
+                let (stopped, through) = row.split_at(blocks.min(row.len()));
+                add(&mut wounds, unstoppable, &[stopped.iter().sum()], chance);
+                add(&mut wounds, unstoppable, through, chance);
+            }
+        }
+        while wounds.pop_if(|chance| *chance == 0.0).is_some() {}
+        Ok(wounds)
+    }
+
+    /// For one die: the chances of 0, 1 and 2 wounds that can be blocked, and of one that cannot.
+    /// Nothing is found by subtraction, so that what is impossible is exactly 0.
+    fn of_one(&self, die: &Die) -> ([f64; 3], f64) {
+        let [wounding, unsaved] = self.faces_through();
+        let (through, stopped) = (
+            f64::from(wounding * unsaved) / 36.0,
+            f64::from(36 - wounding * unsaved) / 36.0,
+        );
+        let critical = die.chance(|face| self.is_critical(die, face));
+        let ordinary = die.chance(|face| self.hits(die, face) && !self.is_critical(die, face));
+        let none = die.chance(|face| !self.hits(die, face)) + ordinary * stopped;
+        let one = ordinary * through;
+        match self.critical {
+            Critical::ExtraHit => {
+                let [neither, either, both] = [
+                    stopped * stopped,
+                    2.0 * stopped * through,
+                    through * through,
+                ];
+                (
+                    [
+                        none + critical * neither,
+                        one + critical * either,
+                        critical * both,
+                    ],
+                    0.0,
+                )
+            }
+            _ if self.is_two_fold() => ([none, one, 0.0], critical),
+            Critical::Unstoppable | Critical::None => ([none, one + critical, 0.0], 0.0),
+        }
+    }
+}
+
+fn convolve(chances: &[f64], more: &[f64]) -> Vec<f64> {
+    let mut sums = Vec::new();
+    for (extra, &chance) in more.iter().enumerate().filter(|(_, chance)| **chance > 0.0) {
+        add(&mut sums, extra, chances, chance);
+    }
+    sums
+}
+
+fn add(sums: &mut Vec<f64>, from: usize, chances: &[f64], weight: f64) {
+    sums.resize(sums.len().max(from + chances.len()), 0.0);
+    for (sum, &chance) in sums[from..].iter_mut().zip(chances) {
+        *sum += product(chance, weight);
+    }
+}

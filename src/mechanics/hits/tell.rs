@@ -1,0 +1,257 @@
+//! Plays a battle by the plain rules, and tells it in words.
+
+use super::clash::Clash;
+use super::strike::Critical;
+use crate::dice::{Die, Pool, Side};
+use crate::error::Result;
+use crate::mechanics::{Cup, Look, Mark, Rolled, Shown, Story};
+use crate::odds::Ending;
+use crate::words::{count, joined};
+
+const HIT: Mark = Mark {
+    word: "hits",
+    look: Look::Solid,
+};
+const CRITICAL: Mark = Mark {
+    word: "critical",
+    look: Look::Round,
+};
+const MISS: Mark = Mark {
+    word: "misses",
+    look: Look::Faint,
+};
+
+struct Teller<'a> {
+    clash: &'a Clash,
+    cup: &'a mut Cup,
+    story: Story,
+    taken: [u16; 2],
+}
+
+pub fn clash(clash: &Clash, cup: &mut Cup) -> Result<Story> {
+    let mut teller = Teller {
+        clash,
+        cup,
+        story: Story::default(),
+        taken: [0; 2],
+    };
+    match clash.max_rounds {
+        Some(max_rounds) => teller.fight(max_rounds)?,
+        None => teller.one_round()?,
+    }
+    Ok(teller.story)
+}
+
+impl Teller<'_> {
+    fn one_round(&mut self) -> Result<()> {
+        let wounds = self.exchange(true)?.map(|wounds| wounds as u16);
+        let damage =
+            Side::BOTH.map(|side| wounds[side] * self.clash.sides[side.enemy()].strike.damage);
+        self.story.say(match Side::higher(damage) {
+            Some(loser) => format!("the {} took less damage, and wins.", loser.enemy()),
+            None => "neither side took more damage than the other: a draw.".to_owned(),
+        });
+        self.story.count_round(wounds);
+        Ok(())
+    }
+
+    fn fight(&mut self, max_rounds: usize) -> Result<()> {
+        let clash = self.clash;
+        let [attackers, defenders] = clash.sides.each_ref().map(|side| side.units.len());
+        self.story.say(format!(
+            "the attacker brings {} against {defenders}.",
+            count(attackers, "unit")
+        ));
+        let mut rounds = 0;
+        let ending = loop {
+            let is_opening = rounds == 0 && clash.has_an_opening();
+            match Ending::of(clash.quits(self.taken)) {
+                Some(ending) => break ending,
+                None if !is_opening && clash.is_stalled(self.taken)? => break Ending::Stalemate,
+                None if rounds == max_rounds => break Ending::OutOfRounds,
+                None => rounds += 1,
+            }
+            self.story.begin_round(rounds);
+            if is_opening {
+                let wounds = Side::BOTH.map(|side| self.fire(side));
+                Side::BOTH
+                    .into_iter()
+                    .for_each(|side| self.suffer(side.enemy(), wounds[side]));
+            }
+            self.exchange(is_opening)?;
+            for side in Side::BOTH
+                .into_iter()
+                .filter(|&side| !clash.sides[side].quits(self.taken[side]))
+                .collect::<Vec<_>>()
+            {
+                let kept = clash.kept(side, self.taken[side]);
+                if kept < self.taken[side] {
+                    self.story.say(format!(
+                        "the {side} shrugs off {} damage.",
+                        self.taken[side] - kept
+                    ));
+                }
+                self.taken[side] = kept;
+            }
+        };
+        let stuck = "neither side can do the other any lasting damage";
+        self.story
+            .end(ending, rounds, clash.losses(self.taken), stuck);
+        Ok(())
+    }
+
+    /// The sides strike, together or in turn. Gives the wounds that each suffers.
+    fn exchange(&mut self, charges: bool) -> Result<[usize; 2]> {
+        let (clash, mut suffered, mut shown) = (self.clash, [0; 2], Shown::default());
+        let blows = match clash.first {
+            Some(first) => vec![vec![first], vec![first.enemy()]],
+            None => vec![Side::BOTH.to_vec()],
+        };
+        for together in blows {
+            if clash.quits(self.taken) != [false; 2] {
+                break;
+            }
+            for &side in &together {
+                let dice = clash.dice(side, clash.sides[side].lost(self.taken[side]), charges);
+                let hand = self.cup.units(side, &dice)?;
+                if hand.is_empty() {
+                    continue;
+                }
+                if charges && clash.sides[side].charge > 0 {
+                    let more = count(clash.sides[side].charge, "die");
+                    self.story
+                        .say(format!("the {side} charges, which adds {more}."));
+                }
+                self.story.say_rolled(side, &hand, false);
+                shown[side] = hand
+                    .iter()
+                    .map(|rolled| (rolled.score(false), self.mark(side, rolled)))
+                    .collect();
+                suffered[side.enemy()] = self.strike(side, &hand);
+            }
+            together
+                .iter()
+                .for_each(|side| self.suffer(side.enemy(), suffered[side.enemy()]));
+        }
+        self.story.dice.push(shown);
+        Ok(suffered)
+    }
+
+    fn fire(&mut self, side: Side) -> usize {
+        let hand = self.cup.others(&self.clash.sides[side].volley);
+        if hand.is_empty() {
+            return 0;
+        }
+        let scores = joined(hand.iter().map(|rolled| rolled.score(false)), ", ");
+        self.story
+            .say(format!("the {side} fires a volley: {scores}."));
+        self.strike(side, &hand)
+    }
+
+    fn mark(&self, side: Side, Rolled { die, face, .. }: &Rolled) -> Mark {
+        let strike = &self.clash.sides[side].strike;
+        match () {
+            () if strike.is_critical(die, *face) => CRITICAL,
+            () if strike.hits(die, *face) => HIT,
+            () => MISS,
+        }
+    }
+
+    /// Takes some dice through the hits, the wound roll, saves and blocks, and gives the wounds.
+    fn strike(&mut self, side: Side, hand: &[Rolled]) -> usize {
+        let (strike, target) = (&self.clash.sides[side].strike, side.enemy());
+        let marked = |mark: Mark| {
+            hand.iter()
+                .filter(|rolled| self.mark(side, rolled) == mark)
+                .count()
+        };
+        let (ordinary, criticals) = (marked(HIT), marked(CRITICAL));
+        let (mut left, unstoppable, remark) = match strike.critical {
+            Critical::ExtraHit if criticals > 0 => (
+                ordinary + 2 * criticals,
+                0,
+                ", as its highest face counts twice".to_owned(),
+            ),
+            Critical::Unstoppable if criticals > 0 => (
+                ordinary,
+                criticals,
+                format!(", of which {criticals} cannot be stopped"),
+            ),
+            _ => (ordinary, 0, String::new()),
+        };
+        let hits = count(left + unstoppable, "hit");
+        self.story.say(format!(
+            "it needs {} or more, so that is {hits}{remark}.",
+            strike.hit_on
+        ));
+
+        if let Some(least) = strike.wound_on.filter(|_| left > 0) {
+            left = self.test(
+                &Pool::of_d6(left),
+                least,
+                &format!("to wound, the {side}"),
+                "wound",
+            );
+        }
+        if let Some(least) = strike
+            .save_on
+            .filter(|&least| left > 0 && least <= Die::D6.sides as i8)
+        {
+            left -= self.test(
+                &Pool::of_d6(left),
+                least,
+                &format!("to save, the {target}"),
+                "save",
+            );
+        }
+        if left > 0 && !strike.blocks.is_empty() {
+            let blocks = self.test(
+                &strike.blocks,
+                strike.block_on,
+                &format!("to block, the {target}"),
+                "block",
+            );
+            left = left.saturating_sub(blocks);
+        }
+        left + unstoppable
+    }
+
+    /// Rolls some dice, and gives those that reach a score.
+    fn test(&mut self, dice: &Pool, least: i8, who: &str, success: &str) -> usize {
+        let scores: Vec<i8> = self
+            .cup
+            .others(dice)
+            .iter()
+            .map(|rolled| rolled.score(false))
+            .collect();
+        let passed = scores.iter().filter(|&&score| score >= least).count();
+        let (scores, successes) = (joined(scores, ", "), count(passed, success));
+        self.story.say(format!(
+            "{who} needs {least} or more, and rolls {scores}: {successes}."
+        ));
+        passed
+    }
+
+    fn suffer(&mut self, side: Side, wounds: usize) {
+        if wounds == 0 {
+            return;
+        }
+        let (troops, before) = (&self.clash.sides[side], self.taken[side]);
+        let damage = wounds as u16 * self.clash.sides[side.enemy()].strike.damage;
+        self.taken[side] = self.clash.wounded(side, before, wounds);
+        let mut line = format!("the {side} takes {damage} damage");
+        let soaked = troops.soak.saturating_sub(before).min(damage);
+        if soaked > 0 {
+            line += &format!(", of which it soaks {soaked}");
+        }
+        let (lost, now) = (troops.lost(before), troops.lost(self.taken[side]));
+        if now > lost {
+            let left = match troops.units.len() - now {
+                0 => "none".to_owned(),
+                left => left.to_string(),
+            };
+            line += &format!(", and loses {}, leaving {left}", count(now - lost, "unit"));
+        }
+        self.story.say(line + ".");
+    }
+}
