@@ -1,5 +1,5 @@
-//! Odds for tabletop wargame designers: SCRUD, cancel-and-sum and EDNA, simulated or exact, with
-//! an audit and a tuner for results tables.
+//! Odds for tabletop wargame designers: SCRUD, cancel-and-sum, buckets of dice and EDNA, simulated
+//! or exact, with an audit and a tuner for results tables.
 //!
 //! | to | use |
 //! |---|---|

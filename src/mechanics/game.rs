@@ -44,6 +44,8 @@ pub struct Game {
     /// The mechanic's name for people, and what these are the odds of: `SCRUD`, `one round`.
     pub name: &'static str,
     pub span: &'static str,
+    /// A sentence for a reader who meets its name for the first time.
+    pub explained: &'static str,
     /// Every setting of the mechanic, whether or not it applies here.
     pub declared: &'static [&'static Setting],
     /// In the order in which a [`Reading`] gives them.

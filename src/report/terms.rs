@@ -1,6 +1,7 @@
 //! A sentence for each word that a newcomer would not know.
 
 use super::{Block, Document};
+use crate::Mechanic;
 use crate::words::joined;
 
 struct Term {
@@ -13,23 +14,7 @@ const fn term(words: &'static [&'static str], sentence: &'static str) -> Term {
     Term { words, sentence }
 }
 
-const TERMS: [Term; 11] = [
-    term(
-        &["scrud"],
-        "In SCRUD each side rolls a die for each unit and lines them up, highest first; the lower die of each pair suffers a defeat.",
-    ),
-    term(
-        &["cancel-and-sum"],
-        "In cancel-and-sum matching dice cancel, the higher total wins, and both sides look up their score on a results table to see what they inflict.",
-    ),
-    term(
-        &["buckets"],
-        "In buckets of dice each unit rolls to hit and to wound, and its target rolls to save.",
-    ),
-    term(
-        &["edna"],
-        "In EDNA a unit tests its morale on 2d6, and its rating drops by however much the roll exceeds it.",
-    ),
+const TERMS: &[Term] = &[
     term(
         &["sp"],
         "SP are strength points: a unit that has none left quits.",
@@ -63,7 +48,7 @@ const TERMS: [Term; 11] = [
 /// Keeps track of which terms a reader has met.
 #[derive(Default)]
 pub struct Terms {
-    explained: [bool; TERMS.len()],
+    explained: Vec<&'static str>,
 }
 
 impl Terms {
@@ -74,12 +59,18 @@ impl Terms {
             .split(|c: char| !c.is_alphanumeric() && c != '-')
             .collect();
         let mut sentences = Vec::new();
-        for (term, explained) in TERMS.iter().zip(&mut self.explained) {
-            if !*explained && term.words.iter().any(|word| words.contains(word)) {
-                *explained = true;
+        for game in Mechanic::ALL.map(|mechanic| mechanic.game(false)) {
+            if text.contains(&game.name.to_lowercase()) {
+                sentences.push(game.explained);
+            }
+        }
+        for term in TERMS {
+            if term.words.iter().any(|word| words.contains(word)) {
                 sentences.push(term.sentence);
             }
         }
+        sentences.retain(|sentence| !self.explained.contains(sentence));
+        self.explained.extend(&sentences);
         sentences
     }
 

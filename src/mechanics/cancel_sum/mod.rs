@@ -39,6 +39,7 @@ const ROUND: Game = Game {
     mechanic: Mechanic::CancelSum,
     fight: false,
     name: "Cancel-and-sum",
+    explained: "In cancel-and-sum matching dice cancel, the higher total wins, and both sides look up their score on a results table to see what they inflict.",
     span: "one round",
     declared: ALL,
     measures: measures::MEASURES,

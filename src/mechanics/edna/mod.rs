@@ -32,6 +32,7 @@ const ROUND: Game = Game {
     mechanic: Mechanic::Edna,
     fight: false,
     name: "EDNA",
+    explained: "In EDNA a unit tests its morale on 2d6, and its rating drops by however much the roll exceeds it.",
     span: "a run of tests",
     declared: &[&RATING, &TESTS, &MAX_ROUNDS],
     measures: &[&AFTERWARDS],

@@ -26,6 +26,7 @@ const ROUND: Game = Game {
     mechanic: Mechanic::Hits,
     fight: false,
     name: "Buckets of dice",
+    explained: "In buckets of dice each unit rolls to hit and to wound, and its target rolls to save.",
     span: "one round",
     declared: ALL,
     measures: measures::MEASURES,

@@ -30,6 +30,7 @@ const ROUND: Game = Game {
     mechanic: Mechanic::Scrud,
     fight: false,
     name: "SCRUD",
+    explained: "In SCRUD each side rolls a die for each unit and lines them up, highest first; the lower die of each pair suffers a defeat.",
     span: "one round",
     declared: ALL,
     measures: measures::MEASURES,
