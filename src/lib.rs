@@ -7,6 +7,7 @@
 //! | resolve a roll | [`Battle::roll`] |
 //! | get odds | [`Battle::odds`] |
 //! | run a grid | [`Grid`] |
+//! | find who beats whom, and fair points | [`matchups`], [`cost`] |
 //! | find what is wrong with a table | [`audit`] |
 //! | find what its numbers should be | [`tune`] |
 //!
@@ -56,7 +57,10 @@ mod words;
 #[doc(hidden)]
 pub mod workbench;
 
-pub use balance::{Audit, Finding, Goals, Limits, Proposal, Tuning, audit, audit_fights, tune};
+pub use balance::{
+    Armies, Audit, Costs, Finding, Goals, Limits, Matchups, Pricing, Proposal, Tuning, audit,
+    audit_fights, cost, matchups, tune,
+};
 pub use dice::Force;
 pub use engine::{Engine, Options};
 pub use error::Error;

@@ -1,8 +1,9 @@
 //! `cargo bench`: battleodds beside plain loops, as ratios from one run. Give words after `--` to
-//! run only some of the parts: rounds, threads, switches, growth, fights, exact, tune, advice.
+//! run only some of the parts: rounds, threads, switches, growth, fights, exact, units, tune, advice.
 
 mod advice;
 mod baseline;
+mod units;
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -18,7 +19,7 @@ const HEATS: usize = 25;
 type Part = fn() -> Result<(), Error>;
 
 fn main() -> Result<(), Error> {
-    let parts: [(&str, Part); 8] = [
+    let parts: [(&str, Part); 9] = [
         ("rounds", rounds),
         ("threads", threads),
         ("switches", switches),
@@ -26,6 +27,7 @@ fn main() -> Result<(), Error> {
         ("fights", fights),
         ("exact", exact),
         ("tune", tuner),
+        ("units", units::units),
         ("advice", advice::advice),
     ];
     let wanted: Vec<String> = std::env::args()

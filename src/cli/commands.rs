@@ -7,6 +7,7 @@ use clap_complete::Shell;
 
 use super::flags::{self, flag, switch};
 use crate::balance::{Goals, Limits};
+use crate::dice::Side;
 use crate::mechanics::{Game, Rolls};
 use crate::study::Lettering;
 
@@ -33,6 +34,8 @@ pub fn all() -> Command {
             tune(),
             solve(),
             need(),
+            matchups(),
+            cost(),
             serve(),
             init(),
         ])
@@ -91,12 +94,15 @@ fn out(help: &str) -> Vec<Arg> {
     args
 }
 
-fn study() -> Arg {
-    path(flag(
-        "study",
-        "FILE",
-        "A study whose weighted scenarios are the matchups; settings given here override it",
-    ))
+/// Where a designer's own rules and units come from.
+fn sources() -> [Arg; 2] {
+    let study = "A study, for its defaults, tables, terrains and units, and for its scenarios where \
+                 many fights are judged. Settings given here override it";
+    let units = "A roster, whose units' names can then be forces: --attacker \"3 Pikes\"";
+    [
+        path(flag("study", "FILE", study)),
+        path(flag("units", "FILE", units)),
+    ]
 }
 
 fn to_the_finish() -> Arg {
@@ -130,6 +136,7 @@ fn sweep(command: Command, fight: bool) -> Command {
         .args([flags::by(), measure.action(clap::ArgAction::Append)]))
     .args(out("Write CSV, charts and a crib sheet to this folder"))
     .args(flags::common("simulate"))
+    .args(sources())
     .args(flags::settings(|game| game.fight == fight))
 }
 
@@ -187,6 +194,7 @@ fn roll() -> Command {
         });
     command("roll", "Resolve one battle, step by step", &lines)
         .args([flags::mechanic(), to_the_finish()])
+        .args(sources())
         .args(rolls)
         .args(unused)
         .args(flags::settings(|_| true))
@@ -197,7 +205,8 @@ fn on_a_table(command: Command, out_help: &str, offered: fn(&Game) -> bool) -> C
         .map(|(name, help)| flag(name, "VALUE", help).help_heading("Limits of the audit"));
     let settings = flags::settings(offered);
     (command
-        .args([to_the_finish(), study(), flags::by()])
+        .args([to_the_finish(), flags::by()])
+        .args(sources())
         .args(out(out_help))
         .args(flags::common("auto"))
         .args(limits))
@@ -278,7 +287,8 @@ fn solve() -> Command {
         "Find the values of any settings that meet goals",
         &lines,
     )
-    .args([flags::mechanic(), to_the_finish(), study()])
+    .args([flags::mechanic(), to_the_finish()])
+    .args(sources())
     .args(asked.map(|arg| arg.action(clap::ArgAction::Append)))
     .arg(path(flag(
         "out",
@@ -304,7 +314,8 @@ fn compare() -> Command {
         flags::mechanic(),
         flag("vary", "SETTING=A,B", "The setting, and its values").required(true),
     ])
-    .args([to_the_finish(), study(), flags::by()])
+    .args([to_the_finish(), flags::by()])
+    .args(sources())
     .args(out("Write CSV, a chart and a page to this folder"))
     .args(flags::common("auto"))
     .args(flags::settings(|_| true))
@@ -320,8 +331,78 @@ fn need() -> Command {
         .args([flags::mechanic(), flag("chance", "P", "The chance of winning, such as 75%. Without it, advantages are only priced")])
         .arg(flag("side", "SIDE", "The side to size. If its force is given, that is its kind of dice, and where advantages are priced [default: attacker]"))
         .args([to_the_finish(), flags::by(), path(flag("out", "DIR", "Write CSV and a page to this folder"))])
+        .args(sources())
         .args(flags::common("auto"))
         .args(flags::settings(|game| game.find("attacker").is_some()))
+}
+
+fn of_a_roster(command: Command, own: [Arg; 2], out_help: &str) -> Command {
+    let is_the_rosters = |arg: &Arg| {
+        let name = arg.get_id().as_str();
+        Side::named(name).is_some() || name.ends_with("_reserves")
+    };
+    let settings = flags::settings(|game| game.fight && game.find("attacker").is_some());
+    command
+        .arg(flags::mechanic())
+        .args(sources())
+        .mut_arg("units", |units| {
+            units.help("The roster: a sheet with a row for each unit")
+        })
+        .args(own)
+        .args(out(out_help))
+        .args(flags::common("auto"))
+        .args(settings.into_iter().map(|arg| match is_the_rosters(&arg) {
+            true => arg.hide(true),
+            false => arg,
+        }))
+        .mut_arg("support", |arg| {
+            arg.help(
+                "cancel-sum: whether numbers tell, by adding artillery dice [default here: true]",
+            )
+        })
+}
+
+fn matchups() -> Command {
+    let lines = [
+        "init my-units",
+        "matchups cancel-sum --units my-units/roster.csv",
+        "matchups cancel-sum --units my-units/roster.csv --points 60 --out who-wins",
+    ];
+    let count = "The units on each side [default: 1 in cancel-sum, and 6 elsewhere]";
+    let points = "Give each side as many units as these points buy";
+    of_a_roster(
+        command(
+            "matchups",
+            "Who beats whom among the units of a roster",
+            &lines,
+        ),
+        [
+            flag("count", "N", count),
+            flag("points", "P", points).conflicts_with("count"),
+        ],
+        "Write CSV, a chart and a page to this folder",
+    )
+}
+
+fn cost() -> Command {
+    let lines = [
+        "init my-list",
+        "cost cancel-sum --units my-list/roster.csv --anchor Line=100 --out priced",
+    ];
+    let anchor = "The unit whose cost is fixed [default: the first, at its listed cost or 10]";
+    let points = "The points of each army [default: enough for six of the anchor]";
+    of_a_roster(
+        command(
+            "cost",
+            "Propose fair points for the units of a roster",
+            &lines,
+        ),
+        [
+            flag("anchor", "NAME=COST", anchor),
+            flag("points", "P", points),
+        ],
+        "Write the priced roster, CSV, charts and a page to this folder",
+    )
 }
 
 fn serve() -> Command {
@@ -345,7 +426,7 @@ fn serve() -> Command {
 fn init() -> Command {
     command(
         "init",
-        "Write a commented study and a table to start from",
+        "Write a commented study, a table and a roster to start from",
         &["init my-game"],
     )
     .arg(path(

@@ -15,6 +15,7 @@ pub fn init(request: &Request, console: &mut Console) -> Result<()> {
     let files = [
         ("study.toml", include_str!("starter.toml").to_owned()),
         ("table.csv", Table::standard().to_csv()),
+        ("roster.csv", include_str!("starter-roster.csv").to_owned()),
     ];
     for (name, _) in &files {
         let path = root.join(name);
@@ -30,7 +31,7 @@ pub fn init(request: &Request, console: &mut Console) -> Result<()> {
         written.map_err(failed(&path))?;
     }
     console.note(format!(
-        "Wrote 2 files to {}: study.toml, table.csv",
+        "Wrote 3 files to {}: study.toml, table.csv, roster.csv",
         root.display()
     ));
     let study = root.join("study.toml").display().to_string();

@@ -19,6 +19,7 @@ mod signals;
 mod solve;
 mod sweep;
 mod tune;
+mod units;
 
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
@@ -80,6 +81,8 @@ fn obey(request: &Request, console: &mut Console) -> Result<()> {
         "tune" => tune::tune(request, console),
         "solve" => solve::solve(request, console),
         "need" => need::need(request, console),
+        "matchups" => units::matchups(request, console),
+        "cost" => units::cost(request, console),
         "serve" => serve::serve(request, console),
         "init" => init::init(request, console),
         _ => console.print(commands::completions(request.required("shell"))),
@@ -136,7 +139,7 @@ fn explain(usage: &clap::Error) -> String {
                 .then(|| format!("Each side has its own: --attacker-{flag} and --defender-{flag}."))
         }
         (Usage::UnknownArgument, None) if Path::new(&word).is_file() => {
-            Some("A results table goes after --table, and a study after --study.".to_owned())
+            Some("A results table goes after --table, a roster after --units, and a study after --study.".to_owned())
         }
         (Usage::UnknownArgument, None) if !word.starts_with('-') => Some(
             "Put quotation marks around a value with spaces: --attacker \"2d6@+1 3d6\".".into(),

@@ -12,8 +12,11 @@ use crate::settings::{choice, numbers};
 use crate::study::{Cache, Figure, Runner};
 
 pub fn need(request: &Request, console: &mut Console) -> Result<()> {
-    let grid = request.grid()?;
-    let options = request.options(None)?.or_engine(Engine::Auto);
+    let study = request.study()?;
+    let grid = request.grid(study.as_ref())?;
+    let options = request
+        .options(study.as_ref().map(|study| &study.options))?
+        .or_engine(Engine::Auto);
     let chance = request.text("chance").map(numbers::chance).transpose();
     let chance = chance.map_err(|problem| Error::setting("chance", problem))?;
     let side = choice(
@@ -23,7 +26,7 @@ pub fn need(request: &Request, console: &mut Console) -> Result<()> {
     let side = Side::BOTH[side.map_err(|problem| Error::setting("side", problem))?];
     let figure = Figure::read(&grid, "by", request.text("by"))?;
     console.notes(Need::check(&grid, side)?);
-    let output = Output::open(request, console, None, [&grid], "need.csv")?;
+    let output = Output::open(request, console, study.as_ref(), [&grid], "need.csv")?;
     let (progress, cache) = (console.progress(), Cache::default());
     let runner = Runner::new(&progress).remembering(&cache);
     let runner = runner.part(1.0 / grid.cells() as f64);
@@ -31,6 +34,6 @@ pub fn need(request: &Request, console: &mut Console) -> Result<()> {
         .map(|place| Need::find(&grid.at(place), side, chance, &figure, &options, &runner));
     let needs: Vec<Need> = needs.collect::<Result<_>>()?;
     let document = report::need::document(&grid, &needs, chance, &figure, &options);
-    let rows = |encoding| report::need::rows(&needs, chance, &options, encoding);
+    let rows = |encoding| report::need::rows(&grid, &needs, chance, &options, encoding);
     output.deliver(console, document, rows)
 }

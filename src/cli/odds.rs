@@ -10,9 +10,11 @@ use crate::study::{Answer, Digest, Figure, Lettering, Plan, Runner, Sweep};
 use crate::words::capital;
 
 pub fn odds(request: &Request, console: &mut Console) -> Result<()> {
-    let grid = request.grid()?;
-    let options = request.options(None)?;
-    let format = request.format(None)?;
+    let study = request.study()?;
+    let study = study.as_ref();
+    let grid = request.grid(study)?;
+    let options = request.options(study.map(|study| &study.options))?;
+    let format = request.format(study)?;
     let asked = request.texts("measure");
     let figure = Figure::read(&grid, "by", request.text("by"))?;
     let measures = grid
@@ -20,7 +22,7 @@ pub fn odds(request: &Request, console: &mut Console) -> Result<()> {
         .measures_named(if asked.is_empty() { &["all"] } else { &asked })?;
     let plan = Plan::new(&grid, &options)?;
     console.notes(&plan.notes);
-    let folder = request.folder(None, [&grid], console)?;
+    let folder = request.folder(study, [&grid], console)?;
     let sweep = Sweep {
         name: String::new(),
         title: None,
@@ -43,7 +45,7 @@ pub fn odds(request: &Request, console: &mut Console) -> Result<()> {
     let progress = console.progress();
     let mut job = Job {
         sweep,
-        lettering: request.lettering(None),
+        lettering: request.lettering(study),
         plan,
         runner: Runner::new(&progress),
         folder,
@@ -70,7 +72,7 @@ struct Job<'a> {
 impl Job<'_> {
     fn print_rows(&mut self, encoding: Encoding, console: &mut Console) -> Result<()> {
         let measures = self.lists_outcomes.then_some(&self.sweep.measures[..]);
-        let rows = Rows::new(self.plan.grid.game, measures, encoding);
+        let rows = Rows::new(&self.plan.grid, measures, encoding);
         let mut writer = SheetWriter::start(&rows.sheet, &mut *console).map_err(unprinted)?;
         let digest = self.run(
             |answer| rows.encode(answer),

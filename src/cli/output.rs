@@ -43,6 +43,12 @@ impl Output {
         })
     }
 
+    /// For a command that fills in some rules of its own.
+    pub fn under_rules(mut self, grid: &Grid) -> Self {
+        self.grids = vec![grid.clone()];
+        self
+    }
+
     /// Prints the document or the rows. A folder gets the rows, the document's charts and its page.
     pub fn deliver(
         self,

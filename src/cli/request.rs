@@ -13,7 +13,7 @@ use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::mechanics::{Game, Mechanic};
 use crate::settings::yes_or_no;
-use crate::study::{Fights, Grid, Lettering, Study};
+use crate::study::{Fights, Grid, Lettering, Roster, Study};
 
 pub struct Request {
     pub command: String,
@@ -106,15 +106,23 @@ impl Request {
         let mechanic = self
             .text("mechanic")
             .map_or(Ok(Mechanic::CancelSum), str::parse)?;
-        Ok(mechanic.game(self.command == "fight" || self.yes("fight")?))
+        let is_a_fight = ["fight", "matchups", "cost"].contains(&self.command.as_str());
+        Ok(mechanic.game(is_a_fight || self.yes("fight")?))
     }
 
-    pub fn grid(&self) -> Result<Grid> {
-        self.settings(Grid::new(self.game()?, Arc::default()))
+    /// The grid of the flags, over a study's defaults.
+    pub fn grid(&self, study: Option<&Study>) -> Result<Grid> {
+        self.settings(match study {
+            Some(study) => study.grid(self.game()?)?,
+            None => Grid::new(self.game()?, Arc::default()),
+        })
     }
 
     /// A grid, overridden by the flags.
-    fn settings(&self, mut grid: Grid) -> Result<Grid> {
+    pub fn settings(&self, mut grid: Grid) -> Result<Grid> {
+        if let Some(path) = self.path("units") {
+            grid.change_roster(Roster::open(path)?)?;
+        }
         Arc::make_mut(&mut grid.rulebook).look_in(Some(Path::new("")));
         // To an audit, `quit_on` says what counts as quitting.
         let of_the_audit =

@@ -5,13 +5,15 @@ use super::request::Request;
 use crate::engine::Options;
 use crate::error::Result;
 use crate::mechanics::Rolls;
-use crate::report::sweep_rows::{setting_columns, setting_fields};
+use crate::report::sweep_rows::{cell_columns, cell_fields};
 use crate::report::{Block, Field, Markup, Sheet};
 use crate::study::{Battle, Plan, Roll};
 
 pub fn roll(request: &Request, console: &mut Console) -> Result<()> {
-    let (battle, options) = (Battle::of(request.grid()?)?, request.options(None)?);
-    let format = request.format(None)?;
+    let study = request.study()?;
+    let battle = Battle::of(request.grid(study.as_ref())?)?;
+    let options = request.options(None)?;
+    let format = request.format(study.as_ref())?;
     let mut rolls = if request.text("seed").is_some() {
         Rolls::seeded(options.seed)
     } else {
@@ -41,15 +43,15 @@ pub fn roll(request: &Request, console: &mut Console) -> Result<()> {
             console.print(markup.blocks(&blocks))
         }
         Format::Rows(encoding) => {
-            let columns = setting_columns(roll.grid.game)
-                .chain(["seed", "measure", "outcome"].map(str::to_owned));
+            let columns =
+                cell_columns(&roll.grid).chain(["seed", "measure", "outcome"].map(str::to_owned));
             console.print(Sheet::new(encoding, columns).file(rows(&roll)))
         }
     }
 }
 
 fn rows(roll: &Roll) -> Vec<Vec<Field>> {
-    let mut shared = setting_fields(roll.grid.game, &roll.grid.cell(0));
+    let mut shared = cell_fields(&roll.grid, &roll.grid.cell(0));
     shared.push(roll.seed().map_or(Field::Empty, Field::bare));
     let mut rows = Vec::new();
     for (name, odds) in roll.odds.measures() {

@@ -39,9 +39,7 @@ pub fn size(plan: &Plan, kinds: &[Option<&[usize]>], encoding: Encoding) -> Resu
         let cell = grid.at(((sample as f64 * GOLDEN).fract() * grid.cells() as f64) as usize);
         let mut measure = |options: &Options, runner: &Runner| {
             let read = |answer: &Answer| {
-                let rows = kinds
-                    .iter()
-                    .map(|&kind| Rows::new(grid.game, kind, encoding));
+                let rows = kinds.iter().map(|&kind| Rows::new(grid, kind, encoding));
                 rows.map(|rows| rows.encode(answer).len()).sum::<usize>()
             };
             let add = |length| {
@@ -75,8 +73,8 @@ pub fn write<T: Send>(
     mut take: impl FnMut(T) -> Result<()>,
 ) -> Result<(Digest, Vec<Chart>)> {
     let within = Path::new(&sweep.name);
-    let cells = Rows::new(plan.grid.game, None, Encoding::Csv);
-    let outcomes = Rows::new(plan.grid.game, Some(&sweep.measures), Encoding::Csv);
+    let cells = Rows::new(&plan.grid, None, Encoding::Csv);
+    let outcomes = Rows::new(&plan.grid, Some(&sweep.measures), Encoding::Csv);
     let mut summary = Flow::start(folder.create(within.join(SUMMARY))?, &cells)?;
     let mut distributions = Flow::start(folder.create(within.join(DISTRIBUTIONS))?, &outcomes)?;
 

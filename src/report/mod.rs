@@ -3,10 +3,12 @@
 pub mod audit;
 pub mod chart;
 pub mod compare;
+pub mod cost;
 pub mod crib;
 mod document;
 mod html;
 mod lessons;
+pub mod matchups;
 mod matrix;
 pub mod method;
 pub mod need;

@@ -1,7 +1,7 @@
 //! The force that is needed, for people and as rows.
 
 use super::document::rounded;
-use super::sweep_rows::{ENGINE_COLUMNS, engine_fields, setting_columns, setting_fields};
+use super::sweep_rows::{ENGINE_COLUMNS, cell_columns, cell_fields, engine_fields};
 use super::{Block, Document, Encoding, Field, Listing, Sheet};
 use crate::balance::{Comparison, Need, Worth};
 use crate::engine::Options;
@@ -21,7 +21,13 @@ fn units(need: &Need) -> usize {
         .map_or(cell.force(force).units(), Army::units)
 }
 
-pub fn rows(needs: &[Need], chance: Option<f64>, options: &Options, encoding: Encoding) -> Vec<u8> {
+pub fn rows(
+    grid: &Grid,
+    needs: &[Need],
+    chance: Option<f64>,
+    options: &Options,
+    encoding: Encoding,
+) -> Vec<u8> {
     let (game, side) = (needs[0].battle.game, needs[0].side);
     let priced = || {
         game.settings()
@@ -38,10 +44,10 @@ pub fn rows(needs: &[Need], chance: Option<f64>, options: &Options, encoding: En
         "priced_at",
     ];
     let columns =
-        setting_columns(game).chain(ENGINE_COLUMNS.into_iter().chain(own).map(str::to_owned));
+        cell_columns(grid).chain(ENGINE_COLUMNS.into_iter().chain(own).map(str::to_owned));
     let columns = columns.chain(priced().map(|setting| format!("worth_{}", setting.name)));
     Sheet::new(encoding, columns).file(needs.iter().map(|need| {
-        let mut row = setting_fields(game, &need.battle.cell(0));
+        let mut row = cell_fields(grid, &need.battle.cell(0));
         row.extend(engine_fields(need.wins.is_exact(), options));
         row.extend([
             Field::text(side),

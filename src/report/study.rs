@@ -106,6 +106,17 @@ impl Report {
         self.agreement.add(digest.agreement);
     }
 
+    /// Who beats whom, or fair costs.
+    pub fn add_units(&mut self, document: Document, grid: &Grid, advice: Option<String>) {
+        self.advice.extend(advice);
+        if let Some(Block::List(findings)) = document.blocks.get(1) {
+            self.first_figure.get_or_insert(findings.join(" "));
+        }
+        self.balance.push(Block::Heading(document.title));
+        self.balance.extend(document.blocks);
+        self.grids.push(grid.clone());
+    }
+
     pub fn add_audit(&mut self, subject: &Subject, found: &Audit) {
         self.advice.extend(audit::summary(found));
         let heading = format!("What is wrong with the table \"{}\"", subject.name);

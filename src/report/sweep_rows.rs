@@ -4,8 +4,9 @@ use super::{Encoding, Field, Sheet};
 use crate::dice::Side;
 use crate::engine::{Engine, Options};
 use crate::mechanics::Game;
+use crate::mechanics::forces::FORCE;
 use crate::settings::Cell;
-use crate::study::Answer;
+use crate::study::{Answer, Grid};
 
 pub fn setting_columns(game: &Game) -> impl Iterator<Item = String> + use<> {
     ["mechanic"]
@@ -14,14 +15,26 @@ pub fn setting_columns(game: &Game) -> impl Iterator<Item = String> + use<> {
         .map(str::to_owned)
 }
 
-pub fn setting_fields(game: &Game, cell: &Cell) -> Vec<Field> {
-    let settings = game
-        .settings()
-        .map(|setting| Field::setting(cell.get(setting)));
-    [Field::text(game.mechanic)]
-        .into_iter()
-        .chain(settings)
-        .collect()
+/// The sides that have a column for their dice: both, if either names units.
+fn named_sides(grid: &Grid) -> impl Iterator<Item = Side> + use<> {
+    let is_named = Side::BOTH.into_iter().any(|side| grid.names_units(side));
+    Side::BOTH.into_iter().filter(move |_| is_named)
+}
+
+pub fn cell_columns(grid: &Grid) -> impl Iterator<Item = String> + use<> {
+    setting_columns(grid.game).chain(named_sides(grid).map(|side| format!("{side}_dice")))
+}
+
+pub fn cell_fields(grid: &Grid, cell: &Cell) -> Vec<Field> {
+    let mut fields = vec![Field::text(grid.game.mechanic)];
+    fields.extend(
+        grid.game
+            .settings()
+            .map(|setting| Field::setting(cell.get(setting))),
+    );
+    let dice = |side: Side| Field::setting(&cell.force(&FORCE[side]).clone().into());
+    fields.extend(named_sides(grid).map(dice));
+    fields
 }
 
 const OUTCOME_COLUMNS: &str = "measure outcome probability low high at_least";
@@ -46,8 +59,9 @@ pub struct Rows {
 }
 
 impl Rows {
-    pub fn new(game: &Game, measures: Option<&[usize]>, encoding: Encoding) -> Self {
-        let mut columns: Vec<String> = setting_columns(game)
+    pub fn new(grid: &Grid, measures: Option<&[usize]>, encoding: Encoding) -> Self {
+        let game = grid.game;
+        let mut columns: Vec<String> = cell_columns(grid)
             .chain(ENGINE_COLUMNS.map(str::to_owned))
             .collect();
         if measures.is_some() {
@@ -77,7 +91,7 @@ impl Rows {
 
     pub fn encode(&self, answer: &Answer) -> Vec<u8> {
         let (game, odds) = (answer.plan.grid.game, answer.odds());
-        let mut shared = setting_fields(game, answer.cell);
+        let mut shared = cell_fields(&answer.plan.grid, answer.cell);
         shared.extend(engine_fields(answer.tally.exact, &answer.plan.options));
         let Some(measures) = &self.measures else {
             let mut row: Vec<Field> = odds.results().flat_map(Field::interval).collect();

@@ -222,6 +222,30 @@ impl Grid {
         })
     }
 
+    /// Takes another roster, in which any names that it holds are looked up anew.
+    pub(crate) fn change_roster(&mut self, roster: Roster) -> Result<()> {
+        self.roster = Some(roster);
+        for side in Side::BOTH {
+            let Some(force) = self
+                .game
+                .find(side.name())
+                .filter(|_| self.names_units(side))
+            else {
+                continue;
+            };
+            let yielding = self.yielding.clone();
+            let names = Vec::from_iter(self.axis(force).values.iter().map(Value::to_string));
+            self.read(force.name, &names)?;
+            self.yielding = yielding;
+        }
+        Ok(())
+    }
+
+    /// Changes a setting unless the user chose it.
+    pub(crate) fn put_default(&mut self, setting: &Setting, value: Value) {
+        self.base.set_default(setting, value);
+    }
+
     /// Makes the values that a setting now has give way to those of named units.
     pub(crate) fn yield_to_units(&mut self, setting: &'static Setting) {
         self.yielding.push(setting);

@@ -25,10 +25,10 @@ pub use digest::{Digest, spread};
 pub use fights::{Fights, Scenario};
 pub use figure::{Figure, Test};
 #[cfg(feature = "report")]
-pub use file::{Entry, Study, Sweep};
+pub use file::{Entry, RosterQuestion, Study, Sweep};
 pub use grid::{Axis, Grid};
 pub use lettering::Lettering;
 pub use odds::Odds;
 pub use plan::{Answer, Plan, Runner};
 pub use roll::Roll;
-pub use roster::Roster;
+pub use roster::{Roster, fields_in_turn, grows_with_its_count, points};

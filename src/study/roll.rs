@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::mechanics::forces::{FORCE, MODIFIER};
 use crate::mechanics::{Cup, Rolls, Story};
 use crate::odds::Outcome;
+use crate::settings::Cell;
 
 /// For each of [`Rolls::NAMES`]: a setting that the mechanic must have, and the one that counts them.
 const ROLLED_FOR: [(&str, &str); 5] = [
@@ -71,7 +72,8 @@ impl Roll {
             None => Vec::new(),
         });
         let mut cup = Cup::new(rolls, written);
-        let story = reading.tell(&mut cup)?;
+        let mut story = reading.tell(&mut cup)?;
+        name_the_sides(&mut story.lines, &grid, &cell);
         cup.check_all_used()?;
         let odds = Odds::new(grid.game, &reading, &story.tally);
         Ok(Self {
@@ -80,6 +82,22 @@ impl Roll {
             grid,
             seed: cup.seeded.then_some(rolls.seed),
         })
+    }
+}
+
+/// Says who each side is where it rolls, and as the story opens and closes.
+fn name_the_sides(lines: &mut [String], grid: &Grid, cell: &Cell) {
+    let last = lines.len().saturating_sub(1);
+    for side in Side::BOTH
+        .into_iter()
+        .filter(|&side| grid.names_units(side))
+    {
+        let (plain, army) = (format!("he {side} "), cell.get(&FORCE[side]));
+        for (at, line) in lines.iter_mut().enumerate() {
+            if at == 0 || at == last || line.contains(&format!("{plain}rolls")) {
+                *line = line.replacen(&plain, &format!("{plain}({army}) "), 1);
+            }
+        }
     }
 }
 

@@ -76,7 +76,7 @@ fn spreadsheet(csv: Vec<u8>) -> Reply {
 }
 
 fn rows(asked: &Asked, measures: Option<&[usize]>, runner: &Runner) -> Result<Vec<u8>> {
-    let rows = Rows::new(asked.grid.game, measures, Encoding::Csv);
+    let rows = Rows::new(&asked.grid, measures, Encoding::Csv);
     let mut csv = rows.sheet.file([]);
     let keep = |more| {
         csv.extend(more);

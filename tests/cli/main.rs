@@ -1,5 +1,6 @@
 //! The `battleodds` command, run as a user runs it.
 
+mod armies;
 mod balance;
 mod docs;
 mod faults;
@@ -10,6 +11,7 @@ mod odds;
 mod outputs;
 mod page_studies;
 mod release_1;
+mod rosters;
 mod server;
 mod studies;
 mod tables;

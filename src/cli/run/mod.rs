@@ -1,6 +1,7 @@
 //! `run`: a study's sweeps and its table, into a folder and a report.
 
 mod judge;
+mod roster;
 mod summary;
 
 use std::path::Path;
@@ -18,6 +19,8 @@ use crate::study::{Convergence, Plan, Runner, Study};
 
 /// The part of the progress bar that is kept for auditing and tuning.
 const TABLE_SHARE: f64 = 0.1;
+/// The same for matchups and costs.
+const UNITS_SHARE: f64 = 0.1;
 
 pub fn run(request: &Request, console: &mut Console) -> Result<()> {
     let started = Instant::now();
@@ -26,7 +29,8 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
     let format = request.format(Some(&study))?;
     let plans = plans(request, &study, console)?;
     let asked = Asked::of(&study, &request.options(Some(&study.options))?)?;
-    if plans.is_empty() && asked.is_none() {
+    let has_units = study.matchups.is_some() || study.cost.is_some();
+    if plans.is_empty() && asked.is_none() && !has_units {
         let problem = "there is nothing to run: add a [[sweep]], or see `battleodds init`";
         return Err(Error::file(&study.name, None, problem));
     }
@@ -39,6 +43,7 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
         .map(|name| name.display().to_string());
     folder.prepare("", &[PAGE])?;
     folder.prepare_charts("", &["convergence"])?;
+    roster::prepare(&study, &folder)?;
     let mut bytes = 0.0;
     for (own, plan) in study.sweeps.iter().zip(&plans) {
         bytes += sweep::prepare(&folder, own, plan)?;
@@ -54,7 +59,16 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
         .map(|plan| plan.trials)
         .fold(0, u64::saturating_add);
     let progress = console.progress();
-    let mut runner = Runner::new(&progress);
+    let on_the_units = match has_units {
+        true if plans.is_empty() && asked.is_none() => 1.0,
+        true => UNITS_SHARE,
+        false => 0.0,
+    };
+    progress.doing("the units");
+    let units = roster::Answers::of(&study, request, Runner::new(&progress).part(on_the_units))?;
+
+    let rest = Runner::new(&progress).part(1.0 - on_the_units);
+    let mut runner = rest;
     runner.cross_check = true;
     let on_the_table = match &asked {
         Some(_) if plans.is_empty() => 1.0,
@@ -84,11 +98,13 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
     progress.doing("the results table");
     match &asked {
         Some(asked) => {
-            let runner = Runner::new(&progress).part(on_the_table);
+            let runner = rest.part(on_the_table);
             asked.judge(&mut folder, &mut report, &lettering, runner)?;
         }
         None => judge::unasked(&plans, &mut report),
     }
+
+    units.write(&mut folder, &mut report, &lettering, console)?;
 
     let agreement = report.agreement;
     let mut chart = convergence.as_ref().map(chart::convergence);

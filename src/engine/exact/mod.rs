@@ -65,7 +65,6 @@ pub fn tallies(matchups: &[&dyn Matchup], cache: Option<&Cache>, task: Task) -> 
 }
 
 /// Who wins with every smaller army, if each is a state of this fight, and that is cheap to find.
-#[allow(dead_code)]
 pub fn smaller_armies(
     matchup: &dyn Matchup,
     cache: Option<&Cache>,

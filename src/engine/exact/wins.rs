@@ -40,7 +40,6 @@ struct Open<S> {
 
 impl Wins {
     /// For 1 or more units a side, up to the fight's own.
-    #[allow(dead_code)]
     pub fn of(&self, [attacker, defender]: [usize; 2]) -> [f64; 2] {
         self.chances[(attacker - 1) * self.units[1] + defender - 1]
     }

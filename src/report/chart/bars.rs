@@ -24,6 +24,7 @@ pub struct Panel {
 pub struct Bars {
     pub series: Vec<String>,
     pub panels: Vec<Panel>,
+    pub scale: Scale,
 }
 
 /// The rows of each column that the fights read, under each audit's table.
@@ -63,6 +64,7 @@ pub fn side_by_side(
     let bars = Bars {
         series: series.to_vec(),
         panels: panels.to_vec(),
+        scale: Scale::Chance,
     };
     Chart::new(name, title, Picture::Bars(bars)).caption(caption)
 }
@@ -124,7 +126,11 @@ impl Bars {
                 let length = width * chance.value() / longest;
                 canvas.block(spot(left, y), length, bar - 1.0, self.colour(at));
                 let end = spot(left + length + 5.0, y + bar / 2.0 - 0.5);
-                canvas.text(end, &rounded(chance, Scale::Chance), Type::SMALL);
+                let figure = match self.scale {
+                    Scale::Chance => rounded(chance, self.scale),
+                    Scale::Mean => chance.show(self.scale, 1),
+                };
+                canvas.text(end, &figure, Type::SMALL);
             }
             canvas.bottom += height;
         }

@@ -14,6 +14,7 @@ mod shades;
 mod stacks;
 mod svg;
 mod sweep;
+mod units;
 
 use std::collections::BTreeSet;
 
@@ -25,6 +26,7 @@ pub use font::needs_shaping;
 pub use histogram::Histogram;
 pub use shades::Shades;
 pub use sweep::{named, names_for, of_sweep};
+pub use units::{costs, who_beats_whom};
 
 use self::canvas::{Canvas, Mark, Type};
 use crate::study::Lettering;

@@ -46,7 +46,6 @@ pub struct WrittenGoal {
 
 /// `[matchups]` or `[cost]`: fights to the finish between the units of a roster.
 #[derive(Clone, Debug)]
-#[expect(dead_code)]
 pub struct RosterQuestion {
     pub grid: Grid,
     pub options: Options,

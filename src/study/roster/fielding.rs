@@ -5,7 +5,7 @@ use crate::dice::{Force, Side};
 use crate::error::{Error, Result};
 use crate::mechanics::Game;
 use crate::mechanics::forces::FORCE;
-use crate::settings::{Army, Cell, Profile, Setting, Value};
+use crate::settings::{Army, Cell, Profile, Setting, Unit, Value};
 
 /// Where units stand together, a roster gives these for each of them.
 const FOR_EACH_UNIT: [&str; 3] = ["charge", "volley", "blocks"];
@@ -15,6 +15,19 @@ pub fn fields_in_turn(game: &Game) -> bool {
     game.declared
         .iter()
         .any(|setting| columns::of(setting) == Some(RESERVES))
+}
+
+/// Whether a larger force of a unit differs by more than having more of it to lose.
+pub fn grows_with_its_count(game: &Game, unit: &Unit) -> bool {
+    let mut profiles = unit
+        .against
+        .iter()
+        .map(|against| &against.changes)
+        .chain([&unit.profile]);
+    let grows = |(column, value): (&&str, &Value)| {
+        FOR_EACH_UNIT.contains(column) && value.number() != Some(0)
+    };
+    !fields_in_turn(game) && profiles.any(|profile| profile.iter().any(grows))
 }
 
 /// The settings that a side's units give it in a cell, its force among them. There are none if

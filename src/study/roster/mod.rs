@@ -9,8 +9,8 @@ mod units;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use fielding::{field, fields_in_turn};
-pub use listing::Row;
+pub use fielding::{field, fields_in_turn, grows_with_its_count};
+pub use listing::{Row, points};
 
 use self::columns::{COST, FORM};
 use self::listing::Listed;
@@ -189,13 +189,11 @@ impl Roster {
     }
 
     /// The listed cost of the unit at this place.
-    #[expect(dead_code)]
     pub(crate) fn cost(&self, unit: usize) -> Option<f64> {
         self.0.units[unit].cost
     }
 
     /// Puts an error down to a unit's cost.
-    #[expect(dead_code)]
     pub(crate) fn blame_cost(&self, unit: usize, problem: &str) -> Error {
         self.0.units[unit]
             .row
@@ -204,8 +202,7 @@ impl Roster {
     }
 
     /// The same roster with new costs. A unit that is given none keeps what it had.
-    #[expect(dead_code)]
-    pub(crate) fn priced(&self, costs: &[Option<u32>]) -> Result<Self> {
+    pub(crate) fn priced(&self, costs: &[Option<u64>]) -> Result<Self> {
         let Contents {
             name,
             columns,

@@ -1,0 +1,14 @@
+//! Who beats whom among a roster's units, and what they should cost.
+
+mod costs;
+mod fair;
+mod findings;
+mod ledger;
+mod matchups;
+mod question;
+mod verdicts;
+
+pub use costs::{Costs, cost};
+pub use matchups::{Matchups, matchups};
+pub use question::{Armies, Pricing};
+pub use verdicts::in_points;

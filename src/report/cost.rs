@@ -1,0 +1,85 @@
+//! Fair costs, for people and as rows.
+
+use super::sweep_rows::{ENGINE_COLUMNS, engine_fields};
+use super::{Block, Document, Encoding, Field, Listing, Sheet, chart, matchups};
+use crate::balance::{Costs, in_points};
+use crate::odds::Scale;
+
+/// The roster with its new costs.
+pub const ROSTER: &str = "priced-roster.csv";
+const COLUMNS: &str = "unit fair_cost cost score worst_enemy worst_score listed_cost";
+
+pub fn document(costs: &Costs) -> Document {
+    let matchups = costs.matchups();
+    let terms = format!(
+        "Costs are fair when, in armies of {} points, each unit's mean score against the others \
+         is 50%. They are measured against {}, at {}.",
+        in_points(costs.points),
+        costs.prices[costs.anchor].name,
+        in_points(costs.anchor_cost)
+    );
+
+    let head = [
+        "unit",
+        "verdict",
+        "listed cost",
+        "fair cost",
+        "new cost",
+        "score at new cost",
+    ];
+    let mut listing = Listing::new(None, &head, 2);
+    for (unit, price) in costs.prices.iter().enumerate() {
+        let entrant = matchups
+            .entrants
+            .iter()
+            .find(|entrant| entrant.unit == unit);
+        let figures = [
+            price.listed.map(|listed| listed.to_string()),
+            price.fair.map(|fair| format!("{fair:.1}")),
+            price.whole.map(|whole| whole.to_string()),
+            entrant.map(|entrant| entrant.mean.show(Scale::Chance, 0)),
+        ];
+        let row = listing
+            .rows
+            .push_mut(vec![price.name.clone(), costs.verdict(price).to_owned()]);
+        row.extend(figures.map(|figure| figure.unwrap_or("-".to_owned())));
+    }
+
+    let mut blocks = vec![
+        Block::Text(terms.clone()),
+        Block::Listing(listing),
+        Block::List(costs.findings()),
+        Block::Chart(chart::costs(costs).caption(&terms)),
+        Block::Heading("Who beats whom at the new costs".to_owned()),
+    ];
+    blocks.extend(matchups::grid(matchups, "Who beats whom at the new costs"));
+    Document {
+        title: format!("{}: fair costs", matchups.grid.game.mechanic.title()),
+        blocks,
+    }
+}
+
+pub fn rows(costs: &Costs, encoding: Encoding) -> Vec<u8> {
+    let matchups = costs.matchups();
+    let mut rows = Vec::new();
+    for (unit, price) in costs.prices.iter().enumerate() {
+        let place = matchups
+            .entrants
+            .iter()
+            .position(|entrant| entrant.unit == unit);
+        let worst = place.and_then(|place| Some((place, matchups.worst_enemy(place)?)));
+        let row = rows.push_mut(vec![
+            Field::text(&price.name),
+            Field::number(price.fair),
+            price.whole.map_or(Field::Empty, Field::bare),
+            Field::value(place.map(|place| matchups.entrants[place].mean)),
+            worst.map_or(Field::Empty, |(_, enemy)| {
+                Field::text(&matchups.entrants[enemy].name)
+            }),
+            Field::value(worst.map(|(place, enemy)| matchups.score_at(place, enemy))),
+            Field::number(price.listed),
+        ]);
+        row.extend(engine_fields(!matchups.is_simulated, &matchups.options));
+    }
+    Sheet::new(encoding, COLUMNS.split(' ').chain(ENGINE_COLUMNS)).file(rows)
+}
