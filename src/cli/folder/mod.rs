@@ -1,6 +1,7 @@
 //! An output folder. Files are written under other names, and all renamed once all are whole. What
 //! battleodds wrote there before is replaced or cleared away, and nothing else is touched.
 
+mod fonts;
 mod ledger;
 mod staging;
 mod unlisted;
@@ -192,7 +193,7 @@ impl Folder {
             .copied()
             .filter(|&c| needs_shaping(c))
             .collect();
-        let spares = Vec::new();
+        let spares = fonts::find(&mut undrawn);
         undrawn.extend(shaped);
         let pictures: Vec<_> = charts
             .par_iter()
