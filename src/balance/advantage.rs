@@ -1,10 +1,12 @@
 //! More of something.
 
-use crate::dice::MOST_DICE;
-use crate::settings::{Kind, Setting, Value};
+use crate::dice::{MOST_DICE, Side};
+use crate::mechanics::cancel_sum::settings::UNCANCELLED;
+use crate::mechanics::forces::{REROLL, pools};
+use crate::settings::{Cell, Kind, Setting, Value};
 use crate::study::Grid;
 
-/// A setting's value one step better than a cell has it, if that is allowed.
+/// The value that is one step better, if that is allowed.
 pub fn one_more(setting: &Setting, value: &Value) -> Option<Value> {
     match (setting.kind, value) {
         (kind, Value::Force(force)) => {
@@ -18,6 +20,27 @@ pub fn one_more(setting: &Setting, value: &Value) -> Option<Value> {
         (_, &Value::Number(now)) => better(setting, now, now + 1, now - 1),
         _ => None,
     }
+}
+
+/// The same, but a rule about faces goes to the next face that the side's dice really have.
+pub fn next_for(cell: &Cell, setting: &Setting) -> Option<Value> {
+    let now = cell.get(setting).number();
+    let dice = |side: Side| pools(cell)[side].dice().collect::<Vec<_>>();
+    let next = match setting.side() {
+        Some(side) if REROLL.contains(setting) => {
+            let faces = dice(side).into_iter().flat_map(|die| die.faces().to_vec());
+            faces.map(i32::from).filter(|&face| Some(face) > now).min()
+        }
+        Some(side) if UNCANCELLED.contains(setting) => {
+            let scores = dice(side).into_iter().flat_map(|die| die.scores(true));
+            scores
+                .map(i32::from)
+                .filter(|&score| score > 0 && now.is_none_or(|now| score < now))
+                .max()
+        }
+        _ => return one_more(setting, cell.get(setting)),
+    };
+    next.map(Value::Number)
 }
 
 /// Far more of a stat that a side has: five times the number, half as many dice again, or a score

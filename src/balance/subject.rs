@@ -90,7 +90,7 @@ impl Subject {
 
     pub fn has_losses(&self) -> bool {
         let mut ladders = self.columns.iter().map(|&c| self.table.ladder(c));
-        ladders.any(|ladder| ladder.losses(ladder.top()) > 0)
+        ladders.any(|ladder| (1..=ladder.top()).any(|row| ladder.losses(row) > 0))
     }
 
     pub fn is_fight(&self) -> bool {

@@ -1,7 +1,7 @@
 //! What advantages and special rules are worth in dice.
 
 use super::Variants;
-use super::advantage::{one_more, unnamed};
+use super::advantage::{next_for, unnamed};
 use super::pace::Pace;
 use super::sizing::{ROUNDING, Sizing, search};
 use crate::dice::{Force, Side};
@@ -56,7 +56,7 @@ impl Worth {
 
         let mut worths = Vec::new();
         for &setting in &settings {
-            let next = one_more(setting, cell.get(setting));
+            let next = next_for(&cell, setting);
             let worth = price(battle.clone(), setting, next)?;
             worths.extend(worth.map(|worth| Self {
                 value: None,

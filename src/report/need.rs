@@ -4,6 +4,7 @@ use super::document::rounded;
 use super::sweep_rows::{ENGINE_COLUMNS, cell_columns, cell_fields, engine_fields};
 use super::{Block, Document, Encoding, Field, Listing, Sheet};
 use crate::balance::{Comparison, Need, Worth};
+use crate::dice::Side;
 use crate::engine::Options;
 use crate::mechanics::forces::FORCE;
 use crate::odds::{Scale, percent};
@@ -73,6 +74,7 @@ pub fn in_dice(worth: &Worth) -> String {
         dice if worth.beyond && dice > 0.0 => format!("more than {dice:.0} extra dice"),
         _ if worth.beyond => "a change that no number of dice matches".to_owned(),
         0.0 => "nothing".to_owned(),
+        dice if dice.abs() < 0.005 => "next to nothing".to_owned(),
         dice if dice.abs() < 0.095 => format!("about {dice:.2} dice"),
         dice => format!("about {dice:.1} dice"),
     }
@@ -162,9 +164,15 @@ pub fn document(
                 rounded(need.wins, Scale::Chance)
             ),
         }));
+        let matchup = need.priced_in.name(0);
+        blocks.push(Block::Text(format!(
+            "At {matchup}, {}",
+            how_priced(need.side, figure)
+        )));
         blocks.push(Block::Listing(worths(need, figure)));
     } else {
-        blocks.push(Block::Listing(each_matchup(grid, needs, chance, figure)));
+        blocks.push(Block::Text(capital(&how_priced(needs[0].side, figure))));
+        blocks.push(Block::Listing(each_matchup(grid, needs, chance)));
     }
 
     let is_sized = |setting: &Setting| chance.is_some() && *setting == FORCE[needs[0].side];
@@ -183,15 +191,15 @@ pub fn document(
     Document { title, blocks }
 }
 
+fn how_priced(side: Side, figure: &Figure) -> String {
+    let label = figure.label();
+    format!(
+        "an advantage is worth the extra dice for the {side} that would move the {label} as far."
+    )
+}
+
 fn worths(need: &Need, figure: &Figure) -> Listing {
-    let (side, matchup, label) = (need.side, need.priced_in.name(0), figure.label());
-    let title =
-        format!("What each advantage is worth to the {side} at {matchup}, judged by the {label}");
-    let mut listing = Listing::new(
-        Some(title),
-        &["advantage", "is worth", "without", "with"],
-        2,
-    );
+    let mut listing = Listing::new(None, &["advantage", "is worth", "without", "with"], 2);
     for worth in &need.worths {
         let [before, after] = [worth.without, worth.with].map(|own| rounded(own, figure.scale()));
         listing
@@ -201,12 +209,12 @@ fn worths(need: &Need, figure: &Figure) -> Listing {
     listing
 }
 
-fn each_matchup(grid: &Grid, needs: &[Need], chance: Option<f64>, figure: &Figure) -> Listing {
-    let (side, label) = (needs[0].side, figure.label());
-    let sized = chance.map(|own| format!("the dice that win {} of the time, and ", percent(own)));
+fn each_matchup(grid: &Grid, needs: &[Need], chance: Option<f64>) -> Listing {
+    let sized =
+        chance.map(|own| format!("The dice that win {} of the time, and what", percent(own)));
     let title = format!(
-        "For the {side}: {}the dice that each advantage is worth, judged by the {label}",
-        sized.unwrap_or_default()
+        "{} each advantage is worth in dice",
+        sized.unwrap_or("What".into())
     );
     // There are more advantages than a line has room for, so they run down the page.
     let mut head = vec![String::new()];

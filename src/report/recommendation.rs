@@ -38,6 +38,8 @@ pub fn change(tuning: &Tuning) -> String {
     }
     let effect = at_the_table(before, after).unwrap_or("Play will hardly change.".into());
     format!("{}. {effect}", capital(&changes.join("; ")))
+        .trim_end()
+        .to_owned()
 }
 
 fn unchanged(tuning: &Tuning) -> String {
@@ -147,12 +149,17 @@ fn cost(tuning: &Tuning) -> Vec<String> {
 
 /// How far the recommendation can be trusted to be the best.
 fn standing(tuning: &Tuning) -> Option<&'static str> {
-    let is_met = tuning.recommended().meets_goals();
+    let (is_met, after) = (
+        tuning.recommended().meets_goals(),
+        tuning.recommended().audit(),
+    );
     Some(match tuning.verdict {
-        Verdict::Tidied { proven: true }
-            if tuning.before.table != tuning.recommended().audit().table =>
-        {
-            "It rises in even steps, with no dead row and no kind of fault that the old table lacked."
+        Verdict::Tidied { .. } if tuning.before.table == after.table => return None,
+        Verdict::Tidied { .. } if after.findings().iter().any(|own| own.kind.is_dead_row()) => {
+            "Locked rows aside, it has even steps, no dead row and no new kind of fault."
+        }
+        Verdict::Tidied { proven: true } => {
+            "It has even steps, no dead row and no new kind of fault, and keeps what rows it can."
         }
         Verdict::Tidied { proven: false } => {
             "It has even steps, no dead row and no new kind of fault. It is not proven best: there \
@@ -171,6 +178,26 @@ fn standing(tuning: &Tuning) -> Option<&'static str> {
             "No table that was tried meets every goal. This is the nearest found, and is not proven best."
         }
         _ => return None,
+    })
+}
+
+/// Keeping a row alive may take a redrawn column, where a designer would sooner lose the row.
+fn gentler(tuning: &Tuning) -> Option<String> {
+    let (before, after) = (&tuning.before, tuning.recommended().audit());
+    let (mut cuts, mut is_redrawn) = (Vec::new(), false);
+    for &column in before.rows.keys() {
+        let [was, now] = [before, after].map(|audit| audit.table.thresholds(column));
+        is_redrawn |= !was.starts_with(now);
+        if let Some(&dead) = before.dead_rows(column).first() {
+            let last = Some(dead - 1).filter(|&row| row > 0)?;
+            cuts.push(format!("the {} column at row {last}", column.adjective()));
+        }
+    }
+    (tuning.unguided && is_redrawn && !cuts.is_empty()).then(|| {
+        format!(
+            "To be rid of the dead rows and hardly touch play, just end {}.",
+            list(&cuts, "and")
+        )
     })
 }
 
@@ -197,10 +224,11 @@ fn still_differs(likeness: &Likeness) -> String {
 }
 
 pub fn sentences(tuning: &Tuning) -> Vec<String> {
-    let mut sentences = vec![change(tuning).trim_end().to_owned()];
+    let mut sentences = vec![change(tuning)];
     sentences.extend(cost(tuning));
     sentences.extend(tuning.likeness.as_ref().map(still_differs));
     sentences.extend(standing(tuning).map(str::to_owned));
+    sentences.extend(gentler(tuning));
     sentences.extend_from_slice(tuning.conflicts());
     sentences
 }
@@ -221,10 +249,10 @@ fn side_by_side(before: &Audit, after: &Audit, columns: &[Column]) -> Listing {
     }
     let title = match first {
         Column::Ranged => {
-            "The score with which a side that fires inflicts each row, and how often it does"
+            "The score that a side needs to inflict each row by fire, and how often it does"
         }
         _ => {
-            "The score with which a melee's winner or loser inflicts each row, and how often it does"
+            "The score that a melee's winner or loser needs to inflict each row, and how often it does"
         }
     };
 

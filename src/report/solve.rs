@@ -107,9 +107,9 @@ fn sentences(puzzle: &Puzzle, solution: &Solution) -> Vec<String> {
                 " Some settings change only what a round costs: for who holds the field, add --fight."
             }
         };
-        sentences.push(format!(
+        sentences[0] = format!(
             "No choice makes any difference, so check that these matchups use what you freed.{hint}"
-        ));
+        );
     }
     if let Some((refused, why)) = &solution.refused {
         sentences.push(format!(

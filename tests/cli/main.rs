@@ -1,5 +1,6 @@
 //! The `battleodds` command, run as a user runs it.
 
+mod advice;
 mod armies;
 mod balance;
 mod docs;

@@ -23,16 +23,42 @@ struct Step {
     chance: f64,
 }
 
-/// The fights that have ended.
-#[derive(Default)]
-struct Ends {
-    wins: [f64; 2],
-    draws: f64,
+/// How a fight can come out, for counting its losses.
+#[derive(Clone, Copy)]
+enum End {
+    AttackerWins,
+    DefenderWins,
+    Draw,
+    Undecided,
 }
 
-impl Ends {
-    fn all(&self) -> f64 {
-        self.wins[0] + self.wins[1] + self.draws
+impl End {
+    const ALL: [Self; 4] = [
+        Self::AttackerWins,
+        Self::DefenderWins,
+        Self::Draw,
+        Self::Undecided,
+    ];
+
+    fn won_by(side: Side) -> Self {
+        [Self::AttackerWins, Self::DefenderWins][side]
+    }
+}
+
+/// The fights that come out one way.
+#[derive(Default)]
+struct Ended {
+    chance: f64,
+    /// For each side, the chance of each loss.
+    losses: [Vec<f64>; 2],
+}
+
+impl Ended {
+    #[inline]
+    fn add(&mut self, lost: [usize; 2], chance: f64) {
+        self.chance += chance;
+        self.losses[0][lost[0]] += chance;
+        self.losses[1][lost[1]] += chance;
     }
 }
 
@@ -45,27 +71,34 @@ pub struct Duel {
     stays: f64,
     /// By the attacker's losses and then the defender's: the fights that go on.
     states: Vec<f64>,
-    ends: Ends,
-    /// For each side, the chance of each loss.
-    losses: [Vec<f64>; 2],
+    /// By [`End`].
+    ends: [Ended; 4],
     /// The chance of ending in each round, from the first, as far as they were counted.
     by_round: Vec<f64>,
     /// The sum over the fights that ended of their chance times their length.
     rounds: f64,
 }
 
+/// The side that a measure is of, and the rest of its name.
+fn side_and_name(figure: &Figure) -> (Option<Side>, &'static str) {
+    let name = figure.measure.name;
+    name.split_once('_')
+        .map_or((None, name), |(side, rest)| (Side::named(side), rest))
+}
+
 pub fn knows(figure: &Figure) -> bool {
-    let sides = [
-        "attacker_losses",
-        "defender_losses",
-        "attacker_survivors",
-        "defender_survivors",
-    ];
-    ["result", "rounds"].contains(&figure.measure.name) || sides.contains(&figure.measure.name)
+    matches!(
+        side_and_name(figure),
+        (None, "result" | "rounds")
+            | (
+                Some(_),
+                "losses" | "survivors" | "losses_if_won" | "losses_if_lost"
+            )
+    )
 }
 
 pub fn counts_losses(gauge: &Gauge) -> bool {
-    matches!(gauge, Gauge::Fight(figure) if figure.measure.favours.is_some())
+    matches!(gauge, Gauge::Fight(figure) if side_and_name(figure).0.is_some())
 }
 
 /// The rounds that must be counted one by one for a gauge.
@@ -116,26 +149,24 @@ impl Duel {
         } else {
             max_rounds
         };
-        while self.by_round.len() < counted
-            && !self.steps.is_empty()
-            && self.ends.all() < 1.0 - 1e-13
+        while self.by_round.len() < counted && !self.steps.is_empty() && self.ended() < 1.0 - 1e-13
         {
-            let before = self.ends.all();
+            let before = self.ended();
             // From the last state back, so that none is moved on twice in a round.
             for state in (0..self.states.len()).rev() {
                 self.leave(state, self.states[state]);
                 self.states[state] *= self.stays;
             }
-            let ended = self.ends.all() - before;
+            let ended = self.ended() - before;
             self.by_round.push(ended);
             self.rounds += ended * self.by_round.len() as f64;
         }
         if is_ample {
             self.settle();
         }
-        for (state, chance) in self.states.iter().enumerate() {
-            self.losses[0][state / self.strength[1]] += chance;
-            self.losses[1][state % self.strength[1]] += chance;
+        for (state, &chance) in self.states.iter().enumerate() {
+            let lost = [state / self.strength[1], state % self.strength[1]];
+            self.ends[End::Undecided as usize].add(lost, chance);
         }
     }
 
@@ -143,18 +174,29 @@ impl Duel {
         self.states.clear();
         self.states.resize(self.strength[0] * self.strength[1], 0.0);
         self.states[0] = 1.0;
-        for side in Side::BOTH {
-            self.losses[side].clear();
-            self.losses[side].resize(self.strength[side] + 1, 0.0);
+        for end in &mut self.ends {
+            end.chance = 0.0;
+            for side in Side::BOTH {
+                end.losses[side].clear();
+                end.losses[side].resize(self.strength[side] + 1, 0.0);
+            }
         }
         self.by_round.clear();
-        (self.ends, self.rounds) = Default::default();
+        self.rounds = 0.0;
+    }
+
+    fn chance(&self, end: End) -> f64 {
+        self.ends[end as usize].chance
+    }
+
+    fn ended(&self) -> f64 {
+        self.chance(End::AttackerWins) + self.chance(End::DefenderWins) + self.chance(End::Draw)
     }
 
     /// Fights on until every fight has ended, and gives their average length.
     fn settle(&mut self) -> f64 {
         let moves: f64 = self.steps.iter().map(|step| step.chance).sum();
-        self.rounds += self.by_round.len() as f64 * (1.0 - self.ends.all());
+        self.rounds += self.by_round.len() as f64 * (1.0 - self.ended());
         for state in 0..self.states.len() {
             let rounds_here = std::mem::take(&mut self.states[state]) / moves;
             self.rounds += rounds_here;
@@ -175,50 +217,69 @@ impl Duel {
             let lost =
                 Side::BOTH.map(|side| (before[side] + step.losses[side]).min(strength[side]));
             let chance = rounds * step.chance;
-            match Side::BOTH.map(|side| step.quits[side] || lost[side] == strength[side]) {
+            let end = match Side::BOTH.map(|side| step.quits[side] || lost[side] == strength[side])
+            {
                 [false, false] => {
                     self.states[lost[0] * strength[1] + lost[1]] += chance;
                     continue;
                 }
-                [false, true] => self.ends.wins[Side::Attacker] += chance,
-                [true, false] => self.ends.wins[Side::Defender] += chance,
-                [true, true] => self.ends.draws += chance,
-            }
-            self.losses[0][lost[0]] += chance;
-            self.losses[1][lost[1]] += chance;
+                [false, true] => End::AttackerWins,
+                [true, false] => End::DefenderWins,
+                [true, true] => End::Draw,
+            };
+            self.ends[end as usize].add(lost, chance);
         }
     }
 
+    /// `None` if it is taken among fights of which there are none.
     pub fn value(&self, figure: &Figure) -> Option<f64> {
-        let (test, ended) = (&figure.test, self.ends.all());
-        let over_losses = |side: Side, number: &dyn Fn(usize) -> usize| {
-            let each = self.losses[side].iter().enumerate();
-            each.map(|(lost, chance)| chance * test.worth(number(lost) as i32))
-                .sum::<f64>()
-        };
-        let losses = |side| over_losses(side, &|lost| lost);
-        let survivors = |side| over_losses(side, &|lost| self.strength[side] - lost);
-        Some(match (figure.measure.name, test) {
-            (_, Test::Upset) => self.ends.wins[0].min(self.ends.wins[1]),
-            (_, Test::BothSides) => losses(Side::Attacker) + losses(Side::Defender),
-            (_, Test::Is(Outcome::Name(name))) => match Side::named(name) {
-                Some(side) => self.ends.wins[side],
-                None if name == "draw" => self.ends.draws,
-                None => (1.0 - ended).max(0.0),
-            },
-            ("rounds", _) if ended == 0.0 => return None,
-            ("rounds", Test::Mean) => self.rounds / ended,
-            ("rounds", _) => {
-                let early = (1..)
-                    .zip(&self.by_round)
-                    .map(|(n, chance)| chance * test.worth(n));
-                let later = ended - self.by_round.iter().sum::<f64>();
-                (early.sum::<f64>() + later * test.worth(i32::MAX)) / ended
+        let test = &figure.test;
+        let among = |side: Side, ends: &[End], number: &dyn Fn(usize) -> usize| {
+            let (mut sum, mut all) = (0.0, 0.0);
+            for &end in ends {
+                for (lost, chance) in self.ends[end as usize].losses[side].iter().enumerate() {
+                    sum += chance * test.worth(number(lost) as i32);
+                    all += chance;
+                }
             }
-            ("attacker_losses", _) => losses(Side::Attacker),
-            ("defender_losses", _) => losses(Side::Defender),
-            ("attacker_survivors", _) => survivors(Side::Attacker),
-            _ => survivors(Side::Defender),
+            (all > 0.0).then(|| sum / all)
+        };
+        let losses = |side, ends: &[End]| among(side, ends, &|lost| lost);
+        match side_and_name(figure) {
+            (None, "result") => Some(self.result(test)),
+            (None, _) => self.length(test),
+            _ if *test == Test::BothSides => {
+                Some(losses(Side::Attacker, &End::ALL)? + losses(Side::Defender, &End::ALL)?)
+            }
+            (Some(side), "losses") => losses(side, &End::ALL),
+            (Some(side), "losses_if_won") => losses(side, &[End::won_by(side)]),
+            (Some(side), "losses_if_lost") => losses(side, &[End::won_by(side.enemy())]),
+            (Some(side), _) => among(side, &End::ALL, &|lost| self.strength[side] - lost),
+        }
+    }
+
+    fn result(&self, test: &Test) -> f64 {
+        let Test::Is(Outcome::Name(name)) = test else {
+            return self
+                .chance(End::AttackerWins)
+                .min(self.chance(End::DefenderWins));
+        };
+        self.chance(match Side::named(name) {
+            Some(side) => End::won_by(side),
+            None if name == "draw" => End::Draw,
+            None => End::Undecided,
         })
+    }
+
+    fn length(&self, test: &Test) -> Option<f64> {
+        let ended = Some(self.ended()).filter(|&ended| ended > 0.0)?;
+        if *test == Test::Mean {
+            return Some(self.rounds / ended);
+        }
+        let early = (1..)
+            .zip(&self.by_round)
+            .map(|(n, chance)| chance * test.worth(n));
+        let later = ended - self.by_round.iter().sum::<f64>();
+        Some((early.sum::<f64>() + later * test.worth(i32::MAX)) / ended)
     }
 }

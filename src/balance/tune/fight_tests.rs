@@ -90,7 +90,8 @@ proptest! {
         table in tables(), loser_rows in 1..=5_usize, switches in prop::sample::subsequence(&SWITCHES, 0..4),
         figures in prop::sample::subsequence(vec![
             "result=attacker", "draw", "undecided", "upset", "rounds", "rounds=2..4", "rounds>=3", "rounds<=1",
-            "sp", "defender_losses=1", "attacker_survivors>=2", "no effect", "both quit", "winner worse off",
+            "sp", "defender_losses=1", "attacker_survivors>=2", "attacker_losses_if_won", "defender_losses_if_lost>=2",
+            "no effect", "both quit", "winner worse off",
         ], 1..6),
     ) {
         let settings = [&[("attacker", "2,4"), ("defender", "3")], &switches[..]].concat();

@@ -77,8 +77,8 @@ impl Gauge {
             (Ok(_), _) => return Err(wrong("is a figure of whole fights: add --fight")),
             (Err(Error::Unknown { .. }), Err(Error::Unknown { .. })) => {
                 known.extend(["sp", "no effect", "both quit", "winner worse off", "upset"]);
-                let grids = fights.grids().take(1).chain([&subject.plans[0].grid]);
-                known.extend(grids.flat_map(|grid| grid.game.measures).map(|it| it.name));
+                let game = subject.fights.scenarios[0].grid.game;
+                known.extend(game.measures.iter().map(|measure| measure.name));
                 let name = text.split(['=', '<', '>']).next().unwrap_or(text);
                 return Err(wrong(&format!(
                     "is no condition or measure: {}",

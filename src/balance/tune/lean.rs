@@ -207,14 +207,16 @@ impl Lean {
             .iter()
             .map(|goal| duel::rounds_named(&goal.gauge))
             .max();
+        let is_served: Vec<bool> = goals.iter().map(|goal| self.serves(&goal.gauge)).collect();
+        let mut edges = Default::default();
         for matchup in batch {
             let levels = &levels[matchup.style];
-            matchup.blows(table, &levels.firsts, &mut blows);
+            matchup.blows(table, &levels.firsts, &mut edges, &mut blows);
             let mut is_fought = false;
-            for (goal, sum) in goals.iter().zip(&mut sums) {
+            for (at, (goal, sum)) in goals.iter().zip(&mut sums).enumerate() {
                 let value = match &goal.gauge {
-                    _ if goal.scenario.is_some_and(|at| at != matchup.scenario) => None,
-                    gauge if !self.serves(gauge) => None,
+                    _ if goal.scenario.is_some_and(|own| own != matchup.scenario) => None,
+                    _ if !is_served[at] => None,
                     Gauge::Fight(figure) => {
                         if !std::mem::replace(&mut is_fought, true) {
                             duel.start(&blows, &levels.harms, matchup.strength);
@@ -305,11 +307,21 @@ impl Totals {
 }
 
 impl Matchup {
-    /// The chance of each winner with each pair of levels.
-    fn blows(&self, table: &Table, firsts: &[usize], blows: &mut Vec<Blow>) {
+    /// The chance of each winner with each pair of levels. `edges` is room to work in.
+    fn blows(
+        &self,
+        table: &Table,
+        firsts: &[usize],
+        edges: &mut [Vec<usize>; 2],
+        blows: &mut Vec<Blow>,
+    ) {
         blows.clear();
         for (winner, totals) in WINNERS.into_iter().zip(self.totals.iter()) {
-            let [ours, theirs] = Side::BOTH.map(|side| self.edges(table, firsts, side, winner));
+            for side in Side::BOTH {
+                edges[side].clear();
+                edges[side].extend(self.edges(table, firsts, side, winner));
+            }
+            let [ours, theirs] = &*edges;
             let at = |line: usize, place: usize| totals.chances[line * totals.width + place];
             let winner = winner.filter(|_| !self.scoring.is_ranged());
             for (&row, &[from, to]) in firsts.iter().zip(ours.array_windows()) {
@@ -335,13 +347,13 @@ impl Matchup {
         firsts: &[usize],
         side: Side,
         winner: Option<Side>,
-    ) -> Vec<usize> {
+    ) -> impl Iterator<Item = usize> {
         let sums = &self.sums[side];
         let never = sums[sums.len() - 1];
         let column = self.scoring.column(side, winner);
         let thresholds = column.map_or(&[][..], |column| table.thresholds(column));
         let shift = column.map_or(0, |column| self.scoring.shifts(side, column));
-        let edge = |&row: &usize| match row as i32 - shift {
+        let edge = move |&row: &usize| match row as i32 - shift {
             _ if row == 0 => 0,
             _ if row > thresholds.len() => never,
             ..=0 => 0,
@@ -352,6 +364,6 @@ impl Matchup {
                     .unwrap_or(&never)
             }
         };
-        firsts.iter().map(edge).chain([never]).collect()
+        firsts.iter().map(edge).chain([never])
     }
 }

@@ -1,0 +1,448 @@
+//! The recommendation, audits of whole fights, goals in plain words, `solve`, and worth in dice.
+
+use std::collections::BTreeSet;
+
+use super::*;
+
+const EVEN: &str = "--attacker 5 --defender 5 --attacker-grit 2 --defender-grit 2";
+const ROSTER: &str = "[unit.Line]\ndice = 5\ngrit = 2\n\
+                      [unit.Archers]\ndice = 3\ngrit = 1\nstrength = 3\nvolley = 3\n\
+                      [unit.Pikes]\ndice = 4\ngrit = 4\nstrength = 5";
+
+fn kinds(rows: &[Row]) -> BTreeSet<&str> {
+    rows.iter().map(|row| row["finding"].as_str()).collect()
+}
+
+/// The thresholds in one column of a saved table.
+fn column(desk: &Desk, file: &str, name: &str) -> Vec<i32> {
+    let rows = parse_csv(&desk.read(file));
+    rows.iter()
+        .filter_map(|row| row[name].parse().ok())
+        .collect()
+}
+
+fn is_even(column: &[i32]) -> bool {
+    column
+        .windows(3)
+        .all(|own| own[1] - own[0] == own[2] - own[1])
+}
+
+/// Terminal text, with its lines joined again.
+fn said(desk: &Desk, line: &str) -> String {
+    desk.ok(line)
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+/// The chance of some outcomes of a measure, in one fight.
+fn chance(desk: &Desk, settings: &str, measure: &str, counts: impl Fn(&str) -> bool) -> f64 {
+    let rows = desk.csv(&format!(
+        "fight cancel-sum {settings} --engine exact --measure {measure}"
+    ));
+    let counted = rows.iter().filter(|row| counts(&row["outcome"]));
+    counted.map(|row| number(row, "probability")).sum()
+}
+
+#[test]
+fn the_standard_table_gets_even_steps_and_no_fault_in_sixty_lines() {
+    let desk = Desk::new();
+    let text = desk.ok("tune --out t");
+    assert!(text.lines().count() <= 60 && text.contains("To be rid of the dead rows"));
+    assert_eq!(
+        column(&desk, "t/recommended.csv", "winner"),
+        [4, 8, 12, 16, 20, 24, 28]
+    );
+    let loser = column(&desk, "t/recommended.csv", "loser");
+    assert!(is_even(&loser) && loser.len() == 4, "{loser:?}");
+    assert_eq!(desk.csv("audit --table t/recommended.csv"), []);
+
+    let again = said(&desk, "tune --table t/recommended.csv --out u");
+    assert!(again.contains("Leave the table as it is: the audit finds nothing wrong"));
+    assert_eq!(
+        desk.read("t/recommended.csv"),
+        desk.read("u/recommended.csv")
+    );
+}
+
+#[test]
+fn no_even_column_that_passes_has_more_rows_or_moves_less() {
+    let (desk, matchup) = (Desk::new(), "--attacker 4 --defender 4");
+    let table = |loser: &[i32]| {
+        let cell = |row: usize| loser.get(row).map_or(String::new(), i32::to_string);
+        format!(
+            "winner,loser,effect\n3,{},1 SP\n6,{},1 SP\n9,{},Retire",
+            cell(0),
+            cell(1),
+            cell(2)
+        )
+    };
+    let was = [6, 15, 30];
+    desk.write("old.csv", table(&was));
+    desk.ok(&format!("tune {matchup} --table old.csv --out t"));
+    let rank = |loser: &[i32]| {
+        let moved = loser.iter().zip(was).map(|(own, was)| own.abs_diff(was));
+        (was.len() - loser.len(), moved.sum::<u32>())
+    };
+    let (old, found) = (
+        desk.csv(&format!("audit {matchup} --table old.csv")),
+        column(&desk, "t/recommended.csv", "loser"),
+    );
+    let passes = |loser: &[i32]| {
+        desk.write("new.csv", table(loser));
+        let new = desk.csv(&format!("audit {matchup} --table new.csv"));
+        let is_dead = |kind: &&str| ["rare-row", "impossible-row"].contains(kind);
+        kinds(&new).is_subset(&kinds(&old)) && !kinds(&new).iter().any(is_dead)
+    };
+    assert!(passes(&found), "{found:?}");
+    for (start, step) in (3..16).flat_map(|start| (1..9).map(move |step| (start, step))) {
+        let loser = [start, start + step, start + 2 * step];
+        let is_allowed = loser[1] >= 6 && loser[2] >= 9;
+        assert!(
+            !(is_allowed && rank(&loser) < rank(&found) && passes(&loser)),
+            "{loser:?}"
+        );
+    }
+}
+
+#[test]
+fn either_column_may_be_the_short_one() {
+    for rows in [
+        "4,6,1 SP\n8,30,Retire\n12,,1 SP",
+        "4,6,1 SP\n8,10,1 SP\n,40,Retire",
+    ] {
+        let desk = Desk::new();
+        desk.write("s.csv", format!("winner,loser,effect\n{rows}"));
+        desk.ok(&format!("tune {EVEN} --table s.csv --details --out a"));
+        let after = desk.csv(&format!("audit {EVEN} --table a/recommended.csv"));
+        assert!(
+            kinds(&after).is_disjoint(&["rare-row", "impossible-row"].into()),
+            "{after:?}"
+        );
+        let rows = desk.csv(&format!(
+            "tune {EVEN} --table s.csv --goal 'sp 0.9..1.1' --out b"
+        ));
+        assert!(rows.iter().all(|row| row["meets_goals"] == "true"));
+    }
+}
+
+#[test]
+fn a_row_that_a_target_asks_for_is_never_left_impossible() {
+    let rows = Desk::new().csv(
+        "tune --attacker 2..4 --defender 2..4 --attacker-grit 1..2 --defender-grit 1..2 \
+         --target winner=9,21,28,22,12,5,2,1",
+    );
+    let winners: Vec<&Row> = rows
+        .iter()
+        .filter(|row| row["column"] == "winner")
+        .collect();
+    assert_eq!(winners.len(), 4 * 8);
+    assert!(winners.iter().all(|row| number(row, "probability") > 0.0));
+}
+
+#[test]
+fn the_best_fit_moves_no_more_than_a_smallest_change_that_is_as_good() {
+    let desk = Desk::new();
+    let rows = (1..=20).map(|row| format!("{},{},1 SP\n", 4 * row, 6 * row));
+    desk.write(
+        "long.csv",
+        "winner,loser,effect\n".to_owned() + &rows.collect::<String>(),
+    );
+    let rows = desk.csv("tune --table long.csv --attacker 20 --defender 20 --goal 'sp 3..3.1'");
+    let moved = |name: &str| -> f64 {
+        let own = rows
+            .iter()
+            .filter(|row| row["proposal"] == name && row["row"] != "0");
+        own.map(|row| (number(row, "threshold") - number(row, "threshold_before")).abs())
+            .sum()
+    };
+    assert!(moved("best-fit") <= moved("smallest-change"));
+}
+
+#[test]
+fn an_audit_of_whole_fights_finds_what_one_round_hides() {
+    let desk = Desk::new();
+    let text = said(&desk, &format!("audit --fight {EVEN}"));
+    assert!(
+        text.contains("from 4 to 20") && text.contains("only 50.7%"),
+        "{text}"
+    );
+    assert!(text.contains("Rows 4 to 7 cannot change who wins"));
+
+    desk.write("army.toml", ROSTER);
+    desk.write("sp.csv", "winner,loser,effect\n6,12,1 SP\n12,15,1 SP");
+    let sound = format!("{EVEN} --table sp.csv --attacker-strength 3 --defender-strength 3");
+    assert_eq!(desk.csv(&format!("audit --fight {sound}")), []);
+    for (kind, line) in [
+        ("over-at-once", "--attacker 10 --defender 5"),
+        (
+            "drags-on",
+            "--attacker 3 --defender 3 --attacker-grit 4 --defender-grit 4",
+        ),
+        (
+            "never-ends",
+            "--attacker 1 --defender 1 --attacker-grit 9 --defender-grit 9",
+        ),
+        (
+            "mutual-destruction",
+            "--attacker 12 --defender 12 --cancel none",
+        ),
+        ("volley-decides", "--attacker 5 --attacker-volley 2"),
+        ("volley-decides", "--study army.toml"),
+        (
+            "never-ends",
+            "scrud --attacker 2 --defender 2 --carry-defeats false",
+        ),
+        ("drags-on", "edna --rating 10"),
+    ] {
+        assert!(
+            kinds(&desk.csv(&format!("audit {line} --fight"))).contains(kind),
+            "{line}"
+        );
+    }
+}
+
+#[test]
+fn findings_of_one_kind_are_one_for_people_and_noise_is_no_dead_spot() {
+    let desk = Desk::new();
+    desk.write("calm.csv", "winner,loser,effect\n4,6,Shaken\n12,14,Retire");
+    let line = "audit --table calm.csv --attacker 5 --defender 5";
+    assert_eq!(
+        desk.csv(line)
+            .iter()
+            .filter(|row| row["finding"] == "dead-spot")
+            .count(),
+        4
+    );
+    assert_eq!(
+        said(&desk, line).matches("next to no difference").count(),
+        1
+    );
+
+    let noisy = desk.csv("audit --engine simulate --trials 200");
+    assert!(!kinds(&noisy).contains("dead-spot"));
+}
+
+#[test]
+fn the_tuner_does_as_well_as_seven_drafts_by_hand_from_any_start() {
+    let desk = Desk::new();
+    let matchup = format!("{EVEN} --attacker-strength 3 --defender-strength 3");
+    for (start, flags) in [
+        (
+            "4,6,1 SP\n8,12,Disordered\n12,18,1 SP\n16,24,Retreat\n20,30,Surrender",
+            "",
+        ),
+        (
+            "1,1,1 SP\n2,2,Disordered\n3,3,1 SP\n4,4,Retreat\n5,5,Surrender",
+            "",
+        ),
+        (
+            "20,40,1 SP\n30,,Disordered\n40,,1 SP\n50,,Retreat\n60,,Surrender",
+            "",
+        ),
+        (
+            "4,6,Surrender\n8,12,Retreat\n12,18,Disordered\n16,24,1 SP\n20,30,1 SP",
+            "--reorder",
+        ),
+    ] {
+        desk.write("start.csv", format!("winner,loser,effect\n{start}"));
+        desk.ok(&format!(
+            "tune --fight {matchup} --table start.csv {flags} --out t \
+             --goal 'rounds=2..4 at least 85.6%' --goal 'result=draw under 10.2%'"
+        ));
+        let tuned = format!("{matchup} --table t/recommended.csv");
+        assert!(
+            chance(&desk, &tuned, "rounds", |own| ["2", "3", "4"]
+                .contains(&own))
+                >= 0.856
+        );
+        assert!(chance(&desk, &tuned, "result", |own| own == "draw") <= 0.102);
+    }
+}
+
+#[test]
+fn tuning_fights_gives_the_same_answer_on_any_threads() {
+    let line =
+        "tune --fight --attacker 4..6 --defender 4..6 --defender-grit 1..4 --goal 'rounds 4'";
+    let [one, two] = [1, 2].map(|threads| Desk::new().csv(&format!("{line} --threads {threads}")));
+    assert!(one == two && one.iter().all(|row| row["meets_goals"] == "true"));
+}
+
+#[test]
+fn a_table_for_three_dice_can_feel_like_one_for_six() {
+    let desk = Desk::new();
+    let text = said(
+        &desk,
+        "tune --attacker 3 --defender 3 --like 'attacker=6, defender=6' --out t",
+    );
+    assert!(
+        text.contains("What still differs") && text.contains("drawn round"),
+        "{text}"
+    );
+    let losses = |line: &str| {
+        let rows = desk.csv(&format!("odds cancel-sum {line} --engine exact"));
+        number(&rows[0], "mean_total_losses")
+    };
+    let (six, three) = (losses(""), "--attacker 3 --defender 3");
+    let tuned = losses(&format!("{three} --table t/recommended.csv"));
+    assert!((tuned - six).abs() < 0.25 * (losses(three) - six).abs());
+}
+
+#[test]
+fn goals_are_met_on_every_figure_that_an_audit_reports() {
+    let desk = Desk::new();
+    for (goal, limit, kind) in [
+        ("no effect at most 3%", "--no-effect 3%", "no-effect"),
+        (
+            "both quit less than 0.01%",
+            "--both-quit 0.01%",
+            "both-quit",
+        ),
+        ("loser row 4 over 0.1%", "", "loser,4"),
+    ] {
+        let found = |table: &str| {
+            desk.ok(&format!(
+                "audit {EVEN} {limit} --table {table} --format csv"
+            ))
+            .contains(kind)
+        };
+        desk.ok(&format!("tune {EVEN} --goal '{goal}' --out t"));
+        assert!(found("standard") && !found("t/recommended.csv"), "{goal}");
+    }
+    desk.refused("tune --goal 'rounds 2..4'", &["--fight"]);
+}
+
+#[test]
+fn a_conflict_gives_its_cause_and_keeps_what_it_can() {
+    let desk = Desk::new();
+    for (goals, cause) in [
+        (
+            "--goal 'retreat 1%..2%' --goal 'retreat over 5%'",
+            "the bands do not overlap",
+        ),
+        (
+            "--goal 'surrender over 10%' --lock winner=7",
+            "the lock on the winner's row 7 prevents it",
+        ),
+        (
+            "--goal 'retreat over 20%' --goal 'retire under 10%'",
+            "Retreat also inflicts every row below it, so Retire cannot be rarer",
+        ),
+        (
+            "--fight --goal 'rounds over 4' --lock winner=3",
+            "the lock on the winner's row 3 prevents it",
+        ),
+    ] {
+        let text = said(
+            &desk,
+            &format!("tune {EVEN} {goals} --goal 'disordered over 60%' --out t"),
+        );
+        assert!(text.contains(cause), "{text}");
+        let marks = parse_csv(&desk.read("t/goals.csv"));
+        let missed = |row: &&Row| row["proposal"] == "recommended" && row["met"] == "false";
+        assert_eq!(marks.iter().filter(missed).count(), 1, "{goals}");
+    }
+}
+
+#[test]
+fn solve_lists_what_a_grid_would_show_nearest_first() {
+    let (desk, storm) = (Desk::new(), "--attacker 7 --defender 5");
+    let solved = desk.csv(&format!(
+        "solve cancel-sum --fight {storm} --defender-terrain fortress --for fortress.grit=0..20 \
+         --goal 'result=attacker between 35% and 60%'"
+    ));
+    let grid = desk.csv(&format!(
+        "fight cancel-sum {storm} --defender-grit 0..20 --engine exact"
+    ));
+    let meets = |row: &&Row| (0.35..=0.6).contains(&number(row, "attacker_wins"));
+    let expected: Vec<&String> = grid
+        .iter()
+        .filter(meets)
+        .map(|row| &row["defender_grit"])
+        .collect();
+    let met = solved.iter().take_while(|row| row["meets_goals"] == "true");
+    assert_eq!(
+        met.map(|row| &row["fortress.grit"]).collect::<Vec<_>>(),
+        expected
+    );
+    assert_eq!((solved.len(), expected.len()), (21, 3));
+}
+
+#[test]
+fn solve_frees_several_settings_or_a_units_stat_and_gives_the_nearest_miss() {
+    let desk = Desk::new();
+    let both = "solve scrud --for attacker=5..8 --for ties=ignore,attacker --goal 'attacker_wins over 60%'";
+    let best = &desk.csv(both)[0];
+    assert_eq!(
+        [&best["attacker"], &best["ties"], &best["meets_goals"]],
+        ["6", "attacker", "true"]
+    );
+    assert!(
+        said(&desk, &format!("{both} --engine simulate --trials 20000")).contains("other dice")
+    );
+
+    let miss = &desk.csv("solve edna --fight --for rating=4..8 --goal 'rounds over 100'")[0];
+    assert_eq!([&miss["rating"], &miss["meets_goals"]], ["8", "false"]);
+
+    desk.write("army.toml", ROSTER);
+    let units = "cancel-sum --study army.toml --attacker Line --defender Pikes";
+    let best = &desk.csv(&format!(
+        "solve {units} --fight --for pikes.grit=0..9 --goal 'upset over 40%'"
+    ))[0];
+    let grit = &best["Pikes.grit"];
+    let spelt_out = "--attacker 5 --attacker-grit 2 --defender 4 --defender-strength 5";
+    let fight = &desk.csv(&format!(
+        "fight cancel-sum {spelt_out} --defender-grit {grit} --engine exact"
+    ))[0];
+    let upset = number(fight, "attacker_wins").min(number(fight, "defender_wins"));
+    assert!(upset > 0.4 && (upset - number(best, "goal_1")).abs() < 1e-12);
+    desk.refused(
+        &format!("solve {units} --for Pykes.grit=1..2 --goal 'sp 1'"),
+        &["Pikes"],
+    );
+}
+
+#[test]
+fn special_rules_are_priced_in_dice_with_no_chance_given() {
+    let desk = Desk::new();
+    let round = &desk.csv("need cancel-sum --attacker 5")[0];
+    assert!((number(round, "worth_attacker_charge") - 1.0).abs() < 1e-9);
+    let fight = &desk.csv("need cancel-sum --fight --attacker 4 --defender 5")[0];
+    for rule in ["reroll", "charge", "volley", "bonus", "reserves"] {
+        assert!(
+            number(fight, &format!("worth_attacker_{rule}")) > 0.0,
+            "{rule}"
+        );
+    }
+    assert!(number(fight, "worth_attacker_charge") < 1.0);
+    assert!(number(fight, "worth_attacker_uncancelled").is_finite());
+
+    let average = &desk.csv("need cancel-sum --attacker '5d[2,3,3,4,4,5]'")[0];
+    for rule in ["reroll", "uncancelled"] {
+        assert_ne!(
+            number(average, &format!("worth_attacker_{rule}")),
+            0.0,
+            "{rule}"
+        );
+    }
+
+    let text = said(
+        &desk,
+        "compare cancel-sum --attacker 5 --vary attacker_charge=0,2",
+    );
+    assert!(text.contains("2 is worth about 2.0 dice"), "{text}");
+}
+
+#[test]
+fn need_finds_a_large_force_without_trying_every_size() {
+    let desk = Desk::new();
+    let found = &desk.csv("need scrud --fight --defender 30 --chance 75% --trials 20000")[0];
+    let needed = number(found, "needed");
+    let around = desk.csv(&format!(
+        "fight scrud --defender 30 --attacker {}..{needed} --engine exact",
+        needed - 1.0
+    ));
+    assert!(
+        number(&around[0], "attacker_wins") < 0.75 && number(&around[1], "attacker_wins") >= 0.75
+    );
+}
