@@ -27,7 +27,7 @@ pub enum Error {
         problem: String,
     },
     /// A name that means nothing here.
-    #[error("unknown {what} `{name}`: {hint}")]
+    #[error("unknown {what} '{name}': {hint}")]
     #[non_exhaustive]
     Unknown {
         /// The kind of thing that was expected, such as "setting".
@@ -61,8 +61,8 @@ pub enum Error {
     },
     /// Exact odds would take too long, or too much memory.
     #[error(
-        "exact odds would need {need}. Use the simulator instead: `--engine simulate`, or \
-         `--engine auto` to keep exact odds where they are cheap"
+        "exact odds would need {need}. Use the simulator instead: '--engine simulate', or \
+         '--engine auto' to keep exact odds where they are cheap"
     )]
     #[non_exhaustive]
     TooCostly {

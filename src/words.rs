@@ -58,8 +58,8 @@ pub fn nearest<'a, S: AsRef<str>>(text: &str, names: &'a [S]) -> Option<&'a str>
 pub fn hint<S: AsRef<str>>(text: &str, names: &[S]) -> String {
     let choices = list(&names[..names.len().min(40)], "or");
     match nearest(text, names) {
-        Some(name) if names.len() > 8 => format!("did you mean `{name}`?"),
-        Some(name) => format!("did you mean `{name}`? Use {choices}"),
+        Some(name) if names.len() > 8 => format!("did you mean '{name}'?"),
+        Some(name) => format!("did you mean '{name}'? Use {choices}"),
         None if names.is_empty() => "there are none to choose from".to_owned(),
         None => format!("use {choices}"),
     }

@@ -6,7 +6,7 @@ use super::request::Request;
 use crate::error::Result;
 use crate::report::sweep_rows::Rows;
 use crate::report::{Block, Encoding, Markup, Matrix, SheetWriter, Terms, sweep};
-use crate::study::{Answer, Digest, Figure, Lettering, Plan, Runner, Sweep};
+use crate::study::{Answer, Digest, Figure, Plan, Runner, Sweep};
 use crate::words::capital;
 
 pub fn odds(request: &Request, console: &mut Console) -> Result<()> {
@@ -26,6 +26,7 @@ pub fn odds(request: &Request, console: &mut Console) -> Result<()> {
     let sweep = Sweep {
         name: String::new(),
         title: None,
+        lettering: request.lettering(study.map(|study| &study.lettering)),
         grid,
         options,
         figure,
@@ -45,7 +46,6 @@ pub fn odds(request: &Request, console: &mut Console) -> Result<()> {
     let progress = console.progress();
     let mut job = Job {
         sweep,
-        lettering: request.lettering(study),
         plan,
         runner: Runner::new(&progress),
         folder,
@@ -62,7 +62,6 @@ pub fn odds(request: &Request, console: &mut Console) -> Result<()> {
 
 struct Job<'a> {
     sweep: Sweep,
-    lettering: Lettering,
     plan: Plan,
     runner: Runner<'a>,
     folder: Option<Folder>,
@@ -107,7 +106,7 @@ impl Job<'_> {
             self.lists_outcomes.then_some(&measures),
             tells_figure,
         );
-        if let Some(title) = &self.lettering.title {
+        if let Some(title) = &self.sweep.lettering.title {
             document.title = format!("{title}: {}", document.title);
         }
         console.print(markup.document(&document))?;
@@ -134,12 +133,7 @@ impl Job<'_> {
             ..
         } = self;
         match &mut self.folder {
-            Some(folder) => {
-                Ok(
-                    super::sweep::write(folder, sweep, &self.lettering, plan, runner, read, take)?
-                        .0,
-                )
-            }
+            Some(folder) => Ok(super::sweep::write(folder, sweep, plan, runner, read, take)?.0),
             None => Digest::gather(plan, &sweep.figure, runner, read, take),
         }
     }

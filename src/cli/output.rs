@@ -33,7 +33,7 @@ impl Output {
         if let Some(folder) = &folder {
             folder.prepare("", &[sheet, PAGE])?;
         }
-        let lettering = request.lettering(study);
+        let lettering = request.lettering(study.map(|study| &study.lettering));
         Ok(Self {
             lettering,
             folder,

@@ -93,13 +93,9 @@ impl Request {
     }
 
     /// A study's words for charts, overridden by the flags.
-    pub fn lettering(&self, study: Option<&Study>) -> Lettering {
-        let title = study.and_then(|study| study.title.clone());
-        Lettering {
-            title,
-            ..Lettering::default()
-        }
-        .overridden(|key| self.text(key).map(str::to_owned))
+    pub fn lettering(&self, base: Option<&Lettering>) -> Lettering {
+        let base = base.cloned().unwrap_or_default();
+        base.overridden(|key| self.text(key).map(str::to_owned))
     }
 
     pub fn game(&self) -> Result<&'static Game> {

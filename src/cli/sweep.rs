@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::report::chart::{self, Chart};
 use crate::report::sweep_rows::Rows;
 use crate::report::{Encoding, Matrix, SheetWriter, crib};
-use crate::study::{Answer, Digest, Lettering, Plan, Runner, Sweep};
+use crate::study::{Answer, Digest, Plan, Runner, Sweep};
 
 const SUMMARY: &str = "summary.csv";
 const DISTRIBUTIONS: &str = "distributions.csv";
@@ -66,7 +66,6 @@ pub fn size(plan: &Plan, kinds: &[Option<&[usize]>], encoding: Encoding) -> Resu
 pub fn write<T: Send>(
     folder: &mut Folder,
     sweep: &Sweep,
-    lettering: &Lettering,
     plan: &Plan,
     runner: &Runner,
     read: impl Fn(&Answer) -> T + Sync,
@@ -93,7 +92,7 @@ pub fn write<T: Send>(
     distributions.finish()?;
     folder.write(within.join(MATRIX), &Matrix::new(&digest).csv())?;
 
-    let heading = sweep.title.as_deref();
+    let (lettering, heading) = (&sweep.lettering, sweep.title.as_deref());
     let crib = crib::page(&digest, lettering, heading);
     folder.write(within.join(crib::FILE), crib.as_bytes())?;
     let mut charts = chart::of_sweep(&digest);

@@ -105,7 +105,7 @@ impl Options {
 
     /// Reads one of [`Self::NAMES`] as a user would write it.
     pub(crate) fn set(&mut self, name: &str, text: &str) -> Result<()> {
-        let wrong = |allowed: &str| Error::setting(name, format!("`{}` {allowed}", excerpt(text)));
+        let wrong = |allowed: &str| Error::setting(name, format!("'{}' {allowed}", excerpt(text)));
         let large = |allowed| numbers::large(text).ok_or_else(|| wrong(allowed));
         match name {
             "engine" => {

@@ -100,7 +100,7 @@ impl Rolls {
         let faces = faces.collect::<Result<_, _>>().map_err(|_| {
             Error::setting(
                 name,
-                format!("`{}` is not a list of faces: write 6,5,3", excerpt(text)),
+                format!("'{}' is not a list of faces: write 6,5,3", excerpt(text)),
             )
         })?;
         Ok(self.with(place, faces))

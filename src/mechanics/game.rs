@@ -115,11 +115,11 @@ impl Game {
                 self.mechanic
             )
         } else if self.fight {
-            "it belongs to one round: leave it out, or use `odds` (`fight = false` in a study)"
+            "it belongs to one round: leave it out, or use 'odds' ('fight = false' in a study)"
                 .into()
         } else {
-            "it belongs to fights to the finish: leave it out, or use the `fight` command (`--fight` \
-             with roll, compare or need; `fight = true` in a study)"
+            "it belongs to fights to the finish: leave it out, or use the 'fight' command ('--fight' \
+             with roll, compare or need; 'fight = true' in a study)"
                 .into()
         };
         Err(Error::setting(setting.name, problem))

@@ -188,10 +188,10 @@ impl Rulebook {
         let (shown, hint) = (excerpt(name), hint(name, &names(&self.tables)));
         let problem = match self.path(name) {
             Some(path) => format!(
-                "`{shown}` is not a table's name, and there is no file {}: check the path, or {hint}",
+                "'{shown}' is not a table's name, and there is no file {}: check the path, or {hint}",
                 excerpt(&path.display().to_string())
             ),
-            None => format!("`{shown}` is not a table's name: {hint}"),
+            None => format!("'{shown}' is not a table's name: {hint}"),
         };
         Error::setting("table", problem)
     }

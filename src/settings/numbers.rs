@@ -32,12 +32,12 @@ pub fn span(text: &str) -> Option<Result<Span, String>> {
     let (first, last, step) = (whole(first)?, whole(last)?, whole(step)?);
     Some(if last < first {
         Err(format!(
-            "`{}` runs backwards: write {last}..{first}",
+            "'{}' runs backwards: write {last}..{first}",
             excerpt(&text)
         ))
     } else if step < 1 {
         Err(format!(
-            "the step of `{}` must be 1 or more, as in 0..9:3",
+            "the step of '{}' must be 1 or more, as in 0..9:3",
             excerpt(&text)
         ))
     } else {
@@ -117,7 +117,7 @@ pub fn chance(text: &str) -> Result<f64, String> {
         .filter(|value| (0.0..=1.0).contains(value))
         .ok_or_else(|| {
             format!(
-                "`{}` is not a chance: write 0% to 100%, such as 75% or 0.75",
+                "'{}' is not a chance: write 0% to 100%, such as 75% or 0.75",
                 excerpt(text)
             )
         })

@@ -126,7 +126,7 @@ impl Setting {
                             .is_some_and(|one| (1000..=most.into()).contains(&one)) =>
                 {
                     return Err(format!(
-                        "`{last},{item}` could be one number or two: write {last}{item} or \
+                        "'{last},{item}' could be one number or two: write {last}{item} or \
                          \"{last}, {item}\""
                     ));
                 }
@@ -173,12 +173,12 @@ impl Setting {
         };
         let span: Span = span(&text).ok_or_else(|| {
             format!(
-                "`{shown}` is not a whole number or a range such as 1..3: use {}",
+                "'{shown}' is not a whole number or a range such as 1..3: use {}",
                 allowed()
             )
         })??;
         if span.first < least.into() || span.last > most.into() {
-            return Err(format!("`{shown}` is past the limit: use {}", allowed()));
+            return Err(format!("'{shown}' is past the limit: use {}", allowed()));
         }
         Ok(span
             .values()
@@ -219,7 +219,7 @@ pub fn choice<S: AsRef<str>>(text: &str, choices: &[S]) -> Result<usize, String>
 
 fn not_allowed<S: AsRef<str>>(text: &str, choices: &[S]) -> String {
     format!(
-        "`{}` is not allowed: {}",
+        "'{}' is not allowed: {}",
         excerpt(text),
         hint(text, choices)
     )

@@ -35,7 +35,7 @@ impl Line {
     /// Its name and its words, for a note.
     pub fn quoted(&self) -> String {
         let words = joined(self.filled().map(|cell| tidy(cell)), ", ");
-        format!("{} (`{}`)", self.name(), excerpt(&words))
+        format!("{} ('{}')", self.name(), excerpt(&words))
     }
 
     /// The cells that say something. Rules drawn with dashes do not.
@@ -54,7 +54,7 @@ impl Line {
         let is_error = text.starts_with('#') && (text.ends_with(['?', '!']) || text == "#N/A");
         if is_error || text.starts_with("Err:") {
             return Err(self.fault(format!(
-                "`{}` is a spreadsheet's error: it probably took text that starts with + for a \
+                "'{}' is a spreadsheet's error: it probably took text that starts with + for a \
                  formula. Type the cell again without the leading +",
                 excerpt(&text)
             )));
@@ -108,7 +108,7 @@ impl Fault {
 
     /// Names the heading of the cell at fault.
     pub fn about(mut self, heading: &str) -> Self {
-        self.problem = format!("column `{heading}`: {}", self.problem);
+        self.problem = format!("column '{heading}': {}", self.problem);
         self
     }
 

@@ -83,8 +83,8 @@ impl Sheet {
         }
         for (at, first) in filled {
             parts.push(match self.header.is_filled(at) {
-                true => format!("the {kind} `{}`", excerpt(&tidy(&self.header.cells[at]))),
-                false => format!("the {kind} with no heading (`{}`)", excerpt(&tidy(first))),
+                true => format!("the {kind} '{}'", excerpt(&tidy(&self.header.cells[at]))),
+                false => format!("the {kind} with no heading ('{}')", excerpt(&tidy(first))),
             });
         }
         parts.extend(self.footnotes.iter().map(Line::quoted));
@@ -138,7 +138,7 @@ impl Sheet {
             if beyond.any(|cell| !tidy(cell).is_empty()) {
                 return Err(line.fault(
                     "this row has more cells than there are headings: put quotation marks around \
-                     a cell that holds a comma, or add a `notes` heading",
+                     a cell that holds a comma, or add a 'notes' heading",
                 ));
             }
         }
@@ -150,7 +150,7 @@ impl Sheet {
 fn only_page(bytes: &[u8], form: &Form, left_out: &mut Vec<String>) -> Result<Found, Fault> {
     let (mut names, mut only, mut unsaved) = (Vec::new(), None, None);
     for page in workbook::pages(bytes)? {
-        let (name, is_empty) = (format!("`{}`", excerpt(&page.name)), page.is_empty());
+        let (name, is_empty) = (format!("'{}'", excerpt(&page.name)), page.is_empty());
         let formula = page
             .unsaved
             .map(|row| Line::new(row.saturating_add(1), Vec::new()));

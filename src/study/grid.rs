@@ -215,7 +215,7 @@ impl Grid {
             Error::Setting { problem, .. } if has_a_word => Error::setting(
                 setting.name,
                 format!(
-                    "{problem}. To name units, give a roster: --units FILE, or `units` in a study"
+                    "{problem}. To name units, give a roster: --units FILE, or 'units' in a study"
                 ),
             ),
             error => error,

@@ -223,7 +223,7 @@ impl Plan {
 
 /// The names of an idle rule's settings that are worth a note. A default that names conditions is
 /// one, as a user's table may lack them.
-fn noted(idle: &Idle, grid: &Grid) -> Vec<&'static str> {
+fn noted(idle: &Idle, grid: &Grid) -> Vec<String> {
     let is_noted = |setting: &Setting| {
         grid.is_given(setting)
             || setting.kind == Kind::Conditions && setting.applies(grid.game.fight)
@@ -231,6 +231,9 @@ fn noted(idle: &Idle, grid: &Grid) -> Vec<&'static str> {
     idle.settings
         .iter()
         .filter(|own| is_noted(own))
-        .map(|own| own.name)
+        .map(|own| match own.label == own.name {
+            true => own.label.to_owned(),
+            false => format!("\"{}\"", own.label),
+        })
         .collect()
 }

@@ -50,19 +50,19 @@ impl Effects {
         let shown = excerpt(text);
         if is_a_date(text) || position(text, &["true", "false"]).is_some() {
             return Err(format!(
-                "`{shown}` is not an effect: a spreadsheet may have changed what you typed. Write \
-                 a loss or a condition, as in `2 SP` or `Retire`"
+                "'{shown}' is not an effect: a spreadsheet may have changed what you typed. Write \
+                 a loss or a condition, as in '2 SP' or 'Retire'"
             ));
         } else if let Some(losses) = losses(text) {
             self.losses = self.losses.saturating_add(losses);
         } else if mentions_losses(text) {
             return Err(format!(
-                "`{shown}` is not a plain SP loss: write a whole number, with + between effects, \
-                 as in `Retire + 2 SP`"
+                "'{shown}' is not a plain SP loss: write a whole number, with + between effects, \
+                 as in 'Retire + 2 SP'"
             ));
         } else if !text.contains(|c: char| !c.is_ascii_digit() && !matches!(c, '-' | '.' | ',')) {
             return Err(format!(
-                "the effect `{shown}` is only a number: write `{shown} SP` if it is a loss, or \
+                "the effect '{shown}' is only a number: write '{shown} SP' if it is a loss, or \
                  check that the cells are under the right headings"
             ));
         } else {

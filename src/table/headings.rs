@@ -168,7 +168,7 @@ impl Layout {
             let mut places = (0..found.len()).filter(|&at| found[at] == Some(wanted));
             match (places.next(), places.next()) {
                 (Some(first), Some(second)) => Err(format!(
-                    "`{}` and `{}` both read as the {} column: remove or rename one",
+                    "'{}' and '{}' both read as the {} column: remove or rename one",
                     tidy(&cells[first]),
                     tidy(&cells[second]),
                     wanted.name()
@@ -203,7 +203,7 @@ impl Layout {
                 return Err(problem.to_owned());
             }
             (None, ..) => return Err(missing(Winner)),
-            _ => return Err(missing(Loser) + " (head it `Melee Score` if both sides share one)"),
+            _ => return Err(missing(Loser) + " (head it 'Melee Score' if both sides share one)"),
         };
         let ranged = find(Ranged)?.map(|at| vec![(Column::Ranged, at)]);
         Ok(Self {

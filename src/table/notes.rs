@@ -28,14 +28,14 @@ impl Notes {
         for effects in ladders.iter().flat_map(|ladder| ladder.rows()) {
             let names = effects
                 .doubtful()
-                .map(|name| format!("`{}`", excerpt(name)));
+                .map(|name| format!("'{}'", excerpt(name)));
             for name in names {
                 doubtful.extend(Some(name).filter(|name| !doubtful.contains(name)));
             }
         }
         if !doubtful.is_empty() {
             on_reading.push(format!(
-                "no strength is lost to {}. If you meant a loss, write a whole number, as in `2 SP`",
+                "no strength is lost to {}. If you meant a loss, write a whole number, as in '2 SP'",
                 list(&doubtful, "or")
             ));
         }
@@ -55,8 +55,8 @@ fn rising(ladder: &Ladder) -> Option<String> {
     (losses.is_sorted() && least < most).then(|| {
         format!(
             "its losses rise from {least} to {most} SP, and a row also inflicts every row below \
-             it, so the top row costs {} SP in all. If each row stands alone, set `effects` to \
-             `own-row`; if they do add up, set it to `cumulative` to be rid of this note",
+             it, so the top row costs {} SP in all. If each row stands alone, set 'effects' to \
+             'own-row'; if they do add up, set it to 'cumulative' to be rid of this note",
             losses.iter().sum::<i32>()
         )
     })

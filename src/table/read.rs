@@ -9,7 +9,7 @@ use crate::words::{excerpt, tidy};
 
 const FORM: Form = Form {
     missing: "no results table was found. It needs a row of headings, such as \
-              `winner,loser,melee_effect,ranged,ranged_effect`, above its rows, with a line for \
+              'winner,loser,melee_effect,ranged,ranged_effect', above its rows, with a line for \
               each row",
     is_heading: |cell| Heading::of(cell).is_some(),
     is_header: |line| is_header(line) || is_odds(line),
@@ -76,7 +76,7 @@ fn is_footnote(before: &Line, line: &Line, layout: &Layout) -> Result<bool, Faul
     let follows_on = line.number == before.number + 1;
     if follows_on && texts.len() == 1 && has_score(before) && runs_on(before, first) {
         return Err(line.fault(format!(
-            "`{}` looks like the rest of the row above: join the two, or leave an empty line \
+            "'{}' looks like the rest of the row above: join the two, or leave an empty line \
              before it if it is a note",
             excerpt(first)
         )));

@@ -99,7 +99,7 @@ fn rows<'a>(body: &'a [Line], places: &Places) -> Result<Vec<Row<'a>>, Fault> {
             _ if !has_scores && effects.is_empty() => {}
             _ if !has_scores => return Err(line.fault(missing(places.scores[0].0))),
             _ if effect.is_empty() && losses.is_empty() && places.effect.is_some() => {
-                let problem = "this row has a score and no effect: name one, or write `No effect`";
+                let problem = "this row has a score and no effect: name one, or write 'No effect'";
                 return Err(line.fault(problem));
             }
             _ => rows.push(Row {
@@ -137,11 +137,11 @@ fn score(text: &str, column: Column) -> Result<Option<Score>, String> {
     let (name, shown) = (column.adjective(), excerpt(text));
     match Score::read(text) {
         None if is_a_date(text) => Err(format!(
-            "the {name} score `{shown}` looks like a band that a spreadsheet took for a date: \
+            "the {name} score '{shown}' looks like a band that a spreadsheet took for a date: \
              write only its lowest score, such as 4"
         )),
         None => Err(format!(
-            "the {name} score `{shown}` cannot be read: write a whole number from 0 to \
+            "the {name} score '{shown}' cannot be read: write a whole number from 0 to \
              {MOST_THRESHOLD}, such as 8 or 8+"
         )),
         score => Ok(score),

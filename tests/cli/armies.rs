@@ -313,7 +313,7 @@ fn questions_that_cannot_be_answered_say_why() {
         ),
         (
             "cost cancel-sum --units r.csv --anchor Rokc=5",
-            ["anchor", "did you mean `Rock`"],
+            ["anchor", "did you mean 'Rock'"],
         ),
         (
             "cost cancel-sum --units r.csv --points 5",

@@ -213,8 +213,8 @@ fn a_caption_gives_the_dice_that_were_rolled() {
 
 #[test]
 fn rows_flow_and_a_closed_pipe_ends_the_work() {
-    // The whole grid would take days.
-    let line = "odds scrud --attacker 1..200 --defender 1..200 --attacker-modifier -5..5 --trials 2e5 --format csv";
+    // The whole grid would take hours.
+    let line = "odds scrud --attacker 1..100 --defender 1..100 --trials 1e7 --format csv";
     let desk = Desk::new();
     let mut child = desk.command(line).stdout(Stdio::piped()).spawn().unwrap();
     let lines = BufReader::new(child.stdout.take().unwrap()).lines();

@@ -37,17 +37,17 @@ fn bad_input_is_refused_with_its_cause_and_its_fix() {
         ("odds scrud --atacker 3", &["did you mean", "--attacker"]),
         ("odds cancel-sum --grit 2", &["--attacker-grit"]),
         ("odds --attacker 2", &["scrud, cancel-sum, edna or hits"]),
-        ("odds scurd", &["did you mean `scrud`"]),
+        ("odds scurd", &["did you mean 'scrud'"]),
         (
             "odds scrud --ties defnder",
-            &["ties", "did you mean `defender`"],
+            &["ties", "did you mean 'defender'"],
         ),
         (
             "odds scrud --attacker-grit 2",
-            &["attacker_grit", "cancel-sum"],
+            &["--attacker-grit", "cancel-sum"],
         ),
         ("odds scrud --attrition true", &["attrition", "fight"]),
-        ("odds scrud --measure net", &["did you mean `net_defeats`"]),
+        ("odds scrud --measure net", &["did you mean 'net_defeats'"]),
         ("odds scrud --by result", &["by", "result=attacker"]),
         ("odds edna --attacker 3", &["attacker", "edna"]),
         (
@@ -62,11 +62,11 @@ fn bad_input_is_refused_with_its_cause_and_its_fix() {
             "odds cancel-sum --table nowhere.csv",
             &["table", "nowhere.csv"],
         ),
-        ("fight cancel-sum --quit-on rout", &["quit_on", "rout"]),
+        ("fight cancel-sum --quit-on rout", &["--quit-on", "rout"]),
         ("fight scrud --defeats-per-loss 0", &["attrition"]),
         (
             "roll scrud --attacker 3 --attacker-rolls 6,5",
-            &["attacker_rolls", "3 dice"],
+            &["--attacker-rolls", "3 dice"],
         ),
         ("roll scrud --attacker-rolls 7", &["1 to 6"]),
         ("roll scrud --attacker 1..3", &["one value"]),
@@ -138,7 +138,7 @@ fn a_table_on_which_nobody_would_quit_gets_a_note() {
             .err
     };
     desk.write("t.csv", "score,effect\n5,Rout + 1 SP");
-    assert!(fight("t.csv").contains("quit_on has no effect") && fight("standard").is_empty());
+    assert!(fight("t.csv").contains("\"quits on\" has no effect") && fight("standard").is_empty());
 }
 
 #[test]

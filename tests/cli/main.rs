@@ -3,6 +3,7 @@
 mod advice;
 mod armies;
 mod balance;
+mod charts;
 mod docs;
 mod faults;
 mod folders;

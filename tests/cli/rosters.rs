@@ -139,7 +139,7 @@ fn rosters_are_read_as_people_save_them() {
         .notes()
         .concat();
     assert!(
-        ["`Draft`", "`morale`", "`HORSE`"]
+        ["'Draft'", "'morale'", "'HORSE'"]
             .iter()
             .all(|part| notes.contains(part)),
         "{notes}"
@@ -153,51 +153,51 @@ fn a_mistake_names_its_line_its_column_and_its_fix() {
         (
             "Line,foot,,10,3,2",
             "Line,foot,,10,3,two",
-            ["line 2", "`grit`", "whole number"],
+            ["line 2", "'grit'", "whole number"],
         ),
         (
             "Line,foot,,10,3",
             "Line,foot,,10,3d6+1",
-            ["line 2", "`dice`", "3d6@+1"],
+            ["line 2", "'dice'", "3d6@+1"],
         ),
         (
             "Line,foot,,10,3",
             "Line,foot,,10,3-5",
-            ["line 2", "`dice`", "one whole value"],
+            ["line 2", "'dice'", "one whole value"],
         ),
         (
             "Line,foot,,10",
             "Line,foot,,free",
-            ["line 2", "`cost`", "such as 12"],
+            ["line 2", "'cost'", "such as 12"],
         ),
-        ("Line,", "2d6,", ["line 2", "`name`", "add a word"]),
-        ("Line,", "All,", ["line 2", "`name`", "another name"]),
+        ("Line,", "2d6,", ["line 2", "'name'", "add a word"]),
+        ("Line,", "All,", ["line 2", "'name'", "another name"]),
         (
             "Line,",
             "Horse + foot,",
-            ["line 2", "`name`", "write it without"],
+            ["line 2", "'name'", "write it without"],
         ),
-        ("Line,", ",", ["line 2", "`name`", "give it one"]),
-        ("Line,", "PIKES,", ["line 3", "`name`", "listed twice"]),
+        ("Line,", ",", ["line 2", "'name'", "give it one"]),
+        ("Line,", "PIKES,", ["line 3", "'name'", "listed twice"]),
         (
             ",,horse,,",
             ",,hrose,,",
-            ["line 4", "`against`", "did you mean `horse`"],
+            ["line 4", "'against'", "did you mean 'horse'"],
         ),
         (
             ",,horse,,",
             ",,horse,5,",
-            ["line 4", "`cost`", "leave it empty"],
+            ["line 4", "'cost'", "leave it empty"],
         ),
         (
             "Pikes,,horse",
             "Pike men,,horse",
-            ["line 4", "`name`", "no row of its own"],
+            ["line 4", "'name'", "no row of its own"],
         ),
         (
             "strength,charge",
             "strength,Grit",
-            ["line 1", "`grit`", "rename one"],
+            ["line 1", "'grit'", "rename one"],
         ),
     ] {
         desk.write("r.csv", ARMY.replace(from, to));
@@ -220,7 +220,7 @@ fn a_mistake_names_its_line_its_column_and_its_fix() {
         ("odds scrud --attacker Line", ["attacker", "--units"]),
         (
             "odds cancel-sum --units r.csv --attacker Pkies",
-            ["attacker", "did you mean `Pikes`"],
+            ["attacker", "did you mean 'Pikes'"],
         ),
         (
             "odds cancel-sum --units r.csv --attacker 'Line + Pikes'",
@@ -232,7 +232,7 @@ fn a_mistake_names_its_line_its_column_and_its_fix() {
         ),
         (
             "odds scrud --units mixed.csv --attacker 'Line + Veterans'",
-            ["`reroll`", "apart"],
+            ["'reroll'", "apart"],
         ),
     ] {
         desk.refused(line, &words);
@@ -277,12 +277,12 @@ fn a_question_overrides_a_unit_and_a_unit_overrides_a_studys_defaults() {
     for (study, words) in [
         (
             "[unit.Pikes]\ndice = 2\ngirt = 4",
-            ["line 3", "did you mean `grit`"],
+            ["line 3", "did you mean 'grit'"],
         ),
-        ("[unit.Pikes]\ndice = 2\n\ngrit = 'x'", ["line 4", "`grit`"]),
+        ("[unit.Pikes]\ndice = 2\n\ngrit = 'x'", ["line 4", "'grit'"]),
         (
             "\n[units]\ncsv = '''\nname,grit\nPikes,x'''",
-            ["line 5", "`grit`"],
+            ["line 5", "'grit'"],
         ),
         ("[units.Pikes]\ndice = 2", ["line 1", "[unit.Pikes]"]),
         ("units = 'army.csv'\n[unit.Pikes]", ["line 1", "one roster"]),

@@ -78,7 +78,7 @@ fn a_fault_in_a_study_is_refused_with_its_line_and_its_fix() {
     for (more, words) in [
         ("attacker = 1..12", &["line 5", "attacker = \"1..12\""][..]),
         ("clamp = yes", &["line 5", "clamp = \"yes\""]),
-        ("atacker = 3", &["line 5", "did you mean `attacker`"]),
+        ("atacker = 3", &["line 5", "did you mean 'attacker'"]),
         ("attacker_grit = 3", &["line 5", "cancel-sum"]),
         ("attacker = []", &["line 5", "empty"]),
         ("attacker = nan", &["line 5", "attacker"]),
@@ -86,7 +86,7 @@ fn a_fault_in_a_study_is_refused_with_its_line_and_its_fix() {
         ("[defaults]\nrating = 3", &["line 6", "edna"]),
         (
             "[[sweeps]]\nname = \"b\"",
-            &["line 5", "did you mean `sweep`"],
+            &["line 5", "did you mean 'sweep'"],
         ),
         (
             "[[sweep]]\nname = \"A\"\nmechanic = \"edna\"",
@@ -94,7 +94,7 @@ fn a_fault_in_a_study_is_refused_with_its_line_and_its_fix() {
         ),
         (
             "[[sweep]]\nname = \"b\"\nmechnic = \"edna\"",
-            &["line 7", "did you mean `mechanic`"],
+            &["line 7", "did you mean 'mechanic'"],
         ),
         (
             "[tables.t]\ncsv = \"\"\"\nwinner,loser,effect\n5,5,a\n5,6,b\n\"\"\"",
@@ -105,7 +105,7 @@ fn a_fault_in_a_study_is_refused_with_its_line_and_its_fix() {
         ("[[goal]]\nmeasure = \"total_losses\"", &["line 5", "'min'"]),
         (
             "[[goal]]\nscenario = \"odd\"\nmeasure = \"sp\"\nmin = 1",
-            &["line 5", "scenario `odd`"],
+            &["line 5", "scenario 'odd'"],
         ),
         ("[[scenario]]\nweight = 0", &["line 6", "weight"]),
     ] {

@@ -74,7 +74,7 @@ fn merged_cells_speak_for_each_row_that_they_span() {
         let table = sample(name);
         assert_eq!(table, Table::standard(), "{name}");
         let notes = table.notes().concat();
-        for part in ["`Combat results`", "line 11", "the sheet `Old draft`"] {
+        for part in ["'Combat results'", "line 11", "the sheet 'Old draft'"] {
             assert!(notes.contains(part), "{name}: {notes}");
         }
     }
@@ -160,19 +160,19 @@ fn what_cannot_be_meant_is_refused_with_its_place() {
 fn whatever_is_not_used_is_named() {
     assert!(sample("standard.csv").notes().is_empty());
     for (text, named) in [
-        ("Draft 3\nScore,Result\n4,Retire", "line 1 (`Draft 3`)"),
+        ("Draft 3\nScore,Result\n4,Retire", "line 1 ('Draft 3')"),
         (
             "Score,Result\n4,Retire\nSee the rules for cavalry",
-            "line 3 (`See the rules",
+            "line 3 ('See the rules",
         ),
-        ("Score,Result,Morale\n4,Retire,-1", "the column `Morale`"),
-        ("Score,,Result\n4,rare,Retire", "no heading (`rare`)"),
-        ("Score,4,8\nResult,a,b\nDraft 3", "line 3 (`Draft 3`)"),
-        ("Draft 3\nScore\nResult\n4\nRetire", "line 1 (`Draft 3`)"),
-        ("Draft 3\nScore Result\n4 Retire", "line 1 (`Draft 3`)"),
+        ("Score,Result,Morale\n4,Retire,-1", "the column 'Morale'"),
+        ("Score,,Result\n4,rare,Retire", "no heading ('rare')"),
+        ("Score,4,8\nResult,a,b\nDraft 3", "line 3 ('Draft 3')"),
+        ("Draft 3\nScore\nResult\n4\nRetire", "line 1 ('Draft 3')"),
+        ("Draft 3\nScore Result\n4 Retire", "line 1 ('Draft 3')"),
         (
             "Score,Result\n4,D3 hits",
-            "no strength is lost to `D3 hits`",
+            "no strength is lost to 'D3 hits'",
         ),
         ("Score,Result\n4,1 SP\n8,2 SP\n12,3 SP", "costs 6 SP in all"),
     ] {

@@ -121,8 +121,8 @@ impl Ledger {
             return Err(Error::setting("mechanic", problem));
         }
         let Some(roster) = grid.roster.clone() else {
-            let problem = "there is no roster: give one with --units FILE, or `units` in a study. \
-                           `battleodds init` writes one to start from";
+            let problem = "there is no roster: give one with --units FILE, or 'units' in a study. \
+                           'battleodds init' writes one to start from";
             return Err(Error::setting("units", problem));
         };
         let units = roster.units(grid.game, &grid.rulebook)?;

@@ -34,7 +34,7 @@ impl Armies {
                 Self::Usual => armies.set(&entry.key, &entry.values.join(",")),
                 _ => Err(Error::setting(
                     &entry.key,
-                    "give `count` or `points`, not both",
+                    "give 'count' or 'points', not both",
                 )),
             };
             read.map_err(|error| study.blame(entry.line, &error))?;
@@ -47,7 +47,7 @@ impl Armies {
         *self = match key {
             "count" => {
                 let count = numbers::whole(&tidy(text)).and_then(|n| usize::try_from(n).ok());
-                let problem = format!("`{}` is not allowed: use 1 to {MOST_DICE}", excerpt(text));
+                let problem = format!("'{}' is not allowed: use 1 to {MOST_DICE}", excerpt(text));
                 let count = count.filter(|count| (1..=MOST_DICE).contains(count));
                 Self::Count(count.ok_or_else(|| Error::setting(key, problem))?)
             }

@@ -24,14 +24,17 @@ const UNITS_SHARE: f64 = 0.1;
 
 pub fn run(request: &Request, console: &mut Console) -> Result<()> {
     let started = Instant::now();
-    let study = request.study()?.map_or_else(Study::built_in, Ok)?;
-    let lettering = request.lettering(Some(&study));
+    let mut study = request.study()?.map_or_else(Study::built_in, Ok)?;
+    let lettering = request.lettering(Some(&study.lettering));
+    for sweep in &mut study.sweeps {
+        sweep.lettering = request.lettering(Some(&sweep.lettering));
+    }
     let format = request.format(Some(&study))?;
     let plans = plans(request, &study, console)?;
     let asked = Asked::of(&study, &request.options(Some(&study.options))?)?;
     let has_units = study.matchups.is_some() || study.cost.is_some();
     if plans.is_empty() && asked.is_none() && !has_units {
-        let problem = "there is nothing to run: add a [[sweep]], or see `battleodds init`";
+        let problem = "there is nothing to run: add a [[sweep]], or see 'battleodds init'";
         return Err(Error::file(&study.name, None, problem));
     }
 
@@ -81,8 +84,7 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
     for (own, plan) in study.sweeps.iter().zip(&plans) {
         progress.doing(&own.name);
         let runner = runner.part((1.0 - on_the_table) * plan.trials as f64 / trials as f64);
-        let (digest, charts) =
-            sweep::write(&mut folder, own, &lettering, plan, &runner, |_| (), Ok)?;
+        let (digest, charts) = sweep::write(&mut folder, own, plan, &runner, |_| (), Ok)?;
         let worths = if report.has_game(plan.grid.game) {
             Vec::new()
         } else {

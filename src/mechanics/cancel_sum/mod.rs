@@ -169,8 +169,8 @@ fn scoring(cell: &Cell, rulebook: &Rulebook, round: &Round) -> Result<Scoring> {
             "winner's and loser's columns"
         };
         let problem = format!(
-            "`{}` has no {missing}, which {combat} combat reads: add to the table, or change \
-             `combat`",
+            "'{}' has no {missing}, which {combat} combat reads: add to the table, or change \
+             'combat'",
             excerpt(name)
         );
         return Err(Error::setting(TABLE.name, problem));

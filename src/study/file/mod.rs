@@ -12,7 +12,7 @@ use std::sync::Arc;
 use self::reader::{Reader, SWEEP_KEYS, goal, unknown_key};
 pub use self::sections::Entry;
 use self::sections::{Section, Sections};
-use super::{Fights, Figure, Grid, Roster};
+use super::{Fights, Figure, Grid, Lettering, Roster};
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::input::{self, Decoded};
@@ -25,6 +25,7 @@ const BUILT_IN: &str = include_str!("built-in.toml");
 pub struct Sweep {
     pub name: String,
     pub title: Option<String>,
+    pub lettering: Lettering,
     pub grid: Grid,
     pub options: Options,
     pub figure: Figure,
@@ -58,7 +59,7 @@ pub struct RosterQuestion {
 pub struct Study {
     /// The file's name, for messages.
     pub name: String,
-    pub title: Option<String>,
+    pub lettering: Lettering,
     pub rulebook: Arc<Rulebook>,
     pub sweeps: Vec<Sweep>,
     /// Those of its scenarios. Empty if it has none.
@@ -169,9 +170,11 @@ impl Study {
         // These have folders beside the sweeps'.
         let others = [("matchups", &sections.matchups), ("cost", &sections.cost)];
         let others = others.iter().filter(|(_, section)| section.is_some());
+        let mut lettering = defaults.lettering(sections.top.lettering(Lettering::default())?)?;
+        lettering.title.clone_from(&sections.title);
         let mut sweeps: Vec<Sweep> = Vec::new();
         for section in &sections.sweeps {
-            let sweep = reader.sweep(section)?;
+            let sweep = reader.sweep(section, &lettering)?;
             let taken = sweeps.iter().map(|other| other.name.as_str());
             let taken = taken.chain(others.clone().map(|(name, _)| *name));
             names::check(&sweep.name, taken).map_err(|error| section.blame_key("name", &error))?;
@@ -183,7 +186,7 @@ impl Study {
         }
         let study = Self {
             name: name.to_owned(),
-            title: sections.title.clone(),
+            lettering,
             options: reader.options(&Section::default())?,
             by: defaults.get("by").cloned(),
             format: defaults.get("format").cloned(),

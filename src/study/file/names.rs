@@ -34,6 +34,6 @@ pub fn check<'a>(name: &str, mut taken: impl Iterator<Item = &'a str>) -> Result
     } else {
         return Ok(());
     };
-    let problem = format!("a sweep cannot be called `{}`: {problem}", excerpt(name));
+    let problem = format!("a sweep cannot be called '{}': {problem}", excerpt(name));
     Err(Error::setting("name", problem))
 }

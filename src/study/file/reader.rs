@@ -9,11 +9,21 @@ use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::mechanics::{Game, Mechanic, Rulebook};
 use crate::settings::{Kind, numbers, yes_or_no};
-use crate::study::{Fights, Figure, Grid, Roster};
+use crate::study::{Fights, Figure, Grid, Lettering, Roster};
 use crate::words::{excerpt, fold};
 
 /// What a sweep takes besides its mechanic's settings and the common options.
-pub const SWEEP_KEYS: [&str; 6] = ["name", "title", "mechanic", "fight", "by", "measures"];
+pub const SWEEP_KEYS: [&str; 9] = [
+    "name",
+    "title",
+    "attacker_name",
+    "defender_name",
+    "caption",
+    "mechanic",
+    "fight",
+    "by",
+    "measures",
+];
 
 /// What every grid of a study starts from.
 #[derive(Clone, Debug)]
@@ -48,7 +58,7 @@ impl Reader {
         })
     }
 
-    pub fn sweep(&self, section: &Section) -> Result<Sweep> {
+    pub fn sweep(&self, section: &Section, lettering: &Lettering) -> Result<Sweep> {
         let own = [&SWEEP_KEYS[..], &Options::NAMES].concat();
         let missing = |key: &str, example: &str| {
             // The likelier fault is a misspelling of the missing key.
@@ -80,6 +90,7 @@ impl Reader {
         Ok(Sweep {
             name: name.trim().to_owned(),
             title: section.text("title")?,
+            lettering: section.lettering(lettering.clone())?,
             grid,
             options: self.options(section)?,
             figure,
@@ -98,7 +109,7 @@ impl Reader {
         }
         let grid = self.grid(game, section, &["name", "weight", "mechanic", "fight"])?;
         let weight = |text: &str| {
-            let problem = || format!("`{}` is not a number: write weight = 2", excerpt(text));
+            let problem = || format!("'{}' is not a number: write weight = 2", excerpt(text));
             numbers::decimal(text).ok_or_else(|| Error::setting("weight", problem()))
         };
         let weight = section.parse("weight", weight)?.unwrap_or(1.0);
@@ -182,7 +193,7 @@ pub fn goal(section: &Section) -> Result<WrittenGoal> {
         (Some(measure), None, Some(number)) => format!("{measure}>={number}"),
         (Some(alone), None, None) | (None, Some(alone), None) => alone,
         _ => {
-            let problem = "a goal needs a `measure`, with an `outcome` or `at_least` or neither";
+            let problem = "a goal needs a 'measure', with an 'outcome' or 'at_least' or neither";
             return Err(section.blame(&Error::setting("goal", problem)));
         }
     };

@@ -21,7 +21,7 @@ pub fn read(sections: &Sections, folder: Option<&Path>) -> Result<Rulebook> {
         let Terrain { grit, shift } = known.map(|&(_, terrain)| terrain).unwrap_or_default();
         let number = |key: &str, before: i32| {
             let read = |text: &str| {
-                let problem = format!("`{}` is not one whole number", excerpt(text));
+                let problem = format!("'{}' is not one whole number", excerpt(text));
                 numbers::whole(&fold(text)).ok_or_else(|| Error::setting(key, problem))
             };
             Ok::<_, Error>(section.parse(key, read)?.unwrap_or(before.into()))
@@ -35,14 +35,14 @@ pub fn read(sections: &Sections, folder: Option<&Path>) -> Result<Rulebook> {
             (Some(csv), None) => match Table::from_bytes(name, csv.text()?.as_bytes()) {
                 // The text starts on the line after its key.
                 Err(Error::File { line, problem, .. }) => {
-                    let problem = format!("table `{}`: {problem}", excerpt(name));
+                    let problem = format!("table '{}': {problem}", excerpt(name));
                     return Err(Error::file("", Some(csv.line + line.unwrap_or(0)), problem));
                 }
                 read => read?,
             },
             (None, Some(file)) => Table::clone(&*file.parse(|path| rulebook.open(path))?),
             _ => {
-                let problem = "give either `csv` or `file`";
+                let problem = "give either 'csv' or 'file'";
                 return Err(section.blame(&Error::setting(&excerpt(name), problem)));
             }
         };
@@ -64,7 +64,7 @@ fn check_names(named: &[(String, Section)]) -> Result<()> {
         } else {
             continue;
         };
-        return Err(section.blame(&Error::setting(&format!("`{}`", excerpt(name)), problem)));
+        return Err(section.blame(&Error::setting(&format!("'{}'", excerpt(name)), problem)));
     }
     Ok(())
 }

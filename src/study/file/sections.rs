@@ -1,11 +1,12 @@
 //! A study's TOML, as keys and texts that know their lines.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use toml::de::{DeTable, DeValue};
 use toml::{Spanned, Value};
 
 use crate::error::{Error, Result};
+use crate::study::Lettering;
 use crate::words::{excerpt, fold, joined, printable};
 
 /// The newest format that this release reads.
@@ -84,6 +85,15 @@ impl Section {
         self.get(key).map(|entry| entry.parse(read)).transpose()
     }
 
+    /// Words for charts, with this section's names and caption in place of any before.
+    pub fn lettering(&self, before: Lettering) -> Result<Lettering> {
+        let mut texts = HashMap::new();
+        for (key, _) in &Lettering::KEYS[1..] {
+            texts.insert(*key, self.text(key)?);
+        }
+        Ok(before.overridden(|key| texts.get(key).cloned()?))
+    }
+
     pub fn blame(&self, error: &Error) -> Error {
         fault(self.line.max(1), error.to_string())
     }
@@ -106,6 +116,8 @@ impl Section {
 #[derive(Default)]
 pub struct Sections {
     pub title: Option<String>,
+    /// The names and the caption that stand above every section.
+    pub top: Section,
     pub defaults: Section,
     pub terrains: Vec<(String, Section)>,
     pub tables: Vec<(String, Section)>,
@@ -144,12 +156,15 @@ impl Sections {
         for (written, node) in keys {
             let (key, line) = (&normal(written.get_ref()), lines.at(written.span().start));
             if !seen.insert(key.clone()) {
-                let problem = format!("`{key}` is spelt in two ways: use one");
+                let problem = format!("'{key}' is spelt in two ways: use one");
                 return Err(fault(line, problem));
             }
             match key.as_str() {
                 "version" => lines.entry(key, line, node)?.parse(check_version)?,
                 "title" => sections.title = Some(lines.entry(key, line, node)?.text()?.to_owned()),
+                "attacker_name" | "defender_name" | "caption" => {
+                    sections.top.entries.push(lines.entry(key, line, node)?)
+                }
                 "defaults" => sections.defaults = lines.section(key, node)?,
                 "audit" => sections.audit = lines.section(key, node)?,
                 "tune" => sections.tune = lines.section(key, node)?,
@@ -227,7 +242,7 @@ impl Lines {
             }
             let entry = self.entry(&normal(key.get_ref()), self.at(key.span().start), node)?;
             if !seen.insert(entry.key.clone()) {
-                let problem = format!("`{}` is given twice: keep one", excerpt(&entry.key));
+                let problem = format!("'{}' is given twice: keep one", excerpt(&entry.key));
                 return Err(fault(entry.line, problem));
             }
             entries.push(entry);
@@ -302,7 +317,7 @@ fn check_version(version: &str) -> Result<()> {
 fn mend(line: &str) -> String {
     let line = line.trim();
     let Some((key, value)) = line.split_once('=').or_else(|| line.split_once(':')) else {
-        return "Each line is a [heading], a `key = value` or a # comment".to_owned();
+        return "Each line is a [heading], a 'key = value' or a # comment".to_owned();
     };
     if DeTable::parse(line).is_ok() {
         return "Check that no key or heading is repeated, and no quotation mark left open".into();

@@ -35,7 +35,7 @@ const ALIASES: [(&str, &str); 14] = [
 
 pub const FORM: Form = Form {
     missing: "no roster was found. It needs a row of headings, such as \
-              `name,cost,dice,grit,strength`, above a line for each unit",
+              'name,cost,dice,grit,strength', above a line for each unit",
     is_heading: |cell| named(cell).is_some(),
     is_header: |line| {
         let columns: Vec<&str> = line.filled().filter_map(|cell| named(cell)).collect();
@@ -110,7 +110,7 @@ pub fn read(header: &Line) -> Result<Vec<Option<&'static str>>, Fault> {
             && let Some(first) = columns.iter().position(|&earlier| earlier == column)
         {
             return Err(header.fault(format!(
-                "`{}` and `{}` both read as the column `{name}`: remove or rename one",
+                "'{}' and '{}' both read as the column '{name}': remove or rename one",
                 tidy(&header.cells[first]),
                 tidy(heading)
             )));

@@ -40,7 +40,7 @@ pub fn field(game: &Game, cell: &Cell, side: Side) -> Result<Vec<(&'static Setti
     let Some(own) = army(side) else {
         return Ok(Vec::new());
     };
-    let refuse = |problem: String| Error::setting(side.name(), format!("`{own}`: {problem}"));
+    let refuse = |problem: String| Error::setting(side.name(), format!("'{own}': {problem}"));
     let in_turn = fields_in_turn(game);
     let enemy = army(side.enemy());
     let profiles: Vec<Profile> = own
@@ -104,7 +104,7 @@ fn shared<'a>(
         |profile: &Profile| profile.get(column).unwrap_or(default) != given.unwrap_or(default);
     if profiles.iter().any(differs) {
         return Err(format!(
-            "these units differ in `{column}`, and those that stand together may differ only in \
+            "these units differ in '{column}', and those that stand together may differ only in \
              dice, modifier, cost and type: field them apart"
         ));
     }

@@ -64,7 +64,7 @@ fn armies(text: &str, units: &[Arc<Unit>], game: &Game) -> Result<Vec<Army>, Str
     }
     if terms.iter().any(|choices| choices.len() > 1) {
         return Err(format!(
-            "`{shown}` has `all` or a range in a mixed force: list each force, with commas between"
+            "'{shown}' has 'all' or a range in a mixed force: list each force, with commas between"
         ));
     }
 
@@ -77,7 +77,7 @@ fn armies(text: &str, units: &[Arc<Unit>], game: &Game) -> Result<Vec<Army>, Str
     }
     if kinds.len() > 1 && fields_in_turn(game) {
         return Err(format!(
-            "`{shown}` mixes kinds of unit, which {} cannot: its units fight one at a time, each \
+            "'{shown}' mixes kinds of unit, which {} cannot: its units fight one at a time, each \
              followed by another of its kind",
             game.mechanic
         ));
@@ -106,7 +106,7 @@ fn term(text: &str, units: &[Arc<Unit>]) -> Result<Vec<Contingent>, String> {
     let (Some(counts), Some(kinds)) = (numbers::span(counts).transpose()?, kinds) else {
         let hint = hint(name, &names);
         return Err(format!(
-            "`{}` is not dice, or units of the roster: {hint}",
+            "'{}' is not dice, or units of the roster: {hint}",
             excerpt(text)
         ));
     };

@@ -120,7 +120,7 @@ pub fn units(rows: Vec<Row>) -> Result<Vec<Listed>, Fault> {
             .position(|unit| fold(&unit.name) == fold(&name))
         else {
             let problem = format!(
-                "`{}` has no row of its own: add one with `against` left empty, or correct the name",
+                "'{}' has no row of its own: add one with 'against' left empty, or correct the name",
                 excerpt(&name)
             );
             return Err(row.fault(NAME, &problem));
@@ -156,11 +156,11 @@ fn check_name(name: &str, earlier: &[Listed]) -> Result<(), String> {
     } else if FORCE[0].read(name).is_ok() || is_a_date(name) {
         "reads as dice or a date: add a word to it"
     } else if earlier.iter().any(|unit| fold(&unit.name) == fold(name)) {
-        "is listed twice: rename one, or fill in `against` if this row is for one kind of enemy"
+        "is listed twice: rename one, or fill in 'against' if this row is for one kind of enemy"
     } else {
         return Ok(());
     };
-    Err(format!("`{}` {problem}", excerpt(name)))
+    Err(format!("'{}' {problem}", excerpt(name)))
 }
 
 fn cost(row: &Row) -> Result<Option<f64>, Fault> {
@@ -182,19 +182,19 @@ pub fn points(text: &str) -> Result<f64, String> {
         && units != "0"
     {
         return Err(format!(
-            "`{shown}` could be a fraction or thousands: write {units}{thousands} or \
+            "'{shown}' could be a fraction or thousands: write {units}{thousands} or \
              {units}.{thousands}0"
         ));
     }
     let points = decimal(digits).filter(|points| (0.01..=MOST_COST).contains(points));
     points.filter(|_| !digits.ends_with('%')).ok_or_else(|| {
-        format!("`{shown}` is not a number of points: write one from 0.01 to 1000000, such as 12")
+        format!("'{shown}' is not a number of points: write one from 0.01 to 1000000, such as 12")
     })
 }
 
 /// A unit has one type and one cost, whomever it faces.
 fn check_unchanged(unit: &Listed, row: &Row) -> Result<(), Fault> {
-    let problem = "it cannot change with the enemy: leave it empty in a row with `against`";
+    let problem = "it cannot change with the enemy: leave it empty in a row with 'against'";
     if cost(row)?.is_some_and(|cost| Some(cost) != unit.cost) {
         return Err(row.fault(COST, problem));
     }
@@ -231,7 +231,7 @@ fn exceptions_of(
         let (shown, hint) = (excerpt(stray.trim()), hint(stray, &known));
         return Err(row.fault(
             AGAINST,
-            &format!("`{shown}` is no unit's name or type: {hint}"),
+            &format!("'{shown}' is no unit's name or type: {hint}"),
         ));
     }
 

@@ -150,7 +150,7 @@ impl Roster {
         let bare = units
             .iter()
             .filter(is_bare)
-            .map(|unit| format!("`{}`", excerpt(&unit.name)));
+            .map(|unit| format!("'{}'", excerpt(&unit.name)));
         let bare = Vec::from_iter(bare.take(12));
         if !bare.is_empty() && columns.iter().flatten().any(|&column| column == COST) {
             notes.push(format!(

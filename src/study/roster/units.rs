@@ -53,7 +53,7 @@ fn profile(row: &Row, game: &Game, rulebook: &mut Rulebook) -> Result<Profile, F
         let is_one_die = matches!(&value, Value::Force(force) if force.units() == 1);
         if column == DICE && !is_one_die && !fields_in_turn(game) {
             let problem = format!(
-                "in {} a unit rolls one die, and `{}` is not one: write d6, d8 or the like. For \
+                "in {} a unit rolls one die, and '{}' is not one: write d6, d8 or the like. For \
                  several units, give a count in the force, as in \"3 Line\"",
                 game.mechanic.title(),
                 excerpt(&text)
@@ -69,7 +69,7 @@ fn value(text: &str, setting: &Setting, rulebook: &mut Rulebook) -> Result<Value
     let shown = excerpt(text);
     if is_a_date(text) {
         return Err(format!(
-            "`{shown}` looks like a date: use {}",
+            "'{shown}' looks like a date: use {}",
             setting.allowed()
         ));
     }
@@ -81,7 +81,7 @@ fn value(text: &str, setting: &Setting, rulebook: &mut Rulebook) -> Result<Value
     match rulebook.read(setting, text) {
         Ok(mut values) if values.len() == 1 => Ok(values.remove(0)),
         Ok(_) => Err(format!(
-            "`{shown}` is several values, or a fraction: give one whole value"
+            "'{shown}' is several values, or a fraction: give one whole value"
         )),
         Err(Error::Setting { problem, .. }) => Err(problem),
         Err(error) => Err(error.to_string()),

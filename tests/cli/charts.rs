@@ -1,0 +1,200 @@
+//! What charts, reports and crib sheets say to someone new.
+
+use super::*;
+
+/// The words of an SVG or a page, without its markup.
+fn words(markup: &str) -> String {
+    let body = markup.rsplit("</style>").next().unwrap();
+    let texts = body.split('<').filter_map(|piece| piece.split_once('>'));
+    let words: Vec<&str> = texts
+        .flat_map(|(_, text)| text.split_whitespace())
+        .collect();
+    words.join(" ").replace("&quot;", "\"")
+}
+
+fn charts(desk: &Desk, folder: &str) -> BTreeMap<String, String> {
+    let names = desk
+        .files(folder)
+        .into_keys()
+        .filter(|name| name.ends_with(".svg"));
+    names
+        .map(|name| (name.clone(), words(&desk.read(&name))))
+        .collect()
+}
+
+#[test]
+fn a_designers_words_reach_every_chart_and_ours_on_the_rules_do_not() {
+    let desk = Desk::new();
+    let flags =
+        "--title Edgehill --attacker-name Royalists --defender-name Parliament --caption 'By Ann'";
+    desk.write(
+        "s.toml",
+        "title = \"Edgehill\"\ncaption = \"By Ann\"\n[defaults]\nattacker_name = \"Royalists\"\n\
+         [[sweep]]\nname = \"a\"\ntitle = \"The left wing\"\nmechanic = \"scrud\"\nattacker = \"2..3\"\n\
+         [[scenario]]\nattacker = 4\n",
+    );
+    for (line, least) in [
+        (
+            format!("odds cancel-sum --attacker 3..4 --trials 99 {flags}"),
+            5,
+        ),
+        (
+            format!("fight scrud --attacker 2..3 --trials 99 {flags}"),
+            5,
+        ),
+        (format!("audit --attacker 4 {flags}"), 1),
+        (
+            format!("compare scrud --attacker 3 --vary ties=ignore,defender {flags}"),
+            1,
+        ),
+        (
+            "run s.toml --trials 99 --defender-name Parliament".to_owned(),
+            6,
+        ),
+    ] {
+        desk.ok(&format!("{line} --out o --svg"));
+        let charts = charts(&desk, "o");
+        assert!(charts.len() >= least, "{line}");
+        for (name, text) in charts {
+            for words in ["Edgehill", "By Ann", "Royalists", "Parliament"] {
+                assert!(text.contains(words), "{name} lacks {words}: {text}");
+            }
+            for words in ["ttacker", "reading", "_", "..", " = "] {
+                assert!(!text.contains(words), "{name} has {words}: {text}");
+            }
+            assert_eq!(text.contains("The left wing"), name.starts_with("o/a/"));
+        }
+    }
+}
+
+#[test]
+fn a_chart_with_nothing_to_show_is_left_out() {
+    for (line, absent) in [
+        ("odds scrud", "heatmap"),
+        (
+            "odds cancel-sum --attacker 1..2 --defender 0 --defender-grit 99",
+            "rows",
+        ),
+        (
+            "fight scrud --attacker 1 --defender 1..2 --carry-defeats false --by rounds",
+            "line",
+        ),
+    ] {
+        let desk = Desk::new();
+        desk.ok(&format!("{line} --trials 20 --out o"));
+        assert!(
+            desk.path("o/histogram.png").exists()
+                && !desk.path(&format!("o/{absent}.png")).exists()
+        );
+    }
+}
+
+#[test]
+fn lines_that_coincide_share_a_label_and_axes_stay_put() {
+    let desk = Desk::new();
+    desk.ok("odds cancel-sum --defender-grit 0..3 --cover grit,shift --engine exact --out o --svg");
+    assert!(charts(&desk, "o")["o/line.svg"].contains("grit, shift"));
+    for attacker in ["2,3", "2,2d6@+1"] {
+        let said = desk.ok(&format!(
+            "odds scrud --attacker {attacker} --defender 1..4 --trials 9 --out o --svg"
+        ));
+        assert!(said.contains("attacker's dice down, defender's dice across"));
+        assert!(charts(&desk, "o")["o/line.svg"].contains("by attacker's dice"));
+    }
+}
+
+#[test]
+fn compare_leads_with_the_largest_change_and_draws_what_was_asked() {
+    let desk = Desk::new();
+    let line = "compare scrud --fight --attacker 6 --vary defeats_per_loss=1,3";
+    let said = desk.ok(&format!("{line} --by rounds --out o --svg"));
+    assert!(charts(&desk, "o")["o/before-after.svg"].contains("Rounds fought"));
+    for said in [said, desk.ok(line)] {
+        let first = said.lines().find(|line| line.starts_with("- ")).unwrap();
+        assert!(first.contains("rounds"), "{first}");
+    }
+}
+
+#[test]
+fn a_section_answers_its_own_question_in_plain_words() {
+    let desk = Desk::new();
+    desk.write(
+        "s.toml",
+        "[[sweep]]\nname = \"a\"\nmechanic = \"cancel-sum\"\nattacker = \"5..7\"\ncover = [\"grit\", \"shift\"]\n\
+         defender_terrain = [\"open\", \"woods\", \"fortress\"]\n",
+    );
+    desk.ok("run s.toml --trials 20000 --out o --svg");
+    let page = words(&desk.read("o/report.html"));
+    for words in [
+        "Cover as \"shift\" protects the defender more than cover as \"grit\"",
+        "\"fortress\" is best for the defender",
+        "SP are strength points",
+        "Grit is a unit's toughness",
+        "share the same rolls",
+        "Who comes off better",
+        "4: Retire, 2 SP",
+    ] {
+        assert!(page.contains(words), "{words}: {page}");
+    }
+    assert!(!page.contains('`'), "{page}");
+    assert!(charts(&desk, "o")["o/a/histogram.svg"].contains("woods"));
+}
+
+#[test]
+fn a_crib_sheet_shares_out_a_d100_by_the_odds() {
+    let desk = Desk::new();
+    desk.ok("odds scrud --attacker 1..2 --defender 1 --defeats-per-loss 1 --engine exact --out o");
+    let crib = words(&desk.read("o/crib.html"));
+    // 15, 6 and 15 ways in 36; then 125, 36 and 55 in 216.
+    assert!(
+        crib.contains("1 01–42 43–58 59–00 0 / 0") || crib.contains("1 01–42 43–59 60–00 0 / 0"),
+        "{crib}"
+    );
+    assert!(crib.contains("2 01–58 59–75 76–00 0 / 1"), "{crib}");
+    desk.ok("odds scrud --attacker 1..14 --defender 1..14 --trials 9 --out o");
+    let crib = desk.read("o/crib.html");
+    assert_eq!(crib.matches("<tr").count(), 144 + 3);
+    assert!(crib.contains("Only some matchups fit"));
+}
+
+#[test]
+fn letters_that_no_font_draws_get_a_note_and_an_svg() {
+    // An unassigned letter is in no font, and a PNG cannot join Arabic.
+    for name in ["\u{378}", "الفرسان"] {
+        let desk = Desk::new();
+        let said = desk
+            .run(&format!(
+                "odds scrud --trials 9 --attacker-name {name} --out o"
+            ))
+            .err;
+        assert!(
+            said.contains("SVG") && desk.read("o/histogram.svg").contains(name),
+            "{said}"
+        );
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_system_font_draws_what_the_embedded_one_lacks() {
+    let desk = Desk::new();
+    desk.write("fonts/serif.ttf", dejavu::serif::regular());
+    let folder = desk.path("fonts");
+    let drawn = |name: &str, fonts: &Path| {
+        desk.write(
+            "fonts.conf",
+            format!("<fontconfig><dir>{}</dir></fontconfig>", fonts.display()),
+        );
+        let mut command = desk.command(&format!("odds scrud --trials 9 --title {name} --out o"));
+        let output = command
+            .env("FONTCONFIG_FILE", desk.path("fonts.conf"))
+            .output()
+            .unwrap();
+        let is_noted = String::from_utf8(output.stderr).unwrap().contains("SVG");
+        (is_noted, fs::read(desk.path("o/histogram.png")).unwrap())
+    };
+    // Only the serif face has the italic letters of mathematics.
+    let (is_noted, with) = drawn("𝐴", &folder);
+    let (was_noted, without) = drawn("𝐴", &desk.path("o"));
+    assert!(!is_noted && was_noted && with != without);
+}
