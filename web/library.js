@@ -5,7 +5,15 @@
  * @param {(share: number) => void} advance Told of each share of the work that is done.
  */
 export async function load(module, advance) {
-  const instance = await WebAssembly.instantiate(module, { page: { advance } });
+  /** @type {WebAssembly.Imports} */
+  const imports = { page: { advance } };
+  // The workbook reader's crates bring wasm-bindgen's own imports with them, and never call them.
+  for (const { module: from, name } of WebAssembly.Module.imports(module)) {
+    (imports[from] ??= {})[name] ??= () => {
+      throw new Error(`the library called ${name}, which the page lacks`);
+    };
+  }
+  const instance = await WebAssembly.instantiate(module, imports);
   const { memory, message, answer } = /** @type {any} */ (instance.exports);
   /** Memory moves as it grows, so each view of it is fresh. @param {number} length */
   const view = (length) => {

@@ -40,6 +40,15 @@ impl Study {
         Ok(is_asked)
     }
 
+    /// Whether running it audits and tunes its table. Scenarios of another mechanic are there for
+    /// `compare`.
+    pub(crate) fn tunes(&self) -> bool {
+        let has_goals = self.goals.len() + self.tune.len() > 0;
+        let is_other = self.fights.check_reads_a_table().is_err()
+            || self.fights.are_to_the_finish() && self.audit.is_empty();
+        self.balances() && (has_goals || !is_other)
+    }
+
     /// The matchups over which its table is judged: its scenarios, or else ordinary play.
     pub(crate) fn judged(&self) -> Result<Fights> {
         let fights = match self.fights.cells() {

@@ -5,24 +5,31 @@ use serde_json::{Value as Json, json};
 use super::question::check_size;
 use super::tree::Tree;
 use super::{Answer, Asked};
-use crate::balance::{Audit, Goals, Limits, Subject, Tuning};
+use crate::balance::{Audit, FightAudit, Goals, Limits, Proposal, Subject, Tuning};
 use crate::error::Result;
 use crate::odds::Scale;
 use crate::report::{self, Block, Encoding};
 use crate::study::{Fights, Runner, Study};
 use crate::table::{Column, Table};
 
-/// The study's scenarios, or else ordinary play.
-pub fn fights(study: &Study) -> Result<Fights> {
-    check_size(study.fights.cells())?;
-    Ok(match study.fights.cells() {
-        0 => Fights::ordinary(study.melee()?),
-        _ => study.fights.clone(),
-    })
+fn fights(study: &Study) -> Result<Fights> {
+    let fights = study.judged()?;
+    check_size(fights.cells())?;
+    Ok(fights)
 }
 
 fn subject(study: &Study, fights: &Fights) -> Result<Subject> {
-    Subject::new(fights, Limits::of(study)?.by.as_deref(), &study.options)
+    Limits::of(study)?.subject(fights, &study.options)
+}
+
+/// What is wrong with the fights in the form, for a game that has no table.
+pub fn fights_alone(asked: &Asked, runner: &Runner) -> Result<Answer> {
+    check_size(asked.grid.cells())?;
+    let fights = Fights::of(asked.grid.clone()).lasting(true);
+    let audit = FightAudit::of(&fights, &Limits::of(&asked.study)?, &asked.options, runner)?;
+    let document = report::audit::of_fights(&fights, &audit, &asked.options);
+    let csv = report::audit::finding_rows(&audit.findings, Encoding::Csv);
+    Ok(Answer::new([]).report(document, csv))
 }
 
 pub fn table(asked: &Asked, runner: &Runner) -> Result<Answer> {
@@ -59,7 +66,7 @@ pub fn table(asked: &Asked, runner: &Runner) -> Result<Answer> {
             columns.push(json!({ "name": column.to_string(), "title": title, "rows": rows }));
         }
     }
-    let mut answer = Answer::new(edited.plans.iter().flat_map(|plan| plan.notes.clone()));
+    let mut answer = Answer::new(edited.notes.clone());
     answer.put("columns", columns);
     answer.show("audit", &report::audit::blocks(&edited, &audit));
     answer.csv = Some(report::audit::rows(&audit, Encoding::Csv));
@@ -71,19 +78,24 @@ pub fn tune(asked: &Asked, runner: &Runner) -> Result<Answer> {
     let goals = Goals::of(study)?;
     let subject = subject(study, &goals.fights(&fights(study)?)?)?;
     let tuning = Tuning::of(&subject, &goals, &Limits::of(study)?, runner)?;
-    let mut answer = Answer::new([]);
-    let mut proposals = Vec::new();
-    for proposal in tuning.proposals() {
+    let mut answer = Answer::new(subject.notes.clone());
+    let mut offer = |proposal: &Proposal, blocks: Vec<Block>| {
         let (name, table) = (proposal.name(), proposal.table());
-        let html = answer.html(&report::tune::proposal(&tuning, proposal));
-        proposals.push(json!({ "name": name, "csv": table.to_csv(), "edits": thresholds(table), "html": html }));
-    }
-    answer.put("proposals", proposals);
-    let summary = [
-        Block::List(report::tune::summary(&tuning)),
-        Block::Chart(report::tune::chart(&subject, &tuning)),
-    ];
-    answer.show("summary", &summary);
+        let html = answer.html(&blocks);
+        let is_new = *table != *subject.table;
+        json!({ "name": name, "csv": table.to_csv(), "edits": thresholds(table), "html": html, "is_new": is_new })
+    };
+    let recommended = offer(
+        tuning.recommended(),
+        report::tune::blocks(&subject, &tuning),
+    );
+    let others = tuning.proposals().iter();
+    let others: Json = others
+        .map(|own| offer(own, report::tune::proposal(&tuning, own)))
+        .collect();
+    answer.put("recommended", recommended);
+    answer.put("proposals", others);
+    answer.show("summary", &[Block::List(report::tune::summary(&tuning))]);
     Ok(answer)
 }
 

@@ -1,6 +1,6 @@
 //! Files for the page to save. A name here chooses what is made: it is never a path.
 
-use super::{Asked, Reply, balance, view};
+use super::{Asked, Reply, view};
 use crate::balance::{Goals, Limits, Subject, Tuning};
 use crate::error::{Error, Result};
 use crate::report::sweep_rows::Rows;
@@ -13,7 +13,7 @@ pub fn file(asked: &Asked, name: &str, runner: &Runner) -> Result<Reply> {
     let csv = match name {
         "study.toml" => return Ok(Reply::of("text/plain; charset=utf-8", study(asked)?)),
         "table.csv" => {
-            let fights = balance::fights(&asked.study)?;
+            let fights = asked.study.judged()?;
             Subject::new(&fights, None, &asked.options)?
                 .table
                 .to_csv()
@@ -101,10 +101,10 @@ fn study(asked: &Asked) -> Result<String> {
     for sweep in &study.sweeps {
         Plan::new(&sweep.grid, &sweep.options).map_err(|error| study.blame(sweep.line, &error))?;
     }
-    if study.balances() {
+    if study.tunes() {
         let goals = Goals::of(study)?;
-        let fights = goals.fights(&balance::fights(study)?)?;
-        let subject = Subject::new(&fights, Limits::of(study)?.by.as_deref(), &study.options)?;
+        let fights = goals.fights(&study.judged()?)?;
+        let subject = Limits::of(study)?.subject(&fights, &study.options)?;
         Tuning::check(&subject, &goals)?;
     }
     let mut text = asked.text.clone();

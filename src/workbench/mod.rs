@@ -48,7 +48,9 @@ const VIEWS: &[(&str, View)] = &[
     ("roll", dice::roll),
     ("table", balance::table),
     ("tune", balance::tune),
+    ("audit", balance::fights_alone),
     ("compare", search::compare),
+    ("solve", search::solve),
 ];
 
 #[derive(Default)]
@@ -157,7 +159,7 @@ mod tests {
 
         #[test]
         fn a_damaged_state_is_answered_or_explained(
-            body in prop_oneof![damage(STATE), damage(QUESTION)], path in "/api/(odds|table|tune|roll|compare|migrate|read-table|download/(study\\.toml|matrix\\.csv|rows\\.svg))",
+            body in prop_oneof![damage(STATE), damage(QUESTION)], path in "/api/(odds|table|tune|roll|compare|solve|migrate|read-table|download/(study\\.toml|matrix\\.csv|rows\\.svg))",
         ) {
             let reply = Workbench::default().answer(&path, body.as_ref(), &());
             prop_assert!(reply.status == 200 || String::from_utf8_lossy(&reply.body).contains("\"message\""));

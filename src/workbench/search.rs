@@ -2,13 +2,13 @@
 
 use super::question::check_size;
 use super::{Answer, Asked};
-use crate::balance::{Comparison, Variants};
+use crate::balance::{Comparison, Goals, Puzzle, Variants};
 use crate::error::Result;
 use crate::report::{self, Encoding};
 use crate::study::{Fights, Runner};
 
 pub fn compare(asked: &Asked, runner: &Runner) -> Result<Answer> {
-    let fights = Fights::new().scenario("all", 1.0, asked.grid.clone())?;
+    let fights = Fights::of(asked.grid.clone());
     let by = asked.figure.to_string();
     let variants = Variants::new(&fights, &asked.view.vary, Some(&by), &asked.options)?;
     check_size(variants.fights.cells())?;
@@ -20,4 +20,23 @@ pub fn compare(asked: &Asked, runner: &Runner) -> Result<Answer> {
         .chain(variants.notes());
     let csv = report::compare::rows(&comparison, Encoding::Csv);
     Ok(Answer::new(notes).report(report::compare::document(&comparison), csv))
+}
+
+/// It is for the chosen cell, since goals for a whole grid would be met only on average.
+pub fn solve(asked: &Asked, runner: &Runner) -> Result<Answer> {
+    let mut goals = Goals::new();
+    for line in asked
+        .view
+        .goals
+        .lines()
+        .filter(|line| !line.trim().is_empty())
+    {
+        goals = goals.set("goal", line)?;
+    }
+    let fights = Fights::of(asked.grid.at(asked.focus));
+    let free: Vec<&str> = asked.view.free.iter().map(String::as_str).collect();
+    let puzzle = Puzzle::new(&fights, &free, &goals, &asked.options)?;
+    let solution = puzzle.solve(runner)?;
+    let csv = report::solve::rows(&puzzle, &solution, Encoding::Csv);
+    Ok(Answer::new([]).report(report::solve::document(&puzzle, &solution), csv))
 }

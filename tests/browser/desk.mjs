@@ -1,7 +1,8 @@
 // A browser with the workbench open in it, a folder for its downloads, and the command line.
 //
 // BATTLEODDS names the binary, and WORKBENCH the page that web/build made. Without WORKBENCH, only
-// the served page is tried. BROWSERS and WIDTHS narrow a run, and SHOTS is a folder for screenshots.
+// the served page is tried. BROWSERS and WIDTHS narrow a run, PATIENCE is the seconds that a step may
+// take, and SHOTS is a folder for screenshots.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -18,7 +19,7 @@ const puppeteer = require("puppeteer-core");
 const AXE = fs.readFileSync(require.resolve("axe-core/axe.min.js"), "utf8");
 const { BATTLEODDS, WORKBENCH, BROWSERS, WIDTHS, SHOTS, PATH } = process.env;
 const BINARY = resolve(BATTLEODDS ?? "target/release/battleodds");
-const PATIENCE = 60_000;
+const PATIENCE = 1000 * Number(process.env.PATIENCE ?? 60);
 
 export const fixture = (path) => fileURLToPath(new URL(`../fixtures/${path}`, import.meta.url));
 

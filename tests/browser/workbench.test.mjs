@@ -48,8 +48,8 @@ for (const [number, setup] of SETUPS.entries()) {
       assert.equal(await desk.text(":focus"), (100 * attacker_wins).toFixed(1));
       assert.ok(await desk.isInSight(setup.width < 900 ? "#echo" : "#sentence"));
 
-      await desk.choose("#field-engine", "simulate");
       await desk.type("#field-trials", "3000");
+      await desk.choose("#field-engine", "simulate");
       await desk.download("study.toml");
       desk.command("run", "study.toml", "--out", "same");
       for (const name of ["summary.csv", "distributions.csv"])
@@ -181,6 +181,86 @@ for (const [number, setup] of SETUPS.entries()) {
       desk.command("run", "study.toml", "--out", "pasted");
     });
 
+    it("advises, and saves no study that would refuse to run", async () => {
+      await desk.click("#tab-tune");
+      await desk.inspect("advice");
+      await desk.click("#adopt-recommended");
+      desk.command("tune", "--out", "tuned");
+      assert.equal(await desk.download("table.csv"), desk.read("tuned/recommended.csv"));
+      await desk.click("#undo");
+      await desk.type("#field-goal", (await desk.text("#help-goal")).replace("For example: ", ""));
+      assert.equal(await desk.text("#fault"), "");
+      await paste(SHORT);
+      await desk.says("#notices", "Your table is in use");
+      await desk.click("#save");
+      await desk.says("#notices", "was not saved");
+      assert.match(await desk.text("#notices"), /surrender/);
+    });
+
+    it("shows an adopted table for ranged fire", async () => {
+      await desk.choose("#field-combat", "ranged");
+      await desk.click("#tab-tune");
+      await desk.type("#field-goal", "retreat between 5% and 8%");
+      await desk.click("#adopt-recommended");
+      assert.match(await desk.text("#chance-ranged-3"), /\d%/);
+      assert.ok((await desk.count("[id^=before-ranged]")) > 0);
+    });
+
+    it("judges whole fights, solves and compares", async () => {
+      await desk.type("#field-attacker", "6");
+      await desk.type("#field-defender", "5");
+      for (const name of ["solve", "compare"]) {
+        await desk.click(`#tab-${name}`);
+        assert.equal(await desk.text("#fault"), "");
+        await desk.inspect(name);
+      }
+      await desk.click("#tab-solve");
+      await desk.type("#field-free-values", "4..12");
+      const forces = "cancel-sum --defender 5 --attacker-grit 2 --defender-grit 2 --format csv";
+      const asked = ["--for", "attacker=4..12", "--goal", "attacker wins at least 75%"];
+      assert.equal(
+        await desk.download("solve.csv"),
+        desk.command("solve", ...forces.split(" "), ...asked),
+      );
+      await desk.click("#tab-table");
+      await desk.click("#whole-fights");
+      assert.equal(
+        await desk.download("audit.csv"),
+        desk.command("audit", "--fight", "--format", "csv"),
+      );
+    });
+
+    it("edits units, with their matchups and costs following", async () => {
+      await desk.click("#start-units");
+      assert.ok(await desk.isInSight("#paste-units:focus"));
+      await desk.type("#paste-units", "Name\tCost\tDice\tGrit\nLine\t10\t5\t2\nMilitia\t7\t4\t1");
+      await desk.click("#use-units");
+      await desk.says("#matchups-html", "Militia");
+      await desk.click("#add-unit");
+      await desk.type("#unit-3-0", "Guards");
+      await desk.type("#unit-3-2", "five");
+      assert.match(await desk.text("#fault-units-editor"), /Row 3/);
+      await desk.type("#unit-3-2", "6");
+      await desk.inspect("units");
+      await desk.download("units.csv");
+      for (const name of ["matchups", "cost"]) {
+        const line = `${name} cancel-sum --units units.csv --format csv`;
+        assert.equal(await desk.download(`${name}.csv`), desk.command(...line.split(" ")));
+      }
+      await desk.click("#adopt-costs");
+      const guards = rows(desk.read("cost.csv")).find(({ unit }) => unit === "Guards");
+      assert.equal(await desk.value("#unit-3-1"), guards.cost);
+    });
+
+    it("answers from each starting point", async () => {
+      for (const start of ["skirmish", "scrud", "risk", "melee"]) {
+        await desk.click(`#start-${start}`);
+        assert.equal(await desk.text("#fault"), "");
+        assert.match(await desk.text("#sentence:not(.stale)"), /attacker wins \d+%/);
+        await desk.inspect(start);
+      }
+    });
+
     it("rolls with the seed, says when dice were typed, and shows every round", async () => {
       await desk.click("#tab-roll");
       await desk.type("#field-seed", "7");
@@ -255,5 +335,28 @@ for (const [number, setup] of SETUPS.entries()) {
     });
 
     it("loses nothing to any run of edits, Undo, Back and reloads", () => wander(desk, 1 + number));
+
+    // Neither the browser nor the width changes a file's bytes.
+    if (number > 0) return;
+    it("trades files with LibreOffice", async () => {
+      await paste("Winner\tLoser\tResult\n3\t5\tÉbranlé\n7\t10\t1 SP\n12\t15\tDéroute");
+      await desk.says("#notices", "Your table is in use");
+      const table = await desk.download("table.csv");
+      await desk.click("#tab-odds");
+      await desk.download("distributions.csv");
+      desk.convert("fods", "distributions.csv");
+      assert.match(desk.read("fods/distributions.fods"), /<text:p>déroute<.*value-type="float"/s);
+      fs.copyFileSync(fixture("tables/roster.csv"), desk.path("roster.csv"));
+      for (const format of ["xlsx", "ods"]) {
+        desk.convert(format, "table.csv", "roster.csv");
+        await desk.click("#tab-table");
+        await desk.upload("#file-table", desk.path(format, `table.${format}`));
+        assert.match(await desk.value("#table-in-use"), /^table/);
+        assert.equal(await desk.download("table.csv"), table);
+        await desk.click("#tab-units");
+        await desk.upload("#file-units", desk.path(format, `roster.${format}`));
+        assert.equal(await desk.download("units.csv"), desk.read("roster.csv"));
+      }
+    });
   });
 }

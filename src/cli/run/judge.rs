@@ -25,11 +25,7 @@ pub struct Asked {
 
 impl Asked {
     pub fn of(study: &Study, options: &Options) -> Result<Option<Self>> {
-        // Scenarios of another mechanic are there for `compare`.
-        let has_goals = study.goals.len() + study.tune.len() > 0;
-        let is_other = study.fights.check_reads_a_table().is_err()
-            || study.fights.are_to_the_finish() && study.audit.is_empty();
-        if !study.balances() || is_other && !has_goals {
+        if !study.tunes() {
             return Ok(None);
         }
         let limits = Limits::of(study)?;

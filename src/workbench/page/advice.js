@@ -4,10 +4,11 @@ import { answers, faultOf, isFresh, shown } from "./answers.js";
 import { form } from "./ask.js";
 import { capital, h } from "./dom.js";
 import { button, downloads, fold, input, labelled, select, tick } from "./fields.js";
-import { around, choicesOf, valueOf } from "./form.js";
+import { around, choicesOf, shortLabel, valueOf, worded } from "./form.js";
 import { page, work } from "./store.js";
 import * as study from "./study.js";
 import { judged, keyField } from "./table.js";
+import { unitNames } from "./units.js";
 
 /** @typedef {import("./ask.js").Field} Field */
 
@@ -41,9 +42,9 @@ function lines(key, label, help) {
 }
 
 /**
- * @param {{name: string, csv: string, html: string}} proposal
+ * @param {{name: string, csv: string, html: string, is_new: boolean}} proposal
  */
-function offer({ name, csv, html }) {
+function offer({ name, csv, html, is_new }) {
   const adopt = () => {
     if (!isFresh("tune")) return;
     const was = study.tableInUse();
@@ -53,20 +54,29 @@ function offer({ name, csv, html }) {
   };
   const props = { class: "primary", "aria-disabled": String(!isFresh("tune")) };
   return h("article", { id: `proposal-${name}` }, [
+    h("h2", {}, `The ${name.replace("-", " ")} table`),
     h("div.answer", { class: !isFresh("tune") && "stale", html, "data-from": "tune" }),
-    button(`adopt-${name}`, `Use the ${name.replace("-", " ")} table`, adopt, props),
+    is_new && button(`adopt-${name}`, `Use the ${name.replace("-", " ")} table`, adopt, props),
   ]);
 }
 
+/** Whether Advice is on the fights in the form, as their game has no table to put right. */
+export function advisesOnFights() {
+  return !study.readsTable(study.gameOf());
+}
+
 export function tune() {
+  if (advisesOnFights())
+    return [
+      shown("audit", "html"),
+      downloads("audit", { "audit.csv": "What is wrong with these fights." }),
+    ];
   const { recommended, proposals = [] } = answers.tune ?? {};
-  const ticks = Object.entries(TICKS)
-    .filter(([key]) => key in form.help)
-    .map(([key, label]) => {
-      const set = (/** @type {boolean} */ yes) =>
-        study.put((work.study.tune ??= {}), key, yes ? "true" : "");
-      return tick(`field-${key}`, label, study.isYes(study.text(work.study.tune?.[key])), set);
-    });
+  const ticks = Object.entries(TICKS).map(([key, label]) => {
+    const set = (/** @type {boolean} */ yes) =>
+      study.put((work.study.tune ??= {}), key, yes ? "true" : "");
+    return tick(`field-${key}`, label, study.isYes(study.text(work.study.tune?.[key])), set);
+  });
   const condition = study.exampleCondition();
   return [
     h("p", {}, `What the numbers of the “${study.tableInUse()}” table should be.`),
@@ -85,7 +95,11 @@ export function tune() {
       lines("lock", "Scores that may not move", "A column, such as winner, or a row's number"),
       keyField("tune", "min_gap", "Least step", form.help.min_gap),
       keyField("tune", "tolerance", "Tolerance", form.help.tolerance),
-      "like" in form.help && keyField("tune", "like", "Feel like", form.help.like),
+      lines(
+        "like",
+        "Feel like other matchups",
+        "The table is made to come up as it would with this setting. For example: attacker=6",
+      ),
       ticks,
     ]),
     recommended && offer(recommended),
@@ -93,7 +107,7 @@ export function tune() {
       fold(
         "others",
         "Other tables that were tried",
-        shown("tune", "summary"),
+
         proposals.map(offer),
       ),
   ];
@@ -102,7 +116,31 @@ export function tune() {
 /** Values of a setting that are worth trying. @param {Field} field */
 function worthTrying(field) {
   const choices = choicesOf(field);
+  if (field.kind === "force" && /^\d+(\.\.\d+)?$/.test(valueOf(field)))
+    return `1..${Math.min(field.limits?.[1] ?? 1, 2 * Number(valueOf(field).split("..").at(-1)) || 6)}`;
   return choices.length > 0 ? choices.join(", ") : (around(field) ?? valueOf(field));
+}
+
+/** The form's settings, and then the numbers of the terrains and units that it names. */
+function knobs() {
+  const { settings } = study.gameOf();
+  const named = (/** @type {string} */ kind, /** @type {string[]} */ names) =>
+    names.filter((name) =>
+      settings.some((own) => own.kind === kind && valueOf(own).includes(name)),
+    );
+  const terrains = named("terrain", [...study.terrains().keys()]).flatMap((name) => [
+    { name: `${name}.grit`, label: `Grit given by ${worded(name)}`, help: "", default: "0..12" },
+    { name: `${name}.shift`, label: `Rows down in ${worded(name)}`, help: "", default: "0..4" },
+  ]);
+  const stats = settings.filter((own) => /^attacker_(?!reserves)/.test(own.name));
+  const units = named("force", unitNames()).flatMap((name) =>
+    stats.map((own) => ({
+      ...own,
+      name: own.name.replace("attacker_", `${name}.`),
+      label: `${name}: ${shortLabel(own)}`,
+    })),
+  );
+  return [...settings, ...terrains, ...units];
 }
 
 /**
@@ -112,8 +150,13 @@ function worthTrying(field) {
  */
 function chosen(key, first) {
   const { asked } = work.view;
-  const field = study.gameOf().settings.find((own) => own.name === asked[key]) ?? first;
+  const field = offered(key).find((own) => own.name === asked[key]) ?? first;
   return field && { key, field, values: asked[`${key} ${field.name}`] || worthTrying(field) };
+}
+
+/** @param {string} key @returns {Field[]} */
+function offered(key) {
+  return key === "vary" ? study.gameOf().settings : knobs();
 }
 
 /** What Solve and Compare are asked, with the blanks filled in. */
@@ -123,9 +166,10 @@ export function searches() {
   const rule = settings.find((own) => !own.side && own.ours && own.choices?.length && !own.needs);
   return {
     vary: chosen("vary", rule ?? settings[0]),
-    free: [chosen("free", settings[0]), ...free.map((key) => chosen(key, undefined))].filter(
-      (own) => own !== undefined,
-    ),
+    free: [
+      chosen("free", settings.find((own) => own.kind === "force") ?? settings[0]),
+      ...free.map((key) => chosen(key, undefined)),
+    ].filter((own) => own !== undefined),
     goals: work.view.asked.goals || exampleGoal(),
   };
 }
@@ -142,7 +186,7 @@ function exampleGoal() {
 function settingAndValues({ key, field }, label) {
   const { asked } = work.view;
   const id = key.replace(" ", "-");
-  const all = study.gameOf().settings.map((own) => [own.label, own.name]);
+  const all = offered(key).map((own) => [own.label, own.name]);
   const kept = `${key} ${field.name}`;
   const values = input(
     `field-${id}-values`,
@@ -173,7 +217,11 @@ export function solve() {
     placeholder: exampleGoal(),
   });
   return [
-    h("p", {}, "What would a number in the rules have to be, for these forces to meet your goals?"),
+    h(
+      "p",
+      {},
+      "What would a number in the rules have to be, for the matchup chosen on the Odds tab to meet your goals?",
+    ),
     free.map((own, at) => settingAndValues(own, at === 0 ? "Find the" : "And the")),
     spare && button("add-free", "Let another setting change too", more),
     labelled("So that, a goal to a line", goals, "", faultOf("goal")),

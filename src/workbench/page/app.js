@@ -1,7 +1,7 @@
 // Puts the page together, and draws it again whenever the work or an answer changes.
 
 import { unpack } from "./address.js";
-import { compare, searches, solve, tune } from "./advice.js";
+import { advisesOnFights, compare, searches, solve, tune } from "./advice.js";
 import { answers, isFresh, refresh, status } from "./answers.js";
 import { ask, form, listener, waiting } from "./ask.js";
 import { draw, h } from "./dom.js";
@@ -127,7 +127,7 @@ function reveal() {
 function questions() {
   const { name } = openTab();
   if (name === "units") return work.study.units ? ["matchups", "cost"] : [];
-  return [name];
+  return [name === "tune" && advisesOnFights() ? "audit" : name];
 }
 
 /** All that the library needs to know, to answer the open tab. */

@@ -124,13 +124,33 @@ export function play(part, mechanic, fight) {
 export function ordinary() {
   const game = form.games.find((own) => readsTable(own) && !own.fight) ?? gameOf();
   const rules = readsTable(gameOf()) ? current() : {};
-  const scenario = { name: "ordinary play" };
+  const scenario = {
+    name: "ordinary play",
+    ...(work.study.units && { attacker: "all", defender: "all" }),
+  };
   for (const field of game.settings) {
-    if (field.ordinary && !work.study.defaults?.[field.name])
+    if (field.ordinary && !work.study.units && !work.study.defaults?.[field.name])
       put(scenario, field.name, field.ordinary);
     else if (!field.side && field.kind !== "table") put(scenario, field.name, rules[field.name]);
   }
   return scenario;
+}
+
+/**
+ * Has the table judged over whole fights, or over single rounds. Its matchups take whatever the
+ * form says of fights, such as strength, unless they have their own.
+ * @param {boolean} whole
+ */
+export function judgeWholeFights(whole) {
+  put((work.study.audit ??= {}), "fight", whole ? "true" : "");
+  delete work.study.tune?.fight;
+  if (scenarios().length === 0) add("scenario", ordinary());
+  for (const own of scenarios()) {
+    const round = gameOf(own);
+    play(own, round.mechanic, whole);
+    for (const { name } of gameOf(own).settings.filter((field) => !has(round, field.name)))
+      put(own, name, own[name] ?? current()[name]);
+  }
 }
 
 /**

@@ -161,11 +161,10 @@ function chooser() {
 /** The matchups that the table is judged over, which the Advice tab shares. */
 export function judged() {
   const all = study.scenarios();
-  const isWhole = all.length > 0 && all.every((own) => study.gameOf(own).fight);
-  const setWhole = (/** @type {boolean} */ whole) => {
-    if (all.length === 0) study.add("scenario", study.ordinary());
-    for (const own of study.scenarios()) study.play(own, study.gameOf(own).mechanic, whole);
-  };
+  const { audit, tune } = work.study;
+  const isWhole =
+    [audit?.fight, tune?.fight].some((own) => study.isYes(study.text(own))) ||
+    (all.length > 0 && all.every((own) => study.gameOf(own).fight));
   const open = (/** @type {[string, number]} */ at) => {
     work.view.at = at;
     page.reveal = "part";
@@ -183,7 +182,12 @@ export function judged() {
       named,
       button("add-scenario", all.length > 0 ? "Add others" : "Choose the matchups", more),
     ]),
-    tick("whole-fights", "Judge whole fights, rather than single rounds", isWhole, setWhole),
+    tick(
+      "whole-fights",
+      "Judge whole fights, rather than single rounds",
+      isWhole,
+      study.judgeWholeFights,
+    ),
   ];
 }
 
