@@ -2,10 +2,11 @@
 
 use super::{Asked, Reply, view};
 use crate::balance::{Goals, Limits, Subject, Tuning};
+use crate::engine::Watch;
 use crate::error::{Error, Result};
 use crate::report::sweep_rows::Rows;
-use crate::report::{Encoding, Matrix, chart, for_spreadsheet};
-use crate::study::{Answer, Digest, Plan, Runner};
+use crate::report::{Encoding, Matrix, chart, crib, for_spreadsheet};
+use crate::study::{Answer, Digest, Lettering, Plan, Runner};
 
 const MOST_BYTES: usize = 64 << 20;
 
@@ -18,6 +19,11 @@ pub fn file(asked: &Asked, name: &str, runner: &Runner) -> Result<Reply> {
                 .table
                 .to_csv()
                 .into()
+        }
+        "crib.html" => {
+            let digest = Digest::of(&asked.plan(runner)?, &asked.figure, runner)?;
+            let page = crib::page(&digest, &Lettering::default(), None);
+            return Ok(Reply::of("text/html; charset=utf-8", page));
         }
         "units.csv" => asked
             .study
@@ -95,6 +101,14 @@ fn rows(asked: &Asked, measures: Option<&[usize]>, runner: &Runner) -> Result<Ve
     Ok(csv)
 }
 
+struct AlreadyStopped;
+
+impl Watch for AlreadyStopped {
+    fn stopped(&self) -> bool {
+        true
+    }
+}
+
 /// The study's file, if the command line would run it.
 fn study(asked: &Asked) -> Result<String> {
     let study = &asked.study;
@@ -106,6 +120,14 @@ fn study(asked: &Asked) -> Result<String> {
         let fights = goals.fights(&study.judged()?)?;
         let subject = Limits::of(study)?.subject(&fights, &study.options)?;
         Tuning::check(&subject, &goals)?;
+    }
+    // Each checks what it is asked before it looks to see whether it has been stopped.
+    for (name, section) in [("matchups", &study.matchups), ("cost", &study.cost)] {
+        let view = view(name).filter(|_| section.is_some());
+        match view.map(|view| view(asked, &Runner::new(&AlreadyStopped))) {
+            Some(Err(Error::Stopped) | Ok(_)) | None => {}
+            Some(Err(error)) => return Err(error),
+        }
     }
     let mut text = asked.text.clone();
     for key in &asked.left_out {

@@ -12,6 +12,7 @@ mod release_1;
 mod reply;
 mod search;
 mod tree;
+mod units;
 
 use std::path::Path;
 
@@ -51,6 +52,8 @@ const VIEWS: &[(&str, View)] = &[
     ("audit", balance::fights_alone),
     ("compare", search::compare),
     ("solve", search::solve),
+    ("matchups", units::matchups),
+    ("cost", units::cost),
 ];
 
 #[derive(Default)]

@@ -130,6 +130,9 @@ impl Asked {
             }
         };
         give_threads(&mut study.options);
+        for section in study.matchups.iter_mut().chain(&mut study.cost) {
+            give_threads(&mut section.options);
+        }
         let missing = || Fault::said("the study has no such question: choose another");
         let (grid, mut options, figure, measures) = match &view.at {
             (kind, at) if kind == "scenario" => {

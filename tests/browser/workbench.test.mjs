@@ -250,6 +250,12 @@ for (const [number, setup] of SETUPS.entries()) {
       await desk.click("#adopt-costs");
       const guards = rows(desk.read("cost.csv")).find(({ unit }) => unit === "Guards");
       assert.equal(await desk.value("#unit-3-1"), guards.cost);
+      await desk.type("#field-cost-anchor", "Nobody=10");
+      await desk.click("#save");
+      await desk.says("#notices", "was not saved");
+      await desk.click("#undo");
+      await desk.click("#start-risk");
+      assert.equal(await desk.text("#fault"), "");
     });
 
     it("answers from each starting point", async () => {

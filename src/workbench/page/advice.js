@@ -55,7 +55,12 @@ function offer({ name, csv, html, is_new }) {
   const props = { class: "primary", "aria-disabled": String(!isFresh("tune")) };
   return h("article", { id: `proposal-${name}` }, [
     h("h2", {}, `The ${name.replace("-", " ")} table`),
-    h("div.answer", { class: !isFresh("tune") && "stale", html, "data-from": "tune" }),
+    h("div.answer", {
+      id: `offer-${name}`,
+      class: !isFresh("tune") && "stale",
+      html,
+      "data-from": "tune",
+    }),
     is_new && button(`adopt-${name}`, `Use the ${name.replace("-", " ")} table`, adopt, props),
   ]);
 }

@@ -147,9 +147,11 @@ function body() {
     free: free.map(tried),
     goals,
   };
-  const asksOfUnits = tab === "units" && work.study.units;
-  const ofUnits = asksOfUnits && { matchups: asking("matchups"), cost: asking("cost") };
-  return JSON.stringify({ study: { ...work.study, ...ofUnits }, view });
+  if (tab !== "units" || !work.study.units) return JSON.stringify({ study: work.study, view });
+  // A question that names a unit is no obstacle to renaming that unit.
+  const sweep = [{ name: "units", mechanic: asking("matchups").mechanic }];
+  const asks = { sweep, scenario: [], matchups: asking("matchups"), cost: asking("cost") };
+  return JSON.stringify({ study: { ...work.study, ...asks }, view: { at: ["sweep", 0] } });
 }
 
 /** @param {boolean} typing */

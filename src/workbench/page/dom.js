@@ -88,7 +88,11 @@ function replace(place, html) {
   for (const figure of place.querySelectorAll("figure")) {
     const buttons = ["png", "svg"].map((ending) => {
       const file = `${figure.dataset.chart}.${ending}`;
-      return h("button", { id: `get-${file}`, "data-file": file }, `Save ${ending.toUpperCase()}`);
+      return h(
+        "button",
+        { id: `get-${place.id}-${file}`, "data-file": file },
+        `Save ${ending.toUpperCase()}`,
+      );
     });
     patch(figure.appendChild(document.createElement("figcaption")), buttons);
   }

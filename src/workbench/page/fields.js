@@ -118,5 +118,5 @@ export function downloads(from, files) {
   const items = Object.entries(files).map(([file, holds]) =>
     h("li", {}, h("button", { id: `get-${file}`, "data-file": file }, file), ` ${holds}`),
   );
-  return [h("h2", {}, "For your spreadsheet"), h("ul.files", { "data-from": from }, items)];
+  return [h("h2", {}, "Files to keep"), h("ul.files", { "data-from": from }, items)];
 }

@@ -27,7 +27,11 @@ export async function download(name, from) {
   const reply = await ask(
     "file",
     `download/${name}`,
-    question({ from, source: work.source, ...(!from && { study: work.study }) }),
+    question({
+      from,
+      source: work.source,
+      ...(!from && { study: work.study, view: { at: work.view.at } }),
+    }),
   );
   if (!reply?.file) return tell(reply?.faults.map(wasNotSaved(name)) ?? []);
   const href = URL.createObjectURL(reply.file);
