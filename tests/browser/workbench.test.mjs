@@ -269,6 +269,7 @@ for (const [number, setup] of SETUPS.entries()) {
 
     it("rolls with the seed, says when dice were typed, and shows every round", async () => {
       await desk.click("#tab-roll");
+      assert.ok(await desk.isInSight(".hand.defender"));
       await desk.type("#field-seed", "7");
       const line = "roll cancel-sum --attacker-grit 2 --defender-grit 2 --seed 7";
       const [first] = desk.command(...line.split(" ")).split("\n");

@@ -78,6 +78,7 @@ function redraw() {
   });
   const notes = questions().flatMap((path) => (isFresh(path) ? answers[path].notes : []));
   const fault = document.getElementById("fault")?.textContent;
+  const panel = document.querySelector("[role=tabpanel]");
   draw([
     h("div.bench", { id: "bench" }, [
       header(),
@@ -106,6 +107,8 @@ function redraw() {
     strip(),
   ]);
   document.body.classList.toggle("busy", waiting.size + status.pending.length > 0);
+  // On a phone this brings the answer up from below the form.
+  if (panel?.isConnected === false) document.querySelector("[role=tablist]")?.scrollIntoView();
   // The strip has grown, and may have pushed what is being typed in out of sight.
   if (document.getElementById("fault")?.textContent !== fault)
     document
