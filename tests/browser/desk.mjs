@@ -242,7 +242,18 @@ export class Desk {
   /** Has LibreOffice open files and save them in another format, in a folder of that name. */
   convert(format, ...names) {
     const profile = `-env:UserInstallation=${pathToFileURL(this.path("office"))}`;
-    const words = [profile, "--headless", "--convert-to", format, "--outdir", format, ...names];
+    // Commas, quotation marks and UTF-8. Without its import dialog, it ignores a byte order mark.
+    const csv = "--infilter=CSV:44,34,76";
+    const words = [
+      profile,
+      "--headless",
+      csv,
+      "--convert-to",
+      format,
+      "--outdir",
+      format,
+      ...names,
+    ];
     execFileSync(onPath("soffice"), words, { cwd: this.folder, stdio: "pipe" });
   }
 }

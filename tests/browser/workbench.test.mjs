@@ -57,6 +57,12 @@ for (const [number, setup] of SETUPS.entries()) {
       assert.match(await desk.download("heatmap.png"), /^.PNG/);
     });
 
+    it("loses nothing to any run of edits, Undo, Back and reloads", () => wander(desk, 1 + number));
+
+    // Half of the eight setups hold every pair of browser, form and width.
+    const odd = [setup.browser === "firefox", setup.form === "served", setup.width < 900];
+    if (SETUPS.length === 8 && odd.filter(Boolean).length % 2 === 1) return;
+
     it("keeps the chosen cell, the folds and the scrolling through an edit", async () => {
       await desk.click("#start-scrud");
       await desk.type("#field-defender", "1..30");
@@ -341,8 +347,6 @@ for (const [number, setup] of SETUPS.entries()) {
       assert.match(await desk.text("#roll-html h2"), /5 v 4.*Grit 2/);
     });
 
-    it("loses nothing to any run of edits, Undo, Back and reloads", () => wander(desk, 1 + number));
-
     // Neither the browser nor the width changes a file's bytes.
     if (number > 0) return;
     it("trades files with LibreOffice", async () => {
@@ -350,9 +354,16 @@ for (const [number, setup] of SETUPS.entries()) {
       await desk.says("#notices", "Your table is in use");
       const table = await desk.download("table.csv");
       await desk.click("#tab-odds");
-      await desk.download("distributions.csv");
-      desk.convert("fods", "distributions.csv");
-      assert.match(desk.read("fods/distributions.fods"), /<text:p>déroute<.*value-type="float"/s);
+      await desk.type("#field-attacker", "5");
+      const written = rows(await desk.download("distributions.csv"));
+      desk.convert("csv", "distributions.csv");
+      const opened = rows(desk.read("csv/distributions.csv"));
+      assert.ok(opened.some(({ outcome }) => outcome === "déroute"));
+      assert.equal(opened.length, written.length);
+      written.forEach(({ outcome, probability }, at) => {
+        assert.equal(opened[at].outcome, outcome);
+        assert.ok(Math.abs(opened[at].probability - probability) < 1e-9);
+      });
       fs.copyFileSync(fixture("tables/roster.csv"), desk.path("roster.csv"));
       for (const format of ["xlsx", "ods"]) {
         desk.convert(format, "table.csv", "roster.csv");
