@@ -72,7 +72,7 @@ fn headline(digest: &Digest) -> String {
         let share = chance.show(Scale::Chance, 0) + of;
         clauses.push(match Side::named(result) {
             Some(side) => format!("the {side} wins {share}"),
-            None if chance.value() == 0.0 => continue,
+            None if chance.value() < 0.005 => continue,
             None if result == "draw" => format!("{share} are drawn"),
             None => format!("{share} end {result}"),
         });

@@ -64,12 +64,16 @@ function control(field, help) {
     const own = select(id, valueOf(field), [...pairs, each], set, { "aria-label": label });
     return h("div.entry", {}, described(own, help, fault));
   }
+  const force = field.side ? study.valueIn(study.current(), field.side).toLowerCase() : "";
+  const isNamed =
+    unitNames().some((unit) => force.includes(unit.toLowerCase())) || /\ball\b/.test(force);
+  const isUnits = isNamed && name !== field.side && !(name in study.current());
   const own = input(id, study.text(study.current()[name]), set, {
-    placeholder: inherited(field),
+    placeholder: isUnits ? "the unit's" : inherited(field),
     "aria-label": label,
     list: field.kind === "force" && "unit-names",
   });
-  const several = around(field);
+  const several = isUnits ? undefined : around(field);
   const vary = () => {
     work.view.held[name] = valueOf(field).trim();
     set(several ?? "");
