@@ -16,7 +16,11 @@ pub fn odds(request: &Request, console: &mut Console) -> Result<()> {
     let options = request.options(study.map(|study| &study.options))?;
     let format = request.format(study)?;
     let asked = request.texts("measure");
-    let figure = Figure::read(&grid, "by", request.text("by"))?;
+    // A study's figure is for its own games, which this may not be one of.
+    let usual = study.and_then(|study| study.by.as_ref()?.values.first());
+    let usual = usual.filter(|by| Figure::read(&grid, "by", Some(by)).is_ok());
+    let by = request.text("by").or(usual.map(String::as_str));
+    let figure = Figure::read(&grid, "by", by)?;
     let measures = grid
         .game
         .measures_named(if asked.is_empty() { &["all"] } else { &asked })?;
@@ -53,9 +57,7 @@ pub fn odds(request: &Request, console: &mut Console) -> Result<()> {
     };
     match format {
         Format::Rows(encoding) => job.print_rows(encoding, console)?,
-        Format::People(markup) => {
-            job.print_tables(markup, request.text("by").is_some(), console)?
-        }
+        Format::People(markup) => job.print_tables(markup, by.is_some(), console)?,
     }
     job.folder.map_or(Ok(()), |folder| console.commit(folder))
 }

@@ -35,7 +35,7 @@ pub fn document(costs: &Costs) -> Document {
             .find(|entrant| entrant.unit == unit);
         let figures = [
             price.listed.map(|listed| listed.to_string()),
-            price.fair.map(|fair| format!("{fair:.1}")),
+            price.fair.map(|fair| format!("{fair:.2}")),
             price.whole.map(|whole| whole.to_string()),
             entrant.map(|entrant| entrant.mean.show(Scale::Chance, 0)),
         ];

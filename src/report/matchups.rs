@@ -63,16 +63,16 @@ pub(super) fn grid(matchups: &Matchups, title: &str) -> Vec<Block> {
 
 fn armies(matchups: &Matchups) -> String {
     let in_turn = if fields_in_turn(matchups.grid.game) {
-        ", which fight one at a time"
+        " They fight one at a time."
     } else {
         ""
     };
     match matchups.armies {
         Armies::Points(points) => format!(
-            "Each side fields as many units as {} points buy{in_turn}.",
+            "Each side fields as many units as {} points buy.{in_turn}",
             in_points(points)
         ),
-        Armies::Count(count @ 2..) => format!("Each side fields {count} units{in_turn}."),
+        Armies::Count(count @ 2..) => format!("Each side fields {count} units.{in_turn}"),
         _ => "Each side fields one unit.".to_owned(),
     }
 }

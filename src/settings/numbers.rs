@@ -31,10 +31,7 @@ pub fn span(text: &str) -> Option<Result<Span, String>> {
     let (first, last) = ends_of(ends)?;
     let (first, last, step) = (whole(first)?, whole(last)?, whole(step)?);
     Some(if last < first {
-        Err(format!(
-            "'{}' runs backwards: write {last}..{first}",
-            excerpt(&text)
-        ))
+        Err(backwards_advice(&text, &forwards(&text)?))
     } else if step < 1 {
         Err(format!(
             "the step of '{}' must be 1 or more, as in 0..9:3",
@@ -47,6 +44,23 @@ pub fn span(text: &str) -> Option<Result<Span, String>> {
             step: usize::try_from(step).unwrap_or(usize::MAX),
         })
     })
+}
+
+/// A range that runs backwards, turned round.
+pub fn forwards(text: &str) -> Option<String> {
+    let text = tidy(text).to_lowercase();
+    let (ends, step) = text.split_at(text.find(':').unwrap_or(text.len()));
+    let (first, last) = ends_of(ends)?;
+    let (first, last) = (whole(first)?, whole(last)?);
+    (last < first).then(|| format!("{last}..{first}{step}"))
+}
+
+pub fn backwards_advice(text: &str, mended: &str) -> String {
+    let quote = if mended.contains(' ') { "\"" } else { "" };
+    format!(
+        "'{}' runs backwards: write {quote}{mended}{quote}",
+        excerpt(text)
+    )
 }
 
 /// The two ends of a range, whichever way it is written.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::numbers::{Span, span, whole};
+use super::numbers::{Span, backwards_advice, forwards, span, whole};
 use super::{Army, Kind, Setting};
 use crate::dice::{Force, MOST_DICE, sum_advice};
 use crate::error::{Error, Result};
@@ -67,20 +67,34 @@ impl Setting {
         let mut seen = std::collections::HashSet::new();
         let wrong = |problem| Error::setting(self.name, problem);
         let items = self.items(text).map_err(wrong)?;
-        let mended: Vec<Option<String>> =
-            items.iter().map(|item| self.mended(item.trim())).collect();
-        if mended.iter().any(Option::is_some) {
-            let whole = items
-                .iter()
-                .zip(&mended)
-                .map(|(item, mended)| mended.as_deref().unwrap_or(item.trim()));
-            return Err(wrong(sum_advice(text, &joined(whole, ","))));
-        }
+        self.check_slips(text, &items).map_err(wrong)?;
         for item in items {
             let read = self.item(item.trim()).map_err(wrong)?;
             values.extend(read.into_iter().filter(|value| seen.insert(value.clone())));
         }
         Ok(values)
+    }
+
+    /// Refuses ranges that run backwards and forces that read as sums, with the whole list put right.
+    fn check_slips(&self, text: &str, items: &[String]) -> Result<(), String> {
+        if matches!(self.kind, Kind::Terrain | Kind::Table | Kind::Conditions) {
+            return Ok(());
+        }
+        let (mut runs_backwards, mut has_a_sum, mut whole) = (false, false, Vec::new());
+        for item in items {
+            let (counts, die) = split_counts(item.trim());
+            let turned = forwards(counts).map(|counts| counts + die);
+            runs_backwards |= turned.is_some();
+            let item = turned.unwrap_or_else(|| item.trim().to_owned());
+            let mended = self.mended(&item);
+            has_a_sum |= mended.is_some();
+            whole.push(mended.unwrap_or(item));
+        }
+        match (has_a_sum, runs_backwards) {
+            (true, _) => Err(sum_advice(text, &joined(whole, ","))),
+            (_, true) => Err(backwards_advice(text, &joined(whole, ","))),
+            _ => Ok(()),
+        }
     }
 
     /// What was meant by a force, or a range of them, that reads as a sum.
@@ -125,9 +139,11 @@ impl Setting {
                         && whole(&format!("{last}{item}"))
                             .is_some_and(|one| (1000..=most.into()).contains(&one)) =>
                 {
+                    let pair = format!("{last},{item}");
+                    let one = text.replacen(&pair, &format!("{last}{item}"), 1);
+                    let two = text.replacen(&pair, &format!("{last}, {item}"), 1);
                     return Err(format!(
-                        "'{last},{item}' could be one number or two: write {last}{item} or \
-                         \"{last}, {item}\""
+                        "'{pair}' could be one number or two: write {one} or \"{two}\""
                     ));
                 }
                 _ => items.push(item.to_owned()),

@@ -136,7 +136,12 @@ fn scrud_modifiers_have_their_known_prices() {
 }
 
 /// Rules, and a roster whose second and third units are alike, and whose fourth is better.
-const PRICED: [(Mechanic, &str, &str); 3] = [
+const PRICED: [(Mechanic, &str, &str); 4] = [
+    (
+        Mechanic::Hits,
+        "carry_damage=true",
+        "name,attacks,hit_on,blocks\nA,2,4,\nB,1,4,\nC,1,4,\nBetter,1,4,1",
+    ),
     (
         Mechanic::CancelSum,
         "max_rounds=1000",

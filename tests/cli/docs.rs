@@ -96,6 +96,8 @@ fn every_commands_help_has_examples_that_run() {
         "compare",
         "tune",
         "need",
+        "matchups",
+        "cost",
         "init",
         "completions",
     ] {

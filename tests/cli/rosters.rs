@@ -118,6 +118,17 @@ fn a_row_with_against_needs_every_enemy_to_match_and_a_name_beats_a_type() {
 }
 
 #[test]
+fn where_units_stand_together_their_extra_dice_grow_with_the_force() {
+    let text = "Unit,Attacks,To hit,Save,Charge,Volley,Blocks,Grit\nOrcs,2,3+,5+,1,d8,2,lots";
+    let settings = "attacker_dice attacker_attacks attacker_hit_on attacker_save_on attacker_charge \
+                    attacker_volley attacker_blocks defender_charge defender_volley";
+    assert_eq!(
+        fielded(Mechanic::Hits, text, ["3 Orcs", "2 Orcs"], settings),
+        "3|2|3|5|3|3d8|6|0|2d8"
+    );
+}
+
+#[test]
 fn rosters_are_read_as_people_save_them() {
     for text in [
         "My army\n\nUnit;Troop type;Vs;Points;Dice;Grit & Gear;SP;Notes\nLine;foot;;10,0;3,0;2;4;steady\n\

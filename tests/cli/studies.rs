@@ -140,7 +140,10 @@ fn init_writes_a_study_that_runs_and_never_overwrites_one() {
             .iter()
             .all(|goal| goal["met"] == "true")
     );
-    fs::remove_file(desk.path("game/study.toml")).unwrap();
+    assert_eq!(parse_csv(&desk.read("output/cost/cost.csv")).len(), 4);
+    for name in ["game/study.toml", "game/roster.csv"] {
+        fs::remove_file(desk.path(name)).unwrap();
+    }
     desk.write("game/table.csv", "mine")
         .refused("init game", &["table.csv", "not be overwritten"]);
     assert_eq!(

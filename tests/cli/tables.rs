@@ -212,6 +212,35 @@ fn a_tables_notes_reach_every_command_and_the_library() {
 }
 
 #[test]
+fn rising_losses_get_a_note_until_the_author_says_how_rows_add_up() {
+    let desk = Desk::new();
+    desk.write("t.csv", "Score,Result\n4,1 SP\n8,2 SP\n12,3 SP");
+    let notes = |flag| {
+        desk.run(&format!("odds cancel-sum --table t.csv --trials 10 {flag}"))
+            .err
+    };
+    assert!(notes("").contains("own-row"));
+    assert_eq!(
+        [notes("--effects own-row"), notes("--effects cumulative")],
+        ["", ""]
+    );
+}
+
+#[test]
+fn advice_on_a_value_is_the_whole_value() {
+    let desk = Desk::new();
+    for (flags, advice) in [
+        ("--attacker '6d6 2d6+1'", "write \"6d6 2d6@+1\""),
+        ("--attacker 2,8..4d8", "write 2,4..8d8"),
+        ("--attacker 8..4d8+1", "write 4..8d8@+1"),
+        ("--attacker-modifier 0,9..3:3", "write 0,3..9:3"),
+        ("--max-rounds 7,1,500", "write 7,1500 or \"7,1, 500\""),
+    ] {
+        desk.refused(&format!("fight scrud {flags}"), &[advice]);
+    }
+}
+
+#[test]
 fn no_shift_lifts_a_result_past_the_end_of_a_short_column() {
     let desk = Desk::new();
     desk.copy("tests/fixtures/tables", ".");

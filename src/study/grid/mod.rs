@@ -1,18 +1,19 @@
 //! Every combination of some settings' values.
 
+mod names;
+mod units;
+
 use std::fmt::Display;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::roster::field;
 use super::{Battle, Odds, Plan, Roster, Runner};
-use crate::dice::Side;
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::mechanics::{Game, Mechanic, Reading, Rulebook, Terrain};
 use crate::settings::{Cell, Kind, Setting, Value};
 use crate::table::Table;
-use crate::words::{joined, shorten, thousands};
+use crate::words::{joined, thousands};
 
 const MOST_CELLS: usize = 1_000_000;
 
@@ -151,7 +152,8 @@ impl Grid {
         Ok(())
     }
 
-    /// What was left out or guessed in reading its tables and its roster: show these to whoever wrote them.
+    /// What was left out or guessed in reading its tables and its roster. Show these to whoever
+    /// wrote them.
     pub fn notes(&self) -> Vec<String> {
         // Whoever chose how rows add up needs no warning that they do.
         let chosen = self.game.find("effects").is_some_and(|s| self.is_given(s));
@@ -189,9 +191,7 @@ impl Grid {
                 Kind::Table | Kind::Terrain => {
                     Arc::make_mut(&mut self.rulebook).read(setting, text.as_ref())?
                 }
-                Kind::Force if Side::named(setting.name).is_some() => {
-                    self.forces(setting, text.as_ref())?
-                }
+                Kind::Force => self.forces(setting, text.as_ref())?,
                 _ => setting.read(text.as_ref())?,
             };
             values.extend(read.into_iter().filter(|value| seen.insert(value.clone())));
@@ -204,65 +204,9 @@ impl Grid {
         Ok(())
     }
 
-    fn forces(&self, setting: &Setting, text: &str) -> Result<Vec<Value>> {
-        if let Some(roster) = &self.roster {
-            return roster.forces(setting, text, self.game, &self.rulebook);
-        }
-        let has_a_word = text
-            .split(|c: char| !c.is_alphabetic())
-            .any(|word| word.len() > 2);
-        setting.read(text).map_err(|error| match error {
-            Error::Setting { problem, .. } if has_a_word => Error::setting(
-                setting.name,
-                format!(
-                    "{problem}. To name units, give a roster: --units FILE, or 'units' in a study"
-                ),
-            ),
-            error => error,
-        })
-    }
-
-    /// Takes another roster, in which any names that it holds are looked up anew.
-    pub(crate) fn change_roster(&mut self, roster: Roster) -> Result<()> {
-        self.roster = Some(roster);
-        for side in Side::BOTH {
-            let Some(force) = self
-                .game
-                .find(side.name())
-                .filter(|_| self.names_units(side))
-            else {
-                continue;
-            };
-            let yielding = self.yielding.clone();
-            let names = Vec::from_iter(self.axis(force).values.iter().map(Value::to_string));
-            self.read(force.name, &names)?;
-            self.yielding = yielding;
-        }
-        Ok(())
-    }
-
     /// Changes a setting unless the user chose it.
     pub(crate) fn put_default(&mut self, setting: &Setting, value: Value) {
         self.base.set_default(setting, value);
-    }
-
-    /// Makes the values that a setting now has give way to those of named units.
-    pub(crate) fn yield_to_units(&mut self, setting: &'static Setting) {
-        self.yielding.push(setting);
-    }
-
-    /// Whether the question itself chose a setting, rather than taking a default.
-    pub(crate) fn insists_on(&self, setting: &Setting) -> bool {
-        self.is_given(setting) && !self.yielding.contains(&setting)
-    }
-
-    /// Whether any of a side's forces names units.
-    pub(crate) fn names_units(&self, side: Side) -> bool {
-        let is_named = |value: &Value| value.army().is_some();
-        self.game.find(side.name()).is_some_and(|force| {
-            let mut axes = self.axes.iter().filter(|axis| axis.setting == force);
-            is_named(self.base.get(force)) || axes.any(|axis| axis.values.iter().any(is_named))
-        })
     }
 
     /// Every file that it reads.
@@ -354,14 +298,7 @@ impl Grid {
 
     pub(crate) fn cell(&self, place: usize) -> Cell {
         let mut cell = self.chosen(place);
-        for side in Side::BOTH.into_iter().filter(|_| self.roster.is_some()) {
-            // Units that cannot be fielded are refused when the cell is split.
-            for (setting, value) in field(self.game, &cell, side).unwrap_or_default() {
-                if value.army().is_some() || !self.insists_on(setting) {
-                    cell.set(setting, value);
-                }
-            }
-        }
+        self.field_units(&mut cell);
         (self.game.adjust)(&mut cell);
         cell
     }
@@ -376,16 +313,7 @@ impl Grid {
     }
 
     pub(crate) fn split(&self, cell: &Cell) -> Result<Reading> {
-        for side in Side::BOTH.into_iter().filter(|_| self.roster.is_some()) {
-            // Fielding gives an army its dice, unless it failed.
-            let army = self
-                .game
-                .find(side.name())
-                .and_then(|force| cell.get(force).army());
-            if army.is_some_and(|army| army.dice.units() == 0) {
-                field(self.game, cell, side)?;
-            }
-        }
+        self.check_units(cell)?;
         (self.game.split)(cell, &self.rulebook)
     }
 
@@ -399,84 +327,5 @@ impl Grid {
             limit: format!("{} cells", thousands(MOST_CELLS as u64)),
             fix: "use fewer values, or a step as in 0..9:3",
         })
-    }
-
-    /// The forces, and what else the user chose: `attacker's dice 4 to 8; defender's dice 6`.
-    /// Settings that `shown` picks out are left for the caller to show.
-    pub(crate) fn describe(&self, shown: impl Fn(&Setting) -> bool) -> String {
-        let mut parts = Vec::new();
-        for (at, setting) in self.game.settings().enumerate() {
-            let always = match setting.kind {
-                Kind::Force | Kind::Table => true,
-                Kind::Number(..) => at == 0,
-                _ => false,
-            };
-            let is_the_units = setting.side().is_some_and(|side| self.names_units(side));
-            let is_chosen = self.insists_on(setting) || self.is_given(setting) && !is_the_units;
-            if (always || is_chosen) && !shown(setting) {
-                let axis = self.axis(setting);
-                let values = shorten(&axis.spoken(), 100);
-                parts.push(format!(
-                    "{} {values}{}",
-                    axis.label(),
-                    self.exceptions(setting)
-                ));
-            }
-        }
-        parts.join("; ")
-    }
-
-    /// Where a choice on an axis changes a default that is on none: ` (0 in bombardment)`.
-    fn exceptions(&self, setting: &Setting) -> String {
-        let usual = self.cell(0);
-        let mut exceptions = String::new();
-        for (at, axis) in self.axes.iter().enumerate() {
-            if self.is_given(setting) || !matches!(axis.setting.kind, Kind::Choice(_)) {
-                continue;
-            }
-            for (step, choice) in axis.values.iter().enumerate() {
-                let cell = self.cell(self.moved(0, at, step));
-                if cell.get(setting) != usual.get(setting) {
-                    exceptions += &format!(" ({} in {choice})", cell.get(setting));
-                }
-            }
-        }
-        exceptions
-    }
-
-    /// The game's title, with its kind of combat if that is not the usual one.
-    pub(crate) fn title(&self) -> String {
-        let combat = self.game.find("combat").map(|s| self.axis(s).written());
-        match combat.filter(|combat| combat == "ranged" || combat == "bombardment") {
-            Some(combat) => format!("{} ({combat})", self.game.title()),
-            None => self.game.title(),
-        }
-    }
-
-    /// A cell in a few words: `6 v 4, defender's Grit 2`.
-    pub(crate) fn name(&self, place: usize) -> String {
-        // A unit's name says what its settings are.
-        let (mut cell, defaults) = (self.chosen(place), self.game.defaults());
-        (self.game.adjust)(&mut cell);
-        let (mut forces, mut parts) = (Vec::new(), Vec::new());
-        for setting in self.game.settings() {
-            let value = cell.get(setting);
-            let varies = self.axes.iter().any(|axis| axis.setting == setting);
-            let is_the_units = setting.side().is_some_and(|side| self.names_units(side));
-            let is_changed =
-                value != defaults.get(setting) && (!is_the_units || self.insists_on(setting));
-            if Side::named(setting.name).is_some() {
-                forces.push(value);
-            } else if varies || setting.kind != Kind::Table && is_changed {
-                parts.push(setting.phrase(value));
-            }
-        }
-        if !forces.is_empty() {
-            parts.insert(0, joined(forces, " v "));
-        }
-        if parts.is_empty() {
-            return self.describe(|_| false);
-        }
-        parts.join(", ")
     }
 }

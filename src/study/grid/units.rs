@@ -1,0 +1,89 @@
+//! Named units in a grid.
+
+use super::Grid;
+use crate::dice::Side;
+use crate::error::{Error, Result};
+use crate::settings::{Cell, Setting, Value};
+use crate::study::roster::{Roster, field};
+
+impl Grid {
+    pub(super) fn forces(&self, setting: &Setting, text: &str) -> Result<Vec<Value>> {
+        if let Some(roster) = &self.roster {
+            return roster.forces(setting, text, self.game, &self.rulebook);
+        }
+        let has_a_word = text
+            .split(|c: char| !c.is_alphabetic())
+            .any(|word| word.len() > 2);
+        setting.read(text).map_err(|error| match error {
+            Error::Setting { problem, .. } if has_a_word => Error::setting(
+                setting.name,
+                format!(
+                    "{problem}. To name units, give a roster: --units FILE, or 'units' in a study"
+                ),
+            ),
+            error => error,
+        })
+    }
+
+    /// Takes another roster, in which any names that it holds are looked up anew.
+    pub(crate) fn change_roster(&mut self, roster: Roster) -> Result<()> {
+        self.roster = Some(roster);
+        for side in Side::BOTH {
+            let Some(force) = self
+                .game
+                .find(side.name())
+                .filter(|_| self.names_units(side))
+            else {
+                continue;
+            };
+            let yielding = self.yielding.clone();
+            let names = Vec::from_iter(self.axis(force).values.iter().map(Value::to_string));
+            self.read(force.name, &names)?;
+            self.yielding = yielding;
+        }
+        Ok(())
+    }
+
+    /// Makes the values that a setting now has give way to those of named units.
+    pub(crate) fn yield_to_units(&mut self, setting: &'static Setting) {
+        self.yielding.push(setting);
+    }
+
+    /// Whether the question itself chose a setting, rather than taking a default.
+    pub(crate) fn insists_on(&self, setting: &Setting) -> bool {
+        self.is_given(setting) && !self.yielding.contains(&setting)
+    }
+
+    /// Whether any of a side's forces names units.
+    pub(crate) fn names_units(&self, side: Side) -> bool {
+        let is_named = |value: &Value| value.army().is_some();
+        self.game.find(side.name()).is_some_and(|force| {
+            let mut axes = self.axes.iter().filter(|axis| axis.setting == force);
+            is_named(self.base.get(force)) || axes.any(|axis| axis.values.iter().any(is_named))
+        })
+    }
+
+    /// Gives a cell its units' settings. Those that cannot be fielded are left for
+    /// [`Self::check_units`] to refuse.
+    pub(super) fn field_units(&self, cell: &mut Cell) {
+        for side in Side::BOTH.into_iter().filter(|_| self.roster.is_some()) {
+            for (setting, value) in field(self.game, cell, side).unwrap_or_default() {
+                if value.army().is_some() || !self.insists_on(setting) {
+                    cell.set(setting, value);
+                }
+            }
+        }
+    }
+
+    pub(super) fn check_units(&self, cell: &Cell) -> Result<()> {
+        for side in Side::BOTH.into_iter().filter(|_| self.roster.is_some()) {
+            // Fielding gives an army its dice, unless it failed.
+            let force = self.game.find(side.name());
+            let army = force.and_then(|force| cell.get(force).army());
+            if army.is_some_and(|army| army.dice.units() == 0) {
+                field(self.game, cell, side)?;
+            }
+        }
+        Ok(())
+    }
+}
