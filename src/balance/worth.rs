@@ -8,9 +8,11 @@ use crate::dice::{Force, Side};
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::mechanics::forces::FORCE;
-use crate::odds::Estimate;
-use crate::settings::{Setting, Value};
+use crate::odds::{Estimate, Scale};
+use crate::settings::{Kind, Setting, Value};
 use crate::study::{Figure, Grid, Runner};
+
+const ENOUGH_TRIALS: u64 = 100_000;
 
 /// What changing one setting does for a side.
 pub struct Worth {
@@ -21,12 +23,12 @@ pub struct Worth {
     pub with: Estimate,
     /// The dice that change the figure as much, read off between whole numbers.
     pub dice: f64,
-    /// No number of dice that was tried does as much, and `dice` is the most that was.
+    /// It is worth more than `dice`, and how much more is not known.
     pub beyond: bool,
 }
 
 impl Worth {
-    /// One more of each advantage, and then the whole of each that the side already has.
+    /// One more of each advantage, and then the whole of each rule that the side already has.
     pub fn all(
         battle: &Grid,
         side: Side,
@@ -37,7 +39,13 @@ impl Worth {
         let battle = &unnamed(battle);
         let (cell, defaults) = (battle.cell(0), battle.game.defaults());
         let mut settings: Vec<_> = battle.game.settings().collect();
-        settings.retain(|own| own.advantage.is_some() && own.side() != Some(side.enemy()));
+        settings.retain(|own| match own.side() {
+            Some(owner) => owner == side && own.kind != Kind::Force,
+            None => own.advantage.is_some(),
+        });
+        // A tenth of a die needs fewer trials than a chance does.
+        let trials = (options.trials / 10).max(options.trials.min(ENOUGH_TRIALS));
+        let options = &options.clone().trials(trials);
         let runner = runner.part(1.0 / (2 * settings.len() + 1) as f64);
         let price = |battle, setting, to: Option<Value>| {
             let pace = Pace::new(&runner);
@@ -56,7 +64,7 @@ impl Worth {
 
         let mut worths = Vec::new();
         for &setting in &settings {
-            let next = next_for(&cell, setting);
+            let next = setting.advantage.and_then(|_| next_for(&cell, setting));
             let worth = price(battle.clone(), setting, next)?;
             worths.extend(worth.map(|worth| Self {
                 value: None,
@@ -146,7 +154,11 @@ impl Worth {
             );
             size = near as f64 + (far as f64 - near as f64) * (wanted - short) / (past - short);
         }
-        (worth.dice, worth.beyond) = (size - units as f64, found.is_none());
+        // A simulation that never saw a loss cannot say how many more dice would do as well.
+        let is_certain =
+            sizing.figure.scale() == Scale::Chance && !with.is_exact() && wanted == 1.0;
+        (worth.dice, worth.beyond) = (size - units as f64, found.is_none() || is_certain);
+        worth.dice -= f64::from(found.is_some() && is_certain);
         Ok(Some(worth))
     }
 }

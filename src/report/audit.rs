@@ -175,7 +175,7 @@ pub fn document(subject: &Subject, audit: &Audit) -> Document {
 pub fn of_fights(fights: &Fights, audit: &FightAudit, options: &Options) -> Document {
     let mechanic = fights.scenarios[0].grid.game.mechanic.title();
     Document {
-        title: format!("What to change in these {mechanic} fights"),
+        title: format!("{mechanic}: what to change in these fights"),
         blocks: vec![
             advice(&audit.findings),
             Block::Note(matchups(fights, audit.exact_cells, options)),

@@ -127,7 +127,7 @@ fn answer(need: &Need, chance: f64) -> String {
     if !need.reached {
         let best = match need.wins.value() {
             0.0 => "It never won, with any number of dice".to_owned(),
-            _ => format!("More dice hardly help past {force}, which wins {wins} of the time"),
+            _ => format!("The best found is {force}, which wins {wins} of the time"),
         };
         return format!("No force within the limits gives the {side} a {wanted} chance. {best}.");
     }
@@ -165,10 +165,10 @@ pub fn document(
             ),
         }));
         let matchup = need.priced_in.name(0);
-        blocks.push(Block::Text(format!(
-            "At {matchup}, {}",
-            how_priced(need.side, figure)
-        )));
+        blocks.push(Block::Text(match chance {
+            Some(_) => format!("At {matchup}, {}", how_priced(need.side, figure)),
+            None => capital(&how_priced(need.side, figure)),
+        }));
         blocks.push(Block::Listing(worths(need, figure)));
     } else {
         blocks.push(Block::Text(capital(&how_priced(needs[0].side, figure))));

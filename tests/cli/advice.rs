@@ -193,6 +193,7 @@ fn an_audit_of_whole_fights_finds_what_one_round_hides() {
             "never-ends",
             "scrud --attacker 2 --defender 2 --carry-defeats false",
         ),
+        ("over-at-once", "hits --attacker-attacks 6"),
         ("drags-on", "edna --rating 10"),
     ] {
         assert!(
@@ -424,6 +425,15 @@ fn special_rules_are_priced_in_dice_with_no_chance_given() {
             0.0,
             "{rule}"
         );
+    }
+
+    let buckets = said(&desk, "need hits --attacker-critical extra-hit");
+    for rule in [
+        "hitting on one less",
+        "a save that is one better",
+        "having critical",
+    ] {
+        assert!(buckets.contains(rule), "{buckets}");
     }
 
     let text = said(

@@ -12,6 +12,8 @@ pub enum Edit {
     Slide { column: Column, row: usize, by: i32 },
     /// Every step grows, and one row stays where it is.
     Tilt { column: Column, row: usize, by: i32 },
+    /// The rows above one carry on with the step that leads to it.
+    Straighten { column: Column, row: usize },
     /// A column gains a row at the top, or loses one.
     Resize { column: Column, grows: bool },
     /// An effect goes to another row.
@@ -31,6 +33,7 @@ impl Edit {
         let mut edits = Vec::new();
         for column in rules.free_columns() {
             for row in 0..draft.column(column).len() {
+                edits.extend((!even && row > 0).then_some(Self::Straighten { column, row }));
                 for by in [-1, 1, -stride, stride] {
                     let is_short = by.abs() == 1;
                     edits.extend((!even).then_some(Self::Nudge { column, row, by }));
@@ -82,6 +85,14 @@ impl Edit {
             Self::Tilt { column, row, by } => {
                 for (at, own) in (0..).zip(draft.column_mut(column)) {
                     *own += by * (at - row as i32);
+                }
+                (column, row)
+            }
+            Self::Straighten { column, row } => {
+                let own = draft.column_mut(column);
+                let step = own.get(row)? - own[row - 1];
+                for above in row + 1..own.len() {
+                    own[above] = own[above - 1] + step;
                 }
                 (column, row)
             }

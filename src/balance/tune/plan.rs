@@ -17,7 +17,7 @@ use crate::table::{Column, Table};
 /// Where even the best fit misses by more than the tolerance, the others may miss by this much more.
 const SLACK: f64 = 0.02;
 /// The work that a local search may do, and the fewest and most tables that it may try.
-const EFFORT: u64 = 2_000_000;
+const EFFORT: u64 = 1_600_000;
 const FEWEST_TRIED: u64 = 400;
 const MOST_TRIED: u64 = 150_000;
 
@@ -156,7 +156,7 @@ pub fn guided(judge: &mut Judge, rules: &Rules, runner: &Runner) -> Result<Found
 
     let mut tables = exact.tables.clone();
     tables.push(rules.table(&recommended));
-    let conflicts = conflicts::explain(judge, &mut search, &tables[3], is_exact, effort / 20)?;
+    let conflicts = conflicts::explain(judge, &mut search, &tables[3], is_exact, effort / 32)?;
     task.advance(0.1);
     let abouts = abouts(&exact, rules);
     Ok(Found {

@@ -195,7 +195,7 @@ pub static RESERVES: [Setting; 2] = each_side!(
 pub static SUPPORT: Setting = Setting::new(
     "support", "support", Kind::YesNo, "false",
     "Whether numbers tell: with twice the enemy's units a side adds an artillery die, with three times two, and with four times three",
-).only(Scope::Fight);
+).only(Scope::Fight).advantage("support from numbers");
 pub static QUIT_ON: Setting = Setting::new(
     "quit_on",
     "quits on",
