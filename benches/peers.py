@@ -2,7 +2,7 @@
 
     cargo build --release
     pip install icepool numpy
-    python benches/peers.py
+    python benches/peers.py [AN EARLIER RELEASE OF BATTLEODDS]
 
 Everything runs on one thread. battleodds is timed as a whole process, and its peers without the
 start of Python or their imports.
@@ -87,6 +87,23 @@ def icepool_cancel_sum(dice: int) -> list[float]:
     return [share(joint, lambda ours, theirs: ours > theirs)]
 
 
+def icepool_hits(dice: int) -> list[float]:
+    """A fight in which each side hits on 4 and wounds on 4, and both strike at once."""
+    wound = (icepool.d6 >= 4) & (icepool.d6 >= 4)
+    wounds = [count @ wound for count in range(dice + 1)]
+
+    def survivors(ours: int, theirs: int, inflicted: int, suffered: int) -> Pair:
+        return max(ours - suffered, 0), max(theirs - inflicted, 0)
+
+    def fight(ours: int, theirs: int) -> Any:
+        if ours == 0 or theirs == 0:
+            return ours, theirs
+        return icepool.map(partial(survivors, ours, theirs), wounds[ours], wounds[theirs])
+
+    start: Any = icepool.Die([(dice, dice)])
+    return [share(start.map(fight, star=True, repeat="inf"), lambda ours, theirs: ours > theirs)]
+
+
 def numpy_scrud(dice: int, trials: int) -> float:
     """The attacker's chance of winning, from counts of faces, in blocks that stay in the cache."""
     rng, block = np.random.default_rng(1), 1 << 16
@@ -103,8 +120,8 @@ def numpy_scrud(dice: int, trials: int) -> float:
     return float(np.triu(tally.reshape(dice + 1, -1), 1).sum() / tally.sum())
 
 
-def battleodds(*arguments: str) -> str:
-    command = [str(BINARY), "odds", *arguments, "--threads", "1", "--format", "csv"]
+def battleodds(*arguments: str, binary: Path = BINARY) -> str:
+    command = [str(binary), *arguments, "--threads", "1", "--format", "csv"]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
@@ -131,15 +148,15 @@ def against_icepool(name: str, peer: Callable[[], list[float]], *arguments: str)
         sys.exit(f"{name}: the answers differ by {error}")
     print(
         f"{name:<34} icepool {theirs:6.2f} s   exact {ours:6.3f} s   "
-        f"{theirs / ours:5.0f} times as fast (target 100)"
+        f"{theirs / ours:5.0f} times as fast"
     )
 
 
 def against_numpy() -> None:
     trials = [1 << 24, 1 << 28]
     theirs, their_wins = timed(partial(numpy_scrud, 6, trials[0]), HEATS)
-    ours, output = timed(partial(battleodds, "scrud", "--trials", str(trials[1])), HEATS)
-    [truth] = wins(battleodds("scrud", "--engine", "exact"))
+    ours, output = timed(partial(battleodds, "odds", "scrud", "--trials", str(trials[1])), HEATS)
+    [truth] = wins(battleodds("odds", "scrud", "--engine", "exact"))
     for chance, count in zip([their_wins, *wins(output)], trials, strict=True):
         if abs(chance - truth) > 5 * math.sqrt(truth * (1 - truth) / count):
             sys.exit(f"a simulation gives {chance}, and the exact chance is {truth}")
@@ -147,6 +164,18 @@ def against_numpy() -> None:
     print(
         f"{'SCRUD 6 v 6, simulated':<34} numpy {slow:4.0f} million a second   ours {fast:4.0f}   "
         f"{fast / slow:5.1f} times as fast (target 15)"
+    )
+
+
+def against_earlier(binary: Path) -> None:
+    question = ["odds", "cancel-sum", *even("50"), "--engine", "exact"]
+    theirs, expected = timed(partial(battleodds, *question, binary=binary), 1)
+    ours, output = timed(partial(battleodds, *question), 3)
+    if abs(wins(output)[0] - wins(expected)[0]) > 1e-9:
+        sys.exit("the earlier release gives other odds")
+    print(
+        f"{'cancel-and-sum 50 v 50':<34} earlier {theirs:6.2f} s   exact {ours:6.3f} s   "
+        f"{theirs / ours:5.0f} times as fast"
     )
 
 
@@ -160,22 +189,26 @@ def main() -> None:
     cells = [(a, d, x, y) for a in sizes for d in sizes for x in modifiers for y in modifiers]
     grid = [(pool((a, x)), pool((d, y))) for a, d, x, y in cells]
     both = ["--attacker-modifier", "-2..2", "--defender-modifier", "-2..2"]
+    wounding = ["--attacker-wound-on", "4", "--defender-wound-on", "4"]
     for name, peer, arguments in [
-        ("SCRUD 30 v 30", partial(icepool_scrud, [(thirty, thirty)]), ["scrud", *even("30")]),
-        ("cancel-and-sum 20 v 20", partial(icepool_cancel_sum, 20), ["cancel-sum", *even("20")]),
+        ("SCRUD 30 v 30", partial(icepool_scrud, [(thirty, thirty)]), ["odds", "scrud", *even("30")]),
+        ("cancel-and-sum 20 v 20", partial(icepool_cancel_sum, 20), ["odds", "cancel-sum", *even("20")]),
         (
             "SCRUD 9 v 9 in three qualities",
             partial(icepool_scrud, [(mixed, mixed)]),
-            ["scrud", *even("3@+1 3 3@-1")],
+            ["odds", "scrud", *even("3@+1 3 3@-1")],
         ),
-        ("3,600 SCRUD cells", partial(icepool_scrud, grid), ["scrud", *even("1..12"), *both]),
+        ("3,600 SCRUD cells", partial(icepool_scrud, grid), ["odds", "scrud", *even("1..12"), *both]),
+        ("hits fight 12 v 12", partial(icepool_hits, 12), ["fight", "hits", *even("12"), *wounding]),
     ]:
         against_icepool(name, peer, *arguments)
-    twelve = partial(battleodds, "scrud", *even("4@+1 4 4@-1"), "--engine", "exact")
+    twelve = partial(battleodds, "odds", "scrud", *even("4@+1 4 4@-1"), "--engine", "exact")
     print(
         f"{'SCRUD 12 v 12 in three qualities':<34} exact {timed(twelve, HEATS)[0]:.3f} s (target 1)"
     )
     against_numpy()
+    for binary in sys.argv[1:]:
+        against_earlier(Path(binary))
 
 
 if __name__ == "__main__":

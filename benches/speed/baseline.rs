@@ -1,5 +1,5 @@
-//! The plain way to roll battles, as a careful programmer would first write it: the same generator
-//! as ours, arrays on the stack whose size the compiler knows, and no allocation in the loop.
+//! The plain way to roll battles, as a careful programmer would first write it: a fast generator,
+//! arrays on the stack whose size the compiler knows, and no allocation in the loop.
 
 use rand::{Rng, RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -42,20 +42,27 @@ pub fn scrud<const DICE: usize>(trials: u64) -> f64 {
     share_lower(&tally, trials)
 }
 
-/// The same for cancel-and-sum, by counting faces.
+/// Each side's sum once matching dice have cancelled, by counting faces.
+#[inline(always)]
+fn cancelled_sums<const DICE: usize>(rng: &mut Xoshiro256PlusPlus) -> [usize; 2] {
+    let mut counts = [[0_usize; 7]; 2];
+    for side in &mut counts {
+        (0..DICE).for_each(|_| side[usize::from(rng.random_range(1..=6_u8))] += 1);
+    }
+    let sum = |side: usize| -> usize {
+        (1..=6)
+            .map(|face| face * counts[side][face].saturating_sub(counts[1 - side][face]))
+            .sum()
+    };
+    [sum(0), sum(1)]
+}
+
+/// The same for cancel-and-sum.
 pub fn cancel_sum<const DICE: usize>(trials: u64) -> f64 {
     let (mut rng, mut tally) = (generator(), vec![[0; 80]; 80]);
     for _ in 0..trials {
-        let mut counts = [[0_usize; 7]; 2];
-        for side in &mut counts {
-            (0..DICE).for_each(|_| side[usize::from(rng.random_range(1..=6_u8))] += 1);
-        }
-        let sum = |side: usize| -> usize {
-            (1..=6)
-                .map(|face| face * counts[side][face].saturating_sub(counts[1 - side][face]))
-                .sum()
-        };
-        tally[sum(1)][sum(0)] += 1;
+        let [attacker, defender] = cancelled_sums::<DICE>(&mut rng);
+        tally[defender][attacker] += 1;
     }
     share_lower(&tally, trials)
 }
@@ -128,4 +135,100 @@ pub fn floor(trials: u64) -> [u64; 64] {
         tally[(rng.next_u64() >> 58) as usize] += 1;
     }
     tally
+}
+
+/// Cancel-and-sum fought to the finish on the standard table, at Grit 2 and 4 SP a side.
+pub fn cancel_sum_fight<const DICE: usize>(trials: u64) -> f64 {
+    const GRIT: usize = 2;
+    const STRENGTH: usize = 4;
+    /// The SP that each row costs in all. From Retire up, a row makes a side quit.
+    const LOSSES: [usize; 8] = [0, 0, 1, 1, 2, 2, 3, 3];
+    const RETIRE: usize = 3;
+    let (mut rng, mut tally) = (generator(), [[0; 2]; 2]);
+    for _ in 0..trials {
+        let (mut lost, mut quits) = ([0; 2], [false; 2]);
+        while quits == [false; 2] {
+            let sums = cancelled_sums::<DICE>(&mut rng);
+            for side in 0..2 {
+                let score = sums[side].saturating_sub(GRIT);
+                let row = if sums[side] > sums[1 - side] {
+                    score / 4
+                } else {
+                    score / 6
+                }
+                .min(7);
+                lost[1 - side] += LOSSES[row];
+                quits[1 - side] = row >= RETIRE || lost[1 - side] >= STRENGTH;
+            }
+        }
+        tally[usize::from(quits[0])][usize::from(quits[1])] += 1;
+    }
+    share_lower(&tally, trials)
+}
+
+/// The wounds of so many attacks that hit on 4, wound on 4, and are saved on 5.
+#[inline]
+fn wounds(rng: &mut Xoshiro256PlusPlus, attacks: usize) -> usize {
+    let mut reaching = |dice: usize, least: u8| {
+        (0..dice)
+            .filter(|_| rng.random_range(1..=6) >= least)
+            .count()
+    };
+    let hits = reaching(attacks, 4);
+    let wounds = reaching(hits, 4);
+    wounds - reaching(wounds, 5)
+}
+
+/// The attacker's chance of winning one round of buckets of dice.
+pub fn hits<const DICE: usize>(trials: u64) -> f64 {
+    let (mut rng, mut tally) = (generator(), [[0; 24]; 24]);
+    for _ in 0..trials {
+        tally[wounds(&mut rng, DICE)][wounds(&mut rng, DICE)] += 1;
+    }
+    share_lower(&tally, trials)
+}
+
+/// The same, fought to the finish.
+pub fn hits_fight<const DICE: usize>(trials: u64) -> f64 {
+    let (mut rng, mut tally) = (generator(), [[0; 24]; 24]);
+    for _ in 0..trials {
+        let mut units = [DICE; 2];
+        while units[0] > 0 && units[1] > 0 {
+            let inflicted = units.map(|units| wounds(&mut rng, units));
+            units = [
+                units[0].saturating_sub(inflicted[1]),
+                units[1].saturating_sub(inflicted[0]),
+            ];
+        }
+        tally[units[1]][units[0]] += 1;
+    }
+    share_lower(&tally, trials)
+}
+
+#[inline]
+fn morale_test(rng: &mut Xoshiro256PlusPlus, rating: u8) -> u8 {
+    let roll: u8 = rng.random_range(1..=6) + rng.random_range(1..=6);
+    rating.saturating_sub(roll.saturating_sub(rating))
+}
+
+/// The chance that an EDNA rating of 8 is still 6 or more after three tests.
+pub fn edna(trials: u64) -> f64 {
+    let (mut rng, mut tally) = (generator(), [0_u64; 9]);
+    for _ in 0..trials {
+        tally[usize::from((0..3).fold(8, |rating, _| morale_test(&mut rng, rating)))] += 1;
+    }
+    tally[6..].iter().sum::<u64>() as f64 / trials as f64
+}
+
+/// The chance that it takes six tests or more to break.
+pub fn edna_fight(trials: u64) -> f64 {
+    let (mut rng, mut tally) = (generator(), [0_u64; 64]);
+    for _ in 0..trials {
+        let (mut rating, mut tests) = (8, 0);
+        while rating > 0 {
+            (rating, tests) = (morale_test(&mut rng, rating), tests + 1);
+        }
+        tally[tests.min(63)] += 1;
+    }
+    tally[6..].iter().sum::<u64>() as f64 / trials as f64
 }

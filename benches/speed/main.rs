@@ -1,8 +1,9 @@
 //! `cargo bench`: battleodds beside plain loops, as ratios from one run. Give words after `--` to
-//! run only some of the parts: rounds, threads, switches, growth, fights, exact, units, tune, advice.
+//! run only some of the parts: plain, threads, switches, growth, fights, exact, units, tune, advice.
 
 mod advice;
 mod baseline;
+mod plain;
 mod units;
 
 use std::hint::black_box;
@@ -20,7 +21,7 @@ type Part = fn() -> Result<(), Error>;
 
 fn main() -> Result<(), Error> {
     let parts: [(&str, Part); 9] = [
-        ("rounds", rounds),
+        ("plain", plain::plain),
         ("threads", threads),
         ("switches", switches),
         ("growth", growth),
@@ -74,62 +75,6 @@ fn wins(battle: &Battle, trials: u64, threads: usize) -> f64 {
     )
 }
 
-/// Races a plain loop, after checking that it plays the same game.
-fn against(name: &str, battle: &Battle, plain: fn(u64) -> f64, trials: [u64; 2], target: &str) {
-    let (theirs, ours) = (plain(trials[0]), wins(battle, trials[1], 1));
-    let error = (0.25 / trials[0] as f64 + 0.25 / trials[1] as f64).sqrt();
-    assert!(
-        (theirs - ours).abs() < 5.0 * error,
-        "{name}: the baseline gives {theirs}, and battleodds {ours}"
-    );
-    let seconds = race([&|| _ = black_box(plain(black_box(trials[0]))), &|| {
-        _ = wins(battle, trials[1], 1)
-    }]);
-    let [plain, ours] = [0, 1].map(|at| seconds[at] * 1e9 / trials[at] as f64);
-    println!(
-        "  {name:<34} plain {plain:7.1} ns   ours {ours:7.2} ns   {:5.1} times as fast{target}",
-        plain / ours
-    );
-}
-
-fn rounds() -> Result<(), Error> {
-    let (scrud, trials) = (Battle::round(Mechanic::Scrud), [400_000, 20_000_000]);
-    let six = even(scrud.clone(), 6)?;
-    against(
-        "SCRUD 6 v 6",
-        &six,
-        baseline::scrud::<6>,
-        trials,
-        " (target 40)",
-    );
-    against(
-        "SCRUD 12 v 12",
-        &even(scrud, 12)?,
-        baseline::scrud::<12>,
-        trials,
-        " (target 60)",
-    );
-    let melee = even(Battle::round(Mechanic::CancelSum), 12)?;
-    against(
-        "cancel-and-sum 12 v 12",
-        &melee,
-        baseline::cancel_sum::<12>,
-        trials,
-        " (target 12)",
-    );
-    let seconds = race([
-        &|| _ = black_box(baseline::floor(black_box(trials[1]))),
-        &|| _ = wins(&six, trials[1], 1),
-    ]);
-    let [floor, ours] = seconds.map(|seconds| seconds * 1e9 / trials[1] as f64);
-    println!(
-        "  {:<34} floor {floor:7.2} ns   ours {ours:7.2} ns   {:5.2} times the floor (target 2.5 or less)",
-        "SCRUD 6 v 6",
-        ours / floor
-    );
-    Ok(())
-}
-
 fn threads() -> Result<(), Error> {
     let one = Grid::from(even(Battle::round(Mechanic::Scrud), 12)?);
     let many = one
@@ -160,7 +105,7 @@ fn threads() -> Result<(), Error> {
 }
 
 fn switches() -> Result<(), Error> {
-    const TRIALS: u64 = 10_000_000;
+    const TRIALS: u64 = 4_000_000;
     for (mechanic, setting, value) in [
         (Mechanic::Scrud, "attacker_modifier", "1"),
         (Mechanic::Scrud, "attacker", "4d6@+1 4d6 4d8@-1"),
@@ -168,9 +113,20 @@ fn switches() -> Result<(), Error> {
         (Mechanic::Scrud, "extra_dice", "overlap"),
         (Mechanic::CancelSum, "attacker_artillery", "2"),
         (Mechanic::CancelSum, "cancel", "all-matching"),
+        (Mechanic::Scrud, "reroll", "1"),
+        (Mechanic::CancelSum, "reroll", "2"),
+        (Mechanic::Hits, "reroll", "1"),
+        (Mechanic::Scrud, "attacker", "12d[2,3,3,4,4,5]"),
+        (Mechanic::CancelSum, "attacker", "12d[0,0,1,1,2,5]"),
     ] {
         let plain = even(Battle::round(mechanic), 12)?;
-        let changed = plain.clone().set(setting, value)?;
+        let changed = match setting {
+            "reroll" => plain
+                .clone()
+                .set("attacker_reroll", value)?
+                .set("defender_reroll", value)?,
+            _ => plain.clone().set(setting, value)?,
+        };
         let [before, after] = race([&|| _ = wins(&plain, TRIALS, 1), &|| {
             _ = wins(&changed, TRIALS, 1)
         }]);
@@ -208,21 +164,6 @@ fn growth() -> Result<(), Error> {
 }
 
 fn fights() -> Result<(), Error> {
-    let fight = even(Battle::fight(Mechanic::Scrud), 12)?;
-    against(
-        "SCRUD fight 12 v 12",
-        &fight,
-        baseline::fight::<12>,
-        [50_000, 500_000],
-        " (target 10)",
-    );
-    against(
-        "the same with attrition",
-        &fight.set("attrition", true)?,
-        baseline::attrition::<12>,
-        [30_000, 60_000],
-        "",
-    );
     let all = Grid::fight(Mechanic::Scrud)
         .set("attacker", "1..12")?
         .set("defender", "1..12")?;
@@ -232,6 +173,21 @@ fn fights() -> Result<(), Error> {
         "  {:<34} {seconds:.3} s (target 1)",
         "exact fights, 1..12 v 1..12"
     );
+
+    let buckets = |battle: Battle| {
+        battle
+            .set("attacker_wound_on", 4)?
+            .set("defender_save_on", 5)
+    };
+    let many = buckets(Battle::round(Mechanic::Hits))?.set("attacker", 200)?;
+    let long = even(buckets(Battle::fight(Mechanic::Hits))?, 40)?;
+    for (name, battle, target) in [
+        ("exact hits, 200 attacks", many, 0.01),
+        ("exact hits fight, 40 v 40", long, 0.5),
+    ] {
+        let [seconds] = race([&|| _ = black_box(battle.odds(&options).expect("a valid battle"))]);
+        println!("  {name:<34} {seconds:.4} s (target {target})");
+    }
     Ok(())
 }
 

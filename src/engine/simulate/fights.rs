@@ -37,6 +37,8 @@ pub struct Fights {
     /// For each ending.
     losses: [Counter; Ending::ALL.len()],
     lengths: Counter,
+    /// By whether each side has quit. Looking it up spares a branch that cannot be foreseen.
+    endings: [[Option<Ending>; 2]; 2],
 }
 
 impl Fights {
@@ -46,6 +48,7 @@ impl Fights {
             max_rounds: outline.max_rounds as u16,
             losses: Ending::ALL.map(|_| Counter::new(outline.most)),
             lengths: Counter::new([Ending::ALL.len(), outline.max_rounds]),
+            endings: [false, true].map(|one| [false, true].map(|other| Ending::of([one, other]))),
         }
     }
 
@@ -84,7 +87,8 @@ impl Fights {
 
     #[inline(always)]
     fn ending(&mut self, standings: &Standings, lane: usize, rounds: u16) -> Option<Ending> {
-        match Ending::of([standings.quits[0][lane], standings.quits[1][lane]]) {
+        let quits = |side: usize| usize::from(standings.quits[side][lane]);
+        match self.endings[quits(0)][quits(1)] {
             Some(ending) => Some(ending),
             None if self.kernel.is_stalled(lane) => Some(Ending::Stalemate),
             None => (rounds == self.max_rounds).then_some(Ending::OutOfRounds),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x64};
+use fearless_simd::{dispatch, u8x16, u8x64};
 
 use super::Tray;
 use super::lanes::{LANES, Lanes, VECTORS};
@@ -38,7 +38,7 @@ struct Kind {
     /// For each test, how many of the best faces pass.
     passing: Vec<u8>,
     /// For each two tests and each face: half a byte for each that it passes.
-    lookups: Vec<[u8; 64]>,
+    lookups: Vec<[u8; 16]>,
 }
 
 impl Hand {
@@ -56,7 +56,7 @@ impl Hand {
             let mut passing: Vec<u8> = (0..tests).map(|test| passing(group.die, test)).collect();
             passing.resize(tests.next_multiple_of(2), 0);
             let lookup = |&[one, other]: &[u8; 2]| {
-                let passes = |face: usize, passing: u8| u8::from(face % 16 < passing.into());
+                let passes = |face: usize, passing: u8| u8::from(face < passing.into());
                 std::array::from_fn(|face| passes(face, one) | passes(face, other) << 4)
             };
             let lookups = passing.as_chunks().0.iter().map(lookup).collect();
@@ -88,11 +88,7 @@ impl Hand {
 
     #[inline(always)]
     fn roll_with<S: Simd>(&mut self, simd: S, tray: &mut Tray, rolling: Option<&Rolling>) {
-        for passed in &mut self.passed {
-            for at in 0..VECTORS {
-                passed.set_vector(at, u8x64::splat(simd, 0));
-            }
-        }
+        let mut is_first = true;
         let wanted = match rolling {
             Some(rolling) => rolling.in_any_lane(),
             None => 0..usize::MAX,
@@ -106,16 +102,24 @@ impl Hand {
                     let blank = if is_small { MOST_LOOKED_UP } else { u8::MAX };
                     rolling.set_aside(simd, faces, first, blank);
                 }
-                if is_small {
+                if !is_small {
+                    for (&passing, passed) in kind.passing.iter().zip(&mut self.passed) {
+                        count_one(simd, faces, passing, passed, is_first);
+                    }
+                } else if is_first {
                     for (lookup, passed) in kind.lookups.iter().zip(self.passed.as_chunks_mut().0) {
-                        count_two(simd, faces, lookup, passed);
+                        count_two(simd, faces, lookup, passed, true);
                     }
                 } else {
-                    for (&passing, passed) in kind.passing.iter().zip(&mut self.passed) {
-                        count_one(simd, faces, passing, passed);
+                    for (lookup, passed) in kind.lookups.iter().zip(self.passed.as_chunks_mut().0) {
+                        count_two(simd, faces, lookup, passed, false);
                     }
                 }
+                is_first = false;
             }
+        }
+        if is_first {
+            self.passed.fill(Lanes::default());
         }
     }
 }
@@ -152,11 +156,27 @@ impl Rolling {
     }
 }
 
+/// The first handful starts the counts, and later ones add to them.
 #[inline(always)]
-fn count_one<S: Simd>(simd: S, faces: &[Lanes<u8>], passing: u8, passed: &mut Lanes<u8>) {
+fn so_far<S: Simd>(simd: S, passed: &Lanes<u8>, at: usize, is_first: bool) -> u8x64<S> {
+    if is_first {
+        u8x64::splat(simd, 0)
+    } else {
+        passed.vector(simd, at)
+    }
+}
+
+#[inline(always)]
+fn count_one<S: Simd>(
+    simd: S,
+    faces: &[Lanes<u8>],
+    passing: u8,
+    passed: &mut Lanes<u8>,
+    is_first: bool,
+) {
     let passing = u8x64::splat(simd, passing);
     for at in 0..VECTORS {
-        let mut count = passed.vector(simd, at);
+        let mut count = so_far(simd, passed, at, is_first);
         for die in faces {
             count += passing.saturating_sub(die.vector(simd, at)).min(1);
         }
@@ -168,10 +188,11 @@ fn count_one<S: Simd>(simd: S, faces: &[Lanes<u8>], passing: u8, passed: &mut La
 fn count_two<S: Simd>(
     simd: S,
     faces: &[Lanes<u8>],
-    lookup: &[u8; 64],
+    lookup: &[u8; 16],
     passed: &mut [Lanes<u8>; 2],
+    is_first: bool,
 ) {
-    let lookup = u8x64::load_array_ref(simd, lookup);
+    let lookup = u8x64::block_splat(u8x16::load_array_ref(simd, lookup));
     let mut both = [u8x64::splat(simd, 0); VECTORS];
     for die in faces {
         for (at, both) in both.iter_mut().enumerate() {
@@ -180,7 +201,7 @@ fn count_two<S: Simd>(
     }
     let [one, other] = passed;
     for (at, both) in both.into_iter().enumerate() {
-        one.set_vector(at, one.vector(simd, at) + (both & 0x0f));
-        other.set_vector(at, other.vector(simd, at) + (both >> 4));
+        one.set_vector(at, so_far(simd, one, at, is_first) + (both & 0x0f));
+        other.set_vector(at, so_far(simd, other, at, is_first) + (both >> 4));
     }
 }

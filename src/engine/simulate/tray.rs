@@ -2,14 +2,12 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64, u16x32, u64x8};
-use rand::SeedableRng;
-use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::lanes::{LANES, Lanes, VECTORS};
 use crate::dice::{Die, Pool};
 
 /// The dice of one size that are made at a time, for each lane. They stay in the nearest cache.
-const STOCK: usize = 40;
+const STOCK: usize = 48;
 /// Fractions that are kept or thrown away together. With more, too many would be lost.
 const DRAW: usize = 16;
 
@@ -40,8 +38,9 @@ impl Stream {
         Self(hash)
     }
 
-    fn generator(self, batch: u64, lane: usize) -> Xoshiro256PlusPlus {
-        Xoshiro256PlusPlus::seed_from_u64(mix(absorb(absorb(self.0, batch), lane as u64)))
+    fn seed(self, batch: u64, generator: usize) -> [u64; 3] {
+        let own = absorb(absorb(self.0, batch), generator as u64);
+        [0, 1, 2].map(|word| mix(absorb(own, word)))
     }
 }
 
@@ -49,7 +48,7 @@ impl Stream {
 pub struct Tray {
     /// The vector instructions to use, which change no result.
     pub level: Level,
-    /// Eight xoshiro256++ generators, a word of each at a time.
+    /// Eight SFC64 generators, a word of each at a time.
     generators: [[u64; 8]; 4],
     fractions: Box<Fractions>,
     /// By sides.
@@ -60,7 +59,7 @@ pub struct Tray {
 }
 
 #[repr(align(64))]
-struct Fractions([u16; STOCK * LANES / 2 + 2 * DRAW]);
+struct Fractions([u16; STOCK * LANES / 2 + DRAW]);
 
 #[derive(Default)]
 struct Stock {
@@ -83,16 +82,22 @@ impl Tray {
 
     /// Turns to the dice of one batch.
     pub fn begin(&mut self, stream: Stream, batch: u64) {
-        for lane in 0..8 {
-            let bytes = stream.generator(batch, lane).state();
-            for (words, bytes) in self.generators.iter_mut().zip(bytes.as_chunks().0) {
-                words[lane] = u64::from_le_bytes(*bytes);
+        /// The steps that its author discards after seeding.
+        const WARM_UP: usize = 18;
+        let seeds: [[u64; 3]; 8] = std::array::from_fn(|generator| stream.seed(batch, generator));
+        let [a, b, c] = [0, 1, 2].map(|word| seeds.map(|seed| seed[word]));
+        self.generators = [a, b, c, [1; 8]];
+        dispatch!(self.level, simd => {
+            let mut state = load(simd, &self.generators);
+            for _ in 0..WARM_UP {
+                next(&mut state);
             }
-        }
+            self.generators = store(state);
+        });
         self.stocks.iter_mut().for_each(|stock| stock.left = 0);
     }
 
-    /// Up to 20 of a die in each lane, with any rerolls.
+    /// Up to 24 of a die in each lane, with any rerolls.
     #[inline(always)]
     pub fn roll(&mut self, die: &Die, dice: usize) -> &mut [Lanes<u8>] {
         if die.rerolled == 0 {
@@ -102,7 +107,7 @@ impl Tray {
         reroll(level, self.throw(die.sides, 2 * dice), kept)
     }
 
-    /// Up to 40 fair dice in each lane. Faces are counted from the best, which is 0.
+    /// Up to 48 fair dice in each lane. Faces are counted from the best, which is 0.
     pub fn throw(&mut self, sides: u8, dice: usize) -> &mut [Lanes<u8>] {
         let stock = &mut self.stocks[usize::from(sides)];
         if stock.left < dice {
@@ -140,20 +145,15 @@ fn reroll(level: Level, faces: &mut [Lanes<u8>], kept: u8) -> &mut [Lanes<u8>] {
     &mut faces[..dice]
 }
 
+/// Chris Doty-Humphrey's SFC64. Its one rotation is by whole bytes, which suits vectors that have
+/// no rotate instruction.
 #[inline(always)]
-fn rotate<S: Simd>(word: u64x8<S>, bits: u32) -> u64x8<S> {
-    (word << bits) | (word >> (64 - bits))
-}
-
-#[inline(always)]
-fn next<S: Simd>([a, b, c, d]: &mut [u64x8<S>; 4]) -> u64x8<S> {
-    let (result, shifted) = (rotate(*a + *d, 23) + *a, *b << 17);
-    *c ^= *a;
-    *d ^= *b;
-    *b ^= *c;
-    *a ^= *d;
-    *c ^= shifted;
-    *d = rotate(*d, 45);
+fn next<S: Simd>([a, b, c, counter]: &mut [u64x8<S>; 4]) -> u64x8<S> {
+    let result = *a + *b + *counter;
+    *counter += 1;
+    *a = *b ^ (*b >> 11);
+    *b = *c + (*c << 3);
+    *c = ((*c << 24) | (*c >> 40)) + result;
     result
 }
 
@@ -166,23 +166,36 @@ fn draw<S: Simd>(
     into: &mut Fractions,
     wanted: usize,
 ) {
-    let mut state = [u64x8::splat(simd, 0); 4];
-    for (vector, words) in state.iter_mut().zip(&*generators) {
-        *vector = u64x8::load_array_ref(simd, words);
-    }
+    let mut state = load(simd, generators);
     let (hands, biased, mut kept) = (cut.hands, cut.biased, 0);
+    let draws = into.0.as_chunks_mut::<DRAW>().0;
+    let wanted = (wanted / DRAW).min(draws.len() - 1);
     // A draw with a biased fraction is written over by the next, which costs less than a branch.
     while kept < wanted {
         let fractions: u16x32<S> = next(&mut state).bitcast();
         let (first, second) = fractions.split();
         for half in [first, second] {
-            half.store_slice(&mut into.0[kept..][..DRAW]);
-            kept += DRAW * usize::from((half * hands).simd_ge(biased).all_true());
+            half.store_array(&mut draws[kept]);
+            kept += usize::from((half * hands).simd_ge(biased).all_true());
         }
     }
-    for (vector, words) in state.iter().zip(generators) {
-        vector.store_array(words);
-    }
+    *generators = store(state);
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, [a, b, c, counter]: &[[u64; 8]; 4]) -> [u64x8<S>; 4] {
+    let vector = u64x8::load_array_ref;
+    [
+        vector(simd, a),
+        vector(simd, b),
+        vector(simd, c),
+        vector(simd, counter),
+    ]
+}
+
+#[inline(always)]
+fn store<S: Simd>([a, b, c, counter]: [u64x8<S>; 4]) -> [[u64; 8]; 4] {
+    [a.to_array(), b.to_array(), c.to_array(), counter.to_array()]
 }
 
 /// Makes `VECTORS_EACH` vectors of faces from each vector of fractions.
@@ -214,16 +227,15 @@ fn cut_dice<S: Simd, const VECTORS_EACH: usize>(
     }
 }
 
-/// Takes two dice from each 16-bit fraction: a die is the whole part of the fraction times the
-/// sides, and what is left is the fraction for the next.
+/// Takes two dice from each 16-bit fraction. The whole part of the fraction times the pairs of
+/// faces is one such pair, and what is left is the fraction for the next.
 #[inline(always)]
 fn two_dice<S: Simd>(simd: S, fractions: &mut u16x32<S>, cut: &Cut) -> u8x64<S> {
-    let sides = u16x32::load_array(simd, cut.sides);
     let first = multiply_high(simd, *fractions, cut.sides);
-    *fractions *= sides;
-    let second = multiply_high(simd, *fractions, cut.raised) & u16x32::load_array(simd, cut.upper);
-    *fractions *= sides;
-    (first | second).bitcast()
+    let both = multiply_high(simd, *fractions, cut.pairs);
+    *fractions *= u16x32::load_array(simd, cut.pairs);
+    // This takes the first die's part out of the pair, and puts that die in the upper byte.
+    (both + first * u16x32::load_array(simd, cut.spread)).bitcast()
 }
 
 #[inline(always)]
@@ -240,9 +252,9 @@ fn multiply_high<S: Simd>(simd: S, a: u16x32<S>, b: [u16; 32]) -> u16x32<S> {
 #[repr(align(64))]
 struct Cut {
     sides: [u16; 32],
-    /// The sides, and a mask, for a die that goes in the upper byte.
-    raised: [u16; 32],
-    upper: [u16; 32],
+    pairs: [u16; 32],
+    /// 256, less the sides.
+    spread: [u16; 32],
     dice: usize,
     /// The ways in which they can fall.
     hands: u16,
@@ -261,8 +273,8 @@ impl Cut {
         };
         Self {
             sides: [sides; 32],
-            raised: [sides << 8; 32],
-            upper: [0xff00; 32],
+            pairs: [sides * sides; 32],
+            spread: [256 - sides; 32],
             dice: dice as usize,
             hands: sides.pow(dice),
             biased: ((1 << 16) % (sides as u32).pow(dice)) as u16,
@@ -284,7 +296,8 @@ static CUTS: [Cut; 21] = {
 mod tests {
     use std::collections::HashMap;
 
-    use rand::Rng;
+    use rand::{Rng, SeedableRng};
+    use rand_sfc::Sfc64;
 
     use super::*;
 
@@ -321,7 +334,11 @@ mod tests {
     #[test]
     fn a_tray_keeps_just_the_real_generators_draws_that_have_no_biased_fraction() {
         let stream = Stream::new(1991, &[]);
-        let mut real = [0, 4].map(|set| [0, 1, 2, 3].map(|lane| stream.generator(0, set + lane)));
+        let generator = |at| {
+            let seed = stream.seed(0, at).map(u64::to_le_bytes);
+            Sfc64::from_seed(seed.as_flattened().try_into().unwrap())
+        };
+        let mut real = [[0, 1, 2, 3], [4, 5, 6, 7]].map(|set| set.map(generator));
         let (mut hands, mut thrown_away) = (Vec::new(), 0);
         while hands.len() < STOCK * LANES / 4 {
             let words = real[0].each_mut().map(|generator| generator.next_u64());
@@ -338,7 +355,7 @@ mod tests {
         let mut expected = Vec::new();
         for (hands, places) in hands
             .chunks(32)
-            .flat_map(|hands| [(hands, [216, 36]), (hands, [6, 1])])
+            .flat_map(|hands| [(hands, [36, 216]), (hands, [1, 6])])
         {
             expected.extend(
                 hands

@@ -68,14 +68,9 @@ pub struct Phase {
 
 impl Hurt {
     /// All that a unit of some strength has suffered, after it suffers more.
-    #[inline(always)]
     pub fn and(self, more: Self, strength: u8) -> Self {
         let losses = self.losses.saturating_add(more.losses).min(strength);
-        let worse = if self.status as u8 > more.status as u8 {
-            self.status
-        } else {
-            more.status
-        };
+        let worse = self.status.max(more.status);
         Self {
             losses,
             status: if losses == strength {

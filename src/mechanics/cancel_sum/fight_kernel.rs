@@ -12,6 +12,11 @@ use crate::engine::simulate::{FightKernel, Kernel, LANES, Lanes, Pairs, Rolling,
 const PLACINGS: u16 = 4;
 const HARMLESS: u16 = 3;
 
+/// Each [`Status`] by its number. Lanes hold the number, as arithmetic on it needs no branch.
+const STATUSES: [Status; 3] = [Status::Steady, Status::Disordered, Status::Quit];
+const STEADY: u8 = Status::Steady as u8;
+const QUIT: u8 = Status::Quit as u8;
+
 #[derive(Clone)]
 pub struct Melees {
     fight: Fight,
@@ -40,7 +45,7 @@ struct Army {
     replaced: Lanes<u8>,
     is_new: Lanes<bool>,
     losses: Lanes<u8>,
-    status: Lanes<Status>,
+    status: Lanes<u8>,
     /// Whether it has artillery or support this round.
     has_guns: Lanes<bool>,
 }
@@ -117,12 +122,9 @@ impl Melees {
         );
         let (army, Rolling { first, end }) = (&mut self.sides[side], &mut self.rolling[side]);
         for lane in 0..LANES {
-            first[lane] = if army.is_new[lane] { 0 } else { charge };
-            end[lane] = first[lane].max(if army.status[lane] == Status::Steady {
-                all
-            } else {
-                fewer
-            });
+            first[lane] = charge * u8::from(!army.is_new[lane]);
+            let stopped = (all - fewer) * u8::from(army.status[lane] != STEADY);
+            end[lane] = first[lane].max(all - stopped);
             army.has_guns[lane] = has_guns;
         }
     }
@@ -159,23 +161,22 @@ impl Melees {
             (scoring.bonus[0] - grit[1]) as i16,
             (scoring.bonus[1] - grit[0]) as i16,
         ];
-        for lane in 0..LANES {
-            let (mut armed, mut standing, mut is_over) = ([false; 2], [0; 2], false);
-            for side in 0..2 {
-                let (army, rolling) = (&self.sides[side], &self.rolling[side]);
-                armed[side] = army.has_guns[lane] | (rolling.end[lane] > rolling.first[lane]);
-                standing[side] = (self.sums[side][lane] as i16 + extra[side]).max(least)
-                    * i16::from(armed[side]);
-                is_over |= army.status[lane] == Status::Quit;
+        let mut strikes = [Lanes::<bool>::default(); 2];
+        let mut standings = [Lanes::<i16>::default(); 2];
+        for side in Side::BOTH {
+            let (own, enemy) = (&self.sides[side], &self.sides[side.enemy()]);
+            let (rolling, sums, extra) = (&self.rolling[side], &self.sums[side], extra[side]);
+            for lane in 0..LANES {
+                let armed = own.has_guns[lane] | (rolling.end[lane] > rolling.first[lane]);
+                standings[side][lane] = (sums[lane] as i16 + extra).max(least) * i16::from(armed);
+                strikes[side][lane] = armed & (own.status[lane].max(enemy.status[lane]) != QUIT);
             }
-            for side in 0..2 {
-                let (own, enemy) = (standing[side], standing[1 - side]);
+        }
+        for side in Side::BOTH {
+            for lane in 0..LANES {
+                let (own, enemy) = (standings[side][lane], standings[side.enemy()][lane]);
                 let placing = u16::from(own >= enemy) + u16::from(own > enemy);
-                let placing = if armed[side] & !is_over {
-                    placing
-                } else {
-                    HARMLESS
-                };
+                let placing = placing.max(HARMLESS * u16::from(!strikes[side][lane]));
                 self.places[side][lane] = self.sums[side][lane] * PLACINGS + placing;
             }
         }
@@ -186,26 +187,22 @@ impl Army {
     #[inline(always)]
     fn restart(&mut self, fresh: &Lanes<bool>) {
         for lane in 0..LANES {
-            self.replaced[lane] *= u8::from(!fresh[lane]);
-            self.losses[lane] *= u8::from(!fresh[lane]);
-            self.status[lane] = if fresh[lane] {
-                Status::Steady
-            } else {
-                self.status[lane]
-            };
+            let kept = u8::from(fresh[lane]).wrapping_sub(1);
+            self.replaced[lane] &= kept;
+            self.losses[lane] &= kept;
+            self.status[lane] &= kept;
             self.is_new[lane] |= fresh[lane];
         }
     }
 
+    /// [`Hurt::and`] in every lane.
     #[inline(always)]
     fn suffer(&mut self, hurts: &Lanes<Hurt>, strength: u8) {
         for lane in 0..LANES {
-            let hurt = Hurt {
-                losses: self.losses[lane],
-                status: self.status[lane],
-            }
-            .and(hurts[lane], strength);
-            (self.losses[lane], self.status[lane]) = (hurt.losses, hurt.status);
+            let losses = self.losses[lane].saturating_add(hurts[lane].losses);
+            let status = self.status[lane].max(hurts[lane].status as u8);
+            self.losses[lane] = losses.min(strength);
+            self.status[lane] = status.max(QUIT * u8::from(losses >= strength));
         }
     }
 
@@ -214,15 +211,12 @@ impl Army {
     fn end_round(&mut self, fight: &Fight, side: Side, standings: &mut Standings) {
         let (last, strength) = (fight.units[side] - 1, u16::from(fight.strength[side]));
         for lane in 0..LANES {
-            let has_quit = self.status[lane] == Status::Quit;
+            let has_quit = self.status[lane] == QUIT;
             let is_new = has_quit & (self.replaced[lane] < last);
             self.replaced[lane] += u8::from(is_new);
-            self.losses[lane] *= u8::from(!is_new);
-            self.status[lane] = if is_new {
-                Status::Steady
-            } else {
-                self.status[lane]
-            };
+            let kept = u8::from(is_new).wrapping_sub(1);
+            self.losses[lane] &= kept;
+            self.status[lane] &= kept;
             self.is_new[lane] = is_new;
             standings.losses[side][lane] =
                 u16::from(self.replaced[lane]) * strength + u16::from(self.losses[lane]);
@@ -274,7 +268,7 @@ impl FightKernel for Melees {
             let fresh = self.fight.fresh(side, army.replaced[lane]);
             let hurt = Hurt {
                 losses: army.losses[lane],
-                status: army.status[lane],
+                status: STATUSES[usize::from(army.status[lane])],
             };
             Standing {
                 is_engaged: fresh.is_engaged || !army.is_new[lane],

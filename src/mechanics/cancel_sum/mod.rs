@@ -10,6 +10,7 @@ mod rules;
 mod scoring;
 pub mod settings;
 mod sums;
+mod surplus;
 mod tell;
 #[cfg(test)]
 mod tests;

@@ -6,6 +6,7 @@ use super::Exchange;
 use super::kernel::Summing;
 use crate::dice::Die;
 use crate::engine::simulate::{LANES, Pairs};
+use crate::engine::{Task, exact};
 use crate::mechanics::Mechanic::CancelSum;
 use crate::mechanics::proofs::*;
 use crate::testing::{self, rules};
@@ -102,6 +103,35 @@ proptest! {
     ) {
         assert_engines_agree(CancelSum, true, &format!("{forces};{rerolls};{round};{fight};max_rounds=40"), 20_000);
     }
+}
+
+#[test]
+fn many_dice_have_the_same_odds_by_either_way_of_working_them_out() {
+    for forces in [
+        "attacker=14;defender=13;attacker_artillery=1",
+        "attacker=13d4@1;defender=16d[0,1,1,3];defender_reroll=1",
+        "attacker=15d3;defender=13@2",
+    ] {
+        // No die reaches 20, so this changes nothing but the way.
+        let [quick, general] = ["", "attacker_uncancelled=20"]
+            .map(|more| rules(CancelSum, false, &format!("{forces};{more}")));
+        assert!(super::surplus::suits(
+            &quick.of_type::<Exchange>().unwrap().round
+        ));
+        assert_same(
+            &worked_out(quick.matchup()).sides,
+            &worked_out(general.matchup()).sides,
+        );
+    }
+    let sizes = [13, 14, 15].map(|dice| {
+        rules(
+            CancelSum,
+            false,
+            &format!("attacker={dice}d4;defender=14d4"),
+        )
+    });
+    let matchups = sizes.each_ref().map(|rules| rules.matchup());
+    assert!(exact::tallies(&matchups, None, Task::UNWATCHED).unwrap() == matchups.map(worked_out));
 }
 
 #[test]

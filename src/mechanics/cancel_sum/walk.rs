@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::round::{Cancel, Round};
 use super::sums::{Sums, sum_of};
+use super::surplus;
 use crate::dice::{Die, Group, Pool, Side};
 use crate::engine::exact::{Cost, Counts, Walk, add_scaled, can_be_weighed, census, weights};
 use crate::engine::{Key, Task};
@@ -127,11 +128,14 @@ impl Walk for Round {
 
     fn family(&self) -> Key {
         let pools = self.pools.each_ref().map(Pool::kinds);
-        Key::of(&Self {
-            pools,
-            artillery: [0; 2],
-            ..*self
-        })
+        Key::of(&(
+            Self {
+                pools,
+                artillery: [0; 2],
+                ..*self
+            },
+            surplus::suits(self),
+        ))
     }
 
     fn cost(pools: &[Pool; 2], members: &[&Self]) -> Cost {
@@ -140,6 +144,8 @@ impl Walk for Round {
             return finish;
         } else if !can_be_weighed(pools) {
             return Cost::ENDLESS;
+        } else if surplus::suits(members[0]) {
+            return surplus::cost(pools, members) + finish;
         }
         let (mut nanoseconds, mut bytes) = (0.0, 0.0_f64);
         for (later, &score) in Pool::scores(pools, true).iter().enumerate() {
@@ -181,6 +187,20 @@ impl Walk for Round {
         }
         let counts = pools.each_ref().map(Counts::new);
         let finish = |round: &Self, side: Side| counts[side].finish(&round.pools[side]);
+        let with_guns = |(round, sums): (&&Self, &Sums)| {
+            let guns = Side::BOTH.map(|side| {
+                let factor = finish(round, side).factor;
+                sum_of(guns(round, side))
+                    .iter()
+                    .map(|chance| chance * factor)
+                    .collect()
+            });
+            sums.plus(&guns, task)
+        };
+        if surplus::suits(members[0]) {
+            let sums = surplus::sums(pools, members, task)?;
+            return members.par_iter().zip(&sums).map(with_guns).collect();
+        }
         let state = |round: &Self| {
             finish(round, Side::Attacker).number * counts[1].len()
                 + finish(round, Side::Defender).number
@@ -194,17 +214,10 @@ impl Walk for Round {
             &wanted,
             task,
         )?;
-        let joint = |round: &&Self| {
-            let guns = Side::BOTH.map(|side| {
-                let factor = finish(round, side).factor;
-                sum_of(guns(round, side))
-                    .iter()
-                    .map(|chance| chance * factor)
-                    .collect()
-            });
-            walked[state(round)].plus(&guns, task)
-        };
-        members.par_iter().map(joint).collect()
+        members
+            .par_iter()
+            .map(|round| with_guns((round, &walked[state(round)])))
+            .collect()
     }
 }
 

@@ -149,7 +149,7 @@ impl FightKernel for Track {
         let (start, level, faces) = (self.start, tray.level, tray.throw(6, 2));
         let (lost, broken) = (&mut standings.losses[0], &mut standings.quits[0]);
         dispatch!(level, _ => for lane in 0..LANES {
-            let before = if fresh[lane] { start } else { start - lost[lane] as u8 };
+            let before = start - lost[lane] as u8 * u8::from(!fresh[lane]);
             let rating = after(before, 12 - faces[0][lane] - faces[1][lane]);
             (lost[lane], broken[lane]) = ((start - rating).into(), rating == 0);
         });

@@ -1,6 +1,6 @@
 //! A SCRUD fight, as the engines take it.
 
-use super::attrition::{self, Attrition};
+use super::attrition;
 use super::fight::Fight;
 use super::fight_kernel::Skirmish;
 use crate::dice::Side;
@@ -39,7 +39,7 @@ impl Matchup for Fight {
 
     fn simulate(&self, simulation: &Simulation) -> Result<Tally> {
         match self.attrition {
-            true => simulation.fights(&|| Box::new(Attrition::new(self))),
+            true => simulation.fights(&|| attrition::kernel(self)),
             false => simulation.fights(&|| Box::new(Skirmish::new(self))),
         }
     }

@@ -5,8 +5,10 @@ use fearless_simd::{dispatch, u8x64};
 
 use super::round::Round;
 use crate::dice::{Pool, Side};
-use crate::engine::simulate::{Hand, Kernel, Pairs, Rolling, Tray, VECTORS};
+use crate::engine::simulate::{Hand, Kernel, LANES, Lanes, Pairs, Rolling, Tray, VECTORS};
 use crate::engine::{OneRound, Outline};
+
+static NOBODY: Lanes<u8> = Lanes([0; LANES]);
 
 impl OneRound for Round {
     fn outline(&self) -> Outline {
@@ -56,37 +58,51 @@ impl Pairing {
             self.hands[side].roll(tray, rolling.map(|rolling| &rolling[side]));
         }
         dispatch!(tray.level, simd => for side in Side::BOTH {
-            let halves = defeats[side].as_chunks_mut().0.as_chunks_mut().0;
-            for (defeats, [low, high]) in self.suffered(simd, side).into_iter().zip(halves) {
-                let widened = defeats.widen();
-                (*low, *high) = (widened.0.to_array(), widened.1.to_array());
+            let (own, enemy) = (self.hands[side].passed(), self.hands[side.enemy()].passed());
+            let loses_ties = self.ties == Some(side.enemy());
+            match self.overlap {
+                true => suffered::<_, true>(simd, own, enemy, loses_ties, &mut defeats[side]),
+                false => suffered::<_, false>(simd, own, enemy, loses_ties, &mut defeats[side]),
             }
         });
     }
+}
 
-    /// In a side's line, the dice of one score stand between the count above that score and the
-    /// count at it. Those that stand within the count of the enemy's better dice are defeated.
-    #[inline(always)]
-    fn suffered<S: Simd>(&self, simd: S, side: Side) -> [u8x64<S>; VECTORS] {
-        let (own, enemy) = (self.hands[side].passed(), self.hands[side.enemy()].passed());
-        let safe = usize::from(self.ties != Some(side.enemy()));
-        let (none, all) = (u8x64::splat(simd, 0), &own[own.len() - 1]);
-        let (mut defeats, mut above) = ([none; VECTORS], [none; VECTORS]);
-        for (score, reaching) in own.iter().enumerate() {
-            for at in 0..VECTORS {
-                let mut reached = reaching.vector(simd, at);
-                if self.overlap {
-                    // The lowest die stands in every place beyond the end of its line.
-                    reached = reached.simd_eq(all.vector(simd, at)).select(!none, reached);
-                }
-                if score >= safe {
-                    let better = enemy[score - safe].vector(simd, at);
-                    defeats[at] += reached.min(better).saturating_sub(above[at]);
-                }
-                above[at] = reached;
+/// In a side's line, the dice of one score stand between the count above that score and the count
+/// at it. Those that stand within the count of the enemy's better dice are defeated.
+#[inline(always)]
+fn suffered<S: Simd, const OVERLAP: bool>(
+    simd: S,
+    own: &[Lanes<u8>],
+    enemy: &[Lanes<u8>],
+    loses_ties: bool,
+    defeats: &mut Lanes<u16>,
+) {
+    let (none, all) = (u8x64::splat(simd, 0), &own[own.len() - 1]);
+    let (mut above, at_risk) = if loses_ties {
+        (&NOBODY, own)
+    } else {
+        (&own[0], &own[1..])
+    };
+    let mut sums = [none; VECTORS];
+    for (reached, better) in at_risk.iter().zip(enemy) {
+        for at in 0..VECTORS {
+            let (mut first, mut end) = (above.vector(simd, at), reached.vector(simd, at));
+            if OVERLAP {
+                // The lowest die stands in every place beyond the end of its line.
+                first = first.simd_eq(all.vector(simd, at)).select(!none, first);
+                end = end.simd_eq(all.vector(simd, at)).select(!none, end);
             }
+            sums[at] += end.min(better.vector(simd, at)).saturating_sub(first);
         }
-        defeats
+        above = reached;
+    }
+    for (sum, halves) in sums
+        .into_iter()
+        .zip(defeats.as_chunks_mut().0.as_chunks_mut().0)
+    {
+        let (low, high) = sum.widen();
+        *halves = [low.to_array(), high.to_array()];
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::*;
 
-use super::attrition::Attrition;
+use super::attrition;
 use super::fight::{Army, Fight, Line};
 use super::kernel::Pairing;
 use super::measures::Clash;
@@ -61,6 +61,22 @@ fn replay(fight: &Fight, mut thrown: Thrown) -> End {
     }
 }
 
+#[test]
+fn attrition_takes_any_modifiers_and_any_number_of_kinds_of_dice() {
+    for forces in [
+        "attacker=d2 d3 d4 d5 d6 d7 d8 d9;attacker_max_dice=1;defender=1;max_rounds=3",
+        "attacker=d20@20 d20@-20;attacker_modifier=20;defender=d20@20;defender_modifier=20;clamp=false;max_rounds=2",
+        "attacker=d[0,2]@-20 d2@20;attacker_modifier=-20;defender=d2@-20;defender_modifier=-20;clamp=false;max_rounds=3",
+    ] {
+        assert_engines_agree(
+            Scrud,
+            true,
+            &format!("{forces};attrition=true;defeats_per_loss=2"),
+            3000,
+        );
+    }
+}
+
 struct End {
     ending: Ending,
     losses: [u16; 2],
@@ -102,7 +118,7 @@ proptest! {
         let fight = rules.of_type::<Fight>().unwrap();
         prop_assume!(!fight.is_stalled_between(&fight.start()));
         for mut tray in trays() {
-            let mut fights = Fights::new(Box::new(Attrition::new(fight)), &fight.outline());
+            let mut fights = Fights::new(attrition::kernel(fight), &fight.outline());
             fights.fight(&mut tray, LANES, Task::UNWATCHED).unwrap();
             let plain: Vec<End> = (0..LANES).map(|lane| replay(fight, Thrown::in_lane(&tray, lane))).collect();
             prop_assert_eq!(fights.finish(), tally_of(&plain));

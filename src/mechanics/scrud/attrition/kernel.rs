@@ -7,12 +7,16 @@ use super::super::fight::{Army, Fight, WORN_OUT};
 use crate::dice::{Die, Side};
 use crate::engine::simulate::{Divisor, FightKernel, LANES, Lanes, Standings, Tray};
 
-/// A unit in each lane, as a number that sorts as its die does: a byte each for its score, its
-/// modifier and its kind of die. One that is not rolling has no score, and one that is gone is 0.
-type Units = Lanes<i32>;
-/// Added to scores and modifiers, to keep them above 0.
-const BIAS: i32 = 64;
-const UNSCORED: i32 = 0xffff;
+/// A unit in each lane, as a number that sorts as its die does: seven bits for its score, six for
+/// its modifier and three for its kind of die. One that is not rolling has no score, and one that
+/// is gone is 0.
+type Units = Lanes<u16>;
+const SCORE: u32 = 9;
+const MODIFIER: u32 = 3;
+const UNSCORED: u16 = (1 << SCORE) - 1;
+pub const MOST_KINDS: u16 = (1 << MODIFIER) - 1;
+/// Added to scores, to keep them above 0.
+const BIAS: i16 = 41;
 
 /// The pairs of places to compare, in turn, to sort so many things (Batcher's odd-even merge).
 fn network(count: usize) -> Vec<(usize, usize)> {
@@ -76,32 +80,43 @@ impl FightKernel for Attrition {
     }
 }
 
+/// A side's kinds of dice without their modifiers, worst first.
+pub fn kinds(dice: impl Iterator<Item = Die>) -> Vec<Die> {
+    let mut kinds: Vec<Die> = dice.map(|die| die.at(0)).collect();
+    kinds.sort_unstable();
+    kinds.dedup();
+    kinds
+}
+
 /// One side, in every lane.
 struct Host {
-    /// Its kinds of dice without their modifiers, worst first.
     kinds: Vec<Die>,
-    start: Vec<i32>,
+    /// The lowest modifier that a unit can have, from which the others are counted.
+    floor: i8,
+    start: Vec<u16>,
     /// Best first, after any gaps left by losing the best.
     units: Vec<Units>,
-    gaps: Lanes<i32>,
+    gaps: Lanes<u16>,
     /// The defeats that fell on each place in the line, and on all of it.
-    hits: Vec<Lanes<i32>>,
-    defeats: Lanes<i32>,
+    hits: Vec<Lanes<u16>>,
+    defeats: Lanes<u16>,
     carried: Lanes<u16>,
     network: Vec<(usize, usize)>,
 }
 
 impl Host {
     fn new(army: &Army) -> Self {
-        let kind = |die: &Die| die.at(0);
-        let mut kinds: Vec<Die> = army.units.iter().map(kind).collect();
-        kinds.sort_unstable();
-        kinds.dedup();
+        let kinds = kinds(army.units.iter().copied());
+        let floor = army
+            .units
+            .iter()
+            .map(|die| die.modifier)
+            .fold(WORN_OUT, i8::min);
         let unit = |die: &Die| {
-            (i32::from(die.modifier) + BIAS) << 8
-                | kinds.partition_point(|own| *own <= kind(die)) as i32
+            ((die.modifier - floor) as u16) << MODIFIER
+                | kinds.partition_point(|kind| *kind <= die.at(0)) as u16
         };
-        let start: Vec<i32> = army.units.iter().map(unit).collect();
+        let start: Vec<u16> = army.units.iter().map(unit).collect();
         Self {
             units: start.iter().map(|&unit| Lanes::splat(unit)).collect(),
             gaps: Lanes::default(),
@@ -110,6 +125,7 @@ impl Host {
             carried: Lanes::default(),
             network: network(start.len()),
             kinds,
+            floor,
             start,
         }
     }
@@ -120,8 +136,9 @@ impl Host {
             .iter()
             .map(|units| units[lane])
             .filter(|&unit| unit > 0);
-        let die =
-            |unit: i32| self.kinds[usize::from(unit as u8) - 1].at(((unit >> 8) - BIAS) as i8);
+        let die = |unit: u16| {
+            self.kinds[usize::from(unit & MOST_KINDS) - 1].at((unit >> MODIFIER) as i8 + self.floor)
+        };
         Army {
             units: standing.map(die).collect(),
             carried: self.carried[lane].into(),
@@ -139,29 +156,31 @@ impl Host {
     /// Rolls a die of each kind for each place, gives each unit at the front its own, and lines up.
     #[inline(always)]
     fn line_up(&mut self, tray: &mut Tray, fresh: &Lanes<bool>, frontage: usize, clamp: bool) {
+        let (mut kept, mut front) = (Lanes::<u16>::default(), Lanes::<u16>::default());
+        for lane in 0..LANES {
+            kept[lane] = if fresh[lane] { 0 } else { u16::MAX };
+            self.carried[lane] &= kept[lane];
+            front[lane] = (self.gaps[lane] & kept[lane]) + frontage as u16;
+        }
         for (units, &start) in self.units.iter_mut().zip(&self.start) {
             for lane in 0..LANES {
-                units[lane] = if fresh[lane] { start } else { units[lane] };
+                units[lane] = units[lane] & kept[lane] | start & !kept[lane];
             }
         }
-        for lane in 0..LANES {
-            self.gaps[lane] *= i32::from(!fresh[lane]);
-            self.carried[lane] *= u16::from(!fresh[lane]);
-        }
+        let lift = BIAS + i16::from(self.floor);
         for (kind, die) in (1..).zip(&self.kinds) {
             let [least, most] = match clamp {
-                true => [1, die.sides].map(|face| BIAS + i32::from(die.pips(face))),
-                false => [0, 255],
+                true => [1, die.sides].map(|face| BIAS + i16::from(die.pips(face))),
+                false => [0, i16::MAX],
             };
             let is_plain = die.is_plain();
             for (place, units) in (0..).zip(&mut self.units) {
                 let pips = pips(die, is_plain, &tray.roll(die, 1)[0]);
                 for lane in 0..LANES {
-                    let score = i32::from(pips[lane]) + (units[lane] >> 8 & 0xff);
-                    let rolls =
-                        (units[lane] & 0xff == kind) & (place < self.gaps[lane] + frontage as i32);
+                    let score = i16::from(pips[lane]) + (units[lane] >> MODIFIER) as i16 + lift;
+                    let rolls = (units[lane] & MOST_KINDS == kind) & (place < front[lane]);
                     units[lane] |= if rolls {
-                        score.max(least).min(most) << 16
+                        (score.max(least).min(most) as u16) << SCORE
                     } else {
                         0
                     };
@@ -174,25 +193,30 @@ impl Host {
     /// Marks the dice that lose.
     #[inline(always)]
     fn meet(&mut self, enemy: &Self, loses_ties: bool, overlap: bool) {
-        let (edge, none) = (i32::from(loses_ties), Lanes::default());
-        let (mut defeats, mut lowest, mut overlaps) = (none, none, none);
+        let (edge, none) = (u16::from(loses_ties), Lanes::default());
+        let mut defeats = none;
         for (place, (ours, hits)) in self.units.iter().zip(&mut self.hits).enumerate() {
             let theirs = enemy.units.get(place).unwrap_or(&none);
             for lane in 0..LANES {
-                let (own, other) = (ours[lane] >> 16, theirs[lane] >> 16);
-                hits[lane] = i32::from((own > 0) & (other + edge > own));
+                let (own, other) = (ours[lane] >> SCORE, theirs[lane] >> SCORE);
+                hits[lane] = u16::from((own > 0) & (other + edge > own));
                 defeats[lane] += hits[lane];
             }
         }
-        for (place, theirs) in enemy.units.iter().enumerate().filter(|_| overlap) {
+        self.defeats = defeats;
+        if !overlap {
+            return;
+        }
+        let (mut lowest, mut overlaps) = (none, none);
+        for (place, theirs) in enemy.units.iter().enumerate() {
             let ours = self.units.get(place).unwrap_or(&none);
             for lane in 0..LANES {
-                let (own, other) = (ours[lane] >> 16, theirs[lane] >> 16);
+                let (own, other) = (ours[lane] >> SCORE, theirs[lane] >> SCORE);
                 lowest[lane] = if own > 0 { own } else { lowest[lane] };
-                overlaps[lane] += i32::from((own == 0) & (other + edge > lowest[lane]));
+                overlaps[lane] += u16::from((own == 0) & (other + edge > lowest[lane]));
             }
         }
-        for (place, hits) in self.hits.iter_mut().enumerate().filter(|_| overlap) {
+        for (place, hits) in self.hits.iter_mut().enumerate() {
             let (ours, next) = (
                 &self.units[place],
                 self.units.get(place + 1).unwrap_or(&none),
@@ -201,53 +225,47 @@ impl Host {
                 let is_lowest = (ours[lane] > UNSCORED) & (next[lane] <= UNSCORED);
                 let more = if is_lowest { overlaps[lane] } else { 0 };
                 hits[lane] += more;
-                defeats[lane] += more;
+                self.defeats[lane] += more;
             }
         }
-        self.defeats = defeats;
     }
 
     /// Wears down the units that were hit, ranks the survivors, and removes those that the defeats
     /// eliminate.
     #[inline(always)]
     fn suffer(&mut self, fight: &Fight, side: Side, standings: &mut Standings) {
-        let mut standing = Lanes::<i32>::default();
+        let (mut standing, worn_out) = (Lanes::<u16>::default(), i16::from(WORN_OUT - self.floor));
         for (units, hits) in self.units.iter_mut().zip(&self.hits) {
             for lane in 0..LANES {
-                let worn = (units[lane] & UNSCORED) - (hits[lane] << 8);
-                let removed = (hits[lane] > 0) & (worn >> 8 < BIAS + i32::from(WORN_OUT));
-                units[lane] = if removed { 0 } else { worn };
-                standing[lane] += i32::from(units[lane] > 0);
+                let worn = (units[lane] & UNSCORED) as i16 - (hits[lane] << MODIFIER) as i16;
+                let removed = (hits[lane] > 0) & (worn >> MODIFIER < worn_out);
+                units[lane] = if removed { 0 } else { worn as u16 };
+                standing[lane] += u16::from(units[lane] > 0);
             }
         }
         self.sort();
 
-        let (
-            per_loss,
-            &Fight {
-                carry, best_first, ..
-            },
-        ) = (Divisor::new(fight.defeats_per_loss), fight);
-        let carry = carry && fight.defeats_per_loss > 0;
+        let (per_loss, best_first) = (Divisor::new(fight.defeats_per_loss), fight.best_first);
+        let carry = fight.carry && fight.defeats_per_loss > 0;
         let (units, breaks_at, mut ends) = (
-            self.start.len() as i32,
-            fight.breaks_at[side] as i32,
+            self.start.len() as u16,
+            fight.breaks_at[side] as u16,
             standing,
         );
         for lane in 0..LANES {
-            let (lost, carried) = per_loss.divide(self.carried[lane] + self.defeats[lane] as u16);
-            let lost = standing[lane].min(lost.into());
+            let (lost, carried) = per_loss.divide(self.carried[lane] + self.defeats[lane]);
+            let lost = standing[lane].min(lost);
             self.carried[lane] = carried * u16::from(carry);
             self.gaps[lane] = if best_first { lost } else { 0 };
             ends[lane] -= if best_first { 0 } else { lost };
-            let losses = units - standing[lane] + lost;
-            standings.losses[side][lane] = losses as u16;
-            standings.quits[side][lane] = losses >= breaks_at;
+            standings.losses[side][lane] = units - standing[lane] + lost;
+            standings.quits[side][lane] = standings.losses[side][lane] >= breaks_at;
         }
+        let gaps = self.gaps;
         for (place, units) in (0..).zip(&mut self.units) {
             for lane in 0..LANES {
-                let stays = (self.gaps[lane] <= place) & (place < ends[lane]);
-                units[lane] = if stays { units[lane] } else { 0 };
+                let stays = (gaps[lane] <= place) & (place < ends[lane]);
+                units[lane] *= u16::from(stays);
             }
         }
     }
