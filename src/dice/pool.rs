@@ -68,6 +68,15 @@ impl Pool {
             .all(|(own, other)| own.count >= other.count)
     }
 
+    /// Its groups, best first or else worst first.
+    pub fn in_order(&self, best_first: bool) -> Vec<Group> {
+        let mut groups = self.0.clone();
+        if !best_first {
+            groups.reverse();
+        }
+        groups
+    }
+
     /// One die of each kind.
     pub fn kinds(&self) -> Self {
         Self::new(self.0.iter().map(|group| (group.die, 1)))

@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::{Cup, Measure, Story};
+use crate::dice::{Group, Side};
 use crate::engine::Matchup;
 use crate::error::Result;
 use crate::odds::{Distribution, Tally};
@@ -19,6 +20,11 @@ pub trait Rules: Any + Debug + Send + Sync {
 
     /// One battle by the plain rules, to which the tests hold both engines.
     fn tell(&self, cup: &mut Cup) -> Result<Story>;
+
+    /// A side's units in a fight, in the order in which they are lost, if that is fixed.
+    fn order_of_loss(&self, _side: Side) -> Option<Vec<Group>> {
+        None
+    }
 
     /// Whether people are shown a measure without asking for it.
     fn is_worth_showing(&self, measure: &Measure) -> bool {

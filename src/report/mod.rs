@@ -16,6 +16,7 @@ mod recommendation;
 mod sheet;
 pub mod solve;
 pub mod study;
+pub mod survivors;
 pub mod sweep;
 pub mod sweep_rows;
 mod terms;

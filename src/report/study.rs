@@ -1,7 +1,9 @@
 //! The report of a whole study.
 
 use super::chart::Chart;
-use super::{Block, Document, Listing, Matrix, Terms, audit, lessons, method, need, sweep, tune};
+use super::{
+    Block, Document, Listing, Matrix, Terms, audit, lessons, method, need, survivors, sweep, tune,
+};
 use crate::balance::{Audit, Subject, Tuning, Worth};
 use crate::dice::Side;
 use crate::mechanics::Game;
@@ -216,7 +218,11 @@ fn prices(worths: &[Worth]) -> Option<String> {
 fn numbers(sweep: &Sweep, digest: &Digest) -> Vec<Block> {
     let (matrix, kept) = (Matrix::new(digest), digest.focused());
     match digest.grid.cells() {
-        1 => sweep::distributions(&kept.odds, &kept.reading, &sweep.measures),
+        1 => {
+            let mut blocks = sweep::distributions(&kept.odds, &kept.reading, &sweep.measures);
+            blocks.extend(survivors::by_kind(digest));
+            blocks
+        }
         ..=MOST_LISTED => sweep::tables(&matrix).collect(),
         cells if cells / matrix.corners().len() <= MOST_LISTED => Vec::from_iter(
             matrix

@@ -1,7 +1,7 @@
 //! A cell or a grid, for people.
 
 use super::document::shown;
-use super::{Block, Document, Listing, Matrix, method};
+use super::{Block, Document, Listing, Matrix, method, survivors};
 use crate::mechanics::{Measure, Reading, Shape};
 use crate::odds::{Distribution, Estimate, Scale};
 use crate::study::{Digest, Odds};
@@ -30,6 +30,7 @@ pub fn document(digest: &Digest, asked: Option<&[usize]>, tells_figure: bool) ->
             Some(measures) => listings(&kept.odds, &kept.reading, measures),
             None => distributions(&kept.odds, &kept.reading, &all),
         });
+        blocks.extend(survivors::by_kind(digest));
     }
     Document {
         title: digest.grid.game.title(),

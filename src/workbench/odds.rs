@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::mechanics::Shape;
 use crate::odds::Scale;
 use crate::report::chart::{self, Shades, palette};
-use crate::report::{Block, Document, Matrix, Terms, sweep};
+use crate::report::{Block, Document, Matrix, Terms, survivors, sweep};
 use crate::study::{Digest, Figure, Grid, Runner, Test};
 use crate::words::{capital, list};
 
@@ -31,7 +31,8 @@ pub fn odds(asked: &Asked, runner: &Runner) -> Result<Answer> {
     let measures: Vec<usize> = (0..all.len())
         .filter(|&at| kept.reading.is_worth_showing(all[at]))
         .collect();
-    let distributions = sweep::distributions(&kept.odds, &kept.reading, &measures);
+    let mut distributions = sweep::distributions(&kept.odds, &kept.reading, &measures);
+    distributions.extend(survivors::by_kind(&digest));
     let distributions: Vec<Block> = distributions.into_iter().map(folded_if_long).collect();
     let charts: Vec<Block> = chart::of_sweep(&digest)
         .into_iter()

@@ -15,6 +15,7 @@ mod page_studies;
 mod release_1;
 mod rosters;
 mod server;
+mod special_rules;
 mod studies;
 mod tables;
 mod workbench;

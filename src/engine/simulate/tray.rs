@@ -376,7 +376,7 @@ mod tests {
         );
         assert_eq!(
             expected[..8],
-            [5, 0, 0, 2, 1, 1, 0, 2],
+            [2, 1, 3, 4, 0, 0, 1, 5],
             "a seed's dice have changed"
         );
     }

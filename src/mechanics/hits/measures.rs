@@ -2,6 +2,7 @@
 
 use super::clash::Clash;
 use super::tell;
+use crate::dice::Group;
 use crate::dice::Side::{self, Attacker, Defender};
 use crate::engine::Matchup;
 use crate::error::Result;
@@ -55,6 +56,11 @@ impl Rules for Clash {
                 .map(|histogram| histogram.finish(tally.exact)),
         );
         measures
+    }
+
+    fn order_of_loss(&self, side: Side) -> Option<Vec<Group>> {
+        self.max_rounds
+            .map(|_| self.sides[side].units.in_order(self.best_first))
     }
 
     fn tell(&self, cup: &mut Cup) -> Result<Story> {

@@ -2,7 +2,7 @@
 
 use super::fight::Fight;
 use super::round::Round;
-use crate::dice::Side;
+use crate::dice::{Group, Side};
 use crate::engine::Matchup;
 use crate::error::Result;
 use crate::mechanics::fight_measures::{RESULT, ROUND_RESULTS, read_fight, result_place};
@@ -77,6 +77,11 @@ impl Rules for Fight {
 
     fn read(&self, tally: &Tally) -> Vec<Distribution> {
         read_fight(tally, self.units())
+    }
+
+    /// Attrition turns one kind of unit into another.
+    fn order_of_loss(&self, side: Side) -> Option<Vec<Group>> {
+        (!self.attrition).then(|| self.all.pools[side].in_order(self.best_first))
     }
 
     fn tell(&self, cup: &mut Cup) -> Result<Story> {

@@ -1,0 +1,64 @@
+//! Special rules and mixed forces, as a designer meets them.
+
+use super::*;
+
+#[test]
+fn a_mixed_force_reports_its_survivors_by_kind() {
+    let desk = Desk::new();
+    desk.write("army.csv", "name,modifier\nGuards,1\nLine,0");
+    let fight = "fight scrud --units army.csv --attacker '2 Guards + 3 Line' --defender '4 Line' --engine exact";
+    let (printed, losses) = (
+        desk.ok(fight),
+        desk.csv(&format!("{fight} --measure attacker_losses")),
+    );
+    let table = printed.split_once("survivors, by kind").unwrap().1;
+    // The worst units are lost first.
+    for (kind, count, lost_sooner) in [("Line", 3.0, 0.0), ("Guards", 2.0, 3.0)] {
+        let left = |row: &Row| count - (number(row, "outcome") - lost_sooner).clamp(0.0, count);
+        let mean: f64 = losses
+            .iter()
+            .map(|row| left(row) * number(row, "probability"))
+            .sum();
+        let line = table.lines().find(|line| line.contains(kind)).unwrap();
+        assert!(line.contains(&format!("{mean:.2}")), "{line}");
+    }
+}
+
+#[test]
+fn the_story_tells_each_rule_that_comes_into_play() {
+    let story = Desk::new().ok(
+        "roll cancel-sum --fight --attacker 2 --attacker-charge 1 --attacker-reroll 1 --attacker-rolls 1,2,3 \
+         --defender-volley 1d2 --defender-bonus 30 --attacker-reserves 1 --support --seed 1",
+    );
+    for words in [
+        "fires a volley",
+        "charges",
+        "rerolls the 1",
+        "support rolls",
+        "bonus of +30",
+        "fresh unit",
+    ] {
+        assert!(story.contains(words), "{words}: {story}");
+    }
+}
+
+#[test]
+fn what_a_rule_cannot_do_is_refused_with_the_fix() {
+    let desk = Desk::new();
+    desk.write("melee.csv", "score,effect\n5,1 SP");
+    for (line, words) in [
+        (
+            "fight cancel-sum --table melee.csv --attacker-volley 2",
+            "ranged column",
+        ),
+        ("odds cancel-sum --attacker 199 --attacker-charge 2", "200"),
+        ("odds hits --attacker 101 --attacker-attacks 2", "200"),
+        ("odds hits --defender 0", "at least one unit"),
+        (
+            "roll scrud --attacker 1d[2,3,3] --attacker-rolls 1",
+            "cannot show 1",
+        ),
+    ] {
+        desk.refused(line, &[words]);
+    }
+}
