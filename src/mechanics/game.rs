@@ -56,6 +56,8 @@ pub struct Game {
     pub by: &'static str,
     /// Fills in a default that depends on another setting.
     pub adjust: fn(&mut Cell),
+    /// A note on a default that the user may not have meant.
+    pub surprise: fn(&Cell) -> Option<String>,
     pub split: fn(&Cell, &Rulebook) -> Result<Reading>,
     pub idle: &'static [Idle],
 }

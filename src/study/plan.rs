@@ -117,6 +117,7 @@ impl Plan {
             Options::new().trials(1)
         };
         let (mut done, mut matchups, mut cost, mut before) = (0, 0_u64, Cost::default(), None);
+        let mut surprise = None;
         while done < grid.cells() {
             let chunk = Chunk::new(grid, done, before, &checking, CHUNK_SECONDS, task)?;
             idle.retain(|idle| {
@@ -125,6 +126,8 @@ impl Plan {
                     .iter()
                     .all(|own| (idle.when)(&own.cell, &grid.rulebook))
             });
+            let mut cells = chunk.cells.iter();
+            surprise = surprise.or_else(|| cells.find_map(|own| (grid.game.surprise)(&own.cell)));
             done += chunk.cells.len();
             matchups += chunk.fresh().len() as u64;
             if all_exact {
@@ -150,7 +153,7 @@ impl Plan {
             grid: grid.clone(),
             options: options.clone(),
             trials: matchups.saturating_mul(options.trials),
-            notes: notes.chain(grid.notes()).collect(),
+            notes: notes.chain(surprise).chain(grid.notes()).collect(),
             focus: None,
         })
     }

@@ -62,3 +62,15 @@ fn what_a_rule_cannot_do_is_refused_with_the_fix() {
         desk.refused(line, &[words]);
     }
 }
+
+#[test]
+fn dice_that_join_a_bombardment_unasked_are_noted() {
+    let desk = Desk::new();
+    let guns = "odds cancel-sum --combat bombardment --attacker-artillery 3 --trials 10";
+    assert!(desk.run(guns).err.contains("usual 6 dice fire as well"));
+    for dice in [0, 6] {
+        let outcome = desk.run(&format!("{guns} --attacker {dice}"));
+        assert_eq!(outcome.status, Some(0));
+        assert!(!outcome.err.contains("fire as well"), "{}", outcome.err);
+    }
+}

@@ -51,6 +51,7 @@ const ROUND: Game = Game {
             cell.set_default(&FORCE[Side::Defender], Force::new().into());
         }
     },
+    surprise: dice_join_the_guns,
     split: |cell, rulebook| {
         let round = round(cell)?;
         let scoring = scoring(cell, rulebook, &round)?;
@@ -120,6 +121,17 @@ pub static GAMES: [Game; 2] = [
 ];
 
 const DISORDERED: &str = "disordered";
+
+fn dice_join_the_guns(cell: &Cell) -> Option<String> {
+    let own = &FORCE[Side::Attacker];
+    let guns = cell.count(&ARTILLERY[Side::Attacker]);
+    (cell.word(&COMBAT) == "bombardment" && guns > 0 && !cell.is_given(own)).then(|| {
+        format!(
+            "the attacker's usual {} dice fire as well as its artillery: set attacker to 0 for the guns alone",
+            cell.get(own)
+        )
+    })
+}
 
 fn round(cell: &Cell) -> Result<Round> {
     let cancel = match cell.word(&CANCEL) {

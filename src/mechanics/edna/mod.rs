@@ -39,6 +39,7 @@ const ROUND: Game = Game {
     results: &[],
     by: "rating",
     adjust: |_| (),
+    surprise: |_| None,
     split: |cell, _| Ok(track(cell, false)),
     idle: &[],
 };

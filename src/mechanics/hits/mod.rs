@@ -33,6 +33,7 @@ const ROUND: Game = Game {
     results: ROUND_RESULTS,
     by: "result=attacker",
     adjust: |_| (),
+    surprise: |_| None,
     split: |cell, _| clash(cell, None),
     idle: &[
         Idle {

@@ -37,6 +37,7 @@ const ROUND: Game = Game {
     results: ROUND_RESULTS,
     by: "result=attacker",
     adjust: |_| (),
+    surprise: |_| None,
     split: |cell, _| {
         let fight = fight(cell)?;
         Ok(Arc::new(Clash {
