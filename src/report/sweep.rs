@@ -61,7 +61,12 @@ pub fn stalemates(digest: &Digest) -> Option<String> {
 pub fn distributions(odds: &Odds, reading: &Reading, measures: &[usize]) -> Vec<Block> {
     let mut measures = measures.to_vec();
     if measures.len() == odds.distributions.len() {
-        measures.retain(|&at| reading.is_worth_showing(odds.game.measures[at]));
+        let happens = |at: usize| {
+            odds.distributions[at]
+                .outcomes()
+                .any(|(_, chance)| chance.value() > 1e-12)
+        };
+        measures.retain(|&at| happens(at) && reading.is_worth_showing(odds.game.measures[at]));
     }
     listings(odds, reading, &measures)
 }

@@ -28,7 +28,7 @@ const TERMS: &[Term] = &[
         "\"6 v 4\" is an attacker with 6 dice against a defender with 4.",
     ),
     term(
-        &["column"],
+        &["loser"],
         "A column of the table is what that side inflicts: the loser's column is what the loser does to the winner.",
     ),
     term(

@@ -5,6 +5,8 @@ use comfy_table::{CellAlignment, Table, presets};
 use super::{Block, Document, Listing};
 
 const LINE: usize = 100;
+/// For the headings of a table that would be wider than a line.
+const NARROW_HEADING: usize = 10;
 const LONGEST_BAR: f64 = 30.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,18 +49,12 @@ impl Markup {
     }
 
     fn paragraph(self, text: &str, bullet: &str) -> String {
-        let (mut lines, mut length) = (bullet.to_owned(), 0);
-        for word in self.plain(text).split(' ') {
-            let letters = word.chars().count();
-            if self == Self::Terminal && length > 0 && bullet.len() + length + 1 + letters > LINE {
-                lines += &format!("\n{}", " ".repeat(bullet.len()));
-                length = 0;
-            }
-            lines += if length > 0 { " " } else { "" };
-            lines += word;
-            length += letters + usize::from(length > 0);
+        let text = self.plain(text);
+        let between = format!("\n{}", " ".repeat(bullet.len()));
+        match self {
+            Self::Terminal => format!("{bullet}{}\n", wrap(&text, LINE - bullet.len(), &between)),
+            Self::Markdown => format!("{bullet}{text}\n"),
         }
-        lines + "\n"
     }
 
     /// Users' text may neither steer a terminal nor turn into markup.
@@ -92,10 +88,20 @@ impl Markup {
             rows.extend(listing.rows.iter().map(|row| line(cells(row))));
             return title.map_or(String::new(), |title| format!("**{title}**\n\n")) + &rows + "\n";
         }
+        let mut head = cells(&listing.head);
+        if head
+            .iter()
+            .map(|text| text.chars().count() + 2)
+            .sum::<usize>()
+            > LINE
+        {
+            head = head
+                .iter()
+                .map(|text| wrap(text, NARROW_HEADING, "\n"))
+                .collect();
+        }
         let mut table = Table::new();
-        table
-            .load_style(presets::NOTHING)
-            .set_header(cells(&listing.head));
+        table.load_style(presets::NOTHING).set_header(head);
         for (at, row) in listing.rows.iter().enumerate() {
             let mut cells = cells(row);
             cells.extend(listing.bars.get(at).map(|&share| bar(share)));
@@ -107,6 +113,19 @@ impl Markup {
         }
         title.map_or(String::new(), |title| title + "\n") + &table.trim_fmt() + "\n\n"
     }
+}
+
+fn wrap(text: &str, width: usize, between: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + word.chars().count() < width => {
+                *line += &format!(" {word}")
+            }
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines.join(between)
 }
 
 /// In half blocks, which the fonts of Windows consoles have too.

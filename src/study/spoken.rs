@@ -17,13 +17,12 @@ impl Value {
 
 impl Setting {
     /// `defender's Grit 2`, `ties "ignore"`.
-    pub fn phrase(&self, value: &Value) -> String {
-        let label = if value.army().is_some() {
-            self.name
-        } else {
-            self.label
-        };
-        format!("{label} {}", self.quoted(value))
+    pub fn phrase(&'static self, value: &Value) -> String {
+        Axis {
+            setting: self,
+            values: vec![value.clone()],
+        }
+        .phrase()
     }
 
     /// A word would run on from its label without quotation marks.
@@ -38,6 +37,15 @@ impl Setting {
 }
 
 impl Axis {
+    /// `defender's Grit 2 to 5`, `break point 50%`.
+    pub fn phrase(&self) -> String {
+        let values = shorten(&self.spoken(), 100);
+        match self.label().strip_suffix(" (%)") {
+            Some(label) => format!("{label} {values}%"),
+            None => format!("{} {values}", self.label()),
+        }
+    }
+
     /// `0, 2 or 4 to 8`.
     pub fn spoken(&self) -> String {
         let follows = |a: &Value, b: &Value| a.number().is_some_and(|a| b.number() == Some(a + 1));

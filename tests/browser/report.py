@@ -50,7 +50,8 @@ FAULTS = """() => {
         const boxes = [];
         for (const text of shown[0].querySelectorAll("text")) {
             if (!text.textContent.trim()) continue;
-            const say = (what) => faults.push(`${figure.dataset.chart}: ${text.textContent} ${what}`);
+            const name = `${figure.dataset.chart}: ${text.textContent}`;
+            const say = (what) => faults.push(`${name} ${what}`);
             const size = text.getAttribute("font-size") * text.getScreenCTM().a;
             if (size < 11) say(`is ${size.toFixed(1)} px`);
             const box = text.getBoundingClientRect();

@@ -99,7 +99,10 @@ fn lines_that_coincide_share_a_label_and_axes_stay_put() {
             "odds scrud --attacker {attacker} --defender 1..4 --trials 9 --out o --svg"
         ));
         assert!(said.contains("attacker's dice down, defender's dice across"));
-        assert!(charts(&desk, "o")["o/line.svg"].contains("by attacker's dice"));
+        let heatmap = &charts(&desk, "o")["o/heatmap.svg"];
+        assert!(
+            heatmap.find("Attacker's dice").unwrap() < heatmap.find("Defender's dice").unwrap()
+        );
     }
 }
 

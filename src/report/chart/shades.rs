@@ -35,7 +35,14 @@ impl Shades {
         // Luck alone must not colour a grid of even matchups.
         let margins: f64 = values.iter().map(|value| value.margin()).sum();
         let luck = 4.0 * margins / values.len().max(1) as f64;
-        let reach = (centre - least).max(most - centre).max(luck).max(1e-3);
+        // Nor may a few points either way look like a rout.
+        let slight = match scale {
+            Scale::Chance => 0.3 * centre.min(1.0 - centre),
+            Scale::Mean => 0.0,
+        };
+        let reach = [centre - least, most - centre, luck, slight]
+            .into_iter()
+            .fold(1e-3, f64::max);
         Self {
             least,
             most,
@@ -86,12 +93,12 @@ impl Shades {
 
     pub(super) fn draw_key(&self, canvas: &mut Canvas) {
         const STEPS: u32 = 60;
+        canvas.paragraph(&self.meaning, Type::TICK);
+        canvas.bottom += 6.0;
         let span = self.most - self.least;
         if span < self.reach.abs() / 2.0 {
             return;
         }
-        canvas.paragraph(&self.meaning, Type::TICK);
-        canvas.bottom += 6.0;
         let shown = |value| Estimate::exactly(value).show(self.scale, self.decimals);
         let (least, most) = (shown(self.least), shown(self.most));
         let top = canvas.bottom;

@@ -3,7 +3,7 @@
 use super::Grid;
 use crate::dice::Side;
 use crate::settings::{Kind, Setting};
-use crate::words::{joined, shorten};
+use crate::words::joined;
 
 impl Grid {
     /// The forces, and what else the user chose: `attacker's dice 4 to 8; defender's dice 6`.
@@ -19,13 +19,7 @@ impl Grid {
             let is_the_units = setting.side().is_some_and(|side| self.names_units(side));
             let is_chosen = self.insists_on(setting) || self.is_given(setting) && !is_the_units;
             if (always || is_chosen) && !shown(setting) {
-                let axis = self.axis(setting);
-                let values = shorten(&axis.spoken(), 100);
-                parts.push(format!(
-                    "{} {values}{}",
-                    axis.label(),
-                    self.exceptions(setting)
-                ));
+                parts.push(self.axis(setting).phrase() + &self.exceptions(setting));
             }
         }
         parts.join("; ")

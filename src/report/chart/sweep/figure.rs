@@ -9,8 +9,8 @@ use crate::report::chart::heatmap::{Edge, Heatmap, Tiles};
 use crate::report::chart::lines::{Line, Lines};
 use crate::report::chart::plot::Ruler;
 use crate::report::chart::shades::Shades;
-use crate::settings::Kind;
-use crate::study::{Figure, Test};
+use crate::settings::{Kind, Value};
+use crate::study::{Axis, Figure, Test};
 use crate::words::capital;
 
 const MOST_ALONG: usize = 100;
@@ -107,14 +107,30 @@ fn explained(chart: Chart, matrix: &Matrix) -> Chart {
     ))
 }
 
+/// Whether its forces are all numbers of the same unit.
+fn is_one_kind(axis: &Axis) -> bool {
+    let unit = |value: &Value| match &value.army()?.kinds[..] {
+        [only] => Some(only.unit.name.clone()),
+        _ => None,
+    };
+    let first = unit(&axis.values[0]);
+    first.is_some() && axis.values.iter().all(|value| unit(value) == first)
+}
+
 /// Against a modifier or Grit if there is one, or else whatever the grid has.
 pub fn line(matrix: &Matrix) -> Option<Chart> {
     let digest = matrix.digest;
     let mut axes = matrix.grid.axes_to_read();
     let along = axes.iter().rev().copied().max_by_key(|&at| {
         let axis = matrix.axis(at);
-        // Of two forces it is always the attacker's, which comes first.
-        (axis.setting.kind != Kind::Force).then(|| (axis.is_numeric(), axis.values.len()))
+        match axis.setting.kind {
+            // Of two forces it is always the attacker's, which comes first.
+            Kind::Force => (1, 0),
+            _ if axis.is_numeric() => (3, axis.values.len()),
+            // A few names do better as a line each.
+            _ if axis.values.len() <= 3 => (0, axis.values.len()),
+            _ => (2, axis.values.len()),
+        }
     })?;
     axes.retain(|&axis| axis != along);
     let worded = axes.iter().find(|&&axis| !matrix.axis(axis).is_numeric());
@@ -124,6 +140,8 @@ pub fn line(matrix: &Matrix) -> Option<Chart> {
     let is_numeric = axis.is_numeric();
     let most = if is_numeric { MOST_POINTS } else { MOST_NAMES };
     let cells = |first| some_of(&matrix.line(first, Some(along)), most);
+    // Mixed forces come in no order, so there is no trend to draw.
+    let is_joined = is_numeric || axis.setting.kind != Kind::Force || is_one_kind(axis);
     let firsts = some_of(&matrix.line(digest.focus, series), MOST_LINES);
     let mut lines = Vec::new();
     for (&first, label) in firsts.iter().zip(matrix.labels(&firsts, series)) {
@@ -134,8 +152,6 @@ pub fn line(matrix: &Matrix) -> Option<Chart> {
             points.extend(digest.values[place].map(|value| spot(x, value.value())));
         }
         points.sort_by(|a, b| a.x.total_cmp(&b.x));
-        // Mixed forces come in no order, so there is no trend to draw.
-        let is_joined = is_numeric || axis.setting.kind != Kind::Force;
         lines.push(Line {
             label,
             points,
