@@ -88,7 +88,8 @@ impl Need {
         let wins = sizing.figure_in(&sized, options)?.unwrap_or(never);
         sizing.pace.finish();
 
-        let is_given = battle.is_given(&FORCE[side]);
+        // A name says what kind of unit, and not how many.
+        let is_given = battle.is_given(&FORCE[side]) && !battle.names_units(side);
         let priced_in = if reached && !is_given { &sized } else { battle }.clone();
         let worths = Worth::all(&priced_in, side, by, options, &runner.part(0.5))?;
         Ok(Self {

@@ -7,6 +7,7 @@ use super::sizing::{ROUNDING, Sizing, search};
 use crate::dice::{Force, Side};
 use crate::engine::Options;
 use crate::error::{Error, Result};
+use crate::mechanics::Game;
 use crate::mechanics::forces::FORCE;
 use crate::odds::{Estimate, Scale};
 use crate::settings::{Kind, Setting, Value};
@@ -23,11 +24,18 @@ pub struct Worth {
     pub with: Estimate,
     /// The dice that change the figure as much, read off between whole numbers.
     pub dice: f64,
+    /// What those are called.
+    pub noun: &'static str,
     /// It is worth more than `dice`, and how much more is not known.
     pub beyond: bool,
 }
 
 impl Worth {
+    /// What a force is counted in: a unit that may roll several dice is not called a die.
+    pub fn noun(game: &Game) -> &'static str {
+        game.find("attacker_attacks").map_or("die", |_| "unit")
+    }
+
     /// One more of each advantage, and then the whole of each rule that the side already has.
     pub fn all(
         battle: &Grid,
@@ -120,6 +128,7 @@ impl Worth {
             without,
             with,
             dice: 0.0,
+            noun: Self::noun(battle.game),
             beyond: false,
         };
         if (wanted - before).abs() < ROUNDING {

@@ -6,7 +6,7 @@ use super::request::Request;
 use crate::balance::{Goals, Puzzle};
 use crate::error::Result;
 use crate::report;
-use crate::study::{Cache, Runner};
+use crate::study::{Cache, Grid, Runner};
 
 pub fn solve(request: &Request, console: &mut Console) -> Result<()> {
     let study = request.study()?;
@@ -21,6 +21,7 @@ pub fn solve(request: &Request, console: &mut Console) -> Result<()> {
     let fights = request.named_fights(study.as_ref())?;
     let options = request.options(study.as_ref().map(|study| &study.options))?;
     let puzzle = Puzzle::new(&fights, &request.texts("for"), &goals, &options)?;
+    console.notes(fights.grids().flat_map(Grid::notes));
     let output = Output::open(
         request,
         console,

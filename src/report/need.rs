@@ -4,7 +4,6 @@ use super::document::rounded;
 use super::sweep_rows::{ENGINE_COLUMNS, cell_columns, cell_fields, engine_fields};
 use super::{Block, Document, Encoding, Field, Listing, Sheet};
 use crate::balance::{Comparison, Need, Worth};
-use crate::dice::Side;
 use crate::engine::Options;
 use crate::mechanics::forces::FORCE;
 use crate::odds::{Scale, percent};
@@ -68,15 +67,20 @@ pub fn rows(
     }))
 }
 
+fn plural(noun: &str) -> &'static str {
+    if noun == "die" { "dice" } else { "units" }
+}
+
 /// `about 1.4 dice`.
 pub fn in_dice(worth: &Worth) -> String {
+    let nouns = plural(worth.noun);
     match worth.dice {
-        dice if worth.beyond && dice > 0.0 => format!("more than {dice:.0} extra dice"),
-        _ if worth.beyond => "a change that no number of dice matches".to_owned(),
+        dice if worth.beyond && dice > 0.0 => format!("more than {dice:.0} extra {nouns}"),
+        _ if worth.beyond => format!("a change that no number of {nouns} matches"),
         0.0 => "nothing".to_owned(),
         dice if dice.abs() < 0.005 => "next to nothing".to_owned(),
-        dice if dice.abs() < 0.095 => format!("about {dice:.2} dice"),
-        dice => format!("about {dice:.1} dice"),
+        dice if dice.abs() < 0.095 => format!("about {dice:.2} {nouns}"),
+        dice => format!("about {dice:.1} {nouns}"),
     }
 }
 
@@ -121,8 +125,11 @@ fn answer(need: &Need, chance: f64) -> String {
     let force = match need.battle.cell(0).get(&FORCE[side]) {
         Value::Army(army) if army.units() == 1 => format!("1 {army}"),
         Value::Army(army) => army.to_string(),
-        dice if dice.number().is_some() => count(units(need), "die"),
-        dice => format!("{} ({dice})", count(units(need), "die")),
+        dice if dice.number().is_some() => count(units(need), Worth::noun(need.battle.game)),
+        dice => format!(
+            "{} ({dice})",
+            count(units(need), Worth::noun(need.battle.game))
+        ),
     };
     if !need.reached {
         let best = match need.wins.value() {
@@ -166,12 +173,12 @@ pub fn document(
         }));
         let matchup = need.priced_in.name(0);
         blocks.push(Block::Text(match chance {
-            Some(_) => format!("At {matchup}, {}", how_priced(need.side, figure)),
-            None => capital(&how_priced(need.side, figure)),
+            Some(_) => format!("At {matchup}, {}", how_priced(need, figure)),
+            None => capital(&how_priced(need, figure)),
         }));
         blocks.push(Block::Listing(worths(need, figure)));
     } else {
-        blocks.push(Block::Text(capital(&how_priced(needs[0].side, figure))));
+        blocks.push(Block::Text(capital(&how_priced(&needs[0], figure))));
         blocks.push(Block::Listing(each_matchup(grid, needs, chance)));
     }
 
@@ -191,10 +198,11 @@ pub fn document(
     Document { title, blocks }
 }
 
-fn how_priced(side: Side, figure: &Figure) -> String {
+fn how_priced(need: &Need, figure: &Figure) -> String {
+    let (side, nouns) = (need.side, plural(Worth::noun(need.battle.game)));
     let label = figure.label();
     format!(
-        "an advantage is worth the extra dice for the {side} that would move the {label} as far."
+        "an advantage is worth the extra {nouns} for the {side} that would move the {label} as far."
     )
 }
 
@@ -210,10 +218,15 @@ fn worths(need: &Need, figure: &Figure) -> Listing {
 }
 
 fn each_matchup(grid: &Grid, needs: &[Need], chance: Option<f64>) -> Listing {
-    let sized =
-        chance.map(|own| format!("The dice that win {} of the time, and what", percent(own)));
+    let nouns = plural(Worth::noun(grid.game));
+    let sized = chance.map(|own| {
+        format!(
+            "The {nouns} that win {} of the time, and what",
+            percent(own)
+        )
+    });
     let title = format!(
-        "{} each advantage is worth in dice",
+        "{} each advantage is worth in {nouns}",
         sized.unwrap_or("What".into())
     );
     // There are more advantages than a line has room for, so they run down the page.
@@ -236,8 +249,8 @@ fn each_matchup(grid: &Grid, needs: &[Need], chance: Option<f64>) -> Listing {
         ));
         match (chance, need.reached) {
             (None, _) => {}
-            (_, true) => put("dice needed".into(), place, units(need).to_string()),
-            (_, false) => put("dice needed".into(), place, "out of reach".into()),
+            (_, true) => put(format!("{nouns} needed"), place, units(need).to_string()),
+            (_, false) => put(format!("{nouns} needed"), place, "out of reach".into()),
         }
         put("wins".into(), place, rounded(need.wins, Scale::Chance));
         for worth in &need.worths {

@@ -21,7 +21,7 @@ fn mean_chance(desk: &Desk, settings: &str, measure: &str, outcome: &str) -> f64
 #[test]
 fn an_audit_says_what_it_assumed_and_its_limits_can_be_changed() {
     let desk = Desk::new();
-    assert!(desk.run("audit --format csv").err.contains("4..8"));
+    assert!(desk.run("audit --format csv").err.contains("4 to 8"));
     assert_eq!(desk.csv("audit"), desk.csv(&format!("audit {ORDINARY}")));
     let strict = desk.csv("audit --rare 1% --no-effect 5%");
     let surrender = strict

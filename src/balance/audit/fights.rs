@@ -15,7 +15,7 @@ use crate::words::capital;
 
 /// A stat is tried in so many matchups: the closest, where it has the most room to tell.
 const CLOSEST: usize = 8;
-/// A side that wins more often than this has no room to show what a stat is worth.
+/// A side that wins or loses more often than this has no room to show what a stat is worth.
 const FOREGONE: f64 = 0.9;
 
 /// Finds what is wrong with fights to the finish, in any mechanic. Single rounds are fought on.
@@ -221,7 +221,7 @@ fn idle_stats(
             let before = wins(&battle, side)?;
             let after = match wins(&battle.with(setting, vec![to.clone()]), side) {
                 Err(Error::Stopped) => return Err(Error::Stopped),
-                Ok(after) if before.value() <= FOREGONE => after,
+                Ok(after) if (1.0 - FOREGONE..=FOREGONE).contains(&before.value()) => after,
                 // So much of it may pass a limit.
                 _ => continue,
             };
