@@ -109,7 +109,7 @@ fn each_limit_is_named_before_any_work() {
         ("odds cancel-sum --table huge.csv", "1 MiB"),
         ("run huge.csv", "1 MiB"),
         (
-            "odds cancel-sum --attacker 70 --defender 70 --engine exact",
+            "odds cancel-sum --attacker 200 --defender 200 --engine exact",
             "--engine simulate",
         ),
         (
