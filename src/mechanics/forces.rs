@@ -1,6 +1,6 @@
 //! The settings that say who is fighting, and for how long.
 
-use super::{Measure, Shape};
+use super::{Idle, Measure, Shape};
 use crate::dice::{MOST_DICE, MOST_MODIFIER, Pool, Side};
 use crate::error::{Error, Result};
 use crate::settings::{Cell, Kind, Scope, Setting, each_side};
@@ -105,7 +105,17 @@ pub fn pools(cell: &Cell) -> [Pool; 2] {
     })
 }
 
-/// The same, where a side cannot do without units.
+pub const IDLE_REROLLS: Idle = Idle {
+    settings: &[&REROLL[0], &REROLL[1]],
+    when: |cell, _| {
+        let is_set = REROLL.iter().any(|own| cell.optional(own).is_some());
+        let rerolls = |pool: &Pool| pool.groups().iter().any(|group| group.die.rerolled > 0);
+        is_set && !pools(cell).iter().any(rerolls)
+    },
+    because: "it takes in none of the dice's faces, or all of them",
+};
+
+/// Each side's units, where a side cannot do without.
 pub fn armies(cell: &Cell) -> Result<[Pool; 2]> {
     let pools = pools(cell);
     match Side::BOTH.into_iter().find(|&side| pools[side].is_empty()) {

@@ -74,3 +74,23 @@ fn dice_that_join_a_bombardment_unasked_are_noted() {
         assert!(!outcome.err.contains("fire as well"), "{}", outcome.err);
     }
 }
+
+#[test]
+fn a_rule_that_does_nothing_or_works_backwards_is_noted() {
+    let desk = Desk::new();
+    for (line, words) in [
+        (
+            "odds scrud --attacker 5d[2,3,4] --attacker-reroll 1",
+            "none of the dice's faces",
+        ),
+        (
+            "odds hits --attacker-pierce -2 --defender-save-on 4",
+            "for AP -2, write 2",
+        ),
+    ] {
+        let notes = desk.run(&format!("{line} --trials 10")).err;
+        assert!(notes.contains(words), "{notes}");
+    }
+    let notes = desk.run("odds scrud --attacker-reroll 1 --trials 10").err;
+    assert!(!notes.contains("no effect"), "{notes}");
+}

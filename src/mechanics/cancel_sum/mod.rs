@@ -58,6 +58,7 @@ const ROUND: Game = Game {
         Ok(Arc::new(Exchange { round, scoring }))
     },
     idle: &[
+        forces::IDLE_REROLLS,
         Idle {
             settings: &[&TIES, &WINNER_SHIFT],
             when: |cell, _| cell.word(&COMBAT) != "melee",
@@ -89,7 +90,7 @@ const ROUND: Game = Game {
                             .all(|hurt| hurt.status != Status::Quit)
                     })
             },
-            because: "the column that is read has none of its conditions, so only losses make a side quit",
+            because: "the column that is read has none of its conditions, so only losses make a side quit. If a result of yours should end a fight, name it, as in --quit-on routed",
         },
         Idle {
             settings: &[&SUPPORT],

@@ -33,9 +33,19 @@ const ROUND: Game = Game {
     results: ROUND_RESULTS,
     by: "result=attacker",
     adjust: |_| (),
-    surprise: |_| None,
+    surprise: |cell| {
+        let pierce = PIERCE
+            .iter()
+            .map(|own| cell.number(own))
+            .find(|&own| own < 0)?;
+        Some(format!(
+            "a pierce of {pierce} makes the enemy's save easier: for AP {pierce}, write {}",
+            -pierce
+        ))
+    },
     split: |cell, _| clash(cell, None),
     idle: &[
+        forces::IDLE_REROLLS,
         Idle {
             settings: &[&PIERCE[0], &PIERCE[1]],
             when: |cell, _| SAVE_ON.iter().all(|save| cell.optional(save).is_none()),

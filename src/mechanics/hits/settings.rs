@@ -66,7 +66,7 @@ pub static HIT_ON: [Setting; 2] = each_side!(
     "4",
     "A die hits if its face and its modifiers reach this",
     lower_is_better(),
-    advantage("hitting on one less"),
+    advantage("a score to hit that is one better"),
 );
 pub static WOUND_ON: [Setting; 2] = each_side!(
     "wound_on",

@@ -47,6 +47,7 @@ const ROUND: Game = Game {
         }))
     },
     idle: &[
+        forces::IDLE_REROLLS,
         Idle {
             settings: &[&CLAMP],
             when: |cell, _| {
