@@ -81,7 +81,7 @@ impl Melees {
             is_new: Lanes::splat(true),
             ..Army::default()
         };
-        Self {
+        let mut melees = Self {
             fight: fight.clone(),
             stalled,
             melee: Step {
@@ -94,7 +94,11 @@ impl Melees {
             rolling: Default::default(),
             sums: Default::default(),
             places: Default::default(),
+        };
+        for side in Side::BOTH {
+            melees.form_up(side);
         }
+        melees
     }
 
     #[inline(always)]
@@ -250,7 +254,9 @@ impl FightKernel for Melees {
             volleys.strike(tray, &self.places, &mut self.sides, self.fight.strength);
         }
 
-        dispatch!(level, _ => for side in Side::BOTH { self.form_up(side) });
+        if self.dice_vary || self.fight.support {
+            dispatch!(level, _ => for side in Side::BOTH { self.form_up(side) });
+        }
         let rolling = self.dice_vary.then_some(&self.rolling);
         self.melee.summing.roll_ranks(tray, rolling, &mut self.sums);
         if self.fight.support {

@@ -73,16 +73,23 @@ pub fn sums(pools: &[Pool; 2], members: &[&Round], task: Task) -> Result<Vec<Sum
 struct Surplus {
     /// The lowest of those scores.
     lowest: Option<usize>,
-    /// By its dice that are left, and then by the pairs that cancelled: the weight of each sum, up
-    /// from that of all those dice on the lowest score. It is empty if that cannot happen.
-    weights: Vec<Vec<Vec<f64>>>,
+    /// By its dice that are left.
+    by_left: Vec<Weights>,
+}
+
+/// A row for each number of pairs that cancelled, with the weight of each sum, up from that of all
+/// the dice on the lowest score. It is empty if so many dice cannot be left.
+struct Weights {
+    width: usize,
+    rows: Vec<f64>,
 }
 
 impl Surplus {
     fn none() -> Self {
+        let rows = vec![1.0];
         Self {
             lowest: None,
-            weights: vec![vec![vec![1.0]]],
+            by_left: vec![Weights { width: 1, rows }],
         }
     }
 }
@@ -121,25 +128,34 @@ impl Search<'_> {
         let lowest = before.lowest.unwrap_or(score as usize);
         let rise = score as usize - lowest;
 
-        let mut after = Vec::new();
+        let (mut by_left, mut paired) = (Vec::new(), Vec::new());
         for left in 0..=dice {
             self.task.check()?;
-            let mut by_pairs = vec![Vec::new(); most_pairs.min(dice - left) + 1];
-            for (earlier, rows) in before.weights.iter().enumerate().take(left + 1 - fewest) {
+            let (width, height) = (left * rise + 1, most_pairs.min(dice - left) + 1);
+            let mut rows = Vec::new();
+            for (earlier, from) in before.by_left.iter().enumerate().take(left + 1 - fewest) {
                 let more = left - earlier;
-                dispatch!(self.level, _ => for (pairs, row) in rows.iter().enumerate().take(by_pairs.len()) {
-                    let cancelled = own.iter().skip(more).zip(&enemy).filter(|_| !row.is_empty());
-                    for ((own, enemy), sums) in cancelled.zip(&mut by_pairs[pairs..]) {
-                        sums.resize(left * rise + 1, 0.0);
-                        add_scaled(&mut sums[more * rise..], row, own * enemy);
+                if from.rows.is_empty() || more >= own.len() {
+                    continue;
+                }
+                rows.resize(height * width, 0.0);
+                paired.clear();
+                paired.resize(height * from.width, 0.0);
+                dispatch!(self.level, _ => {
+                    // More pairs move all of the rows down alike, which is one long loop.
+                    for (pairs, (own, enemy)) in own[more..].iter().zip(&enemy).enumerate().take(height) {
+                        add_scaled(&mut paired[pairs * from.width..], &from.rows, own * enemy);
+                    }
+                    for (sums, row) in rows.chunks_exact_mut(width).zip(paired.chunks_exact(from.width)) {
+                        add_scaled(&mut sums[more * rise..], row, 1.0);
                     }
                 });
             }
-            after.push(by_pairs);
+            by_left.push(Weights { width, rows });
         }
         Ok(Surplus {
             lowest: Some(lowest),
-            weights: after,
+            by_left,
         })
     }
 }
@@ -149,8 +165,7 @@ impl Search<'_> {
 fn add_products([ours, theirs]: [&Surplus; 2], dice: [usize; 2], sums: &mut Sums) {
     for pairs in 0..=dice[0].min(dice[1]) {
         let left = [dice[0] - pairs, dice[1] - pairs];
-        let (Some(our_rows), Some(their_rows)) =
-            (ours.weights.get(left[0]), theirs.weights.get(left[1]))
+        let (Some(our), Some(their)) = (ours.by_left.get(left[0]), theirs.by_left.get(left[1]))
         else {
             continue;
         };
@@ -158,10 +173,8 @@ fn add_products([ours, theirs]: [&Surplus; 2], dice: [usize; 2], sums: &mut Sums
             left[0] * ours.lowest.unwrap_or(0),
             left[1] * theirs.lowest.unwrap_or(0),
         );
-        for (our_pairs, our_sums) in our_rows.iter().enumerate().take(pairs + 1) {
-            let Some(their_sums) = their_rows
-                .get(pairs - our_pairs)
-                .filter(|sums| !sums.is_empty())
+        for (our_pairs, our_sums) in our.rows.chunks_exact(our.width).enumerate().take(pairs + 1) {
+            let Some(their_sums) = their.rows.chunks_exact(their.width).nth(pairs - our_pairs)
             else {
                 continue;
             };
