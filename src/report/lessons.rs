@@ -228,7 +228,8 @@ fn choice(matrix: &Matrix, axis: usize) -> Option<String> {
         .iter()
         .filter(|line| sense * line[best].minus(line[worst]).value() > 0.0);
     let extent = match (holds.count(), telling.len()) {
-        (_, 1) => ".".to_owned(),
+        (_, 1) if digest.grid.cells() == own.values.len() => ".".to_owned(),
+        (_, 1) => ", in the one matchup where it clearly matters.".to_owned(),
         (holds, all) if holds == all => format!(
             ", in all {} where it matters. Over them,",
             count(all, "matchup")

@@ -54,7 +54,19 @@ impl<'a> Matrix<'a> {
     }
 
     pub fn label(&self, place: usize, axis: usize) -> String {
-        self.value(place, axis).spoken()
+        let value = self.value(place, axis);
+        let units = |value: &Value| value.army().map(|army| army.units());
+        // Beside "2 Frigates", "Frigates" alone would not be read as one.
+        let is_counted = || {
+            self.axis(axis)
+                .values
+                .iter()
+                .any(|own| units(own) > Some(1))
+        };
+        match units(value) == Some(1) && is_counted() {
+            true => format!("1 {value}"),
+            false => value.spoken(),
+        }
     }
 
     /// Empty ones if there is no such axis.

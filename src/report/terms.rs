@@ -28,6 +28,10 @@ const TERMS: &[Term] = &[
         "\"6 v 4\" is an attacker with 6 dice against a defender with 4.",
     ),
     term(
+        &["@"],
+        "\"2d6@+1\" is two six-sided dice, each with 1 added.",
+    ),
+    term(
         &["loser"],
         "A column of the table is what that side inflicts: the loser's column is what the loser does to the winner.",
     ),
@@ -54,9 +58,9 @@ pub struct Terms {
 impl Terms {
     /// The sentences on those that a text is the first to use.
     fn first_in(&mut self, text: &str) -> Vec<&'static str> {
-        let text = text.to_lowercase();
+        let text = text.to_lowercase().replace('@', " @ ");
         let words: Vec<&str> = text
-            .split(|c: char| !c.is_alphanumeric() && c != '-')
+            .split(|c: char| !c.is_alphanumeric() && !"-@".contains(c))
             .collect();
         let mut sentences = Vec::new();
         for game in Mechanic::ALL.map(|mechanic| mechanic.game(false)) {

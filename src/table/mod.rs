@@ -116,7 +116,7 @@ impl Table {
     ///
     /// ```
     /// let table = battleodds::Table::from_bytes("mine", b"Roll,Result\n4,Retire\n\nDraft 2")?;
-    /// assert_eq!(table.notes(), ["mine: left out as titles or notes: line 4 (`Draft 2`)"]);
+    /// assert_eq!(table.notes(), ["mine: left out as titles or notes: line 4 ('Draft 2')"]);
     /// # Ok::<(), battleodds::Error>(())
     /// ```
     pub fn notes(&self) -> Vec<String> {

@@ -62,9 +62,10 @@ fn the_main_job_writes_every_file_and_checks_itself() {
     let page = desk.read("output/report.html");
     for words in [
         "+1 on every die is worth",
-        "rows 4, 5, 6 and 7",
-        "Nothing at all happens",
-        "tuner proposes",
+        "hardly ever inflicts row 4 (Retire, 2 SP) or higher",
+        "Row 7 can never come up",
+        "nothing happens",
+        "Make the loser's column",
         "our choice",
         "seed 1991",
     ] {
