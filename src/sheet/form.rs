@@ -24,6 +24,10 @@ pub struct Found {
 }
 
 impl Found {
+    fn is_all_headings(&self) -> bool {
+        self.headings == self.lines[self.top].filled().count()
+    }
+
     /// Of two ways to read a file, the one with more of this is meant.
     pub fn merit(&self) -> (bool, usize) {
         (self.has_rows, self.headings)
@@ -35,8 +39,19 @@ impl Form {
     pub fn find(&self, mut lines: Vec<Line>) -> Option<Found> {
         lines.retain(|line| line.filled().next().is_some());
         let sideways = turned(&lines).and_then(|lines| self.upright(lines));
-        let ways = [sideways.filter(|found| found.has_rows), self.upright(lines)];
-        ways.into_iter().flatten().max_by_key(Found::merit)
+        let sideways = sideways.filter(|found| found.has_rows);
+        // A first column of `Result`, `Lose`, `Draw` and `Win` looks like headings too.
+        match (self.upright(lines), sideways) {
+            (Some(upright), Some(sideways)) => {
+                let is_plainer = sideways.is_all_headings() && !upright.is_all_headings();
+                Some(if is_plainer || !upright.has_rows {
+                    sideways
+                } else {
+                    upright
+                })
+            }
+            (upright, sideways) => upright.or(sideways),
+        }
     }
 
     /// A title can hold the words of a header too, so it is the last such line before the rows.

@@ -79,6 +79,10 @@ impl Heading {
         )
     }
 
+    fn is_losses(self) -> bool {
+        matches!(self, Self::MeleeLosses | Self::RangedLosses | Self::Losses)
+    }
+
     fn name(self) -> &'static str {
         match self {
             Self::Winner => "winner",
@@ -113,8 +117,10 @@ fn spells(word: &str, name: &str) -> bool {
 /// Whether a row has a heading for scores and another for effects, and no score of its own.
 pub fn is_header(line: &Line) -> bool {
     let headings: Vec<Heading> = line.filled().filter_map(|c| Heading::of(c)).collect();
-    headings.iter().any(|h| h.is_effect())
-        && headings.iter().any(|h| !h.is_effect())
+    let has = |is: fn(Heading) -> bool| headings.iter().any(|&heading| is(heading));
+    let has_scores = has(|h| !h.is_effect()) || has(Heading::is_losses) && has(|h| !h.is_losses());
+    has(Heading::is_effect)
+        && has_scores
         && line.filled().all(|cell| score::Score::read(cell).is_none())
 }
 
@@ -161,6 +167,7 @@ impl Layout {
         use Heading::*;
         let mut found: Vec<_> = cells.iter().map(|cell| Heading::of(cell)).collect();
         take_up_banner(&mut found, above);
+        settle_hits(&mut found);
         settle_rolls(&mut found);
         settle(&mut found);
 
@@ -259,6 +266,20 @@ fn take_up_banner(found: &mut [Option<Heading>], above: &[String]) {
                 _ => Ranged,
             };
         }
+    }
+}
+
+/// "Hits" or "Melee damage" is what a side scores, where no other column could be.
+fn settle_hits(found: &mut [Option<Heading>]) {
+    use Heading::*;
+    for at in 0..found.len() {
+        let lacks = |kinds: &[Heading]| !found.iter().flatten().any(|h| kinds.contains(h));
+        found[at] = match found[at] {
+            Some(RangedLosses) if lacks(&[Ranged, Score, Roll]) => Some(Ranged),
+            Some(MeleeLosses) if lacks(&[Winner, Loser, Melee, Score, Roll]) => Some(Melee),
+            Some(Losses) if lacks(&[Winner, Loser, Melee, Ranged, Score, Roll]) => Some(Score),
+            other => other,
+        };
     }
 }
 

@@ -146,6 +146,8 @@ fn rosters_are_read_as_people_save_them() {
             "{text}"
         );
     }
+    let guns = roster("name,type,dice\nLine,troops,5\nArtillery,troops,2");
+    assert!(guns.names().eq(["Line", "Artillery"]));
     let notes = roster("Draft\nname,cost,morale\nHORSE,,\nLine,10,7")
         .notes()
         .concat();

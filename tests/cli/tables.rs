@@ -83,6 +83,7 @@ fn merged_cells_speak_for_each_row_that_they_span() {
 #[test]
 fn ordinary_tables_are_read() {
     for text in [
+        "Hits,Result\n0,Shaken\n4,1 SP\n7,Rout + 2 SP",
         "Roll,Result\n0,Shaken\n4,1 SP\n7,Rout + 2 SP",
         "Total|Effect\n3 or less|Shaken\n4-6|1 hit\n>6|Rout and 2 hits",
         "2d6\tResult\n0,1,2,3\tShaken\n4, 5 or 6\tStep loss\n7,8,9\tRout, 2 casualties",
@@ -107,6 +108,12 @@ fn ordinary_tables_are_read() {
             "4,4,1 SP loss|8,8,1 SP loss|12,12,1 SP loss"
         );
     }
+    let upright = read("Result,Score,Notes\nLose,0,\nDraw,4,\nWin,8,");
+    assert_eq!(rows(&upright), "0,0,Lose|4,4,Draw|8,8,Win");
+    assert_eq!(
+        read("Fire hits,Result\n4,Pinned").thresholds(Column::Ranged),
+        [4]
+    );
     let halves = read("Roll,Melee result,Hits,Ranged,Ranged result,Hits\n4,Retire,1,5,Pinned,2");
     assert_eq!(rows(&halves), "4,4,Retire + 1 SP loss,5,Pinned + 2 SP loss");
 }

@@ -39,7 +39,9 @@ pub const FORM: Form = Form {
     is_heading: |cell| named(cell).is_some(),
     is_header: |line| {
         let columns: Vec<&str> = line.filled().filter_map(|cell| named(cell)).collect();
-        columns.contains(&NAME) && columns.iter().any(|&column| column != NAME)
+        // A unit may well be called Artillery.
+        let has_a_number = line.filled().any(|cell| cell.trim().parse::<f64>().is_ok());
+        columns.contains(&NAME) && columns.iter().any(|&column| column != NAME) && !has_a_number
     },
     is_row: |line| {
         let is_a_figure = |cell: &String| cell.len() <= 8 && cell.contains(char::is_numeric);
