@@ -69,7 +69,8 @@ fn armies(matchups: &Matchups) -> String {
     };
     match matchups.armies {
         Armies::Points(points) => format!(
-            "Each side fields as many units as {} points buy.{in_turn}",
+            "Each side fields as many units as {} points buy, and what is left over buys a chance \
+             of one more.{in_turn}",
             in_points(points)
         ),
         Armies::Count(count @ 2..) => format!("Each side fields {count} units.{in_turn}"),

@@ -160,6 +160,29 @@ fn rosters_are_read_as_people_save_them() {
 }
 
 #[test]
+fn numbers_that_are_not_used_get_a_note() {
+    let desk = Desk::new();
+    desk.write("r.csv", "Name,Attacks,AP,Strength\nOrc,2,-1,3\nElf,1,0,3");
+    for line in [
+        "odds hits --attacker Orc --trials 10",
+        "cost hits --points 20",
+    ] {
+        let notes = desk.run(&format!("{line} --units r.csv")).err;
+        for words in [
+            "'AP' are NOT USED",
+            "means 'pierce'",
+            "hits have no 'Strength'",
+        ] {
+            assert!(notes.contains(words), "{line}: {notes}");
+        }
+    }
+    desk.refused(
+        "odds hits --units r.csv --attacker '2 Orc 3 Elf'",
+        &["\"2 Orc + 3 Elf\""],
+    );
+}
+
+#[test]
 fn a_mistake_names_its_line_its_column_and_its_fix() {
     let desk = Desk::new();
     for (from, to, words) in [

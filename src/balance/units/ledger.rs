@@ -97,7 +97,7 @@ pub struct Ledger {
     pub units: Vec<Arc<Unit>>,
     pub options: Options,
     /// Settings that had no effect in any fight, and the notes of the table and the roster.
-    pub notes: Option<Vec<String>>,
+    notes: Option<Vec<String>>,
     /// Whether any fight had to be simulated.
     pub is_simulated: bool,
     /// The most of each unit that a side can field, if only who wins is wanted and not the rounds.
@@ -172,6 +172,12 @@ impl Ledger {
             one_by_one: HashSet::new(),
             attacks: HashMap::new(),
         })
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        let first = [Fielded { unit: 0, count: 1 }];
+        let of_the_files = || self.grid_of([&first, &first]).notes();
+        self.notes.clone().unwrap_or_else(of_the_files)
     }
 
     /// Readies it for armies of many sizes, whose rounds need not be counted. Gives the most of

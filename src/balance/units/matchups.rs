@@ -173,7 +173,7 @@ impl Matchups {
             grid: ledger.grid.clone(),
             options: ledger.options.clone(),
             is_simulated: ledger.is_simulated,
-            notes: ledger.notes.clone().unwrap_or_else(|| ledger.grid.notes()),
+            notes: ledger.notes(),
         }
     }
 

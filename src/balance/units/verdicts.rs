@@ -132,14 +132,21 @@ impl Costs {
             .prices
             .iter()
             .filter(|price| price.fair > Some(self.points));
-        let dear = Vec::from_iter(dear.map(|price| price.name.clone()));
-        (!dear.is_empty()).then(|| {
-            format!(
-                "A whole army's points do not buy one of {}, so that cost is fair only because \
-                 such a side sometimes fields nothing. Use more points, or a stronger anchor.",
-                some_of(dear, MOST_NAMED, "unit")
-            )
-        })
+        let dearest = dear
+            .clone()
+            .filter_map(|price| price.fair)
+            .reduce(f64::max)?;
+        Some(format!(
+            "An army of {} points is too small to price {}: it often cannot afford even one. For \
+             costs to trust, use armies of {} points or more.",
+            in_points(self.points),
+            some_of(
+                dear.map(|price| price.name.clone()).collect(),
+                MOST_NAMED,
+                "unit"
+            ),
+            (0.3 * dearest).ceil() * 10.0
+        ))
     }
 
     fn coarseness(&self) -> Option<String> {
@@ -179,6 +186,9 @@ impl Costs {
             .filter_map(|unit| Some((unit, matchups.worst_enemy(unit)?)));
         let score = |&(unit, enemy): &(usize, usize)| matchups.score_at(unit, enemy);
         let worst = pairs.min_by(|a, b| score(a).value().total_cmp(&score(b).value()))?;
+        if score(&worst).value() >= 0.495 {
+            return Some("At the new costs every matchup is even.".to_owned());
+        }
         let reason = match score(&worst).value() < 0.4 {
             true => {
                 " No costs can even out units that counter each other: if that is too lopsided, change their rules."

@@ -8,6 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Battle, Odds, Plan, Roster, Runner};
+use crate::dice::Side;
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::mechanics::{Game, Mechanic, Reading, Rulebook, Terrain};
@@ -166,7 +167,12 @@ impl Grid {
                 }
             }
         }
-        notes.extend(self.roster.iter().flat_map(Roster::notes).cloned());
+        if let Some(roster) = &self.roster {
+            notes.extend_from_slice(roster.notes());
+            if Side::BOTH.into_iter().any(|side| self.names_units(side)) {
+                notes.extend(roster.unused_in(self.game));
+            }
+        }
         notes
     }
 

@@ -4,7 +4,7 @@ use crate::dice::Side;
 use crate::mechanics::Game;
 use crate::settings::Setting;
 use crate::sheet::{Fault, Form, Line};
-use crate::words::{fold, tidy};
+use crate::words::{fold, nearest, tidy};
 
 pub const NAME: &str = "name";
 pub const TYPE: &str = "type";
@@ -30,7 +30,16 @@ const ALIASES: [(&str, &str); 14] = [
     ("reroll", "re_roll"),
     ("hit_on", "to_hit hit hits_on"),
     ("wound_on", "to_wound wounds_on"),
-    ("save_on", "save saves_on"),
+    ("save_on", "save sv saves_on"),
+];
+
+/// Headings of other games that are too loose to be read without asking: an AP may be negative.
+const LIKE: [(&str, &str); 5] = [
+    ("pierce", "ap rend"),
+    ("toughness", "wounds w hp health"),
+    ("attacks", "a"),
+    ("hit_on", "ws bs skill"),
+    ("damage", "d dmg"),
 ];
 
 pub const FORM: Form = Form {
@@ -98,6 +107,16 @@ fn named(heading: &str) -> Option<&'static str> {
         .copied()
         .find(|name| spells(name))
         .or_else(alias)
+}
+
+/// The column that an unknown heading may be meant for.
+pub fn likeliest(heading: &str) -> Option<&'static str> {
+    let heading = plain(heading);
+    let like = LIKE
+        .iter()
+        .find(|(_, others)| others.split(' ').any(|other| other == heading));
+    like.map(|&(column, _)| column)
+        .or_else(|| nearest(&heading, all()))
 }
 
 /// The column under each heading. A column's own name beats a heading that only resembles it.

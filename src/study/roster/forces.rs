@@ -52,6 +52,14 @@ fn items(text: &str) -> impl Iterator<Item = &str> {
 
 fn armies(text: &str, units: &[Arc<Unit>], game: &Game) -> Result<Vec<Army>, String> {
     let shown = excerpt(text.trim());
+    let is_known = |text: &str| text.split('+').all(|text| term(&tidy(text), units).is_ok());
+    let mended = with_plus_signs(text);
+    if !is_known(text) && is_known(&mended) {
+        return Err(format!(
+            "'{shown}' needs a + between its kinds: write \"{mended}\""
+        ));
+    }
+
     let mut terms: Vec<Vec<Contingent>> = Vec::new();
     for text in text.split('+') {
         terms.push(term(&tidy(text), units)?);
@@ -85,6 +93,19 @@ fn armies(text: &str, units: &[Arc<Unit>], game: &Game) -> Result<Vec<Army>, Str
     let army = Army::new(kinds);
     check_count(army.units() as i64)?;
     Ok(vec![army])
+}
+
+/// `2 Guards 3 Line` and `2 Guards and 3 Line` as `2 Guards + 3 Line`.
+fn with_plus_signs(text: &str) -> String {
+    let mut words: Vec<&str> = Vec::new();
+    for word in text.split_whitespace() {
+        if word.parse::<u32>().is_ok() {
+            words.pop_if(|last| ["and", "&", "+"].contains(last));
+            words.extend((!words.is_empty()).then_some("+"));
+        }
+        words.push(word);
+    }
+    words.join(" ")
 }
 
 /// Each contingent that a name, with any count or range before it, can stand for.

@@ -4,6 +4,7 @@ pub mod columns;
 mod fielding;
 mod forces;
 mod listing;
+mod notes;
 mod units;
 
 use std::path::{Path, PathBuf};
@@ -16,7 +17,7 @@ use self::columns::{COST, FORM};
 use self::listing::Listed;
 use crate::error::{Error, Result};
 use crate::sheet::{self, Fault, Line, Sheet};
-use crate::words::{excerpt, list, tidy};
+use crate::words::tidy;
 use crate::{formula, input};
 
 /// A game's units: for each a name, perhaps a type and a cost, and one side's settings.
@@ -145,20 +146,7 @@ impl Roster {
             return Err(in_file(sheet.header.fault(problem)));
         }
 
-        let mut notes = sheet.notes(|at| columns.get(at).is_some_and(Option::is_some));
-        let is_bare = |unit: &&Listed| sheet.body[unit.place].filled().count() == 1;
-        let bare = units
-            .iter()
-            .filter(is_bare)
-            .map(|unit| format!("'{}'", excerpt(&unit.name)));
-        let bare = Vec::from_iter(bare.take(12));
-        if !bare.is_empty() && columns.iter().flatten().any(|&column| column == COST) {
-            notes.push(format!(
-                "only a name is given for {}, which is read as a unit with every default. If it \
-                 is a heading, remove it",
-                list(&bare, "and")
-            ));
-        }
+        let notes = notes::on_reading(&sheet, &columns, &units);
         Ok(Self(Arc::new(Contents {
             name: name.to_owned(),
             path: path.map(Path::to_owned),
