@@ -29,7 +29,7 @@ pub fn fights_alone(asked: &Asked, runner: &Runner) -> Result<Answer> {
     let audit = FightAudit::of(&fights, &Limits::of(&asked.study)?, &asked.options, runner)?;
     let document = report::audit::of_fights(&fights, &audit, &asked.options);
     let csv = report::audit::finding_rows(&audit.findings, Encoding::Csv);
-    Ok(Answer::new([]).report(document, csv))
+    Ok(Answer::new(asked, []).report(document, csv))
 }
 
 pub fn table(asked: &Asked, runner: &Runner) -> Result<Answer> {
@@ -66,7 +66,7 @@ pub fn table(asked: &Asked, runner: &Runner) -> Result<Answer> {
             columns.push(json!({ "name": column.to_string(), "title": title, "rows": rows }));
         }
     }
-    let mut answer = Answer::new(edited.notes.clone());
+    let mut answer = Answer::new(asked, edited.notes.clone());
     answer.put("columns", columns);
     answer.show("audit", &report::audit::blocks(&edited, &audit));
     answer.csv = Some(report::audit::rows(&audit, Encoding::Csv));
@@ -78,7 +78,7 @@ pub fn tune(asked: &Asked, runner: &Runner) -> Result<Answer> {
     let goals = Goals::of(study)?;
     let subject = subject(study, &goals.fights(&fights(study)?)?)?;
     let tuning = Tuning::of(&subject, &goals, &Limits::of(study)?, runner)?;
-    let mut answer = Answer::new(subject.notes.clone());
+    let mut answer = Answer::new(asked, subject.notes.clone());
     let mut offer = |proposal: &Proposal, blocks: Vec<Block>| {
         let (name, table) = (proposal.name(), proposal.table());
         let html = answer.html(&blocks);

@@ -42,7 +42,7 @@ pub fn roll(asked: &Asked, _: &Runner) -> Result<Answer> {
         }
         @if let Some(seed) = roll.seed() { p.note { "Rolled with the seed " (seed) "." } }
     };
-    let mut answer = Answer::new(asked.notes.clone());
+    let mut answer = Answer::new(asked, asked.notes.clone());
     answer.put("seed", rolls.seed.to_string());
     answer.put("html", html.into_string());
     Ok(answer)

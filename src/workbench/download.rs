@@ -6,7 +6,7 @@ use crate::engine::Watch;
 use crate::error::{Error, Result};
 use crate::report::sweep_rows::Rows;
 use crate::report::{Encoding, Matrix, chart, crib, for_spreadsheet};
-use crate::study::{Answer, Digest, Lettering, Plan, Runner};
+use crate::study::{Answer, Digest, Plan, Runner};
 
 const MOST_BYTES: usize = 64 << 20;
 
@@ -22,7 +22,8 @@ pub fn file(asked: &Asked, name: &str, runner: &Runner) -> Result<Reply> {
         }
         "crib.html" => {
             let digest = Digest::of(&asked.plan(runner)?, &asked.figure, runner)?;
-            let page = crib::page(&digest, &Lettering::default(), None);
+            let (lettering, heading) = asked.lettering();
+            let page = crib::page(&digest, lettering, heading);
             return Ok(Reply::of("text/html; charset=utf-8", page));
         }
         "units.csv" => asked
@@ -53,7 +54,10 @@ fn part_of_an_answer(asked: &Asked, name: &str, runner: &Runner) -> Result<Reply
         // A chart that the page leaves out, as it shows little, is still made when it is named.
         _ if from == "odds" => {
             let digest = Digest::of(&asked.plan(runner)?, &asked.figure, runner)?;
-            (chart::named(&digest, stem), None)
+            (
+                chart::named(&digest, stem).map(|chart| asked.lettered(chart)),
+                None,
+            )
         }
         Some(view) => {
             let answer = view(asked, runner)?;

@@ -36,10 +36,10 @@ pub fn odds(asked: &Asked, runner: &Runner) -> Result<Answer> {
     let distributions: Vec<Block> = distributions.into_iter().map(folded_if_long).collect();
     let charts: Vec<Block> = chart::of_sweep(&digest)
         .into_iter()
-        .map(Block::Chart)
+        .map(|chart| Block::Chart(asked.lettered(chart)))
         .collect();
 
-    let mut answer = Answer::new([]);
+    let mut answer = Answer::new(asked, []);
     let headline = headline(&digest);
     let opening = Document {
         title: headline.clone(),
@@ -56,7 +56,7 @@ pub fn odds(asked: &Asked, runner: &Runner) -> Result<Answer> {
     answer.put("by", asked.figure.to_string());
     answer.put("figures", figures(&digest.grid, &measures, &asked.figure));
     answer.show("distributions", &distributions);
-    answer.show("charts", &charts);
+    answer.put("charts", Document::fragment(&charts));
     Ok(answer)
 }
 

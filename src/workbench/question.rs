@@ -12,8 +12,9 @@ use super::tree::{self, Place, Tree};
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::mechanics::{Game, Mechanic};
+use crate::report::chart::Chart;
 use crate::settings::yes_or_no;
-use crate::study::{Digest, Figure, Grid, Plan, Runner, Study};
+use crate::study::{Digest, Figure, Grid, Lettering, Plan, Runner, Study};
 use crate::words::{excerpt, thousands};
 
 const MOST_CELLS: usize = 10_000;
@@ -180,6 +181,21 @@ impl Asked {
         let mut plan = Plan::watched(&self.grid, &self.options, runner.task)?;
         plan.focus = Some(self.focus);
         Ok(plan)
+    }
+
+    /// The words for the charts of the sweep or scenario in the form, and its title.
+    pub fn lettering(&self) -> (&Lettering, Option<&str>) {
+        let (kind, at) = &self.view.at;
+        match self.study.sweeps.get(*at).filter(|_| kind != "scenario") {
+            Some(sweep) => (&sweep.lettering, sweep.title.as_deref()),
+            None => (&self.study.lettering, None),
+        }
+    }
+
+    pub fn lettered(&self, mut chart: Chart) -> Chart {
+        let (lettering, heading) = self.lettering();
+        chart.letter(lettering, heading);
+        chart
     }
 
     pub fn blame(&self, error: Error) -> Faults {

@@ -3,10 +3,12 @@
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
+use super::Asked;
 use super::tree::Tree;
 use crate::error::Error;
 use crate::report::chart::Chart;
 use crate::report::{Block, Document, Terms};
+use crate::study::Lettering;
 use crate::words::capital;
 
 #[derive(Debug)]
@@ -103,15 +105,17 @@ pub(crate) struct Answer {
     pub charts: Vec<Chart>,
     /// What it has for a spreadsheet, if that takes no more work.
     pub csv: Option<Vec<u8>>,
+    lettering: Lettering,
 }
 
 impl Answer {
-    pub fn new(notes: impl IntoIterator<Item = String>) -> Self {
+    pub fn new(asked: &Asked, notes: impl IntoIterator<Item = String>) -> Self {
         let notes = notes.into_iter().map(|note| sentence(&note)).collect();
         Self {
             json: Tree::from_iter([("notes".to_owned(), notes)]),
             charts: Vec::new(),
             csv: None,
+            lettering: asked.study.lettering.clone(),
         }
     }
 
@@ -121,8 +125,10 @@ impl Answer {
 
     /// Sets some blocks as HTML, and keeps their charts.
     pub fn html(&mut self, blocks: &[Block]) -> String {
-        self.keep_charts(blocks);
-        Document::fragment(blocks)
+        let mut blocks = blocks.to_vec();
+        Block::letter(&mut blocks, &self.lettering);
+        self.keep_charts(&blocks);
+        Document::fragment(&blocks)
     }
 
     pub fn show(&mut self, key: &str, blocks: &[Block]) {

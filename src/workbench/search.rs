@@ -19,7 +19,7 @@ pub fn compare(asked: &Asked, runner: &Runner) -> Result<Answer> {
         .into_iter()
         .chain(variants.notes());
     let csv = report::compare::rows(&comparison, Encoding::Csv);
-    Ok(Answer::new(notes).report(report::compare::document(&comparison), csv))
+    Ok(Answer::new(asked, notes).report(report::compare::document(&comparison), csv))
 }
 
 /// It is for the chosen cell, since goals for a whole grid would be met only on average.
@@ -38,5 +38,5 @@ pub fn solve(asked: &Asked, runner: &Runner) -> Result<Answer> {
     let puzzle = Puzzle::new(&fights, &free, &goals, &asked.options)?;
     let solution = puzzle.solve(runner)?;
     let csv = report::solve::rows(&puzzle, &solution, Encoding::Csv);
-    Ok(Answer::new([]).report(report::solve::document(&puzzle, &solution), csv))
+    Ok(Answer::new(asked, []).report(report::solve::document(&puzzle, &solution), csv))
 }

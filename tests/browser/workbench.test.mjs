@@ -50,6 +50,8 @@ for (const [number, setup] of SETUPS.entries()) {
 
       await desk.type("#field-trials", "3000");
       await desk.choose("#field-engine", "simulate");
+      await desk.type("#field-chart-attacker_name", "Royalists");
+      assert.match(await desk.text("#odds-charts"), /Royalists/);
       await desk.download("study.toml");
       desk.command("run", "study.toml", "--out", "same");
       for (const name of ["summary.csv", "distributions.csv"])

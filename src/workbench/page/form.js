@@ -162,6 +162,23 @@ function naming() {
   );
 }
 
+/** The designer's own words, for the whole study unless this sweep has its own. */
+function lettering() {
+  const labels = {
+    title: "The game's title",
+    attacker_name: "Call the attacker",
+    defender_name: "Call the defender",
+    caption: "A line at the foot, such as a credit",
+  };
+  const fields = Object.entries(labels).map(([key, label]) => {
+    const holders = key === "title" ? [] : [study.current(), work.study.defaults ?? {}];
+    const section = holders.find((own) => key in own) ?? work.study;
+    const set = (/** @type {string} */ text) => study.put(section, key, text);
+    return labelled(label, input(`field-chart-${key}`, study.text(section[key]), set));
+  });
+  return fold("lettering", "Your own words on charts", fields);
+}
+
 /** How the odds are found: for the whole study, unless this sweep has its own way. */
 function method() {
   const part = study.current();
@@ -224,6 +241,7 @@ export function setup() {
     folded("more-sides", "More for each side", rest(pairs)),
     folded("more-rules", "More rules", rest(rules)),
     method(),
+    lettering(),
     naming(),
     h(
       "datalist",
