@@ -46,17 +46,39 @@ pub fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 
 /// Marks a folder as in use until the lock is dropped. If no other run is using it, the
 /// half-written files of one that was killed are removed first.
+#[cfg(not(windows))]
 pub fn occupy(folder: &Path) -> Option<File> {
     let lock = File::open(folder).ok()?;
-    if lock.try_lock().is_ok() {
-        for path in entries(folder) {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            if name.starts_with(PART_PREFIX) && name.ends_with(PART_SUFFIX) {
-                let _ = fs::remove_file(&path);
-            }
-        }
-    }
+    remove_parts(folder, || lock.try_lock().is_ok());
     lock.try_lock_shared().ok().map(|()| lock)
+}
+
+/// Windows locks no folder, but lets nobody have one to themselves while another has it open.
+#[cfg(windows)]
+pub fn occupy(folder: &Path) -> Option<File> {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    const FILE_FLAG_BACKUP_SEMANTICS: u32 = 0x0200_0000;
+    const SHARE_EVERYTHING: u32 = 7;
+    let open = |sharing| {
+        let mut options = File::options();
+        options.read(true).custom_flags(FILE_FLAG_BACKUP_SEMANTICS);
+        options.share_mode(sharing).open(folder)
+    };
+    remove_parts(folder, || open(0).is_ok());
+    open(SHARE_EVERYTHING).ok()
+}
+
+/// They are listed first, so that none is of a run that starts after `is_unused` is asked.
+fn remove_parts(folder: &Path, is_unused: impl FnOnce() -> bool) {
+    let is_part = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        name.starts_with(PART_PREFIX) && name.ends_with(PART_SUFFIX)
+    };
+    let parts: Vec<PathBuf> = entries(folder).filter(is_part).collect();
+    if is_unused() {
+        parts.iter().for_each(|path| drop(fs::remove_file(path)));
+    }
 }
 
 pub fn stage(path: &Path, listed: &mut Vec<PathBuf>) -> io::Result<(Staged, TempPath)> {

@@ -37,7 +37,13 @@ export async function download(name, from) {
   const href = URL.createObjectURL(reply.file);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  tell([`The file ${name} is among your downloads.`]);
+  // The font inside a PNG has the Latin, Greek and Cyrillic alphabets, and little else.
+  const hasOthers = /[^\P{L}\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}]/u.test(
+    JSON.stringify(work.study),
+  );
+  const warning =
+    name.endsWith(".png") && hasOthers ? " If any letters are missing from it, save the SVG." : "";
+  tell([`The file ${name} is among your downloads.${warning}`]);
 }
 
 /** @param {string} name */
