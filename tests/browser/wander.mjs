@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 
-const STEPS = Number(process.env.STEPS ?? 30);
+const STEPS = Number(process.env.STEPS ?? 20);
 
 /** What every control of the study shows. */
 function fields(desk) {

@@ -114,11 +114,22 @@ for (const [number, setup] of SETUPS.entries()) {
     it("stops a question for the next one", async () => {
       await desk.type("#field-attacker", "100");
       await desk.type("#field-defender", "100");
-      await desk.type("#field-trials", "9e7", false);
+      await desk.type("#field-trials", "9e7");
+      await desk.page.evaluate(() => {
+        window.stops = 0;
+        const [own, name] =
+          location.protocol === "file:" ? [Worker, "terminate"] : [AbortController, "abort"];
+        const stop = own.prototype[name];
+        own.prototype[name] = function () {
+          window.stops++;
+          stop.call(this);
+        };
+      });
       await (await desk.reach("#field-engine")).select("simulate");
-      await desk.page.waitForSelector("#stop", { visible: true });
-      await desk.click("#start-risk");
-      assert.match(await desk.text("#sentence"), /of fights/);
+      await desk.page.waitForFunction(() => /Working: \d+%/.test(document.body.textContent));
+      await desk.choose("#field-engine", "auto");
+      assert.match(await desk.text("#sentence:not(.stale)"), /100 v 100/);
+      assert.equal(await desk.page.evaluate(() => window.stops), 1);
     });
 
     it("brings back a game's settings and its table", async () => {
