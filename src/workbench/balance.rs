@@ -95,7 +95,11 @@ pub fn tune(asked: &Asked, runner: &Runner) -> Result<Answer> {
         .collect();
     answer.put("recommended", recommended);
     answer.put("proposals", others);
-    answer.show("summary", &[Block::List(report::tune::summary(&tuning))]);
+    let summary = [
+        Block::List(report::tune::summary(&tuning)),
+        Block::Chart(report::tune::chart(&subject, &tuning)),
+    ];
+    answer.show("summary", &summary);
     Ok(answer)
 }
 

@@ -61,6 +61,8 @@ pub struct Workbench {
     /// The study that the page starts with. No file is read after it.
     served: Option<Opened>,
     cache: Cache,
+    /// Whether it takes on work past [`PATIENCE`].
+    pub(crate) is_patient: bool,
 }
 
 struct Progress<F>(F);
@@ -75,7 +77,7 @@ impl Workbench {
     pub(crate) fn serving(study: Option<&Path>) -> Result<Self> {
         Ok(Self {
             served: study.map(Opened::from_disk).transpose()?,
-            cache: Cache::default(),
+            ..Self::default()
         })
     }
 
@@ -101,7 +103,7 @@ impl Workbench {
 
     pub(crate) fn answer(&self, path: &str, body: &[u8], watch: &dyn Watch) -> Reply {
         let runner = Runner {
-            patience: Some(PATIENCE),
+            patience: (!self.is_patient).then_some(PATIENCE),
             ..Runner::new(watch).remembering(&self.cache)
         };
         let question = path.strip_prefix("/api/").unwrap_or_default();

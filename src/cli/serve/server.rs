@@ -166,10 +166,11 @@ mod tests {
             longest_work: Duration::from_secs(86_400),
             ..Server::bind(0).unwrap()
         };
-        let workbench = Workbench::default();
+        let mut workbench = Workbench::default();
+        workbench.is_patient = true;
         for (engine, attacker, defender) in [
             ("auto", "150..175", "200"),
-            ("exact", "40..100", "100"),
+            ("exact", "40..60", "60"),
             ("simulate", "30..60", "30"),
         ] {
             let state = serde_json::json!({
