@@ -112,9 +112,7 @@ for (const [number, setup] of SETUPS.entries()) {
     });
 
     it("stops a question for the next one", async () => {
-      await desk.type("#field-attacker", "100");
-      await desk.type("#field-defender", "100");
-      await desk.type("#field-trials", "9e7");
+      await desk.type("#field-trials", "8e7");
       await desk.page.evaluate(() => {
         window.stops = 0;
         const [own, name] =
@@ -128,7 +126,7 @@ for (const [number, setup] of SETUPS.entries()) {
       await (await desk.reach("#field-engine")).select("simulate");
       await desk.page.waitForFunction(() => /Working: \d+%/.test(document.body.textContent));
       await desk.choose("#field-engine", "auto");
-      assert.match(await desk.text("#sentence:not(.stale)"), /100 v 100/);
+      assert.match(await desk.text("#sentence:not(.stale)"), /6 v 6/);
       assert.equal(await desk.page.evaluate(() => window.stops), 1);
     });
 
