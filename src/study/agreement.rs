@@ -48,11 +48,15 @@ impl Agreement {
             cells: 1,
             ..Self::default()
         };
-        for (exact, simulated) in truth.distributions.iter().zip(&answer.odds().distributions) {
+        let pairs = truth.distributions.iter().zip(&answer.odds().distributions);
+        for (measure, (exact, simulated)) in answer.plan.grid.game.measures.iter().zip(pairs) {
             for (outcome, chance) in exact.outcomes().filter(|_| !simulated.is_empty()) {
                 let (chance, estimate) = (chance.value(), simulated.chance(outcome.clone()));
-                let error = (estimate.value() - chance).abs();
-                agreement.largest_error = agreement.largest_error.max(error);
+                // An aside may be taken among very few of the battles.
+                if !measure.is_aside {
+                    let error = (estimate.value() - chance).abs();
+                    agreement.largest_error = agreement.largest_error.max(error);
+                }
                 if chance.min(1.0 - chance) * simulated.weight() >= LEAST_EXPECTED {
                     agreement.intervals += 1;
                     agreement.held +=

@@ -236,7 +236,6 @@ impl Ladder {
         }
     }
 
-    #[allow(dead_code)]
     pub fn is_cumulative(&self) -> bool {
         self.is_cumulative
     }
