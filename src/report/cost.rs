@@ -12,7 +12,7 @@ const COLUMNS: &str = "unit fair_cost cost score worst_enemy worst_score listed_
 pub fn document(costs: &Costs) -> Document {
     let matchups = costs.matchups();
     let terms = format!(
-        "Costs are fair when, in armies of {} points, each unit's mean score against the others \
+        "Costs are fair when, in armies of {} points, each unit's average score against the others \
          is 50%. They are measured against {}, at {}.",
         in_points(costs.points),
         costs.prices[costs.anchor].name,

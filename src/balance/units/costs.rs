@@ -11,11 +11,11 @@ use crate::words::position;
 
 const USUAL_COST: f64 = 10.0;
 const USUAL_COUNT: f64 = 6.0;
-/// Whole points are fine enough if they leave every unit's mean score this near to 50%.
+/// Whole points are fine enough if they leave every unit's average score this near to 50%.
 pub(super) const NEAR_ENOUGH: f64 = 0.02;
 const LARGER_SCALES: [f64; 7] = [2.0, 5.0, 10.0, 20.0, 50.0, 100.0, 1000.0];
 
-/// Finds the costs at which, at equal points, each unit of a grid's roster has a mean score of
+/// Finds the costs at which, at equal points, each unit of a grid's roster has a average score of
 /// 50% against the others. Settings and options are taken as in [`matchups`](crate::matchups).
 ///
 /// ```

@@ -1,6 +1,6 @@
 //! How many of each unit make armies that are as strong as each other.
 //!
-//! A unit's mean score rises with its count, and in a straight line between whole counts. So each
+//! A unit's average score rises with its count, and in a straight line between whole counts. So each
 //! unit in turn is given the count at which it scores 50% against the others as they stand, and
 //! then all are scaled to give the anchor its own count again.
 

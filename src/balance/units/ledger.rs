@@ -361,7 +361,7 @@ impl Ledger {
         }
     }
 
-    /// An army's mean score against some others.
+    /// An army's average score against some others.
     pub fn mean_score(&mut self, own: Levy, enemies: &[Levy], runner: &Runner) -> Result<f64> {
         self.fight(&[own], enemies, &runner.part(0.5))?;
         self.fight(enemies, &[own], &runner.part(0.5))?;

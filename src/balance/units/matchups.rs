@@ -72,7 +72,7 @@ impl Matchups {
         Ok(self.score_at(self.place(unit)?, self.place(enemy)?))
     }
 
-    /// A unit's mean score against all the others.
+    /// A unit's average score against all the others.
     ///
     /// # Errors
     /// If the name is not a unit's.
