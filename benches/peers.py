@@ -191,15 +191,31 @@ def main() -> None:
     both = ["--attacker-modifier", "-2..2", "--defender-modifier", "-2..2"]
     wounding = ["--attacker-wound-on", "4", "--defender-wound-on", "4"]
     for name, peer, arguments in [
-        ("SCRUD 30 v 30", partial(icepool_scrud, [(thirty, thirty)]), ["odds", "scrud", *even("30")]),
-        ("cancel-and-sum 20 v 20", partial(icepool_cancel_sum, 20), ["odds", "cancel-sum", *even("20")]),
+        (
+            "SCRUD 30 v 30",
+            partial(icepool_scrud, [(thirty, thirty)]),
+            ["odds", "scrud", *even("30")],
+        ),
+        (
+            "cancel-and-sum 20 v 20",
+            partial(icepool_cancel_sum, 20),
+            ["odds", "cancel-sum", *even("20")],
+        ),
         (
             "SCRUD 9 v 9 in three qualities",
             partial(icepool_scrud, [(mixed, mixed)]),
             ["odds", "scrud", *even("3@+1 3 3@-1")],
         ),
-        ("3,600 SCRUD cells", partial(icepool_scrud, grid), ["odds", "scrud", *even("1..12"), *both]),
-        ("hits fight 12 v 12", partial(icepool_hits, 12), ["fight", "hits", *even("12"), *wounding]),
+        (
+            "3,600 SCRUD cells",
+            partial(icepool_scrud, grid),
+            ["odds", "scrud", *even("1..12"), *both],
+        ),
+        (
+            "hits fight 12 v 12",
+            partial(icepool_hits, 12),
+            ["fight", "hits", *even("12"), *wounding],
+        ),
     ]:
         against_icepool(name, peer, *arguments)
     twelve = partial(battleodds, "odds", "scrud", *even("4@+1 4 4@-1"), "--engine", "exact")
