@@ -429,7 +429,7 @@ fn special_rules_are_priced_in_dice_with_no_chance_given() {
 
     let buckets = said(&desk, "need hits --attacker-critical extra-hit");
     for rule in [
-        "hitting on one less",
+        "a score to hit that is one better",
         "a save that is one better",
         "having critical",
     ] {
