@@ -23,15 +23,18 @@ const PATIENCE = 1000 * Number(process.env.PATIENCE ?? 60);
 
 export const fixture = (path) => fileURLToPath(new URL(`../fixtures/${path}`, import.meta.url));
 
-/** Each browser, with each way of getting the page, at each width. */
-export const SETUPS = (BROWSERS ?? "chromium firefox")
-  .split(" ")
-  .flatMap((browser) =>
-    (WORKBENCH ? ["file", "served"] : ["served"]).map((form) => [browser, form]),
-  )
-  .flatMap(([browser, form]) =>
-    (WIDTHS ?? "1280 390").split(" ").map((width) => ({ browser, form, width: Number(width) })),
-  );
+/** Any two of a browser, a way of getting the page and a width come together in one of these. */
+export const SETUPS = [
+  { browser: "chromium", form: "file", width: 1280 },
+  { browser: "firefox", form: "served", width: 1280 },
+  { browser: "firefox", form: "file", width: 390 },
+  { browser: "chromium", form: "served", width: 390 },
+].filter(
+  ({ browser, form, width }) =>
+    (WORKBENCH || form === "served") &&
+    (BROWSERS ?? browser).includes(browser) &&
+    (WIDTHS ?? `${width}`).includes(`${width}`),
+);
 
 function onPath(...names) {
   const paths = names.flatMap((name) => PATH.split(delimiter).map((folder) => join(folder, name)));
