@@ -6,7 +6,7 @@ const STEPS = Number(process.env.STEPS ?? 20);
 
 /** What every control of the study shows. */
 function fields(desk) {
-  return desk.page.$$eval("aside :is(input, select), .editor input", (all) =>
+  return desk.page.$$eval("aside :is(input, select), .editor input, #table-in-use", (all) =>
     all.map((own) => `${own.id}=${own.type === "checkbox" ? own.checked : own.value}`).join("\n"),
   );
 }
