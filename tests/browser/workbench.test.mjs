@@ -357,6 +357,8 @@ for (const [number, setup] of SETUPS.entries()) {
       await desk.click("#tab-roll");
       assert.equal(await desk.value("#field-attacker_rolls"), "6,6,5,3,1");
       assert.match(await desk.text("#roll-html h2"), /5 v 4.*Grit 2/);
+      // Firefox logs the damaged link's stream as an error, though the page has caught it.
+      desk.errors = desk.errors.filter((error) => !error.includes("the ReadableStream"));
     });
 
     // Neither the browser nor the width changes a file's bytes.
