@@ -19,7 +19,8 @@ pub fn element(canvas: &Canvas, attribute: &str) -> String {
 }
 
 fn mark(mark: &Mark) -> String {
-    let short = |length: f64| (length * 10.0).round() / 10.0;
+    // The nudge sends a tie the same way on every system, whatever its last bit.
+    let short = |length: f64| (length * 10.0 + 1e-6).round() / 10.0;
     let element = match mark {
         Mark::Block { from, to, colour } => html! {
             rect x=(short(from.x)) y=(short(from.y)) width=(short(to.x - from.x))
