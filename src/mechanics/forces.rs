@@ -115,6 +115,12 @@ pub const IDLE_REROLLS: Idle = Idle {
     because: "it takes in none of the dice's faces, or all of them",
 };
 
+pub const IDLE_LOSS_ORDER: Idle = Idle {
+    settings: &[&LOSS_ORDER],
+    when: |cell, _| pools(cell).iter().all(|pool| pool.groups().len() == 1),
+    because: "each side's units are all alike",
+};
+
 /// Each side's units, where a side cannot do without.
 pub fn armies(cell: &Cell) -> Result<[Pool; 2]> {
     let pools = pools(cell);

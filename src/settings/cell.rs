@@ -77,10 +77,7 @@ impl Cell {
         self.number(setting) as usize
     }
 
-    pub fn limit(&self, setting: &Setting) -> Option<usize> {
-        self.get(setting).number().map(|limit| limit as usize)
-    }
-
+    /// A number that may be `none`.
     pub fn optional(&self, setting: &Setting) -> Option<u8> {
         self.get(setting).number().map(|number| number as u8)
     }

@@ -16,7 +16,7 @@ use self::clash::{Clash, Troops};
 use self::settings::*;
 use self::strike::{Critical, Strike};
 use super::fight_measures::{FIGHT_MEASURES, FIGHT_RESULTS, ROUND_RESULTS, TO_THE_FINISH};
-use super::forces::{self, CHARGE, LOSS_ORDER, MAX_ROUNDS, VOLLEY};
+use super::forces::{self, CHARGE, LOSS_ORDER, MAX_ROUNDS, MODIFIER, REROLL, VOLLEY};
 use super::{Game, Idle, Mechanic, Reading};
 use crate::dice::{Pool, Side};
 use crate::error::Result;
@@ -46,25 +46,43 @@ const ROUND: Game = Game {
     split: |cell, _| clash(cell, None),
     idle: &[
         forces::IDLE_REROLLS,
+        forces::IDLE_LOSS_ORDER,
         Idle {
-            settings: &[&PIERCE[0], &PIERCE[1]],
-            when: |cell, _| SAVE_ON.iter().all(|save| cell.optional(save).is_none()),
-            because: "neither side has a save",
+            settings: &[&PIERCE[0]],
+            when: |cell, _| cell.optional(&SAVE_ON[1]).is_none(),
+            because: "the defender has no save",
         },
         Idle {
-            settings: &[&BLOCK_ON[0], &BLOCK_ON[1]],
-            when: |cell, _| BLOCKS.iter().all(|blocks| cell.force(blocks).units() == 0),
-            because: "neither side has any blocks",
+            settings: &[&PIERCE[1]],
+            when: |cell, _| cell.optional(&SAVE_ON[0]).is_none(),
+            because: "the attacker has no save",
+        },
+        Idle {
+            settings: &[&BLOCK_ON[0]],
+            when: |cell, _| cell.force(&BLOCKS[0]).units() == 0,
+            because: "the attacker has no blocks",
+        },
+        Idle {
+            settings: &[&BLOCK_ON[1]],
+            when: |cell, _| cell.force(&BLOCKS[1]).units() == 0,
+            because: "the defender has no blocks",
         },
         Idle {
             settings: &[
                 &ATTACKS[1],
+                &MODIFIER[1],
+                &REROLL[1],
                 &HIT_ON[1],
                 &WOUND_ON[1],
+                &PIERCE[1],
                 &DAMAGE[1],
                 &CRITICAL[1],
                 &CHARGE[1],
                 &VOLLEY[1],
+                &SAVE_ON[0],
+                &BLOCKS[0],
+                &TOUGHNESS[0],
+                &SOAK[0],
             ],
             when: |cell, _| cell.word(&STRIKES) == "attacker-only",
             because: "only the attacker strikes",
@@ -73,15 +91,6 @@ const ROUND: Game = Game {
             settings: &[&CARRY_DAMAGE],
             when: |cell, _| TOUGHNESS.iter().all(|toughness| cell.count(toughness) == 1),
             because: "no damage is ever left over",
-        },
-        Idle {
-            settings: &[&LOSS_ORDER],
-            when: |cell, _| {
-                forces::pools(cell)
-                    .iter()
-                    .all(|pool| pool.groups().len() == 1)
-            },
-            because: "each side's units are all alike",
         },
     ],
 };

@@ -20,7 +20,7 @@ use self::measures::Clash;
 use self::round::Round;
 use self::settings::*;
 use super::fight_measures::{FIGHT_MEASURES, FIGHT_RESULTS, ROUND_RESULTS, TO_THE_FINISH};
-use super::forces::{self, MAX_ROUNDS};
+use super::forces::{self, IDLE_LOSS_ORDER, MAX_ROUNDS};
 use super::{Game, Idle, Mechanic};
 use crate::dice::{MOST_DICE, Side};
 use crate::error::{Error, Result};
@@ -65,12 +65,11 @@ const ROUND: Game = Game {
             when: |cell, _| cell.number(&DEFEATS_PER_LOSS) <= 1,
             because: "no defeat is ever left over",
         },
+        // Attrition makes like units differ.
         Idle {
             settings: &[&LOSS_ORDER],
-            when: |cell, _| {
-                !cell.yes(&ATTRITION) && forces::pools(cell).iter().all(|p| p.groups().len() == 1)
-            },
-            because: "each side's units are all alike",
+            when: |cell, book| !cell.yes(&ATTRITION) && (IDLE_LOSS_ORDER.when)(cell, book),
+            ..IDLE_LOSS_ORDER
         },
     ],
 };
@@ -97,9 +96,8 @@ fn fight(cell: &Cell) -> Result<Fight> {
     }
     Ok(Fight {
         frontage: Side::BOTH.map(|side| {
-            cell.limit(&MAX_DICE[side])
-                .unwrap_or(MOST_DICE)
-                .min(pools[side].len())
+            let most = cell.optional(&MAX_DICE[side]);
+            most.map_or(MOST_DICE, usize::from).min(pools[side].len())
         }),
         breaks_at: forces::breaks_at(cell, &pools),
         all: Round {

@@ -2,7 +2,7 @@
 
 use crate::dice::MOST_DICE;
 use crate::mechanics::forces::{self, BREAK_POINT, FORCE, MAX_ROUNDS, MODIFIER, REROLL};
-use crate::settings::{Kind, Scope, Setting};
+use crate::settings::{Kind, Scope, Setting, each_side};
 
 pub const ALL: &[&Setting] = &[
     &FORCE[0],
@@ -54,10 +54,13 @@ pub static CLAMP: Setting = Setting::new(
     "true",
     "Whether modified dice stay on their faces",
 );
-pub static MAX_DICE: [Setting; 2] = [
-    frontage("attacker_max_dice", "attacker's frontage"),
-    frontage("defender_max_dice", "defender's frontage"),
-];
+pub static MAX_DICE: [Setting; 2] = each_side!(
+    "max_dice",
+    "frontage",
+    Kind::Limit(MOST_DICE as i32),
+    "none",
+    "Frontage: only this many of the side's best units roll",
+);
 pub static CARRY_DEFEATS: Setting = Setting::new(
     "carry_defeats",
     "carry defeats",
@@ -79,8 +82,3 @@ pub static ATTRITION: Setting = Setting::new(
     "Whether a defeated unit takes -1, and is removed if already at -2",
 )
 .only(Scope::Fight);
-
-const fn frontage(name: &'static str, label: &'static str) -> Setting {
-    let help = "Frontage: only this many of the side's best units roll";
-    Setting::new(name, label, Kind::Limit(MOST_DICE as i32), "none", help)
-}
