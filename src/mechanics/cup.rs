@@ -59,7 +59,6 @@ impl Rolls {
 
     /// Dice that differ each time.
     pub fn fresh() -> Self {
-        // Short enough to copy from the screen.
         // Nine digits or so are few enough to type again.
         Self::seeded(RandomState::new().hash_one(()) >> 32)
     }
@@ -219,7 +218,15 @@ impl Cup {
         }
     }
 
-    pub fn fresh(&mut self, die: Die) -> u8 {
+    /// Those of [`Rolls::NAMES`] that were given for dice that never came to be rolled.
+    pub fn unused(&self) -> impl Iterator<Item = &'static str> {
+        let is_unused = |&place: &usize| self.given[place].is_some();
+        (0..Rolls::TESTS)
+            .filter(is_unused)
+            .map(|place| Rolls::NAMES[place])
+    }
+
+    fn fresh(&mut self, die: Die) -> u8 {
         self.seeded = true;
         (self.source)(die.sides)
     }

@@ -84,7 +84,7 @@ impl Battle {
         Ok(self.0.cell(0).get(setting).to_string())
     }
 
-    /// What was left out or guessed in reading its table, as in [`Grid::notes`].
+    /// What was left out or guessed in reading its table and its roster, as in [`Grid::notes`].
     pub fn notes(&self) -> Vec<String> {
         self.0.notes()
     }
@@ -98,7 +98,7 @@ impl Battle {
         Ok(plan.odds(&Runner::new(&()))?.remove(0))
     }
 
-    /// Resolves it once. A side whose faces are given needs no force: it is that many d6.
+    /// Resolves it once. A side whose faces are given needs no force: it has the d6 to roll them.
     ///
     /// # Errors
     /// If the settings do not go together, or the faces given do not suit the dice.

@@ -1,12 +1,13 @@
 //! One battle, resolved.
 
 use std::fmt;
+use std::iter::repeat_n;
 
 use super::{Grid, Odds};
-use crate::dice::Side;
+use crate::dice::{Die, Side};
 use crate::error::{Error, Result};
 use crate::mechanics::forces::{FORCE, MODIFIER};
-use crate::mechanics::{Cup, Rolls, Story};
+use crate::mechanics::{Cup, Game, Rolls, Story};
 use crate::odds::Outcome;
 use crate::settings::Cell;
 
@@ -64,17 +65,15 @@ impl Roll {
         count_from_faces(&mut grid, rolls)?;
         let cell = grid.cell(0);
         let reading = grid.split(&cell)?;
-        let written = Side::BOTH.map(|side| match grid.game.find(side.name()) {
-            Some(_) => cell
-                .force(&FORCE[side])
-                .dice(cell.number(&MODIFIER[side]))
-                .collect(),
-            None => Vec::new(),
-        });
+        let written = Side::BOTH.map(|side| as_written(grid.game, &cell, side));
         let mut cup = Cup::new(rolls, written);
         let mut story = reading.tell(&mut cup)?;
         name_the_sides(&mut story.lines, &grid, &cell);
         cup.check_all_used()?;
+        for name in cup.unused() {
+            let rolls = name.replace('_', " ");
+            story.say(format!("the {rolls} that you gave were not needed."));
+        }
         let odds = Odds::new(grid.game, &reading, &story.tally);
         Ok(Self {
             story,
@@ -83,6 +82,30 @@ impl Roll {
             seed: cup.seeded.then_some(rolls.seed),
         })
     }
+}
+
+/// One of a side's counts, if the game has it.
+fn count_of(game: &Game, cell: &Cell, side: Side, name: &str) -> Option<usize> {
+    Some(cell.count(game.find(&format!("{side}_{name}"))?))
+}
+
+/// A side's dice in the order in which a player gives their faces: each unit's attacks together.
+fn as_written(game: &Game, cell: &Cell, side: Side) -> Vec<Die> {
+    if game.find(side.name()).is_none() {
+        return Vec::new();
+    }
+    let attacks = count_of(game, cell, side, "attacks").unwrap_or(1);
+    let units = cell.force(&FORCE[side]).dice(cell.number(&MODIFIER[side]));
+    units.flat_map(|die| repeat_n(die, attacks)).collect()
+}
+
+/// The units that roll so many dice, with their attacks and their charge.
+fn units_for(dice: usize, grid: &Grid, side: Side) -> usize {
+    let count = |name| count_of(grid.game, &grid.cell(0), side, name).unwrap_or(0);
+    let units = dice
+        .saturating_sub(count("charge"))
+        .div_ceil(count("attacks").max(1));
+    units.max(dice.min(1))
 }
 
 /// Says who each side is where it rolls, and as the story opens and closes.
@@ -113,7 +136,9 @@ fn count_from_faces(grid: &mut Grid, rolls: &Rolls) -> Result<()> {
             .find(count)
             .is_some_and(|setting| !grid.is_given(setting))
         {
-            grid.read(count, &[faces.len().to_string()])?;
+            let dice = faces.len();
+            let number = Side::named(count).map_or(dice, |side| units_for(dice, grid, side));
+            grid.read(count, &[number.to_string()])?;
         }
     }
     Ok(())

@@ -87,10 +87,44 @@ fn a_rule_that_does_nothing_or_works_backwards_is_noted() {
             "odds hits --attacker-pierce -2 --defender-save-on 4",
             "for AP -2, write 2",
         ),
+        (
+            "odds hits --attacker-pierce 1 --attacker-save-on 3",
+            "the defender has no save",
+        ),
+        (
+            "odds hits --attacker-block-on 3 --defender-blocks 3",
+            "the attacker has no blocks",
+        ),
+        (
+            "odds hits --strikes attacker-only --attacker-save-on 3",
+            "only the attacker strikes",
+        ),
+        ("odds hits --loss-order best", "all alike"),
+        ("fight scrud --loss-order best", "all alike"),
     ] {
         let notes = desk.run(&format!("{line} --trials 10")).err;
         assert!(notes.contains(words), "{notes}");
     }
     let notes = desk.run("odds scrud --attacker-reroll 1 --trials 10").err;
     assert!(!notes.contains("no effect"), "{notes}");
+}
+
+#[test]
+fn faces_from_the_table_go_to_the_right_dice_or_are_named() {
+    let desk = Desk::new();
+    for (flags, words) in [
+        ("cancel-sum --attacker-charge 1", "rolls 6, 5, 4, 3."),
+        ("hits --attacker-attacks 2 --fight", "brings 2 units"),
+        (
+            "hits --attacker-attacks 2 --attacker '1@+1 1'",
+            "modified to 7, 6, 4, 3.",
+        ),
+        (
+            "hits --strikes attacker-first --defender-rolls 3,3",
+            "defender rolls that you gave were not needed",
+        ),
+    ] {
+        let story = desk.ok(&format!("roll {flags} --attacker-rolls 6,5,4,3"));
+        assert!(story.contains(words), "{flags}: {story}");
+    }
 }
