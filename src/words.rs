@@ -93,6 +93,23 @@ pub fn joined<T: ToString>(items: impl IntoIterator<Item = T>, between: &str) ->
     items.join(between)
 }
 
+/// Some items in order, without repeats.
+pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
+}
+
+/// A value as it has to be typed in a shell.
+pub fn as_typed(value: &str) -> String {
+    let quote = if value.contains(' ') { "\"" } else { "" };
+    format!("{quote}{value}{quote}")
+}
+
 /// `1,000,000`.
 pub fn thousands(number: u64) -> String {
     let digits = number.to_string();

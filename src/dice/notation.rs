@@ -1,7 +1,7 @@
 //! Reads `2d6@+1 3d6 1d8@-1 4d[2,3,3,4,4,5]`.
 
 use super::{Die, Force, MOST_FACES};
-use crate::words::{excerpt, tidy};
+use crate::words::{as_typed, excerpt, tidy};
 
 const MOST_PIPS: i64 = 20;
 
@@ -30,9 +30,8 @@ pub fn mended(text: &str) -> Option<Force> {
 }
 
 pub fn sum_advice(text: &str, mended: &str) -> String {
-    let quote = if mended.contains(' ') { "\"" } else { "" };
-    let shown = excerpt(text.trim());
-    format!("'{shown}' reads as a sum. For a modifier on each die, write {quote}{mended}{quote}")
+    let (shown, mended) = (excerpt(text.trim()), as_typed(mended));
+    format!("'{shown}' reads as a sum. For a modifier on each die, write {mended}")
 }
 
 fn read(text: &str) -> Result<Read, String> {

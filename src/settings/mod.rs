@@ -10,4 +10,4 @@ pub use army::{Against, Army, Contingent, Profile, Unit};
 pub use cell::Cell;
 pub(crate) use declaration::each_side;
 pub use declaration::{Kind, Scope, Setting};
-pub use values::{Value, choice, yes_or_no};
+pub use values::{Value, between_commas, choice, yes_or_no};

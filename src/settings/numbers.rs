@@ -1,6 +1,6 @@
 //! Numbers and ranges as people type them.
 
-use crate::words::{excerpt, tidy};
+use crate::words::{as_typed, excerpt, tidy};
 
 /// `1..12:3`, before it is checked against any limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,11 +56,8 @@ pub fn forwards(text: &str) -> Option<String> {
 }
 
 pub fn backwards_advice(text: &str, mended: &str) -> String {
-    let quote = if mended.contains(' ') { "\"" } else { "" };
-    format!(
-        "'{}' runs backwards: write {quote}{mended}{quote}",
-        excerpt(text)
-    )
+    let (shown, mended) = (excerpt(text), as_typed(mended));
+    format!("'{shown}' runs backwards: write {mended}")
 }
 
 /// The two ends of a range, whichever way it is written.
@@ -90,12 +87,16 @@ pub fn whole(text: &str) -> Option<i64> {
 /// A large count: `1000000`, `1,000,000`, `1 000 000`, `1_000_000`, `5e6`, `5M`, `2.5 million`.
 pub fn large(text: &str) -> Option<u64> {
     let text = tidy(text).to_lowercase();
-    let suffixes = [("k", 1e3), ("thousand", 1e3), ("m", 1e6), ("million", 1e6)];
-    let (digits, unit) = (suffixes
-        .iter()
-        .chain(&[("b", 1e9), ("g", 1e9), ("billion", 1e9)]))
-    .find_map(|&(suffix, unit)| Some((text.strip_suffix(suffix)?.trim_end(), unit)))
-    .unwrap_or((&text, 1.0));
+    let suffixes = [
+        ("k thousand", 1e3),
+        ("m million", 1e6),
+        ("b g billion", 1e9),
+    ];
+    let counted = suffixes.into_iter().find_map(|(words, unit)| {
+        let digits = words.split(' ').find_map(|word| text.strip_suffix(word))?;
+        Some((digits.trim_end(), unit))
+    });
+    let (digits, unit) = counted.unwrap_or((&text, 1.0));
     let groups: Vec<&str> = digits.split([',', ' ', '\'', '.']).collect();
     let grouped = groups[1..]
         .iter()

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::numbers::{Span, backwards_advice, forwards, span, whole};
+use super::numbers::{backwards_advice, forwards, span, whole};
 use super::{Army, Kind, Setting};
 use crate::dice::{Force, MOST_DICE, sum_advice};
 use crate::error::{Error, Result};
@@ -122,12 +122,7 @@ impl Setting {
             MOST_DICE as i32
         };
         let mut items: Vec<String> = Vec::new();
-        let mut is_listing = false;
-        let ends_an_item = |letter: char| {
-            is_listing = "[{".contains(letter) || is_listing && !"]}".contains(letter);
-            letter == ',' && !is_listing
-        };
-        for item in text.split(ends_an_item) {
+        for item in between_commas(text) {
             let digits = item.bytes().take_while(u8::is_ascii_digit).count();
             match items
                 .last_mut()
@@ -163,8 +158,9 @@ impl Setting {
             Kind::Optional(..) if position(text, &["", "none", "no", "-"]).is_some() => {
                 vec![Value::NoLimit]
             }
-            Kind::Optional(least, most) => self.numbers(text, least, most)?,
-            Kind::Number(least, most) => self.numbers(text, least, most)?,
+            Kind::Optional(least, most) | Kind::Number(least, most) => {
+                self.numbers(text, least, most)?
+            }
             Kind::Limit(_) if unlimited() => vec![Value::NoLimit],
             Kind::Limit(most) => self.numbers(text, 1, most)?,
             Kind::YesNo => vec![Value::YesNo(yes_or_no(text)?)],
@@ -183,11 +179,11 @@ impl Setting {
     fn numbers(&self, text: &str, least: i32, most: i32) -> Result<Vec<Value>, String> {
         let (shown, allowed) = (excerpt(text), || self.allowed());
         let text = if self.lower_is_better {
-            text.replace('+', "")
+            text.replace('+', " ")
         } else {
             text.to_owned()
         };
-        let span: Span = span(&text).ok_or_else(|| {
+        let span = span(&text).ok_or_else(|| {
             format!(
                 "'{shown}' is not a whole number or a range such as 1..3: use {}",
                 allowed()
@@ -201,6 +197,15 @@ impl Setting {
             .map(|number| Value::Number(number as i32))
             .collect())
     }
+}
+
+/// Splits at commas, other than those between a die's listed faces.
+pub fn between_commas(text: &str) -> impl Iterator<Item = &str> {
+    let mut is_in_faces = false;
+    text.split(move |c| {
+        is_in_faces = "[{".contains(c) || is_in_faces && !"]}".contains(c);
+        c == ',' && !is_in_faces
+    })
 }
 
 /// One force, or a range of counts that may end in a kind of die: `4..8`, `4..8d8@+1`.

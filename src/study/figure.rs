@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::mechanics::{Game, Measure, Shape};
 use crate::odds::{Estimate, Outcome, Scale};
 use crate::settings::{choice, numbers};
-use crate::words::{capital, excerpt, fold, tidy};
+use crate::words::{capital, distinct, excerpt, fold, tidy};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Test {
@@ -25,7 +25,7 @@ pub enum Test {
 }
 
 /// A fight of more rounds than this drags on.
-pub const LONG_FIGHT: i32 = 10;
+const LONG_FIGHT: i32 = 10;
 
 impl Test {
     fn of_numbers(sign: &str, text: &str) -> Option<Self> {
@@ -105,16 +105,14 @@ impl Figure {
         let game = grid.game;
         let text = tidy(text.unwrap_or(game.by));
         let text = text.replace('≥', ">=").replace('≤', "<=");
-        let column = fold(&text).replace('-', "_");
-        if let Some(figure) = Self::named(game, &column) {
+        if let Some(figure) = Self::named(game, &fold(&text).replace('-', "_")) {
             return Ok(figure);
         }
-        let text = column.strip_prefix("mean_").unwrap_or(&text);
 
         let (name, test) = text.split_at(text.find(['=', '<', '>']).unwrap_or(text.len()));
         let outcome = test.trim_start_matches(['=', '<', '>']);
         let (sign, outcome) = (&test[..test.len() - outcome.len()], outcome.trim());
-        let place = game.measure(name.trim())?;
+        let place = game.measure(fold(name).strip_prefix("mean-").unwrap_or(name.trim()))?;
         let measure = game.measures[place];
         let (name, names) = (measure.name, Self::outcomes(grid, measure));
         let wrong = |problem: String| Error::setting(setting, problem);
@@ -240,18 +238,15 @@ impl Figure {
 
     /// The outcomes that a measure of names can have in a grid.
     pub fn outcomes(grid: &Grid, measure: &Measure) -> Vec<String> {
-        let mut names: Vec<&str> = Vec::new();
-        match (measure.shape, grid.game.find("table")) {
-            (Shape::Names, _) => names.extend(grid.game.results),
+        let names = match (measure.shape, grid.game.find("table")) {
+            (Shape::Names, _) => grid.game.results.to_vec(),
             (_, Some(setting)) if !grid.game.fight => {
                 let tables = grid.axis(setting).values.into_iter();
                 let tables = tables.flat_map(|name| grid.rulebook.table(&name.to_string()));
-                for name in tables.flat_map(|table| table.conditions()) {
-                    names.extend(Some(name).filter(|name| !names.contains(name)));
-                }
+                distinct(tables.flat_map(|table| table.conditions()))
             }
-            _ => names.extend(["stalemate", "max_rounds"]),
-        }
+            _ => vec!["stalemate", "max_rounds"],
+        };
         names.into_iter().map(str::to_owned).collect()
     }
 }

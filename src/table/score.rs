@@ -37,7 +37,9 @@ impl Score {
         } else if let Some(from) = written(AT_LEAST) {
             (from, None)
         } else if let Some((from, to)) = ends_of(&text) {
-            (number(from)?, Some(number(to)?))
+            // A table that runs downwards may write its bands so too.
+            let (from, to) = (number(from)?, number(to)?);
+            (from.min(to), Some(from.max(to)))
         } else {
             let text = text.replace(" or ", ",").replace(" and ", ",");
             let listed: Vec<i32> = text.split([',', ';']).map(number).collect::<Option<_>>()?;

@@ -353,3 +353,11 @@ fn a_study_can_ask_for_both() {
     );
     assert!(desk.read("out/report.html").contains("rock-paper-scissors"));
 }
+
+#[test]
+fn a_name_that_looks_like_dice_can_be_counted() {
+    let desk = Desk::new();
+    desk.write("fleet.csv", "name,modifier\nDD,0\nCA,1");
+    let rows = desk.csv("odds scrud --units fleet.csv --attacker '2 DD' --trials 10");
+    assert_eq!(rows[0]["attacker"], "2 DD");
+}

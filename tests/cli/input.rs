@@ -25,6 +25,8 @@ fn flags_are_read_as_people_type_them() {
     }
     let row = &desk.csv("odds SCRUD --clamp no --attacker-modifier 1 --trials 1,000")[0];
     assert_eq!([&row["clamp"], &row["trials"]], ["false", "1000"]);
+    let by = |figure: &str| desk.ok(&format!("odds cancel-sum --engine exact --by {figure}"));
+    assert_eq!(by("mean_net_losses=-2"), by("net_losses=-2"));
 }
 
 #[test]
@@ -49,6 +51,7 @@ fn bad_input_is_refused_with_its_cause_and_its_fix() {
         ("odds scrud --attrition true", &["attrition", "fight"]),
         ("odds scrud --measure net", &["did you mean 'net_defeats'"]),
         ("odds scrud --by result", &["by", "result=attacker"]),
+        ("odds hits --attacker-hit-on 3+4", &["not a whole number"]),
         ("odds edna --attacker 3", &["attacker", "edna"]),
         (
             "odds cancel-sum --attacker 0 --defender 0",

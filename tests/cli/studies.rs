@@ -112,6 +112,8 @@ fn a_fault_in_a_study_is_refused_with_its_line_and_its_fix() {
         desk.write("s.toml", format!("{SWEEP}{more}"))
             .refused("run s.toml", words);
     }
+    desk.write("s.toml", format!("captoin = 'Mine'\n{SWEEP}"))
+        .refused("run s.toml", &["line 1", "did you mean 'caption'"]);
     desk.write("s.toml", format!("version = 2\n[future]\n{SWEEP}"))
         .refused("run s.toml", &["version", "newer"]);
     for name in [

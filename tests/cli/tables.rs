@@ -85,6 +85,7 @@ fn ordinary_tables_are_read() {
     for text in [
         "Hits,Result\n0,Shaken\n4,1 SP\n7,Rout + 2 SP",
         "Roll,Result\n0,Shaken\n4,1 SP\n7,Rout + 2 SP",
+        "Roll,Result\n12-7,Rout + 2 SP\n4-6,1 SP\n0-3,Shaken",
         "Total|Effect\n3 or less|Shaken\n4-6|1 hit\n>6|Rout and 2 hits",
         "2d6\tResult\n0,1,2,3\tShaken\n4, 5 or 6\tStep loss\n7,8,9\tRout, 2 casualties",
         "Score,Result\n3 or less,Shaken\n6 or less,1 SP\n\nover 6,Rout + 2 SP",

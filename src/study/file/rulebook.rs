@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::mechanics::{Rulebook, Terrain};
 use crate::settings::numbers;
 use crate::table::Table;
-use crate::words::{excerpt, fold};
+use crate::words::{excerpt, fold, tidy};
 
 pub fn read(sections: &Sections, folder: Option<&Path>) -> Result<Rulebook> {
     let mut rulebook = Rulebook::default();
@@ -22,7 +22,7 @@ pub fn read(sections: &Sections, folder: Option<&Path>) -> Result<Rulebook> {
         let number = |key: &str, before: i32| {
             let read = |text: &str| {
                 let problem = format!("'{}' is not one whole number", excerpt(text));
-                numbers::whole(&fold(text)).ok_or_else(|| Error::setting(key, problem))
+                numbers::whole(&tidy(text)).ok_or_else(|| Error::setting(key, problem))
             };
             Ok::<_, Error>(section.parse(key, read)?.unwrap_or(before.into()))
         };

@@ -12,9 +12,17 @@ use crate::words::{excerpt, fold, joined, printable};
 /// The newest format that this release reads.
 pub const VERSION: &str = "1";
 const QUOTES: [char; 7] = ['“', '”', '„', '‘', '’', '\'', '"'];
-const TOP_KEYS: [&str; 14] = [
-    "version", "title", "units", "defaults", "terrain", "tables", "unit", "sweep", "scenario",
-    "goal", "audit", "tune", "matchups", "cost",
+const TOP_KEYS: [&str; 6] = [
+    "version",
+    "title",
+    "units",
+    "attacker_name",
+    "defender_name",
+    "caption",
+];
+const SECTIONS: [&str; 12] = [
+    "units", "defaults", "terrain", "tables", "unit", "sweep", "scenario", "goal", "audit", "tune",
+    "matchups", "cost",
 ];
 
 /// The study's name is filled in by [`named`].
@@ -184,11 +192,11 @@ impl Sections {
                 "scenario" => sections.scenarios = lines.list(key, node)?,
                 "goal" => sections.goals = lines.list(key, node)?,
                 _ if node.get_ref().is_table() || tables(node).is_some() => {
-                    let unknown = Error::unknown("section", key, &TOP_KEYS[2..]);
+                    let unknown = Error::unknown("section", key, &SECTIONS);
                     return Err(fault(line, unknown.to_string()));
                 }
                 _ => {
-                    let unknown = Error::unknown("key", key, &TOP_KEYS[..3]);
+                    let unknown = Error::unknown("key", key, &TOP_KEYS);
                     let problem = format!("{unknown}. Settings go under [defaults] or [[sweep]]");
                     return Err(fault(line, problem));
                 }

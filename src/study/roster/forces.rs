@@ -6,7 +6,7 @@ use super::{Roster, fields_in_turn};
 use crate::dice::MOST_DICE;
 use crate::error::{Error, Result};
 use crate::mechanics::{Game, Rulebook};
-use crate::settings::{Army, Contingent, Setting, Unit, Value, numbers};
+use crate::settings::{Army, Contingent, Setting, Unit, Value, between_commas, numbers};
 use crate::words::{excerpt, fold, hint, position, tidy};
 
 impl Roster {
@@ -21,15 +21,17 @@ impl Roster {
         let names: Vec<&str> = self.names().collect();
         let is_dice = |item: &str| {
             let has_words = item.contains(|c: char| c.is_alphabetic() && !"dD".contains(c));
-            setting.read(item).is_ok() || !has_words && position(item, &names).is_none()
+            // A name may have no other letters, as a destroyer's `DD` has not.
+            let ends_in_a_name = || names.iter().any(|name| fold(item).ends_with(&fold(name)));
+            setting.read(item).is_ok() || !has_words && !ends_in_a_name()
         };
-        if items(text).all(is_dice) {
+        if between_commas(text).all(is_dice) {
             return setting.read(text);
         }
 
         let units = self.units(game, rulebook)?;
         let mut values = Vec::new();
-        for item in items(text) {
+        for item in between_commas(text) {
             if is_dice(item) {
                 values.extend(setting.read(item)?);
                 continue;
@@ -39,15 +41,6 @@ impl Roster {
         }
         Ok(values)
     }
-}
-
-/// Splits at commas, other than those between a die's listed faces.
-fn items(text: &str) -> impl Iterator<Item = &str> {
-    let mut is_in_faces = false;
-    text.split(move |c| {
-        is_in_faces = "[{".contains(c) || is_in_faces && !"]}".contains(c);
-        c == ',' && !is_in_faces
-    })
 }
 
 fn armies(text: &str, units: &[Arc<Unit>], game: &Game) -> Result<Vec<Army>, String> {
