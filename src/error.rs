@@ -37,7 +37,7 @@ pub enum Error {
         /// The nearest name, or those allowed.
         hint: String,
     },
-    /// A results table or a study file is wrong or ambiguous.
+    /// A results table, a roster or a study file is wrong or ambiguous.
     #[error("{file}{}: {problem}", line.map_or(String::new(), |n| format!(", line {n}")))]
     #[non_exhaustive]
     File {

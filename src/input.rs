@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 
 const MOST_BYTES: usize = 1 << 20;
 
-/// Reads a table or a study, and no more of it than the limit.
+/// Reads a table, a roster or a study, and no more of it than the limit.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)
@@ -26,7 +26,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 
 pub fn check_size(name: &str, bytes: &[u8]) -> Result<()> {
     if bytes.len() > MOST_BYTES {
-        let fix = "save the table or study by itself, without pictures or other sheets";
+        let fix = "save the table, roster or study by itself, without pictures or other sheets";
         return Err(Error::Limit {
             what: format!("the size of {name}"),
             limit: "1 MiB".into(),

@@ -42,10 +42,9 @@ impl Pool {
 
     /// The same, with so many more dice like its best.
     pub fn with_best(mut self, more: usize) -> Self {
-        self.0
-            .iter_mut()
-            .take(1)
-            .for_each(|best| best.count += more);
+        if let Some(best) = self.0.first_mut() {
+            best.count += more;
+        }
         self
     }
 

@@ -7,7 +7,7 @@ use crate::odds::Z_95;
 use crate::settings::{choice, numbers};
 use crate::words::{excerpt, thousands};
 
-pub const MOST_TRIALS: u64 = 1_000_000_000_000;
+const MOST_TRIALS: u64 = 1_000_000_000_000;
 const MOST_THREADS: usize = 1024;
 
 /// A way of finding odds.
@@ -71,7 +71,7 @@ impl Options {
         Self::default()
     }
 
-    /// The engine. Without one, odds and grids are simulated, and audits and tuning use
+    /// The engine. Without one, odds and grids are simulated, and audits, tuning and costs use
     /// [`Engine::Auto`].
     pub fn engine(self, engine: Engine) -> Self {
         Self {

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::{Measure, Mechanic, Reading, Rulebook};
 use crate::error::{Error, Result};
 use crate::settings::{Cell, Setting};
-use crate::words::{fold, list, position};
+use crate::words::{distinct, fold, list, position};
 
 impl Mechanic {
     /// One round of it, or fights to the finish.
@@ -121,7 +121,7 @@ impl Game {
                 .into()
         } else {
             "it belongs to fights to the finish: leave it out, or use the 'fight' command ('--fight' \
-             with roll, compare or need; 'fight = true' in a study)"
+             with other commands; 'fight = true' in a study)"
                 .into()
         };
         Err(Error::setting(setting.name, problem))
@@ -129,29 +129,25 @@ impl Game {
 
     /// The place of a measure among [`Self::measures`].
     pub fn measure(&self, name: &str) -> Result<usize> {
-        self.measures
-            .iter()
-            .position(|measure| measure.name == name)
-            .map(Ok)
-            .unwrap_or_else(|| {
-                let names: Vec<_> = self.measures.iter().map(|measure| measure.name).collect();
-                position(name, &names).ok_or_else(|| Error::unknown("measure", name, &names))
-            })
+        let names = || self.measures.iter().map(|measure| measure.name);
+        // Grids ask for every cell, and folding is slow.
+        if let Some(place) = names().position(|own| own == name) {
+            return Ok(place);
+        }
+        let names = Vec::from_iter(names());
+        position(name, &names).ok_or_else(|| Error::unknown("measure", name, &names))
     }
 
     /// The places of the measures that these texts name, between commas. `all` is every one.
     pub fn measures_named(&self, texts: &[impl AsRef<str>]) -> Result<Vec<usize>> {
         let mut places = Vec::new();
         for name in texts.iter().flat_map(|text| text.as_ref().split(',')) {
-            let named = match fold(name).as_str() {
-                "all" => 0..self.measures.len(),
-                _ => self.measure(name.trim()).map(|place| place..place + 1)?,
-            };
-            for place in named {
-                places.extend(Some(place).filter(|place| !places.contains(place)));
+            match fold(name).as_str() {
+                "all" => places.extend(0..self.measures.len()),
+                _ => places.push(self.measure(name.trim())?),
             }
         }
-        Ok(places)
+        Ok(distinct(places))
     }
 
     /// A cell of defaults.

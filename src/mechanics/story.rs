@@ -26,7 +26,7 @@ pub enum Look {
     Struck,
 }
 
-/// The dice of one round as they lie on the table: each side's scores, highest first.
+/// The dice of one round as they lie on the table: each side's scores, and what became of them.
 pub type Shown = [Vec<(i8, Mark)>; 2];
 
 #[derive(Clone, Debug, Default)]
@@ -71,7 +71,7 @@ impl Story {
         self.say(line + ".");
     }
 
-    /// Starts a round of a fight. It is heard of in the lines that follow.
+    /// Starts a round of a fight.
     pub fn begin_round(&mut self, number: usize) {
         self.rounds.push(self.lines.len());
         self.say(format!("round {number}:"));

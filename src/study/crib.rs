@@ -109,11 +109,10 @@ pub fn choose(grid: &Grid, focus: usize) -> (Vec<usize>, Vec<usize>) {
         .map(length)
         .map(|length| length.min(room(&axes)))
         .collect();
-    while kept.iter().product::<usize>() > room(&axes) {
-        kept.iter_mut()
-            .max()
-            .into_iter()
-            .for_each(|longest| *longest -= 1);
+    while kept.iter().product::<usize>() > room(&axes)
+        && let Some(longest) = kept.iter_mut().max()
+    {
+        *longest -= 1;
     }
     let mut places = vec![focus];
     for (axis, most) in axes.iter().zip(kept) {

@@ -75,7 +75,7 @@ impl Odds {
             .map(|(_, odds)| odds.mean())
     }
 
-    /// The distributions of one shape, with their places among the measures.
+    /// The places of the measures of one shape.
     pub(crate) fn shaped(&self, shape: Shape) -> Vec<usize> {
         (0..self.distributions.len())
             .filter(|&at| self.game.measures[at].shape == shape)

@@ -68,9 +68,14 @@ impl Effects {
         } else {
             self.conditions.push(text.to_owned());
         }
+        self.check_size()
+    }
+
+    fn check_size(&self) -> Result<(), String> {
+        let is_long = |name: &String| name.chars().count() > MOST_LETTERS;
         if self.losses > MOST_LOSSES
             || self.conditions.len() > MOST_CONDITIONS
-            || text.chars().count() > MOST_LETTERS
+            || self.conditions.iter().any(is_long)
         {
             return Err(format!(
                 "a row can hold at most {MOST_LOSSES} SP and {MOST_CONDITIONS} conditions, each \
@@ -98,8 +103,9 @@ impl Effects {
 
     /// Adds the effects of a further line of the same row.
     pub fn join(&mut self, more: &Self) -> Result<(), String> {
-        *self = Self::read(&format!("{self} + {more}"))?;
-        Ok(())
+        self.conditions.extend_from_slice(&more.conditions);
+        self.losses += more.losses;
+        self.check_size()
     }
 
     /// The conditions that sound like losses, such as `D3 hits`.
@@ -193,7 +199,7 @@ pub fn losses(text: &str) -> Option<i32> {
     }
 }
 
-/// The effects of a table's rows, from row 1 up. A row inflicts every row below it too.
+/// The effects of a table's rows, from row 1 up.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Ladder {
     rows: Vec<Effects>,
@@ -242,11 +248,10 @@ impl Ladder {
 
     /// The effects of a row, and of any that it includes.
     fn included(&self, row: usize) -> &[Effects] {
-        &self.rows[if self.is_cumulative {
-            0
-        } else {
-            row.saturating_sub(1)
-        }..row]
+        match self.is_cumulative {
+            true => &self.rows[..row],
+            false => &self.rows[row.saturating_sub(1)..row],
+        }
     }
 
     /// Whether each row, from row 0 up, inflicts any of these conditions.
@@ -295,12 +300,10 @@ impl Ladder {
             .map(|(name, row)| (name.as_str(), *row))
     }
 
-    /// The lowest row that inflicts any of these conditions.
-    pub fn first_with<S: AsRef<str>>(&self, names: &[S]) -> Option<usize> {
-        let names: Vec<String> = names.iter().map(|name| bare(name.as_ref())).collect();
-        self.conditions()
-            .find(|(name, _)| names.contains(&bare(name)))
-            .map(|(_, row)| row)
+    /// The lowest row that inflicts a condition.
+    pub fn first_with(&self, condition: &str) -> Option<usize> {
+        let mut conditions = self.conditions();
+        conditions.find_map(|(name, row)| (bare(name) == bare(condition)).then_some(row))
     }
 
     /// The lowest row that does anything.

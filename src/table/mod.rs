@@ -19,6 +19,7 @@ pub use effects::{Effects, Ladder};
 
 use self::notes::Notes;
 use crate::error::{Error, Result};
+use crate::words::distinct;
 use crate::{formula, input, sheet};
 
 pub const MOST_ROWS: usize = 100;
@@ -231,18 +232,13 @@ impl Table {
     }
 
     pub(crate) fn has(&self, condition: &str) -> bool {
-        let has = |ladder: &Ladder| ladder.first_with(&[condition]).is_some();
+        let has = |ladder: &Ladder| ladder.first_with(condition).is_some();
         has(&self.melee) || has(&self.ranged)
     }
 
     /// Every condition that the table names, in lower case.
     pub(crate) fn conditions(&self) -> Vec<&str> {
-        let mut names: Vec<&str> = Vec::new();
-        for (name, _) in self.melee.conditions().chain(self.ranged.conditions()) {
-            if !names.contains(&name) {
-                names.push(name);
-            }
-        }
-        names
+        let both = self.melee.conditions().chain(self.ranged.conditions());
+        distinct(both.map(|(name, _)| name))
     }
 }

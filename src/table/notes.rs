@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use super::effects::{Effects, Ladder};
-use crate::words::{excerpt, list};
+use crate::words::{distinct, excerpt, list};
 
 /// They are no part of what a table means, so they make no table differ from another.
 #[derive(Clone, Debug, Default, Eq)]
@@ -24,15 +24,9 @@ impl Hash for Notes {
 
 impl Notes {
     pub fn new(name: &str, mut on_reading: Vec<String>, ladders: [&Ladder; 2]) -> Self {
-        let mut doubtful = Vec::new();
-        for effects in ladders.iter().flat_map(|ladder| ladder.rows()) {
-            let names = effects
-                .doubtful()
-                .map(|name| format!("'{}'", excerpt(name)));
-            for name in names {
-                doubtful.extend(Some(name).filter(|name| !doubtful.contains(name)));
-            }
-        }
+        let rows = ladders.iter().flat_map(|ladder| ladder.rows());
+        let doubtful = rows.flat_map(Effects::doubtful);
+        let doubtful = distinct(doubtful.map(|name| format!("'{}'", excerpt(name))));
         if !doubtful.is_empty() {
             on_reading.push(format!(
                 "no strength is lost to {}. If you meant a loss, write a whole number, as in '2 SP'",

@@ -187,7 +187,7 @@ fn known_conditions_are_found_whatever_their_punctuation() {
         ["pinned, for a turn", "retire", "disordered", "surrender"]
     );
     assert_eq!(
-        table.ladder(Column::Winner).first_with(&["surrender"]),
+        table.ladder(Column::Winner).first_with("surrender"),
         Some(3)
     );
 }

@@ -7,11 +7,11 @@ pub const CANCELLED: Mark = Mark {
     word: "cancelled",
     look: Look::Struck,
 };
-pub const COUNTED: Mark = Mark {
+const COUNTED: Mark = Mark {
     word: "counts",
     look: Look::Solid,
 };
-pub const ARTILLERY: Mark = Mark {
+const ARTILLERY: Mark = Mark {
     word: "artillery",
     look: Look::Round,
 };

@@ -104,10 +104,14 @@ impl Clash {
         )
     }
 
+    /// What so many wounds do to a side, before any soak.
+    pub fn damage(&self, side: Side, wounds: usize) -> u16 {
+        wounds as u16 * self.sides[side.enemy()].strike.damage
+    }
+
     /// The damage that a side has taken after so many more wounds.
     pub fn wounded(&self, side: Side, taken: u16, wounds: usize) -> u16 {
-        let damage = wounds as u16 * self.sides[side.enemy()].strike.damage;
-        (taken + damage).min(self.sides[side].most_damage())
+        (taken + self.damage(side, wounds)).min(self.sides[side].most_damage())
     }
 
     /// The damage that is kept at the end of a round.

@@ -44,14 +44,13 @@ pub fn clash(clash: &Clash, cup: &mut Cup) -> Result<Story> {
 
 impl Teller<'_> {
     fn one_round(&mut self) -> Result<()> {
-        let wounds = self.exchange(true)?.map(|wounds| wounds as u16);
-        let damage =
-            Side::BOTH.map(|side| wounds[side] * self.clash.sides[side.enemy()].strike.damage);
+        let wounds = self.exchange(true)?;
+        let damage = Side::BOTH.map(|side| self.clash.damage(side, wounds[side]));
         self.story.say(match Side::higher(damage) {
             Some(loser) => format!("the {} took less damage, and wins.", loser.enemy()),
             None => "neither side took more damage than the other: a draw.".to_owned(),
         });
-        self.story.count_round(wounds);
+        self.story.count_round(wounds.map(|wounds| wounds as u16));
         Ok(())
     }
 
@@ -74,24 +73,18 @@ impl Teller<'_> {
             self.story.begin_round(rounds);
             if is_opening {
                 let wounds = Side::BOTH.map(|side| self.fire(side));
-                Side::BOTH
-                    .into_iter()
-                    .for_each(|side| self.suffer(side.enemy(), wounds[side]));
+                for side in Side::BOTH {
+                    self.suffer(side.enemy(), wounds[side]);
+                }
             }
             self.exchange(is_opening)?;
-            for side in Side::BOTH
-                .into_iter()
-                .filter(|&side| !clash.sides[side].quits(self.taken[side]))
-                .collect::<Vec<_>>()
-            {
-                let kept = clash.kept(side, self.taken[side]);
-                if kept < self.taken[side] {
-                    self.story.say(format!(
-                        "the {side} shrugs off {} damage.",
-                        self.taken[side] - kept
-                    ));
+            for side in Side::BOTH {
+                let (taken, kept) = (self.taken[side], clash.kept(side, self.taken[side]));
+                if kept < taken && !clash.sides[side].quits(taken) {
+                    self.story
+                        .say(format!("the {side} shrugs off {} damage.", taken - kept));
+                    self.taken[side] = kept;
                 }
-                self.taken[side] = kept;
             }
         };
         let stuck = "neither side can do the other any lasting damage";
@@ -129,9 +122,9 @@ impl Teller<'_> {
                     .collect();
                 suffered[side.enemy()] = self.strike(side, &hand);
             }
-            together
-                .iter()
-                .for_each(|side| self.suffer(side.enemy(), suffered[side.enemy()]));
+            for side in together {
+                self.suffer(side.enemy(), suffered[side.enemy()]);
+            }
         }
         self.story.dice.push(shown);
         Ok(suffered)
@@ -237,7 +230,7 @@ impl Teller<'_> {
             return;
         }
         let (troops, before) = (&self.clash.sides[side], self.taken[side]);
-        let damage = wounds as u16 * self.clash.sides[side.enemy()].strike.damage;
+        let damage = self.clash.damage(side, wounds);
         self.taken[side] = self.clash.wounded(side, before, wounds);
         let mut line = format!("the {side} takes {damage} damage");
         let soaked = troops.soak.saturating_sub(before).min(damage);

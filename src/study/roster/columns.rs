@@ -4,7 +4,7 @@ use crate::dice::Side;
 use crate::mechanics::Game;
 use crate::settings::Setting;
 use crate::sheet::{Fault, Form, Line};
-use crate::words::{fold, nearest, tidy};
+use crate::words::{distinct, fold, nearest, tidy};
 
 pub const NAME: &str = "name";
 pub const TYPE: &str = "type";
@@ -52,12 +52,14 @@ pub const FORM: Form = Form {
         let has_a_number = line.filled().any(|cell| cell.trim().parse::<f64>().is_ok());
         columns.contains(&NAME) && columns.iter().any(|&column| column != NAME) && !has_a_number
     },
-    is_row: |line| {
-        let is_a_figure = |cell: &String| cell.len() <= 8 && cell.contains(char::is_numeric);
-        line.filled().count() > 1 && line.filled().any(is_a_figure)
-    },
+    is_row: |line| line.filled().count() > 1 && line.filled().any(|cell| is_a_figure(cell)),
     pasted: &[],
 };
+
+/// `4`, `3+` or `2d6`, rather than a remark.
+pub fn is_a_figure(cell: &str) -> bool {
+    cell.len() <= 8 && cell.contains(char::is_numeric)
+}
 
 /// A side's setting as a roster heads it: `attacker_grit` is `grit`, and `attacker` is `dice`.
 pub fn of(setting: &'static Setting) -> Option<&'static str> {
@@ -68,13 +70,9 @@ pub fn of(setting: &'static Setting) -> Option<&'static str> {
 /// The columns of every mechanic.
 pub fn all() -> &'static [&'static str] {
     static ALL: std::sync::LazyLock<Vec<&str>> = std::sync::LazyLock::new(|| {
-        let mut all = vec![NAME, TYPE, AGAINST, COST];
-        for column in Game::all().flat_map(Game::settings).filter_map(of) {
-            if column != RESERVES && !all.contains(&column) {
-                all.push(column);
-            }
-        }
-        all
+        let settings = Game::all().flat_map(Game::settings).filter_map(of);
+        let all = [NAME, TYPE, AGAINST, COST].into_iter().chain(settings);
+        distinct(all.filter(|&column| column != RESERVES))
     });
     &ALL
 }

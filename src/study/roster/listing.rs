@@ -21,14 +21,10 @@ impl Row {
         let mut row = Self::default();
         for (at, column) in columns.iter().enumerate() {
             if let Some(column) = column {
-                row.put(
-                    column,
-                    line.number,
-                    line.cells.get(at).map_or("", String::as_str),
-                );
-                row.0
-                    .entry(column)
-                    .and_modify(|cell| cell.sideways = line.sideways);
+                let text = line.cells.get(at).cloned().unwrap_or_default();
+                let mut cell = Line::new(line.number, vec![text]);
+                cell.sideways = line.sideways;
+                row.0.insert(column, cell);
             }
         }
         row

@@ -115,13 +115,12 @@ impl Roster {
             .map_err(in_file)?;
         sheet.check_body(&FORM).map_err(in_file)?;
         sheet.check_gaps().map_err(in_file)?;
+        Self::of_sheet(name, path, sheet)
+    }
 
-        let columns = columns::read(&sheet.header).map_err(in_file)?;
-        let rows = sheet
-            .body
-            .iter()
-            .map(|line| Row::of(line, &columns))
-            .collect();
+    fn of_sheet(name: &str, path: Option<&Path>, sheet: Sheet) -> Result<Self> {
+        let columns = columns::read(&sheet.header).map_err(|fault| fault.in_file(name))?;
+        let rows = Vec::from_iter(sheet.body.iter().map(|line| Row::of(line, &columns)));
         Self::new(name, path, sheet, rows)
     }
 
@@ -213,13 +212,7 @@ impl Roster {
                 }
             }
         }
-        let columns = columns::read(&sheet.header).map_err(|fault| fault.in_file(name))?;
-        let rows = sheet
-            .body
-            .iter()
-            .map(|line| Row::of(line, &columns))
-            .collect();
-        Self::new(name, None, sheet, rows)
+        Self::of_sheet(name, None, sheet)
     }
 }
 

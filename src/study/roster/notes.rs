@@ -12,11 +12,8 @@ const MOST_NAMED: usize = 12;
 pub fn on_reading(sheet: &Sheet, columns: &[Option<&str>], units: &[Listed]) -> Vec<String> {
     // Words under an unknown heading are remarks, but numbers were probably meant to count.
     let holds_numbers = |&at: &usize| {
-        let is_a_number = |cell: &String| cell.len() <= 8 && cell.contains(char::is_numeric);
-        sheet
-            .body
-            .iter()
-            .any(|line| line.cells.get(at).is_some_and(is_a_number))
+        let mut cells = sheet.body.iter().filter_map(|line| line.cells.get(at));
+        cells.any(|cell| columns::is_a_figure(cell))
     };
     let unknown =
         (0..columns.len()).filter(|&at| columns[at].is_none() && sheet.header.is_filled(at));
