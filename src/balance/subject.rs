@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::mechanics::cancel_sum::Scoring;
 use crate::mechanics::cancel_sum::settings::{COMBAT, EFFECTS, TABLE};
 use crate::settings::Value;
-use crate::study::{Answer, Fights, Figure, Plan};
+use crate::study::{Answer, Fights, Figure, Plan, Scenario};
 use crate::table::{Column, Table};
 use crate::words::excerpt;
 
@@ -98,16 +98,14 @@ impl Subject {
     }
 
     /// The same dice, read on another table.
-    pub(super) fn on(&self, table: &Table) -> Result<Self> {
+    pub(super) fn on(&self, table: &Table) -> Self {
         let mut subject = self.clone();
         subject.table = Arc::new(table.clone());
         // A round's dice are only read again, but what a fight rolls depends on its table.
-        if self.is_fight() {
-            subject.fights = self
-                .fights
-                .changed(|grid| grid.table(&self.name, table.clone()))?;
+        for Scenario { grid, .. } in &mut subject.fights.scenarios {
+            Arc::make_mut(&mut grid.rulebook).try_out(subject.table.clone());
         }
-        Ok(subject)
+        subject
     }
 
     /// Single rounds, of one scenario or of them all.

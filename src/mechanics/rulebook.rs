@@ -50,6 +50,8 @@ pub struct Rulebook {
     files: Vec<(String, PathBuf, Arc<Table>)>,
     /// The folder that paths start from. Without one, no file is read.
     folder: Option<PathBuf>,
+    /// A table on trial. It has no name, and is read whichever one the settings name.
+    candidate: Option<Arc<Table>>,
 }
 
 impl Default for Rulebook {
@@ -63,6 +65,7 @@ impl Default for Rulebook {
             tables: tables.collect(),
             files: Vec::new(),
             folder: Some(PathBuf::new()),
+            candidate: None,
         }
     }
 }
@@ -80,6 +83,10 @@ impl Rulebook {
     /// Adds a table, or replaces the one of that name. Gives the name as it is kept.
     pub fn add_table(&mut self, name: &str, table: Table) -> String {
         put(&mut self.tables, name, Arc::new(table))
+    }
+
+    pub fn try_out(&mut self, candidate: Arc<Table>) {
+        self.candidate = Some(candidate);
     }
 
     pub fn terrains(&self) -> &[(String, Terrain)] {
@@ -104,8 +111,11 @@ impl Rulebook {
             .unwrap_or_default()
     }
 
-    /// A table by the name that [`Self::read`] gave it.
+    /// The table on trial, or else one by the name that [`Self::read`] gave it.
     pub fn table(&self, name: &str) -> Result<&Arc<Table>> {
+        if let Some(candidate) = &self.candidate {
+            return Ok(candidate);
+        }
         let named = self.tables.iter().map(|(name, table)| (name, table));
         let mut all = named.chain(
             self.files

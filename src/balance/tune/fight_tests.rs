@@ -191,6 +191,37 @@ fn fights_with_special_rules_are_left_to_the_engine() {
     }
 }
 
+#[test]
+fn a_candidate_is_judged_as_if_it_were_the_table_volleys_included() {
+    let settings = [
+        ("attacker", "3"),
+        ("defender", "3"),
+        ("attacker_volley", "2"),
+    ];
+    let (options, limits) = (Options::new().engine(Engine::Exact), Limits::new());
+    let subject = |table: &Table| Subject::new(&fights(table, &settings), None, &options).unwrap();
+    let findings = |subject: &Subject, runner: &Runner| {
+        let audit = Audit::of(subject, &limits, runner).unwrap();
+        Vec::from_iter(audit.findings().iter().map(ToString::to_string))
+    };
+    let original = subject(&crate::table::BUILT_IN[0].1);
+    let harder = [10, 11, 12, 13, 14, 15, 16];
+    let candidate = original
+        .table
+        .with_thresholds(Column::Ranged, &harder)
+        .unwrap();
+
+    // The original's odds are in the cache, and must not be taken for the candidate's.
+    let cache = Cache::default();
+    let runner = Runner::new(&()).remembering(&cache);
+    let before = findings(&original, &runner);
+    let after = findings(&original.on(&candidate), &runner);
+    assert_eq!(after, findings(&subject(&candidate), &Runner::new(&())));
+    assert!(
+        before.concat().contains("a volley alone") && !after.concat().contains("a volley alone")
+    );
+}
+
 /// Adds up the progress, and calls the work off once it has asked so many times.
 struct Watcher {
     asked: AtomicU64,

@@ -123,7 +123,11 @@ impl<'a> Judge<'a> {
         let (mut places, mut figures) = (Vec::new(), Vec::new());
         let known = |value: Option<Estimate>| value.map_or(f64::NAN, Estimate::value);
         for (at, goal) in self.goals.iter().enumerate() {
-            let rounds = || self.subject.rounds_of(goal.scenario)?.on(table);
+            let rounds = || {
+                self.subject
+                    .rounds_of(goal.scenario)
+                    .map(|own| own.on(table))
+            };
             match &goal.gauge {
                 _ if self.is_lean(goal) => {}
                 Gauge::Fight(figure) => {
@@ -148,7 +152,7 @@ impl<'a> Judge<'a> {
         }
 
         if !figures.is_empty() {
-            let fights = self.subject.on(table)?.fights;
+            let fights = self.subject.on(table).fights;
             let plans = fights.plans(self.subject.options())?;
             let readings = Readings::of(&fights, &plans, &figures, &self.runner)?;
             for (figure, at) in places.into_iter().enumerate() {

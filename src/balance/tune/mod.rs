@@ -195,7 +195,7 @@ fn audited(
         runner.task.advance(1.0);
         return Ok(audit.clone());
     }
-    let audit = Audit::of(&subject.on(table)?, limits, runner)?;
+    let audit = Audit::of(&subject.on(table), limits, runner)?;
     known.push(audit.clone());
     Ok(audit)
 }

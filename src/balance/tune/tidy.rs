@@ -146,7 +146,7 @@ impl Tidying<'_> {
                     }
                     audited += 1;
                     Audit::of(
-                        &subject.on(&table)?,
+                        &subject.on(&table),
                         self.screen.limits,
                         &self.pace.next(0.2),
                     )
