@@ -41,7 +41,7 @@ pub fn explain<'a>(
         effort,
     };
     let shown = |at: usize| judge.goals[at].show(score.values[at]);
-    let is_missed = |&at: &usize| judge.goals[at].band.broken_by(score.values[at]) > 0.0;
+    let is_missed = |&at: &usize| !judge.is_met(at, &score);
 
     let (mut conflicts, mut named) = (Vec::new(), Vec::new());
     for (number, at) in (0..judge.goals.len()).filter(is_missed).enumerate() {
@@ -63,12 +63,11 @@ pub fn explain<'a>(
     }
 
     for (at, (target, fit)) in judge.targets.iter().zip(&score.fits).enumerate() {
-        let tolerance = inquiry.rules.tolerance + 1e-9;
-        if fit.miss <= tolerance {
+        if fit.is_met {
             continue;
         }
         let alone = inquiry.best(&inquiry.rules.clone(), &[], Some(at))?;
-        let why = match alone.is_some_and(|own| own.fits[at].miss <= tolerance) {
+        let why = match alone.is_some_and(|own| own.fits[at].is_met) {
             true => "conflicts with the other goals".to_owned(),
             false => match inquiry.constraint(&[], Some(at))? {
                 Some(constraint) => format!("cannot be had: {constraint}"),
@@ -105,7 +104,7 @@ impl Inquiry<'_, '_> {
                 return Ok(Cause::Rival(other, format!(": {why}")));
             }
         }
-        let together = Cause::Alone("conflicts with the other goals together".into());
+
         if !in_depth {
             return Ok(Cause::Alone("is missed too".into()));
         }
@@ -138,7 +137,9 @@ impl Inquiry<'_, '_> {
                 return Ok(Cause::Rival(other, why.unwrap_or(untried.into())));
             }
         }
-        Ok(together)
+        Ok(Cause::Alone(
+            "conflicts with the other goals together".into(),
+        ))
     }
 
     /// Why one goal cannot be as high as it asks, while the other is as low.
@@ -211,9 +212,8 @@ impl Inquiry<'_, '_> {
         let Some(score) = self.best(rules, goals, target)? else {
             return Ok(false);
         };
-        let is_met = |&at: &usize| self.judge.goals[at].band.broken_by(score.values[at]) == 0.0;
-        Ok(goals.iter().all(is_met)
-            && target.is_none_or(|at| score.fits[at].miss <= rules.tolerance + 1e-9))
+        let is_met = |&at: &usize| self.judge.is_met(at, &score);
+        Ok(goals.iter().all(is_met) && target.is_none_or(|at| score.fits[at].is_met))
     }
 
     /// How the best table does that aims at only some goals, or at one target.
@@ -225,8 +225,7 @@ impl Inquiry<'_, '_> {
     ) -> Result<Option<Score>> {
         let (judge, search) = (self.judge, &mut *self.search);
         if self.is_exact || goals.is_empty() {
-            let (subject, task) = (judge.subject, judge.runner.task);
-            let problem = match Problem::new(&subject.table, &subject.columns, rules, task) {
+            let problem = match Problem::new(judge.subject, rules, judge.runner.task) {
                 Err(Error::Setting { .. }) => return Ok(None),
                 problem => problem?,
             };

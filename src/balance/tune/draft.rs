@@ -98,6 +98,10 @@ impl<'a> Rules<'a> {
         i32::from(!is_sure).min(self.original.thresholds(column)[0])
     }
 
+    pub fn allow(&self, draft: &Draft) -> bool {
+        self.complete(draft.clone()).as_ref() == Some(draft)
+    }
+
     /// Fills in what follows from the free columns, and gives the draft if it keeps the rules.
     pub fn complete(&self, mut draft: Draft) -> Option<Draft> {
         let is_melee = self.columns.contains(&Column::Winner);

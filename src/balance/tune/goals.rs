@@ -41,6 +41,10 @@ impl Band {
             .transpose()
     }
 
+    pub fn holds(&self, value: f64) -> bool {
+        self.broken_by(value) == 0.0
+    }
+
     /// How far a value is outside it, as a share of the bound, so that a band about 1% counts like
     /// one about 1 SP. A figure that applies to no fight is as far as can be.
     pub fn broken_by(&self, value: f64) -> f64 {
@@ -107,11 +111,10 @@ pub struct Goals {
 
 impl Default for Goals {
     fn default() -> Self {
-        let (targets, bands, locks) = Default::default();
         Self {
-            targets,
-            bands,
-            locks,
+            targets: Vec::new(),
+            bands: Vec::new(),
+            locks: Vec::new(),
             like: Vec::new(),
             reorder: false,
             min_gap: 1,

@@ -98,14 +98,17 @@ impl<'a> Judge<'a> {
         4 + sums as u64 / 2 + each * self.subject.fights.cells() as u64
     }
 
-    /// Whether a table meets every goal, and every target to within a tolerance.
-    pub fn meets(&self, score: &Score, tolerance: f64) -> bool {
-        let mut bands = self.goals.iter().zip(&score.values);
-        bands.all(|(goal, &value)| goal.band.broken_by(value) == 0.0)
+    pub fn is_met(&self, goal: usize, score: &Score) -> bool {
+        self.goals[goal].band.holds(score.values[goal])
+    }
+
+    /// Whether a table meets every goal and every target, with no row that one asks for impossible.
+    pub fn meets(&self, score: &Score) -> bool {
+        (0..self.goals.len()).all(|goal| self.is_met(goal, score))
             && score
                 .fits
                 .iter()
-                .all(|fit| fit.miss <= tolerance + 1e-9 && fit.impossible == 0)
+                .all(|fit| fit.is_met && fit.impossible == 0)
     }
 
     /// Whether one table has a condition that a goal names, and the other has lost it.

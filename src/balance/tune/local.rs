@@ -164,7 +164,7 @@ impl<'a> Search<'a> {
             let rank = self.rank(score, form, taste);
             if (!even || form.kinks == 0)
                 && best.is_none_or(|(_, known)| rank < known)
-                && self.rules.complete(draft.clone()).as_ref() == Some(draft)
+                && self.rules.allow(draft)
             {
                 best = Some((draft, rank));
             }
@@ -179,9 +179,7 @@ impl<'a> Search<'a> {
             Some((draft, _)) => self.score(&draft)?,
             None => None,
         };
-        let broken =
-            |at: usize, score: &Score| self.judge.goals[at].band.broken_by(score.values[at]);
-        met.retain(|&at| score.as_ref().is_some_and(|score| broken(at, score) == 0.0));
+        met.retain(|&at| score.as_ref().is_some_and(|own| self.judge.is_met(at, own)));
         Ok(met)
     }
 

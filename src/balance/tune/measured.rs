@@ -34,25 +34,15 @@ impl Goal {
 
     /// That a row, or a higher one, comes up at least so often.
     pub fn alive(column: Column, row: usize, rare: f64) -> Self {
-        let band = Band {
-            scenario: None,
-            figure: String::new(),
-            low: rare,
-            high: f64::INFINITY,
-        };
         let gauge = Gauge::Rows(column, Test::AtLeast(row as i32));
-        Self {
-            gauge,
-            scenario: None,
-            band,
-        }
+        Self::between(gauge, rare, f64::INFINITY)
     }
 
-    pub fn at_most(gauge: Gauge, high: f64) -> Self {
+    pub fn between(gauge: Gauge, low: f64, high: f64) -> Self {
         let band = Band {
             scenario: None,
             figure: String::new(),
-            low: f64::NEG_INFINITY,
+            low,
             high,
         };
         Self {
@@ -90,7 +80,7 @@ pub struct Target {
     /// From row 0 up.
     pub shares: Vec<f64>,
     /// The miss at which it counts as met, and the miss that will do if that cannot be had.
-    pub tolerance: f64,
+    tolerance: f64,
     pub allowed: f64,
 }
 
@@ -99,6 +89,8 @@ pub struct Target {
 pub struct Fit {
     /// The total-variation distance.
     pub miss: f64,
+    /// Whether that is within the tolerance.
+    pub is_met: bool,
     /// The rows that were asked to come up, and cannot.
     pub impossible: u16,
 }
@@ -149,8 +141,10 @@ impl Target {
             off += (chance - share).abs();
             impossible += u16::from(share > NEVER && chance < NEVER);
         }
+        let miss = off / 2.0;
         Fit {
-            miss: off / 2.0,
+            miss,
+            is_met: miss <= self.tolerance + 1e-9,
             impossible,
         }
     }

@@ -36,7 +36,6 @@ use self::draft::Rules;
 use self::judge::Judge;
 use self::like::Reference;
 use self::measured::{Goal, Target};
-use self::plan::Found;
 use self::problem::Problem;
 use super::{Audit, Limits, Subject};
 use crate::engine::{Options, Task};
@@ -123,7 +122,7 @@ impl Tuning {
             let problem = "the order of the effects is chosen to meet goals: add a --goal";
             return Err(Error::setting("reorder", problem));
         }
-        Problem::new(&subject.table, &subject.columns, goals, Task::UNWATCHED).map(drop)
+        Problem::new(subject, goals, Task::UNWATCHED).map(drop)
     }
 
     pub(crate) fn of(
@@ -149,36 +148,30 @@ impl Tuning {
             judge.goals.clear();
         }
         let mut audits = vec![before.clone()];
+        let problem = Problem::new(subject, goals, judge.runner.task)?;
         let found = match unguided {
-            true => plan::unguided(&mut judge, &rules, &mut audits, &runner.part(0.6))?,
-            false => plan::guided(&mut judge, &rules, &runner.part(0.6))?,
+            true => plan::unguided(&mut judge, &rules, problem, &mut audits, &runner.part(0.6))?,
+            false => plan::guided(&mut judge, &rules, &problem, runner.task.part(0.6))?,
         };
 
-        let Found {
-            tables,
-            abouts,
-            verdict,
-            proven,
-            conflicts,
-        } = found;
         let mut proposals = Vec::new();
-        for ((name, about), table) in Self::NAMES.into_iter().zip(abouts).zip(&tables) {
+        for ((name, about), table) in Self::NAMES.into_iter().zip(found.abouts).zip(&found.tables) {
             let audit = audited(subject, table, limits, &mut audits, &runner.part(0.05))?;
             proposals.push(Proposal::new(name, about, audit, &judge)?);
         }
         if unguided {
-            proposals[3].answer_for_no_goal(verdict);
+            proposals[3].answer_for_no_goal(found.verdict);
         }
         let likeness =
             reference.map(|own| own.beside(subject, proposals[3].audit(), &judge.runner));
         Ok(Self {
             before,
             unguided,
-            verdict,
+            verdict: found.verdict,
             likeness: likeness.transpose()?,
             tables: proposals,
-            proven,
-            conflicts,
+            proven: found.proven,
+            conflicts: found.conflicts,
         })
     }
 }

@@ -6,6 +6,7 @@ use super::local::{Search, Shortfall, Taste};
 use super::measured::NEVER;
 use super::problem::{Point, Problem};
 use super::proposal::Verdict;
+use super::tidy::Tidied;
 use super::{conflicts, even, search, tidy};
 use crate::balance::Audit;
 use crate::engine::Task;
@@ -43,40 +44,22 @@ struct Exact {
 pub fn unguided(
     judge: &mut Judge,
     rules: &Rules,
+    problem: Problem,
     audits: &mut Vec<Audit>,
     runner: &Runner,
 ) -> Result<Found> {
-    let problem = Problem::new(
-        rules.original,
-        rules.columns,
-        &rules.goals,
-        judge.runner.task,
-    )?;
-    let exact = exact(
-        judge,
-        &keeping_the_winner(problem)?,
-        true,
-        runner.task.part(0.1),
-    )?;
+    let problem = keeping_the_winner(problem)?;
+    let exact = exact(judge, &problem, true, runner.task.part(0.1))?;
     let (before, runner) = (&audits[0], runner.part(0.9));
-    let as_it_is = Draft::of(rules.original);
-    let is_sound =
-        before.findings().is_empty() && rules.complete(as_it_is.clone()) == Some(as_it_is);
+    let is_sound = before.findings().is_empty() && rules.allow(&Draft::of(rules.original));
 
-    let (audit, verdict) = match is_sound {
-        true => runner
-            .task
-            .step(1.0)
-            .map(|()| (before.clone(), Verdict::NothingWrong))?,
-        false => match tidy::recommend(judge, rules, before, &runner)? {
-            Some(tidied) => (
-                tidied.audit,
-                Verdict::Tidied {
-                    proven: tidied.proven,
-                },
-            ),
-            None => (before.clone(), Verdict::NoneFound),
-        },
+    let (audit, verdict) = if is_sound {
+        runner.task.step(1.0)?;
+        (before.clone(), Verdict::NothingWrong)
+    } else if let Some(Tidied { audit, proven }) = tidy::recommend(judge, rules, before, &runner)? {
+        (audit, Verdict::Tidied { proven })
+    } else {
+        (before.clone(), Verdict::NoneFound)
     };
     let abouts = [
         "Each of the loser's rows comes down until it is no longer rare, or meets the winner's.",
@@ -97,22 +80,11 @@ pub fn unguided(
     })
 }
 
-pub fn guided(judge: &mut Judge, rules: &Rules, runner: &Runner) -> Result<Found> {
-    let task = runner.task;
-    let problem = Problem::new(
-        rules.original,
-        rules.columns,
-        &rules.goals,
-        judge.runner.task,
-    )?;
+pub fn guided(judge: &mut Judge, rules: &Rules, problem: &Problem, task: Task) -> Result<Found> {
     let is_exact = judge.adds_up() && !rules.goals.reorder;
-    let mut exact = exact(
-        judge,
-        &problem,
-        false,
-        task.part(if is_exact { 0.5 } else { 0.0 }),
-    )?;
-    let task = task.part(if is_exact { 0.5 } else { 1.0 });
+    let share = if is_exact { 0.5 } else { 0.0 };
+    let mut exact = exact(judge, problem, false, task.part(share))?;
+    let task = task.part(1.0 - share);
 
     let judge = &*judge;
     let effort = EFFORT.clamp(FEWEST_TRIED * judge.effort(), MOST_TRIED * judge.effort());
@@ -137,22 +109,21 @@ pub fn guided(judge: &mut Judge, rules: &Rules, runner: &Runner) -> Result<Found
     }
 
     let as_it_is = Draft::of(rules.original);
-    let is_met = |search: &mut Search| {
-        let score = search.score(&as_it_is)?;
-        Ok::<_, Error>(score.is_some_and(|own| judge.meets(&own, rules.goals.tolerance)))
-    };
-    let (recommended, verdict) =
-        if rules.complete(as_it_is.clone()).as_ref() == Some(&as_it_is) && is_met(&mut search)? {
-            (as_it_is.clone(), Verdict::AlreadyMet)
-        } else {
-            let regular = best(&search, Taste::Regular, false).unwrap_or(fit);
-            let is_regular = exhausted || rules.form(&regular).kinks == 0;
-            let verdict = Verdict::Tuned {
-                proven: exact.proven,
-                is_regular,
-            };
-            (trimmed(regular, &mut search, judge)?, verdict)
+    let is_met = rules.allow(&as_it_is)
+        && search
+            .score(&as_it_is)?
+            .is_some_and(|own| judge.meets(&own));
+    let (recommended, verdict) = if is_met {
+        (as_it_is, Verdict::AlreadyMet)
+    } else {
+        let regular = best(&search, Taste::Regular, false).unwrap_or(fit);
+        let is_regular = exhausted || rules.form(&regular).kinks == 0;
+        let verdict = Verdict::Tuned {
+            proven: exact.proven,
+            is_regular,
         };
+        (trimmed(regular, &mut search, judge)?, verdict)
+    };
 
     let mut tables = exact.tables.clone();
     tables.push(rules.table(&recommended));
@@ -277,7 +248,7 @@ fn exact(judge: &mut Judge, rules: &Problem, unguided: bool, task: Task) -> Resu
     }
     let mut goals = judge.goals.clone();
     for (goal, &reached) in goals.iter_mut().zip(&score.values) {
-        if unguided && goal.band.broken_by(reached) > 0.0 {
+        if unguided && !goal.band.holds(reached) {
             goal.band.low = 0.0;
         }
         (goal.band.low, goal.band.high) = (goal.band.low.min(reached), goal.band.high.max(reached));
@@ -286,7 +257,7 @@ fn exact(judge: &mut Judge, rules: &Problem, unguided: bool, task: Task) -> Resu
         let own = judge.score(&rules.table(point)?)?;
         let mut bands = goals.iter().zip(own.values);
         let mut fits = own.fits.iter().zip(&score.fits).zip(&judge.targets);
-        Ok(bands.all(|(goal, value)| goal.band.broken_by(value) == 0.0)
+        Ok(bands.all(|(goal, value)| goal.band.holds(value))
             && fits.all(|((own, best), target)| {
                 own.miss <= target.allowed && own.impossible <= best.impossible
             }))

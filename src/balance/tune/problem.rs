@@ -3,6 +3,7 @@
 use super::cost::{Aim, Cost, Term, UNIT};
 use super::goals::Goals;
 use super::profile::Formula;
+use crate::balance::Subject;
 use crate::engine::Task;
 use crate::error::{Error, Result};
 use crate::table::{Column, MOST_THRESHOLD, Table};
@@ -98,10 +99,11 @@ pub struct Problem<'a> {
 
 impl<'a> Problem<'a> {
     /// The rules alone, with nothing to aim for yet.
-    pub fn new(table: &Table, read: &[Column], goals: &Goals, task: Task<'a>) -> Result<Self> {
+    pub fn new(subject: &Subject, goals: &Goals, task: Task<'a>) -> Result<Self> {
+        let table = &*subject.table;
         goals.locks.iter().try_for_each(|lock| lock.check(table))?;
         let mut stages = Vec::new();
-        for columns in read.chunk_by(|_, &next| next != Column::Ranged) {
+        for columns in subject.columns.chunk_by(|_, &next| next != Column::Ranged) {
             let heights = columns.iter().map(|&column| table.thresholds(column).len());
             for row in 1..=heights.max().unwrap_or(0) {
                 stages.push(Stage::new(table, columns, row, goals)?);

@@ -107,7 +107,7 @@ impl Proposal {
                 scale: Scale::Chance,
                 before: before.fits[at].miss,
                 after: after.fits[at].miss,
-                met: after.fits[at].miss <= target.tolerance + 1e-9,
+                met: after.fits[at].is_met,
             });
         }
         for (at, goal) in judge.goals.iter().enumerate() {
@@ -116,7 +116,7 @@ impl Proposal {
                 scale: goal.gauge.scale(),
                 before: before.values[at],
                 after: after.values[at],
-                met: goal.band.broken_by(after.values[at]) == 0.0,
+                met: judge.is_met(at, &after),
             });
         }
         let meets_goals = marks.iter().all(|mark| mark.met);
@@ -147,10 +147,8 @@ fn nudges(table: &Table, score: &Score, judge: &Judge) -> Result<Vec<Nudge>> {
     // Where each table would cost the engine a run of its own, goals are left out of it.
     const MOST_EFFORT: u64 = 5000;
     let met = |score: &Score| {
-        let values = judge.goals.iter().zip(&score.values);
-        values
-            .filter(|(goal, value)| goal.band.broken_by(**value) == 0.0)
-            .count()
+        let goals = 0..judge.goals.len();
+        goals.filter(|&at| judge.is_met(at, score)).count()
     };
     let nudged = |column, row: usize, by: i32| -> Result<Option<Nudged>> {
         let mut thresholds = table.thresholds(column).to_vec();

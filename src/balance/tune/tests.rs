@@ -61,7 +61,7 @@ proptest! {
         let (limits, runner) = (Limits::new(), Runner::new(&()));
         let (bands, targets) = (Goal::all(&subject, &goals).unwrap(), Target::all(&subject, &goals).unwrap());
         let judge = Judge::new(&subject, bands, targets, &limits, &runner).unwrap();
-        let problem = Problem::new(&subject.table, &subject.columns, &goals, runner.task).unwrap();
+        let problem = Problem::new(&subject, &goals, runner.task).unwrap();
         let problem = judge.problem(&problem, &judge.targets, &judge.goals);
         let allowed = |point: &Point| {
             let spaced = point.windows(2).all(|rows| (0..2).all(|lane| rows[1][lane] - rows[0][lane] >= goals.min_gap));

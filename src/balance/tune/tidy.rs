@@ -107,7 +107,7 @@ fn screens(judge: &Judge, before: &Audit) -> Vec<Goal> {
     };
     let lacked = screens.into_iter().filter(|(kind, ..)| !before.has(*kind));
     lacked
-        .filter_map(|(_, gauge, limit)| Some(Goal::at_most(gauge?, limit)))
+        .filter_map(|(_, gauge, limit)| Some(Goal::between(gauge?, f64::NEG_INFINITY, limit)))
         .collect()
 }
 
