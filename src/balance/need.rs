@@ -31,7 +31,8 @@ impl Need {
         const MOST_CELLS: usize = 5000;
         if grid.game.find(side.name()).is_none() {
             let mechanic = grid.game.mechanic;
-            let problem = format!("{mechanic} has no forces to size: use scrud or cancel-sum");
+            let problem =
+                format!("{mechanic} has no forces to size: use scrud, cancel-sum or hits");
             return Err(Error::setting("mechanic", problem));
         }
         if grid.cells() > MOST_CELLS {

@@ -89,7 +89,7 @@ impl Limits {
         ),
         (
             "cliff",
-            "The most that one step should move --by [default: 30% of a chance, 1.5 of a mean]",
+            "The most that one step should move --by [default: 30% of a chance, 1.5 of an average]",
         ),
         (
             "dead_spot",

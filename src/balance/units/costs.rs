@@ -15,7 +15,7 @@ const USUAL_COUNT: f64 = 6.0;
 pub(super) const NEAR_ENOUGH: f64 = 0.02;
 const LARGER_SCALES: [f64; 7] = [2.0, 5.0, 10.0, 20.0, 50.0, 100.0, 1000.0];
 
-/// Finds the costs at which, at equal points, each unit of a grid's roster has a average score of
+/// Finds the costs at which, at equal points, each unit of a grid's roster has an average score of
 /// 50% against the others. Settings and options are taken as in [`matchups`](crate::matchups).
 ///
 /// ```

@@ -157,7 +157,7 @@ impl Costs {
             return None;
         }
         let left = format!(
-            "{} with a average score of {}",
+            "{} with an average score of {}",
             furthest.name,
             percent(furthest.mean)
         );
