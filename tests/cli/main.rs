@@ -1,6 +1,5 @@
 //! The `battleodds` command, run as a user runs it.
 
-mod advice;
 mod armies;
 mod balance;
 mod charts;

@@ -1,17 +1,6 @@
-//! The recommendation, audits of whole fights, goals in plain words, `solve`, and worth in dice.
-
-use std::collections::BTreeSet;
+//! `tune`: the recommendation, goals in plain words, and conflicts.
 
 use super::*;
-
-const EVEN: &str = "--attacker 5 --defender 5 --attacker-grit 2 --defender-grit 2";
-const ROSTER: &str = "[unit.Line]\ndice = 5\ngrit = 2\n\
-                      [unit.Archers]\ndice = 3\ngrit = 1\nstrength = 3\nvolley = 3\n\
-                      [unit.Pikes]\ndice = 4\ngrit = 4\nstrength = 5";
-
-fn kinds(rows: &[Row]) -> BTreeSet<&str> {
-    rows.iter().map(|row| row["finding"].as_str()).collect()
-}
 
 /// The thresholds in one column of a saved table.
 fn column(desk: &Desk, file: &str, name: &str) -> Vec<i32> {
@@ -27,14 +16,6 @@ fn is_even(column: &[i32]) -> bool {
         .all(|own| own[1] - own[0] == own[2] - own[1])
 }
 
-/// Terminal text, with its lines joined again.
-fn said(desk: &Desk, line: &str) -> String {
-    desk.ok(line)
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ")
-}
-
 /// The chance of some outcomes of a measure, in one fight.
 fn chance(desk: &Desk, settings: &str, measure: &str, counts: impl Fn(&str) -> bool) -> f64 {
     let rows = desk.csv(&format!(
@@ -42,6 +23,26 @@ fn chance(desk: &Desk, settings: &str, measure: &str, counts: impl Fn(&str) -> b
     ));
     let counted = rows.iter().filter(|row| counts(&row["outcome"]));
     counted.map(|row| number(row, "probability")).sum()
+}
+
+#[test]
+fn a_tuned_table_gives_the_odds_that_were_promised() {
+    let desk = Desk::new();
+    let rows = desk.csv("tune --target winner=10,20,25,20,12,7,4,2 --goal 'surrender <1%' --out t");
+    for name in ["best-fit", "memorable", "smallest-change"] {
+        let promised = rows
+            .iter()
+            .find(|row| [&row["proposal"], &row["column"], &row["row"]] == [name, "winner", "7"])
+            .unwrap();
+        let real = mean_chance(
+            &desk,
+            &format!("{ORDINARY} --table t/{name}.csv"),
+            "winner_row",
+            "7",
+        );
+        assert!((number(promised, "probability") - real).abs() < 1e-12 && real < 0.011);
+        assert!(desk.read(&format!("t/{name}.md")).contains("| Surrender |"));
+    }
 }
 
 #[test]
@@ -157,71 +158,6 @@ fn the_best_fit_moves_no_more_than_a_smallest_change_that_is_as_good() {
             .sum()
     };
     assert!(moved("best-fit") <= moved("smallest-change"));
-}
-
-#[test]
-fn an_audit_of_whole_fights_finds_what_one_round_hides() {
-    let desk = Desk::new();
-    let text = said(&desk, &format!("audit --fight {EVEN}"));
-    assert!(
-        text.contains("from 4 to 20") && text.contains("only 50.7%"),
-        "{text}"
-    );
-    assert!(text.contains("Rows 4 to 7 cannot change who wins"));
-
-    desk.write("army.toml", ROSTER);
-    desk.write("sp.csv", "winner,loser,effect\n6,12,1 SP\n12,15,1 SP");
-    let sound = format!("{EVEN} --table sp.csv --attacker-strength 3 --defender-strength 3");
-    assert_eq!(desk.csv(&format!("audit --fight {sound}")), []);
-    for (kind, line) in [
-        ("over-at-once", "--attacker 10 --defender 5"),
-        (
-            "drags-on",
-            "--attacker 3 --defender 3 --attacker-grit 4 --defender-grit 4",
-        ),
-        (
-            "never-ends",
-            "--attacker 1 --defender 1 --attacker-grit 9 --defender-grit 9",
-        ),
-        (
-            "mutual-destruction",
-            "--attacker 12 --defender 12 --cancel none",
-        ),
-        ("volley-decides", "--attacker 5 --attacker-volley 2"),
-        ("volley-decides", "--study army.toml"),
-        (
-            "never-ends",
-            "scrud --attacker 2 --defender 2 --carry-defeats false",
-        ),
-        ("over-at-once", "hits --attacker-attacks 6"),
-        ("drags-on", "edna --rating 10"),
-    ] {
-        assert!(
-            kinds(&desk.csv(&format!("audit {line} --fight"))).contains(kind),
-            "{line}"
-        );
-    }
-}
-
-#[test]
-fn findings_of_one_kind_are_one_for_people_and_noise_is_no_dead_spot() {
-    let desk = Desk::new();
-    desk.write("calm.csv", "winner,loser,effect\n4,6,Shaken\n12,14,Retire");
-    let line = "audit --table calm.csv --attacker 5 --defender 5";
-    assert_eq!(
-        desk.csv(line)
-            .iter()
-            .filter(|row| row["finding"] == "dead-spot")
-            .count(),
-        4
-    );
-    assert_eq!(
-        said(&desk, line).matches("next to no difference").count(),
-        1
-    );
-
-    let noisy = desk.csv("audit --engine simulate --trials 200");
-    assert!(!kinds(&noisy).contains("dead-spot"));
 }
 
 #[test]
@@ -343,116 +279,4 @@ fn a_conflict_gives_its_cause_and_keeps_what_it_can() {
         let missed = |row: &&Row| row["proposal"] == "recommended" && row["met"] == "false";
         assert_eq!(marks.iter().filter(missed).count(), 1, "{goals}");
     }
-}
-
-#[test]
-fn solve_lists_what_a_grid_would_show_nearest_first() {
-    let (desk, storm) = (Desk::new(), "--attacker 7 --defender 5");
-    let solved = desk.csv(&format!(
-        "solve cancel-sum --fight {storm} --defender-terrain fortress --for fortress.grit=0..20 \
-         --goal 'result=attacker between 35% and 60%'"
-    ));
-    let grid = desk.csv(&format!(
-        "fight cancel-sum {storm} --defender-grit 0..20 --engine exact"
-    ));
-    let meets = |row: &&Row| (0.35..=0.6).contains(&number(row, "attacker_wins"));
-    let expected: Vec<&String> = grid
-        .iter()
-        .filter(meets)
-        .map(|row| &row["defender_grit"])
-        .collect();
-    let met = solved.iter().take_while(|row| row["meets_goals"] == "true");
-    assert_eq!(
-        met.map(|row| &row["fortress.grit"]).collect::<Vec<_>>(),
-        expected
-    );
-    assert_eq!((solved.len(), expected.len()), (21, 3));
-}
-
-#[test]
-fn solve_frees_several_settings_or_a_units_stat_and_gives_the_nearest_miss() {
-    let desk = Desk::new();
-    let both = "solve scrud --for attacker=5..8 --for ties=ignore,attacker --goal 'attacker_wins over 60%'";
-    let best = &desk.csv(both)[0];
-    assert_eq!(
-        [&best["attacker"], &best["ties"], &best["meets_goals"]],
-        ["6", "attacker", "true"]
-    );
-    assert!(
-        said(&desk, &format!("{both} --engine simulate --trials 20000")).contains("other dice")
-    );
-
-    let miss = &desk.csv("solve edna --fight --for rating=4..8 --goal 'rounds over 100'")[0];
-    assert_eq!([&miss["rating"], &miss["meets_goals"]], ["8", "false"]);
-
-    desk.write("army.toml", ROSTER);
-    let units = "cancel-sum --study army.toml --attacker Line --defender Pikes";
-    let best = &desk.csv(&format!(
-        "solve {units} --fight --for pikes.grit=0..9 --goal 'upset over 40%'"
-    ))[0];
-    let grit = &best["Pikes.grit"];
-    let spelt_out = "--attacker 5 --attacker-grit 2 --defender 4 --defender-strength 5";
-    let fight = &desk.csv(&format!(
-        "fight cancel-sum {spelt_out} --defender-grit {grit} --engine exact"
-    ))[0];
-    let upset = number(fight, "attacker_wins").min(number(fight, "defender_wins"));
-    assert!(upset > 0.4 && (upset - number(best, "goal_1")).abs() < 1e-12);
-    desk.refused(
-        &format!("solve {units} --for Pykes.grit=1..2 --goal 'sp 1'"),
-        &["Pikes"],
-    );
-}
-
-#[test]
-fn special_rules_are_priced_in_dice_with_no_chance_given() {
-    let desk = Desk::new();
-    let round = &desk.csv("need cancel-sum --attacker 5")[0];
-    assert!((number(round, "worth_attacker_charge") - 1.0).abs() < 1e-9);
-    let fight = &desk.csv("need cancel-sum --fight --attacker 4 --defender 5")[0];
-    for rule in ["reroll", "charge", "volley", "bonus", "reserves"] {
-        assert!(
-            number(fight, &format!("worth_attacker_{rule}")) > 0.0,
-            "{rule}"
-        );
-    }
-    assert!(number(fight, "worth_attacker_charge") < 1.0);
-    assert!(number(fight, "worth_attacker_uncancelled").is_finite());
-
-    let average = &desk.csv("need cancel-sum --attacker '5d[2,3,3,4,4,5]'")[0];
-    for rule in ["reroll", "uncancelled"] {
-        assert_ne!(
-            number(average, &format!("worth_attacker_{rule}")),
-            0.0,
-            "{rule}"
-        );
-    }
-
-    let buckets = said(&desk, "need hits --attacker-critical extra-hit");
-    for rule in [
-        "a score to hit that is one better",
-        "a save that is one better",
-        "having critical",
-    ] {
-        assert!(buckets.contains(rule), "{buckets}");
-    }
-
-    let text = said(
-        &desk,
-        "compare cancel-sum --attacker 5 --vary attacker_charge=0,2",
-    );
-    assert!(text.contains("2 is worth about 2.0 dice"), "{text}");
-}
-
-#[test]
-fn need_finds_a_large_force_without_trying_every_size() {
-    let desk = Desk::new();
-    let found = &desk.csv("need scrud --fight --defender 30 --chance 75% --trials 20000")[0];
-    let needed = number(found, "needed");
-    let around = desk.csv(&format!(
-        "fight scrud --defender 30 --attacker {}..{needed} --engine exact",
-        needed - 1.0
-    ));
-    assert!(
-        number(&around[0], "attacker_wins") < 0.75 && number(&around[1], "attacker_wins") >= 0.75
-    );
 }
