@@ -250,6 +250,27 @@ fn goals_are_met_on_every_figure_that_an_audit_reports() {
 }
 
 #[test]
+fn a_goal_rids_a_table_of_its_cliffs_or_its_dead_spots() {
+    for (figure, kind, rows) in [
+        ("cliff", "cliff", "4,6,Shaken\n8,12,1 SP\n9,13,9 SP"),
+        ("dead spot", "dead-spot", "4,6,Shaken\n30,32,1 SP"),
+    ] {
+        let (desk, matchup) = (Desk::new(), "--attacker 3 --defender 3");
+        desk.write("old.csv", format!("winner,loser,effect\n{rows}"));
+        let rows = desk.csv(&format!(
+            "tune {matchup} --table old.csv --goal '{figure} under 1%' --out t"
+        ));
+        assert!(
+            rows.iter()
+                .any(|row| row["proposal"] == "recommended" && row["meets_goals"] == "true")
+        );
+        let found =
+            |table| kinds(&desk.csv(&format!("audit {matchup} --table {table}"))).contains(kind);
+        assert!(found("old.csv") && !found("t/recommended.csv"), "{figure}");
+    }
+}
+
+#[test]
 fn a_conflict_gives_its_cause_and_keeps_what_it_can() {
     let desk = Desk::new();
     for (goals, cause) in [
