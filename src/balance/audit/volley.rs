@@ -3,7 +3,7 @@
 use super::findings::{row_name, shown};
 use super::{Finding, Kind, Limits};
 use crate::balance::Subject;
-use crate::balance::average::{Average, Place};
+use crate::balance::average::Place;
 use crate::balance::harm::Harm;
 use crate::dice::{Force, Side};
 use crate::error::Result;
@@ -19,8 +19,16 @@ use crate::table::Column;
 /// The most matchups of a scenario whose volleys are worked out.
 const MOST_TRIED: usize = 500;
 
+struct Volley {
+    /// That it puts its target out.
+    chance: Estimate,
+    place: Place,
+    /// The lowest row that makes its target quit.
+    first_quitting: Option<usize>,
+}
+
 pub fn finding(subject: &Subject, limits: &Limits, runner: &Runner) -> Result<Option<Finding>> {
-    let (mut puts_out, mut first_quitting) = (Average::default(), None);
+    let mut worst: Option<Volley> = None;
     for (scenario, grid) in subject.fights.grids().enumerate() {
         for cell in spread(grid.cells(), MOST_TRIED) {
             let settings = grid.cell(cell);
@@ -41,20 +49,27 @@ pub fn finding(subject: &Subject, limits: &Limits, runner: &Runner) -> Result<Op
                 };
                 let plan = Plan::new(&bombardment(grid, &settings, side)?, subject.options())?;
                 plan.run(runner, read, |found| {
-                    let (chance, row) = found?;
-                    puts_out.add(chance, 1.0, Place { scenario, cell });
-                    first_quitting = row;
+                    let (chance, first_quitting) = found?;
+                    if worst
+                        .as_ref()
+                        .is_none_or(|own| chance.value() > own.chance.value())
+                    {
+                        let place = Place { scenario, cell };
+                        worst = Some(Volley {
+                            chance,
+                            place,
+                            first_quitting,
+                        });
+                    }
                     Ok(())
                 })?;
             }
         }
     }
 
-    let worst = puts_out
-        .highest
-        .filter(|(chance, _)| chance.low() > limits.volley_decides);
-    Ok(worst.map(|(chance, place)| {
-        let why = first_quitting.map(|row| {
+    let worst = worst.filter(|own| own.chance.low() > limits.volley_decides);
+    Ok(worst.map(|volley| {
+        let why = volley.first_quitting.map(|row| {
             format!(
                 ", as ranged {} already makes it quit",
                 row_name(&subject.table, Column::Ranged, row)
@@ -64,11 +79,12 @@ pub fn finding(subject: &Subject, limits: &Limits, runner: &Runner) -> Result<Op
             "Move the effects that end a fight higher up the ranged column, or weaken volleys.";
         let evidence = format!(
             "At {}, a volley alone puts its target out of the fight {} of the time{}.",
-            subject.name_of(place),
-            shown(chance),
+            subject.name_of(volley.place),
+            shown(volley.chance),
             why.unwrap_or_default()
         );
-        Finding::new(Kind::VolleyDecides, chance.value(), action, evidence).about(Column::Ranged)
+        Finding::new(Kind::VolleyDecides, volley.chance.value(), action, evidence)
+            .about(Column::Ranged)
     }))
 }
 

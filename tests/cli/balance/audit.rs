@@ -105,3 +105,18 @@ fn findings_of_one_kind_are_one_for_people_and_noise_is_no_dead_spot() {
     let noisy = desk.csv("audit --engine simulate --trials 200");
     assert!(!kinds(&noisy).contains("dead-spot"));
 }
+
+#[test]
+fn a_deciding_volley_is_explained_by_its_own_matchup() {
+    let desk = Desk::new();
+    desk.write(
+        "s.toml",
+        "[[scenario]]\nfight = true\nattacker = 3\ndefender = 3\nattacker_volley = 2\n\
+        quit_on = 'retire,retreat'",
+    );
+    let text = said(&desk, "audit --study s.toml");
+    assert!(
+        text.contains("83.3% of the time, as ranged row 1 (Retire)"),
+        "{text}"
+    );
+}
