@@ -22,8 +22,15 @@ pub fn subject(subject: &Subject, goals: &Goals) -> Result<Option<Subject>> {
             "it sets the targets itself, so leave --target out",
         ));
     }
-    let mut fights = subject.fights.clone();
+    let (mut fights, mut changed) = (subject.fights.clone(), Vec::new());
     for (name, values) in &goals.like {
+        let name = fights.scenarios[0].grid.game.setting(name)?.name;
+        if changed.contains(&name) {
+            let problem =
+                format!("{name} is given twice: keep one, or list its values, as in {name}=A,B");
+            return Err(Error::setting("like", problem));
+        }
+        changed.push(name);
         fights = fights.changed(|grid| grid.set(name, values))?;
     }
     let other = Subject::new(&fights, None, subject.options())?;

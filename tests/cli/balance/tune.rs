@@ -223,6 +223,10 @@ fn a_table_for_three_dice_can_feel_like_one_for_six() {
     let (six, three) = (losses(""), "--attacker 3 --defender 3");
     let tuned = losses(&format!("{three} --table t/recommended.csv"));
     assert!((tuned - six).abs() < 0.25 * (losses(three) - six).abs());
+    desk.refused(
+        "tune --like attacker=4 --like Attacker=6",
+        &["attacker is given twice"],
+    );
 }
 
 #[test]
