@@ -70,10 +70,8 @@ impl Readings {
             (answer.place, answer.tally.exact, values.collect())
         };
         for (scenario, plan) in plans.iter().enumerate() {
-            let (weight, runner) = (
-                fights.cell_weight(scenario),
-                runner.part(fights.share(scenario)),
-            );
+            let weight = fights.cell_weight(scenario);
+            let runner = runner.part(fights.share(scenario));
             plan.run(&runner, read, |(cell, exact, values)| {
                 let place = Place { scenario, cell };
                 cells.push(CellReading {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Variants;
 use super::average::{Average, Place};
-use super::worth::Pricing;
+use super::worth::Worths;
 use crate::engine::Options;
 use crate::error::Result;
 use crate::mechanics::{Game, Shape};
@@ -48,7 +48,7 @@ pub struct Comparison {
     pub widest: Option<Widest>,
     pub exact_cells: usize,
     /// What the other values are worth beside the first, where the setting is one side's.
-    pub pricing: Option<Pricing>,
+    pub pricing: Option<Worths>,
 }
 
 /// The fights under one value.
@@ -105,7 +105,7 @@ impl Comparison {
             is_by_request: Figure::read(&first.grid, "by", None)? != variants.figure,
             lines: lines(&each, &variants.plans),
             breakdown,
-            pricing: Pricing::of(variants, &runner.part(0.1))?,
+            pricing: Worths::of(variants, &runner.part(0.1))?,
             widest: widest(&each, variants),
             exact_cells: each.iter().map(|own| own.exact_cells).sum(),
         })

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::advantage::{stat_label, stat_name};
 use crate::dice::Side;
 use crate::error::{Error, Result};
 use crate::mechanics::Terrain;
@@ -84,21 +85,16 @@ impl Knob {
     }
 
     fn of_unit(grid: &Grid, unit: &Unit, stat: &str, values: &str) -> Result<Self> {
-        let column = |setting: &Setting| setting.name.split_once('_').map_or("dice", |name| name.1);
         let mut stats: Vec<_> = grid.game.settings().collect();
-        stats.retain(|own| own.side() == Some(Side::Attacker) && column(own) != "reserves");
-        let columns: Vec<&str> = stats.iter().map(|own| column(own)).collect();
+        stats.retain(|own| own.side() == Some(Side::Attacker) && stat_name(own) != "reserves");
+        let columns: Vec<&str> = stats.iter().map(|own| stat_name(own)).collect();
         let at = position(stat, &columns).ok_or_else(|| Error::unknown("stat", stat, &columns))?;
 
         let (setting, name) = (stats[at], format!("{}.{}", unit.name, columns[at]));
         let read = Grid::new(grid.game, grid.rulebook.clone()).set(setting.name, values);
         let usual = grid.game.defaults().get(setting).clone();
-        let label = setting
-            .label
-            .split_once("'s ")
-            .map_or(setting.label, |label| label.1);
         Ok(Self {
-            label: format!("{label} of {}", unit.name),
+            label: format!("{} of {}", stat_label(setting), unit.name),
             values: read
                 .map_err(|error| renamed(error, &name))?
                 .axis(setting)
@@ -200,17 +196,12 @@ impl Knob {
 /// Every unit that a grid names.
 fn fielded(grid: &Grid) -> Vec<Arc<Unit>> {
     let mut units = Vec::new();
-    for side in Side::BOTH
-        .into_iter()
-        .filter(|&side| grid.names_units(side))
-    {
-        for army in grid
-            .axis(&FORCE[side])
-            .values
-            .iter()
-            .filter_map(Value::army)
-        {
-            units.extend(army.kinds.iter().map(|kind| kind.unit.clone()));
+    for side in Side::BOTH {
+        if grid.names_units(side) {
+            let forces = grid.axis(&FORCE[side]).values;
+            for army in forces.iter().filter_map(Value::army) {
+                units.extend(army.kinds.iter().map(|kind| kind.unit.clone()));
+            }
         }
     }
     units

@@ -87,16 +87,11 @@ impl Puzzle {
             scenarios.push(band.check(fights, figure.scale())?);
             figures.push(figure);
         }
-        let (fights, options, bands) = (
-            fights.clone(),
-            plans[0].options.clone(),
-            goals.bands.clone(),
-        );
         let puzzle = Self {
-            fights,
-            options,
+            fights: fights.clone(),
+            options: plans[0].options.clone(),
             knobs,
-            bands,
+            bands: goals.bands.clone(),
             figures,
             scenarios,
         };
@@ -150,10 +145,8 @@ impl Puzzle {
             is_rough(&candidates[at]) && (at < NEAREST || self.is_in_doubt(&candidates[at]))
         });
         for &at in &again {
-            let (choices, each) = (
-                candidates[at].choices.clone(),
-                runner.part(0.4 / again.len() as f64),
-            );
+            let choices = candidates[at].choices.clone();
+            let each = runner.part(0.4 / again.len() as f64);
             candidates[at] = self.candidate(choices, &self.options, &each)?;
         }
         runner
@@ -189,10 +182,8 @@ impl Puzzle {
         let (mut could_meet, mut could_miss) = (true, false);
         for (band, value) in self.bands.iter().zip(&candidate.values) {
             let Some(value) = value else { return false };
-            let (low, high) = (
-                value.value() - 3.0 * value.margin(),
-                value.value() + 3.0 * value.margin(),
-            );
+            let low = value.value() - 3.0 * value.margin();
+            let high = value.value() + 3.0 * value.margin();
             could_meet &= low <= band.high && high >= band.low;
             could_miss |= low < band.low || high > band.high;
         }

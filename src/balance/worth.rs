@@ -56,18 +56,14 @@ impl Worth {
         let options = &options.clone().trials(trials);
         let runner = runner.part(1.0 / (2 * settings.len() + 1) as f64);
         let price = |battle, setting, to: Option<Value>| {
-            let pace = Pace::new(&runner);
-            Self::of(
-                Sizing {
-                    battle: &battle,
-                    side,
-                    figure,
-                    options,
-                    pace,
-                },
-                setting,
-                to,
-            )
+            let sizing = Sizing {
+                battle: &battle,
+                side,
+                figure,
+                options,
+                pace: Pace::new(&runner),
+            };
+            Self::of(sizing, setting, to)
         };
 
         let mut worths = Vec::new();
@@ -157,10 +153,8 @@ impl Worth {
         let mut size = sizes[sizes.len() - 1] as f64;
         if let Some(at) = found {
             let (near, far) = (sizes[at], sizes[at + 1]);
-            let (short, past) = (
-                value(sizing.figure_at(near)?),
-                value(sizing.figure_at(far)?),
-            );
+            let short = value(sizing.figure_at(near)?);
+            let past = value(sizing.figure_at(far)?);
             size = near as f64 + (far as f64 - near as f64) * (wanted - short) / (past - short);
         }
         // A simulation that never saw a loss cannot say how many more dice would do as well.
@@ -173,13 +167,13 @@ impl Worth {
 }
 
 /// What each value of a compared setting is worth beside the first, in the middle matchup.
-pub struct Pricing {
+pub struct Worths {
     pub battle: Grid,
     pub side: Side,
     pub worths: Vec<Worth>,
 }
 
-impl Pricing {
+impl Worths {
     /// `None` unless the setting is a side's own, or an advantage.
     pub fn of(variants: &Variants, runner: &Runner) -> Result<Option<Self>> {
         let (setting, figure, plan) = (variants.setting, &variants.figure, &variants.plans[0][0]);

@@ -2,7 +2,7 @@
 
 use super::findings::{extreme, over, shown};
 use super::{Feel, Finding, Kind, Limits};
-use crate::balance::advantage::{far_more, unnamed};
+use crate::balance::advantage::{far_more, stat_label, stat_name, unnamed};
 use crate::balance::average::{Average, Place, Readings};
 use crate::balance::pace::Pace;
 use crate::dice::Side;
@@ -198,7 +198,6 @@ fn idle_stats(
         let odds = Plan::new(battle, options)?.odds(&pace.next(0.1))?;
         Ok(odds[0].distributions[0].chance(side.name()))
     };
-    let stat = |setting: &Setting| setting.name.split_once('_').map_or("dice", |name| name.1);
 
     // For each stat, where it told most.
     let mut best: Vec<Boost> = Vec::new();
@@ -208,7 +207,7 @@ fn idle_stats(
         for setting in battle.game.settings() {
             let known = best
                 .iter()
-                .position(|own| stat(own.setting) == stat(setting));
+                .position(|own| stat_name(own.setting) == stat_name(setting));
             let is_stat = setting.advantage.is_some() || setting.kind == settings::Kind::Force;
             let matters = known.is_some_and(|at| best[at].gain() >= limits.hardly_matters);
             let from = cell.get(setting).clone();
@@ -219,11 +218,14 @@ fn idle_stats(
                 continue;
             }
             let before = wins(&battle, side)?;
+            if !(1.0 - FOREGONE..=FOREGONE).contains(&before.value()) {
+                continue;
+            }
             let after = match wins(&battle.with(setting, vec![to.clone()]), side) {
                 Err(Error::Stopped) => return Err(Error::Stopped),
-                Ok(after) if (1.0 - FOREGONE..=FOREGONE).contains(&before.value()) => after,
+                Ok(after) => after,
                 // So much of it may pass a limit.
-                _ => continue,
+                Err(_) => continue,
             };
             let boost = Boost {
                 place,
@@ -254,10 +256,7 @@ fn idle_stats(
             before,
             after,
         } = boost;
-        let name = setting
-            .label
-            .split_once("'s ")
-            .map_or(setting.label, |label| label.1);
+        let name = stat_label(setting);
         let action = format!("Make {name} count for more, or charge little for it.");
         let evidence = format!(
             "{} hardly changes who wins: at {}, changing the {side}'s {name} from {from} to {to} \

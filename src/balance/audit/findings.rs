@@ -86,10 +86,8 @@ fn of_row(
     let (table, reached) = (&subject.table, &own.rows[row].at_least);
     // With no winner in any melee, only draws read the table.
     let chance = reached.mean.unwrap_or(Estimate::exactly(0.0));
-    let (needs, name) = (
-        table.thresholds(column)[row - 1],
-        row_name(table, column, row),
-    );
+    let needs = table.thresholds(column)[row - 1];
+    let name = row_name(table, column, row);
     let (who, whose, among) = (capital(column.reader()), column.adjective(), column.among());
     let is_top = row == table.thresholds(column).len();
     let lower = format!("Lower the top of the {whose} column, or end the column sooner.");

@@ -109,9 +109,8 @@ pub fn findings(
             for (cell, after) in one_step_on(subject, plan, setting, figures, runner)? {
                 let place = Place { scenario, cell };
                 for worst in step.faults(&figures[cell], &after, &subject.figure, limits) {
-                    let share = 0.0;
                     let extent = extents.entry(worst.kind).or_insert(Extent {
-                        share,
+                        share: 0.0,
                         worst,
                         place,
                     });
@@ -245,14 +244,7 @@ impl Step {
     }
 
     fn finding(self, extent: &Extent, subject: &Subject, limits: &Limits) -> Finding {
-        let (
-            Extent {
-                share,
-                worst,
-                place,
-            },
-            figure,
-        ) = (*extent, &subject.figure);
+        let (worst, share, figure) = (extent.worst, extent.share, &subject.figure);
         let (label, scale) = match worst.of_wins {
             true => ("its chance of winning".to_owned(), Scale::Chance),
             false => (format!("the {}", figure.label()), figure.scale()),
@@ -293,7 +285,7 @@ impl Step {
         let evidence = format!(
             "{} {does} {how_many} {}: {} becomes {}.",
             capital(&step),
-            subject.name_of(place),
+            subject.name_of(extent.place),
             worst.before.show(scale, decimals),
             worst.after.show(scale, decimals),
         );

@@ -76,10 +76,8 @@ pub fn explain<'a>(
                 }
             },
         };
-        let (whose, miss) = (
-            target.column.adjective(),
-            Estimate::exactly(fit.miss).show(Scale::Chance, 1),
-        );
+        let whose = target.column.adjective();
+        let miss = Estimate::exactly(fit.miss).show(Scale::Chance, 1);
         conflicts.push(format!(
             "The {whose} target {why}. The nearest puts {miss} of results on another row."
         ));

@@ -148,15 +148,14 @@ impl<'a> Rules<'a> {
         }
 
         let [winner, loser, _] = &mut draft.columns;
-        let (own, other, way) = match column {
-            Column::Winner => (winner, loser, 1),
-            _ => (loser, winner, -1),
-        };
-        for (own, other) in own.iter().zip(other.iter_mut()) {
-            *other = way * (way * *other).max(way * own);
+        let pairs = winner.iter_mut().zip(loser.iter_mut());
+        if column == Column::Loser {
+            pairs.for_each(|(winner, loser)| *winner = (*winner).min(*loser));
+            return;
         }
-        for at in 1..other.len() * usize::from(way > 0) {
-            other[at] = other[at].max(other[at - 1] + gap);
+        pairs.for_each(|(winner, loser)| *loser = (*loser).max(*winner));
+        for at in 1..loser.len() {
+            loser[at] = loser[at].max(loser[at - 1] + gap);
         }
     }
 

@@ -33,37 +33,33 @@ impl Edit {
         let mut edits = Vec::new();
         for column in rules.free_columns() {
             for row in 0..draft.column(column).len() {
-                edits.extend((!even && row > 0).then_some(Self::Straighten { column, row }));
+                if !even && row > 0 {
+                    edits.push(Self::Straighten { column, row });
+                }
                 for by in [-1, 1, -stride, stride] {
                     let is_short = by.abs() == 1;
-                    edits.extend((!even).then_some(Self::Nudge { column, row, by }));
-                    edits.extend((row == 0 || !even && is_short).then_some(Self::Slide {
-                        column,
-                        row,
-                        by,
-                    }));
-                    edits.extend((row < PIVOTS && is_short).then_some(Self::Tilt {
-                        column,
-                        row,
-                        by,
-                    }));
+                    if !even {
+                        edits.push(Self::Nudge { column, row, by });
+                    }
+                    if row == 0 || !even && is_short {
+                        edits.push(Self::Slide { column, row, by });
+                    }
+                    if row < PIVOTS && is_short {
+                        edits.push(Self::Tilt { column, row, by });
+                    }
                 }
             }
             // The winner keeps every effect, so that each condition can still be named.
-            edits.push(Self::Resize {
-                column,
-                grows: true,
-            });
-            edits.extend((column == Column::Loser).then_some(Self::Resize {
-                column,
-                grows: false,
-            }));
-
-            let rows = rules.most_rows(column)
-                * usize::from(rules.goals.reorder && column != Column::Loser);
-            for from in 0..rows {
-                let places = (0..rows).filter(|&to| to != from && to + 1 != from);
-                edits.extend(places.map(|to| Self::Reorder { column, from, to }));
+            let resize = |grows| Self::Resize { column, grows };
+            edits.push(resize(true));
+            if column == Column::Loser {
+                edits.push(resize(false));
+            } else if rules.goals.reorder {
+                let rows = rules.most_rows(column);
+                for from in 0..rows {
+                    let places = (0..rows).filter(|&to| to != from && to + 1 != from);
+                    edits.extend(places.map(|to| Self::Reorder { column, from, to }));
+                }
             }
         }
         edits

@@ -178,10 +178,8 @@ impl Goals {
     pub fn target(mut self, column: Column, percentages: &[f64]) -> Result<Self> {
         let total: f64 = percentages.iter().sum();
         if percentages.iter().any(|share| *share < 0.0) || !(98.0..=102.0).contains(&total) {
-            let (total, fix) = (
-                (total * 1e6).round() / 1e6,
-                "make them 0 or more, and 100 in all",
-            );
+            let total = (total * 1e6).round() / 1e6;
+            let fix = "make them 0 or more, and 100 in all";
             let problem = format!("the {column} percentages add up to {total}: {fix}");
             return Err(Error::setting("target", problem));
         }

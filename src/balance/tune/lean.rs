@@ -69,16 +69,13 @@ impl Lean {
     /// `None` if it would take too much memory.
     pub fn of(subject: &Subject, limits: &Limits, runner: &Runner) -> Result<Option<Self>> {
         let threads = subject.options().thread_pool()?;
-        let (matchups, styles) = Default::default();
-        let (mut lean, mut bytes) = (
-            Self {
-                matchups,
-                styles,
-                is_plain: true,
-                threads,
-            },
-            0,
-        );
+        let mut lean = Self {
+            matchups: Vec::new(),
+            styles: Vec::new(),
+            is_plain: true,
+            threads,
+        };
+        let mut bytes = 0;
         let read = |answer: &Answer| {
             let (scoring, highest) = (subject.scoring(answer), highest_sums(answer.tally));
             let fits = bytes_of(highest) <= MOST_BYTES / 256;
@@ -87,10 +84,8 @@ impl Lean {
             (limits.applied_to(answer.cell), scoring, highest, totals)
         };
         for (scenario, plan) in subject.plans.iter().enumerate() {
-            let (runner, defaults) = (
-                runner.part(subject.fights.share(scenario)),
-                plan.grid.game.defaults(),
-            );
+            let runner = runner.part(subject.fights.share(scenario));
+            let defaults = plan.grid.game.defaults();
             plan.run(&runner, read, |(cell, scoring, highest, totals)| {
                 let Some(totals) = totals.filter(|_| bytes <= MOST_BYTES) else {
                     bytes = usize::MAX;
@@ -160,7 +155,10 @@ impl Lean {
 
     /// The value of each goal that it serves. The others are not numbers.
     pub fn values(&self, table: &Table, goals: &[Goal]) -> Result<Vec<f64>> {
-        let is_by_row = |goal: &Goal| matches!(goal.gauge, Gauge::Mishap(own) if ![Mishap::NoEffect, Mishap::BothQuit].contains(&own));
+        let is_by_row = |goal: &Goal| match goal.gauge {
+            Gauge::Mishap(own) => !matches!(own, Mishap::NoEffect | Mishap::BothQuit),
+            _ => false,
+        };
         let mut levels = Vec::new();
         let table = Arc::new(table.clone());
         for (cell, scoring) in &self.styles {

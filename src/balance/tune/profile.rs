@@ -95,10 +95,8 @@ impl Profile {
             let Some(column) = scoring.column(side, winner) else {
                 continue;
             };
-            let (score, shift) = (
-                scoring.score(side, sum) as usize,
-                scoring.shifts(side, column),
-            );
+            let score = scoring.score(side, sum) as usize;
+            let shift = scoring.shifts(side, column);
             let mut add = |view, share| {
                 let scores = profile
                     .scores

@@ -96,10 +96,8 @@ impl Proposal {
         audit: Audit,
         judge: &Judge,
     ) -> Result<Self> {
-        let (before, after) = (
-            judge.score(&judge.subject.table)?,
-            judge.score(&audit.table)?,
-        );
+        let before = judge.score(&judge.subject.table)?;
+        let after = judge.score(&audit.table)?;
         let mut marks = Vec::new();
         for (at, target) in judge.targets.iter().enumerate() {
             marks.push(Mark {

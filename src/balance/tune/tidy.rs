@@ -16,6 +16,8 @@ use crate::table::Column;
 /// The most ways of setting one column that are listed.
 const MOST_WAYS: i32 = 2000;
 const MOST_DRAFTS: usize = 40_000;
+/// The most winner's columns among them, which leaves room to pair each with many of the loser's.
+const MOST_WINNERS: usize = 300;
 /// The most tables, with any one number of rows, that are screened and that are audited in full,
 /// times the matchups.
 const MOST_SCREENED: usize = 400_000;
@@ -170,11 +172,10 @@ impl Tidying<'_> {
         let mut drafts = vec![so_far.clone()];
         for column in rules.free_columns() {
             let mut ways = self.ways(rules, column, keeps)?;
-            let most = (MOST_DRAFTS / drafts.len().max(1)).min(if column == Column::Winner {
-                300
-            } else {
-                MOST_DRAFTS
-            });
+            let mut most = MOST_DRAFTS / drafts.len().max(1);
+            if column == Column::Winner {
+                most = most.min(MOST_WINNERS);
+            }
             if ways.len() > most {
                 // Too many to pair up, so only the nearest of each length are kept.
                 let was = rules.original.thresholds(column);

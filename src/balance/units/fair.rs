@@ -51,13 +51,8 @@ impl Fair {
         let units = self.counts.len();
         for unit in 0..units {
             let mut enemies = Vec::new();
-            for (enemy, count) in self
-                .counts
-                .iter()
-                .enumerate()
-                .filter(|&(enemy, _)| enemy != unit)
-            {
-                enemies.extend(count.map(|count| Levy { unit: enemy, count }));
+            for enemy in (0..units).filter(|&enemy| enemy != unit) {
+                enemies.extend(self.counts[enemy].map(|count| Levy { unit: enemy, count }));
             }
             if !enemies.is_empty() {
                 let most = self.most[unit];
@@ -104,11 +99,10 @@ fn even_count(
     }
     while enough - few > 1 {
         let middle = few.midpoint(enough);
-        *(if is_enough(middle)? {
-            &mut enough
-        } else {
-            &mut few
-        }) = middle;
+        match is_enough(middle)? {
+            true => enough = middle,
+            false => few = middle,
+        }
     }
 
     let (under, over) = (score(few as f64)?, score(enough as f64)?);

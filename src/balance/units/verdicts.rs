@@ -33,11 +33,9 @@ impl Costs {
         let is_right =
             |price| self.excess(price) == Some(0.0) || price.name == self.prices[self.anchor].name;
         for price in self.prices.iter().filter(|price| !is_right(price)) {
-            changes.extend(
-                price
-                    .whole
-                    .map(|whole| format!("{} at {whole}", price.name)),
-            );
+            if let Some(whole) = price.whole {
+                changes.push(format!("{} at {whole}", price.name));
+            }
         }
         let (anchor, cost) = (&self.prices[self.anchor].name, in_points(self.anchor_cost));
         (!changes.is_empty()).then(|| {
