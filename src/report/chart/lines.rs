@@ -65,6 +65,8 @@ impl Lines {
         let plot = Plot::new(canvas, &self.across, &self.up, spot(beside, above));
         self.draw_posts(canvas, &plot);
 
+        // Beside loose dots, a line's own would be taken for more of them.
+        let are_all_joined = lines.iter().all(|line| line.is_joined);
         let mut traces: Vec<Trace> = Vec::new();
         for (at, line) in lines.into_iter().enumerate() {
             let spots = line.points.iter().map(|at| plot.at(at.x, at.y)).collect();
@@ -73,7 +75,13 @@ impl Lines {
                 spots,
                 colour: palette::series(at),
             };
-            trace.draw(canvas, line.is_joined, &traces, plot.width);
+            if line.is_joined {
+                trace.draw_line(canvas, &traces);
+            }
+            let has_room = line.points.len() as f64 * 20.0 < plot.width;
+            if !line.is_joined || are_all_joined && has_room {
+                trace.draw_dots(canvas, &traces);
+            }
             traces.push(trace);
         }
         match (is_labelled, has_badges) {
@@ -149,35 +157,38 @@ impl Trace {
         Some(ends[0].towards(ends[1], (x - ends[0].x) / (ends[1].x - ends[0].x).max(1e-9)))
     }
 
-    /// Where it would hide an earlier line it is dashed, and its dots are smaller.
-    fn draw(&self, canvas: &mut Canvas, is_joined: bool, earlier: &[Trace], width: f64) {
-        let hidden = |at: Spot| {
-            let is_under = |trace: &&Trace| trace.spots.iter().any(|own| own.distance(at) < 1.5);
-            earlier.iter().filter(is_under).count() as f64
-        };
-        if is_joined {
-            let mut solid = vec![self.spots[0]];
-            for ends in self.spots.windows(2) {
-                let (from, to) = (ends[0], ends[1]);
-                if hidden(from) > 0.0 && hidden(to) > 0.0 {
-                    canvas.line(std::mem::take(&mut solid), STROKE, self.colour);
-                    let dashes = (from.distance(to) / 12.0).round().max(1.0);
-                    for dash in (0..dashes as u32).map(f64::from) {
-                        let ends =
-                            [dash + 0.4, dash + 0.6].map(|along| from.towards(to, along / dashes));
-                        canvas.line(ends.into(), STROKE, self.colour);
-                    }
+    /// Where it would hide an earlier line it is dashed.
+    fn draw_line(&self, canvas: &mut Canvas, earlier: &[Trace]) {
+        let mut solid = vec![self.spots[0]];
+        for ends in self.spots.windows(2) {
+            let (from, to) = (ends[0], ends[1]);
+            if passing(from, earlier) > 0 && passing(to, earlier) > 0 {
+                canvas.line(std::mem::take(&mut solid), STROKE, self.colour);
+                let dashes = (from.distance(to) / 12.0).round().max(1.0);
+                for dash in (0..dashes as u32).map(f64::from) {
+                    let ends =
+                        [dash + 0.4, dash + 0.6].map(|along| from.towards(to, along / dashes));
+                    canvas.line(ends.into(), STROKE, self.colour);
                 }
-                solid.push(to);
             }
-            canvas.line(solid, STROKE, self.colour);
+            solid.push(to);
         }
-        if !is_joined || self.spots.len() as f64 * 20.0 < width {
-            for &at in &self.spots {
-                canvas.dot(at, 3.8 / (1.0 + 0.7 * hidden(at)), self.colour);
-            }
+        canvas.line(solid, STROKE, self.colour);
+    }
+
+    /// Those that would hide earlier ones are smaller.
+    fn draw_dots(&self, canvas: &mut Canvas, earlier: &[Trace]) {
+        for &at in &self.spots {
+            let hidden = passing(at, earlier) as f64;
+            canvas.dot(at, 3.8 / (1.0 + 0.7 * hidden), self.colour);
         }
     }
+}
+
+/// How many traces have a point at a spot.
+fn passing(at: Spot, traces: &[Trace]) -> usize {
+    let is_there = |trace: &&Trace| trace.spots.iter().any(|own| own.distance(at) < 1.5);
+    traces.iter().filter(is_there).count()
 }
 
 /// Puts each label on its line, where that is furthest from the other lines and labels.
@@ -209,7 +220,8 @@ fn badge(canvas: &mut Canvas, traces: &[Trace]) {
     }
 }
 
-/// Puts each label beside the end of its line, moved apart from the others and joined to it.
+/// Puts each label beside the end of its line and in its colour, moved apart from the others. The
+/// pointer to it is thin and pale, and stands off from the line, so that it is not taken for data.
 fn label_ends(canvas: &mut Canvas, traces: &[Trace], plot: &Plot, width: f64) {
     let end = |trace: &Trace| trace.spots[trace.spots.len() - 1];
     let lines = |trace: &Trace| Type::LABEL.wrap(&trace.label, width).len().min(4) as f64;
@@ -226,9 +238,12 @@ fn label_ends(canvas: &mut Canvas, traces: &[Trace], plot: &Plot, width: f64) {
     let mut free = plot.corner.y;
     for trace in traces {
         let y = end(trace).y.min(foot - to_come).max(free);
-        canvas.line(vec![end(trace), spot(left - 4.0, y)], 1.0, trace.colour);
-        canvas.dot(spot(left - 6.0, y), 2.5, trace.colour);
-        let height = canvas.label(spot(left, y), &trace.label, width, Type::LABEL) + 2.0;
+        let (from, tip) = (end(trace), spot(left - 4.0, y));
+        let pointer = vec![from.towards(tip, 7.0 / from.distance(tip)), tip];
+        canvas.line(pointer, 0.8, palette::mixed(trace.colour, PAPER, 0.6));
+        let mut style = Type::LABEL;
+        style.colour = palette::legible(trace.colour);
+        let height = canvas.label(spot(left, y), &trace.label, width, style) + 2.0;
         free = y + height;
         to_come -= height;
     }

@@ -50,6 +50,20 @@ pub fn diverging(lean: f64) -> Colour {
         .as_array()
 }
 
+/// A colour, moved a share of the way to another.
+pub fn mixed(from: Colour, to: Colour, share: f64) -> Colour {
+    let mix = |from: f64, to: f64| (from + share * (to - from)).round() as u8;
+    std::array::from_fn(|at| mix(from[at].into(), to[at].into()))
+}
+
+/// A colour, darkened just enough for text on paper.
+pub fn legible(colour: Colour) -> Colour {
+    let mut darker = (0..10).map(|tenths| mixed(colour, INK, f64::from(tenths) / 10.0));
+    darker
+        .find(|&own| contrast(own, PAPER) >= 4.5)
+        .unwrap_or(INK)
+}
+
 /// The ink that reads best on a colour. One of black and white always reaches 4.5 to 1.
 pub fn ink_on(ground: Colour) -> Colour {
     let inks = [INK, PAPER].into_iter();
@@ -81,6 +95,9 @@ mod tests {
         let shades = (-100..=100).map(|lean| diverging(f64::from(lean) / 100.0));
         for ground in shades.chain((0..=100).map(|at| row(at, 100))) {
             assert!(contrast(ink_on(ground), ground) >= 4.5, "{ground:?}");
+        }
+        for ink in DISTINCT.map(legible) {
+            assert!(ink != INK && contrast(ink, PAPER) >= 4.5, "{ink:?}");
         }
     }
 }
