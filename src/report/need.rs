@@ -7,7 +7,7 @@ use crate::balance::{Comparison, Need, Worth};
 use crate::engine::Options;
 use crate::mechanics::forces::FORCE;
 use crate::odds::{Scale, percent};
-use crate::settings::{Army, Setting, Value};
+use crate::settings::{Army, Kind, Setting, Value};
 use crate::study::{Figure, Grid};
 use crate::words::{capital, count, joined, list, shorten};
 
@@ -84,36 +84,43 @@ pub fn in_dice(worth: &Worth) -> String {
     }
 }
 
-/// `a point of Grit`, or `having charge 2`.
+/// `a point of Grit`, or `charge: 2 rather than 0`.
 fn advantage(worth: &Worth) -> String {
-    let label = worth.setting.label;
-    match &worth.value {
-        None => worth.setting.advantage.unwrap_or(label).to_owned(),
-        Some(value) => format!(
-            "having {} {value}",
-            label.split_once("'s ").map_or(label, |own| own.1)
-        ),
-    }
+    let setting = worth.setting;
+    let Some(value) = &worth.value else {
+        return setting.advantage.unwrap_or(setting.label).to_owned();
+    };
+    let owner = setting.side().map(|side| format!("{side}'s "));
+    let label = setting.label.trim_start_matches(&owner.unwrap_or_default());
+    let usual = match setting.kind {
+        Kind::Force => "plain d6",
+        _ => setting.default,
+    };
+    format!("{label}: {value} rather than {usual}")
 }
 
 /// What each value of a compared setting is worth in plain dice.
 pub fn in_comparison(comparison: &Comparison) -> Option<String> {
-    let pricing = comparison
-        .pricing
-        .as_ref()
-        .filter(|own| !own.worths.is_empty())?;
-    let each = pricing.worths.iter().flat_map(|worth| {
-        let value = comparison.setting.quoted(worth.value.as_ref()?);
-        Some(format!("{value} is worth {}", in_dice(worth)))
-    });
-    Some(format!(
-        "Beside {}, {} to the {}, judged by the {} at {}.",
-        comparison.setting.phrase(&comparison.values[0]),
-        shorten(&list(&each.collect::<Vec<_>>(), "and"), 400),
-        pricing.side,
-        comparison.headline.figure.label(),
-        pricing.battle.name(0)
-    ))
+    let (setting, pricing) = (comparison.setting, comparison.pricing.as_ref()?);
+    let first = setting.quoted(&comparison.values[0]);
+    let tell = |worth: &Worth| {
+        let value = setting.quoted(worth.value.as_ref()?);
+        Some(format!(
+            "from {first} to {value} is worth {}",
+            in_dice(worth)
+        ))
+    };
+    let each: Vec<String> = pricing.worths.iter().filter_map(tell).collect();
+    (!each.is_empty()).then(|| {
+        format!(
+            "Changing the {} {} to the {}, judged by the {} at {}.",
+            setting.label,
+            shorten(&list(&each, "and"), 400),
+            pricing.side,
+            comparison.headline.figure.label(),
+            pricing.battle.name(0)
+        )
+    })
 }
 
 fn answer(need: &Need, chance: f64) -> String {
@@ -122,18 +129,16 @@ fn answer(need: &Need, chance: f64) -> String {
         percent(chance),
         rounded(need.wins, Scale::Chance),
     );
+    let noun = Worth::noun(need.battle.game);
     let force = match need.battle.cell(0).get(&FORCE[side]) {
         Value::Army(army) if army.units() == 1 => format!("1 {army}"),
         Value::Army(army) => army.to_string(),
-        dice if dice.number().is_some() => count(units(need), Worth::noun(need.battle.game)),
-        dice => format!(
-            "{} ({dice})",
-            count(units(need), Worth::noun(need.battle.game))
-        ),
+        dice if dice.number().is_some() => count(units(need), noun),
+        dice => format!("{} ({dice})", count(units(need), noun)),
     };
     if !need.reached {
         let best = match need.wins.value() {
-            0.0 => "It never won, with any number of dice".to_owned(),
+            0.0 => format!("It never won, with any number of {}", plural(noun)),
             _ => format!("The best found is {force}, which wins {wins} of the time"),
         };
         return format!("No force within the limits gives the {side} a {wanted} chance. {best}.");

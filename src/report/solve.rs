@@ -51,22 +51,13 @@ fn settings(puzzle: &Puzzle, candidate: &Candidate) -> String {
 
 /// `the chance that the attacker wins is 52.1%`.
 fn figures(puzzle: &Puzzle, values: &[Option<Estimate>]) -> String {
-    let each =
-        puzzle
-            .figures
-            .iter()
-            .zip(values)
-            .zip(&puzzle.bands)
-            .map(|((figure, value), band)| {
-                let value = value.map_or("unknown".into(), |value| rounded(value, figure.scale()));
-                let place = band.scenario.as_ref().map(|name| format!(" in {name}"));
-                format!(
-                    "the {}{} is {value}",
-                    figure.label(),
-                    place.unwrap_or_default()
-                )
-            });
-    shorten(&list(&each.collect::<Vec<_>>(), "and"), 400)
+    let mut each = Vec::new();
+    for ((figure, value), band) in puzzle.figures.iter().zip(values).zip(&puzzle.bands) {
+        let value = value.map_or("unknown".into(), |value| rounded(value, figure.scale()));
+        let clause = each.push_mut(format!("the {} {value}", figure.label_is()));
+        clause.extend(band.scenario.as_ref().map(|name| format!(" in {name}")));
+    }
+    shorten(&list(&each, "and"), 400)
 }
 
 fn sentences(puzzle: &Puzzle, solution: &Solution) -> Vec<String> {
@@ -107,6 +98,8 @@ fn sentences(puzzle: &Puzzle, solution: &Solution) -> Vec<String> {
                 " Some settings change only what a round costs: for who holds the field, add --fight."
             }
         };
+        // What follows the present figures is about a choice, and none is offered.
+        sentences.truncate(2);
         sentences[0] = format!(
             "No choice makes any difference, so check that these matchups use what you freed.{hint}"
         );

@@ -90,8 +90,8 @@ fn headline(digest: &Digest) -> String {
             2
         };
         sentences.push(format!(
-            "the {} is {}",
-            figure.label(),
+            "the {} {}",
+            figure.label_is(),
             value.show(figure.scale(), decimals)
         ));
     }

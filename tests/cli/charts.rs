@@ -201,3 +201,33 @@ fn a_system_font_draws_what_the_embedded_one_lacks() {
     let (was_noted, without) = drawn("𝐴", &desk.path("o"));
     assert!(!is_noted && was_noted && with != without);
 }
+
+#[test]
+fn advice_reads_as_plain_sentences() {
+    let desk = Desk::new();
+    let said = |line: &str| Vec::from_iter(desk.ok(line).split_whitespace()).join(" ");
+    for (line, phrase) in [
+        (
+            "compare hits --attacker 3 --defender 3 --vary attacker_hit_on=2,3,4",
+            "4 from 2 to 3 from 2 to 4",
+        ),
+        (
+            "need hits --attacker 3 --defender 3 --attacker-save-on 5",
+            "save: 5 rather than none",
+        ),
+        (
+            "solve scrud --for attacker=2..6 --goal 'defender_defeats at least 2'",
+            "average defeats are 1.95",
+        ),
+    ] {
+        let text = said(line);
+        assert!(text.contains(phrase), "{text}");
+    }
+    let idle = said(
+        "solve cancel-sum --attacker 3 --defender 3 --for attacker_grit=0..3 --goal 'result=attacker at least 20%'",
+    );
+    assert!(
+        idle.contains("No choice makes any difference") && !idle.contains("This one"),
+        "{idle}"
+    );
+}

@@ -60,7 +60,7 @@ fn listing(title: &str, names: &[String]) -> Listing {
     for name in &names[1..] {
         listing.head.push(match names.len() {
             2 => "difference".into(),
-            _ => format!("{name} less {}", names[0]),
+            _ => format!("from {} to {name}", names[0]),
         });
     }
     listing

@@ -61,7 +61,7 @@ fn special_rules_are_priced_in_dice_with_no_chance_given() {
     for rule in [
         "a score to hit that is one better",
         "a save that is one better",
-        "having critical",
+        "critical: extra-hit rather than none",
     ] {
         assert!(buckets.contains(rule), "{buckets}");
     }
