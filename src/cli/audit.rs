@@ -11,6 +11,7 @@ use crate::study::{Cache, Fights, Runner, Study};
 use crate::table::BUILT_IN;
 
 const FILE: &str = "audit.csv";
+const IDLE_FIGURE: &str = "--by has no effect here: it judges steps in single rounds";
 
 pub fn audit(request: &Request, console: &mut Console) -> Result<()> {
     let study = request.study()?;
@@ -39,12 +40,9 @@ fn without_a_table(
     let limits = limits(request, study)?;
     let options = request.options(study.map(|study| &study.options))?;
     console.notes(fights.assumption());
-    console.notes(
-        fights
-            .plans(&options)?
-            .into_iter()
-            .flat_map(|plan| plan.notes),
-    );
+    let plans = fights.plans(&options)?;
+    console.notes(plans.iter().flat_map(|plan| &plan.notes));
+    console.notes(request.text("by").map(|_| IDLE_FIGURE));
     let output = Output::open(request, console, study, fights.grids(), FILE)?;
 
     let (progress, cache) = (console.progress(), Cache::default());
@@ -94,7 +92,7 @@ pub fn subject(
     console.notes(fights.assumption());
     console.notes(&subject.notes);
     let is_idle = subject.is_fight() && request.text("by").is_some();
-    console.notes(is_idle.then_some("--by has no effect here: it judges steps in single rounds"));
+    console.notes(is_idle.then_some(IDLE_FIGURE));
     let unnamed = study.filter(|_| !fights.grids().any(|grid| grid.is_given(&TABLE)));
     let own = unnamed.and_then(|study| study.rulebook.tables().get(BUILT_IN.len()));
     console.notes(own.map(|(name, _)| {

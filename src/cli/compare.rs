@@ -11,17 +11,9 @@ use crate::study::{Cache, Runner};
 pub fn compare(request: &Request, console: &mut Console) -> Result<()> {
     let study = request.study()?;
     let options = request.options(study.as_ref().map(|study| &study.options))?;
-    let by = study
-        .as_ref()
-        .and_then(|study| study.by.as_ref())
-        .map(|by| by.values.concat());
-    let by = request.text("by").or(by.as_deref());
-    let variants = Variants::new(
-        &request.fights(study.as_ref())?,
-        request.required("vary"),
-        by,
-        &options,
-    )?;
+    let fights = request.fights(study.as_ref())?;
+    let by = request.by(study.as_ref(), &fights.scenarios[0].grid, console);
+    let variants = Variants::new(&fights, request.required("vary"), by, &options)?;
     if request.text(variants.setting.name).is_some() {
         return Err(Error::setting(
             variants.setting.name,

@@ -24,7 +24,8 @@ pub fn need(request: &Request, console: &mut Console) -> Result<()> {
         &Side::BOTH.map(Side::name),
     );
     let side = Side::BOTH[side.map_err(|problem| Error::setting("side", problem))?];
-    let figure = Figure::read(&grid, "by", request.text("by"))?;
+    let by = request.by(study.as_ref(), &grid, console);
+    let figure = Figure::read(&grid, "by", by)?;
     console.notes(Need::check(&grid, side)?);
     let output = Output::open(request, console, study.as_ref(), [&grid], "need.csv")?;
     let (progress, cache) = (console.progress(), Cache::default());

@@ -16,10 +16,7 @@ pub fn odds(request: &Request, console: &mut Console) -> Result<()> {
     let options = request.options(study.map(|study| &study.options))?;
     let format = request.format(study)?;
     let asked = request.texts("measure");
-    // A study's figure is for its own games, which this may not be one of.
-    let usual = study.and_then(|study| study.by.as_ref()?.values.first());
-    let usual = usual.filter(|by| Figure::read(&grid, "by", Some(by)).is_ok());
-    let by = request.text("by").or(usual.map(String::as_str));
+    let by = request.by(study, &grid, console);
     let figure = Figure::read(&grid, "by", by)?;
     let measures = grid
         .game

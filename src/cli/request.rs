@@ -13,7 +13,8 @@ use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::mechanics::{Game, Mechanic};
 use crate::settings::yes_or_no;
-use crate::study::{Fights, Grid, Lettering, Roster, Study};
+use crate::study::{Fights, Figure, Grid, Lettering, Roster, Study};
+use crate::words::excerpt;
 
 pub struct Request {
     pub command: String,
@@ -96,6 +97,26 @@ impl Request {
     pub fn lettering(&self, base: Option<&Lettering>) -> Lettering {
         let base = base.cloned().unwrap_or_default();
         base.overridden(|key| self.text(key).map(str::to_owned))
+    }
+
+    /// The figure of the flag, or else a study's, which may be meant for another of its games.
+    pub fn by<'a>(
+        &'a self,
+        study: Option<&'a Study>,
+        grid: &Grid,
+        console: &mut Console,
+    ) -> Option<&'a str> {
+        self.text("by").or_else(|| {
+            let by = study?.by.as_ref()?.values.first()?.as_str();
+            let applies = Figure::read(grid, "by", Some(by)).is_ok();
+            if !applies {
+                let by = excerpt(by);
+                console.notes([format!(
+                    "the study's figure '{by}' does not apply here, so the usual one is used"
+                )]);
+            }
+            applies.then_some(by)
+        })
     }
 
     pub fn game(&self) -> Result<&'static Game> {

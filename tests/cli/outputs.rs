@@ -174,3 +174,49 @@ fn users_text_stays_text() {
         ["'=a1", "rout"]
     );
 }
+
+#[test]
+fn a_studys_figure_is_used_where_it_applies_and_noted_where_it_does_not() {
+    let desk = Desk::new();
+    desk.write(
+        "s.toml",
+        "[defaults]\nby = \"total_losses\"\n[[sweep]]\nname = \"a\"\nmechanic = \"cancel-sum\"\n",
+    );
+    let need = "need cancel-sum --attacker 2 --defender 2";
+    assert_eq!(
+        desk.csv(&format!("{need} --study s.toml")),
+        desk.csv(&format!("{need} --by total_losses"))
+    );
+    desk.write(
+        "s.toml",
+        desk.read("s.toml").replace("total_losses", "winner_row"),
+    );
+    for line in [
+        "odds scrud --trials 9",
+        "need scrud",
+        "compare scrud --vary ties=ignore,defender",
+    ] {
+        let Outcome { status, err, .. } = desk.run(&format!("{line} --attacker 2 --study s.toml"));
+        assert!(
+            status == Some(0) && err.contains("'winner_row' does not apply"),
+            "{line}: {err}"
+        );
+    }
+    let err = desk.run("audit scrud --attacker 2 --by rounds").err;
+    assert!(err.contains("--by has no effect"), "{err}");
+}
+
+#[test]
+fn run_says_what_it_guessed_of_a_table_that_no_sweep_reads() {
+    let desk = Desk::new();
+    desk.write(
+        "t.csv",
+        "Win,Lose,Result,Remarks\n4,6,1 SP,a\n8,12,Retire,b\n",
+    );
+    desk.write(
+        "s.toml",
+        "[defaults]\ntable = \"t.csv\"\n[[scenario]]\nattacker = 3\ndefender = 3\n",
+    );
+    let err = desk.run("run s.toml").err;
+    assert!(err.contains("Remarks"), "{err}");
+}

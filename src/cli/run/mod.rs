@@ -53,6 +53,8 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
     }
     console.foretell(bytes);
     if let Some(asked) = &asked {
+        let is_new = |note: &&String| plans.iter().all(|plan| !plan.notes.contains(note));
+        console.notes(asked.subject.notes.iter().filter(is_new));
         console.notes(asked.subject.fights.assumption());
         Asked::prepare(&folder)?;
     }
