@@ -109,11 +109,15 @@ impl Report {
     }
 
     /// Who beats whom, or fair costs.
-    pub fn add_units(&mut self, document: Document, grid: &Grid, advice: Option<String>) {
+    pub fn add_units(
+        &mut self,
+        document: Document,
+        grid: &Grid,
+        findings: &[String],
+        advice: Option<String>,
+    ) {
         self.advice.extend(advice);
-        if let Some(Block::List(findings)) = document.blocks.get(1) {
-            self.first_figure.get_or_insert(findings.join(" "));
-        }
+        self.first_figure.get_or_insert(findings.join(" "));
         self.balance.push(Block::Heading(document.title));
         self.balance.extend(document.blocks);
         self.grids.push(grid.clone());

@@ -220,3 +220,17 @@ fn run_says_what_it_guessed_of_a_table_that_no_sweep_reads() {
     let err = desk.run("run s.toml").err;
     assert!(err.contains("Remarks"), "{err}");
 }
+
+#[test]
+fn a_report_on_costs_that_are_already_fair_opens_by_saying_so() {
+    let desk = Desk::new();
+    desk.write("r.csv", "name,cost,dice\nPikes,10,2\nSpears,10,2\n");
+    desk.write(
+        "s.toml",
+        "units = \"r.csv\"\n[cost]\nmechanic = \"cancel-sum\"\n",
+    );
+    desk.ok("run s.toml --out o");
+    let page = desk.read("o/report.html");
+    let opening = page.split("<h2").nth(1).unwrap();
+    assert!(opening.contains("<li>"), "{opening}");
+}

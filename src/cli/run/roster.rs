@@ -6,7 +6,7 @@ use crate::cli::folder::Folder;
 use crate::cli::request::Request;
 use crate::error::{Error, Result};
 use crate::report::study::Report;
-use crate::report::{Block, Document, Encoding, cost, matchups};
+use crate::report::{Document, Encoding, cost, matchups};
 use crate::study::{Cache, Lettering, RosterQuestion, Runner, Study};
 
 /// They are answered before any sweep, so that a fault in the roster wastes no time.
@@ -65,31 +65,27 @@ impl Answers {
         lettering: &Lettering,
         console: &mut Console,
     ) -> Result<()> {
-        let mut write = |name: &str, mut document: Document, rows: Vec<u8>| {
-            Block::letter(&mut document.blocks, lettering);
+        // The report letters its own copies of the charts.
+        let mut write = |name: &str, document: &Document, rows: Vec<u8>| {
+            let mut charts = document.charts();
+            for chart in &mut charts {
+                chart.letter(lettering, None);
+            }
             folder.write(format!("{name}/{name}.csv"), &rows)?;
-            folder.write_charts(name, &document.charts())?;
-            Ok::<_, Error>(document)
+            folder.write_charts(name, &charts)
         };
         if let Some(found) = &self.matchups {
-            let document = write(
-                "matchups",
-                matchups::document(found),
-                matchups::rows(found, Encoding::Csv),
-            )?;
-            report.add_units(document, &found.grid, None);
+            let document = matchups::document(found);
+            write("matchups", &document, matchups::rows(found, Encoding::Csv))?;
+            report.add_units(document, &found.grid, &found.findings(), None);
         }
         if let Some(costs) = &self.costs {
-            let document = write(
-                "cost",
-                cost::document(costs),
-                cost::rows(costs, Encoding::Csv),
-            )?;
-            folder.write(
-                format!("cost/{}", cost::ROSTER),
-                costs.roster().to_csv().as_bytes(),
-            )?;
-            report.add_units(document, &costs.matchups().grid, costs.advice());
+            let document = cost::document(costs);
+            write("cost", &document, cost::rows(costs, Encoding::Csv))?;
+            let roster = costs.roster().to_csv();
+            folder.write(format!("cost/{}", cost::ROSTER), roster.as_bytes())?;
+            let grid = &costs.matchups().grid;
+            report.add_units(document, grid, &costs.findings(), costs.advice());
         }
         let all = self
             .matchups

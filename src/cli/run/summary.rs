@@ -98,7 +98,7 @@ impl Summary {
 
 fn speed(battles: u64, seconds: f64) -> String {
     if battles == 0 {
-        return format!("Rolled no battles, as the odds are exact. It took {seconds:.1} s.");
+        return format!("It took {seconds:.1} s.");
     }
     let rate = match battles as f64 / seconds {
         rate @ 1e6.. => format!("{:.0} million", rate / 1e6),
