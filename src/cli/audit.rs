@@ -27,7 +27,7 @@ pub fn audit(request: &Request, console: &mut Console) -> Result<()> {
     let audit = Audit::of(&subject, &limits, &runner)?;
     let document = report::audit::document(&subject, &audit);
     output.deliver(console, document, |encoding| {
-        report::audit::rows(&audit, encoding)
+        report::audit::rows(audit.findings(), encoding)
     })
 }
 
@@ -49,7 +49,7 @@ fn without_a_table(
     let runner = Runner::new(&progress).remembering(&cache);
     let audit = FightAudit::of(fights, &limits, &options, &runner)?;
     let document = report::audit::of_fights(fights, &audit, &options);
-    let rows = |encoding| report::audit::finding_rows(&audit.findings, encoding);
+    let rows = |encoding| report::audit::rows(&audit.findings, encoding);
     output.deliver(console, document, rows)
 }
 

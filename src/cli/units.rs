@@ -21,10 +21,9 @@ pub fn matchups(request: &Request, console: &mut Console) -> Result<()> {
         .filter(|_| asked.is_some())
         .map_or(Ok(Armies::Usual), Armies::of)?;
     for key in Armies::KEYS {
-        request
-            .text(key)
-            .map(|text| armies.set(key, text))
-            .transpose()?;
+        if let Some(text) = request.text(key) {
+            armies.set(key, text)?;
+        }
     }
     let output = Output::open(request, console, study.as_ref(), [&grid], "matchups.csv")?;
 
@@ -50,10 +49,9 @@ pub fn cost(request: &Request, console: &mut Console) -> Result<()> {
         .filter(|_| asked.is_some())
         .map_or(Ok(Pricing::new()), Pricing::of)?;
     for key in Pricing::KEYS {
-        request
-            .text(key)
-            .map(|text| pricing.set(key, text))
-            .transpose()?;
+        if let Some(text) = request.text(key) {
+            pricing.set(key, text)?;
+        }
     }
     let mut output = Output::open(request, console, study.as_ref(), [&grid], "cost.csv")?;
     if let Some(folder) = &output.folder {

@@ -14,11 +14,7 @@ use crate::words::{capital, count, shorten};
 const MOST_SUMMARISED: usize = 3;
 const NOTHING_WRONG: &str = "Nothing was found wrong in these matchups, so there is nothing to do.";
 
-pub fn rows(audit: &Audit, encoding: Encoding) -> Vec<u8> {
-    finding_rows(audit.findings(), encoding)
-}
-
-pub fn finding_rows(findings: &[Finding], encoding: Encoding) -> Vec<u8> {
+pub fn rows(findings: &[Finding], encoding: Encoding) -> Vec<u8> {
     let columns = ["finding", "column", "row", "probability", "message"];
     Sheet::new(encoding, columns).file(findings.iter().map(|finding| {
         vec![
@@ -57,29 +53,27 @@ pub(super) fn matchups(fights: &Fights, exact_cells: usize, options: &Options) -
     )
 }
 
-/// What to do, most important first. Findings of one kind are one.
-pub fn findings(audit: &Audit) -> Block {
-    advice(audit.findings())
-}
-
-fn advice(findings: &[Finding]) -> Block {
+/// What to do, most important first, each with its evidence. Findings of one kind are one.
+fn sentences(findings: &[Finding]) -> Vec<String> {
     let tell = |own: Advice| format!("{} {}{}", own.action, own.evidence, own.others);
     match findings {
-        [] => Block::Text(NOTHING_WRONG.into()),
-        _ => Block::List(Advice::of(findings).into_iter().map(tell).collect()),
+        [] => vec![NOTHING_WRONG.into()],
+        _ => Advice::of(findings).into_iter().map(tell).collect(),
     }
 }
 
-/// The first few things to do, each with its evidence.
-pub fn summary(audit: &Audit) -> Vec<String> {
-    let advice = Advice::of(audit.findings())
-        .into_iter()
-        .take(MOST_SUMMARISED);
-    let tell = |own: Advice| format!("{} {}{}", own.action, own.evidence, own.others);
-    match audit.findings() {
-        [] => vec![NOTHING_WRONG.into()],
-        _ => advice.map(tell).collect(),
+pub fn advice(findings: &[Finding]) -> Block {
+    match findings {
+        [] => Block::Text(NOTHING_WRONG.into()),
+        _ => Block::List(sentences(findings)),
     }
+}
+
+/// The first few things to do.
+pub fn summary(audit: &Audit) -> Vec<String> {
+    let mut first = sentences(audit.findings());
+    first.truncate(MOST_SUMMARISED);
+    first
 }
 
 fn overview(figures: Vec<Feel>, is_fight: bool) -> Block {
@@ -89,15 +83,9 @@ fn overview(figures: Vec<Feel>, is_fight: bool) -> Block {
         "How rounds go"
     };
     let mut listing = Listing::new(Some(title.into()), &["figure", "value"], 1);
-    for Feel {
-        label,
-        scale,
-        value,
-    } in figures
-    {
-        listing
-            .rows
-            .push(vec![capital(&label), rounded(value, scale)]);
+    for figure in figures {
+        let value = rounded(figure.value, figure.scale);
+        listing.rows.push(vec![capital(&figure.label), value]);
     }
     Block::Listing(listing)
 }
@@ -155,7 +143,7 @@ pub fn chart(subject: &Subject, audit: &Audit) -> Chart {
 
 pub fn blocks(subject: &Subject, audit: &Audit) -> Vec<Block> {
     let mut blocks = vec![
-        findings(audit),
+        advice(audit.findings()),
         Block::Note(assumptions(subject, audit)),
         overview(audit.overview(), subject.is_fight()),
         Block::Chart(chart(subject, audit)),

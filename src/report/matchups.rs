@@ -1,13 +1,13 @@
 //! Who beats whom, for people and as rows.
 
 use super::sweep_rows::{ENGINE_COLUMNS, engine_fields};
-use super::{Block, Document, Encoding, Field, Listing, Sheet, chart};
+use super::{Block, Document, Encoding, Field, Listing, Sheet, chart, method};
 use crate::balance::{Armies, Matchups, in_points};
 use crate::dice::Side;
 use crate::engine::Options;
 use crate::odds::Scale;
 use crate::study::fields_in_turn;
-use crate::words::{capital, count, shorten};
+use crate::words::{count, shorten};
 
 /// Past this many units, the grid's columns go on in another table.
 const MOST_COLUMNS: usize = 10;
@@ -96,10 +96,7 @@ fn rules(matchups: &Matchups) -> String {
         ),
         false => "Exact odds.".to_owned(),
     };
-    match chosen.is_empty() {
-        true => engine,
-        false => format!("{}. {engine}", capital(&chosen)),
-    }
+    method::assumptions(&chosen, engine)
 }
 
 pub fn rows(matchups: &Matchups, encoding: Encoding) -> Vec<u8> {

@@ -98,10 +98,7 @@ impl<'a> Matrix<'a> {
         let settings =
             held.describe(|setting| held.axes().iter().any(|axis| axis.setting == setting));
         let engine = method::engine(digest.exact_cells, self.grid.cells(), &digest.options);
-        match settings.is_empty() {
-            true => engine,
-            false => format!("{}. {engine}", capital(&settings)),
-        }
+        method::assumptions(&settings, engine)
     }
 
     /// The first cell of each whole matrix.

@@ -3,11 +3,11 @@
 use crate::dice::Side;
 use crate::engine::Options;
 use crate::mechanics::cancel_sum::settings::COMBAT;
-use crate::mechanics::{Measure, Shape};
+use crate::mechanics::{Measure, Mechanic, Shape};
 use crate::odds::Outcome;
 use crate::settings::{Kind, Setting};
 use crate::study::{Agreement, Grid};
-use crate::words::{count, shorten, thousands};
+use crate::words::{capital, count, shorten, thousands};
 
 /// `Exact odds.`, or the trials and the seed.
 pub fn engine(exact_cells: usize, cells: usize, options: &Options) -> String {
@@ -21,6 +21,14 @@ pub fn engine(exact_cells: usize, cells: usize, options: &Options) -> String {
             thousands(exact_cells as u64),
             count(cells, "matchup")
         ),
+    }
+}
+
+/// The settings, if there are any to tell, and then [`engine`].
+pub fn assumptions(settings: &str, engine: String) -> String {
+    match settings {
+        "" => engine,
+        _ => format!("{}. {engine}", capital(settings)),
     }
 }
 
@@ -49,7 +57,7 @@ pub fn is_switch(setting: &Setting) -> bool {
 }
 
 /// Every reading of the rules that some grids assume.
-pub fn readings<'a>(grids: impl IntoIterator<Item = &'a Grid>) -> Vec<String> {
+pub fn readings(grids: &[Grid]) -> Vec<String> {
     let mut readings = Vec::new();
     for grid in grids {
         for setting in grid.game.settings().filter(|setting| is_switch(setting)) {
@@ -74,26 +82,19 @@ pub fn readings<'a>(grids: impl IntoIterator<Item = &'a Grid>) -> Vec<String> {
 pub const SHARED_ROLLS: &str = "Fewer battles were rolled than matchups times trials. Matchups that \
     differ only in how the dice are read, as with Grit, cover or the table, share the same rolls.";
 
-/// The footnote to some readings, with those of their games that no setting changes.
-pub fn dagger(readings: &[String]) -> String {
-    const FIXED: [(&str, &str); 2] = [
-        (
-            "SCRUD",
-            " In SCRUD we also take the side that suffered fewer defeats to win a round.",
-        ),
-        (
-            "Cancel-and-sum",
-            " In cancel-and-sum we also take it that Grit protects the side that has it, artillery is never cancelled, and single dice may be modified.",
-        ),
-    ];
+/// The footnote to [`readings`], with those of the grids' games that no setting changes.
+pub fn dagger(grids: &[Grid]) -> String {
+    let has = |mechanic| grids.iter().any(|grid| grid.game.mechanic == mechanic);
     let mut note =
         "† The game's own text is silent or can be read two ways, so this is the reading of \
         battleodds and not of the game's author."
             .to_owned();
-    for (game, reading) in FIXED {
-        if readings.iter().any(|own| own.starts_with(game)) {
-            note += reading;
-        }
+    if has(Mechanic::Scrud) {
+        note += " In SCRUD we also take the side that suffered fewer defeats to win a round.";
+    }
+    if has(Mechanic::CancelSum) {
+        note += " In cancel-and-sum we also take it that Grit protects the side that has it, \
+                 artillery is never cancelled, and single dice may be modified.";
     }
     note
 }

@@ -2,7 +2,7 @@
 
 use super::document::rounded;
 use super::sweep_rows::{ENGINE_COLUMNS, cell_columns, cell_fields, engine_fields};
-use super::{Block, Document, Encoding, Field, Listing, Sheet};
+use super::{Block, Document, Encoding, Field, Listing, Sheet, method};
 use crate::balance::{Comparison, Need, Worth};
 use crate::engine::Options;
 use crate::mechanics::forces::FORCE;
@@ -189,11 +189,9 @@ pub fn document(
 
     let is_sized = |setting: &Setting| chance.is_some() && *setting == FORCE[needs[0].side];
     let exact = needs.iter().filter(|need| need.wins.is_exact()).count();
-    let engine = super::method::engine(exact, needs.len(), options);
-    blocks.push(Block::Note(format!(
-        "{}. {engine}",
-        capital(&grid.describe(is_sized))
-    )));
+    let engine = method::engine(exact, needs.len(), options);
+    let settings = grid.describe(is_sized);
+    blocks.push(Block::Note(method::assumptions(&settings, engine)));
     if grid.game.find("table").is_some() && !grid.game.fight {
         let note = "While the higher sum wins a round, Grit, cover and the table change what it \
                     costs but not who wins it. For who holds the field, add --fight.";

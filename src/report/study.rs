@@ -190,7 +190,7 @@ impl Report {
 }
 
 /// A command's document as a page, which also says how the rules were read.
-pub fn page<'a>(mut document: Document, grids: impl IntoIterator<Item = &'a Grid>) -> String {
+pub fn page(mut document: Document, grids: &[Grid]) -> String {
     document.blocks.extend(rules_assumed(grids));
     Terms::explain(document).page()
 }
@@ -238,15 +238,14 @@ fn numbers(sweep: &Sweep, digest: &Digest) -> Vec<Block> {
     }
 }
 
-fn rules_assumed<'a>(grids: impl IntoIterator<Item = &'a Grid>) -> Vec<Block> {
+fn rules_assumed(grids: &[Grid]) -> Vec<Block> {
     let readings = method::readings(grids);
     if readings.is_empty() {
         return Vec::new();
     }
-    let dagger = method::dagger(&readings);
     vec![
         Block::Heading("The rules as read".into()),
         Block::List(readings),
-        Block::Note(dagger),
+        Block::Note(method::dagger(grids)),
     ]
 }

@@ -41,10 +41,8 @@ pub fn document(digest: &Digest, asked: Option<&[usize]>, tells_figure: bool) ->
 /// The settings, and how the odds were found.
 pub fn assumptions(digest: &Digest) -> Block {
     let engine = method::engine(digest.exact_cells, digest.grid.cells(), &digest.options);
-    Block::Note(format!(
-        "{}. {engine}",
-        capital(&digest.grid.describe(|_| false))
-    ))
+    let settings = digest.grid.describe(|_| false);
+    Block::Note(method::assumptions(&settings, engine))
 }
 
 /// Why some fights never end, if they do not.

@@ -96,13 +96,11 @@ pub fn rows(tuning: &Tuning, encoding: Encoding) -> Vec<u8> {
 pub fn goal_rows(tuning: &Tuning) -> Vec<u8> {
     let rows = tuning.tables.iter().flat_map(|proposal| {
         proposal.marks.iter().map(|mark| {
-            let [before, after] =
-                [mark.before, mark.after].map(|own| Field::number((!own.is_nan()).then_some(own)));
             vec![
                 Field::text(proposal.name()),
                 Field::text(&mark.goal),
-                before,
-                after,
+                Field::number(mark.before),
+                Field::number(mark.after),
                 Field::bare(mark.met),
             ]
         })
@@ -153,28 +151,24 @@ pub fn blocks(subject: &Subject, tuning: &Tuning) -> Vec<Block> {
 
 /// Everything about one proposal but its name.
 pub fn proposal(tuning: &Tuning, proposal: &Proposal) -> Vec<Block> {
-    let mut blocks = vec![Block::Text(proposal.about.clone())];
-    let same = tuning
-        .proposals()
-        .iter()
-        .find(|other| other.table() == proposal.table());
-    let is_recommended = proposal.name() == tuning.recommended().name();
-    if let Some(same) = same
-        .map(Proposal::name)
-        .filter(|&it| it != proposal.name() && !is_recommended)
+    let (about, name) = (&proposal.about, proposal.name());
+    let is_same = |other: &&Proposal| other.table() == proposal.table();
+    if let Some(same) = tuning.proposals().iter().find(is_same).map(Proposal::name)
+        && same != name
+        && name != tuning.recommended().name()
     {
-        let about = &proposal.about;
         return vec![Block::Text(format!(
             "{about} It is the same table as {same}."
         ))];
     }
+    let mut blocks = vec![Block::Text(about.clone())];
     for &column in tuning.before.rows.keys() {
         blocks.push(Block::Listing(odds(tuning, proposal, column)));
     }
     blocks.extend(recommendation::goals(proposal));
     let (nudges, audit) = (
         Block::Listing(nudges(proposal)),
-        audit::findings(proposal.audit()),
+        audit::advice(proposal.audit().findings()),
     );
     blocks.push(Block::Folded(
         "What moving each threshold by one would do".into(),

@@ -28,7 +28,7 @@ pub fn fights_alone(asked: &Asked, runner: &Runner) -> Result<Answer> {
     let fights = Fights::of(asked.grid.clone()).lasting(true);
     let audit = FightAudit::of(&fights, &Limits::of(&asked.study)?, &asked.options, runner)?;
     let document = report::audit::of_fights(&fights, &audit, &asked.options);
-    let csv = report::audit::finding_rows(&audit.findings, Encoding::Csv);
+    let csv = report::audit::rows(&audit.findings, Encoding::Csv);
     Ok(Answer::new(asked, []).report(document, csv))
 }
 
@@ -69,7 +69,7 @@ pub fn table(asked: &Asked, runner: &Runner) -> Result<Answer> {
     let mut answer = Answer::new(asked, edited.notes.clone());
     answer.put("columns", columns);
     answer.show("audit", &report::audit::blocks(&edited, &audit));
-    answer.csv = Some(report::audit::rows(&audit, Encoding::Csv));
+    answer.csv = Some(report::audit::rows(audit.findings(), Encoding::Csv));
     Ok(answer)
 }
 

@@ -160,11 +160,9 @@ fn heatmap(matrix: &Matrix) -> Markup {
         .map(|first| matrix.line(first, across))
         .collect();
     let shades = Shades::new(digest, rows.iter().flatten().copied());
-    let css = |[red, green, blue]: palette::Colour| format!("#{red:02x}{green:02x}{blue:02x}");
-    let label = |axis: usize| capital(matrix.axis(axis).label());
     html! {
         .held { @for &axis in &matrix.others {
-            label { (label(axis)) " "
+            label { (matrix.title(Some(axis))) " "
                 select id={ "held-" (axis) } {
                     @for place in matrix.line(focus, Some(axis)) {
                         option value=(place) selected[place == focus] { (matrix.label(place, axis)) }
@@ -188,7 +186,7 @@ fn heatmap(matrix: &Matrix) -> Markup {
                     @let (text, colour) = shades.tile(digest.values[place]);
                     td { button type="button" id={ "cell-" (place) } data-cell=(place) aria-pressed=(place == focus)
                         tabindex=(if place == focus { 0 } else { -1 })
-                        style={ "background:" (css(colour)) ";color:" (css(palette::ink_on(colour))) } { (text) } }
+                        style={ "background:" (palette::css(colour)) ";color:" (palette::css(palette::ink_on(colour))) } { (text) } }
                 }
             } } }
         } } }

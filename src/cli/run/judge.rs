@@ -57,7 +57,7 @@ impl Asked {
         let runner = runner.remembering(&cache);
         let tuning = Tuning::of(subject, &self.goals, &self.limits, &runner)?;
 
-        let findings = report::audit::rows(&tuning.before, Encoding::Csv);
+        let findings = report::audit::rows(tuning.before.findings(), Encoding::Csv);
         folder.write(format!("{FOLDER}/audit.csv"), &findings)?;
         let thresholds = report::tune::rows(&tuning, Encoding::Csv);
         folder.write(format!("{FOLDER}/tuning.csv"), &thresholds)?;

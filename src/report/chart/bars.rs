@@ -51,22 +51,21 @@ pub fn of_audits(
         }
     });
     let series: Vec<String> = audits.iter().map(|audit| audit.0.to_owned()).collect();
-    side_by_side(name, title, &series, &panels.collect::<Vec<_>>(), caption)
+    side_by_side(name, title, series, panels.collect()).caption(caption)
 }
 
 pub fn side_by_side(
     name: &'static str,
     title: &str,
-    series: &[String],
-    panels: &[Panel],
-    caption: &str,
+    series: Vec<String>,
+    panels: Vec<Panel>,
 ) -> Chart {
     let bars = Bars {
-        series: series.to_vec(),
-        panels: panels.to_vec(),
+        series,
+        panels,
         scale: Scale::Chance,
     };
-    Chart::new(name, title, Picture::Bars(bars)).caption(caption)
+    Chart::new(name, title, Picture::Bars(bars))
 }
 
 impl Bars {

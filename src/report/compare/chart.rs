@@ -73,5 +73,5 @@ fn bars(comparison: &Comparison, measures: &[usize], title: &str) -> Chart {
             series: (0..names.len()).map(under).collect(),
         });
     }
-    side_by_side(NAME, title, &names, &panels, "")
+    side_by_side(NAME, title, names, panels)
 }

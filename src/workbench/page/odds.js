@@ -1,6 +1,6 @@
 // The Odds and Roll tabs.
 
-import { answers, faultOf, isFresh, shown } from "./answers.js";
+import { answers, isFresh, shown } from "./answers.js";
 import { capital, h } from "./dom.js";
 import { button, downloads, fold, input, labelled, select } from "./fields.js";
 import { change, work } from "./store.js";
@@ -94,7 +94,6 @@ export function roll() {
     }),
     fold("faces", "Use dice that you rolled at the table", faces),
     usesTyped && h("p.notice", { id: "uses-typed" }, "This roll uses the dice that you typed."),
-    h("p.fault", {}, faultOf("roll_seed")),
     shown("roll", "html"),
   ];
 }

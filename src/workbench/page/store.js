@@ -124,7 +124,7 @@ export function record(isStep) {
 }
 
 /** Brings the address up to date with the work. */
-export function readdress() {
+function readdress() {
   clearTimeout(writing);
   writing = window.setTimeout(async () => {
     const json = JSON.stringify(work);

@@ -61,7 +61,7 @@ function grid() {
       const set = (/** @type {string} */ text) =>
         write(cells.with(at + 1, whole.with(column, text)));
       const label = { "aria-label": `Row ${at + 1}, ${name.replaceAll("_", " ")}` };
-      const wide = ABOUT.indexOf(name) in [0, 1, 2];
+      const wide = ["name", "type", "against"].includes(name);
       return h(
         "td",
         { class: wide ? "effect" : "needs" },
