@@ -95,6 +95,7 @@ fn every_commands_help_has_examples_that_run() {
         "audit",
         "compare",
         "tune",
+        "solve",
         "need",
         "matchups",
         "cost",
