@@ -5,7 +5,7 @@ use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::counter::Counter;
-use super::lanes::{LANES, Lanes, VECTORS};
+use super::lanes::{LANES, Lanes, vectors};
 use super::{Pairs, Tray};
 use crate::engine::{Outline, Task};
 use crate::error::Result;
@@ -34,102 +34,151 @@ pub trait FightKernel: Send {
 pub struct Fights {
     kernel: Box<dyn FightKernel>,
     max_rounds: u16,
-    /// For each ending.
-    losses: [Counter; Ending::ALL.len()],
-    lengths: Counter,
-    /// By whether each side has quit. Looking it up spares a branch that cannot be foreseen.
-    endings: [[Option<Ending>; 2]; 2],
+    /// The ending, and the two sides' losses.
+    losses: Counter<3>,
+    /// The ending, and the round in which it came.
+    lengths: Counter<2>,
 }
 
 impl Fights {
     pub fn new(kernel: Box<dyn FightKernel>, outline: &Outline) -> Self {
+        let last_ending = Ending::ALL.len() - 1;
         Self {
             kernel,
             max_rounds: outline.max_rounds as u16,
-            losses: Ending::ALL.map(|_| Counter::new(outline.most)),
-            lengths: Counter::new([Ending::ALL.len(), outline.max_rounds]),
-            endings: [false, true].map(|one| [false, true].map(|other| Ending::of([one, other]))),
+            losses: Counter::new([last_ending, outline.most[0], outline.most[1]]),
+            lengths: Counter::new([last_ending, outline.max_rounds]),
         }
     }
 
     pub fn fight(&mut self, tray: &mut Tray, trials: usize, task: Task) -> Result<()> {
-        let mut standings = Standings::default();
-        let (mut fresh, mut rounds) = (Lanes::splat(true), Lanes::default());
-        let mut is_counted = Lanes(std::array::from_fn(|lane| lane < trials));
-        let mut unfinished = trials;
+        let (mut standings, mut progress) = (Standings::default(), Progress::new(trials));
+        let (mut unfinished, mut ended, mut lanes) = (trials, [0; LANES], [0; LANES]);
         while unfinished > 0 {
             task.check()?;
-            self.kernel.round(tray, &fresh, &mut standings);
-            let due = dispatch!(tray.level, simd => {
-                count_the_round(simd, &standings, self.max_rounds, &mut fresh, &mut rounds)
+            self.kernel.round(tray, &progress.fresh, &mut standings);
+            let (decided, doubtful) = dispatch!(tray.level, simd => {
+                progress.count_the_round(simd, &standings, self.max_rounds)
             });
-            for (vector, mut bits) in due.into_iter().enumerate() {
-                while bits != 0 {
-                    let lane = (vector * 64 + bits.trailing_zeros() as usize) % LANES;
-                    bits &= bits - 1;
-                    if !is_counted[lane] {
-                        continue;
-                    }
-                    let Some(ending) = self.ending(&standings, lane, rounds[lane]) else {
-                        fresh[lane] = false;
-                        continue;
-                    };
-                    let losses = [standings.losses[0][lane], standings.losses[1][lane]];
-                    self.losses[ending as usize].add(losses, lane);
-                    self.lengths.add([ending as u16, rounds[lane]], lane);
-                    unfinished -= 1;
-                    is_counted[lane] = unfinished >= LANES;
+            let mut count = decided.list(&mut ended);
+            for at in 0..doubtful.list(&mut lanes) {
+                if self.ends_undecided(&mut progress, lanes[at].into()) {
+                    ended[count] = lanes[at];
+                    count += 1;
                 }
             }
+            let (ended, [attacker, defender]) = (&ended[..count], &standings.losses);
+            let Progress {
+                endings, rounds, ..
+            } = &progress;
+            if count > 0 {
+                self.losses
+                    .add_some(tray.level, [endings, attacker, defender], ended);
+                self.lengths.add_some(tray.level, [endings, rounds], ended);
+            }
+
+            // The last fights of the batch have no others to follow them.
+            let to_start = unfinished.saturating_sub(LANES);
+            for &lane in ended.iter().skip(to_start) {
+                progress.is_counted[usize::from(lane)] = false;
+            }
+            unfinished -= count;
         }
         Ok(())
     }
 
-    #[inline(always)]
-    fn ending(&mut self, standings: &Standings, lane: usize, rounds: u16) -> Option<Ending> {
-        let quits = |side: usize| usize::from(standings.quits[side][lane]);
-        match self.endings[quits(0)][quits(1)] {
-            Some(ending) => Some(ending),
-            None if self.kernel.is_stalled(lane) => Some(Ending::Stalemate),
-            None => (rounds == self.max_rounds).then_some(Ending::OutOfRounds),
+    fn ends_undecided(&mut self, progress: &mut Progress, lane: usize) -> bool {
+        if self.kernel.is_stalled(lane) {
+            progress.endings[lane] = Ending::Stalemate as u16;
+        } else if progress.rounds[lane] == self.max_rounds {
+            progress.endings[lane] = Ending::OutOfRounds as u16;
+        } else {
+            progress.fresh[lane] = false;
         }
+        progress.fresh[lane]
     }
 
     pub fn finish(self) -> Tally {
-        let losses = self.losses.map(Counter::finish);
-        let losses = Ending::ALL.into_iter().flat_map(|ending| {
-            losses[ending as usize]
-                .iter()
-                .map(move |(losses, count)| (ending, losses, count))
-        });
-        let lengths = self.lengths.finish();
-        let lengths = lengths.iter().map(|([ending, rounds], count)| {
-            (Ending::ALL[usize::from(ending)], rounds.into(), count)
-        });
-        Tally::of_fights(losses, lengths, false)
+        let ending = |number: u16| Ending::ALL[usize::from(number)];
+        let (losses, lengths) = (self.losses.finish(), self.lengths.finish());
+        Tally::of_fights(
+            losses.map(|([number, losses @ ..], count)| (ending(number), losses, count)),
+            lengths.map(|([number, rounds], count)| (ending(number), rounds.into(), count)),
+            false,
+        )
     }
 }
 
-/// Marks as fresh the lanes whose fights may be over, and gives a bit for each of them.
-#[inline(always)]
-fn count_the_round<S: Simd>(
-    simd: S,
-    standings: &Standings,
-    max_rounds: u16,
-    fresh: &mut Lanes<bool>,
-    rounds: &mut Lanes<u16>,
-) -> [u64; VECTORS] {
-    let mut due = Lanes::<u8>::default();
-    for lane in 0..LANES {
-        let fought = rounds[lane] * u16::from(!fresh[lane]) + 1;
-        let quits = standings.quits[0][lane] | standings.quits[1][lane];
-        rounds[lane] = fought;
-        fresh[lane] = quits | (fought == max_rounds) | fought.is_multiple_of(QUIET);
-        due[lane] = fresh[lane].into();
+/// How far the fight in each lane has come.
+struct Progress {
+    fresh: Lanes<bool>,
+    is_counted: Lanes<bool>,
+    rounds: Lanes<u16>,
+    /// The number of its ending, once it has one.
+    endings: Lanes<u16>,
+}
+
+impl Progress {
+    fn new(trials: usize) -> Self {
+        Self {
+            fresh: Lanes::splat(true),
+            is_counted: Lanes(std::array::from_fn(|lane| lane < trials)),
+            rounds: Lanes::default(),
+            endings: Lanes::default(),
+        }
     }
-    let mut bits = [0; VECTORS];
-    for (at, bits) in bits.iter_mut().enumerate() {
-        *bits = due.vector(simd, at).simd_eq(1).to_bitmask();
+
+    /// Marks as fresh the lanes whose fights may be over. Gives those in which a side has quit,
+    /// and those that may have stalled or run out of rounds.
+    #[inline(always)]
+    fn count_the_round<S: Simd>(
+        &mut self,
+        simd: S,
+        standings: &Standings,
+        max_rounds: u16,
+    ) -> (Chosen, Chosen) {
+        let (mut decided, mut doubtful) = (Lanes::default(), Lanes::default());
+        for lane in 0..LANES {
+            let quits = [standings.quits[0][lane], standings.quits[1][lane]];
+            let fought = self.rounds[lane] * u16::from(!self.fresh[lane]) + 1;
+            let is_decided = quits[0] | quits[1];
+            let is_due = (fought == max_rounds) | fought.is_multiple_of(QUIET);
+            // `Ending::of`, without a branch.
+            self.endings[lane] = (u16::from(quits[0]) + 2 * u16::from(quits[1])).saturating_sub(1);
+            self.rounds[lane] = fought;
+            self.fresh[lane] = is_decided | is_due;
+            decided[lane] = u8::from(self.is_counted[lane] & is_decided);
+            doubtful[lane] = u8::from(self.is_counted[lane] & !is_decided & is_due);
+        }
+        (Chosen::of(simd, &decided), Chosen::of(simd, &doubtful))
     }
-    bits
+}
+
+/// Some lanes, as a bit each.
+struct Chosen([u64; LANES / 64]);
+
+impl Chosen {
+    #[inline(always)]
+    fn of<S: Simd>(simd: S, ones: &Lanes<u8>) -> Self {
+        let mut bits = [0; LANES / 64];
+        for at in vectors(simd) {
+            let first = at * S::u8s::LEN;
+            bits[first / 64] |= ones.vector(simd, at).simd_eq(1).to_bitmask() << (first % 64);
+        }
+        Self(bits)
+    }
+
+    /// Writes them at the start of `lanes`, and says how many there are.
+    #[inline(always)]
+    fn list(self, lanes: &mut [u8; LANES]) -> usize {
+        let mut count = 0;
+        for (word, mut bits) in self.0.into_iter().enumerate() {
+            while bits != 0 {
+                lanes[count % LANES] = (64 * word) as u8 + bits.trailing_zeros() as u8;
+                bits &= bits - 1;
+                count += 1;
+            }
+        }
+        count
+    }
 }

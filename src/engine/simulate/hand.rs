@@ -3,16 +3,18 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x16, u8x64};
+use fearless_simd::{dispatch, u8x16};
 
 use super::Tray;
-use super::lanes::{LANES, Lanes, VECTORS};
+use super::lanes::{LANES, Lanes, vectors};
 use crate::dice::{Die, Pool};
 
 /// Dice rolled at a time, so that a count of them fits half a byte.
 const HANDFUL: usize = 15;
 /// A vector can look up 16 entries, and the last is for a die that is not rolled.
 const MOST_LOOKED_UP: u8 = 15;
+/// Vectors that are counted side by side.
+const ABREAST: usize = 4;
 
 /// The ranks of the dice that roll in each lane.
 #[derive(Clone, Default)]
@@ -137,20 +139,21 @@ impl Rolling {
     /// Turns the dice that do not roll in a lane to a face that passes no test.
     #[inline(always)]
     fn set_aside<S: Simd>(&self, simd: S, faces: &mut [Lanes<u8>], first: usize, blank: u8) {
-        let blank = u8x64::splat(simd, blank);
-        for at in 0..VECTORS {
+        let blank = S::u8s::splat(simd, blank);
+        for at in vectors(simd) {
             let rolled = self
                 .end
                 .vector(simd, at)
                 .saturating_sub(self.first.vector(simd, at));
             // A rank before the first wraps round to one after the last.
-            let mut place = u8x64::splat(simd, first as u8) - self.first.vector(simd, at);
+            let mut place = S::u8s::splat(simd, first as u8) - self.first.vector(simd, at);
             for die in &mut *faces {
                 die.set_vector(
+                    simd,
                     at,
                     place.simd_ge(rolled).select(blank, die.vector(simd, at)),
                 );
-                place += u8x64::splat(simd, 1);
+                place += S::u8s::splat(simd, 1);
             }
         }
     }
@@ -158,9 +161,9 @@ impl Rolling {
 
 /// The first handful starts the counts, and later ones add to them.
 #[inline(always)]
-fn so_far<S: Simd>(simd: S, passed: &Lanes<u8>, at: usize, is_first: bool) -> u8x64<S> {
+fn so_far<S: Simd>(simd: S, passed: &Lanes<u8>, at: usize, is_first: bool) -> S::u8s {
     if is_first {
-        u8x64::splat(simd, 0)
+        S::u8s::splat(simd, 0)
     } else {
         passed.vector(simd, at)
     }
@@ -174,13 +177,13 @@ fn count_one<S: Simd>(
     passed: &mut Lanes<u8>,
     is_first: bool,
 ) {
-    let passing = u8x64::splat(simd, passing);
-    for at in 0..VECTORS {
+    let passing = S::u8s::splat(simd, passing);
+    for at in vectors(simd) {
         let mut count = so_far(simd, passed, at, is_first);
         for die in faces {
             count += passing.saturating_sub(die.vector(simd, at)).min(1);
         }
-        passed.set_vector(at, count);
+        passed.set_vector(simd, at, count);
     }
 }
 
@@ -192,16 +195,18 @@ fn count_two<S: Simd>(
     passed: &mut [Lanes<u8>; 2],
     is_first: bool,
 ) {
-    let lookup = u8x64::block_splat(u8x16::load_array_ref(simd, lookup));
-    let mut both = [u8x64::splat(simd, 0); VECTORS];
-    for die in faces {
-        for (at, both) in both.iter_mut().enumerate() {
-            *both += lookup.swizzle_dyn_within_blocks(die.vector(simd, at));
-        }
-    }
+    let lookup = S::u8s::block_splat(u8x16::load_array_ref(simd, lookup));
     let [one, other] = passed;
-    for (at, both) in both.into_iter().enumerate() {
-        one.set_vector(at, so_far(simd, one, at, is_first) + (both & 0x0f));
-        other.set_vector(at, so_far(simd, other, at, is_first) + (both >> 4));
+    for group in 0..vectors(simd).len() / ABREAST {
+        let mut both = [S::u8s::splat(simd, 0); ABREAST];
+        for die in faces {
+            for (at, both) in (group * ABREAST..).zip(&mut both) {
+                *both += lookup.swizzle_dyn_within_blocks(die.vector(simd, at));
+            }
+        }
+        for (at, both) in (group * ABREAST..).zip(both) {
+            one.set_vector(simd, at, so_far(simd, one, at, is_first) + (both & 0x0f));
+            other.set_vector(simd, at, so_far(simd, other, at, is_first) + (both >> 4));
+        }
     }
 }

@@ -2,15 +2,27 @@
 //!
 //! A plain loop over them becomes vector instructions when it is inlined into a `dispatch!`.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
 
 /// Like the batch sizes, it is part of what a seed means.
 pub const LANES: usize = 256;
-/// The widest vectors in a byte for each lane. They and a lookup fit the registers of AVX2.
-pub const VECTORS: usize = LANES / 64;
+pub const EVERY_LANE: [u8; LANES] = {
+    let (mut lanes, mut lane) = ([0; LANES], 0);
+    while lane < LANES {
+        lanes[lane] = lane as u8;
+        lane += 1;
+    }
+    lanes
+};
+
+/// The numbers of the processor's own vectors, of a byte a lane, that cover the lanes. Any wider
+/// would not stay in its registers.
+#[inline(always)]
+pub fn vectors<S: Simd>(_: S) -> Range<usize> {
+    0..LANES / S::u8s::LEN
+}
 
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
@@ -32,13 +44,24 @@ impl<T: Copy + Default> Default for Lanes<T> {
 
 impl Lanes<u8> {
     #[inline(always)]
-    pub fn vector<S: Simd>(&self, simd: S, at: usize) -> u8x64<S> {
-        u8x64::load_array_ref(simd, &self.0.as_chunks().0[at])
+    pub fn vector<S: Simd>(&self, simd: S, at: usize) -> S::u8s {
+        S::u8s::from_slice(simd, &self.0[at * S::u8s::LEN..][..S::u8s::LEN])
     }
 
     #[inline(always)]
-    pub fn set_vector<S: Simd>(&mut self, at: usize, vector: u8x64<S>) {
-        vector.store_array(&mut self.0.as_chunks_mut().0[at]);
+    pub fn set_vector<S: Simd>(&mut self, _: S, at: usize, vector: S::u8s) {
+        vector.store_slice(&mut self.0[at * S::u8s::LEN..][..S::u8s::LEN]);
+    }
+}
+
+impl Lanes<u16> {
+    /// Sets the lanes that a vector of bytes covers.
+    #[inline(always)]
+    pub fn set_halves<S: Simd>(&mut self, _: S, at: usize, (low, high): (S::u16s, S::u16s)) {
+        let lanes = &mut self.0[at * S::u8s::LEN..][..S::u8s::LEN];
+        let (first, second) = lanes.split_at_mut(S::u16s::LEN);
+        low.store_slice(first);
+        high.store_slice(second);
     }
 }
 

@@ -1,20 +1,24 @@
 //! The simulator: battles in fixed batches, each batch with a random stream of its own.
 
 mod counter;
+mod cut;
 mod fights;
 mod hand;
 mod lanes;
+mod stream;
 mod tray;
 
 use fearless_simd::Level;
 pub use fights::{FightKernel, Standings};
 pub use hand::{Hand, Rolling};
-pub use lanes::{Divisor, LANES, Lanes, VECTORS};
+pub use lanes::{Divisor, LANES, Lanes, vectors};
 use rayon::prelude::*;
-pub use tray::{Stream, Tray};
+pub use stream::Stream;
+pub use tray::Tray;
 
 use self::counter::Counter;
 pub use self::fights::Fights;
+use self::lanes::EVERY_LANE;
 use super::{Matchup, Options, Outline, Task};
 use crate::error::Result;
 use crate::odds::{Ending, Tally};
@@ -74,16 +78,24 @@ impl Simulation<'_> {
     pub fn rounds(&self, kernel: &(dyn Fn() -> Box<dyn Kernel> + Sync)) -> Result<Tally> {
         self.batches(
             ROUND_BATCH,
-            || (kernel(), Counter::new(self.outline.most)),
+            || {
+                (
+                    kernel(),
+                    Counter::new(self.outline.most).expecting(self.trials),
+                )
+            },
             |(kernel, counter), tray, trials| {
                 let mut pairs = Pairs::default();
                 for done in (0..trials).step_by(LANES) {
                     kernel.roll(tray, &mut pairs);
-                    counter.add_lanes(self.level, &pairs, LANES.min(trials - done));
+                    match trials - done {
+                        LANES.. => counter.add_all(self.level, pairs.each_ref()),
+                        left => counter.add_some(self.level, pairs.each_ref(), &EVERY_LANE[..left]),
+                    }
                 }
                 Ok(())
             },
-            |(_, counter)| Tally::of_round(counter.finish(), false),
+            |(_, counter)| Tally::of_round(counter.finish().collect(), false),
         )
     }
 

@@ -1,11 +1,11 @@
 //! A round of cancel-and-sum on the vector path.
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x64, u16x32};
 
 use super::round::{Cancel, Round};
 use crate::dice::{Pool, Side};
-use crate::engine::simulate::{Hand, Kernel, LANES, Lanes, Pairs, Rolling, Tray, VECTORS};
+use crate::engine::simulate::{Hand, Kernel, LANES, Lanes, Pairs, Rolling, Tray, vectors};
 use crate::engine::{OneRound, Outline};
 
 /// Artillery dice that are thrown at a time. Their pips fit a byte.
@@ -42,6 +42,8 @@ pub struct Summing {
     ladder: Vec<Rung>,
     /// The rungs of it that are sure to add up within a byte.
     rungs: usize,
+    /// Whether every score cancels one for one.
+    is_plain: bool,
     artillery: [usize; 2],
 }
 
@@ -55,17 +57,20 @@ impl Summing {
     pub fn new(round: &Round) -> Self {
         let scores = Pool::scores(&round.pools, true);
         let numbers = (1..=scores.first().copied().unwrap_or(0)).rev();
-        let ladder = numbers.map(|number| Rung {
-            score: scores.partition_point(|&score| score >= number) - 1,
-            cancel: round.cancel_at(number),
-        });
+        let ladder: Vec<Rung> = numbers
+            .map(|number| Rung {
+                score: scores.partition_point(|&score| score >= number) - 1,
+                cancel: round.cancel_at(number),
+            })
+            .collect();
         let units = round.pools[0].len().max(round.pools[1].len()).max(1);
         Self {
             hands: round
                 .pools
                 .each_ref()
                 .map(|pool| Hand::reaching(pool, &scores, true)),
-            ladder: ladder.collect(),
+            is_plain: ladder.iter().all(|rung| rung.cancel == Cancel::OneForOne),
+            ladder,
             rungs: usize::from(u8::MAX) / units,
             artillery: round.artillery,
         }
@@ -81,8 +86,9 @@ impl Summing {
             self.hands[side].roll(tray, rolling.map(|rolling| &rolling[side]));
         }
         dispatch!(tray.level, simd => {
-            for at in 0..VECTORS {
-                self.sum_uncancelled(simd, at, sums);
+            match self.is_plain {
+                true => self.sum_uncancelled::<_, true>(simd, sums),
+                false => self.sum_uncancelled::<_, false>(simd, sums),
             }
             for side in Side::BOTH {
                 for fired in (0..self.artillery[side]).step_by(BATTERY) {
@@ -94,32 +100,35 @@ impl Summing {
 
     /// A die that shows 4 is counted at 4, 3, 2 and 1, so the sum needs no multiplying.
     #[inline(always)]
-    fn sum_uncancelled<S: Simd>(&self, simd: S, at: usize, sums: &mut Pairs) {
+    fn sum_uncancelled<S: Simd, const IS_PLAIN: bool>(&self, simd: S, sums: &mut Pairs) {
         let (attacker, defender) = (self.hands[0].passed(), self.hands[1].passed());
-        let none = [u8x64::splat(simd, 0); 2];
-        let (mut above, mut uncancelled) = (none, none);
-        // Sums have sixteen bits, and so take two vectors.
-        let mut halves = [[u16x32::splat(simd, 0); 2]; 2];
-        for rungs in self.ladder.chunks(self.rungs) {
-            let mut pips = none;
-            for &Rung { score, cancel } in rungs {
-                let reached = [
-                    attacker[score].vector(simd, at),
-                    defender[score].vector(simd, at),
-                ];
-                let (ours, theirs) = (reached[0] - above[0], reached[1] - above[1]);
-                uncancelled[0] += left(cancel, ours, theirs);
-                uncancelled[1] += left(cancel, theirs, ours);
-                pips = [pips[0] + uncancelled[0], pips[1] + uncancelled[1]];
-                above = reached;
+        let (none, defender) = ([S::u8s::splat(simd, 0); 2], &defender[..attacker.len()]);
+        for at in vectors(simd) {
+            let (mut above, mut uncancelled) = (none, none);
+            // Sums have sixteen bits, and so take two vectors.
+            let mut halves = [[S::u16s::splat(simd, 0); 2]; 2];
+            for rungs in self.ladder.chunks(self.rungs) {
+                let mut pips = none;
+                for &Rung { score, cancel } in rungs {
+                    let cancel = if IS_PLAIN { Cancel::OneForOne } else { cancel };
+                    let reached = [
+                        attacker[score].vector(simd, at),
+                        defender[score].vector(simd, at),
+                    ];
+                    let (ours, theirs) = (reached[0] - above[0], reached[1] - above[1]);
+                    uncancelled[0] += left(simd, cancel, ours, theirs);
+                    uncancelled[1] += left(simd, cancel, theirs, ours);
+                    pips = [pips[0] + uncancelled[0], pips[1] + uncancelled[1]];
+                    above = reached;
+                }
+                for ([low, high], pips) in halves.iter_mut().zip(pips) {
+                    let widened = pips.widen();
+                    (*low, *high) = (*low + widened.0, *high + widened.1);
+                }
             }
-            for ([low, high], pips) in halves.iter_mut().zip(pips) {
-                let widened = pips.widen();
-                (*low, *high) = (*low + widened.0, *high + widened.1);
+            for (sums, [low, high]) in sums.iter_mut().zip(halves) {
+                sums.set_halves(simd, at, (low, high));
             }
-        }
-        for (sums, [low, high]) in sums.iter_mut().zip(halves) {
-            sums.as_chunks_mut().0.as_chunks_mut().0[at] = [low.to_array(), high.to_array()];
         }
     }
 }
@@ -131,10 +140,10 @@ impl Kernel for Summing {
 }
 
 #[inline(always)]
-fn left<S: Simd>(cancel: Cancel, own: u8x64<S>, enemy: u8x64<S>) -> u8x64<S> {
+fn left<S: Simd>(simd: S, cancel: Cancel, own: S::u8s, enemy: S::u8s) -> S::u8s {
     match cancel {
         Cancel::OneForOne => own.saturating_sub(enemy),
-        Cancel::AllMatching => own & enemy.simd_eq(0).to_vector().bitcast::<u8x64<S>>(),
+        Cancel::AllMatching => enemy.simd_eq(0).select(own, S::u8s::splat(simd, 0)),
         Cancel::None => own,
     }
 }

@@ -15,7 +15,7 @@ pub struct Skirmish {
     fight: Fight,
     pairing: Pairing,
     lost: [Lanes<u8>; 2],
-    carried: Pairs,
+    carried: [Lanes<u8>; 2],
     rolling: [Rolling; 2],
     defeats: Pairs,
     /// By the two sides' losses. Finding out is slow, and few states are asked about.
@@ -43,8 +43,10 @@ impl Skirmish {
             self.fight.frontage[side] as u8,
         );
         let (best_first, Rolling { first, end }) = (self.fight.best_first, &mut self.rolling[side]);
+        let carry = self.fight.carry;
         for lane in 0..LANES {
             let lost = self.lost[side][lane] * u8::from(!fresh[lane]);
+            self.carried[side][lane] *= u8::from(carry & !fresh[lane]);
             self.lost[side][lane] = lost;
             first[lane] = if best_first { lost } else { 0 };
             end[lane] = first[lane] + (units - lost).min(frontage);
@@ -53,17 +55,17 @@ impl Skirmish {
 
     /// [`Fight::toll`] in every lane.
     #[inline(always)]
-    fn suffer(&mut self, side: Side, fresh: &Lanes<bool>, standings: &mut Standings) {
+    fn suffer(&mut self, side: Side, standings: &mut Standings) {
         let (units, breaks_at) = (
             self.fight.units()[side] as u16,
             self.fight.breaks_at[side] as u16,
         );
-        let (per_loss, carry) = (Divisor::new(self.fight.defeats_per_loss), self.fight.carry);
+        let per_loss = Divisor::new(self.fight.defeats_per_loss);
         for lane in 0..LANES {
-            let carried = self.carried[side][lane] * u16::from(carry & !fresh[lane]);
+            let carried = u16::from(self.carried[side][lane]);
             let (more, carried) = per_loss.divide(carried + self.defeats[side][lane]);
             let lost = units.min(u16::from(self.lost[side][lane]) + more);
-            (self.lost[side][lane], self.carried[side][lane]) = (lost as u8, carried);
+            (self.lost[side][lane], self.carried[side][lane]) = (lost as u8, carried as u8);
             standings.losses[side][lane] = lost;
             standings.quits[side][lane] = lost >= breaks_at;
         }
@@ -78,7 +80,7 @@ impl FightKernel for Skirmish {
         self.pairing
             .roll_ranks(tray, Some(&self.rolling), &mut self.defeats);
         for side in Side::BOTH {
-            dispatch!(tray.level, _ => self.suffer(side, fresh, standings));
+            dispatch!(tray.level, _ => self.suffer(side, standings));
         }
     }
 

@@ -1,14 +1,12 @@
 //! A round of SCRUD on the vector path.
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x64};
 
 use super::round::Round;
 use crate::dice::{Pool, Side};
-use crate::engine::simulate::{Hand, Kernel, LANES, Lanes, Pairs, Rolling, Tray, VECTORS};
+use crate::engine::simulate::{Hand, Kernel, Pairs, Rolling, Tray, vectors};
 use crate::engine::{OneRound, Outline};
-
-static NOBODY: Lanes<u8> = Lanes([0; LANES]);
 
 impl OneRound for Round {
     fn outline(&self) -> Outline {
@@ -57,52 +55,45 @@ impl Pairing {
         for side in Side::BOTH {
             self.hands[side].roll(tray, rolling.map(|rolling| &rolling[side]));
         }
-        dispatch!(tray.level, simd => for side in Side::BOTH {
-            let (own, enemy) = (self.hands[side].passed(), self.hands[side.enemy()].passed());
-            let loses_ties = self.ties == Some(side.enemy());
-            match self.overlap {
-                true => suffered::<_, true>(simd, own, enemy, loses_ties, &mut defeats[side]),
-                false => suffered::<_, false>(simd, own, enemy, loses_ties, &mut defeats[side]),
-            }
+        dispatch!(tray.level, simd => match (self.ties, self.overlap) {
+            (None, false) => self.pair_off::<_, true>(simd, defeats),
+            _ => self.pair_off::<_, false>(simd, defeats),
         });
     }
-}
 
-/// In a side's line, the dice of one score stand between the count above that score and the count
-/// at it. Those that stand within the count of the enemy's better dice are defeated.
-#[inline(always)]
-fn suffered<S: Simd, const OVERLAP: bool>(
-    simd: S,
-    own: &[Lanes<u8>],
-    enemy: &[Lanes<u8>],
-    loses_ties: bool,
-    defeats: &mut Lanes<u16>,
-) {
-    let (none, all) = (u8x64::splat(simd, 0), &own[own.len() - 1]);
-    let (mut above, at_risk) = if loses_ties {
-        (&NOBODY, own)
-    } else {
-        (&own[0], &own[1..])
-    };
-    let mut sums = [none; VECTORS];
-    for (reached, better) in at_risk.iter().zip(enemy) {
-        for at in 0..VECTORS {
-            let (mut first, mut end) = (above.vector(simd, at), reached.vector(simd, at));
-            if OVERLAP {
-                // The lowest die stands in every place beyond the end of its line.
-                first = first.simd_eq(all.vector(simd, at)).select(!none, first);
-                end = end.simd_eq(all.vector(simd, at)).select(!none, end);
+    /// In a side's line, the dice of one score stand between the count above that score and the
+    /// count at it. Those that stand within the count of the enemy's better dice are defeated.
+    #[inline(always)]
+    fn pair_off<S: Simd, const IS_PLAIN: bool>(&self, simd: S, defeats: &mut Pairs) {
+        let (attacker, defender) = (self.hands[0].passed(), self.hands[1].passed());
+        let (none, lowest) = (S::u8s::splat(simd, 0), attacker.len() - 1);
+        for at in vectors(simd) {
+            let all = [
+                attacker[lowest].vector(simd, at),
+                defender[lowest].vector(simd, at),
+            ];
+            let (mut above, mut suffered) = ([none; 2], [none; 2]);
+            for (attacker, defender) in attacker.iter().zip(defender) {
+                let reached = [attacker.vector(simd, at), defender.vector(simd, at)];
+                for side in Side::BOTH {
+                    let (mut first, mut end, mut better) =
+                        (above[side], reached[side], above[side.enemy()]);
+                    if !IS_PLAIN && self.ties == Some(side.enemy()) {
+                        better = reached[side.enemy()];
+                    }
+                    if !IS_PLAIN && self.overlap {
+                        // The lowest die stands in every place beyond the end of its line.
+                        first = first.simd_eq(all[side]).select(!none, first);
+                        end = end.simd_eq(all[side]).select(!none, end);
+                    }
+                    suffered[side] += end.min(better).saturating_sub(first);
+                }
+                above = reached;
             }
-            sums[at] += end.min(better.vector(simd, at)).saturating_sub(first);
+            for side in Side::BOTH {
+                defeats[side].set_halves(simd, at, suffered[side].widen());
+            }
         }
-        above = reached;
-    }
-    for (sum, halves) in sums
-        .into_iter()
-        .zip(defeats.as_chunks_mut().0.as_chunks_mut().0)
-    {
-        let (low, high) = sum.widen();
-        *halves = [low.to_array(), high.to_array()];
     }
 }
 
