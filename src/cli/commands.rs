@@ -196,6 +196,11 @@ fn roll() -> Command {
         .args([flags::mechanic(), to_the_finish()])
         .args(sources())
         .args(rolls)
+        .arg(path(flag(
+            "out",
+            "DIR",
+            "Write CSV and a page to this folder",
+        )))
         .args(unused)
         .args(flags::settings(|_| true))
 }
@@ -272,8 +277,7 @@ fn tune() -> Command {
 fn solve() -> Command {
     let lines = [
         "solve scrud --fight --for attacker=6..12 --goal \"result=attacker at least 75%\"",
-        "solve cancel-sum --fight --attacker 7 --defender 5 --defender-terrain fortress \
-         --for fortress.grit=0..20 --goal \"result=attacker 45%..55%\"",
+        "solve cancel-sum --fight --for defender_grit=0..9 --goal \"result=attacker 25%..35%\"",
     ];
     let free = "What may change, and its values: a setting, a terrain's grit or shift \
                 (fortress.grit=0..12), or a unit's stat (Pikes.grit=0..6)";

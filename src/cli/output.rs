@@ -66,6 +66,16 @@ impl Output {
             }
             Format::Rows(encoding) => console.print(rows(encoding))?,
         }
+        self.save(console, document, rows)
+    }
+
+    /// Fills the folder, if there is one.
+    pub fn save(
+        self,
+        console: &mut Console,
+        mut document: Document,
+        rows: impl Fn(Encoding) -> Vec<u8>,
+    ) -> Result<()> {
         let Some(mut folder) = self.folder else {
             return Ok(());
         };

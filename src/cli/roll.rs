@@ -1,12 +1,13 @@
 //! `roll`.
 
 use super::console::{Console, Format};
+use super::output::Output;
 use super::request::Request;
 use crate::engine::Options;
 use crate::error::Result;
 use crate::mechanics::Rolls;
 use crate::report::sweep_rows::{cell_columns, cell_fields};
-use crate::report::{Block, Field, Markup, Sheet};
+use crate::report::{Block, Document, Encoding, Field, Markup, Sheet};
 use crate::study::{Battle, Plan, Roll};
 
 pub fn roll(request: &Request, console: &mut Console) -> Result<()> {
@@ -36,21 +37,20 @@ pub fn roll(request: &Request, console: &mut Console) -> Result<()> {
             "Seed {seed}: add --seed {seed} to roll the same again."
         ));
     }
+    let document = Document {
+        title: "One battle, step by step".into(),
+        blocks: lines.iter().cloned().map(Block::Text).collect(),
+    };
+    let output = Output::open(request, console, study.as_ref(), [&roll.grid], "roll.csv")?;
     match format {
-        Format::People(Markup::Terminal) => console.print(lines.join("\n") + "\n"),
-        Format::People(markup) => {
-            let blocks: Vec<Block> = lines.into_iter().map(Block::Text).collect();
-            console.print(markup.blocks(&blocks))
-        }
-        Format::Rows(encoding) => {
-            let columns =
-                cell_columns(&roll.grid).chain(["seed", "measure", "outcome"].map(str::to_owned));
-            console.print(Sheet::new(encoding, columns).file(rows(&roll)))
-        }
+        Format::People(Markup::Terminal) => console.print(lines.join("\n") + "\n")?,
+        Format::People(markup) => console.print(markup.blocks(&document.blocks))?,
+        Format::Rows(encoding) => console.print(rows(&roll, encoding))?,
     }
+    output.save(console, document, |encoding| rows(&roll, encoding))
 }
 
-fn rows(roll: &Roll) -> Vec<Vec<Field>> {
+fn rows(roll: &Roll, encoding: Encoding) -> Vec<u8> {
     let mut shared = cell_fields(&roll.grid, &roll.grid.cell(0));
     shared.push(roll.seed().map_or(Field::Empty, Field::bare));
     let mut rows = Vec::new();
@@ -59,5 +59,6 @@ fn rows(roll: &Roll) -> Vec<Vec<Field>> {
             rows.push([&shared[..], &[Field::text(name), Field::outcome(outcome)]].concat());
         }
     }
-    rows
+    let columns = cell_columns(&roll.grid).chain(["seed", "measure", "outcome"].map(str::to_owned));
+    Sheet::new(encoding, columns).file(rows)
 }

@@ -173,6 +173,15 @@ fn precision_fixes_the_trials_beforehand() {
 }
 
 #[test]
+fn a_roll_is_kept_in_a_folder() {
+    let (desk, line) = (Desk::new(), "roll scrud --seed 7");
+    desk.ok(&format!("{line} --out kept"));
+    let rows = desk.csv(line);
+    assert_eq!(parse_csv(&desk.read("kept/roll.csv")), rows);
+    assert!(desk.read("kept/report.html").contains("add --seed 7"));
+}
+
+#[test]
 fn a_roll_prints_a_seed_that_repeats_it() {
     let desk = Desk::new();
     for line in [

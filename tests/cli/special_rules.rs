@@ -99,6 +99,10 @@ fn a_rule_that_does_nothing_or_works_backwards_is_noted() {
             "odds hits --strikes attacker-only --attacker-save-on 3",
             "only the attacker strikes",
         ),
+        (
+            "odds scrud --attacker-reroll 6 --defender-reroll 1",
+            "or all of them",
+        ),
         ("odds hits --loss-order best", "all alike"),
         ("fight scrud --loss-order best", "all alike"),
     ] {

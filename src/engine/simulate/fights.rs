@@ -61,9 +61,10 @@ impl Fights {
                 progress.count_the_round(simd, &standings, self.max_rounds)
             });
             let mut count = decided.list(&mut ended);
-            for at in 0..doubtful.list(&mut lanes) {
-                if self.ends_undecided(&mut progress, lanes[at].into()) {
-                    ended[count] = lanes[at];
+            let doubts = doubtful.list(&mut lanes);
+            for &lane in &lanes[..doubts] {
+                if self.ends_undecided(&mut progress, lane.into()) {
+                    ended[count] = lane;
                     count += 1;
                 }
             }
