@@ -3,7 +3,11 @@
 //! States are taken in order. Each holds the chance of reaching it in each round, so a state is
 //! visited once however long the fight.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
 
 use super::counts::add_scaled;
 use crate::engine::Task;
@@ -12,7 +16,7 @@ use crate::odds::{Ending, Tally, VANISHING};
 
 pub trait Chain {
     /// A round never leads to a lower state.
-    type State: Ord + Clone;
+    type State: Ord + Hash + Clone;
 
     /// A state's late rounds are followed until their chance is this share of its likeliest's.
     fn faded(&self) -> f64 {
@@ -76,17 +80,18 @@ impl ByRound {
 }
 
 pub fn solve<C: Chain>(chain: &C, max_rounds: usize, task: Task) -> Result<Tally> {
-    let mut waiting = BTreeMap::from([(
-        chain.start(),
-        ByRound {
-            first: 0,
-            chances: vec![1.0],
-        },
-    )]);
+    let certain = ByRound {
+        first: 0,
+        chances: vec![1.0],
+    };
+    // A state is looked up far more often than it is queued.
+    let mut waiting = FxHashMap::from_iter([(chain.start(), certain)]);
+    let mut queue = BinaryHeap::from([Reverse(chain.start())]);
     let mut losses = BTreeMap::<(Ending, [u16; 2]), f64>::new();
     let mut lengths = BTreeMap::<Ending, ByRound>::new();
     let (mut undone, mut can_linger) = (1.0, false);
-    while let Some((state, mut rounds)) = waiting.pop_first() {
+    while let Some((state, mut rounds)) = queue.pop().and_then(|next| waiting.remove_entry(&next.0))
+    {
         rounds.chances[0] = rounds.chances[0].max(VANISHING);
         let mut end = |ending: Ending, first, chances: &[f64]| {
             *losses.entry((ending, chain.losses(&state))).or_default() +=
@@ -116,10 +121,11 @@ pub fn solve<C: Chain>(chain: &C, max_rounds: usize, task: Task) -> Result<Tally
         }
         for same in moves.chunk_by(|a, b| a.0 == b.0).filter(|_| in_time > 0) {
             let chance = same.iter().map(|(_, chance)| chance).sum();
-            waiting
-                .entry(same[0].0.clone())
-                .or_default()
-                .add(rounds.first + 1, going_on, chance);
+            let next = waiting.entry(same[0].0.clone()).or_insert_with_key(|next| {
+                queue.push(Reverse(next.clone()));
+                ByRound::default()
+            });
+            next.add(rounds.first + 1, going_on, chance);
         }
 
         let share = chain.share(&state).min(undone);

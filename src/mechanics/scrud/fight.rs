@@ -23,7 +23,7 @@ pub struct Fight {
 }
 
 /// One side between rounds.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Army {
     /// Best first.
     pub units: Vec<Die>,

@@ -21,7 +21,7 @@ struct Attrition<'a> {
 }
 
 /// Any defeat raises the units lost, or else the modifiers worn away.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct State {
     lost: usize,
     worn: i32,
