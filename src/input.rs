@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
@@ -10,6 +10,16 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use crate::error::{Error, Result};
 
 const MOST_BYTES: usize = 1 << 20;
+
+/// The file that a study in this folder names. One written on Windows should open anywhere.
+pub fn named_in(folder: &Path, name: &str) -> PathBuf {
+    let (as_written, forwards) = (folder.join(name), folder.join(name.replace('\\', "/")));
+    if !as_written.exists() && forwards.exists() {
+        forwards
+    } else {
+        as_written
+    }
+}
 
 /// Reads a table, a roster or a study, and no more of it than the limit.
 pub fn read(path: &Path) -> Result<Vec<u8>> {

@@ -105,15 +105,23 @@ pub fn pools(cell: &Cell) -> [Pool; 2] {
     })
 }
 
-pub const IDLE_REROLLS: Idle = Idle {
-    settings: &[&REROLL[0], &REROLL[1]],
-    when: |cell, _| {
-        let is_set = REROLL.iter().any(|own| cell.optional(own).is_some());
-        let rerolls = |pool: &Pool| pool.groups().iter().any(|group| group.die.rerolled > 0);
-        is_set && !pools(cell).iter().any(rerolls)
-    },
+pub const IDLE_ATTACKER_REROLL: Idle = Idle {
+    settings: &[&REROLL[0]],
+    when: |cell, _| rerolls_in_vain(cell, Side::Attacker),
     because: "it takes in none of the dice's faces, or all of them",
 };
+
+pub const IDLE_DEFENDER_REROLL: Idle = Idle {
+    settings: &[&REROLL[1]],
+    when: |cell, _| rerolls_in_vain(cell, Side::Defender),
+    ..IDLE_ATTACKER_REROLL
+};
+
+fn rerolls_in_vain(cell: &Cell, side: Side) -> bool {
+    let pool = &pools(cell)[side];
+    let rerolls = pool.groups().iter().any(|group| group.die.rerolled > 0);
+    cell.optional(&REROLL[side]).is_some() && !rerolls
+}
 
 pub const IDLE_LOSS_ORDER: Idle = Idle {
     settings: &[&LOSS_ORDER],

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::cancel_sum::settings::MOST_GRIT;
 use crate::dice::MOST_MODIFIER;
 use crate::error::{Error, Result};
+use crate::input;
 use crate::settings::{Kind, Setting, Value, choice};
 use crate::table::{BUILT_IN, Table};
 use crate::words::{excerpt, hint, position};
@@ -180,18 +181,8 @@ impl Rulebook {
     }
 
     fn path(&self, file: &str) -> Option<PathBuf> {
-        let path = self
-            .folder
-            .as_ref()
-            .filter(|_| !file.is_empty())?
-            .join(file);
-        // A study written on Windows should open anywhere.
-        let forwards = self.folder.as_ref()?.join(file.replace('\\', "/"));
-        Some(if !path.exists() && forwards.exists() {
-            forwards
-        } else {
-            path
-        })
+        let folder = self.folder.as_ref().filter(|_| !file.is_empty())?;
+        Some(input::named_in(folder, file))
     }
 
     fn no_table(&self, name: &str) -> Error {

@@ -58,7 +58,8 @@ const ROUND: Game = Game {
         Ok(Arc::new(Exchange { round, scoring }))
     },
     idle: &[
-        forces::IDLE_REROLLS,
+        forces::IDLE_ATTACKER_REROLL,
+        forces::IDLE_DEFENDER_REROLL,
         Idle {
             settings: &[&TIES, &WINNER_SHIFT],
             when: |cell, _| cell.word(&COMBAT) != "melee",

@@ -45,7 +45,8 @@ const ROUND: Game = Game {
     },
     split: |cell, _| clash(cell, None),
     idle: &[
-        forces::IDLE_REROLLS,
+        forces::IDLE_ATTACKER_REROLL,
+        forces::IDLE_DEFENDER_REROLL,
         forces::IDLE_LOSS_ORDER,
         Idle {
             settings: &[&PIERCE[0]],

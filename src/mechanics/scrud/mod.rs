@@ -47,7 +47,8 @@ const ROUND: Game = Game {
         }))
     },
     idle: &[
-        forces::IDLE_REROLLS,
+        forces::IDLE_ATTACKER_REROLL,
+        forces::IDLE_DEFENDER_REROLL,
         Idle {
             settings: &[&CLAMP],
             when: |cell, _| {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::sections::{Entry, Sections};
 use crate::error::{Error, Result};
+use crate::input;
 use crate::study::Roster;
 use crate::study::roster::{Row, columns};
 
@@ -29,13 +30,7 @@ pub fn open(file: &Entry, folder: Option<&Path>) -> Result<Roster> {
     file.parse(|name| {
         let problem = "no file can be read here: put the units in the study itself";
         let folder = folder.ok_or_else(|| Error::setting("units", problem))?;
-        // A study written on Windows should open anywhere.
-        let forwards = folder.join(name.replace('\\', "/"));
-        Roster::open(if forwards.exists() {
-            forwards
-        } else {
-            folder.join(name)
-        })
+        Roster::open(input::named_in(folder, name))
     })
 }
 
