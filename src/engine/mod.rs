@@ -5,6 +5,7 @@ pub mod exact;
 mod key;
 mod matchup;
 mod options;
+pub mod parallel;
 pub mod simulate;
 mod task;
 
@@ -12,7 +13,6 @@ pub use cache::{Cache, Source};
 pub use key::Key;
 pub use matchup::{Matchup, OneRound, Outline};
 pub use options::{Engine, Options, Threads};
-use rayon::prelude::*;
 pub use task::{Task, Watch};
 
 use crate::error::Result;
@@ -63,11 +63,11 @@ impl Workload<'_> {
         let whole = self.cost(options.trials).seconds;
         let exact_share = 1.0 - self.seconds_rolling(options.trials) / whole;
         let mut tallies = exact::tallies(&self.exact, cache, task.part(exact_share))?;
-        let rolled = self.simulated.par_iter().map(|&matchup| {
+        let rolled = parallel::try_map(&self.simulated, |&matchup| {
             let share = simulate::seconds(matchup, options.trials) / whole;
             simulate::tally(matchup, options, task.part(share))
         });
-        tallies.extend(rolled.collect::<Result<Vec<_>>>()?);
+        tallies.extend(rolled?);
         Ok(tallies)
     }
 }

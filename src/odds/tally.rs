@@ -52,7 +52,13 @@ impl Joint {
 
 impl FromIterator<([u16; 2], f64)> for Joint {
     fn from_iter<I: IntoIterator<Item = ([u16; 2], f64)>>(entries: I) -> Self {
-        let mut entries: Vec<_> = entries.into_iter().filter(|entry| entry.1 > 0.0).collect();
+        Self::merged(entries.into_iter().filter(|entry| entry.1 > 0.0).collect())
+    }
+}
+
+impl Joint {
+    /// Apart from `from_iter`, so that the sort is compiled once and not for each iterator.
+    fn merged(mut entries: Vec<([u16; 2], f64)>) -> Self {
         entries.sort_by_key(|entry| entry.0);
         entries.dedup_by(|next, kept| {
             let same = next.0 == kept.0;

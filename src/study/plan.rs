@@ -2,12 +2,10 @@
 
 use std::cell::OnceCell;
 
-use rayon::prelude::*;
-
 use super::chunk::{Chunk, Split};
 use super::{Grid, Odds};
 use crate::engine::exact::{self, Cost};
-use crate::engine::{Cache, Engine, Options, Task, Watch};
+use crate::engine::{Cache, Engine, Options, Task, Watch, parallel};
 use crate::error::Result;
 use crate::mechanics::{Idle, Reading};
 use crate::odds::{Distribution, Tally};
@@ -201,8 +199,7 @@ impl Plan {
                         odds: OnceCell::new(),
                     })
                 };
-                let results: Vec<T> =
-                    threads.run(|| cells.par_iter().enumerate().map(answer).collect());
+                let results = threads.run(|| parallel::map(cells.iter().enumerate(), answer));
                 results.into_iter().try_for_each(&mut take)?;
                 done += cells.len();
                 runner.task.check()?;

@@ -5,15 +5,13 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::duel::{self, Blow, Duel};
 use super::gauge::Gauge;
 use super::measured::Goal;
 use crate::balance::harm::{Harm, Mishap};
 use crate::balance::{Limits, Subject};
 use crate::dice::Side;
-use crate::engine::Threads;
+use crate::engine::{Threads, parallel};
 use crate::error::Result;
 use crate::mechanics::cancel_sum::Scoring;
 use crate::mechanics::cancel_sum::settings::{QUIT_ON, STRENGTH};
@@ -182,7 +180,7 @@ impl Lean {
         let batches: Vec<Vec<Weighed>> = match self.matchups.len() > BATCH {
             true => self
                 .threads
-                .run(|| self.matchups.par_chunks(BATCH).map(weigh).collect()),
+                .run(|| parallel::map(self.matchups.chunks(BATCH), weigh)),
             false => vec![weigh(&self.matchups)],
         };
         let value = |goal: usize| {

@@ -3,11 +3,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use crate::dice::{MOST_DICE, Side};
 use crate::engine::exact::{self, Wins};
-use crate::engine::{Engine, Options};
+use crate::engine::{Engine, Options, parallel};
 use crate::error::{Error, Result};
 use crate::mechanics::forces::FORCE;
 use crate::odds::Estimate;
@@ -246,7 +244,7 @@ impl Ledger {
             Ok((units, wins.map(|wins| Sizes { most, wins })))
         };
         let threads = self.options.thread_pool()?;
-        let found: Result<Vec<_>> = threads.run(|| wanted.into_par_iter().map(work_out).collect());
+        let found = threads.run(|| parallel::try_map(wanted, work_out));
         for (units, sizes) in found? {
             match sizes {
                 Some(sizes) => _ = self.sizes.insert(units, sizes),

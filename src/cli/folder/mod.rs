@@ -11,12 +11,12 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
 use tempfile::TempPath;
 
 use self::ledger::{Contents, Ledger};
 pub use self::staging::{Staged, abandon_unfinished_files, failed};
 use self::staging::{entries, occupy, stage, unfinished};
+use crate::engine::parallel;
 use crate::error::{Error, Result};
 use crate::report::chart::{Chart, needs_shaping};
 use crate::report::for_spreadsheet;
@@ -186,7 +186,7 @@ impl Folder {
     }
 
     pub fn write_charts(&mut self, within: &str, charts: &[Chart]) -> Result<()> {
-        let unusual: Vec<_> = charts.par_iter().map(Chart::unusual_letters).collect();
+        let unusual = parallel::map(charts, Chart::unusual_letters);
         let mut undrawn: BTreeSet<char> = unusual.iter().flatten().copied().collect();
         let shaped: Vec<char> = undrawn
             .iter()
@@ -195,10 +195,7 @@ impl Folder {
             .collect();
         let spares = fonts::find(&mut undrawn);
         undrawn.extend(shaped);
-        let pictures: Vec<_> = charts
-            .par_iter()
-            .map(|chart| chart.png_with(&spares))
-            .collect();
+        let pictures = parallel::map(charts, |chart| chart.png_with(&spares));
         for ((chart, png), letters) in charts.iter().zip(pictures).zip(unusual) {
             let name = Path::new(within).join(chart.name);
             self.write(name.with_extension("png"), &png)?;
@@ -213,12 +210,11 @@ impl Folder {
     /// Gives every file its real name, and clears away what they outdate.
     pub fn commit(mut self) -> Result<Changes> {
         let mut staged = std::mem::take(&mut self.staged);
-        let lines = staged.par_iter_mut().map(|file| {
+        let lines = parallel::try_map(&mut staged, |file| {
             // Again, since a file may have been saved there while the work went on.
             self.check(&file.path, file.ledger)?;
             file.seal().map_err(failed(&file.path))
-        });
-        let lines: Vec<String> = lines.collect::<Result<_>>()?;
+        })?;
         let mut ledgers = Ledgers::new();
         for (file, line) in staged.iter().zip(lines) {
             let folder = file.path.parent().unwrap_or(&self.root);

@@ -12,13 +12,13 @@ use std::collections::HashMap;
 pub use chain::{Chain, solve};
 pub use cost::Cost;
 pub use counts::{Counts, add_scaled, can_be_weighed, census, weights};
-use rayon::prelude::*;
 pub use walk::{AnyWalk, Walk};
 pub use wins::Wins;
 
 use self::cost::HEAVY_BYTES;
 use self::walk::Passes;
 use super::{Cache, Key, Matchup, Source, Task};
+use crate::engine::parallel;
 use crate::error::Result;
 use crate::odds::{Joint, Tally};
 
@@ -106,7 +106,7 @@ fn together(
     let part = |cost: Cost| task.part(cost.seconds / whole.max(f64::MIN_POSITIVE));
     let joints = rounds.joints(unknown, cache, part(walking))?;
     let work_out = |at: usize| matchups[at].work_out(&rounds.own(at, &joints), part(costs[at]));
-    (0..matchups.len()).into_par_iter().map(work_out).collect()
+    parallel::try_map(0..matchups.len(), work_out)
 }
 
 /// The rounds that are not in the cache, and how to walk them.

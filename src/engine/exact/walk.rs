@@ -5,12 +5,10 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use rayon::prelude::*;
-
 use super::cost::{Cost, HEAVY_BYTES};
 use crate::dice::{Pool, Side};
 use crate::engine::key::Keyed;
-use crate::engine::{Key, Task};
+use crate::engine::{Key, Task, parallel};
 use crate::error::Result;
 use crate::odds::Joint;
 
@@ -137,7 +135,7 @@ impl<'a> Passes<'a> {
             .0
             .iter()
             .partition(|pass| pass.cost.bytes > HEAVY_BYTES);
-        let mut walked = light.par_iter().map(walk).collect::<Result<Vec<_>>>()?;
+        let mut walked = parallel::try_map(&light, walk)?;
         for pass in &heavy {
             walked.push(walk(pass)?);
         }

@@ -3,14 +3,12 @@
 
 use std::iter::repeat_n;
 
-use rayon::prelude::*;
-
 use super::round::{Cancel, Round};
 use super::sums::{Sums, sum_of};
 use super::surplus;
 use crate::dice::{Die, Group, Pool, Side};
 use crate::engine::exact::{Cost, Counts, Walk, add_scaled, can_be_weighed, census, weights};
-use crate::engine::{Key, Task};
+use crate::engine::{Key, Task, parallel};
 use crate::error::Result;
 use crate::odds::Joint;
 
@@ -183,7 +181,7 @@ impl Walk for Round {
                 task.advance(1.0 / members.len() as f64);
                 Sums::unit().plus(&sums, task)
             };
-            return members.par_iter().map(joint).collect();
+            return parallel::try_map(members, joint);
         }
         let counts = pools.each_ref().map(Counts::new);
         let finish = |round: &Self, side: Side| counts[side].finish(&round.pools[side]);
@@ -199,7 +197,7 @@ impl Walk for Round {
         };
         if surplus::suits(members[0]) {
             let sums = surplus::sums(pools, members, task)?;
-            return members.par_iter().zip(&sums).map(with_guns).collect();
+            return parallel::try_map(members.iter().zip(&sums), with_guns);
         }
         let state = |round: &Self| {
             finish(round, Side::Attacker).number * counts[1].len()
@@ -214,10 +212,7 @@ impl Walk for Round {
             &wanted,
             task,
         )?;
-        members
-            .par_iter()
-            .map(|round| with_guns((round, &walked[state(round)])))
-            .collect()
+        parallel::try_map(members, |round| with_guns((round, &walked[state(round)])))
     }
 }
 
