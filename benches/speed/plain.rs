@@ -9,7 +9,9 @@ use battleodds::{Battle, Error, Odds, Options};
 use crate::{baseline, even, race, wins};
 
 /// About how long each rival runs for in one heat.
-const SECONDS: f64 = 0.02;
+const SECONDS: f64 = 0.008;
+/// The cases are gone through so many times, as a shared machine can be busy for seconds on end.
+const PASSES: usize = 10;
 
 struct Case {
     name: &'static str,
@@ -45,16 +47,16 @@ impl Case {
 
     /// Nanoseconds a battle, for the plain loop and for battleodds.
     fn time(&self) -> [f64; 2] {
-        const FIRST: u64 = 20_000;
+        const FIRST: u64 = 50_000;
         let heat = |trials: [u64; 2]| {
             race([
                 &|| _ = black_box((self.plain)(black_box(trials[0]))),
                 &|| _ = black_box(self.ours(trials[1])),
             ])
         };
-        let trials = heat([FIRST / 10, FIRST]);
+        let trials = heat([FIRST / 100, FIRST]);
         let trials = [
-            FIRST as f64 / 10.0 / trials[0],
+            FIRST as f64 / 100.0 / trials[0],
             2.0 * FIRST as f64 / trials[1],
         ]
         .map(|rate| (rate * SECONDS) as u64);
@@ -150,9 +152,16 @@ fn cases() -> Result<Vec<Case>, Error> {
 }
 
 pub fn plain() -> Result<(), Error> {
+    let cases = cases()?;
+    let mut best = vec![[f64::INFINITY; 2]; cases.len()];
+    for _ in 0..PASSES {
+        for (case, [plain, ours]) in cases.iter().zip(&mut best) {
+            let times = case.time();
+            (*plain, *ours) = (plain.min(times[0]), ours.min(times[1]));
+        }
+    }
     let mut ratios = Vec::new();
-    for case in cases()? {
-        let [plain, ours] = case.time();
+    for (case, [plain, ours]) in cases.iter().zip(best) {
         let target = case
             .target
             .map_or(String::new(), |target| format!(" (target {target})"));
