@@ -63,7 +63,7 @@ pub fn settings(offered: impl Fn(&Game) -> bool) -> Vec<Arg> {
     let arg = |name: &'static str| {
         let games = Game::all().filter(|game| offered(game));
         let mut owners: Vec<(Mechanic, &Setting)> = games
-            .filter_map(|g| Some((g.mechanic, g.find(name)?)))
+            .filter_map(|g| Some((g.mechanic, g.settings().find(|own| own.name == name)?)))
             .collect();
         owners.dedup();
         let Some(&(mechanic, first)) = owners.first() else {
