@@ -2,16 +2,17 @@
 
 use std::fmt::Write;
 use std::hint::black_box;
+use std::time::Instant;
 
 use battleodds::Mechanic::{CancelSum, Edna, Hits, Scrud};
 use battleodds::{Battle, Error, Odds, Options};
 
 use crate::{baseline, even, race, wins};
 
-/// About how long each rival runs for in one heat.
-const SECONDS: f64 = 0.008;
+/// The least that each rival runs for in one heat.
+const SECONDS: f64 = 0.015;
 /// The cases are gone through so many times, as a shared machine can be busy for seconds on end.
-const PASSES: usize = 10;
+const PASSES: usize = 8;
 
 struct Case {
     name: &'static str,
@@ -47,19 +48,10 @@ impl Case {
 
     /// Nanoseconds a battle, for the plain loop and for battleodds.
     fn time(&self) -> [f64; 2] {
-        const FIRST: u64 = 50_000;
-        let heat = |trials: [u64; 2]| {
-            race([
-                &|| _ = black_box((self.plain)(black_box(trials[0]))),
-                &|| _ = black_box(self.ours(trials[1])),
-            ])
-        };
-        let trials = heat([FIRST / 100, FIRST]);
         let trials = [
-            FIRST as f64 / 100.0 / trials[0],
-            2.0 * FIRST as f64 / trials[1],
-        ]
-        .map(|rate| (rate * SECONDS) as u64);
+            enough_trials(&|trials| (self.plain)(trials)),
+            enough_trials(&|trials| self.ours(trials)),
+        ];
         let (theirs, ours) = ((self.plain)(trials[0]), self.ours(trials[1]));
         let error = (0.25 / trials[0] as f64 + 0.25 / trials[1] as f64).sqrt();
         assert!(
@@ -67,8 +59,23 @@ impl Case {
             "{}: the baseline gives {theirs}, and battleodds {ours}",
             self.name
         );
-        let seconds = heat(trials);
+        let seconds = race([
+            &|| _ = black_box((self.plain)(black_box(trials[0]))),
+            &|| _ = black_box(self.ours(trials[1])),
+        ]);
         [0, 1].map(|at| seconds[at] * 1e9 / trials[at] as f64)
+    }
+}
+
+fn enough_trials(rival: &dyn Fn(u64) -> f64) -> u64 {
+    let mut trials = 1000;
+    loop {
+        let started = Instant::now();
+        black_box(rival(black_box(trials)));
+        if started.elapsed().as_secs_f64() >= SECONDS {
+            return trials;
+        }
+        trials += trials / 2;
     }
 }
 
