@@ -13,8 +13,8 @@ use crate::dice::{Die, Pool};
 const HANDFUL: usize = 15;
 /// A vector can look up 16 entries, and the last is for a die that is not rolled.
 const MOST_LOOKED_UP: u8 = 15;
-/// Vectors that are counted side by side.
-const ABREAST: usize = 4;
+/// The most vectors that are counted side by side.
+const ABREAST: usize = 8;
 
 /// The ranks of the dice that roll in each lane.
 #[derive(Clone, Default)]
@@ -197,14 +197,15 @@ fn count_two<S: Simd>(
 ) {
     let lookup = S::u8s::block_splat(u8x16::load_array_ref(simd, lookup));
     let [one, other] = passed;
-    for group in 0..vectors(simd).len() / ABREAST {
-        let mut both = [S::u8s::splat(simd, 0); ABREAST];
+    let abreast = ABREAST.min(vectors(simd).len());
+    for group in 0..vectors(simd).len() / abreast {
+        let both = &mut [S::u8s::splat(simd, 0); ABREAST][..abreast];
         for die in faces {
-            for (at, both) in (group * ABREAST..).zip(&mut both) {
+            for (at, both) in (group * abreast..).zip(&mut *both) {
                 *both += lookup.swizzle_dyn_within_blocks(die.vector(simd, at));
             }
         }
-        for (at, both) in (group * ABREAST..).zip(both) {
+        for (at, &mut both) in (group * abreast..).zip(both) {
             one.set_vector(simd, at, so_far(simd, one, at, is_first) + (both & 0x0f));
             other.set_vector(simd, at, so_far(simd, other, at, is_first) + (both >> 4));
         }

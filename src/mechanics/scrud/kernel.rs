@@ -73,7 +73,12 @@ impl Pairing {
                 defender[lowest].vector(simd, at),
             ];
             let (mut above, mut suffered) = ([none; 2], [none; 2]);
-            for (attacker, defender) in attacker.iter().zip(defender) {
+            if IS_PLAIN {
+                // Nothing beats the highest score.
+                above = [attacker[0].vector(simd, at), defender[0].vector(simd, at)];
+            }
+            let first = usize::from(IS_PLAIN);
+            for (attacker, defender) in attacker[first..].iter().zip(&defender[first..]) {
                 let reached = [attacker.vector(simd, at), defender.vector(simd, at)];
                 for side in Side::BOTH {
                     let (mut first, mut end, mut better) =
