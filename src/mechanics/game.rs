@@ -86,8 +86,9 @@ impl Game {
     }
 
     pub fn find(&self, name: &str) -> Option<&'static Setting> {
-        let name = fold(name).replace('-', "_");
-        self.settings().find(|setting| setting.name == name)
+        let named = |name: &str| self.settings().find(|setting| setting.name == name);
+        // Folding is slow, and this is asked for every cell.
+        named(name).or_else(|| named(&fold(name).replace('-', "_")))
     }
 
     /// The setting of this name. The error says where else it belongs, or what was meant.

@@ -1,6 +1,6 @@
 //! Neighbouring cells of a grid, and the tallies of their distinct matchups.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::{Grid, Runner, agreement};
 use crate::engine::{self, Key, Matchup, Options, Source, Task, Workload, exact, simulate};
@@ -59,7 +59,7 @@ impl Chunk {
             cells: Vec::new(),
             shared: carried.into_iter().collect(),
         };
-        let mut places: HashMap<Key, usize> = chunk
+        let mut places: FxHashMap<Key, usize> = chunk
             .shared
             .iter()
             .map(|own| (own.key.clone(), 0))

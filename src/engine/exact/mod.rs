@@ -7,7 +7,7 @@ mod counts;
 mod walk;
 mod wins;
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 pub use chain::{Chain, solve};
 pub use cost::Cost;
@@ -128,7 +128,7 @@ struct Rounds {
 
 impl Rounds {
     fn of(matchups: &[&dyn Matchup]) -> Self {
-        let (mut distinct, mut known) = (Vec::new(), HashMap::new());
+        let (mut distinct, mut known) = (Vec::new(), FxHashMap::default());
         let mut enter = |walk: Box<dyn AnyWalk>| {
             *known.entry((*walk).key()).or_insert_with_key(|key: &Key| {
                 distinct.push(Round {

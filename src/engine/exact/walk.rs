@@ -2,8 +2,9 @@
 
 use std::any::Any;
 use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
 
 use super::cost::{Cost, HEAVY_BYTES};
 use crate::dice::{Pool, Side};
@@ -95,7 +96,7 @@ pub struct Passes<'a>(Vec<Pass<'a>>);
 
 impl<'a> Passes<'a> {
     pub fn plan(rounds: Vec<&'a dyn AnyWalk>) -> Self {
-        let mut families: HashMap<Key, Vec<usize>> = HashMap::new();
+        let mut families: FxHashMap<Key, Vec<usize>> = FxHashMap::default();
         for (place, round) in rounds.iter().enumerate() {
             families.entry(round.family_key()).or_default().push(place);
         }

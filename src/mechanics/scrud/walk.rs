@@ -168,10 +168,13 @@ impl Table {
         let [attacker, defender] = Side::BOTH.map(|side| self.counts[side].finish(&pools[side]));
         let state = attacker.number * self.counts[1].len() + defender.number;
         let (triangle, mut chances) = (&lines.weights[self.starts[state]..], Vec::new());
-        for total in lines.live[state].clone() {
-            for theirs in 0..=total {
+        // In a joint's own order, which spares a sort.
+        let live = &lines.live[state];
+        for ours in 0..live.end {
+            for total in live.start.max(ours)..live.end {
+                let theirs = total - ours;
                 let chance = triangle[diagonal(total) + theirs] * attacker.factor * defender.factor;
-                chances.push(([(total - theirs) as u16, theirs as u16], chance));
+                chances.push(([ours as u16, theirs as u16], chance));
             }
         }
         chances.into_iter().collect()
