@@ -6,17 +6,6 @@ use crate::mechanics::forces::{REROLL, pools};
 use crate::settings::{Cell, Kind, Setting, Value};
 use crate::study::Grid;
 
-/// A side's setting as a unit has it: `attacker_grit` is `grit`, and `attacker` is `dice`.
-pub fn stat_name(setting: &Setting) -> &'static str {
-    setting.name.split_once('_').map_or("dice", |name| name.1)
-}
-
-/// The same in a sentence: "attacker's Grit" is "Grit".
-pub fn stat_label(setting: &Setting) -> &'static str {
-    let label = setting.label;
-    label.split_once("'s ").map_or(label, |label| label.1)
-}
-
 /// The value that is one step better, if that is allowed.
 pub fn one_more(setting: &Setting, value: &Value) -> Option<Value> {
     match (setting.kind, value) {

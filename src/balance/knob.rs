@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::advantage::{stat_label, stat_name};
 use crate::dice::Side;
 use crate::error::{Error, Result};
 use crate::mechanics::Terrain;
@@ -86,15 +85,15 @@ impl Knob {
 
     fn of_unit(grid: &Grid, unit: &Unit, stat: &str, values: &str) -> Result<Self> {
         let mut stats: Vec<_> = grid.game.settings().collect();
-        stats.retain(|own| own.side() == Some(Side::Attacker) && stat_name(own) != "reserves");
-        let columns: Vec<&str> = stats.iter().map(|own| stat_name(own)).collect();
+        stats.retain(|own| own.side() == Some(Side::Attacker) && own.stat_name() != "reserves");
+        let columns: Vec<&str> = stats.iter().map(|own| own.stat_name()).collect();
         let at = position(stat, &columns).ok_or_else(|| Error::unknown("stat", stat, &columns))?;
 
         let (setting, name) = (stats[at], format!("{}.{}", unit.name, columns[at]));
         let read = Grid::new(grid.game, grid.rulebook.clone()).set(setting.name, values);
         let usual = grid.game.defaults().get(setting).clone();
         Ok(Self {
-            label: format!("{} of {}", stat_label(setting), unit.name),
+            label: format!("{} of {}", setting.stat_label(), unit.name),
             values: read
                 .map_err(|error| renamed(error, &name))?
                 .axis(setting)

@@ -90,8 +90,7 @@ fn advantage(worth: &Worth) -> String {
     let Some(value) = &worth.value else {
         return setting.advantage.unwrap_or(setting.label).to_owned();
     };
-    let owner = setting.side().map(|side| format!("{side}'s "));
-    let label = setting.label.trim_start_matches(&owner.unwrap_or_default());
+    let label = setting.stat_label();
     let usual = match setting.kind {
         Kind::Force => "plain d6",
         _ => setting.default,

@@ -145,6 +145,19 @@ impl Setting {
         Side::named(self.name.split('_').next()?)
     }
 
+    /// A side's setting as a unit has it: `attacker_grit` is `grit`, and `attacker` is `dice`.
+    pub fn stat_name(&self) -> &'static str {
+        self.name.split_once('_').map_or("dice", |name| name.1)
+    }
+
+    /// The same in a sentence: "attacker's Grit" is "Grit".
+    pub fn stat_label(&self) -> &'static str {
+        match self.label.split_once("'s ") {
+            Some((_, stat)) if self.side().is_some() => stat,
+            _ => self.label,
+        }
+    }
+
     /// What is allowed, in words.
     pub fn allowed(&self) -> String {
         match self.kind {

@@ -2,7 +2,7 @@
 
 use super::findings::{extreme, over, shown};
 use super::{Feel, Finding, Kind, Limits};
-use crate::balance::advantage::{far_more, stat_label, stat_name, unnamed};
+use crate::balance::advantage::{far_more, unnamed};
 use crate::balance::average::{Average, Place, Readings};
 use crate::balance::pace::Pace;
 use crate::dice::Side;
@@ -207,7 +207,7 @@ fn idle_stats(
         for setting in battle.game.settings() {
             let known = best
                 .iter()
-                .position(|own| stat_name(own.setting) == stat_name(setting));
+                .position(|own| own.setting.stat_name() == setting.stat_name());
             let is_stat = setting.advantage.is_some() || setting.kind == settings::Kind::Force;
             let matters = known.is_some_and(|at| best[at].gain() >= limits.hardly_matters);
             let from = cell.get(setting).clone();
@@ -256,7 +256,7 @@ fn idle_stats(
             before,
             after,
         } = boost;
-        let name = stat_label(setting);
+        let name = setting.stat_label();
         let action = format!("Make {name} count for more, or charge little for it.");
         let evidence = format!(
             "{} hardly changes who wins: at {}, changing the {side}'s {name} from {from} to {to} \

@@ -1,6 +1,5 @@
 //! What each column of a roster holds.
 
-use crate::dice::Side;
 use crate::mechanics::Game;
 use crate::settings::Setting;
 use crate::sheet::{Fault, Form, Line};
@@ -61,10 +60,9 @@ pub fn is_a_figure(cell: &str) -> bool {
     cell.len() <= 8 && cell.contains(char::is_numeric)
 }
 
-/// A side's setting as a roster heads it: `attacker_grit` is `grit`, and `attacker` is `dice`.
+/// The column of a side's setting.
 pub fn of(setting: &'static Setting) -> Option<&'static str> {
-    let (side, column) = setting.name.split_once('_').unwrap_or((setting.name, DICE));
-    Side::named(side).map(|_| column)
+    setting.side().map(|_| setting.stat_name())
 }
 
 /// The columns of every mechanic.
