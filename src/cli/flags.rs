@@ -4,7 +4,7 @@ use clap::{Arg, ArgAction};
 
 use crate::mechanics::{Game, Mechanic};
 use crate::settings::{Kind, Setting};
-use crate::words::list;
+use crate::words::{distinct, list};
 
 /// A flag that takes a value, and is known by its name in a study file too.
 pub fn flag(name: &'static str, value: &'static str, help: &str) -> Arg {
@@ -56,14 +56,11 @@ pub fn common(engine: &str) -> [Arg; 6] {
 /// Every mechanic's settings. Those that no `offered` game has are hidden, and are there so that
 /// giving one gets an explanation.
 pub fn settings(offered: impl Fn(&Game) -> bool) -> Vec<Arg> {
-    let mut names: Vec<&'static str> = Vec::new();
-    for setting in Game::all().flat_map(Game::settings) {
-        names.extend(Some(setting.name).filter(|name| !names.contains(name)));
-    }
+    let names = distinct(Game::all().flat_map(Game::settings).map(|own| own.name));
     let arg = |name: &'static str| {
         let games = Game::all().filter(|game| offered(game));
         let mut owners: Vec<(Mechanic, &Setting)> = games
-            .filter_map(|g| Some((g.mechanic, g.settings().find(|own| own.name == name)?)))
+            .filter_map(|g| Some((g.mechanic, g.find(name)?)))
             .collect();
         owners.dedup();
         let Some(&(mechanic, first)) = owners.first() else {

@@ -87,8 +87,11 @@ impl Game {
 
     pub fn find(&self, name: &str) -> Option<&'static Setting> {
         let named = |name: &str| self.settings().find(|setting| setting.name == name);
-        // Folding is slow, and this is asked for every cell.
-        named(name).or_else(|| named(&fold(name).replace('-', "_")))
+        // Folding is slow, and this is asked for every cell and every flag.
+        match name.bytes().all(|c| c.is_ascii_lowercase() || c == b'_') {
+            true => named(name),
+            false => named(&fold(name).replace('-', "_")),
+        }
     }
 
     /// The setting of this name. The error says where else it belongs, or what was meant.
