@@ -170,13 +170,9 @@ pub struct Threads(Option<rayon::ThreadPool>);
 
 impl Threads {
     pub fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        let Some(pool) = &self.0 else {
-            return work();
-        };
-        // As in `parallel`, rayon is compiled for just one kind of work.
-        let (mut work, mut result) = (Some(work), None);
-        let once: &mut (dyn FnMut() + Send) = &mut || result = work.take().map(|work| work());
-        pool.install(once);
-        result.expect("the pool has run it")
+        match &self.0 {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
     }
 }

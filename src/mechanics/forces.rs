@@ -118,9 +118,8 @@ pub const IDLE_DEFENDER_REROLL: Idle = Idle {
 };
 
 fn rerolls_in_vain(cell: &Cell, side: Side) -> bool {
-    let pool = &pools(cell)[side];
-    let rerolls = pool.groups().iter().any(|group| group.die.rerolled > 0);
-    cell.optional(&REROLL[side]).is_some() && !rerolls
+    let rerolls = |pool: &Pool| pool.groups().iter().any(|group| group.die.rerolled > 0);
+    cell.optional(&REROLL[side]).is_some() && !rerolls(&pools(cell)[side])
 }
 
 pub const IDLE_LOSS_ORDER: Idle = Idle {

@@ -17,8 +17,7 @@ pub use wins::Wins;
 
 use self::cost::HEAVY_BYTES;
 use self::walk::Passes;
-use super::{Cache, Key, Matchup, Source, Task};
-use crate::engine::parallel;
+use super::{Cache, Key, Matchup, Source, Task, parallel};
 use crate::error::Result;
 use crate::odds::{Joint, Tally};
 

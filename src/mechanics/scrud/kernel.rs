@@ -77,8 +77,8 @@ impl Pairing {
                 // Nothing beats the highest score.
                 above = [attacker[0].vector(simd, at), defender[0].vector(simd, at)];
             }
-            let first = usize::from(IS_PLAIN);
-            for (attacker, defender) in attacker[first..].iter().zip(&defender[first..]) {
+            let top = usize::from(IS_PLAIN);
+            for (attacker, defender) in attacker[top..].iter().zip(&defender[top..]) {
                 let reached = [attacker.vector(simd, at), defender.vector(simd, at)];
                 for side in Side::BOTH {
                     let (mut first, mut end, mut better) =
