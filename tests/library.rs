@@ -1,11 +1,13 @@
 //! The library, as a game or a script uses it.
 
+#[path = "../src/testing/fuzz.rs"]
+mod fuzz;
+
 use battleodds::{
     Audit, Battle, Column, Engine, Fights, Force, Goals, Grid, Limits, Mechanic, Options, Outcome,
     Rolls, Table, audit, tune,
 };
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 fn melee(settings: &[(&str, &str)]) -> Grid {
     settings
@@ -300,7 +302,7 @@ fn goals_that_conflict_are_named() {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: Config::default().cases.max(1500), rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(fuzz::seeded(1500))]
 
     #[test]
     fn a_force_that_is_read_is_within_the_limits_and_reads_back(text in "([0-9]{0,3}[dD]?[0-9]{0,2} ?@? ?[-+−]?[0-9]{0,2} ?){1,3}|\\PC{0,8}") {
@@ -327,6 +329,53 @@ proptest! {
     ) {
         if let Err(error) = Goals::new().set(&name, &text) {
             prop_assert!(error.is_bad_input() && error.to_string().starts_with(&name), "{}", error);
+        }
+    }
+}
+
+#[cfg(feature = "workbench")]
+mod workbench {
+    use std::sync::Mutex;
+
+    use battleodds::workbench::Workbench;
+    use proptest::prelude::*;
+
+    use crate::fuzz::{damage, seeded};
+
+    const STATE: &str = r#"{"mechanic":"cancel-sum","settings":{"attacker":"2,3","defender":"2","table":"pasted"},
+        "options":{"trials":"99"},"pasted":"winner,loser,effect\n2,3,Rout\n5,6,1 SP","edits":{"winner":["1","4"]},
+        "goals":{"goal":"rout 10%..20%","lock":"2"},"cell":1,"roll":{"defender_rolls":"1,2"}}"#;
+
+    const QUESTION: &str = r#"{"study":{"defaults":{"trials":"99","table":"mine"},"terrain":{"bog":{"grit":"1"}},
+        "tables":{"mine":{"csv":"winner,loser,effect\n2,3,Rout\n"}},"units":{"csv":"name,dice\nA,2\n"},
+        "sweep":[{"name":"a","mechanic":"cancel-sum","attacker":["2","A"],"defender":"2"}],"scenario":[{"attacker":"2","defender":"1"}]},
+        "view":{"at":["sweep",0],"held":{"attacker":"2"},"vary":"defender=1,2"},"source":"[defaults]\ntrials = 9_9"}"#;
+
+    /// The watch that hears of progress is the one by which the server stops the work.
+    #[test]
+    fn a_question_reports_all_of_its_progress() {
+        for engine in ["auto", "exact", "simulate"] {
+            let state = serde_json::json!({
+                "mechanic": "scrud", "fight": true, "options": { "engine": engine, "trials": "99" },
+                "settings": { "attacker": "2..5" },
+            });
+            let done = Mutex::new(0.0);
+            let advance = |share| *done.lock().unwrap() += share;
+            let reply = Workbench::default().ask("odds", state.to_string().as_ref(), advance);
+            assert_eq!(reply.status, 200);
+            assert!((done.into_inner().unwrap() - 1.0).abs() < 1e-9, "{engine}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(500))]
+
+        #[test]
+        fn a_damaged_state_is_answered_or_explained(
+            body in prop_oneof![damage(STATE), damage(QUESTION)], question in "(odds|table|tune|roll|compare|solve|migrate|read-table|download/(study\\.toml|matrix\\.csv|rows\\.svg))",
+        ) {
+            let reply = Workbench::default().ask(&question, body.as_ref(), |_| ());
+            prop_assert!(reply.status == 200 || String::from_utf8_lossy(&reply.body).contains("\"message\""));
         }
     }
 }

@@ -21,7 +21,7 @@ pub fn need(request: &Request, console: &mut Console) -> Result<()> {
     let chance = chance.map_err(|problem| Error::setting("chance", problem))?;
     let side = choice(
         request.text("side").unwrap_or("attacker"),
-        &Side::BOTH.map(Side::name),
+        &Side::both(Side::name),
     );
     let side = Side::BOTH[side.map_err(|problem| Error::setting("side", problem))?];
     let by = request.by(study.as_ref(), &grid, console);

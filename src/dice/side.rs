@@ -14,6 +14,13 @@ pub(crate) enum Side {
 impl Side {
     pub const BOTH: [Self; 2] = [Self::Attacker, Self::Defender];
 
+    /// Something for each side. An array's own `map` is slow in a build for tests.
+    #[inline(always)]
+    pub fn both<T>(mut of: impl FnMut(Self) -> T) -> [T; 2] {
+        [of(Self::Attacker), of(Self::Defender)]
+    }
+
+    #[inline]
     pub fn enemy(self) -> Self {
         match self {
             Self::Attacker => Self::Defender,

@@ -170,6 +170,13 @@ pub struct Threads(Option<rayon::ThreadPool>);
 
 impl Threads {
     pub fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        let (mut work, mut result) = (Some(work), None);
+        self.install(&mut || result = work.take().map(|work| work()));
+        result.expect("the work is done once")
+    }
+
+    /// Not generic, so that rayon's jobs are compiled once.
+    fn install(&self, work: &mut (dyn FnMut() + Send)) {
         match &self.0 {
             Some(pool) => pool.install(work),
             None => work(),

@@ -106,8 +106,8 @@ pub fn read_endings(tally: &Tally, results: &[&'static str]) -> Vec<Distribution
 
 /// [`FIGHT_MEASURES`], for sides that began with so many units or SP.
 pub fn read_fight(tally: &Tally, start: [usize; 2]) -> Vec<Distribution> {
-    let losses = Side::BOTH.map(|side| tally.marginal(side));
-    let survivors = Side::BOTH.map(|side| losses[side].map(|lost| start[side] as i32 - lost));
+    let losses = Side::both(|side| tally.marginal(side));
+    let survivors = Side::both(|side| losses[side].map(|lost| start[side] as i32 - lost));
     let mut measures = read_endings(tally, FIGHT_RESULTS);
     measures.extend(losses);
     measures.extend(survivors);

@@ -99,7 +99,7 @@ const fn modifier(name: &'static str, label: &'static str, help: &'static str) -
 
 /// Each side's dice, with its modifier and its rerolls.
 pub fn pools(cell: &Cell) -> [Pool; 2] {
-    Side::BOTH.map(|side| {
+    Side::both(|side| {
         let pool = cell.force(&FORCE[side]).pool(cell.number(&MODIFIER[side]));
         pool.rerolling(cell.optional(&REROLL[side]))
     })

@@ -218,7 +218,7 @@ impl<'a> Thrown<'a> {
         clamp: bool,
         rolling: Option<&[Rolling; 2]>,
     ) -> [Vec<i8>; 2] {
-        Side::BOTH.map(|side| {
+        Side::both(|side| {
             let all: Vec<i8> = pools[side]
                 .dice()
                 .map(|die| die.score(self.face_of(die), clamp))

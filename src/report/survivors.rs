@@ -13,7 +13,7 @@ use crate::words::list;
 /// For the cell in focus, a table for each side that has more than one kind.
 pub fn by_kind(digest: &Digest) -> Vec<Block> {
     let (cell, kept) = (digest.grid.cell(digest.focus), digest.focused());
-    let listings = Side::BOTH.map(|side| listing(&cell, &kept.reading, &kept.odds, side));
+    let listings = Side::both(|side| listing(&cell, &kept.reading, &kept.odds, side));
     listings.into_iter().flatten().map(Block::Listing).collect()
 }
 

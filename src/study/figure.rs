@@ -167,7 +167,7 @@ impl Figure {
             Test::Mean => odds.mean(),
             Test::Is(outcome) => Some(odds.chance(outcome.clone())),
             Test::Upset => {
-                let wins = Side::BOTH.map(|side| odds.chance(side.name()));
+                let wins = Side::both(|side| odds.chance(side.name()));
                 wins.into_iter()
                     .min_by(|a, b| a.value().total_cmp(&b.value()))
             }

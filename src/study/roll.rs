@@ -65,7 +65,7 @@ impl Roll {
         count_from_faces(&mut grid, rolls)?;
         let cell = grid.cell(0);
         let reading = grid.split(&cell)?;
-        let written = Side::BOTH.map(|side| as_written(grid.game, &cell, side));
+        let written = Side::both(|side| as_written(grid.game, &cell, side));
         let mut cup = Cup::new(rolls, written);
         let mut story = reading.tell(&mut cup)?;
         name_the_sides(&mut story.lines, &grid, &cell);

@@ -61,8 +61,6 @@ pub struct Workbench {
     /// The study that the page starts with. No file is read after it.
     served: Option<Opened>,
     cache: Cache,
-    /// Whether it takes on work past [`PATIENCE`].
-    pub(crate) is_patient: bool,
 }
 
 struct Progress<F>(F);
@@ -103,7 +101,7 @@ impl Workbench {
 
     pub(crate) fn answer(&self, path: &str, body: &[u8], watch: &dyn Watch) -> Reply {
         let runner = Runner {
-            patience: (!self.is_patient).then_some(PATIENCE),
+            patience: Some(PATIENCE),
             ..Runner::new(watch).remembering(&self.cache)
         };
         let question = path.strip_prefix("/api/").unwrap_or_default();
@@ -141,33 +139,4 @@ fn view(name: &str) -> Option<View> {
         .iter()
         .find(|(own, _)| *own == name)
         .map(|(_, view)| *view)
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::testing::{damage, seeded};
-
-    const STATE: &str = r#"{"mechanic":"cancel-sum","settings":{"attacker":"2,3","defender":"2","table":"pasted"},
-        "options":{"trials":"99"},"pasted":"winner,loser,effect\n2,3,Rout\n5,6,1 SP","edits":{"winner":["1","4"]},
-        "goals":{"goal":"rout 10%..20%","lock":"2"},"cell":1,"roll":{"defender_rolls":"1,2"}}"#;
-
-    const QUESTION: &str = r#"{"study":{"defaults":{"trials":"99","table":"mine"},"terrain":{"bog":{"grit":"1"}},
-        "tables":{"mine":{"csv":"winner,loser,effect\n2,3,Rout\n"}},"units":{"csv":"name,dice\nA,2\n"},
-        "sweep":[{"name":"a","mechanic":"cancel-sum","attacker":["2","A"],"defender":"2"}],"scenario":[{"attacker":"2","defender":"1"}]},
-        "view":{"at":["sweep",0],"held":{"attacker":"2"},"vary":"defender=1,2"},"source":"[defaults]\ntrials = 9_9"}"#;
-
-    proptest! {
-        #![proptest_config(seeded(500))]
-
-        #[test]
-        fn a_damaged_state_is_answered_or_explained(
-            body in prop_oneof![damage(STATE), damage(QUESTION)], path in "/api/(odds|table|tune|roll|compare|solve|migrate|read-table|download/(study\\.toml|matrix\\.csv|rows\\.svg))",
-        ) {
-            let reply = Workbench::default().answer(&path, body.as_ref(), &());
-            prop_assert!(reply.status == 200 || String::from_utf8_lossy(&reply.body).contains("\"message\""));
-        }
-    }
 }

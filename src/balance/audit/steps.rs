@@ -35,7 +35,7 @@ impl Figures {
         let odds = answer.odds_from(|| scoring.read(answer.tally));
         Self {
             by: subject.figure.of(odds),
-            wins: Side::BOTH.map(|side| odds.distributions[0].chance(side.name())),
+            wins: Side::both(|side| odds.distributions[0].chance(side.name())),
             armed: scoring.armed,
             unseen: odds.trials().map_or(0.0, |trials| 3.0 / trials as f64),
         }

@@ -120,7 +120,7 @@ impl Duel {
         (self.strength, self.stays) = (strength, 0.0);
         self.steps.clear();
         for &Blow { rows, chance, .. } in blows {
-            let suffers = Side::BOTH.map(|side| harms[rows[side.enemy()]]);
+            let suffers = Side::both(|side| harms[rows[side.enemy()]]);
             let (losses, quits) = (suffers.map(|it| it.losses), suffers.map(|it| it.quits));
             let same = |step: &&mut Step| (step.losses, step.quits) == (losses, quits);
             match self.steps.iter_mut().find(same) {
@@ -214,11 +214,9 @@ impl Duel {
         let strength = self.strength;
         let before = [state / strength[1], state % strength[1]];
         for step in &self.steps {
-            let lost =
-                Side::BOTH.map(|side| (before[side] + step.losses[side]).min(strength[side]));
+            let lost = Side::both(|side| (before[side] + step.losses[side]).min(strength[side]));
             let chance = rounds * step.chance;
-            let end = match Side::BOTH.map(|side| step.quits[side] || lost[side] == strength[side])
-            {
+            let end = match Side::both(|side| step.quits[side] || lost[side] == strength[side]) {
                 [false, false] => {
                     self.states[lost[0] * strength[1] + lost[1]] += chance;
                     continue;

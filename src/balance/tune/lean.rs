@@ -107,7 +107,7 @@ impl Lean {
                 let matchup = Matchup {
                     scenario,
                     weight: subject.fights.cell_weight(scenario),
-                    sums: Side::BOTH.map(|side| least_sums(&scoring, side, highest[side])),
+                    sums: Side::both(|side| least_sums(&scoring, side, highest[side])),
                     style: lean.style_of(&cell, &scoring),
                     strength: STRENGTH.each_ref().map(|own| cell.number(own) as usize),
                     max_rounds: cell.number(&MAX_ROUNDS) as usize,
@@ -258,7 +258,7 @@ fn chance_of(mishap: Mishap, blows: &[Blow], harms: &[Harm]) -> Option<f64> {
 }
 
 fn highest_sums(tally: &Tally) -> [usize; 2] {
-    Side::BOTH.map(|side| {
+    Side::both(|side| {
         tally
             .sides
             .iter()

@@ -115,12 +115,19 @@ impl Server {
                 Reply::json(job.map(|job| *lock(&job.done)).into())
             }
             "GET" | "HEAD" => workbench.get(&request.path),
-            "POST" => self.work(workbench, request, client),
+            "POST" => self.work(&request.query, client, &|watch| {
+                workbench.answer(&request.path, &request.body, watch)
+            }),
             _ => Reply::refusal(405, "use GET, HEAD or POST"),
         }
     }
 
-    fn work(&self, workbench: &Workbench, request: &Request, client: &mut Client) -> Reply {
+    fn work(
+        &self,
+        ticket: &str,
+        client: &mut Client,
+        answer: &(dyn Fn(&dyn Watch) -> Reply + Sync),
+    ) -> Reply {
         let deadline = Instant::now() + self.longest_work;
         let mut unwanted = || Instant::now() > deadline || client.has_left();
         let _place = loop {
@@ -133,7 +140,7 @@ impl Server {
             }
         };
         let job = Arc::new(Job {
-            ticket: request.query.clone(),
+            ticket: ticket.to_owned(),
             ..Job::default()
         });
         lock(&self.jobs).push(job.clone());
@@ -141,7 +148,7 @@ impl Server {
         let answered = thread::scope(|scope| {
             let worker = scope.spawn(|| {
                 let _dropped_when_done = done;
-                workbench.answer(&request.path, &request.body, &*job)
+                answer(&*job)
             });
             while finished.recv_timeout(GLANCE) == Err(RecvTimeoutError::Timeout) {
                 job.stop.fetch_or(unwanted(), Relaxed);
@@ -158,6 +165,9 @@ mod tests {
     use std::net::TcpStream;
 
     use super::*;
+    use crate::engine::{Engine, Options};
+    use crate::mechanics::Mechanic;
+    use crate::study::{Grid, Plan, Runner};
 
     /// No clock stops the work here, so work that is not called off ends in an answer.
     #[test]
@@ -166,29 +176,28 @@ mod tests {
             longest_work: Duration::from_secs(86_400),
             ..Server::bind(0).unwrap()
         };
-        let mut workbench = Workbench::default();
-        workbench.is_patient = true;
         for (engine, attacker, defender) in [
-            ("auto", "150..175", "200"),
-            ("exact", "40..60", "60"),
-            ("simulate", "30..60", "30"),
+            (Engine::Auto, "150..175", "200"),
+            (Engine::Exact, "40..60", "60"),
+            (Engine::Simulate, "30..60", "30"),
         ] {
-            let state = serde_json::json!({
-                "mechanic": "scrud", "fight": true, "options": { "engine": engine },
-                "settings": { "attacker": attacker, "defender": defender },
-            });
-            let request = Request {
-                path: "/api/odds".into(),
-                body: state.to_string().into(),
-                ..Request::default()
+            let grid = Grid::fight(Mechanic::Scrud).set("attacker", attacker);
+            let grid = grid.unwrap().set("defender", defender).unwrap();
+            let answer = |watch: &dyn Watch| {
+                let runner = Runner::new(watch);
+                let plan = Plan::watched(&grid, &Options::new().engine(engine), runner.task);
+                match plan.and_then(|plan| plan.odds(&runner)) {
+                    Ok(_) => Reply::json("answered".into()),
+                    Err(error) => Reply::json(error.to_string().into()),
+                }
             };
             thread::scope(|scope| {
                 for _ in 0..MOST_AT_WORK {
                     drop(TcpStream::connect((Ipv4Addr::LOCALHOST, server.port)).unwrap());
                     let mut gone = Client::new(server.listener.accept().unwrap().0);
-                    let (server, workbench, request) = (&server, &workbench, &request);
+                    let (server, answer) = (&server, &answer);
                     scope.spawn(move || {
-                        let reply = server.work(workbench, request, &mut gone);
+                        let reply = server.work("", &mut gone, answer);
                         let text = String::from_utf8_lossy(&reply.body);
                         assert!(text.contains("was stopped"), "{engine}: {text:.200}");
                     });

@@ -81,7 +81,7 @@ struct Pass<'a> {
 impl<'a> Pass<'a> {
     fn new(rounds: &[&'a dyn AnyWalk], places: Vec<usize>) -> Self {
         let members: Vec<&dyn AnyWalk> = places.iter().map(|&place| rounds[place]).collect();
-        let pools = Side::BOTH.map(|side| Pool::covering(members.iter().map(|m| &m.dice()[side])));
+        let pools = Side::both(|side| Pool::covering(members.iter().map(|m| &m.dice()[side])));
         let cost = members[0].cost_of(&pools, &members);
         Self {
             pools,

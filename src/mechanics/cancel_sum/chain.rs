@@ -74,7 +74,7 @@ impl Matchup for Fight {
 
     fn smaller_armies(&self, rounds: &[&Joint], task: Task) -> Result<Option<Wins>> {
         let start = |units: [usize; 2]| {
-            Side::BOTH.map(|side| self.fresh(side, self.units[side] - units[side] as u8))
+            Side::both(|side| self.fresh(side, self.units[side] - units[side] as u8))
         };
         let chain = Hurts::new(self, rounds, task)?;
         Wins::find(
@@ -111,7 +111,7 @@ impl<'a> Hurts<'a> {
             }
             melees.insert(phase, hurts.into_iter().collect());
         }
-        let volleys = Side::BOTH.map(|side| {
+        let volleys = Side::both(|side| {
             let mut hurts = BTreeMap::<Hurt, f64>::new();
             for (sum, chance) in (0..).zip(sum_of(fight.volleys.pools[side.enemy()].dice())) {
                 let row = fight.fire.scoring.row_for(side.enemy(), None, sum);
@@ -135,7 +135,7 @@ impl Chain for Hurts<'_> {
     type State = [Standing; 2];
 
     fn start(&self) -> Self::State {
-        Side::BOTH.map(|side| self.fight.fresh(side, 0))
+        Side::both(|side| self.fight.fresh(side, 0))
     }
 
     fn quits(&self, sides: &Self::State) -> [bool; 2] {
@@ -148,7 +148,7 @@ impl Chain for Hurts<'_> {
 
     fn moves(&self, &sides: &Self::State, _: Task) -> Result<Vec<(Self::State, f64)>> {
         let (fight, unharmed) = (self.fight, [(Hurt::default(), 1.0)]);
-        let [ours, theirs] = Side::BOTH.map(|side| match sides[side.enemy()].is_engaged {
+        let [ours, theirs] = Side::both(|side| match sides[side.enemy()].is_engaged {
             true => &unharmed[..],
             false => &self.volleys[side],
         });

@@ -91,7 +91,7 @@ pub fn support(own: u8, enemy: u8) -> u8 {
 
 impl Fight {
     pub fn whole_strength(&self) -> [usize; 2] {
-        Side::BOTH.map(|side| usize::from(self.strength[side]) * usize::from(self.units[side]))
+        Side::both(|side| usize::from(self.strength[side]) * usize::from(self.units[side]))
     }
 
     /// A side when a unit takes the field, after so many have left it.
@@ -105,7 +105,7 @@ impl Fight {
     }
 
     pub fn losses(&self, sides: &[Standing; 2]) -> [u16; 2] {
-        Side::BOTH.map(|side| {
+        Side::both(|side| {
             let Standing { replaced, hurt, .. } = sides[side];
             u16::from(replaced) * u16::from(self.strength[side]) + u16::from(hurt.losses)
         })
@@ -127,7 +127,7 @@ impl Fight {
 
     /// What the rows that the sides inflict do to each.
     pub fn hurts(&self, effect: &Effect, inflicts: [usize; 2]) -> [Hurt; 2] {
-        Side::BOTH.map(|side| self.hurt(effect, side, inflicts[side.enemy()]))
+        Side::both(|side| self.hurt(effect, side, inflicts[side.enemy()]))
     }
 
     #[inline]
@@ -156,9 +156,9 @@ impl Fight {
     }
 
     pub fn phase(&self, sides: &[Standing; 2]) -> Phase {
-        let left = Side::BOTH.map(|side| self.units[side] - sides[side].replaced);
+        let left = Side::both(|side| self.units[side] - sides[side].replaced);
         Phase {
-            charges: Side::BOTH.map(|side| !sides[side].is_engaged && self.charge[side] > 0),
+            charges: Side::both(|side| !sides[side].is_engaged && self.charge[side] > 0),
             is_disordered: sides.map(|side| side.hurt.status == Status::Disordered),
             support: match self.support {
                 true => [support(left[0], left[1]), support(left[1], left[0])],
@@ -208,7 +208,7 @@ impl Fight {
     }
 
     pub fn round_in(&self, phase: Phase) -> Round {
-        let pools = Side::BOTH.map(|side| {
+        let pools = Side::both(|side| {
             let pool = &self.first.pools[side];
             let spent = if phase.charges[side] {
                 0
@@ -223,7 +223,7 @@ impl Fight {
             pool.ranks(spent..pool.len().saturating_sub(idle))
         });
         let artillery =
-            Side::BOTH.map(|side| self.first.artillery[side] + usize::from(phase.support[side]));
+            Side::both(|side| self.first.artillery[side] + usize::from(phase.support[side]));
         Round {
             pools,
             artillery,

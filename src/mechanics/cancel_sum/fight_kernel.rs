@@ -55,7 +55,7 @@ fn hurts(fight: &Fight, effect: &Effect, highest_sums: [usize; 2]) -> [Vec<Hurt>
         armed: [true; 2],
         ..effect.scoring.clone()
     };
-    Side::BOTH.map(|side| {
+    Side::both(|side| {
         let mut hurts = Vec::new();
         for sum in 0..=highest_sums[side] as u16 {
             for winner in [Some(side.enemy()), scoring.tie_winner(), Some(side)] {
@@ -269,7 +269,7 @@ impl FightKernel for Melees {
     }
 
     fn is_stalled(&mut self, lane: usize) -> bool {
-        let sides = Side::BOTH.map(|side| {
+        let sides = Side::both(|side| {
             let army = &self.sides[side];
             let fresh = self.fight.fresh(side, army.replaced[lane]);
             let hurt = Hurt {

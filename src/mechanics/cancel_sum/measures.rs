@@ -23,7 +23,7 @@ impl Gathered {
         let each = WINNERS
             .into_iter()
             .zip(&self.sums)
-            .flat_map(|(winner, sums)| Side::BOTH.map(|side| (winner, side, &sums[side])));
+            .flat_map(|(winner, sums)| Side::both(|side| (winner, side, &sums[side])));
         let all = each.flat_map(|(winner, side, weights)| {
             (0..)
                 .zip(weights)
@@ -40,7 +40,7 @@ impl Scoring {
             [most[0].max(sums[0]), most[1].max(sums[1])]
         });
         let inflicts = WINNERS.map(|winner| {
-            Side::BOTH.map(|side| {
+            Side::both(|side| {
                 let rows = (0..=highest[side]).map(|sum| self.row_for(side, winner, sum));
                 rows.collect::<Vec<usize>>()
             })

@@ -144,7 +144,7 @@ fn round(cell: &Cell) -> Result<Round> {
     };
     let pools = forces::pools(cell);
     let round = Round {
-        pools: Side::BOTH.map(|side| pools[side].clone().with_best(cell.count(&CHARGE[side]))),
+        pools: Side::both(|side| pools[side].clone().with_best(cell.count(&CHARGE[side]))),
         artillery: ARTILLERY.each_ref().map(|guns| cell.count(guns)),
         cancel,
         uncancelled: UNCANCELLED
@@ -206,8 +206,8 @@ fn scoring(cell: &Cell, rulebook: &Rulebook, round: &Round) -> Result<Scoring> {
     Ok(Scoring {
         table,
         armed: round.armed(),
-        grit: Side::BOTH.map(|side| cell.number(&GRIT[side]) + cover[side].grit),
-        shift: Side::BOTH.map(|side| cell.number(&SHIFT[side]) - cover[side.enemy()].shift),
+        grit: Side::both(|side| cell.number(&GRIT[side]) + cover[side].grit),
+        shift: Side::both(|side| cell.number(&SHIFT[side]) - cover[side.enemy()].shift),
         bonus: BONUS.each_ref().map(|bonus| cell.number(bonus)),
         winner_shift: if ranged {
             0
@@ -231,7 +231,7 @@ fn fight(cell: &Cell, rulebook: &Rulebook) -> Result<Fight> {
         armed: volleys.armed(),
         bonus: [0; 2],
         // Only the target's cover is left.
-        shift: Side::BOTH.map(|side| melee.shift[side] - cell.number(&SHIFT[side])),
+        shift: Side::both(|side| melee.shift[side] - cell.number(&SHIFT[side])),
         ties: Ties::BothRead(Column::Ranged),
         ..melee.clone()
     };
@@ -249,7 +249,7 @@ fn fight(cell: &Cell, rulebook: &Rulebook) -> Result<Fight> {
         }
     };
     Ok(Fight {
-        charge: Side::BOTH.map(charge),
+        charge: Side::both(charge),
         first,
         melee: effect(cell, melee)?,
         volleys,

@@ -69,16 +69,16 @@ impl Round {
 
     /// Whether each side rolls dice of any kind.
     pub fn armed(&self) -> [bool; 2] {
-        Side::BOTH.map(|side| self.dice(side) > 0)
+        Side::both(|side| self.dice(side) > 0)
     }
 
     pub fn highest_sums(&self) -> [usize; 2] {
-        Side::BOTH.map(|side| self.pools[side].highest_sum() + 6 * self.artillery[side])
+        Side::both(|side| self.pools[side].highest_sum() + 6 * self.artillery[side])
     }
 
     /// Lays out the units' scores, cancelled or not, and then the artillery.
     pub fn lay_out(&self, scores: &[Vec<i8>; 2], guns: &[Vec<u8>; 2]) -> Shown {
-        Side::BOTH.map(|side| {
+        Side::both(|side| {
             let mut line = scores[side].clone();
             line.sort_unstable_by(|a, b| b.cmp(a));
             let mut shown = Vec::new();
@@ -111,7 +111,7 @@ impl Round {
     /// The sums when one side rolls as high as it can, and the other as low.
     pub fn sums_at_best(&self, lucky: Side) -> [u16; 2] {
         let face = |side, sides| if side == lucky { sides } else { 1 };
-        let scores = Side::BOTH.map(|side| {
+        let scores = Side::both(|side| {
             self.pools[side]
                 .dice()
                 .map(|die| die.score(face(side, die.sides), true))
@@ -119,7 +119,7 @@ impl Round {
         });
         self.sums(
             &scores,
-            &Side::BOTH.map(|side| vec![face(side, 6); self.artillery[side]]),
+            &Side::both(|side| vec![face(side, 6); self.artillery[side]]),
         )
     }
 }

@@ -92,7 +92,7 @@ impl Rules for Fight {
 
     fn read(&self, tally: &Tally) -> Vec<Distribution> {
         let mut measures = read_fight(tally, self.whole_strength());
-        measures.extend(Side::BOTH.map(|side| self.units_lost(side, tally)));
+        measures.extend(Side::both(|side| self.units_lost(side, tally)));
         measures
     }
 

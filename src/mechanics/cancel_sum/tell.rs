@@ -26,7 +26,7 @@ pub fn fight(fight: &Fight, cup: &mut Cup) -> Result<Story> {
         story: Story::default(),
         cup,
     };
-    let [attacker, defender] = Side::BOTH.map(|side| match fight.units[side] {
+    let [attacker, defender] = Side::both(|side| match fight.units[side] {
         1 => format!("{} SP", fight.strength[side]),
         units => format!("{units} units of {} SP", fight.strength[side]),
     });
@@ -34,7 +34,7 @@ pub fn fight(fight: &Fight, cup: &mut Cup) -> Result<Story> {
         "the attacker starts with {attacker}, and the defender with {defender}."
     ));
     let stalled = fight.stalled_phases(Task::UNWATCHED)?;
-    let (mut sides, mut rounds) = (Side::BOTH.map(|side| fight.fresh(side, 0)), 0);
+    let (mut sides, mut rounds) = (Side::both(|side| fight.fresh(side, 0)), 0);
     let ending = loop {
         match Ending::of(Fight::quits(&sides)) {
             Some(ending) => break ending,
@@ -59,7 +59,7 @@ struct Teller<'a> {
 
 impl Teller<'_> {
     fn fight_a_round(&mut self, fight: &Fight, mut sides: [Standing; 2]) -> Result<[Standing; 2]> {
-        let inflicts = Side::BOTH.map(|side| match sides[side].is_engaged {
+        let inflicts = Side::both(|side| match sides[side].is_engaged {
             true => 0,
             false => self.fire(fight, side),
         });
@@ -150,7 +150,7 @@ impl Teller<'_> {
 
     /// Finds the winner, and gives the row that each side inflicts.
     fn judge(&mut self, scoring: &Scoring, sums: [u16; 2]) -> [usize; 2] {
-        let totals = Side::BOTH.map(|side| scoring.total(side, sums[side]));
+        let totals = Side::both(|side| scoring.total(side, sums[side]));
         for side in Side::BOTH
             .into_iter()
             .filter(|&side| totals[side] != i32::from(sums[side]))
@@ -172,7 +172,7 @@ impl Teller<'_> {
         self.story.say(format!(
             "the {by} are {attacker} against {defender}: {result}."
         ));
-        Side::BOTH.map(|side| self.inflict(scoring, side, verdict.winner, sums[side]))
+        Side::both(|side| self.inflict(scoring, side, verdict.winner, sums[side]))
     }
 
     fn inflict(&mut self, scoring: &Scoring, side: Side, winner: Option<Side>, sum: u16) -> usize {

@@ -176,8 +176,8 @@ impl Walk for Round {
         let guns = |round: &Self, side: Side| repeat_n(Die::D6, round.artillery[side]);
         if nothing_cancels(members[0]) {
             let joint = |round: &&Self| {
-                let sums = Side::BOTH
-                    .map(|side| sum_of(round.pools[side].dice().chain(guns(round, side))));
+                let sums =
+                    Side::both(|side| sum_of(round.pools[side].dice().chain(guns(round, side))));
                 task.advance(1.0 / members.len() as f64);
                 Sums::unit().plus(&sums, task)
             };
@@ -186,7 +186,7 @@ impl Walk for Round {
         let counts = pools.each_ref().map(Counts::new);
         let finish = |round: &Self, side: Side| counts[side].finish(&round.pools[side]);
         let with_guns = |(round, sums): (&&Self, &Sums)| {
-            let guns = Side::BOTH.map(|side| {
+            let guns = Side::both(|side| {
                 let factor = finish(round, side).factor;
                 sum_of(guns(round, side))
                     .iter()

@@ -43,7 +43,7 @@ impl Clash {
 
 impl Matchup for Clash {
     fn outline(&self) -> Outline {
-        let dice = Side::BOTH.map(|side| self.dice(side, 0, true));
+        let dice = Side::both(|side| self.dice(side, 0, true));
         let mut effort = 10;
         for (troops, dice) in self.sides.iter().zip(&dice) {
             let rolls = 1 + troops
@@ -59,10 +59,7 @@ impl Matchup for Clash {
                 self.sides.each_ref().map(|side| side.units.len()),
                 most.min(8),
             ),
-            None => (
-                Side::BOTH.map(|side| self.sides[side.enemy()].most_wounds()),
-                1,
-            ),
+            None => (Side::both(|side| self.sides[side.enemy()].most_wounds()), 1),
         };
         Outline {
             dice: dice.into(),
@@ -148,8 +145,7 @@ impl Matchup for Clash {
         let all = self.sides.each_ref().map(|side| side.units.len());
         let start = |units: [usize; 2]| State {
             is_under_way: true,
-            taken: Side::BOTH
-                .map(|side| (all[side] - units[side]) as u16 * self.sides[side].toughness),
+            taken: Side::both(|side| (all[side] - units[side]) as u16 * self.sides[side].toughness),
         };
         Wins::find(
             &Wounds::new(self, task)?,
@@ -273,9 +269,9 @@ impl Chain for Wounds<'_> {
     ) -> Result<Vec<(State, f64)>> {
         let (clash, mut moves) = (self.clash, Vec::<(State, f64)>::new());
         let most = clash.sides.each_ref().map(|side| side.most_damage());
-        let damage = Side::BOTH.map(|side| clash.sides[side.enemy()].strike.damage);
+        let damage = Side::both(|side| clash.sides[side.enemy()].strike.damage);
         let wounded = |taken: [u16; 2], wounds: [usize; 2]| {
-            Side::BOTH.map(|side| most[side].min(taken[side] + wounds[side] as u16 * damage[side]))
+            Side::both(|side| most[side].min(taken[side] + wounds[side] as u16 * damage[side]))
         };
         let fire = |side: Side| {
             possible(if is_under_way {
@@ -287,7 +283,7 @@ impl Chain for Wounds<'_> {
         let mut end_round = |taken: [u16; 2], chance| {
             let state = State {
                 is_under_way: true,
-                taken: Side::BOTH.map(|side| clash.kept(side, taken[side])),
+                taken: Side::both(|side| clash.kept(side, taken[side])),
             };
             match moves.last_mut() {
                 Some((last, sum)) if *last == state => *sum += chance,

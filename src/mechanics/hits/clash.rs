@@ -127,11 +127,11 @@ impl Clash {
     }
 
     pub fn losses(&self, taken: [u16; 2]) -> [u16; 2] {
-        Side::BOTH.map(|side| self.sides[side].lost(taken[side]) as u16)
+        Side::both(|side| self.sides[side].lost(taken[side]) as u16)
     }
 
     pub fn quits(&self, taken: [u16; 2]) -> [bool; 2] {
-        Side::BOTH.map(|side| self.sides[side].quits(taken[side]))
+        Side::both(|side| self.sides[side].quits(taken[side]))
     }
 
     /// Whether no roll could change anything, once any opening is over.

@@ -161,7 +161,7 @@ impl Arms {
 
 impl Striking {
     pub fn new(clash: &Clash) -> Self {
-        let arms = Side::BOTH.map(|side| Arms::new(clash, side));
+        let arms = Side::both(|side| Arms::new(clash, side));
         Self {
             clash: clash.clone(),
             arms,

@@ -32,7 +32,7 @@ impl Rules for Clash {
         }
         let (mut results, mut numbers) = ([0.0; 3], <[Histogram; 6]>::default());
         for (wounds, weight) in tally.sides.iter() {
-            let damage = Side::BOTH.map(|side| self.damage(side, wounds[side].into()));
+            let damage = Side::both(|side| self.damage(side, wounds[side].into()));
             results[result_place(Side::higher(damage).map(Side::enemy))] += weight;
             let ([on_attacker, on_defender], [attackers, defenders]) =
                 (damage.map(i32::from), self.losses(damage).map(i32::from));

@@ -111,7 +111,7 @@ pub static GAMES: [Game; 2] = [
 fn clash(cell: &Cell, max_rounds: Option<usize>) -> Result<Reading> {
     let units = forces::armies(cell)?;
     let breaks_at = forces::breaks_at(cell, &units);
-    let mut sides = Side::BOTH.map(|side| Troops {
+    let mut sides = Side::both(|side| Troops {
         units: units[side].clone(),
         attacks: cell.count(&ATTACKS[side]),
         charge: cell.count(&CHARGE[side]),

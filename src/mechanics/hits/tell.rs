@@ -45,7 +45,7 @@ pub fn clash(clash: &Clash, cup: &mut Cup) -> Result<Story> {
 impl Teller<'_> {
     fn one_round(&mut self) -> Result<()> {
         let wounds = self.exchange(true)?;
-        let damage = Side::BOTH.map(|side| self.clash.damage(side, wounds[side]));
+        let damage = Side::both(|side| self.clash.damage(side, wounds[side]));
         self.story.say(match Side::higher(damage) {
             Some(loser) => format!("the {} took less damage, and wins.", loser.enemy()),
             None => "neither side took more damage than the other: a draw.".to_owned(),
@@ -72,7 +72,7 @@ impl Teller<'_> {
             }
             self.story.begin_round(rounds);
             if is_opening {
-                let wounds = Side::BOTH.map(|side| self.fire(side));
+                let wounds = Side::both(|side| self.fire(side));
                 for side in Side::BOTH {
                     self.suffer(side.enemy(), wounds[side]);
                 }

@@ -113,7 +113,7 @@ impl Matchup for Fight {
     fn smaller_armies(&self, rounds: &[&Joint], task: Task) -> Result<Option<Wins>> {
         let all = self.units();
         let start = |units: [usize; 2]| {
-            Side::BOTH.map(|side| Damage {
+            Side::both(|side| Damage {
                 lost: (all[side] - units[side]) as u8,
                 carried: 0,
             })

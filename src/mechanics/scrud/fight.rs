@@ -52,8 +52,7 @@ impl Fight {
 
     /// The round that is fought after so many losses, without attrition.
     pub fn round_after(&self, lost: [usize; 2]) -> Round {
-        let pools =
-            Side::BOTH.map(|side| self.all.pools[side].ranks(self.rolling(side, lost[side])));
+        let pools = Side::both(|side| self.all.pools[side].ranks(self.rolling(side, lost[side])));
         Round { pools, ..self.all }
     }
 
@@ -107,13 +106,13 @@ impl Fight {
         let pool =
             |side: Side| Pool::new(self.front(side, &armies[side]).iter().map(|&die| (die, 1)));
         Round {
-            pools: Side::BOTH.map(pool),
+            pools: Side::both(pool),
             ..self.all
         }
     }
 
     pub fn lost(&self, armies: &[Army; 2]) -> [usize; 2] {
-        Side::BOTH.map(|side| self.all.pools[side].len() - armies[side].units.len())
+        Side::both(|side| self.all.pools[side].len() - armies[side].units.len())
     }
 
     /// Fights one round, and gives the defeats that each side suffered.

@@ -55,9 +55,8 @@ impl Rules for Clash {
             results[result_place(Side::higher([defender, attacker]))] += weight;
             net.add(i32::from(defender) - i32::from(attacker), weight);
         }
-        let defeats = Side::BOTH.map(|side| tally.marginal(side));
-        let losses =
-            Side::BOTH.map(|side| defeats[side].map(|n| self.losses(side, n as usize) as i32));
+        let defeats = Side::both(|side| tally.marginal(side));
+        let losses = Side::both(|side| defeats[side].map(|n| self.losses(side, n as usize) as i32));
         let mut measures = vec![Distribution::named(ROUND_RESULTS, &results, tally.exact)];
         measures.extend(defeats);
         measures.push(net.finish(tally.exact));

@@ -96,7 +96,7 @@ fn fight(cell: &Cell) -> Result<Fight> {
         return Err(Error::setting(DEFEATS_PER_LOSS.name, problem));
     }
     Ok(Fight {
-        frontage: Side::BOTH.map(|side| {
+        frontage: Side::both(|side| {
             let most = cell.optional(&MAX_DICE[side]);
             most.map_or(MOST_DICE, usize::from).min(pools[side].len())
         }),

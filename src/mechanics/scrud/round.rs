@@ -16,7 +16,7 @@ impl Round {
     /// A bound on the defeats that each side can suffer.
     pub fn most_defeats(&self) -> [usize; 2] {
         let pairs = self.pools[0].len().min(self.pools[1].len());
-        Side::BOTH.map(|side| {
+        Side::both(|side| {
             if self.overlap {
                 self.pools[side.enemy()].len()
             } else {
@@ -66,7 +66,7 @@ impl Round {
 
     /// The most defeats that a side can really suffer: all its dice low, all the enemy's high.
     pub fn worst_case(&self, victim: Side) -> usize {
-        let scores = Side::BOTH.map(|side| {
+        let scores = Side::both(|side| {
             let dice = self.pools[side].dice();
             dice.map(|die| die.score(if side == victim { 1 } else { die.sides }, self.clamp))
                 .collect()

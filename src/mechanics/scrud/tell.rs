@@ -40,7 +40,7 @@ pub fn round(clash: &Clash, cup: &mut Cup) -> Result<Story> {
             format!("the {side} suffers a defeat")
         });
         let kind = if place < pairs { "pair" } else { "overlap" };
-        let [attacker, defender] = Side::BOTH.map(|side| scores[side][places[side]]);
+        let [attacker, defender] = Side::both(|side| scores[side][places[side]]);
         story.say(format!("{kind} {attacker} against {defender}: {verdict}."));
         loser.inspect(|&side| defeats[side] += 1);
     }

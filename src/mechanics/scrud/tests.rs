@@ -40,7 +40,7 @@ fn replay(fight: &Fight, mut thrown: Thrown) -> End {
                 weight: 1.0,
             };
         }
-        let lines = Side::BOTH.map(|side| {
+        let lines = Side::both(|side| {
             let (pool, kind) = (&fight.all.pools[side], |die: Die| die.at(0));
             let mut faces = BTreeMap::<Die, Vec<u8>>::new();
             for kind in pool.dice().map(kind).collect::<BTreeSet<Die>>() {
@@ -53,7 +53,7 @@ fn replay(fight: &Fight, mut thrown: Thrown) -> End {
         });
         let carried = armies.each_ref().map(|army| army.carried);
         let defeats = fight.clash(&mut armies, lines.each_ref());
-        gaps = Side::BOTH.map(|side| match fight.best_first {
+        gaps = Side::both(|side| match fight.best_first {
             true => fight.toll(carried[side] + defeats[side]).0,
             false => 0,
         });
@@ -154,7 +154,7 @@ proptest! {
                     ends.push(End { ending, losses: fight.lost(&armies).map(|lost| lost as u16), rounds, weight });
                     continue;
                 }
-                let fronts = Side::BOTH.map(|side| fight.front(side, &armies[side]));
+                let fronts = Side::both(|side| fight.front(side, &armies[side]));
                 let dice = fronts.concat();
                 for scores in every_roll(&dice, fight.all.clamp) {
                     let lines = <[&[i8]; 2]>::from(scores.split_at(fronts[0].len())).map(|line| Line::of(line.to_vec()));

@@ -36,7 +36,7 @@ struct Table {
 
 fn overlapped(round: &Round) -> [usize; 2] {
     let units = round.pools.each_ref().map(Pool::len);
-    Side::BOTH.map(|side| {
+    Side::both(|side| {
         if round.overlap && units[side] < units[side.enemy()] {
             units[side]
         } else {
@@ -165,7 +165,7 @@ impl Table {
     }
 
     fn joint(&self, lines: &Lines, pools: &[Pool; 2]) -> Joint {
-        let [attacker, defender] = Side::BOTH.map(|side| self.counts[side].finish(&pools[side]));
+        let [attacker, defender] = Side::both(|side| self.counts[side].finish(&pools[side]));
         let state = attacker.number * self.counts[1].len() + defender.number;
         let (triangle, mut chances) = (&lines.weights[self.starts[state]..], Vec::new());
         // In a joint's own order, which spares a sort.

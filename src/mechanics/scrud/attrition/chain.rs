@@ -40,7 +40,7 @@ impl Attrition<'_> {
     }
 
     fn both_lines(&self, armies: &[Army; 2]) -> [Lines; 2] {
-        Side::BOTH.map(|side| self.lines(self.fight.front(side, &armies[side])))
+        Side::both(|side| self.lines(self.fight.front(side, &armies[side])))
     }
 
     /// Units of one kind are alike, so only rolls in which their scores fall in order are kept.
@@ -167,7 +167,7 @@ pub fn cost(fight: &Fight) -> Cost {
     if fight.is_stalled_between(&fight.start()) {
         return Cost::default();
     }
-    let [ours, theirs] = Side::BOTH.map(|side| Ways::of(fight, side));
+    let [ours, theirs] = Side::both(|side| Ways::of(fight, side));
     let carried = if fight.carry {
         fight.defeats_per_loss.clamp(1, 3)
     } else {

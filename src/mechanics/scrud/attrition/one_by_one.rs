@@ -27,7 +27,7 @@ impl FightKernel for OneByOne {
                 *armies = fight.start();
             }
             let lines =
-                Side::BOTH.map(|side| {
+                Side::both(|side| {
                     let front = fight.front(side, &armies[side]).iter();
                     Line::of(front.map(|die| {
                         die.score(die.sides - tray.roll(die, 1)[0][lane], fight.all.clamp)

@@ -1,20 +1,11 @@
 //! What the unit tests share.
 
+mod fuzz;
+
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
+pub use self::fuzz::{damage, seeded};
 use crate::mechanics::{Mechanic, Reading, Rulebook};
-
-/// Property tests try the same cases on every run. `PROPTEST_CASES` asks for more, to fuzz.
-pub fn seeded(cases: u32) -> Config {
-    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |more| more.parse().unwrap());
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(1991),
-        failure_persistence: None,
-        ..Config::default()
-    }
-}
 
 /// The rules of `attacker=3;ties=defender`.
 pub fn rules(mechanic: Mechanic, fight: bool, settings: &str) -> Reading {
@@ -67,19 +58,3 @@ pub const REROLLS: &str = "attacker_reroll=(none|none|1|2);defender_reroll=(none
 /// The switches of a SCRUD fight.
 pub const FIGHT: &str = "defeats_per_loss=(1|2|3);carry_defeats=(true|true|false);loss_order=(worst|best);\
                          break_point=(100|50);max_rounds=(1000|4)";
-
-/// The text with a few pieces cut out or typed over.
-pub fn damage(text: &str) -> impl Strategy<Value = String> + use<> {
-    let letters: Vec<char> = text.chars().collect();
-    let typed = "[0-9]{1,2}|[-,;.=@+\\[\\]\t\"\n\r 0-9]{0,3}|\\PC|[a-z]{4}";
-    prop::collection::vec((0..letters.len(), 0..4_usize, typed), 1..4).prop_map(move |cuts| {
-        let mut letters = letters.clone();
-        for (at, length, typed) in cuts {
-            letters.splice(
-                at.min(letters.len())..letters.len().min(at + length),
-                typed.chars(),
-            );
-        }
-        letters.into_iter().collect()
-    })
-}
