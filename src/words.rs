@@ -22,6 +22,10 @@ pub fn tidy(text: &str) -> String {
 
 /// The form in which names are compared: `Hasty Works` and `hasty_works` are `hasty-works`.
 pub fn fold(text: &str) -> String {
+    // Most names are one plain word, and a table's headings are folded by the thousand.
+    if text.bytes().all(|c| c.is_ascii_graphic() && c != b'_') {
+        return text.to_ascii_lowercase();
+    }
     let text = tidy(text).to_lowercase().replace([' ', '_'], "-");
     text.replace(['\u{200c}', '\u{200d}'], "")
 }

@@ -5,13 +5,54 @@ use std::path::PathBuf;
 use clap::{Arg, Command, value_parser};
 use clap_complete::Shell;
 
+use super::console::Console;
 use super::flags::{self, flag, switch};
+use super::request::Request;
 use crate::balance::{Goals, Limits};
 use crate::dice::Side;
+use crate::error::Result;
 use crate::mechanics::{Game, Rolls};
 use crate::study::Lettering;
 
-pub fn all() -> Command {
+/// A command: its name, its flags and help, and its work.
+pub struct Entry {
+    pub name: &'static str,
+    flags: fn(Command) -> Command,
+    pub obey: Obey,
+}
+
+type Obey = fn(&Request, &mut Console) -> Result<()>;
+
+const fn entry(name: &'static str, flags: fn(Command) -> Command, obey: Obey) -> Entry {
+    Entry { name, flags, obey }
+}
+
+pub const ALL: &[Entry] = &[
+    entry("run", run, super::run::run),
+    entry("odds", odds, super::odds::odds),
+    entry("fight", fight, super::odds::odds),
+    entry("roll", roll, super::roll::roll),
+    entry("audit", audit, super::audit::audit),
+    entry("compare", compare, super::compare::compare),
+    entry("tune", tune, super::tune::tune),
+    entry("solve", solve, super::solve::solve),
+    entry("need", need, super::need::need),
+    entry("matchups", matchups, super::units::matchups),
+    entry("cost", cost, super::units::cost),
+    entry("serve", serve, super::serve::serve),
+    entry("init", init, super::init::init),
+    entry("completions", completions, print_completions),
+];
+
+pub fn named(name: &str) -> Option<&'static Entry> {
+    ALL.iter().find(|entry| entry.name == name)
+}
+
+/// The command line, with these of its commands.
+pub fn line(entries: &[Entry]) -> Command {
+    let commands = entries
+        .iter()
+        .map(|own| (own.flags)(Command::new(own.name)));
     Command::new("battleodds")
         .version(env!("CARGO_PKG_VERSION"))
         .about(env!("CARGO_PKG_DESCRIPTION"))
@@ -24,47 +65,25 @@ pub fn all() -> Command {
         ]))
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands([
-            run(),
-            odds(),
-            fight(),
-            roll(),
-            audit(),
-            compare(),
-            tune(),
-            solve(),
-            need(),
-            matchups(),
-            cost(),
-            serve(),
-            init(),
-        ])
-        .subcommand(
-            command(
-                "completions",
-                "Print completions for a shell",
-                &["completions bash"],
-            )
-            .arg(Arg::new("shell").required(true).value_parser([
-                "bash",
-                "elvish",
-                "fish",
-                "powershell",
-                "zsh",
-            ])),
-        )
+        .subcommands(commands)
 }
 
-pub fn completions(shell: &str) -> Vec<u8> {
+fn completions(command: Command) -> Command {
+    let shells = ["bash", "elvish", "fish", "powershell", "zsh"];
+    about(
+        command,
+        "Print completions for a shell",
+        &["completions bash"],
+    )
+    .arg(Arg::new("shell").required(true).value_parser(shells))
+}
+
+fn print_completions(request: &Request, console: &mut Console) -> Result<()> {
+    let shell = request.required("shell").parse().unwrap_or(Shell::Bash);
     // To memory, since the generator panics on a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(
-        shell.parse().unwrap_or(Shell::Bash),
-        &mut all(),
-        "battleodds",
-        &mut script,
-    );
-    script
+    clap_complete::generate(shell, &mut line(ALL), "battleodds", &mut script);
+    console.print(script)
 }
 
 fn examples(lines: &[&str]) -> String {
@@ -73,8 +92,8 @@ fn examples(lines: &[&str]) -> String {
     })
 }
 
-fn command(name: &'static str, about: &'static str, lines: &[&str]) -> Command {
-    Command::new(name).about(about).after_help(examples(lines))
+fn about(command: Command, job: &'static str, lines: &[&str]) -> Command {
+    command.about(job).after_help(examples(lines))
 }
 
 fn path(arg: Arg) -> Arg {
@@ -109,9 +128,9 @@ fn to_the_finish() -> Arg {
     switch("fight", "Fight to the finish, rather than one round")
 }
 
-fn run() -> Command {
-    command(
-        "run",
+fn run(command: Command) -> Command {
+    about(
+        command,
         "Run every sweep of a study, into CSV tables, charts and a report",
         &["run", "run --trials 10000 --out quick-look"],
     )
@@ -140,7 +159,7 @@ fn sweep(command: Command, fight: bool) -> Command {
     .args(flags::settings(|game| game.fight == fight))
 }
 
-fn odds() -> Command {
+fn odds(command: Command) -> Command {
     let lines = [
         "odds scrud --attacker \"2d6@+1 3d6\" --defender 6",
         "odds scrud --attacker 1..6 --defender 1..6 --engine exact --out crib",
@@ -148,8 +167,8 @@ fn odds() -> Command {
         "odds edna --rating 8 --tests 3",
     ];
     sweep(
-        command(
-            "odds",
+        about(
+            command,
             "The odds of one round, or of a grid of them",
             &lines,
         ),
@@ -157,14 +176,14 @@ fn odds() -> Command {
     )
 }
 
-fn fight() -> Command {
+fn fight(command: Command) -> Command {
     let lines = [
         "fight scrud --attacker 8 --defender 6 --break-point 50",
         "fight cancel-sum --attacker 4..8 --engine exact",
     ];
     sweep(
-        command(
-            "fight",
+        about(
+            command,
             "The odds of a fight to the finish, or of a grid of them",
             &lines,
         ),
@@ -172,7 +191,7 @@ fn fight() -> Command {
     )
 }
 
-fn roll() -> Command {
+fn roll(command: Command) -> Command {
     let lines = [
         "roll scrud --attacker-rolls 6,5,3,3,1 --defender-rolls 6,4,4",
         "roll cancel-sum --fight --seed 7",
@@ -192,7 +211,7 @@ fn roll() -> Command {
             "format" => arg,
             _ => arg.hide(true),
         });
-    command("roll", "Resolve one battle, step by step", &lines)
+    about(command, "Resolve one battle, step by step", &lines)
         .args([flags::mechanic(), to_the_finish()])
         .args(sources())
         .args(rolls)
@@ -222,7 +241,7 @@ fn on_a_table(command: Command, out_help: &str, offered: fn(&Game) -> bool) -> C
     )
 }
 
-fn audit() -> Command {
+fn audit(command: Command) -> Command {
     let lines = [
         "audit",
         "audit --table sixes --winner-shift 1",
@@ -231,8 +250,8 @@ fn audit() -> Command {
         "audit scrud --fight --carry-defeats false",
     ];
     on_a_table(
-        command(
-            "audit",
+        about(
+            command,
             "Say what is wrong with a results table, or with whole fights",
             &lines,
         )
@@ -242,7 +261,7 @@ fn audit() -> Command {
     )
 }
 
-fn tune() -> Command {
+fn tune(command: Command) -> Command {
     let lines = [
         "tune",
         "tune --fight --goal \"rounds 2..4\" --goal \"result=draw under 5%\"",
@@ -257,8 +276,8 @@ fn tune() -> Command {
         "reorder" | "one_column" | "free_loser" => switch(name, help),
         _ => flag(name, "VALUE", help),
     });
-    let tune = command(
-        "tune",
+    let tune = about(
+        command,
         "Recommend the thresholds that a results table should have",
         &lines,
     );
@@ -274,7 +293,7 @@ fn tune() -> Command {
     .mut_arg("out", |out| out.default_value("output/tune"))
 }
 
-fn solve() -> Command {
+fn solve(command: Command) -> Command {
     let lines = [
         "solve scrud --fight --for attacker=6..12 --goal \"result=attacker at least 75%\"",
         "solve cancel-sum --fight --for defender_grit=0..9 --goal \"result=attacker 25%..35%\"",
@@ -286,8 +305,8 @@ fn solve() -> Command {
         flag("for", "SETTING=VALUES", free).required(true),
         flag("goal", "TEXT", goal),
     ];
-    command(
-        "solve",
+    about(
+        command,
         "Find the values of any settings that meet goals",
         &lines,
     )
@@ -303,14 +322,14 @@ fn solve() -> Command {
     .args(flags::settings(|_| true))
 }
 
-fn compare() -> Command {
+fn compare(command: Command) -> Command {
     let lines = [
         "compare cancel-sum --vary cover=grit,shift",
         "compare cancel-sum --vary table=standard,sixes",
         "compare scrud --fight --vary ties=ignore,defender",
     ];
-    command(
-        "compare",
+    about(
+        command,
         "Set two tables, or two values of any setting, side by side",
         &lines,
     )
@@ -325,13 +344,13 @@ fn compare() -> Command {
     .args(flags::settings(|_| true))
 }
 
-fn need() -> Command {
+fn need(command: Command) -> Command {
     let lines = [
         "need cancel-sum --fight --attacker 5 --defender 5",
         "need scrud --defender 6 --chance 75%",
         "need cancel-sum --fight --defender 4..6 --defender-terrain fortress --chance 50%",
     ];
-    command("need", "The smallest force that reaches a chance of winning, and what advantages are worth", &lines)
+    about(command, "The smallest force that reaches a chance of winning, and what advantages are worth", &lines)
         .args([flags::mechanic(), flag("chance", "P", "The chance of winning, such as 75%. Without it, advantages are only priced")])
         .arg(flag("side", "SIDE", "The side to size. If its force is given, that is its kind of dice, and where advantages are priced [default: attacker]"))
         .args([to_the_finish(), flags::by(), path(flag("out", "DIR", "Write CSV and a page to this folder"))])
@@ -366,7 +385,7 @@ fn of_a_roster(command: Command, own: [Arg; 2], out_help: &str) -> Command {
         })
 }
 
-fn matchups() -> Command {
+fn matchups(command: Command) -> Command {
     let lines = [
         "init my-units",
         "matchups cancel-sum --units my-units/roster.csv",
@@ -375,8 +394,8 @@ fn matchups() -> Command {
     let count = "The units on each side [default: 1 in cancel-sum, and 6 elsewhere]";
     let points = "Give each side as many units as these points buy";
     of_a_roster(
-        command(
-            "matchups",
+        about(
+            command,
             "Who beats whom among the units of a roster",
             &lines,
         ),
@@ -388,7 +407,7 @@ fn matchups() -> Command {
     )
 }
 
-fn cost() -> Command {
+fn cost(command: Command) -> Command {
     let lines = [
         "init my-list",
         "cost cancel-sum --units my-list/roster.csv --anchor Line=100 --out priced",
@@ -396,8 +415,8 @@ fn cost() -> Command {
     let anchor = "The unit whose cost is fixed [default: the first, at its listed cost or 10]";
     let points = "The points of each army [default: enough for six of the anchor]";
     of_a_roster(
-        command(
-            "cost",
+        about(
+            command,
             "Propose fair points for the units of a roster",
             &lines,
         ),
@@ -409,9 +428,9 @@ fn cost() -> Command {
     )
 }
 
-fn serve() -> Command {
-    command(
-        "serve",
+fn serve(command: Command) -> Command {
+    about(
+        command,
         "Open the workbench, a page for trying numbers and looking",
         &["serve", "serve --port 8080 study.toml"],
     )
@@ -427,9 +446,9 @@ fn serve() -> Command {
     ))
 }
 
-fn init() -> Command {
-    command(
-        "init",
+fn init(command: Command) -> Command {
+    about(
+        command,
         "Write a commented study, a table and a roster to start from",
         &["init my-game"],
     )

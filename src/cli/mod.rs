@@ -32,7 +32,7 @@ use self::console::Console;
 pub use self::folder::abandon_unfinished_files;
 use self::request::Request;
 pub use self::signals::stop_tidily_on_signals;
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::mechanics::{Game, Mechanic};
 use crate::words::list;
 
@@ -46,8 +46,18 @@ pub fn run(
     show_progress: bool,
 ) -> ExitCode {
     let mut console = Console::new(out, err, show_progress);
-    let done = match commands::all().try_get_matches_from(arguments.into_iter().map(mend_dashes)) {
-        Ok(matches) => obey(&Request::new(&matches), &mut console),
+    let arguments: Vec<OsString> = arguments.into_iter().map(mend_dashes).collect();
+    // To build every command's flags takes longer than a small question does.
+    let asked = arguments
+        .get(1)
+        .and_then(|name| commands::named(name.to_str()?));
+    let entries = asked.map_or(commands::ALL, std::slice::from_ref);
+    let done = match commands::line(entries).try_get_matches_from(arguments) {
+        Ok(matches) => {
+            let request = Request::new(&matches);
+            let command = commands::named(&request.command).expect("clap knows no other");
+            (command.obey)(&request, &mut console)
+        }
         Err(help) if !help.use_stderr() => console.print(help.render().to_string()),
         Err(usage) => {
             console.note(explain(&usage));
@@ -71,28 +81,10 @@ pub fn run(
     }
 }
 
-fn obey(request: &Request, console: &mut Console) -> Result<()> {
-    match request.command.as_str() {
-        "run" => run::run(request, console),
-        "odds" | "fight" => odds::odds(request, console),
-        "roll" => roll::roll(request, console),
-        "audit" => audit::audit(request, console),
-        "compare" => compare::compare(request, console),
-        "tune" => tune::tune(request, console),
-        "solve" => solve::solve(request, console),
-        "need" => need::need(request, console),
-        "matchups" => units::matchups(request, console),
-        "cost" => units::cost(request, console),
-        "serve" => serve::serve(request, console),
-        "init" => init::init(request, console),
-        _ => console.print(commands::completions(request.required("shell"))),
-    }
-}
-
 /// An error's message, with its setting spelt as the flag that it is here.
 fn as_typed(error: &Error) -> String {
     if let Error::Setting { setting, problem } = error {
-        let commands = commands::all();
+        let commands = commands::line(commands::ALL);
         let mut args = commands
             .get_subcommands()
             .flat_map(clap::Command::get_arguments);

@@ -26,7 +26,9 @@ pub fn size(plan: &Plan, kinds: &[Option<&[usize]>], encoding: Encoding) -> Resu
     const SAMPLES: usize = 16;
     const GOLDEN: f64 = 0.618_033_988_749_895;
     let grid = &plan.grid;
-    if grid.cells() <= 2 * SAMPLES {
+    // A cell's summary is one line, so a few thousand are nothing to warn of.
+    let is_brief = kinds.iter().all(Option::is_none) && grid.cells() <= 10_000;
+    if is_brief || grid.cells() <= 2 * SAMPLES {
         return Ok(0.0);
     }
     // A prime, so that its chances run to as many digits as any.

@@ -32,12 +32,12 @@ impl Pool {
     }
 
     /// The same, with every die rolled again if it shows this or less.
-    pub fn rerolling(&self, most: Option<u8>) -> Self {
-        Self::new(
-            self.0
-                .iter()
-                .map(|group| (group.die.rerolling(most), group.count)),
-        )
+    pub fn rerolling(self, most: Option<u8>) -> Self {
+        let rerolling = |group: &Group| (group.die.rerolling(most), group.count);
+        match most {
+            Some(_) => Self::new(self.0.iter().map(rerolling)),
+            None => self,
+        }
     }
 
     /// The same, with so many more dice like its best.

@@ -9,7 +9,7 @@ use crate::mechanics::Reading;
 use crate::odds::Tally;
 use crate::settings::Cell;
 
-const MOST_CELLS: usize = 4096;
+pub const MOST_CELLS: usize = 4096;
 /// Entries in a chunk's tallies, of 16 bytes each.
 const MOST_ENTRIES: usize = 4 << 20;
 
@@ -39,9 +39,11 @@ pub struct Shared {
 }
 
 impl Chunk {
-    /// The cells from `first` on, up to so many seconds of work that they cannot share.
+    /// The cells from `first` on, up to so many seconds of work that they cannot share. `known`
+    /// has the readings of the grid's first cells.
     pub fn new(
         grid: &Grid,
+        known: &[Reading],
         first: usize,
         before: Option<Self>,
         options: &Options,
@@ -67,9 +69,13 @@ impl Chunk {
         let mut entries = 0_usize;
         for place in first..grid.cells().min(first + MOST_CELLS) {
             let cell = grid.cell(place);
-            let reading = grid.split(&cell)?;
+            let reading = match known.get(place) {
+                Some(reading) => reading.clone(),
+                None => grid.split(&cell)?,
+            };
             let (matchup, key) = (reading.matchup(), reading.matchup().key());
-            if !places.contains_key(&key) {
+            let matchup_place = *places.get(&key).unwrap_or(&chunk.shared.len());
+            if matchup_place == chunk.shared.len() {
                 task.check()?;
                 let outline = matchup.outline();
                 entries = entries.saturating_add(outline.entries());
@@ -81,21 +87,20 @@ impl Chunk {
                     true => matchup.own_cost().seconds,
                     false => simulate::seconds(matchup, options.trials),
                 };
-                places.insert(key.clone(), chunk.shared.len());
-                let (reading, key, tally) = (reading.clone(), key.clone(), Tally::default());
+                places.insert(key.clone(), matchup_place);
                 chunk.shared.push(Shared {
-                    reading,
+                    reading: reading.clone(),
                     key,
                     is_exact,
                     is_carried: false,
-                    tally,
+                    tally: Tally::default(),
                     truth: None,
                 });
             }
             chunk.cells.push(Split {
                 cell,
                 reading,
-                matchup: places[&key],
+                matchup: matchup_place,
             });
         }
         Ok(chunk)

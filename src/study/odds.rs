@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::mechanics::{Game, Reading, Shape};
-use crate::odds::{Distribution, Estimate, Tally};
+use crate::odds::{Distribution, Estimate, Outcome, Tally};
 
 /// The odds of one battle: a [`Distribution`] for each of its mechanic's measures.
 ///
@@ -64,7 +64,7 @@ impl Odds {
         self.game
             .results
             .iter()
-            .map(|&result| self.distributions[0].chance(result))
+            .map(|&result| self.distributions[0].chance(Outcome::Name(result.into())))
     }
 
     /// The mean of each numeric measure.

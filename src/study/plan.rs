@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::chunk::{Chunk, Split};
+use super::chunk::{Chunk, MOST_CELLS, Split};
 use super::{Grid, Odds};
 use crate::engine::exact::{self, Cost};
 use crate::engine::{Cache, Engine, Options, Task, Watch, parallel};
@@ -25,6 +25,8 @@ pub struct Plan {
     pub notes: Vec<String>,
     /// The cell to chart where there is room for only one, if the user chose it.
     pub focus: Option<usize>,
+    /// What the check made of the first cells. The rest are split again, to bound memory.
+    readings: Vec<Reading>,
 }
 
 /// What a run has to hand.
@@ -115,9 +117,9 @@ impl Plan {
             Options::new().trials(1)
         };
         let (mut done, mut matchups, mut cost, mut before) = (0, 0_u64, Cost::default(), None);
-        let mut surprise = None;
+        let (mut surprise, mut readings) = (None, Vec::new());
         while done < grid.cells() {
-            let chunk = Chunk::new(grid, done, before, &checking, CHUNK_SECONDS, task)?;
+            let chunk = Chunk::new(grid, &[], done, before, &checking, CHUNK_SECONDS, task)?;
             idle.retain(|idle| {
                 chunk
                     .cells
@@ -126,6 +128,8 @@ impl Plan {
             });
             let mut cells = chunk.cells.iter();
             surprise = surprise.or_else(|| cells.find_map(|own| (grid.game.surprise)(&own.cell)));
+            let kept = chunk.cells.iter().take(MOST_CELLS.saturating_sub(done));
+            readings.extend(kept.map(|own| own.reading.clone()));
             done += chunk.cells.len();
             matchups += chunk.fresh().len() as u64;
             if all_exact {
@@ -153,6 +157,7 @@ impl Plan {
             trials: matchups.saturating_mul(options.trials),
             notes: notes.chain(surprise).chain(grid.notes()).collect(),
             focus: None,
+            readings,
         })
     }
 
@@ -172,7 +177,15 @@ impl Plan {
         };
         let (mut done, mut battles, mut before) = (0, 0, None);
         while done < grid.cells() {
-            let mut chunk = Chunk::new(grid, done, before, options, seconds, runner.task)?;
+            let mut chunk = Chunk::new(
+                grid,
+                &self.readings,
+                done,
+                before,
+                options,
+                seconds,
+                runner.task,
+            )?;
             let part = runner.part(chunk.cells.len() as f64 / grid.cells() as f64);
             battles += threads.run(|| chunk.tally(options, &part))?;
             if runner.cross_check {
