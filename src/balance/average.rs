@@ -21,6 +21,23 @@ impl Place {
     }
 }
 
+/// Reads every cell of some fights, and hands on each result with the cell's place and weight.
+pub fn each_cell<T: Send>(
+    fights: &Fights,
+    plans: &[Plan],
+    runner: &Runner,
+    read: impl Fn(&Answer) -> T + Sync,
+    mut take: impl FnMut(T, Place, f64) -> Result<()>,
+) -> Result<()> {
+    let read = |answer: &Answer| (answer.place, read(answer));
+    for (scenario, plan) in plans.iter().enumerate() {
+        let weight = fights.cell_weight(scenario);
+        let take = |(cell, found)| take(found, Place { scenario, cell }, weight);
+        plan.run(&runner.part(fights.share(scenario)), read, take)?;
+    }
+    Ok(())
+}
+
 /// The weighted mean, and where the figure is highest.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Average {
@@ -67,22 +84,18 @@ impl Readings {
         let (mut cells, mut exact_cells) = (Vec::new(), 0);
         let read = |answer: &Answer| {
             let values = figures.iter().map(|figure| figure.of(answer.odds()));
-            (answer.place, answer.tally.exact, values.collect())
+            (answer.tally.exact, values.collect())
         };
-        for (scenario, plan) in plans.iter().enumerate() {
-            let weight = fights.cell_weight(scenario);
-            let runner = runner.part(fights.share(scenario));
-            plan.run(&runner, read, |(cell, exact, values)| {
-                let place = Place { scenario, cell };
-                cells.push(CellReading {
-                    place,
-                    weight,
-                    values,
-                });
-                exact_cells += usize::from(exact);
-                Ok(())
-            })?;
-        }
+        let take = |(exact, values), place, weight| {
+            cells.push(CellReading {
+                place,
+                weight,
+                values,
+            });
+            exact_cells += usize::from(exact);
+            Ok(())
+        };
+        each_cell(fights, plans, runner, read, take)?;
         Ok(Self { cells, exact_cells })
     }
 

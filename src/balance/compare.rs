@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Variants;
-use super::average::{Average, Place};
+use super::average::{Average, Place, each_cell};
 use super::worth::Worths;
 use crate::engine::Options;
 use crate::error::Result;
@@ -114,32 +114,28 @@ impl Comparison {
 
 impl Variant {
     fn of(fights: &Fights, plans: &[Plan], figure: &Figure, runner: &Runner) -> Result<Self> {
-        let mut variant = Self::default();
-        variant
-            .measures
-            .resize(plans[0].grid.game.measures.len(), MeasureTotal::default());
-        for (scenario, plan) in plans.iter().enumerate() {
-            let (grid, weight) = (&plan.grid, fights.cell_weight(scenario));
-            let read = |answer: &Answer| (answer.place, answer.odds().clone());
-            let runner = &runner.part(fights.share(scenario));
-            plan.run(runner, read, |(cell, odds)| {
-                let (value, place) = (figure.of(&odds), Place { scenario, cell });
-                variant.cells.push((place, value));
-                variant.headline.add(value, weight, place);
-                variant.exact_cells += usize::from(odds.trials().is_none());
-                for (total, odds) in variant.measures.iter_mut().zip(&odds.distributions) {
-                    total.add(odds, weight, place);
+        let mut variant = Self {
+            measures: vec![MeasureTotal::default(); plans[0].grid.game.measures.len()],
+            ..Self::default()
+        };
+        let read = |answer: &Answer| answer.odds().clone();
+        each_cell(fights, plans, runner, read, |odds, place, weight| {
+            let (grid, value) = (&plans[place.scenario].grid, figure.of(&odds));
+            variant.cells.push((place, value));
+            variant.headline.add(value, weight, place);
+            variant.exact_cells += usize::from(odds.trials().is_none());
+            for (total, odds) in variant.measures.iter_mut().zip(&odds.distributions) {
+                total.add(odds, weight, place);
+            }
+            for (at, axis) in grid.axes().iter().enumerate() {
+                if !axis.is_numeric() {
+                    let word = &axis.values[grid.step(place.cell, at)];
+                    let name = axis.setting.phrase(word);
+                    variant.part(name).add(value, weight, place);
                 }
-                for (at, axis) in grid.axes().iter().enumerate() {
-                    if !axis.is_numeric() {
-                        let word = &axis.values[grid.step(cell, at)];
-                        let name = axis.setting.phrase(word);
-                        variant.part(name).add(value, weight, place);
-                    }
-                }
-                Ok(())
-            })?;
-        }
+            }
+            Ok(())
+        })?;
         Ok(variant)
     }
 

@@ -6,7 +6,7 @@ use super::findings::deciding_row;
 use super::steps::Figures;
 use super::{Limits, RowOdds, Rows};
 use crate::balance::Subject;
-use crate::balance::average::{Average, Place};
+use crate::balance::average::{Average, Place, each_cell};
 use crate::balance::harm::{Harm, Mishap};
 use crate::dice::Side;
 use crate::error::Result;
@@ -59,12 +59,10 @@ impl Survey {
             let (scoring, exact) = (subject.scoring(answer), answer.tally.exact);
             let gathered = scoring.gather(answer.tally);
             let odds = answer.odds_from(|| scoring.measures(&gathered, exact));
+            let [attacker, defender] = Side::both(|side| answer.cell.count(&STRENGTH[side]));
             Ok(Cell {
                 harms: Harm::of_rows(&limits.applied_to(answer.cell), &scoring)?,
-                strength: answer
-                    .cell
-                    .number(&STRENGTH[0])
-                    .max(answer.cell.number(&STRENGTH[1])) as usize,
+                strength: attacker.max(defender),
                 losses: odds.measure("total_losses")?.mean(),
                 figures: Figures::of(subject, answer),
                 scoring,
@@ -74,15 +72,12 @@ impl Survey {
         };
 
         let mut survey = Self::default();
-        for (scenario, plan) in subject.plans.iter().enumerate() {
-            let weight = subject.fights.cell_weight(scenario);
-            survey.figures.push(Vec::new());
-            plan.run(&runner.part(subject.fights.share(scenario)), read, |read| {
-                let cell = survey.figures[scenario].len();
-                survey.add(&read?, weight, Place { scenario, cell });
-                Ok(())
-            })?;
-        }
+        survey.figures.resize(subject.plans.len(), Vec::new());
+        let take = |cell: Result<Cell>, place, weight| {
+            survey.add(&cell?, weight, place);
+            Ok(())
+        };
+        each_cell(&subject.fights, &subject.plans, runner, read, take)?;
         Ok(survey)
     }
 

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::duel::{self, Blow, Duel};
 use super::gauge::Gauge;
 use super::measured::Goal;
+use crate::balance::average::each_cell;
 use crate::balance::harm::{Harm, Mishap};
 use crate::balance::{Limits, Subject};
 use crate::dice::Side;
@@ -66,12 +67,11 @@ struct Levels {
 impl Lean {
     /// `None` if it would take too much memory.
     pub fn of(subject: &Subject, limits: &Limits, runner: &Runner) -> Result<Option<Self>> {
-        let threads = subject.options().thread_pool()?;
         let mut lean = Self {
             matchups: Vec::new(),
             styles: Vec::new(),
             is_plain: true,
-            threads,
+            threads: subject.options().thread_pool()?,
         };
         let mut bytes = 0;
         let read = |answer: &Answer| {
@@ -81,43 +81,38 @@ impl Lean {
                 fits.then(|| WINNERS.map(|w| Totals::of(answer.tally, &scoring, w, highest)));
             (limits.applied_to(answer.cell), scoring, highest, totals)
         };
-        for (scenario, plan) in subject.plans.iter().enumerate() {
-            let runner = runner.part(subject.fights.share(scenario));
-            let defaults = plan.grid.game.defaults();
-            plan.run(&runner, read, |(cell, scoring, highest, totals)| {
-                let Some(totals) = totals.filter(|_| bytes <= MOST_BYTES) else {
-                    bytes = usize::MAX;
-                    return Ok(());
-                };
-                // Cells that differ only in their Grit come together, and have the same totals.
-                let totals = match lean.matchups.last().filter(|last| *last.totals == totals) {
-                    Some(last) => last.totals.clone(),
-                    None => {
-                        bytes += bytes_of(highest);
-                        Arc::new(totals)
-                    }
-                };
-                let mut special = plan
-                    .grid
-                    .game
-                    .declared
-                    .iter()
-                    .filter(|own| changes_rounds(own));
-                lean.is_plain &= special.all(|own| cell.get(own) == defaults.get(own));
-                let matchup = Matchup {
-                    scenario,
-                    weight: subject.fights.cell_weight(scenario),
-                    sums: Side::both(|side| least_sums(&scoring, side, highest[side])),
-                    style: lean.style_of(&cell, &scoring),
-                    strength: STRENGTH.each_ref().map(|own| cell.number(own) as usize),
-                    max_rounds: cell.number(&MAX_ROUNDS) as usize,
-                    scoring,
-                    totals,
-                };
-                lean.matchups.push(matchup);
-                Ok(())
-            })?;
-        }
+        let (fights, plans) = (&subject.fights, &subject.plans);
+        let game = plans[0].grid.game;
+        let defaults = game.defaults();
+        each_cell(fights, plans, runner, read, |found, place, weight| {
+            let (cell, scoring, highest, totals) = found;
+            let Some(totals) = totals.filter(|_| bytes <= MOST_BYTES) else {
+                bytes = usize::MAX;
+                return Ok(());
+            };
+            // Cells that differ only in their Grit come together, and have the same totals.
+            let totals = match lean.matchups.last().filter(|last| *last.totals == totals) {
+                Some(last) => last.totals.clone(),
+                None => {
+                    bytes += bytes_of(highest);
+                    Arc::new(totals)
+                }
+            };
+            let mut special = game.declared.iter().filter(|own| changes_rounds(own));
+            lean.is_plain &= special.all(|own| cell.get(own) == defaults.get(own));
+            let matchup = Matchup {
+                scenario: place.scenario,
+                weight,
+                sums: Side::both(|side| least_sums(&scoring, side, highest[side])),
+                style: lean.style_of(&cell, &scoring),
+                strength: Side::both(|side| cell.count(&STRENGTH[side])),
+                max_rounds: cell.count(&MAX_ROUNDS),
+                scoring,
+                totals,
+            };
+            lean.matchups.push(matchup);
+            Ok(())
+        })?;
         Ok((bytes <= MOST_BYTES).then_some(lean))
     }
 
@@ -144,11 +139,8 @@ impl Lean {
 
     /// What one cell takes, where one with 4 SP a side takes 1.
     pub fn effort(&self) -> u64 {
-        let states = self
-            .matchups
-            .iter()
-            .map(|own| own.strength[0] * own.strength[1]);
-        1 + states.max().unwrap_or(0) as u64 / 32
+        let states = |own: &Matchup| own.strength[0] * own.strength[1];
+        1 + self.matchups.iter().map(states).max().unwrap_or(0) as u64 / 32
     }
 
     /// The value of each goal that it serves. The others are not numbers.
@@ -259,12 +251,8 @@ fn chance_of(mishap: Mishap, blows: &[Blow], harms: &[Harm]) -> Option<f64> {
 
 fn highest_sums(tally: &Tally) -> [usize; 2] {
     Side::both(|side| {
-        tally
-            .sides
-            .iter()
-            .map(|(sums, _)| sums[side].into())
-            .max()
-            .unwrap_or(0)
+        let sums = tally.sides.iter().map(|(sums, _)| usize::from(sums[side]));
+        sums.max().unwrap_or(0)
     })
 }
 

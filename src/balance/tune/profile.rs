@@ -7,6 +7,7 @@
 use std::collections::BTreeMap;
 
 use crate::balance::Subject;
+use crate::balance::average::{Place, each_cell};
 use crate::dice::Side;
 use crate::error::Result;
 use crate::study::{Answer, Runner};
@@ -55,19 +56,13 @@ pub struct Profile {
 impl Profile {
     /// One for each scenario.
     pub fn all(subject: &Subject, runner: &Runner) -> Result<Vec<Self>> {
-        let profiles = subject.plans.iter().enumerate().map(|(scenario, plan)| {
-            let (mut whole, weight) = (Self::default(), subject.fights.cell_weight(scenario));
-            plan.run(
-                &runner.part(subject.fights.share(scenario)),
-                Self::of,
-                |cell| {
-                    whole.add(&cell, weight);
-                    Ok(())
-                },
-            )?;
-            Ok(whole)
-        });
-        profiles.collect()
+        let mut profiles = vec![Self::default(); subject.plans.len()];
+        let take = |cell: Self, place: Place, weight| {
+            profiles[place.scenario].add(&cell, weight);
+            Ok(())
+        };
+        each_cell(&subject.fights, &subject.plans, runner, Self::of, take)?;
+        Ok(profiles)
     }
 
     fn of(answer: &Answer) -> Self {
@@ -98,14 +93,12 @@ impl Profile {
             let score = scoring.score(side, sum) as usize;
             let shift = scoring.shifts(side, column);
             let mut add = |view, share| {
-                let scores = profile
-                    .scores
-                    .entry(Group {
-                        view,
-                        column,
-                        shift,
-                    })
-                    .or_default();
+                let group = Group {
+                    view,
+                    column,
+                    shift,
+                };
+                let scores = profile.scores.entry(group).or_default();
                 scores.resize(scores.len().max(score + 1), 0.0);
                 scores[score] += share;
             };
@@ -160,11 +153,8 @@ impl Profile {
         worth: impl Fn(Column, usize) -> f64,
     ) {
         let constant = self.each_term(table, view, worth, |column, row, tails, weight| {
-            add_scaled(
-                formula.terms.entry((column, row)).or_default(),
-                tails,
-                weight,
-            );
+            let adds = formula.terms.entry((column, row)).or_default();
+            add_scaled(adds, tails, weight);
         });
         formula.constant += constant.unwrap_or(0.0);
     }
@@ -199,7 +189,7 @@ impl Profile {
 
 fn add_scaled(sums: &mut Vec<f64>, terms: &[f64], weight: f64) {
     sums.resize(sums.len().max(terms.len()), 0.0);
-    sums.iter_mut()
-        .zip(terms)
-        .for_each(|(sum, term)| *sum += term * weight);
+    for (sum, term) in sums.iter_mut().zip(terms) {
+        *sum += term * weight;
+    }
 }
