@@ -65,12 +65,7 @@ impl FightAudit {
                 true => "chance of mutual destruction".to_owned(),
                 false => figure.label(),
             };
-            let (scale, value) = (figure.scale(), average.mean?);
-            Some(Feel {
-                label,
-                scale,
-                value,
-            })
+            Feel::of(&label, figure.scale(), average.mean)
         };
         self.figures.iter().filter_map(feel).collect()
     }

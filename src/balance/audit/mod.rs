@@ -19,7 +19,6 @@ pub use limits::Limits;
 pub use survey::Survey;
 
 use super::Subject;
-use super::harm::Mishap;
 use crate::engine::Options;
 use crate::error::Result;
 use crate::odds::{Estimate, Scale};
@@ -66,19 +65,25 @@ pub struct Feel {
     pub value: Estimate,
 }
 
+impl Feel {
+    /// `None` if the figure applies to no fight.
+    pub(super) fn of(label: &str, scale: Scale, value: Option<Estimate>) -> Option<Self> {
+        Some(Self {
+            label: label.to_owned(),
+            scale,
+            value: value?,
+        })
+    }
+}
+
 /// What [`audit`] found.
 #[derive(Clone, Debug)]
 pub struct Audit {
     pub(crate) table: Arc<Table>,
     pub(crate) rows: Rows,
-    pub(crate) no_effect: Option<Estimate>,
-    pub(crate) both_quit: Option<Estimate>,
-    /// The SP that both sides lose in a round.
-    pub(crate) losses: Option<Estimate>,
     /// The cells whose odds are exact.
     pub(crate) exact_cells: usize,
-    /// How the fights go, if they are fought to the finish.
-    pub(crate) fights: Option<FightAudit>,
+    overview: Vec<Feel>,
     findings: Vec<Finding>,
 }
 
@@ -96,30 +101,26 @@ impl Audit {
 
     pub(crate) fn of(subject: &Subject, limits: &Limits, runner: &Runner) -> Result<Self> {
         let survey = Survey::of(subject, limits, &runner.part(0.4))?;
-        let (rest, mut fights) = (&runner.part(0.6), None);
+        let rest = &runner.part(0.6);
         let mut findings = findings::of_rows(subject, &survey, limits);
-        if subject.is_fight() {
+        let (overview, exact_cells) = if subject.is_fight() {
             let audit = FightAudit::of(&subject.fights, limits, subject.options(), rest)?;
             findings.extend_from_slice(&audit.findings);
             findings.extend(findings::of_endings(subject, &survey));
             findings.extend(volley::finding(subject, limits, &runner.part(0.0))?);
-            fights = Some(audit);
+            (audit.overview(), audit.exact_cells)
         } else {
             findings.extend(findings::of_mishaps(subject, &survey, limits));
             findings.extend(steps::findings(subject, &survey.figures, limits, rest)?);
-        }
+            (survey.overview(), survey.exact_cells)
+        };
         findings.sort_by(Finding::worst_first);
 
         Ok(Self {
             table: subject.table.clone(),
             rows: survey.mean_rows(),
-            no_effect: survey.chance_of(Mishap::NoEffect),
-            both_quit: survey.chance_of(Mishap::BothQuit),
-            losses: survey.losses.mean,
-            exact_cells: fights
-                .as_ref()
-                .map_or(survey.exact_cells, |own| own.exact_cells),
-            fights,
+            exact_cells,
+            overview,
             findings,
         })
     }
@@ -135,26 +136,7 @@ impl Audit {
 
     /// How bloody a round is and how often it is wasted, or how whole fights go.
     pub(crate) fn overview(&self) -> Vec<Feel> {
-        if let Some(fights) = &self.fights {
-            return fights.overview();
-        }
-        let figures = [
-            (
-                "average SP lost by both sides in a round",
-                Scale::Mean,
-                self.losses,
-            ),
-            (Mishap::NoEffect.label(), Scale::Chance, self.no_effect),
-            (Mishap::BothQuit.label(), Scale::Chance, self.both_quit),
-        ];
-        let feel = |(label, scale, value): (&str, _, Option<_>)| {
-            Some(Feel {
-                label: label.to_owned(),
-                scale,
-                value: value?,
-            })
-        };
-        figures.into_iter().filter_map(feel).collect()
+        self.overview.clone()
     }
 
     /// The rows of a column that are impossible or rare.

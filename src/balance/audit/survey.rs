@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::findings::deciding_row;
 use super::steps::Figures;
-use super::{Limits, RowOdds, Rows};
+use super::{Feel, Limits, RowOdds, Rows};
 use crate::balance::Subject;
 use crate::balance::average::{Average, Place, each_cell};
 use crate::balance::harm::{Harm, Mishap};
@@ -12,7 +12,7 @@ use crate::dice::Side;
 use crate::error::Result;
 use crate::mechanics::cancel_sum::settings::STRENGTH;
 use crate::mechanics::cancel_sum::{Gathered, Scoring};
-use crate::odds::{Estimate, Histogram};
+use crate::odds::{Estimate, Histogram, Scale};
 use crate::study::{Answer, Runner};
 use crate::table::Column;
 
@@ -21,7 +21,8 @@ pub struct Survey {
     pub columns: BTreeMap<Column, ColumnSurvey>,
     /// Each of [`Mishap::ALL`].
     pub mishaps: [Average; Mishap::ALL.len()],
-    pub losses: Average,
+    /// The SP that both sides lose in a round.
+    losses: Average,
     pub exact_cells: usize,
     /// By scenario and cell.
     pub figures: Vec<Vec<Figures>>,
@@ -87,6 +88,17 @@ impl Survey {
 
     pub fn chance_of(&self, mishap: Mishap) -> Option<Estimate> {
         self.mishap(mishap).mean
+    }
+
+    /// How bloody a round is, and how often it is wasted.
+    pub fn overview(&self) -> Vec<Feel> {
+        let label = "average SP lost by both sides in a round";
+        let mut overview = Vec::from_iter(Feel::of(label, Scale::Mean, self.losses.mean));
+        for mishap in [Mishap::NoEffect, Mishap::BothQuit] {
+            let chance = self.chance_of(mishap);
+            overview.extend(Feel::of(mishap.label(), Scale::Chance, chance));
+        }
+        overview
     }
 
     pub fn mean_rows(&self) -> Rows {

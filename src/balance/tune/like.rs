@@ -125,12 +125,8 @@ fn feel(subject: &Subject, audit: &Audit, runner: &Runner) -> Result<Vec<Feel>> 
 
     let mut all = audit.overview();
     for (at, label) in labels.into_iter().enumerate() {
-        let (label, value) = (label.to_owned(), readings.average(at, None).mean);
-        all.extend(value.map(|value| Feel {
-            label,
-            scale: Scale::Chance,
-            value,
-        }));
+        let chance = readings.average(at, None).mean;
+        all.extend(Feel::of(label, Scale::Chance, chance));
     }
     Ok(all)
 }
