@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::odds::Estimate;
-use crate::study::{Answer, Fights, Figure, Grid, Plan, Runner};
+use crate::study::{Answer, Fights, Figure, Plan, Runner};
 
 /// Where a cell is among some fights.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,10 +14,6 @@ pub struct Place {
 impl Place {
     pub fn name(self, fights: &Fights) -> String {
         fights.scenarios[self.scenario].grid.name(self.cell)
-    }
-
-    pub fn battle(self, fights: &Fights) -> Grid {
-        fights.scenarios[self.scenario].grid.at(self.cell)
     }
 }
 

@@ -23,6 +23,11 @@ impl Harm {
         };
         Ok((0..=ladder.top()).map(harm).collect())
     }
+
+    /// Whether it puts a unit of this strength out of the fight.
+    pub fn puts_out(self, strength: usize) -> bool {
+        self.quits || self.losses >= strength
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::average::Place;
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::mechanics::cancel_sum::Scoring;
@@ -124,9 +123,5 @@ impl Subject {
         let mut scoring = answer.reading.scoring().expect("it reads a table").clone();
         scoring.table = self.table.clone();
         scoring
-    }
-
-    pub(super) fn name_of(&self, place: Place) -> String {
-        place.name(&self.fights)
     }
 }

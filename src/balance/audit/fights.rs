@@ -77,11 +77,9 @@ impl FightAudit {
         runner: &Runner,
     ) -> Result<Self> {
         let plans = fights.plans(options)?;
-        let grid = &plans[0].grid;
-        if fights
-            .grids()
-            .any(|other| other.game.mechanic != grid.game.mechanic)
-        {
+        let (grid, options) = (&plans[0].grid, &plans[0].options);
+        let mechanic = grid.game.mechanic;
+        if fights.grids().any(|other| other.game.mechanic != mechanic) {
             let problem = "one mechanic is judged at a time: give every scenario the same";
             return Err(Error::setting("mechanic", problem));
         }
@@ -89,13 +87,12 @@ impl FightAudit {
         let figures: Vec<Figure> = Self::FIGURES.into_iter().filter_map(figure).collect();
         let readings = Readings::of(fights, &plans, &figures, &runner.part(0.7))?;
         let place = |name| {
-            figures
-                .iter()
-                .position(|own| Some(own) == figure(name).as_ref())
+            let wanted = figure(name)?;
+            figures.iter().position(|own| *own == wanted)
         };
 
         let mut findings = Vec::new();
-        for (kind, limit, what, action) in rules(limits) {
+        for (kind, limit, what, action) in fight_rules(limits) {
             let average = place(kind.name()).map(|at| readings.average(at, None));
             let average = average.unwrap_or_default();
             if let Some(chance) = over(&average, limit) {
@@ -113,13 +110,8 @@ impl FightAudit {
         closest.retain(|(upset, _)| upset.value() > 0.0);
         closest.sort_by(|a, b| b.0.value().total_cmp(&a.0.value()));
         let closest: Vec<Place> = closest.iter().take(CLOSEST).map(|own| own.1).collect();
-        findings.extend(idle_stats(
-            fights,
-            &closest,
-            limits,
-            &plans[0].options,
-            &runner.part(0.3),
-        )?);
+        let idle = idle_stats(fights, &closest, limits, options, &runner.part(0.3))?;
+        findings.extend(idle);
         findings.sort_by(Finding::worst_first);
 
         let averages = (0..figures.len()).map(|at| readings.average(at, None));
@@ -132,7 +124,7 @@ impl FightAudit {
 }
 
 /// Each kind that is a figure of the same name: its limit, what it is, and what to do.
-fn rules(limits: &Limits) -> [(Kind, f64, &'static str, &'static str); 4] {
+pub fn fight_rules(limits: &Limits) -> [(Kind, f64, &'static str, &'static str); 4] {
     [
         (
             Kind::NeverEnds,
@@ -178,6 +170,22 @@ impl Boost {
         let change = self.after.minus(self.before);
         change.value().abs() + change.margin()
     }
+
+    fn finding(&self, fights: &Fights) -> Finding {
+        let Self { side, from, to, .. } = self;
+        let name = self.setting.stat_label();
+        let action = format!("Make {name} count for more, or charge little for it.");
+        let evidence = format!(
+            "{} hardly changes who wins: at {}, changing the {side}'s {name} from {from} to {to} \
+             takes its chance of winning from {} to only {}.",
+            capital(name),
+            self.place.name(fights),
+            shown(self.before),
+            shown(self.after)
+        );
+        let gain = self.after.minus(self.before).value().abs();
+        Finding::new(Kind::HardlyMatters, gain, &action, evidence).in_brief(name.to_owned())
+    }
 }
 
 /// The stats that the units have, and of which even far more wins next to nothing.
@@ -197,7 +205,7 @@ fn idle_stats(
     // For each stat, where it told most.
     let mut best: Vec<Boost> = Vec::new();
     for &place in closest {
-        let battle = unnamed(&place.battle(fights));
+        let battle = unnamed(&fights.scenarios[place.scenario].grid.at(place.cell));
         let cell = battle.cell(0);
         for setting in battle.game.settings() {
             let known = best
@@ -241,28 +249,5 @@ fn idle_stats(
     pace.finish();
 
     best.retain(|boost| boost.gain() < limits.hardly_matters);
-    let finding = |boost: &Boost| {
-        let Boost {
-            place,
-            side,
-            setting,
-            from,
-            to,
-            before,
-            after,
-        } = boost;
-        let name = setting.stat_label();
-        let action = format!("Make {name} count for more, or charge little for it.");
-        let evidence = format!(
-            "{} hardly changes who wins: at {}, changing the {side}'s {name} from {from} to {to} \
-             takes its chance of winning from {} to only {}.",
-            capital(name),
-            place.name(fights),
-            shown(*before),
-            shown(*after)
-        );
-        let gain = after.minus(*before).value().abs();
-        Finding::new(Kind::HardlyMatters, gain, &action, evidence).in_brief(name.to_owned())
-    };
-    Ok(best.iter().map(finding).collect())
+    Ok(best.iter().map(|boost| boost.finding(fights)).collect())
 }

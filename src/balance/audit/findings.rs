@@ -91,6 +91,7 @@ fn of_row(
     let (who, whose, among) = (capital(column.reader()), column.adjective(), column.among());
     let is_top = row == table.thresholds(column).len();
     let lower = format!("Lower the top of the {whose} column, or end the column sooner.");
+    let dead_row = |kind, evidence| Some(Finding::new(kind, chance.value(), &lower, evidence));
 
     if all_exact && row > own.highest_row {
         let why = match own.highest_score {
@@ -100,12 +101,7 @@ fn of_row(
             _ => "shifts always move its result lower".to_owned(),
         };
         let evidence = format!("{who} can never inflict {name}: {why}.");
-        Some(Finding::new(
-            Kind::ImpossibleRow,
-            chance.value(),
-            &lower,
-            evidence,
-        ))
+        dead_row(Kind::ImpossibleRow, evidence)
     } else if chance.value() < limits.rare {
         let (how, or_higher) = (how_seldom(chance), if is_top { "" } else { " or higher" });
         let evidence = match chance.value() {
@@ -116,12 +112,7 @@ fn of_row(
                 extreme(&subject.fights, reached, "likeliest")
             ),
         };
-        Some(Finding::new(
-            Kind::RareRow,
-            chance.value(),
-            &lower,
-            evidence,
-        ))
+        dead_row(Kind::RareRow, evidence)
     } else if is_top && chance.low() > limits.saturated {
         let action = format!("Raise the {whose} thresholds, or add rows at the top.");
         let evidence = format!(
@@ -201,11 +192,8 @@ pub fn of_mishaps(subject: &Subject, survey: &Survey, limits: &Limits) -> Vec<Fi
                  wins.{worst}{example}"
             );
             let finding = Finding::new(Kind::WinnerWorseOff, chance.value(), action, evidence);
-            findings.push(
-                finding
-                    .about(Column::Winner)
-                    .in_brief(format!("the {side} ({often})")),
-            );
+            let brief = format!("the {side} ({often})");
+            findings.push(finding.about(Column::Winner).in_brief(brief));
         }
     }
     findings
@@ -246,10 +234,6 @@ pub fn of_endings(subject: &Subject, survey: &Survey) -> Vec<Finding> {
 /// The lowest row from which every row puts a unit of this strength out of the fight. The top row
 /// stands in if there is none.
 pub fn deciding_row(harms: &[Harm], strength: usize) -> usize {
-    let goes_on = |harm: &Harm| !harm.quits && harm.losses < strength;
-    harms
-        .iter()
-        .rposition(goes_on)
-        .map_or(0, |row| row + 1)
-        .min(harms.len() - 1)
+    let last_survived = harms.iter().rposition(|harm| !harm.puts_out(strength));
+    last_survived.map_or(0, |row| row + 1).min(harms.len() - 1)
 }

@@ -12,7 +12,7 @@ mod volley;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use fights::{FightAudit, audit_fights};
+pub use fights::{FightAudit, audit_fights, fight_rules};
 pub use finding::{Advice, Finding, Kind};
 pub use findings::row_name;
 pub use limits::Limits;

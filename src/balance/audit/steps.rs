@@ -145,11 +145,8 @@ fn one_step_on(
                     after.push(figures);
                     Ok(())
                 };
-                further?.run(
-                    &pace.next(share),
-                    |answer| Figures::of(subject, answer),
-                    keep,
-                )?;
+                let read = |answer: &Answer| Figures::of(subject, answer);
+                further?.run(&pace.next(share), read, keep)?;
             }
         }
         Ok::<_, Error>(after)
@@ -285,7 +282,7 @@ impl Step {
         let evidence = format!(
             "{} {does} {how_many} {}: {} becomes {}.",
             capital(&step),
-            subject.name_of(extent.place),
+            extent.place.name(&subject.fights),
             worst.before.show(scale, decimals),
             worst.after.show(scale, decimals),
         );

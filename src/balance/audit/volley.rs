@@ -32,34 +32,27 @@ pub fn finding(subject: &Subject, limits: &Limits, runner: &Runner) -> Result<Op
     for (scenario, grid) in subject.fights.grids().enumerate() {
         for cell in spread(grid.cells(), MOST_TRIED) {
             let settings = grid.cell(cell);
-            for side in Side::BOTH
-                .into_iter()
-                .filter(|&own| settings.force(&VOLLEY[own]).units() > 0)
-            {
+            for side in Side::BOTH {
+                if settings.force(&VOLLEY[side]).units() == 0 {
+                    continue;
+                }
                 let strength = settings.count(&STRENGTH[side.enemy()]);
-                let read = |answer: &Answer| -> Result<(Estimate, Option<usize>)> {
-                    let scoring = subject.scoring(answer);
-                    let harms = Harm::of_rows(&settings, &scoring)?;
-                    let is_out = |row: i32| {
-                        harms[row as usize].quits || harms[row as usize].losses >= strength
-                    };
+                let read = |answer: &Answer| -> Result<Volley> {
+                    let harms = Harm::of_rows(&settings, &subject.scoring(answer))?;
+                    let is_out = |row: i32| harms[row as usize].puts_out(strength);
                     let rows = answer.odds().measure("defender_suffers")?;
-                    let chance = rows.events([("out", is_out)]).chance("out");
-                    Ok((chance, harms.iter().position(|harm| harm.quits)))
+                    Ok(Volley {
+                        chance: rows.events([("out", is_out)]).chance("out"),
+                        place: Place { scenario, cell },
+                        first_quitting: harms.iter().position(|harm| harm.quits),
+                    })
                 };
                 let plan = Plan::new(&bombardment(grid, &settings, side)?, subject.options())?;
-                plan.run(runner, read, |found| {
-                    let (chance, first_quitting) = found?;
-                    if worst
-                        .as_ref()
-                        .is_none_or(|own| chance.value() > own.chance.value())
-                    {
-                        let place = Place { scenario, cell };
-                        worst = Some(Volley {
-                            chance,
-                            place,
-                            first_quitting,
-                        });
+                plan.run(runner, read, |volley| {
+                    let volley = volley?;
+                    let is_milder = |own: &Volley| own.chance.value() < volley.chance.value();
+                    if worst.as_ref().is_none_or(is_milder) {
+                        worst = Some(volley);
                     }
                     Ok(())
                 })?;
@@ -70,16 +63,14 @@ pub fn finding(subject: &Subject, limits: &Limits, runner: &Runner) -> Result<Op
     let worst = worst.filter(|own| own.chance.low() > limits.volley_decides);
     Ok(worst.map(|volley| {
         let why = volley.first_quitting.map(|row| {
-            format!(
-                ", as ranged {} already makes it quit",
-                row_name(&subject.table, Column::Ranged, row)
-            )
+            let name = row_name(&subject.table, Column::Ranged, row);
+            format!(", as ranged {name} already makes it quit")
         });
         let action =
             "Move the effects that end a fight higher up the ranged column, or weaken volleys.";
         let evidence = format!(
             "At {}, a volley alone puts its target out of the fight {} of the time{}.",
-            subject.name_of(volley.place),
+            volley.place.name(&subject.fights),
             shown(volley.chance),
             why.unwrap_or_default()
         );
@@ -92,19 +83,14 @@ pub fn finding(subject: &Subject, limits: &Limits, runner: &Runner) -> Result<Op
 fn bombardment(grid: &Grid, cell: &Cell, side: Side) -> Result<Grid> {
     let round = grid.game.mechanic.game(false);
     let mut fire = Grid::new(round, grid.rulebook.clone()).set(COMBAT.name, "bombardment")?;
+    let mut copy = |from, to| fire.put(to, vec![cell.get(from).clone()]);
     for setting in [&TABLE, &EFFECTS, &COVER] {
-        fire.put(setting, vec![cell.get(setting).clone()]);
+        copy(setting, setting);
     }
     for settings in [&GRIT, &TERRAIN] {
-        fire.put(
-            &settings[Side::Defender],
-            vec![cell.get(&settings[side.enemy()]).clone()],
-        );
+        copy(&settings[side.enemy()], &settings[Side::Defender]);
     }
-    fire.put(
-        &FORCE[Side::Attacker],
-        vec![cell.get(&VOLLEY[side]).clone()],
-    );
+    copy(&VOLLEY[side], &FORCE[Side::Attacker]);
     fire.put(&FORCE[Side::Defender], vec![Force::new().into()]);
     Ok(fire)
 }

@@ -6,7 +6,7 @@ use super::gauge::Gauge;
 use super::judge::Judge;
 use super::measured::Goal;
 use crate::balance::Audit;
-use crate::balance::audit::Kind;
+use crate::balance::audit::{Kind, fight_rules};
 use crate::balance::harm::Mishap;
 use crate::balance::pace::Pace;
 use crate::error::{Error, Result};
@@ -78,39 +78,30 @@ pub fn recommend(
 /// The audit's limits as goals, which are far quicker to check than a whole audit.
 fn screens(judge: &Judge, before: &Audit) -> Vec<Goal> {
     let (limits, grid) = (judge.limits, &judge.subject.fights.scenarios[0].grid);
-    let of_fight = |kind: Kind| {
-        Figure::read(grid, "goal", Some(kind.name()))
-            .ok()
-            .map(Gauge::Fight)
+    let mut screens = Vec::new();
+    let mut screen = |kind, gauge, limit| {
+        if !before.has(kind) {
+            screens.push(Goal::between(gauge, f64::NEG_INFINITY, limit));
+        }
     };
-    let of_round = |mishap| Some(Gauge::Mishap(mishap));
-    let screens = match judge.subject.is_fight() {
-        true => [
-            (Kind::NeverEnds, limits.never_ends),
-            (Kind::OverAtOnce, limits.over_at_once),
-            (Kind::DragsOn, limits.drags_on),
-            (Kind::MutualDestruction, limits.mutual_destruction),
-        ]
-        .map(|(kind, limit)| (kind, of_fight(kind), limit)),
-        false => [
-            (Kind::NoEffect, of_round(Mishap::NoEffect), limits.no_effect),
-            (Kind::BothQuit, of_round(Mishap::BothQuit), limits.both_quit),
-            (
-                Kind::WinnerWorseOff,
-                of_round(Mishap::AttackerWorseOff),
-                limits.winner_worse_off,
-            ),
-            (
-                Kind::WinnerWorseOff,
-                of_round(Mishap::DefenderWorseOff),
-                limits.winner_worse_off,
-            ),
-        ],
-    };
-    let lacked = screens.into_iter().filter(|(kind, ..)| !before.has(*kind));
-    lacked
-        .filter_map(|(_, gauge, limit)| Some(Goal::between(gauge?, f64::NEG_INFINITY, limit)))
-        .collect()
+    if judge.subject.is_fight() {
+        for (kind, limit, ..) in fight_rules(limits) {
+            if let Ok(figure) = Figure::read(grid, "goal", Some(kind.name())) {
+                screen(kind, Gauge::Fight(figure), limit);
+            }
+        }
+    } else {
+        let worse_off = limits.winner_worse_off;
+        for (kind, mishap, limit) in [
+            (Kind::NoEffect, Mishap::NoEffect, limits.no_effect),
+            (Kind::BothQuit, Mishap::BothQuit, limits.both_quit),
+            (Kind::WinnerWorseOff, Mishap::AttackerWorseOff, worse_off),
+            (Kind::WinnerWorseOff, Mishap::DefenderWorseOff, worse_off),
+        ] {
+            screen(kind, Gauge::Mishap(mishap), limit);
+        }
+    }
+    screens
 }
 
 struct Tidying<'a> {
