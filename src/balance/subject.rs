@@ -102,7 +102,9 @@ impl Subject {
         subject.table = Arc::new(table.clone());
         // A round's dice are only read again, but what a fight rolls depends on its table.
         for Scenario { grid, .. } in &mut subject.fights.scenarios {
-            Arc::make_mut(&mut grid.rulebook).try_out(subject.table.clone());
+            if grid.game.fight {
+                Arc::make_mut(&mut grid.rulebook).try_out(subject.table.clone());
+            }
         }
         subject
     }
