@@ -78,12 +78,8 @@ impl Comparison {
         let fights = fights.changed(|grid| Ok(grid.with(setting, values[..1].to_vec())))?;
         let mut each = Vec::new();
         for plans in &variants.plans {
-            each.push(Variant::of(
-                &fights,
-                plans,
-                &variants.figure,
-                &runner.part(0.9 / values.len() as f64),
-            )?);
+            let runner = runner.part(0.9 / values.len() as f64);
+            each.push(Variant::of(&fights, plans, &variants.figure, &runner)?);
         }
 
         let mut breakdown = Vec::new();
@@ -199,13 +195,8 @@ fn lines(each: &[Variant], plans: &[Vec<Plan>]) -> Vec<Line> {
     for (place, &measure) in game.measures.iter().enumerate() {
         let totals = || each.iter().map(|own| &own.measures[place]);
         let mut add = |test, effect, values| {
-            let figure = Figure {
-                place,
-                measure,
-                test,
-            };
             lines.push(Line {
-                figure,
+                figure: Figure::new(game, place, test),
                 effect,
                 values,
             });

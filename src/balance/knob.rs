@@ -91,13 +91,11 @@ impl Knob {
 
         let (setting, name) = (stats[at], format!("{}.{}", unit.name, columns[at]));
         let read = Grid::new(grid.game, grid.rulebook.clone()).set(setting.name, values);
+        let read = read.map_err(|error| renamed(error, &name))?;
         let usual = grid.game.defaults().get(setting).clone();
         Ok(Self {
             label: format!("{} of {}", setting.stat_label(), unit.name),
-            values: read
-                .map_err(|error| renamed(error, &name))?
-                .axis(setting)
-                .values,
+            values: read.axis(setting).values,
             present: vec![unit.profile.get(columns[at]).cloned().unwrap_or(usual)],
             part: Part::Stat(unit.name.clone(), columns[at]),
             name,
@@ -105,18 +103,11 @@ impl Knob {
     }
 
     fn of_terrain(name: &str, terrain: Terrain, stat: &str, values: &str) -> Result<Self> {
-        let (stat, label, like, present, part) = match fold(stat).as_str() {
-            "grit" => (
-                "grit",
-                "Grit",
-                &GRIT[0],
-                terrain.grit,
-                Part::TerrainGrit(name.into()),
-            ),
+        let (label, like, present, part) = match fold(stat).as_str() {
+            "grit" => ("Grit", &GRIT, terrain.grit, Part::TerrainGrit(name.into())),
             "shift" => (
                 "shift",
-                "shift",
-                &SHIFT[0],
+                &SHIFT,
                 terrain.shift,
                 Part::TerrainShift(name.into()),
             ),
@@ -128,11 +119,10 @@ impl Knob {
                 return Err(Error::setting("for", problem));
             }
         };
-        let name_of_knob = format!("{name}.{stat}");
+        let name_of_knob = format!("{name}.{}", fold(stat));
+        let read = like[0].read(values);
         Ok(Self {
-            values: like
-                .read(values)
-                .map_err(|error| renamed(error, &name_of_knob))?,
+            values: read.map_err(|error| renamed(error, &name_of_knob))?,
             name: name_of_knob,
             label: format!("{label} of {name} terrain"),
             present: vec![Value::Number(present)],

@@ -81,10 +81,8 @@ impl Need {
             if let Some(at @ 1..) = found {
                 one_fewer = sizing.figure_at(sizes[at - 1])?;
             }
-            (sized, reached) = (
-                sizing.at(found.map_or(best, |at| sizes[at])),
-                found.is_some(),
-            );
+            sized = sizing.at(found.map_or(best, |at| sizes[at]));
+            reached = found.is_some();
         }
         let wins = sizing.figure_in(&sized, options)?.unwrap_or(never);
         sizing.pace.finish();

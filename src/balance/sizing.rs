@@ -29,18 +29,18 @@ impl Sizing<'_> {
     pub fn at(&self, units: usize) -> Grid {
         let setting = &FORCE[self.side];
         let cell = self.battle.cell(0);
-        let Some(mut army) = cell.get(setting).army().cloned() else {
-            return self
-                .battle
-                .with(setting, vec![cell.force(setting).resized(units).into()]);
+        let force = match cell.get(setting).army() {
+            None => cell.force(setting).resized(units).into(),
+            // A force of named units grows by the last kind that it names.
+            Some(army) => {
+                let (mut kinds, others) = (army.kinds.clone(), self.least() - 1);
+                if let Some(last) = kinds.last_mut() {
+                    last.count = units - others;
+                }
+                Army::new(kinds).into()
+            }
         };
-        // A force of named units grows by the last kind that it names.
-        let others = self.least() - 1;
-        if let Some(last) = army.kinds.last_mut() {
-            last.count = units - others;
-        }
-        self.battle
-            .with(setting, vec![Army::new(army.kinds).into()])
+        self.battle.with(setting, vec![force])
     }
 
     fn least(&self) -> usize {
@@ -62,9 +62,8 @@ impl Sizing<'_> {
     pub fn figure_in(&mut self, battle: &Grid, options: &Options) -> Result<Option<Estimate>> {
         let effort = options.trials as f64 / self.options.trials as f64;
         let runner = self.pace.next(0.01 + 0.1 * effort);
-        Ok(self
-            .figure
-            .of(&Plan::watched(battle, options, runner.task.part(0.0))?.odds(&runner)?[0]))
+        let plan = Plan::watched(battle, options, runner.task.part(0.0))?;
+        Ok(self.figure.of(&plan.odds(&runner)?[0]))
     }
 
     pub fn figure_at(&mut self, units: usize) -> Result<Option<Estimate>> {

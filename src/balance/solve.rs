@@ -61,24 +61,18 @@ impl Puzzle {
         for text in free {
             let knob = Knob::read(fights, text)?;
             if knobs.iter().any(|other| other.name == knob.name) {
-                return Err(Error::setting(
-                    "for",
-                    format!("{} is given twice: keep one", knob.name),
-                ));
+                let problem = format!("{} is given twice: keep one", knob.name);
+                return Err(Error::setting("for", problem));
             }
             knobs.push(knob);
         }
         if knobs.is_empty() {
-            return Err(Error::setting(
-                "for",
-                "name what may change, as in defender_grit=0..12",
-            ));
+            let problem = "name what may change, as in defender_grit=0..12";
+            return Err(Error::setting("for", problem));
         }
         if goals.bands.is_empty() {
-            return Err(Error::setting(
-                "goal",
-                "say what you want, as in \"result=attacker 45%..55%\"",
-            ));
+            let problem = "say what you want, as in \"result=attacker 45%..55%\"";
+            return Err(Error::setting("goal", problem));
         }
 
         let (mut figures, mut scenarios) = (Vec::new(), Vec::new());
@@ -107,17 +101,13 @@ impl Puzzle {
     }
 
     fn size(&self) -> usize {
-        self.knobs
-            .iter()
-            .map(Knob::count)
-            .fold(1, usize::saturating_mul)
+        let counts = self.knobs.iter().map(Knob::count);
+        counts.fold(1, usize::saturating_mul)
     }
 
     pub fn solve(&self, runner: &Runner) -> Result<Solution> {
-        let first_look = self
-            .options
-            .clone()
-            .trials(self.options.trials.min(FIRST_LOOK));
+        let few = self.options.trials.min(FIRST_LOOK);
+        let first_look = self.options.clone().trials(few);
         let (mut candidates, mut refusals) = (Vec::new(), Vec::new());
         let each = runner.part(0.5 / self.size() as f64);
         for mut number in 0..self.size() {

@@ -9,11 +9,11 @@ use crate::study::{Entry, Fights, Figure, Study};
 use crate::words::excerpt;
 
 /// Applies each value of each entry, and puts an error down to its line.
-fn apply<T>(
+fn apply<'a, T>(
     study: &Study,
-    entries: &[Entry],
+    entries: &'a [Entry],
     mut so_far: T,
-    set: impl Fn(T, &str, &String) -> Result<T>,
+    set: impl Fn(T, &str, &'a String) -> Result<T>,
 ) -> Result<T> {
     for entry in entries.iter().filter(|entry| entry.key != "fight") {
         for value in &entry.values {
@@ -28,12 +28,8 @@ impl Study {
     /// `[audit]` or `[tune]` says `fight = true`.
     pub(crate) fn judges_fights(&self) -> Result<bool> {
         let mut is_asked = self.fights.are_to_the_finish();
-        for entry in self
-            .audit
-            .iter()
-            .chain(&self.tune)
-            .filter(|own| own.key == "fight")
-        {
+        let entries = self.audit.iter().chain(&self.tune);
+        for entry in entries.filter(|own| own.key == "fight") {
             let blame = |problem| self.blame(entry.line, &Error::setting("fight", problem));
             is_asked |= yes_or_no(&entry.values.concat()).map_err(blame)?;
         }
@@ -72,17 +68,13 @@ impl Limits {
             let error = Error::setting(&entry.key, "it takes one value, not a list");
             return Err(study.blame(entry.line, &error));
         }
-        apply(study, &entries, Self::new(), |all, key, it| {
-            all.set(key, it)
-        })
+        apply(study, &entries, Self::new(), Self::set)
     }
 }
 
 impl Goals {
     pub(crate) fn of(study: &Study) -> Result<Self> {
-        let mut goals = apply(study, &study.tune, Self::new(), |all, key, it| {
-            all.set(key, it)
-        })?;
+        let mut goals = apply(study, &study.tune, Self::new(), Self::set)?;
         for goal in &study.goals {
             let blame = |error| study.blame(goal.line, &error);
             let scenario = goal.scenario.as_deref();

@@ -79,19 +79,13 @@ impl Worth {
         let force = cell.force(&FORCE[side]);
         let plain = Force::new().resized(force.units());
         let has = force.plain().is_none().then(|| force.clone().into());
-        worths.extend(price(
-            battle.with(&FORCE[side], vec![plain.into()]),
-            &FORCE[side],
-            has,
-        )?);
+        let without = battle.with(&FORCE[side], vec![plain.into()]);
+        worths.extend(price(without, &FORCE[side], has)?);
         for setting in settings {
             let (has, usual) = (cell.get(setting), defaults.get(setting));
             let without = battle.with(setting, vec![usual.clone()]);
-            worths.extend(price(
-                without,
-                setting,
-                (has != usual).then(|| has.clone()),
-            )?);
+            let has = (has != usual).then(|| has.clone());
+            worths.extend(price(without, setting, has)?);
         }
         Ok(worths)
     }
