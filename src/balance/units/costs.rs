@@ -102,10 +102,8 @@ impl Costs {
             .map_or(Ok(0), |name| place(&roster, "anchor", name))?;
         let anchor_cost = pricing.cost.or(roster.cost(anchor)).unwrap_or(USUAL_COST);
         let anchor_cost = check_points("anchor", anchor_cost)?;
-        let points = check_points(
-            "points",
-            pricing.points.unwrap_or(USUAL_COUNT * anchor_cost),
-        )?;
+        let points = pricing.points.unwrap_or(USUAL_COUNT * anchor_cost);
+        let points = check_points("points", points)?;
         let (count, most) = (points / anchor_cost, ledger.most(anchor));
         if !(1.0..=most as f64).contains(&count) {
             let problem = format!(
@@ -116,14 +114,11 @@ impl Costs {
             return Err(Error::setting("points", problem));
         }
 
-        let found = Fair::find(
-            &mut ledger,
-            Levy {
-                unit: anchor,
-                count,
-            },
-            &runner.part(0.9),
-        )?;
+        let levy = Levy {
+            unit: anchor,
+            count,
+        };
+        let found = Fair::find(&mut ledger, levy, &runner.part(0.9))?;
         let mut prices = Vec::new();
         for (unit, name) in roster.names().enumerate() {
             let fair = found.counts[unit].map(|count| to_six_figures(points / count));
@@ -148,11 +143,8 @@ impl Costs {
                 levies.extend(price.in_whole_points(scale, points).map(bought));
             }
             ledger.fight(&levies, &levies, runner)?;
-            Ok::<_, Error>(Matchups::new(
-                &ledger,
-                &levies,
-                Armies::Points(scale * points),
-            ))
+            let armies = Armies::Points(scale * points);
+            Ok::<_, Error>(Matchups::new(&ledger, &levies, armies))
         };
         let matchups = at_scale(1.0, &runner.part(0.1))?;
         let mut larger_scale = None;

@@ -56,21 +56,21 @@ impl Matchups {
             return vec!["No unit beats another: every matchup is even.".to_owned()];
         }
 
-        let best = self
-            .all()
-            .find(|&unit| victims(unit) + 1 == self.entrants.len());
-        let mut findings = vec![
-            match best.and_then(|unit| Some((unit, self.worst_enemy(unit)?))) {
-                Some((unit, closest)) => format!(
-                    "One unit beats all the others: {}. Its closest matchup is with {}, where it \
+        let beats_all = |&unit: &usize| victims(unit) + 1 == self.entrants.len();
+        let mut findings = Vec::new();
+        if let Some(unit) = self.all().find(beats_all)
+            && let Some(closest) = self.worst_enemy(unit)
+        {
+            findings.push(format!(
+                "One unit beats all the others: {}. Its closest matchup is with {}, where it \
                  scores {}.",
-                    self.name(unit),
-                    self.name(closest),
-                    percent(self.score_at(unit, closest))
-                ),
-                None => "No unit beats all the others.".to_owned(),
-            },
-        ];
+                self.name(unit),
+                self.name(closest),
+                percent(self.score_at(unit, closest))
+            ));
+        } else {
+            findings.push("No unit beats all the others.".to_owned());
+        }
 
         let weak = self.all().filter(|&unit| victims(unit) == 0);
         let weak = Vec::from_iter(weak.map(|unit| self.name(unit).to_owned()));

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::mechanics::forces::FORCE;
 use crate::odds::Estimate;
 use crate::settings::{Army, Unit, Value};
-use crate::study::{Grid, Odds, Plan, Roster, Runner, grows_with_its_count};
+use crate::study::{Answer, Grid, Odds, Plan, Roster, Runner, grows_with_its_count};
 
 /// So many of one unit. A fraction is the chance of fielding one more.
 #[derive(Clone, Copy, Debug)]
@@ -125,10 +125,8 @@ impl Ledger {
         };
         let units = roster.units(grid.game, &grid.rulebook)?;
         if units.len() < 2 {
-            return Err(Error::setting(
-                "units",
-                "the roster has only one unit: add another",
-            ));
+            let problem = "the roster has only one unit: add another";
+            return Err(Error::setting("units", problem));
         }
 
         for name in [
@@ -231,13 +229,11 @@ impl Ledger {
         }
 
         let work_out = |(units, most): ([usize; 2], [usize; 2])| {
-            let army = |at: usize| {
-                [Fielded {
-                    unit: units[at],
-                    count: most[at],
-                }]
-            };
-            let grid = self.grid_of([&army(0), &army(1)]);
+            let [attacker, defender] = Side::both(|side| Fielded {
+                unit: units[side],
+                count: most[side],
+            });
+            let grid = self.grid_of([&[attacker], &[defender]]);
             let reading = grid.split(&grid.cell(0))?;
             let wins =
                 exact::smaller_armies(reading.matchup(), runner.cache, runner.task.part(0.0))?;
@@ -266,24 +262,18 @@ impl Ledger {
 
     /// The most of a unit that one side can field: each may roll several dice.
     pub fn most(&self, unit: usize) -> usize {
-        let against = self.units[unit]
-            .against
-            .iter()
-            .map(|against| against.enemies[0]);
-        let enemies = Vec::from_iter(against.chain([unit]).map(|unit| Fielded { unit, count: 1 }));
+        let named = self.units[unit].against.iter().map(|own| own.enemies[0]);
+        let enemies = Vec::from_iter(named.chain([unit]).map(|unit| Fielded { unit, count: 1 }));
+        let can_fight = |armies: [&[Fielded]; 2]| {
+            let grid = self.grid_of(armies);
+            (0..grid.cells()).all(|at| grid.split(&grid.cell(at)).is_ok())
+        };
         let is_allowed = |&count: &usize| {
             let own = [Fielded { unit, count }];
-            let grids = [
-                self.grid_of([&own, &enemies]),
-                self.grid_of([&enemies, &own]),
-            ];
-            grids
-                .iter()
-                .all(|grid| (0..grid.cells()).all(|at| grid.split(&grid.cell(at)).is_ok()))
+            can_fight([&own, &enemies]) && can_fight([&enemies, &own])
         };
-        Vec::from_iter(1..=MOST_DICE)
-            .partition_point(is_allowed)
-            .max(1)
+        let counts = Vec::from_iter(1..=MOST_DICE);
+        counts.partition_point(is_allowed).max(1)
     }
 
     /// Works out how each of the attackers fares against each of the defenders.
@@ -305,17 +295,14 @@ impl Ledger {
         let plan = Plan::watched(&grid, &self.options, runner.task)?;
         let notes = self.notes.get_or_insert_with(|| plan.notes.clone());
         notes.retain(|note| plan.notes.contains(note));
-        plan.run(
-            runner,
-            |answer| (answer.place, answer.tally.exact, Attack::of(answer.odds())),
-            |(place, is_exact, attack)| {
-                let (attacker, defender) = (place / defenders.len(), place % defenders.len());
-                self.attacks
-                    .insert([attackers[attacker], defenders[defender]], attack?);
-                self.is_simulated |= !is_exact;
-                Ok(())
-            },
-        )?;
+        let read = |answer: &Answer| (answer.place, answer.tally.exact, Attack::of(answer.odds()));
+        plan.run(runner, read, |(place, is_exact, attack)| {
+            let attacker = attackers[place / defenders.len()];
+            let defender = defenders[place % defenders.len()];
+            self.attacks.insert([attacker, defender], attack?);
+            self.is_simulated |= !is_exact;
+            Ok(())
+        })?;
         Ok(())
     }
 
@@ -343,10 +330,8 @@ impl Ledger {
             blend.unwrap_or(Estimate::exactly(0.0))
         };
         let ended = parts.iter().filter_map(|(attack, chance)| {
-            Some((
-                Estimate::exactly(attack.rounds?),
-                chance * (1.0 - attack.undecided),
-            ))
+            let rounds = Estimate::exactly(attack.rounds?);
+            Some((rounds, chance * (1.0 - attack.undecided)))
         });
         Attack {
             wins: blend(|attack| attack.wins),
@@ -359,15 +344,16 @@ impl Ledger {
         }
     }
 
+    /// An army's score against another, once each has attacked the other.
+    pub fn score(&self, own: Levy, enemy: Levy) -> Estimate {
+        self.attack(own, enemy).score(self.attack(enemy, own))
+    }
+
     /// An army's average score against some others.
     pub fn mean_score(&mut self, own: Levy, enemies: &[Levy], runner: &Runner) -> Result<f64> {
         self.fight(&[own], enemies, &runner.part(0.5))?;
         self.fight(enemies, &[own], &runner.part(0.5))?;
-        let score = |&enemy: &Levy| {
-            self.attack(own, enemy)
-                .score(self.attack(enemy, own))
-                .value()
-        };
+        let score = |&enemy: &Levy| self.score(own, enemy).value();
         Ok(enemies.iter().map(score).sum::<f64>() / enemies.len() as f64)
     }
 }

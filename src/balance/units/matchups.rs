@@ -108,11 +108,8 @@ impl Matchups {
         runner: &Runner,
     ) -> Result<Self> {
         let mut ledger = Ledger::new(grid, options)?;
-        let usual = if fields_in_turn(ledger.grid.game) {
-            1
-        } else {
-            6
-        };
+        let in_turn = fields_in_turn(ledger.grid.game);
+        let usual = if in_turn { 1 } else { 6 };
         let mut levies = Vec::new();
         for unit in 0..ledger.units.len() {
             let count = match armies {
@@ -127,10 +124,9 @@ impl Matchups {
             levies.push(Levy { unit, count });
         }
         ledger.fight(&levies, &levies, runner)?;
-        let armies = if armies == Armies::Usual {
-            Armies::Count(usual)
-        } else {
-            armies
+        let armies = match armies {
+            Armies::Usual => Armies::Count(usual),
+            given => given,
         };
         Ok(Self::new(&ledger, &levies, armies))
     }
@@ -140,12 +136,7 @@ impl Matchups {
         let mut entrants = Vec::new();
         for &own in levies {
             let enemies = levies.iter().filter(|enemy| enemy.unit != own.unit);
-            let score = |&enemy: &Levy| {
-                (
-                    ledger.attack(own, enemy).score(ledger.attack(enemy, own)),
-                    1.0,
-                )
-            };
+            let score = |&enemy: &Levy| (ledger.score(own, enemy), 1.0);
             entrants.push(Entrant {
                 name: ledger.units[own.unit].name.clone(),
                 unit: own.unit,
@@ -160,14 +151,10 @@ impl Matchups {
             unit: entrant.unit,
             count: entrant.count,
         };
-        let attacks_of = |own| {
-            entrants
-                .iter()
-                .map(|enemy| ledger.attack(levy(own), levy(enemy)))
-                .collect()
-        };
+        let ranked = || entrants.iter().map(levy);
+        let attacks_of = |own| ranked().map(|enemy| ledger.attack(own, enemy)).collect();
         Self {
-            attacks: entrants.iter().map(attacks_of).collect(),
+            attacks: ranked().map(attacks_of).collect(),
             entrants,
             armies,
             grid: ledger.grid.clone(),

@@ -77,13 +77,9 @@ impl Pricing {
     }
 
     /// Fixes one unit's cost, from which the others follow.
-    pub fn anchor(self, unit: &str, cost: f64) -> Self {
-        let (anchor, cost) = (Some(unit.to_owned()), Some(cost));
-        Self {
-            anchor,
-            cost,
-            ..self
-        }
+    pub fn anchor(mut self, unit: &str, cost: f64) -> Self {
+        (self.anchor, self.cost) = (Some(unit.to_owned()), Some(cost));
+        self
     }
 
     /// The points of each army.

@@ -126,23 +126,15 @@ impl Costs {
     }
 
     fn too_dear(&self) -> Option<String> {
-        let dear = self
-            .prices
-            .iter()
-            .filter(|price| price.fair > Some(self.points));
-        let dearest = dear
-            .clone()
-            .filter_map(|price| price.fair)
-            .reduce(f64::max)?;
+        let is_dear = |price: &&Price| price.fair > Some(self.points);
+        let dear = || self.prices.iter().filter(is_dear);
+        let dearest = dear().filter_map(|price| price.fair).reduce(f64::max)?;
+        let names = dear().map(|price| price.name.clone()).collect();
         Some(format!(
             "An army of {} points is too small to price {}: it often cannot afford even one. For \
              costs to trust, use armies of {} points or more.",
             in_points(self.points),
-            some_of(
-                dear.map(|price| price.name.clone()).collect(),
-                MOST_NAMED,
-                "unit"
-            ),
+            some_of(names, MOST_NAMED, "unit"),
             (0.3 * dearest).ceil() * 10.0
         ))
     }
