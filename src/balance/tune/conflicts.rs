@@ -109,30 +109,24 @@ impl Inquiry<'_, '_> {
 
         let rules = self.rules.clone();
         if goals.len() + self.judge.targets.len() == 1 || !self.can_have(&rules, &[at], None)? {
-            return Ok(Cause::Alone(
-                match (self.constraint(&[at], None)?, self.is_exact) {
-                    (Some(constraint), _) => format!("cannot be had: {constraint}"),
-                    (None, true) => "cannot be had with any thresholds".into(),
-                    (None, false) => "was met by no table that was tried, even by itself".into(),
-                },
-            ));
+            let why = match (self.constraint(&[at], None)?, self.is_exact) {
+                (Some(constraint), _) => format!("cannot be had: {constraint}"),
+                (None, true) => "cannot be had with any thresholds".into(),
+                (None, false) => "was met by no table that was tried, even by itself".into(),
+            };
+            return Ok(Cause::Alone(why));
         }
-        for other in (0..goals.len())
-            .filter(|&other| other != at)
-            .take(MOST_RIVALS)
-        {
+        let rivals = (0..goals.len()).filter(|&other| other != at);
+        for other in rivals.take(MOST_RIVALS) {
             if !self.can_have(&rules, &[at, other], None)?
                 && self.can_have(&rules, &[other], None)?
             {
-                let why = self
-                    .constraint(&[at, other], None)?
-                    .map(|why| format!(": {why}"));
-                let untried = if self.is_exact {
-                    ""
-                } else {
-                    " in every table that was tried"
+                let why = match (self.constraint(&[at, other], None)?, self.is_exact) {
+                    (Some(constraint), _) => format!(": {constraint}"),
+                    (None, true) => String::new(),
+                    (None, false) => " in every table that was tried".into(),
                 };
-                return Ok(Cause::Rival(other, why.unwrap_or(untried.into())));
+                return Ok(Cause::Rival(other, why));
             }
         }
         Ok(Cause::Alone(

@@ -50,6 +50,12 @@ pub struct Form {
     pub moved: u64,
 }
 
+/// How far the rows of a column have moved in all.
+pub fn movement(was: &[i32], now: &[i32]) -> u64 {
+    let rows = was.iter().zip(now);
+    rows.map(|(was, now)| u64::from(was.abs_diff(*now))).sum()
+}
+
 #[derive(Clone)]
 pub struct Rules<'a> {
     pub original: &'a Table,
@@ -60,10 +66,9 @@ pub struct Rules<'a> {
 
 impl<'a> Rules<'a> {
     pub fn new(subject: &'a Subject, goals: &Goals) -> Self {
-        let (original, columns) = (&*subject.table, &subject.columns[..]);
         Self {
-            original,
-            columns,
+            original: &subject.table,
+            columns: &subject.columns,
             goals: goals.clone(),
         }
     }
@@ -126,10 +131,8 @@ impl<'a> Rules<'a> {
                 return None;
             }
         }
-        let mut pairs = draft
-            .column(Column::Winner)
-            .iter()
-            .zip(draft.column(Column::Loser));
+        let [winner, loser, _] = &draft.columns;
+        let mut pairs = winner.iter().zip(loser);
         let is_ordered = !is_melee || self.goals.free_loser || pairs.all(|(w, l)| w <= l);
         is_ordered.then_some(draft)
     }
@@ -164,9 +167,7 @@ impl<'a> Rules<'a> {
         for &column in self.columns {
             let (was, own) = (self.original.thresholds(column), draft.column(column));
             form.changed_rows += was.len().abs_diff(own.len()) as u64;
-            for (was, own) in was.iter().zip(own) {
-                form.moved += u64::from(was.abs_diff(*own));
-            }
+            form.moved += movement(was, own);
             for [low, middle, high] in own.array_windows() {
                 form.kinks += u64::from((high - middle).abs_diff(middle - low));
             }

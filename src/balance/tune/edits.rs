@@ -156,12 +156,8 @@ pub fn every_draft(rules: &Rules, reach: i32, most: usize) -> Option<Vec<Draft>>
             })?;
         }
     }
-    Some(
-        drafts
-            .into_iter()
-            .filter_map(|draft| rules.complete(draft))
-            .collect(),
-    )
+    let allowed = drafts.into_iter().filter_map(|draft| rules.complete(draft));
+    Some(allowed.collect())
 }
 
 /// Each draft with each choice, unless that makes more than `most`.

@@ -34,12 +34,9 @@ fn even_half(problem: &Problem, half: &Range<usize>, point: &mut Point) -> Resul
         let mut terms = aim.terms.iter();
         terms.any(|term| term.lane == lane && half.contains(&term.stage))
     };
-    let (mut shared, mut separate) = (Vec::new(), problem.clone());
-    shared.extend(
-        separate
-            .aims
-            .extract_if(.., |aim| touches(aim, 0) && touches(aim, 1)),
-    );
+    let mut separate = problem.clone();
+    let is_shared = |aim: &mut Aim| touches(aim, 0) && touches(aim, 1);
+    let shared: Vec<Aim> = separate.aims.extract_if(.., is_shared).collect();
     let parts = |point: &Point| -> Vec<i64> {
         let value = |aim: &Aim| aim.value(|term| point[term.stage][term.lane]);
         shared.iter().map(value).collect()

@@ -137,6 +137,11 @@ impl Gauge {
         }
     }
 
+    /// Whether it is a sum over the thresholds.
+    pub fn adds_up(&self) -> bool {
+        !self.views().is_empty()
+    }
+
     /// The rows that it adds up, each with its sign. Empty unless it is such a sum.
     pub fn views(&self) -> Vec<(View, f64)> {
         let name = match self {

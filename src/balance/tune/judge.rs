@@ -67,7 +67,7 @@ impl<'a> Judge<'a> {
 
     /// Whether every goal is a sum over the thresholds, which can be solved exactly.
     pub fn adds_up(&self) -> bool {
-        self.goals.iter().all(|goal| !goal.gauge.views().is_empty())
+        self.goals.iter().all(|goal| goal.gauge.adds_up())
     }
 
     fn profile_of(&self, goal: &Goal) -> &Profile {
@@ -83,11 +83,7 @@ impl<'a> Judge<'a> {
     /// About how long [`Self::score`] takes, in units of a few microseconds.
     pub fn effort(&self) -> u64 {
         let mut each = 0;
-        for goal in self
-            .goals
-            .iter()
-            .filter(|goal| goal.gauge.views().is_empty())
-        {
+        for goal in self.goals.iter().filter(|goal| !goal.gauge.adds_up()) {
             each = each.max(match (&self.lean, &goal.gauge) {
                 (Some(lean), _) if self.is_lean(goal) => lean.effort(),
                 (_, Gauge::Steps(_)) => 2 * ENGINE_EFFORT,
@@ -104,11 +100,8 @@ impl<'a> Judge<'a> {
 
     /// Whether a table meets every goal and every target, with no row that one asks for impossible.
     pub fn meets(&self, score: &Score) -> bool {
-        (0..self.goals.len()).all(|goal| self.is_met(goal, score))
-            && score
-                .fits
-                .iter()
-                .all(|fit| fit.is_met && fit.impossible == 0)
+        let is_hit = |fit: &Fit| fit.is_met && fit.impossible == 0;
+        (0..self.goals.len()).all(|goal| self.is_met(goal, score)) && score.fits.iter().all(is_hit)
     }
 
     /// Whether one table has a condition that a goal names, and the other has lost it.
@@ -126,11 +119,7 @@ impl<'a> Judge<'a> {
         let (mut places, mut figures) = (Vec::new(), Vec::new());
         let known = |value: Option<Estimate>| value.map_or(f64::NAN, Estimate::value);
         for (at, goal) in self.goals.iter().enumerate() {
-            let rounds = || {
-                self.subject
-                    .rounds_of(goal.scenario)
-                    .map(|own| own.on(table))
-            };
+            let rounds = || self.subject.rounds_of(goal.scenario);
             match &goal.gauge {
                 _ if self.is_lean(goal) => {}
                 Gauge::Fight(figure) => {
@@ -138,18 +127,17 @@ impl<'a> Judge<'a> {
                     figures.push(figure.clone());
                 }
                 Gauge::Mishap(mishap) => {
-                    let survey = Survey::of(&rounds()?, self.limits, &self.runner)?;
+                    let survey = Survey::of(&rounds()?.on(table), self.limits, &self.runner)?;
                     values[at] = known(survey.chance_of(*mishap));
                 }
                 Gauge::Steps(kind) => {
-                    let audit = Audit::of(&rounds()?, self.limits, &self.runner)?;
+                    let audit = Audit::of(&rounds()?.on(table), self.limits, &self.runner)?;
                     let found = audit.findings().iter().filter(|own| own.kind == *kind);
                     values[at] = found.map(|own| own.probability()).fold(0.0, f64::max);
                 }
-                sum => {
-                    values[at] = sum
-                        .sum(self.profile_of(goal), table)
-                        .ok_or_else(|| no_winner("goal"))?
+                gauge => {
+                    let sum = gauge.sum(self.profile_of(goal), table);
+                    values[at] = sum.ok_or_else(|| no_winner("goal"))?;
                 }
             }
         }
@@ -204,15 +192,11 @@ impl<'a> Judge<'a> {
         };
         for target in targets {
             for (row, &share) in target.shares.iter().enumerate() {
-                problem.add_aim(
-                    &formula(&target.gauge(row), &self.profile),
-                    share,
-                    share,
-                    false,
-                );
+                let formula = formula(&target.gauge(row), &self.profile);
+                problem.add_aim(&formula, share, share, false);
             }
         }
-        for goal in goals.iter().filter(|goal| !goal.gauge.views().is_empty()) {
+        for goal in goals.iter().filter(|goal| goal.gauge.adds_up()) {
             let formula = formula(&goal.gauge, self.profile_of(goal));
             problem.add_aim(&formula, goal.band.low, goal.band.high, true);
         }

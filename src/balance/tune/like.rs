@@ -9,6 +9,7 @@ use crate::balance::{Audit, Limits, Subject};
 use crate::error::{Error, Result};
 use crate::odds::{Estimate, Scale};
 use crate::study::{Figure, Runner};
+use crate::table::Column;
 use crate::words::list;
 
 /// The matchups that the tuned table should feel like, if any were named.
@@ -17,10 +18,8 @@ pub fn subject(subject: &Subject, goals: &Goals) -> Result<Option<Subject>> {
         return Ok(None);
     }
     if !goals.targets.is_empty() {
-        return Err(Error::setting(
-            "like",
-            "it sets the targets itself, so leave --target out",
-        ));
+        let problem = "it sets the targets itself, so leave --target out";
+        return Err(Error::setting("like", problem));
     }
     let (mut fights, mut changed) = (subject.fights.clone(), Vec::new());
     for (name, values) in &goals.like {
@@ -34,13 +33,10 @@ pub fn subject(subject: &Subject, goals: &Goals) -> Result<Option<Subject>> {
         fights = fights.changed(|grid| grid.set(name, values))?;
     }
     let other = Subject::new(&fights, None, subject.options())?;
-    let heights = |own: &Subject| {
-        own.columns
-            .iter()
-            .map(|&c| own.table.thresholds(c).len())
-            .collect::<Vec<_>>()
+    let same_height = |&column: &Column| {
+        other.table.thresholds(column).len() == subject.table.thresholds(column).len()
     };
-    if other.columns != subject.columns || heights(&other) != heights(subject) {
+    if other.columns != subject.columns || !subject.columns.iter().all(same_height) {
         let problem = "those matchups read other columns or rows: change dice or Grit instead";
         return Err(Error::setting("like", problem));
     }

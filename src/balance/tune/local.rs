@@ -137,6 +137,7 @@ impl<'a> Search<'a> {
 
     fn rank(&self, score: &Score, form: Form, taste: Taste) -> Rank {
         let missed: f64 = score.fits.iter().map(|fit| fit.miss).sum();
+        let missed = (missed * 1e9).round() as u64;
         Rank {
             shortfall: self.shortfall(score),
             kinks: if taste == Taste::Regular {
@@ -144,11 +145,7 @@ impl<'a> Search<'a> {
             } else {
                 0
             },
-            missed: if taste == Taste::Least {
-                0
-            } else {
-                (missed * 1e9).round() as u64
-            },
+            missed: if taste == Taste::Least { 0 } else { missed },
             changed_rows: form.changed_rows,
             moved: form.moved,
         }
@@ -208,11 +205,8 @@ impl<'a> Search<'a> {
             {
                 if best.as_ref().is_none_or(|(_, known)| rank < *known) {
                     (best, failures) = (Some((draft, rank)), 0);
-                } else {
-                    failures += usize::from(
-                        best.as_ref()
-                            .is_some_and(|own| own.1.shortfall.broken == 0.0),
-                    );
+                } else if let Some((_, known)) = &best {
+                    failures += usize::from(known.shortfall.broken == 0.0);
                 }
             }
             start = match &best {

@@ -100,12 +100,11 @@ pub const NEVER: f64 = 1e-11;
 
 impl Target {
     pub fn new(column: Column, shares: Vec<f64>, goals: &Goals) -> Self {
-        let (tolerance, allowed) = (goals.tolerance, goals.tolerance);
         Self {
             column,
             shares,
-            tolerance,
-            allowed,
+            tolerance: goals.tolerance,
+            allowed: goals.tolerance,
         }
     }
 

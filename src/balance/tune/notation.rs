@@ -29,10 +29,11 @@ impl Lock {
             None => ("table".into(), table.height()),
         };
         let row = self.row.unwrap_or(1);
-        let problem = || format!("the {whose} has {rows} rows, so it has no row {row}");
-        (row <= rows)
-            .then_some(())
-            .ok_or_else(|| Error::setting("lock", problem()))
+        if row > rows {
+            let problem = format!("the {whose} has {rows} rows, so it has no row {row}");
+            return Err(Error::setting("lock", problem));
+        }
+        Ok(())
     }
 }
 
@@ -61,10 +62,8 @@ pub fn like(text: &str) -> Result<Vec<(String, String)>, String> {
             .trim()
             .rsplit_once([' ', ',', ';'])
             .ok_or_else(wrong)?;
-        settings.push((
-            name.trim().into(),
-            values.trim_matches([' ', ',', ';']).into(),
-        ));
+        let values = values.trim_matches([' ', ',', ';']);
+        settings.push((name.trim().into(), values.into()));
         (name, rest) = (next, after);
     }
     settings.push((name.trim().into(), rest.trim().into()));
@@ -88,10 +87,8 @@ pub fn target(text: &str) -> Result<(Column, Vec<f64>), String> {
         .split([',', ';', ' '])
         .filter(|share| !["", "%"].contains(share));
     let shares = shares.map(|share| numbers::decimal(share.trim_end_matches('%')));
-    Ok((
-        column(name)?,
-        shares.collect::<Option<_>>().ok_or_else(wrong)?,
-    ))
+    let shares: Option<Vec<f64>> = shares.collect();
+    Ok((column(name)?, shares.ok_or_else(wrong)?))
 }
 
 /// `[SCENARIO:] FIGURE BOUNDS`. The figure may hold spaces, so the bounds are the longest tail that

@@ -180,11 +180,10 @@ fn explore<'a>(
         if shortfall(search, true) != shortfall(search, false) {
             search.polish(Taste::Regular)?;
         }
-        if is_exact {
-            Ok(())
-        } else {
-            search.polish(Taste::Least)
+        if !is_exact {
+            search.polish(Taste::Least)?;
         }
+        Ok(())
     })?;
     Ok(false)
 }

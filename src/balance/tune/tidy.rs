@@ -1,12 +1,12 @@
 //! The recommendation when there are no goals: even steps, no dead row, and no new kind of fault.
 
-use super::draft::{Draft, Rules};
+use super::draft::{Draft, Rules, movement};
 use super::edits::{progression, vary};
 use super::gauge::Gauge;
 use super::judge::Judge;
 use super::measured::Goal;
 use crate::balance::Audit;
-use crate::balance::audit::{Kind, fight_rules};
+use crate::balance::audit::{Finding, Kind, fight_rules};
 use crate::balance::harm::Mishap;
 use crate::balance::pace::Pace;
 use crate::error::{Error, Result};
@@ -38,13 +38,8 @@ pub fn recommend(
     runner: &Runner,
 ) -> Result<Option<Tidied>> {
     let mut pace = Pace::new(runner);
-    let screen = Judge::new(
-        judge.subject,
-        screens(judge, before),
-        Vec::new(),
-        judge.limits,
-        &pace.next(0.1),
-    )?;
+    let (subject, goals) = (judge.subject, screens(judge, before));
+    let screen = Judge::new(subject, goals, Vec::new(), judge.limits, &pace.next(0.1))?;
     let mut search = Tidying {
         screen,
         before,
@@ -59,12 +54,10 @@ pub fn recommend(
             columns,
             ..rules.clone()
         };
-        let kept = search.best(&rules, &draft, true)?;
-        found = if kept.is_some() {
-            kept
-        } else {
-            search.best(&rules, &draft, false)?
-        };
+        found = search.best(&rules, &draft, true)?;
+        if found.is_none() {
+            found = search.best(&rules, &draft, false)?;
+        }
         match &found {
             Some((tidied, _)) => draft = tidied.clone(),
             None => break,
@@ -138,12 +131,8 @@ impl Tidying<'_> {
                         return Ok(None);
                     }
                     audited += 1;
-                    Audit::of(
-                        &subject.on(&table),
-                        self.screen.limits,
-                        &self.pace.next(0.2),
-                    )
-                    .map(Some)
+                    let runner = self.pace.next(0.2);
+                    Audit::of(&subject.on(&table), self.screen.limits, &runner).map(Some)
                 });
                 match audit {
                     Ok(Some(audit)) if self.is_sound(rules, &audit) => {
@@ -170,13 +159,7 @@ impl Tidying<'_> {
             if ways.len() > most {
                 // Too many to pair up, so only the nearest of each length are kept.
                 let was = rules.original.thresholds(column);
-                let moved = |way: &[i32]| {
-                    way.iter()
-                        .zip(was)
-                        .map(|(a, b)| a.abs_diff(*b))
-                        .sum::<u32>()
-                };
-                ways.sort_by_cached_key(|way| (way.len(), moved(way)));
+                ways.sort_by_cached_key(|way| (way.len(), movement(was, way)));
                 let alike = || ways.chunk_by(|a, b| a.len() == b.len());
                 let each = (most / alike().count()).max(1);
                 ways = alike()
@@ -234,11 +217,9 @@ impl Tidying<'_> {
                     Some(row) <= last_locked
                         || reached.is_some_and(|own| own >= judge.limits.rare.max(1e-12))
                 };
-                ways.extend(
-                    (1..=was.len())
-                        .take_while(is_alive)
-                        .map(|rows| way[..rows].to_vec()),
-                );
+                for rows in (1..=was.len()).take_while(is_alive) {
+                    ways.push(way[..rows].to_vec());
+                }
             }
         }
         ways.sort_unstable();
@@ -249,16 +230,14 @@ impl Tidying<'_> {
     /// A dead row is allowed only where a lock holds it, or a row above it, in place, or in a
     /// column that is still to be settled.
     fn is_sound(&self, rules: &Rules, audit: &Audit) -> bool {
-        audit
-            .findings()
-            .iter()
-            .all(|finding| match (finding.column(), finding.row()) {
-                (Some(column), Some(row)) if finding.kind.is_dead_row() => {
-                    let is_held = (row..=rules.most_rows(column))
-                        .any(|own| rules.lock(column, own).is_some());
-                    is_held || column > rules.columns[rules.columns.len() - 1]
-                }
-                _ => self.before.has(finding.kind),
-            })
+        let is_allowed = |finding: &Finding| match (finding.column(), finding.row()) {
+            (Some(column), Some(row)) if finding.kind.is_dead_row() => {
+                let mut rows = row..=rules.most_rows(column);
+                let is_held = rows.any(|own| rules.lock(column, own).is_some());
+                is_held || column > rules.columns[rules.columns.len() - 1]
+            }
+            _ => self.before.has(finding.kind),
+        };
+        audit.findings().iter().all(is_allowed)
     }
 }
