@@ -7,7 +7,7 @@ use crate::balance::{Audit, FightAudit, Limits, Subject};
 use crate::error::Result;
 use crate::mechanics::cancel_sum::settings::TABLE;
 use crate::report;
-use crate::study::{Cache, Fights, Runner, Study};
+use crate::study::{Fights, Study};
 use crate::table::BUILT_IN;
 
 const FILE: &str = "audit.csv";
@@ -15,16 +15,15 @@ const IDLE_FIGURE: &str = "--by has no effect here: it judges steps in single ro
 
 pub fn audit(request: &Request, console: &mut Console) -> Result<()> {
     let study = request.study()?;
-    let fights = fights(request, study.as_ref())?;
+    let study = study.as_ref();
+    let fights = fights(request, study)?;
     if fights.check_reads_a_table().is_err() {
-        return without_a_table(request, study.as_ref(), &fights, console);
+        return without_a_table(request, study, &fights, console);
     }
-    let (subject, limits) = subject(request, study.as_ref(), &fights, console)?;
-    let output = Output::open(request, console, study.as_ref(), fights.grids(), FILE)?;
+    let (subject, limits) = subject(request, study, &fights, console)?;
+    let output = Output::open(request, console, study, fights.grids(), FILE)?;
 
-    let (progress, cache) = (console.progress(), Cache::default());
-    let runner = Runner::new(&progress).remembering(&cache);
-    let audit = Audit::of(&subject, &limits, &runner)?;
+    let audit = console.work(|runner| Audit::of(&subject, &limits, runner))?;
     let document = report::audit::document(&subject, &audit);
     output.deliver(console, document, |encoding| {
         report::audit::rows(audit.findings(), encoding)
@@ -38,16 +37,14 @@ fn without_a_table(
     console: &mut Console,
 ) -> Result<()> {
     let limits = limits(request, study)?;
-    let options = request.options(study.map(|study| &study.options))?;
+    let options = request.options(study)?;
     console.notes(fights.assumption());
     let plans = fights.plans(&options)?;
     console.notes(plans.iter().flat_map(|plan| &plan.notes));
     console.notes(request.text("by").map(|_| IDLE_FIGURE));
     let output = Output::open(request, console, study, fights.grids(), FILE)?;
 
-    let (progress, cache) = (console.progress(), Cache::default());
-    let runner = Runner::new(&progress).remembering(&cache);
-    let audit = FightAudit::of(fights, &limits, &options, &runner)?;
+    let audit = console.work(|runner| FightAudit::of(fights, &limits, &options, runner))?;
     let document = report::audit::of_fights(fights, &audit, &options);
     let rows = |encoding| report::audit::rows(&audit.findings, encoding);
     output.deliver(console, document, rows)
@@ -64,7 +61,7 @@ pub fn fights(request: &Request, study: Option<&Study>) -> Result<Fights> {
     let is_asked =
         request.text("fight").is_none() && study.map_or(Ok(false), Study::judges_fights)?;
     let is_fight = game.fight || is_asked || game.find(TABLE.name).is_none();
-    request.fights_in(game.mechanic.game(is_fight), study, Fights::usual)
+    request.fights(game.mechanic.game(is_fight), study, Fights::usual)
 }
 
 /// From a study, and then the flags.
@@ -86,7 +83,7 @@ pub fn subject(
     console: &mut Console,
 ) -> Result<(Subject, Limits)> {
     let limits = limits(request, study)?;
-    let options = request.options(study.map(|study| &study.options))?;
+    let options = request.options(study)?;
     let subject = limits.subject(fights, &options)?;
 
     console.notes(fights.assumption());

@@ -6,13 +6,14 @@ use super::request::Request;
 use crate::balance::{Comparison, Variants};
 use crate::error::{Error, Result};
 use crate::report;
-use crate::study::{Cache, Runner};
+use crate::study::Fights;
 
 pub fn compare(request: &Request, console: &mut Console) -> Result<()> {
     let study = request.study()?;
-    let options = request.options(study.as_ref().map(|study| &study.options))?;
-    let fights = request.fights(study.as_ref())?;
-    let by = request.by(study.as_ref(), &fights.scenarios[0].grid, console);
+    let study = study.as_ref();
+    let options = request.options(study)?;
+    let fights = request.fights(request.game()?, study, Fights::usual)?;
+    let by = request.by(study, &fights.scenarios[0].grid, console);
     let variants = Variants::new(&fights, request.required("vary"), by, &options)?;
     if request.text(variants.setting.name).is_some() {
         return Err(Error::setting(
@@ -23,11 +24,9 @@ pub fn compare(request: &Request, console: &mut Console) -> Result<()> {
     console.notes(variants.fights.assumption());
     console.notes(variants.notes());
     let grids = variants.fights.grids();
-    let output = Output::open(request, console, study.as_ref(), grids, "compare.csv")?;
+    let output = Output::open(request, console, study, grids, "compare.csv")?;
 
-    let progress = console.progress();
-    let cache = Cache::default();
-    let comparison = Comparison::new(&variants, &Runner::new(&progress).remembering(&cache))?;
+    let comparison = console.work(|runner| Comparison::new(&variants, runner))?;
     let document = report::compare::document(&comparison);
     output.deliver(console, document, |encoding| {
         report::compare::rows(&comparison, encoding)

@@ -8,7 +8,8 @@ use super::progress::Progress;
 use crate::error::{Error, Result};
 use crate::report::{Encoding, Markup};
 use crate::settings::choice;
-use crate::words::{count, fold};
+use crate::study::{Cache, Runner};
+use crate::words::{count, distinct, fold};
 
 /// So many are handed on one by one, so that a reader sees them at once and can end the work.
 /// Later ones fill the buffer first, which is faster.
@@ -102,12 +103,8 @@ impl<'a> Console<'a> {
     }
 
     pub fn notes<T: Display + PartialEq>(&mut self, notes: impl IntoIterator<Item = T>) {
-        let mut said = Vec::new();
-        for note in notes {
-            if !said.contains(&note) {
-                self.note(format!("note: {note}"));
-                said.push(note);
-            }
+        for note in distinct(notes) {
+            self.note(format!("note: {note}"));
         }
     }
 
@@ -117,9 +114,15 @@ impl<'a> Console<'a> {
         self.progress.clone()
     }
 
+    /// Does the whole of a command's work, with a bar and a cache.
+    pub fn work<T>(&mut self, work: impl FnOnce(&Runner) -> T) -> T {
+        let (progress, cache) = (self.progress(), Cache::default());
+        work(&Runner::new(&progress).remembering(&cache))
+    }
+
     /// Gives a folder's files their names, and says so.
     pub fn commit(&mut self, folder: Folder) -> Result<()> {
-        let root = folder.root().display().to_string();
+        let root = folder.root.display().to_string();
         let changes = folder.commit()?;
         let number = count(changes.written.len(), "file");
         self.note(format!(

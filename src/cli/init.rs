@@ -9,6 +9,7 @@ use super::folder::failed;
 use super::request::Request;
 use crate::error::{Error, Result};
 use crate::table::Table;
+use crate::words::as_typed;
 
 pub fn init(request: &Request, console: &mut Console) -> Result<()> {
     let root = request.path("folder").unwrap_or(Path::new("."));
@@ -34,12 +35,7 @@ pub fn init(request: &Request, console: &mut Console) -> Result<()> {
         "Wrote 3 files to {}: study.toml, table.csv, roster.csv",
         root.display()
     ));
-    let study = root.join("study.toml").display().to_string();
-    let study = if study.contains(' ') {
-        format!("\"{study}\"")
-    } else {
-        study
-    };
+    let study = as_typed(&root.join("study.toml").display().to_string());
     console.print(format!(
         "Edit them, and then try:\n  battleodds run {study}\n  battleodds serve {study}\n"
     ))

@@ -13,7 +13,7 @@ pub fn odds(request: &Request, console: &mut Console) -> Result<()> {
     let study = request.study()?;
     let study = study.as_ref();
     let grid = request.grid(study)?;
-    let options = request.options(study.map(|study| &study.options))?;
+    let options = request.options(study)?;
     let format = request.format(study)?;
     let asked = request.texts("measure");
     let by = request.by(study, &grid, console);
@@ -93,18 +93,14 @@ impl Job<'_> {
             if !each_cell {
                 return String::new();
             }
-            let mut blocks = vec![Block::Heading(capital(
-                &answer.plan.grid.name(answer.place),
-            ))];
+            let name = answer.plan.grid.name(answer.place);
+            let mut blocks = vec![Block::Heading(capital(&name))];
             blocks.extend(sweep::listings(answer.odds(), answer.reading, &measures));
             markup.blocks(&blocks)
         };
         let digest = self.run(describe, |text| console.print(text))?;
-        let mut document = sweep::document(
-            &digest,
-            self.lists_outcomes.then_some(&measures),
-            tells_figure,
-        );
+        let asked = self.lists_outcomes.then_some(&measures[..]);
+        let mut document = sweep::document(&digest, asked, tells_figure);
         if let Some(title) = &self.sweep.lettering.title {
             document.title = format!("{title}: {}", document.title);
         }
@@ -125,12 +121,7 @@ impl Job<'_> {
         read: impl Fn(&Answer) -> T + Sync,
         take: impl FnMut(T) -> Result<()>,
     ) -> Result<Digest> {
-        let Self {
-            sweep,
-            plan,
-            runner,
-            ..
-        } = self;
+        let (sweep, plan, runner) = (&self.sweep, &self.plan, &self.runner);
         match &mut self.folder {
             Some(folder) => Ok(super::sweep::write(folder, sweep, plan, runner, read, take)?.0),
             None => Digest::gather(plan, &sweep.figure, runner, read, take),

@@ -11,10 +11,11 @@ use crate::study::{Grid, Lettering, Study};
 pub struct Output {
     /// For a command that has more files to write.
     pub folder: Option<Folder>,
-    format: Format,
+    pub format: Format,
     /// The name of the CSV file.
     sheet: &'static str,
-    grids: Vec<Grid>,
+    /// Those whose rules the page tells. A command may fill in some rules of its own.
+    pub grids: Vec<Grid>,
     lettering: Lettering,
 }
 
@@ -41,12 +42,6 @@ impl Output {
             sheet,
             grids,
         })
-    }
-
-    /// For a command that fills in some rules of its own.
-    pub fn under_rules(mut self, grid: &Grid) -> Self {
-        self.grids = vec![grid.clone()];
-        self
     }
 
     /// Prints the document or the rows. A folder gets the rows, the document's charts and its page.

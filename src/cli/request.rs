@@ -82,9 +82,13 @@ impl Request {
         }
     }
 
-    /// These options, overridden by the flags.
-    pub fn options(&self, base: Option<&Options>) -> Result<Options> {
-        let mut options = base.cloned().unwrap_or_default();
+    /// A study's options, overridden by the flags.
+    pub fn options(&self, study: Option<&Study>) -> Result<Options> {
+        self.options_over(study.map_or(&Options::new(), |study| &study.options))
+    }
+
+    pub fn options_over(&self, base: &Options) -> Result<Options> {
+        let mut options = base.clone();
         for name in Options::NAMES {
             if let Some(text) = self.text(name) {
                 options.set(name, text)?;
@@ -153,18 +157,8 @@ impl Request {
         Ok(grid)
     }
 
-    /// A study's scenarios, or the grid of the flags, or ordinary play.
-    pub fn fights(&self, study: Option<&Study>) -> Result<Fights> {
-        self.fights_in(self.game()?, study, Fights::usual)
-    }
-
-    /// A study's scenarios, or else just the grid of the flags.
-    pub fn named_fights(&self, study: Option<&Study>) -> Result<Fights> {
-        self.fights_in(self.game()?, study, |grid| Ok(Fights::of(grid)))
-    }
-
     /// A study's scenarios in a game. Without any, they are what `of` makes of the flags.
-    pub fn fights_in(
+    pub fn fights(
         &self,
         game: &'static Game,
         study: Option<&Study>,
@@ -210,12 +204,9 @@ impl Request {
             return Ok(None);
         };
         let mut inputs: Vec<PathBuf> = study.map(Study::files).unwrap_or_default();
-        inputs.extend(
-            grids
-                .into_iter()
-                .flat_map(|grid| grid.files())
-                .map(Path::to_owned),
-        );
+        for grid in grids {
+            inputs.extend(grid.files().map(Path::to_owned));
+        }
         console.outlive_the_reader();
         Folder::open(root, &inputs, svg).map(Some)
     }

@@ -10,34 +10,25 @@ use super::request::Request;
 use crate::balance::{Goals, Tuning};
 use crate::error::Result;
 use crate::report;
-use crate::study::{Cache, Runner};
 
 pub fn tune(request: &Request, console: &mut Console) -> Result<()> {
     let study = request.study()?;
-    let mut goals = study.as_ref().map_or(Ok(Goals::new()), Goals::of)?;
+    let study = study.as_ref();
+    let mut goals = study.map_or(Ok(Goals::new()), Goals::of)?;
     for (name, _) in Goals::KEYS {
         for text in request.texts(name) {
             goals = goals.set(name, text)?;
         }
     }
-    let fights = goals.fights(&audit::fights(request, study.as_ref())?)?;
-    let (subject, limits) = audit::subject(request, study.as_ref(), &fights, console)?;
+    let fights = goals.fights(&audit::fights(request, study)?)?;
+    let (subject, limits) = audit::subject(request, study, &fights, console)?;
     Tuning::check(&subject, &goals)?;
     let details = request.yes("details")?;
-    let mut output = Output::open(
-        request,
-        console,
-        study.as_ref(),
-        fights.grids(),
-        "tuning.csv",
-    )?;
+    let mut output = Output::open(request, console, study, fights.grids(), "tuning.csv")?;
     let folder = output.folder.as_mut().expect("--out has a default");
     prepare(folder, "")?;
 
-    let progress = console.progress();
-    let cache = Cache::default();
-    let runner = Runner::new(&progress).remembering(&cache);
-    let tuning = Tuning::of(&subject, &goals, &limits, &runner)?;
+    let tuning = console.work(|runner| Tuning::of(&subject, &goals, &limits, runner))?;
     write(folder, "", &tuning)?;
     let document = report::tune::document(&subject, &tuning, details);
     output.deliver(console, document, |encoding| {

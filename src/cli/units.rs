@@ -6,18 +6,15 @@ use super::request::Request;
 use crate::balance::{Armies, Costs, Matchups, Pricing};
 use crate::engine::Options;
 use crate::error::Result;
-use crate::report::{cost, matchups};
-use crate::study::{Cache, Grid, RosterQuestion, Runner, Study};
+use crate::report::{Block, cost, matchups};
+use crate::study::{Grid, RosterQuestion, Study};
 
 pub fn matchups(request: &Request, console: &mut Console) -> Result<()> {
     let study = request.study()?;
-    let asked = asked(
-        request,
-        study.as_ref().and_then(|study| study.matchups.as_ref()),
-    )?;
-    let (grid, options) = rules(request, study.as_ref(), asked)?;
+    let study = study.as_ref();
+    let asked = asked(request, study.and_then(|study| study.matchups.as_ref()))?;
+    let (grid, options) = rules(request, study, asked)?;
     let mut armies = study
-        .as_ref()
         .filter(|_| asked.is_some())
         .map_or(Ok(Armies::Usual), Armies::of)?;
     for key in Armies::KEYS {
@@ -25,13 +22,11 @@ pub fn matchups(request: &Request, console: &mut Console) -> Result<()> {
             armies.set(key, text)?;
         }
     }
-    let output = Output::open(request, console, study.as_ref(), [&grid], "matchups.csv")?;
+    let mut output = Output::open(request, console, study, [&grid], "matchups.csv")?;
 
-    let (progress, cache) = (console.progress(), Cache::default());
-    let runner = Runner::new(&progress).remembering(&cache);
-    let found = Matchups::of(&grid, armies, &options, &runner)?;
+    let found = console.work(|runner| Matchups::of(&grid, armies, &options, runner))?;
     console.notes(found.notes());
-    let output = output.under_rules(&found.grid);
+    output.grids = vec![found.grid.clone()];
     output.deliver(console, matchups::document(&found), |encoding| {
         matchups::rows(&found, encoding)
     })
@@ -39,13 +34,10 @@ pub fn matchups(request: &Request, console: &mut Console) -> Result<()> {
 
 pub fn cost(request: &Request, console: &mut Console) -> Result<()> {
     let study = request.study()?;
-    let asked = asked(
-        request,
-        study.as_ref().and_then(|study| study.cost.as_ref()),
-    )?;
-    let (grid, options) = rules(request, study.as_ref(), asked)?;
+    let study = study.as_ref();
+    let asked = asked(request, study.and_then(|study| study.cost.as_ref()))?;
+    let (grid, options) = rules(request, study, asked)?;
     let mut pricing = study
-        .as_ref()
         .filter(|_| asked.is_some())
         .map_or(Ok(Pricing::new()), Pricing::of)?;
     for key in Pricing::KEYS {
@@ -53,28 +45,26 @@ pub fn cost(request: &Request, console: &mut Console) -> Result<()> {
             pricing.set(key, text)?;
         }
     }
-    let mut output = Output::open(request, console, study.as_ref(), [&grid], "cost.csv")?;
+    let mut output = Output::open(request, console, study, [&grid], "cost.csv")?;
     if let Some(folder) = &output.folder {
         folder.prepare("", &[cost::ROSTER])?;
     }
 
-    let (progress, cache) = (console.progress(), Cache::default());
-    let runner = Runner::new(&progress).remembering(&cache);
-    let costs = Costs::of(&grid, &pricing, &options, &runner)?;
+    let costs = console.work(|runner| Costs::of(&grid, &pricing, &options, runner))?;
     console.notes(costs.matchups().notes());
-    let is_for_people = matches!(request.format(study.as_ref())?, Format::People(_));
+
     let mut document = cost::document(&costs);
     match &mut output.folder {
         Some(folder) => folder.write(cost::ROSTER, costs.roster().to_csv().as_bytes())?,
-        None => document.blocks.push(crate::report::Block::Note(
+        None => document.blocks.push(Block::Note(
             "To save your roster with the new costs as a new file, add --out and a folder's name."
                 .to_owned(),
         )),
     }
-    if !is_for_people {
+    if matches!(output.format, Format::Rows(_)) {
         console.notes(costs.unpriced());
     }
-    let output = output.under_rules(&costs.matchups().grid);
+    output.grids = vec![costs.matchups().grid.clone()];
     output.deliver(console, document, |encoding| cost::rows(&costs, encoding))
 }
 
@@ -95,11 +85,8 @@ fn rules(
     Ok(match asked {
         Some(asked) => (
             request.settings(asked.grid.clone())?,
-            request.options(Some(&asked.options))?,
+            request.options_over(&asked.options)?,
         ),
-        None => (
-            request.grid(study)?,
-            request.options(study.map(|study| &study.options))?,
-        ),
+        None => (request.grid(study)?, request.options(study)?),
     })
 }

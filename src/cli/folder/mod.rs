@@ -23,7 +23,7 @@ use crate::report::for_spreadsheet;
 use crate::words::{count, joined, shorten};
 
 pub struct Folder {
-    root: PathBuf,
+    pub root: PathBuf,
     /// The name of the study that is being run into it, if one is.
     pub study: Option<String>,
     /// The user's files that this run reads.
@@ -95,11 +95,7 @@ impl Folder {
         })
     }
 
-    pub fn root(&self) -> &Path {
-        &self.root
-    }
-
-    /// The same for a folder within it, and for files that will be written there.
+    /// As [`Self::open`] for a folder within it, and for files that will be written there.
     pub fn prepare(&self, within: &str, names: &[impl AsRef<Path>]) -> Result<()> {
         self.prepare_under(Ledger::Results, within, names)
     }
@@ -246,13 +242,9 @@ impl Folder {
             both.extend(lines.iter().cloned());
             save(&folder.join(ledger.name()), &both, &mut no_interruption)?;
         }
-        for Pending {
-            temporary, path, ..
-        } in staged
-        {
-            temporary
-                .persist(&path)
-                .map_err(|refusal| failed(&path)(refusal.error))?;
+        for file in staged {
+            let renamed = file.temporary.persist(&file.path);
+            renamed.map_err(|refusal| failed(&file.path)(refusal.error))?;
         }
         cleared.retain(|path| fs::remove_file(path).is_ok());
         for ((folder, ledger), lines) in &ledgers {
@@ -284,12 +276,8 @@ impl Folder {
             } else if before.contains(&own) {
                 given_up.push(folder);
             } else {
-                lines.extend(
-                    before
-                        .iter()
-                        .filter(|line| line.starts_with(&prefix))
-                        .cloned(),
-                );
+                let anothers = before.iter().filter(|line| line.starts_with(&prefix));
+                lines.extend(anothers.cloned());
             }
         }
         ledgers.insert((self.root.clone(), Ledger::Folders), lines);

@@ -89,13 +89,8 @@ pub fn stage(path: &Path, listed: &mut Vec<PathBuf>) -> io::Result<(Staged, Temp
     let (file, temporary) = made.into_parts();
     listed.push(temporary.to_path_buf());
     let file = BufWriter::with_capacity(1 << 16, file);
-    Ok((
-        Staged {
-            file,
-            path: path.to_owned(),
-        },
-        temporary,
-    ))
+    let path = path.to_owned();
+    Ok((Staged { file, path }, temporary))
 }
 
 impl Staged {

@@ -31,7 +31,7 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
     }
     let format = request.format(Some(&study))?;
     let plans = plans(request, &study, console)?;
-    let asked = Asked::of(&study, &request.options(Some(&study.options))?)?;
+    let asked = Asked::of(&study, &request.options(Some(&study))?)?;
     let has_units = study.matchups.is_some() || study.cost.is_some();
     if plans.is_empty() && asked.is_none() && !has_units {
         let problem = "there is nothing to run: add a [[sweep]], or see 'battleodds init'";
@@ -118,7 +118,7 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
     folder.write_charts("", chart.as_slice())?;
     folder.write(PAGE, report.page(&lettering, chart).as_bytes())?;
     let summary = Summary {
-        root: folder.root().to_owned(),
+        root: folder.root.clone(),
         changes: folder.commit()?,
         rolled,
         other_battles: convergence.map_or(0, |convergence| convergence.battles),
@@ -131,14 +131,11 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
 fn plans(request: &Request, study: &Study, console: &mut Console) -> Result<Vec<Plan>> {
     let mut plans = Vec::new();
     for sweep in &study.sweeps {
-        let options = request.options(Some(&sweep.options))?;
+        let options = request.options_over(&sweep.options)?;
         let plan =
             Plan::new(&sweep.grid, &options).map_err(|error| study.blame(sweep.line, &error))?;
-        console.notes(
-            plan.notes
-                .iter()
-                .map(|note| format!("{}: {note}", sweep.name)),
-        );
+        let named = |note| format!("{}: {note}", sweep.name);
+        console.notes(plan.notes.iter().map(named));
         plans.push(plan);
     }
     Ok(plans)

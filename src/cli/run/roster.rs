@@ -46,12 +46,12 @@ impl Answers {
 
         let mut answers = Self::default();
         if let Some(asked) = &study.matchups {
-            let options = request.options(Some(&asked.options))?;
+            let options = request.options_over(&asked.options)?;
             let found = Matchups::of(&asked.grid, armies, &options, &runner.part(share));
             answers.matchups = Some(found.map_err(|error| blame(asked, error))?);
         }
         if let Some(asked) = &study.cost {
-            let options = request.options(Some(&asked.options))?;
+            let options = request.options_over(&asked.options)?;
             let found = Costs::of(&asked.grid, &pricing, &options, &runner.part(share));
             answers.costs = Some(found.map_err(|error| blame(asked, error))?);
         }

@@ -66,8 +66,8 @@ impl Summary {
         let mut blocks = vec![
             Block::Text(format!("Wrote {files} to {}:", self.root.display())),
             Block::List(self.folders()),
+            Block::Text(speed(battles, self.seconds)),
         ];
-        blocks.push(Block::Text(speed(battles, self.seconds)));
         if battles > 0 {
             blocks.push(Block::Text(method::agreement(&self.agreement)));
         }
