@@ -90,12 +90,14 @@ fn overview(figures: Vec<Feel>, is_fight: bool) -> Block {
     Block::Listing(listing)
 }
 
-/// The score that a row needs, or a dash for row 0 and past the column's end.
+/// The score that a row needs. Row 0 has none, nor has one past the column's end.
+pub fn threshold(table: &Table, column: Column, row: usize) -> Option<i32> {
+    table.thresholds(column).get(row.checked_sub(1)?).copied()
+}
+
+/// The same, or a dash.
 pub(super) fn needs(table: &Table, column: Column, row: usize) -> String {
-    let threshold = row
-        .checked_sub(1)
-        .and_then(|at| table.thresholds(column).get(at));
-    threshold.map_or("-".into(), i32::to_string)
+    threshold(table, column, row).map_or("-".into(), |score| score.to_string())
 }
 
 /// All that a row inflicts.

@@ -2,12 +2,17 @@
 
 use super::sweep_rows::{ENGINE_COLUMNS, engine_fields};
 use super::{Block, Document, Encoding, Field, Listing, Sheet, chart, matchups};
-use crate::balance::{Costs, in_points};
+use crate::balance::{Costs, Matchups, in_points};
 use crate::odds::Scale;
 
 /// The roster with its new costs.
 pub const ROSTER: &str = "priced-roster.csv";
 const COLUMNS: &str = "unit fair_cost cost score worst_enemy worst_score listed_cost";
+
+/// Where a unit of the roster stands among the entrants, if it is one.
+fn place_of(matchups: &Matchups, unit: usize) -> Option<usize> {
+    matchups.entrants.iter().position(|own| own.unit == unit)
+}
 
 pub fn document(costs: &Costs) -> Document {
     let matchups = costs.matchups();
@@ -29,10 +34,7 @@ pub fn document(costs: &Costs) -> Document {
     ];
     let mut listing = Listing::new(None, &head, 2);
     for (unit, price) in costs.prices.iter().enumerate() {
-        let entrant = matchups
-            .entrants
-            .iter()
-            .find(|entrant| entrant.unit == unit);
+        let entrant = place_of(matchups, unit).map(|place| &matchups.entrants[place]);
         let figures = [
             price.listed.map(|listed| listed.to_string()),
             price.fair.map(|fair| format!("{fair:.2}")),
@@ -63,10 +65,7 @@ pub fn rows(costs: &Costs, encoding: Encoding) -> Vec<u8> {
     let matchups = costs.matchups();
     let mut rows = Vec::new();
     for (unit, price) in costs.prices.iter().enumerate() {
-        let place = matchups
-            .entrants
-            .iter()
-            .position(|entrant| entrant.unit == unit);
+        let place = place_of(matchups, unit);
         let worst = place.and_then(|place| Some((place, matchups.worst_enemy(place)?)));
         let row = rows.push_mut(vec![
             Field::text(&price.name),

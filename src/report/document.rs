@@ -108,6 +108,16 @@ pub fn shown(value: impl Into<Option<Estimate>>, scale: Scale, decimals: usize) 
         .map_or("-".to_owned(), |value| value.show(scale, decimals))
 }
 
+/// The same, with one decimal for a chance and two for a mean.
+pub fn brief(value: impl Into<Option<Estimate>>, scale: Scale) -> String {
+    shown(value, scale, if scale == Scale::Chance { 1 } else { 2 })
+}
+
+/// How a goal fared, for a table.
+pub fn met(is_met: bool) -> String {
+    if is_met { "met" } else { "missed" }.into()
+}
+
 /// A figure for a sentence.
 pub fn rounded(value: Estimate, scale: Scale) -> String {
     let is_small = scale == Scale::Mean || value.value() < 0.01;

@@ -60,10 +60,8 @@ pub fn numbers(digest: &Digest) -> Option<(String, Vec<String>)> {
         1 => intro += " From there:",
         _ => intro += " Changing one thing at a time, with the one that counts for most first:",
     }
-    Some((
-        intro,
-        trends.into_iter().map(|trend| trend.sentence).collect(),
-    ))
+    let sentences = trends.into_iter().map(|trend| trend.sentence);
+    Some((intro, sentences.collect()))
 }
 
 fn differ(a: Estimate, b: Estimate) -> bool {
@@ -188,10 +186,8 @@ fn choice(matrix: &Matrix, axis: usize) -> Option<String> {
         telling.extend(line.filter(|line| line.iter().any(|&other| differ(other, line[0]))));
     }
     let average = |step: usize| {
-        Some((
-            step,
-            Estimate::blend(telling.iter().map(|line| (line[step], 1.0)))?,
-        ))
+        let blend = Estimate::blend(telling.iter().map(|line| (line[step], 1.0)))?;
+        Some((step, blend))
     };
     let mut ranked: Vec<(usize, Estimate)> = (0..own.values.len()).filter_map(average).collect();
     if ranked.is_empty() {
@@ -206,16 +202,11 @@ fn choice(matrix: &Matrix, axis: usize) -> Option<String> {
     let phrase = |step: usize| shorten(&own.setting.phrase(&own.values[step]), 60);
     let (best, worst) = (ranked[0].0, ranked[ranked.len() - 1].0);
     let verdict = match (side, ranked.len()) {
-        (Some(side), 2) if sheltered.is_some() => format!(
-            "{} protects the {side} more than {}",
-            phrase(best),
-            phrase(worst)
-        ),
-        (Some(side), 2) => format!(
-            "{} favours the {side} more than {}",
-            phrase(best),
-            phrase(worst)
-        ),
+        (Some(side), 2) => {
+            let helps = sheltered.map_or("favours", |_| "protects");
+            let (best, worst) = (phrase(best), phrase(worst));
+            format!("{best} {helps} the {side} more than {worst}")
+        }
         (Some(side), _) => format!(
             "{} is best for the {side}, and {} worst",
             phrase(best),

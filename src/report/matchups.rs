@@ -38,11 +38,9 @@ pub(super) fn grid(matchups: &Matchups, title: &str) -> Vec<Block> {
     let in_a_table = places.len().div_ceil(places.len().div_ceil(MOST_COLUMNS));
     for enemies in places.chunks(in_a_table) {
         let mut head = vec!["unit".to_owned(), "mean".to_owned()];
-        head.extend(
-            enemies
-                .iter()
-                .map(|&enemy| shorten(&entrants[enemy].name, 14)),
-        );
+        for &enemy in enemies {
+            head.push(shorten(&entrants[enemy].name, 14));
+        }
         let title = "Each row's score against each column, strongest first";
         let mut listing = Listing::new(Some(title.to_owned()), &head, 1);
         for (unit, entrant) in entrants.iter().enumerate() {

@@ -1,8 +1,6 @@
 //! A grid's figure with one axis down and one across.
 
-use super::document::shown;
-use super::{Encoding, Field, Listing, Sheet, method};
-use crate::odds::Scale;
+use super::{Encoding, Field, Listing, Sheet, brief, method};
 use crate::settings::Value;
 use crate::study::{Axis, Digest, Grid};
 use crate::words::{capital, joined};
@@ -125,11 +123,9 @@ impl<'a> Matrix<'a> {
             .collect();
         match self.across.map(|axis| self.axis(axis)) {
             Some(Axis { setting, values }) => {
-                columns.extend(
-                    values
-                        .iter()
-                        .map(|value| format!("{}={value}", setting.name)),
-                );
+                for value in values {
+                    columns.push(format!("{}={value}", setting.name));
+                }
             }
             None => columns.push(self.digest.figure.to_string()),
         }
@@ -165,10 +161,6 @@ impl<'a> Matrix<'a> {
         }
         let mut head = vec![String::new()];
         head.extend(self.labels(&self.line(corner, self.across), self.across));
-        let decimals = match figure.scale() {
-            Scale::Chance => 1,
-            Scale::Mean => 2,
-        };
         let mut listings = Vec::new();
         for firsts in self
             .line(corner, self.down)
@@ -178,7 +170,7 @@ impl<'a> Matrix<'a> {
             for &first in firsts {
                 let mut row = vec![self.label(first, down)];
                 for place in self.line(first, self.across) {
-                    row.push(shown(self.digest.values[place], figure.scale(), decimals));
+                    row.push(brief(self.digest.values[place], figure.scale()));
                 }
                 listing.rows.push(row);
             }

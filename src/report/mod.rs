@@ -23,7 +23,7 @@ mod terms;
 mod text;
 pub mod tune;
 
-pub use document::{Block, Document, Listing};
+pub use document::{Block, Document, Listing, brief};
 pub use html::STYLE;
 pub use matrix::Matrix;
 pub use sheet::{Encoding, Field, Sheet, SheetWriter, for_spreadsheet};

@@ -13,6 +13,7 @@ use crate::words::{capital, count, joined, list, shorten};
 
 /// The most matchups that are set side by side. More than that run down the page.
 const MOST_ACROSS: usize = 10;
+const COLUMNS: &str = "side chance reached needed probability low high priced_at";
 
 fn units(need: &Need) -> usize {
     let (cell, force) = (need.battle.cell(0), &FORCE[need.side]);
@@ -33,18 +34,8 @@ pub fn rows(
         game.settings()
             .filter(move |s| s.advantage.is_some() && s.side() != Some(side.enemy()))
     };
-    let own = [
-        "side",
-        "chance",
-        "reached",
-        "needed",
-        "probability",
-        "low",
-        "high",
-        "priced_at",
-    ];
-    let columns =
-        cell_columns(grid).chain(ENGINE_COLUMNS.into_iter().chain(own).map(str::to_owned));
+    let own = ENGINE_COLUMNS.into_iter().chain(COLUMNS.split(' '));
+    let columns = cell_columns(grid).chain(own.map(str::to_owned));
     let columns = columns.chain(priced().map(|setting| format!("worth_{}", setting.name)));
     Sheet::new(encoding, columns).file(needs.iter().map(|need| {
         let mut row = cell_fields(grid, &need.battle.cell(0));
@@ -123,11 +114,8 @@ pub fn in_comparison(comparison: &Comparison) -> Option<String> {
 }
 
 fn answer(need: &Need, chance: f64) -> String {
-    let (side, wanted, wins) = (
-        need.side,
-        percent(chance),
-        rounded(need.wins, Scale::Chance),
-    );
+    let (side, wanted) = (need.side, percent(chance));
+    let wins = rounded(need.wins, Scale::Chance);
     let noun = Worth::noun(need.battle.game);
     let force = match need.battle.cell(0).get(&FORCE[side]) {
         Value::Army(army) if army.units() == 1 => format!("1 {army}"),
@@ -221,16 +209,11 @@ fn worths(need: &Need, figure: &Figure) -> Listing {
 
 fn each_matchup(grid: &Grid, needs: &[Need], chance: Option<f64>) -> Listing {
     let nouns = plural(Worth::noun(grid.game));
-    let sized = chance.map(|own| {
-        format!(
-            "The {nouns} that win {} of the time, and what",
-            percent(own)
-        )
-    });
-    let title = format!(
-        "{} each advantage is worth in {nouns}",
-        sized.unwrap_or("What".into())
-    );
+    let opening = match chance.map(percent) {
+        Some(chance) => format!("The {nouns} that win {chance} of the time, and what"),
+        None => "What".into(),
+    };
+    let title = format!("{opening} each advantage is worth in {nouns}");
     // There are more advantages than a line has room for, so they run down the page.
     let mut head = vec![String::new()];
     let mut lines: Vec<Vec<String>> = Vec::new();

@@ -1,7 +1,7 @@
 //! The one table that the tuner recommends: what changes, and what that costs.
 
 use super::audit::{inflicts, needs};
-use super::document::{rounded, shown};
+use super::document::{met, rounded, shown};
 use super::{Block, Listing};
 use crate::balance::{Advice, Audit, Feel, Likeness, Proposal, Tuning, Verdict, row_name, show};
 use crate::odds::{Estimate, Scale};
@@ -29,11 +29,8 @@ pub fn change(tuning: &Tuning) -> String {
             false => (from != to).then(|| format!("make the {whose} column {scores}")),
         });
     }
-    if before
-        .rows
-        .keys()
-        .any(|&column| is_reordered(&before.table, &after.table, column))
-    {
+    let reordered = |&column: &Column| is_reordered(&before.table, &after.table, column);
+    if before.rows.keys().any(reordered) {
         changes.push("put the effects in the order shown".into());
     }
     let effect = at_the_table(before, after).unwrap_or("Play will hardly change.".into());
@@ -77,21 +74,17 @@ fn at_the_table(before: &Audit, after: &Audit) -> Option<String> {
             let width = (odds.at_least.value() - was.value()).abs();
             if width > widest {
                 widest = width;
+                let is_top = row + 1 == rows.len();
+                let or_higher = if is_top { "" } else { " or higher" };
+                let rounds = match column {
+                    Column::Ranged => "shots",
+                    _ => "melees",
+                };
                 sentence = Some(format!(
-                    "{} will inflict {}{} in {} of {}, where it was {}.",
+                    "{} will inflict {}{or_higher} in {} of {rounds}, where it was {}.",
                     capital(column.reader()),
                     row_name(&after.table, column, row),
-                    if row + 1 < rows.len() {
-                        " or higher"
-                    } else {
-                        ""
-                    },
                     rounded(odds.at_least, Scale::Chance),
-                    if column == Column::Ranged {
-                        "shots"
-                    } else {
-                        "melees"
-                    },
                     rounded(was, Scale::Chance)
                 ));
             }
@@ -114,15 +107,13 @@ fn differs(figure: &Feel, other: Estimate, by: f64) -> bool {
 fn cost(tuning: &Tuning) -> Vec<String> {
     let (before, after) = (&tuning.before, tuning.recommended().audit());
     let mut moves = Vec::new();
-    for (was, now) in before.overview().iter().filter_map(|was| {
-        let now = after
-            .overview()
-            .into_iter()
-            .find(|now| now.label == was.label)?;
-        Some((was, now.value))
-    }) {
-        let [from, to] = [was.value, now].map(|value| rounded(value, was.scale));
-        if differs(was, now, 0.003) && from != to {
+    let afterwards = after.overview();
+    for was in &before.overview() {
+        let Some(now) = afterwards.iter().find(|now| now.label == was.label) else {
+            continue;
+        };
+        let [from, to] = [was.value, now.value].map(|value| rounded(value, was.scale));
+        if differs(was, now.value, 0.003) && from != to {
             moves.push(format!("the {} goes from {from} to {to}", was.label));
         }
     }
@@ -149,10 +140,8 @@ fn cost(tuning: &Tuning) -> Vec<String> {
 
 /// How far the recommendation can be trusted to be the best.
 fn standing(tuning: &Tuning) -> Option<&'static str> {
-    let (is_met, after) = (
-        tuning.recommended().meets_goals(),
-        tuning.recommended().audit(),
-    );
+    let recommended = tuning.recommended();
+    let (is_met, after) = (recommended.meets_goals(), recommended.audit());
     Some(match tuning.verdict {
         Verdict::Tidied { .. } if tuning.before.table == after.table => return None,
         Verdict::Tidied { .. } if after.findings().iter().any(|own| own.kind.is_dead_row()) => {
@@ -277,10 +266,8 @@ pub(super) fn goals(proposal: &Proposal) -> Option<Block> {
     let mut listing = Listing::new(None, &["goal", "before", "after", ""], 1);
     for mark in &proposal.marks {
         let [before, after] = [mark.before, mark.after].map(|value| show(value, mark.scale));
-        let met = if mark.met { "met" } else { "missed" }.into();
-        listing
-            .rows
-            .push(vec![mark.goal.clone(), before, after, met]);
+        let row = vec![mark.goal.clone(), before, after, met(mark.met)];
+        listing.rows.push(row);
     }
     (!listing.rows.is_empty()).then_some(Block::Listing(listing))
 }

@@ -1,14 +1,21 @@
 //! The values that meet goals, for people and as rows.
 
-use super::document::{rounded, shown};
+use super::document::{met, rounded, shown};
 use super::{Block, Document, Encoding, Field, Listing, Sheet, audit};
 use crate::balance::{Candidate, Puzzle, Solution};
 use crate::odds::Estimate;
+use crate::settings::Value;
 use crate::words::{capital, count, list, shorten};
 
 /// The most candidates that people are shown, if any meets the goals and if none does.
 const MOST_SHOWN: usize = 12;
 const NEAREST_SHOWN: usize = 4;
+
+/// The value that a candidate gives each knob.
+fn chosen<'a>(puzzle: &'a Puzzle, candidate: &'a Candidate) -> impl Iterator<Item = &'a Value> {
+    let choices = puzzle.knobs.iter().zip(&candidate.choices);
+    choices.map(|(knob, &at)| &knob.values[at])
+}
 
 pub fn rows(puzzle: &Puzzle, solution: &Solution, encoding: Encoding) -> Vec<u8> {
     let mut columns: Vec<String> = puzzle.knobs.iter().map(|knob| knob.name.clone()).collect();
@@ -17,36 +24,25 @@ pub fn rows(puzzle: &Puzzle, solution: &Solution, encoding: Encoding) -> Vec<u8>
         columns.extend(["", "_low", "_high"].map(|end| format!("goal_{number}{end}")));
     }
     Sheet::new(encoding, columns).file(solution.candidates.iter().map(|candidate| {
-        let values = puzzle.knobs.iter().zip(&candidate.choices);
-        let mut row: Vec<Field> = values
-            .map(|(knob, &at)| Field::setting(&knob.values[at]))
-            .collect();
+        let mut row: Vec<Field> = chosen(puzzle, candidate).map(Field::setting).collect();
         row.push(Field::bare(candidate.meets_goals));
-        row.extend(
-            candidate
-                .values
-                .iter()
-                .flat_map(|&value| Field::interval(value)),
-        );
+        row.extend(candidate.values.iter().copied().flat_map(Field::interval));
         row
     }))
 }
 
 /// `the defender's Grit 6 (now 2)`.
 fn settings(puzzle: &Puzzle, candidate: &Candidate) -> String {
-    let each = puzzle
-        .knobs
-        .iter()
-        .zip(&candidate.choices)
-        .map(|(knob, &at)| {
-            let (label, value) = (&knob.label, &knob.values[at]);
-            match &knob.present[..] {
-                [now] if now == value => format!("the {label} {value} (as now)"),
-                [now] => format!("the {label} {value} (now {now})"),
-                _ => format!("the {label} {value}"),
-            }
+    let mut each = Vec::new();
+    for (knob, value) in puzzle.knobs.iter().zip(chosen(puzzle, candidate)) {
+        let label = &knob.label;
+        each.push(match &knob.present[..] {
+            [now] if now == value => format!("the {label} {value} (as now)"),
+            [now] => format!("the {label} {value} (now {now})"),
+            _ => format!("the {label} {value}"),
         });
-    list(&each.collect::<Vec<_>>(), "and")
+    }
+    list(&each, "and")
 }
 
 /// `the chance that the attacker wins is 52.1%`.
@@ -123,38 +119,17 @@ pub fn document(puzzle: &Puzzle, solution: &Solution) -> Document {
     head.push(String::new());
 
     let mut listing = Listing::new(Some("Best first".into()), &head, puzzle.knobs.len());
-    let meeting = solution
-        .candidates
-        .iter()
-        .filter(|own| own.meets_goals)
-        .count();
-    for candidate in solution
-        .candidates
-        .iter()
-        .take(meeting.clamp(NEAREST_SHOWN, MOST_SHOWN))
-    {
-        let values = puzzle.knobs.iter().zip(&candidate.choices);
-        let mut row: Vec<String> = values
-            .map(|(knob, &at)| knob.values[at].to_string())
-            .collect();
+    let all = &solution.candidates;
+    let meeting = all.iter().filter(|own| own.meets_goals).count();
+    for candidate in all.iter().take(meeting.clamp(NEAREST_SHOWN, MOST_SHOWN)) {
+        let mut row: Vec<String> = chosen(puzzle, candidate).map(Value::to_string).collect();
         let figures = puzzle.figures.iter().zip(&candidate.values);
         row.extend(figures.map(|(figure, &value)| shown(value, figure.scale(), 2)));
-        row.push(
-            if candidate.meets_goals {
-                "met"
-            } else {
-                "missed"
-            }
-            .into(),
-        );
+        row.push(met(candidate.meets_goals));
         listing.rows.push(row);
     }
 
-    let is_exact = solution.candidates[0]
-        .values
-        .iter()
-        .flatten()
-        .all(|own| own.is_exact());
+    let is_exact = all[0].values.iter().flatten().all(|own| own.is_exact());
     let exact_cells = puzzle.fights.cells() * usize::from(is_exact);
     let numbered = (1..)
         .zip(&goals)

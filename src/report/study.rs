@@ -61,20 +61,18 @@ impl Report {
                 .push(format!("{}, at {matchup}: {prices}.", grid.game.title()));
         }
 
-        self.sweeps.push(Block::Heading(heading));
-        self.sweeps
-            .extend(lessons::choices(digest).into_iter().map(Block::Text));
+        let blocks = &mut self.sweeps;
+        blocks.push(Block::Heading(heading));
+        blocks.extend(lessons::choices(digest).into_iter().map(Block::Text));
         if let Some((intro, trends)) = lessons::numbers(digest) {
             let first = format!("{}. {intro} {}", grid.title(), trends.join(" "));
             self.first_figure.get_or_insert(first);
-            self.sweeps.push(Block::Text(intro));
-            self.sweeps
-                .extend((!trends.is_empty()).then_some(Block::List(trends)));
+            blocks.push(Block::Text(intro));
+            blocks.extend((!trends.is_empty()).then_some(Block::List(trends)));
         }
         let judged = |prices| format!("Judged by the {}, {prices}.", digest.figure.label());
-        self.sweeps.extend(prices.map(judged).map(Block::Text));
-        self.sweeps
-            .extend(sweep::stalemates(digest).map(Block::Text));
+        blocks.extend(prices.map(judged).map(Block::Text));
+        blocks.extend(sweep::stalemates(digest).map(Block::Text));
 
         // The charts of the figure answer the section's question. The rest are there to be asked for.
         let leading: &[&str] = match grid.axes().len() {
@@ -85,25 +83,20 @@ impl Report {
         let (leading, others): (Vec<_>, Vec<_>) = charts
             .into_iter()
             .partition(|chart| leading.contains(&chart.name));
-        self.sweeps.extend(leading.into_iter().map(Block::Chart));
+        blocks.extend(leading.into_iter().map(Block::Chart));
         let others = others.into_iter().map(Block::Chart).collect();
-        self.sweeps.extend(Block::folded("More charts", others));
-        self.sweeps
-            .extend(Block::folded("The numbers", numbers(sweep, digest)));
-        self.sweeps.push(sweep::assumptions(digest));
+        blocks.extend(Block::folded("More charts", others));
+        blocks.extend(Block::folded("The numbers", numbers(sweep, digest)));
+        blocks.push(sweep::assumptions(digest));
 
         let rolled = (grid.cells() - digest.exact_cells) as u64;
         self.shares_rolls |= digest.battles < rolled.saturating_mul(digest.options.trials);
-        let mut run = vec![sweep.name.clone()];
-        run.extend(
-            [
-                grid.cells() as u64,
-                digest.exact_cells as u64,
-                digest.battles,
-            ]
-            .map(thousands),
-        );
-        self.runs.push(run);
+        self.runs.push(vec![
+            sweep.name.clone(),
+            thousands(grid.cells() as u64),
+            thousands(digest.exact_cells as u64),
+            thousands(digest.battles),
+        ]);
         self.grids.push(grid.clone());
         self.agreement.add(digest.agreement);
     }
@@ -137,13 +130,11 @@ impl Report {
         self.balance
             .push(Block::Heading("What the numbers should be".into()));
         self.balance.extend(tune::blocks(subject, tuning));
-        let others = tuning.proposals().iter();
-        self.balance.extend(others.map(|other| {
-            Block::Folded(
-                format!("Another proposal: {}", other.name()),
-                tune::proposal(tuning, other),
-            )
-        }));
+        for other in tuning.proposals() {
+            let title = format!("Another proposal: {}", other.name());
+            let blocks = tune::proposal(tuning, other);
+            self.balance.push(Block::Folded(title, blocks));
+        }
     }
 
     pub fn page(mut self, lettering: &Lettering, convergence: Option<Chart>) -> String {
@@ -155,14 +146,10 @@ impl Report {
                 self.prices.join(" ")
             ));
         }
-        let heading = if opening.is_empty() {
-            "In short"
-        } else {
-            "What to do"
+        let (heading, opening) = match opening.is_empty() {
+            true => ("In short", Vec::from_iter(self.first_figure)),
+            false => ("What to do", opening),
         };
-        if opening.is_empty() {
-            opening.extend(self.first_figure);
-        }
         let mut blocks = vec![Block::Heading(heading.into()), Block::List(opening)];
         blocks.extend(names(lettering));
         Block::letter(&mut self.balance, lettering);
@@ -175,10 +162,9 @@ impl Report {
                 Listing::new(None, &["section", "matchups", "exact", "battles rolled"], 1);
             runs.rows = self.runs;
             blocks.push(Block::Listing(runs));
-            blocks.extend(
-                self.shares_rolls
-                    .then(|| Block::Note(method::SHARED_ROLLS.into())),
-            );
+            if self.shares_rolls {
+                blocks.push(Block::Note(method::SHARED_ROLLS.into()));
+            }
             blocks.extend(convergence.map(Block::Chart));
         }
         let title = lettering
@@ -228,12 +214,10 @@ fn numbers(sweep: &Sweep, digest: &Digest) -> Vec<Block> {
             blocks
         }
         ..=MOST_LISTED => sweep::tables(&matrix).collect(),
-        cells if cells / matrix.corners().len() <= MOST_LISTED => Vec::from_iter(
-            matrix
-                .listings(digest.focus)
-                .into_iter()
-                .map(Block::Listing),
-        ),
+        cells if cells / matrix.corners().len() <= MOST_LISTED => {
+            let listings = matrix.listings(digest.focus);
+            listings.into_iter().map(Block::Listing).collect()
+        }
         _ => Vec::new(),
     }
 }

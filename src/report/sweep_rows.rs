@@ -27,11 +27,9 @@ pub fn cell_columns(grid: &Grid) -> impl Iterator<Item = String> + use<> {
 
 pub fn cell_fields(grid: &Grid, cell: &Cell) -> Vec<Field> {
     let mut fields = vec![Field::text(grid.game.mechanic)];
-    fields.extend(
-        grid.game
-            .settings()
-            .map(|setting| Field::setting(cell.get(setting))),
-    );
+    for setting in grid.game.settings() {
+        fields.push(Field::setting(cell.get(setting)));
+    }
     let dice = |side: Side| Field::setting(&cell.force(&FORCE[side]).clone().into());
     fields.extend(named_sides(grid).map(dice));
     fields
@@ -75,12 +73,8 @@ impl Rows {
                 };
                 columns.extend(["", "_low", "_high"].map(|end| format!("{result}{wins}{end}")));
             }
-            columns.extend(
-                game.measures
-                    .iter()
-                    .filter(|m| m.is_numeric())
-                    .map(|m| format!("mean_{}", m.name)),
-            );
+            let numeric = game.measures.iter().filter(|own| own.is_numeric());
+            columns.extend(numeric.map(|measure| format!("mean_{}", measure.name)));
             columns.extend(game.fight.then(|| "undecided_because".to_owned()));
         }
         Self {
@@ -96,10 +90,9 @@ impl Rows {
         let Some(measures) = &self.measures else {
             let mut row: Vec<Field> = odds.results().flat_map(Field::interval).collect();
             row.extend(odds.means().map(Field::value));
-            row.extend(
-                game.fight
-                    .then(|| odds.undecided_because().map_or(Field::Empty, Field::Text)),
-            );
+            if game.fight {
+                row.push(odds.undecided_because().map_or(Field::Empty, Field::Text));
+            }
             return self.sheet.encode(&shared, [row]);
         };
         let mut rows = Vec::new();

@@ -89,12 +89,8 @@ impl Markup {
             return title.map_or(String::new(), |title| format!("**{title}**\n\n")) + &rows + "\n";
         }
         let mut head = cells(&listing.head);
-        if head
-            .iter()
-            .map(|text| text.chars().count() + 2)
-            .sum::<usize>()
-            > LINE
-        {
+        let width: usize = head.iter().map(|text| text.chars().count() + 2).sum();
+        if width > LINE {
             head = head
                 .iter()
                 .map(|text| wrap(text, NARROW_HEADING, "\n"))

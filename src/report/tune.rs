@@ -21,12 +21,8 @@ pub fn table_names() -> Vec<String> {
 /// Each of [`table_names`], and its text.
 pub fn tables(tuning: &Tuning) -> Vec<(String, String)> {
     let tables = tuning.tables.iter().map(Proposal::table);
-    let texts = tables.flat_map(|table| {
-        [
-            table.to_csv(),
-            Markup::Markdown.blocks(&[for_the_rulebook(table)]),
-        ]
-    });
+    let markdown = |table| Markup::Markdown.blocks(&[for_the_rulebook(table)]);
+    let texts = tables.flat_map(|table| [table.to_csv(), markdown(table)]);
     table_names().into_iter().zip(texts).collect()
 }
 
@@ -61,9 +57,7 @@ pub fn rows(tuning: &Tuning, encoding: Encoding) -> Vec<u8> {
                     None => (0.0, 0.0),
                 });
                 let ((exactly_before, at_least_before), (exactly, at_least)) = (before, after);
-                let needs = |table: &Table| {
-                    Some((*table.thresholds(column).get(row.checked_sub(1)?)?).into())
-                };
+                let needs = |table: &Table| audit::threshold(table, column, row).map(f64::from);
                 let ladder = proposal.table().ladder(column);
                 let nudge = proposal
                     .nudges
@@ -111,11 +105,9 @@ pub fn goal_rows(tuning: &Tuning) -> Vec<u8> {
 
 /// What to do to the table, and the first goal that it misses, if any.
 pub fn summary(tuning: &Tuning) -> Vec<String> {
-    let conflict = tuning.conflicts().first().cloned();
-    [recommendation::change(tuning)]
-        .into_iter()
-        .chain(conflict)
-        .collect()
+    let mut sentences = vec![recommendation::change(tuning)];
+    sentences.extend(tuning.conflicts().first().cloned());
+    sentences
 }
 
 pub fn chart(subject: &Subject, tuning: &Tuning) -> Chart {
@@ -166,18 +158,11 @@ pub fn proposal(tuning: &Tuning, proposal: &Proposal) -> Vec<Block> {
         blocks.push(Block::Listing(odds(tuning, proposal, column)));
     }
     blocks.extend(recommendation::goals(proposal));
-    let (nudges, audit) = (
-        Block::Listing(nudges(proposal)),
-        audit::advice(proposal.audit().findings()),
-    );
-    blocks.push(Block::Folded(
-        "What moving each threshold by one would do".into(),
-        vec![nudges],
-    ));
-    blocks.push(Block::Folded(
-        "What is still wrong with it".into(),
-        vec![audit],
-    ));
+    let nudges = vec![Block::Listing(nudges(proposal))];
+    let title = "What moving each threshold by one would do";
+    blocks.push(Block::Folded(title.into(), nudges));
+    let faults = vec![audit::advice(proposal.audit().findings())];
+    blocks.push(Block::Folded("What is still wrong with it".into(), faults));
     blocks
 }
 

@@ -9,7 +9,7 @@ use crate::balance::{Audit, FightAudit, Goals, Limits, Proposal, Subject, Tuning
 use crate::error::Result;
 use crate::odds::Scale;
 use crate::report::{self, Block, Encoding};
-use crate::study::{Fights, Runner, Study};
+use crate::study::{Fights, Runner, Study, Sweep};
 use crate::table::{Column, Table};
 
 fn fights(study: &Study) -> Result<Fights> {
@@ -18,16 +18,17 @@ fn fights(study: &Study) -> Result<Fights> {
     Ok(fights)
 }
 
-fn subject(study: &Study, fights: &Fights) -> Result<Subject> {
+pub fn subject(study: &Study, fights: &Fights) -> Result<Subject> {
     Limits::of(study)?.subject(fights, &study.options)
 }
 
 /// What is wrong with the fights in the form, for a game that has no table.
 pub fn fights_alone(asked: &Asked, runner: &Runner) -> Result<Answer> {
-    check_size(asked.grid.cells())?;
-    let fights = Fights::of(asked.grid.clone()).lasting(true);
-    let audit = FightAudit::of(&fights, &Limits::of(&asked.study)?, &asked.options, runner)?;
-    let document = report::audit::of_fights(&fights, &audit, &asked.options);
+    let Sweep { grid, options, .. } = &asked.sweep;
+    check_size(grid.cells())?;
+    let fights = Fights::of(grid.clone()).lasting(true);
+    let audit = FightAudit::of(&fights, &Limits::of(&asked.study)?, options, runner)?;
+    let document = report::audit::of_fights(&fights, &audit, options);
     let csv = report::audit::rows(&audit.findings, Encoding::Csv);
     Ok(Answer::new(asked, []).report(document, csv))
 }
@@ -50,17 +51,18 @@ pub fn table(asked: &Asked, runner: &Runner) -> Result<Answer> {
 
     let mut columns = Vec::new();
     for column in Column::ALL {
-        let [was, needs] = [original, &edited].map(|own| own.table.thresholds(column));
-        let rows = (0..=needs.len()).map(|row| {
+        let tables = [original, &edited].map(|own| &own.table);
+        let top = edited.table.thresholds(column).len();
+        let rows = (0..=top).map(|row| {
             let [before, chance] = [&before, &audit.rows].map(|rows| {
                 let just = rows.get(&column)?.get(row)?.exactly;
                 Some(json!({ "value": just.value(), "text": just.show(Scale::Chance, 2) }))
             });
-            let [was, needs] = [was, needs].map(|all| all.get(row.checked_sub(1)?));
+            let [was, needs] = tables.map(|table| report::audit::threshold(table, column, row));
             let effect = edited.table.ladder(column).label(row);
             json!({ "effect": effect, "was": was, "needs": needs, "before": before, "chance": chance })
         });
-        if !needs.is_empty() {
+        if top > 0 {
             let title = format!("The {} column", column.adjective());
             let rows: Json = rows.collect();
             columns.push(json!({ "name": column.to_string(), "title": title, "rows": rows }));
@@ -108,10 +110,8 @@ fn thresholds(table: &Table) -> Tree {
     for column in Column::ALL {
         let thresholds = table.thresholds(column);
         if !thresholds.is_empty() {
-            columns.insert(
-                column.to_string(),
-                thresholds.iter().map(i32::to_string).collect(),
-            );
+            let texts = thresholds.iter().map(i32::to_string);
+            columns.insert(column.to_string(), texts.collect());
         }
     }
     columns

@@ -10,8 +10,8 @@ use crate::study::{Battle, Runner};
 use crate::words::capital;
 
 pub fn roll(asked: &Asked, _: &Runner) -> Result<Answer> {
-    let battle = Battle::of(asked.grid.at(asked.focus))?;
-    let mut options = asked.options.clone();
+    let battle = Battle::of(asked.sweep.grid.at(asked.focus))?;
+    let mut options = asked.sweep.options.clone();
     let mut rolls = Rolls::seeded(0);
     for (name, text) in &asked.view.roll {
         match name.as_str() {
@@ -24,13 +24,7 @@ pub fn roll(asked: &Asked, _: &Runner) -> Result<Answer> {
     let roll = battle.roll(&rolls)?;
     let story = &roll.story;
     let told = |lines: &[String]| html! { ol.story { @for line in lines { li { (line) } } } };
-    let start = |round: usize| {
-        story
-            .rounds
-            .get(round)
-            .copied()
-            .unwrap_or(story.lines.len())
-    };
+    let start = |round: usize| *story.rounds.get(round).unwrap_or(&story.lines.len());
     let html = html! {
         h2 { (capital(&roll.grid.name(0))) }
         @if story.rounds.is_empty() { @for dice in &story.dice { (laid_out(dice)) } }

@@ -1,12 +1,12 @@
 //! Files for the page to save. A name here chooses what is made: it is never a path.
 
-use super::{Asked, Reply, view};
-use crate::balance::{Goals, Limits, Subject, Tuning};
+use super::{Asked, Reply, balance, view};
+use crate::balance::{Goals, Subject, Tuning};
 use crate::engine::Watch;
 use crate::error::{Error, Result};
 use crate::report::sweep_rows::Rows;
 use crate::report::{Encoding, Matrix, chart, crib, for_spreadsheet};
-use crate::study::{Answer, Digest, Plan, Runner};
+use crate::study::{Answer, Plan, Roster, Runner};
 
 const MOST_BYTES: usize = 64 << 20;
 
@@ -15,28 +15,21 @@ pub fn file(asked: &Asked, name: &str, runner: &Runner) -> Result<Reply> {
         "study.toml" => return Ok(Reply::of("text/plain; charset=utf-8", study(asked)?)),
         "table.csv" => {
             let fights = asked.study.judged()?;
-            Subject::new(&fights, None, &asked.options)?
-                .table
-                .to_csv()
-                .into()
+            let subject = Subject::new(&fights, None, &asked.sweep.options)?;
+            subject.table.to_csv().into()
         }
         "crib.html" => {
-            let digest = Digest::of(&asked.plan(runner)?, &asked.figure, runner)?;
-            let (lettering, heading) = asked.lettering();
-            let page = crib::page(&digest, lettering, heading);
+            let (digest, sweep) = (asked.digest(runner)?, &asked.sweep);
+            let page = crib::page(&digest, &sweep.lettering, sweep.title.as_deref());
             return Ok(Reply::of("text/html; charset=utf-8", page));
         }
-        "units.csv" => asked
-            .study
-            .roster
-            .iter()
-            .flat_map(|own| own.to_csv().into_bytes())
-            .collect(),
-        "summary.csv" => rows(asked, None, runner)?,
-        "distributions.csv" => rows(asked, Some(&asked.measures), runner)?,
-        "matrix.csv" => {
-            Matrix::new(&Digest::of(&asked.plan(runner)?, &asked.figure, runner)?).csv()
+        "units.csv" => {
+            let csv = asked.study.roster.as_ref().map(Roster::to_csv);
+            csv.unwrap_or_default().into()
         }
+        "summary.csv" => rows(asked, None, runner)?,
+        "distributions.csv" => rows(asked, Some(&asked.sweep.measures), runner)?,
+        "matrix.csv" => Matrix::new(&asked.digest(runner)?).csv(),
         _ => return part_of_an_answer(asked, name, runner),
     };
     Ok(spreadsheet(csv))
@@ -53,23 +46,18 @@ fn part_of_an_answer(asked: &Asked, name: &str, runner: &Runner) -> Result<Reply
     let (chart, csv) = match view(from) {
         // A chart that the page leaves out, as it shows little, is still made when it is named.
         _ if from == "odds" => {
-            let digest = Digest::of(&asked.plan(runner)?, &asked.figure, runner)?;
-            (
-                chart::named(&digest, stem).map(|chart| asked.lettered(chart)),
-                None,
-            )
+            let chart = chart::named(&asked.digest(runner)?, stem);
+            (chart.map(|chart| asked.lettered(chart)), None)
         }
         Some(view) => {
             let answer = view(asked, runner)?;
-            (
-                answer.charts.into_iter().find(|chart| chart.name == stem),
-                answer.csv,
-            )
+            let chart = answer.charts.into_iter().find(|chart| chart.name == stem);
+            (chart, answer.csv)
         }
         None => (None, None),
     };
     Ok(match (ending, chart, csv) {
-        ("png", Some(chart), _) => Reply::of("image/png", chart.png()),
+        ("png", Some(chart), _) => Reply::of("image/png", chart.png(&[])),
         ("svg", Some(chart), _) => Reply::of("image/svg+xml", chart.svg()),
         ("csv", _, Some(csv)) => spreadsheet(csv),
         _ => Reply::refusal(404, "there is no such file"),
@@ -79,14 +67,12 @@ fn part_of_an_answer(asked: &Asked, name: &str, runner: &Runner) -> Result<Reply
 fn spreadsheet(csv: Vec<u8>) -> Reply {
     let mut marked = Vec::new();
     let is_marked = !csv.is_ascii() && for_spreadsheet(&csv[..], &mut marked).is_ok();
-    Reply::of(
-        "text/csv; charset=utf-8",
-        if is_marked { marked } else { csv },
-    )
+    let body = if is_marked { marked } else { csv };
+    Reply::of("text/csv; charset=utf-8", body)
 }
 
 fn rows(asked: &Asked, measures: Option<&[usize]>, runner: &Runner) -> Result<Vec<u8>> {
-    let rows = Rows::new(&asked.grid, measures, Encoding::Csv);
+    let rows = Rows::new(&asked.sweep.grid, measures, Encoding::Csv);
     let mut csv = rows.sheet.file([]);
     let keep = |more| {
         csv.extend(more);
@@ -121,8 +107,7 @@ fn study(asked: &Asked) -> Result<String> {
     }
     if study.tunes() {
         let goals = Goals::of(study)?;
-        let fights = goals.fights(&study.judged()?)?;
-        let subject = Limits::of(study)?.subject(&fights, &study.options)?;
+        let subject = balance::subject(study, &goals.fights(&study.judged()?)?)?;
         Tuning::check(&subject, &goals)?;
     }
     // Each checks what it is asked before it looks to see whether it has been stopped.

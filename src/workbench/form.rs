@@ -67,17 +67,11 @@ fn is_usual(game: &Game, setting: &Setting) -> bool {
 
 fn field(game: &Game, setting: &Setting) -> Json {
     let rulebook = Rulebook::default();
+    let terrains = rulebook.terrains().iter().map(|own| own.0.as_str());
     let (kind, choices): (&str, Vec<&str>) = match setting.kind {
         Kind::YesNo => ("choice", vec!["true", "false"]),
         Kind::Choice(choices) => ("choice", choices.to_vec()),
-        Kind::Terrain => (
-            "terrain",
-            rulebook
-                .terrains()
-                .iter()
-                .map(|own| own.0.as_str())
-                .collect(),
-        ),
+        Kind::Terrain => ("terrain", terrains.collect()),
         Kind::Table => ("table", BUILT_IN.iter().map(|own| own.0).collect()),
         Kind::Force => ("force", Vec::new()),
         _ => ("text", Vec::new()),

@@ -10,21 +10,17 @@ use crate::error::Result;
 use crate::mechanics::Shape;
 use crate::odds::Scale;
 use crate::report::chart::{self, Shades, palette};
-use crate::report::{Block, Document, Matrix, Terms, survivors, sweep};
+use crate::report::{Block, Document, Matrix, Terms, brief, survivors, sweep};
 use crate::study::{Digest, Figure, Grid, Runner, Test};
 use crate::words::{capital, list};
 
 pub fn odds(asked: &Asked, runner: &Runner) -> Result<Answer> {
     let plan = asked.plan(runner)?;
-    let digest = Digest::of(&plan, &asked.figure, runner)?;
+    let digest = Digest::of(&plan, &asked.sweep.figure, runner)?;
     let kept = digest.focused();
     let mut notes = vec![sweep::assumptions(&digest)];
-    for note in asked
-        .notes
-        .iter()
-        .chain(&plan.notes)
-        .chain(&sweep::stalemates(&digest))
-    {
+    let stalemates = sweep::stalemates(&digest);
+    for note in asked.notes.iter().chain(&plan.notes).chain(&stalemates) {
         notes.push(Block::Note(sentence(note)));
     }
     let all = digest.grid.game.measures;
@@ -53,8 +49,8 @@ pub fn odds(asked: &Asked, runner: &Runner) -> Result<Answer> {
     );
     answer.put("cell", capital(&digest.grid.name(digest.focus)));
     answer.put("axes", axes(&digest.grid));
-    answer.put("by", asked.figure.to_string());
-    answer.put("figures", figures(&digest.grid, &measures, &asked.figure));
+    answer.put("by", digest.figure.to_string());
+    answer.put("figures", figures(&digest.grid, &measures, &digest.figure));
     answer.show("distributions", &distributions);
     answer.put("charts", Document::fragment(&charts));
     Ok(answer)
@@ -84,16 +80,8 @@ fn headline(digest: &Digest) -> String {
     }
     let figure = &digest.figure;
     if let Some(value) = digest.values[digest.focus].filter(|_| figure.measure.name != "result") {
-        let decimals = if figure.scale() == Scale::Chance {
-            1
-        } else {
-            2
-        };
-        sentences.push(format!(
-            "the {} {}",
-            figure.label_is(),
-            value.show(figure.scale(), decimals)
-        ));
+        let value = brief(value, figure.scale());
+        sentences.push(format!("the {} {value}", figure.label_is()));
     }
     let name = digest.grid.name(digest.focus);
     sentence(&format!("{name}: {}", sentences.join("; ")))
@@ -134,11 +122,9 @@ fn figures(grid: &Grid, measures: &[usize], shown: &Figure) -> Json {
             }
             _ => vec![Test::Mean],
         };
-        figures.extend(tests.into_iter().map(|test| Figure {
-            place,
-            measure,
-            test,
-        }));
+        for test in tests {
+            figures.push(Figure::new(grid.game, place, test));
+        }
     }
     if !figures.contains(shown) {
         figures.push(shown.clone());

@@ -52,12 +52,7 @@ impl Opened {
     /// The body gives each chosen file under its name, with a letter for each of its bytes.
     pub fn from_page(body: &[u8]) -> Result<Self, Faults> {
         let chosen: Texts = serde_json::from_slice(body).map_err(damaged)?;
-        let bytes = |letters: &str| {
-            letters
-                .chars()
-                .map(|letter| letter as u8)
-                .collect::<Vec<u8>>()
-        };
+        let bytes = |letters: &str| Vec::from_iter(letters.chars().map(|letter| letter as u8));
         let is_study = |name: &str| chosen.len() == 1 || name.to_lowercase().ends_with(".toml");
         let studies: Vec<_> = chosen.iter().filter(|(name, _)| is_study(name)).collect();
         let [(name, study)] = studies[..] else {

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::mechanics::{Game, Mechanic};
 use crate::report::chart::Chart;
 use crate::settings::yes_or_no;
-use crate::study::{Digest, Figure, Grid, Lettering, Plan, Runner, Study};
+use crate::study::{Digest, Figure, Grid, Plan, Runner, Study, Sweep};
 use crate::words::{excerpt, thousands};
 
 const MOST_CELLS: usize = 10_000;
@@ -83,11 +83,7 @@ pub struct Asked {
     pub view: View,
     pub from: String,
     /// The sweep or scenario in the form.
-    pub grid: Grid,
-    pub options: Options,
-    pub figure: Figure,
-    /// Those of its distributions file.
-    pub measures: Vec<usize>,
+    pub sweep: Sweep,
     /// The chosen cell.
     pub focus: usize,
     /// What could not be taken as it was asked.
@@ -97,18 +93,12 @@ pub struct Asked {
 }
 
 impl Asked {
-    pub fn new(
-        Question {
-            study: mut tree,
-            view,
-            source,
-            from,
-        }: Question,
-    ) -> Result<Self, Faults> {
+    pub fn new(question: Question) -> Result<Self, Faults> {
+        let (mut tree, view) = (question.study, question.view);
         let (mut faults, mut notes, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
         // Reading stops at the first fault, so each is taken out to find the next.
         let (mut study, text) = loop {
-            let text = tree::write(&tree, &source);
+            let text = tree::write(&tree, &question.source);
             let fault = match Study::read(NAME, &text, None) {
                 Ok(study) if faults.is_empty() => break (study, text),
                 Ok(_) => return Err(Faults(faults)),
@@ -135,41 +125,34 @@ impl Asked {
             give_threads(&mut section.options);
         }
         let missing = || Fault::said("the study has no such question: choose another");
-        let (grid, mut options, figure, measures) = match &view.at {
+        let mut sweep = match &view.at {
             (kind, at) if kind == "scenario" => {
                 let grid = &study.fights.scenarios.get(*at).ok_or_else(missing)?.grid;
                 let figure = Figure::read(grid, "by", view.by.as_deref()).or_else(|error| {
                     notes.push(shown_instead(&Fault::from(error).message));
                     Figure::read(grid, "by", None)
                 });
-                (
-                    grid.clone(),
-                    study.options.clone(),
-                    figure?,
-                    (0..grid.game.measures.len()).collect(),
-                )
+                Sweep {
+                    name: String::new(),
+                    title: None,
+                    lettering: study.lettering.clone(),
+                    grid: grid.clone(),
+                    options: study.options.clone(),
+                    figure: figure?,
+                    measures: (0..grid.game.measures.len()).collect(),
+                    line: 0,
+                }
             }
-            (_, at) => {
-                let sweep = study.sweeps.get(*at).ok_or_else(missing)?;
-                (
-                    sweep.grid.clone(),
-                    sweep.options.clone(),
-                    sweep.figure.clone(),
-                    sweep.measures.clone(),
-                )
-            }
+            (_, at) => study.sweeps.get(*at).ok_or_else(missing)?.clone(),
         };
-        give_threads(&mut options);
-        let focus = focus(&grid, &view.held, &mut notes);
+        give_threads(&mut sweep.options);
+        let focus = focus(&sweep.grid, &view.held, &mut notes);
         Ok(Self {
             study,
             text,
             view,
-            from,
-            grid,
-            options,
-            figure,
-            measures,
+            from: question.from,
+            sweep,
             focus,
             notes,
             left_out,
@@ -177,24 +160,18 @@ impl Asked {
     }
 
     pub fn plan(&self, runner: &Runner) -> Result<Plan> {
-        check_size(self.grid.cells())?;
-        let mut plan = Plan::watched(&self.grid, &self.options, runner.task)?;
+        check_size(self.sweep.grid.cells())?;
+        let mut plan = Plan::watched(&self.sweep.grid, &self.sweep.options, runner.task)?;
         plan.focus = Some(self.focus);
         Ok(plan)
     }
 
-    /// The words for the charts of the sweep or scenario in the form, and its title.
-    pub fn lettering(&self) -> (&Lettering, Option<&str>) {
-        let (kind, at) = &self.view.at;
-        match self.study.sweeps.get(*at).filter(|_| kind != "scenario") {
-            Some(sweep) => (&sweep.lettering, sweep.title.as_deref()),
-            None => (&self.study.lettering, None),
-        }
+    pub fn digest(&self, runner: &Runner) -> Result<Digest> {
+        Digest::of(&self.plan(runner)?, &self.sweep.figure, runner)
     }
 
     pub fn lettered(&self, mut chart: Chart) -> Chart {
-        let (lettering, heading) = self.lettering();
-        chart.letter(lettering, heading);
+        chart.letter(&self.sweep.lettering, self.sweep.title.as_deref());
         chart
     }
 

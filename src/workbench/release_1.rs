@@ -167,17 +167,11 @@ impl State {
             }
         };
         let defaults = served.get("defaults").and_then(Json::as_object);
-        for scenario in scenarios
-            .as_array_mut()
-            .into_iter()
-            .flatten()
-            .filter_map(Json::as_object_mut)
-        {
-            for (key, value) in defaults
-                .into_iter()
-                .flatten()
-                .filter(|own| round.find(own.0).is_some())
-            {
+        let mut defaults = defaults.cloned().unwrap_or_default();
+        defaults.retain(|key, _| round.find(key).is_some());
+        let each = scenarios.as_array_mut().into_iter().flatten();
+        for scenario in each.filter_map(Json::as_object_mut) {
+            for (key, value) in &defaults {
                 scenario.entry(key).or_insert(value.clone());
             }
             scenario.insert("table".into(), own["table"].clone());
@@ -204,10 +198,8 @@ fn check_edit(table: &Table, name: &str, texts: &[String]) -> Result<()> {
     let mut thresholds = Vec::new();
     for (row, text) in (1..).zip(texts) {
         let number = numbers::whole(text).and_then(|number| i32::try_from(number).ok());
-        thresholds.push(
-            number
-                .ok_or_else(|| Error::setting(name, format!("row {row} needs a whole number")))?,
-        );
+        let wrong = || Error::setting(name, format!("row {row} needs a whole number"));
+        thresholds.push(number.ok_or_else(wrong)?);
     }
     table
         .with_thresholds(Column::ALL[column], &thresholds)
@@ -223,21 +215,16 @@ fn held(study: &Tree, cell: Option<usize>) -> Texts {
         study: study.clone(),
         ..Question::default()
     };
-    let Some(grid) = Asked::new(question)
-        .ok()
-        .map(|asked| asked.grid)
-        .filter(|grid| cell < grid.cells())
-    else {
+    let grid = Asked::new(question).ok().map(|asked| asked.sweep.grid);
+    let Some(grid) = grid.filter(|grid| cell < grid.cells()) else {
         return Texts::new();
     };
-    let axes = grid.axes().iter().enumerate();
-    axes.map(|(at, axis)| {
-        (
-            axis.setting.name.to_owned(),
-            axis.values[grid.step(cell, at)].to_string(),
-        )
-    })
-    .collect()
+    let mut held = Texts::new();
+    for (at, axis) in grid.axes().iter().enumerate() {
+        let value = &axis.values[grid.step(cell, at)];
+        held.insert(axis.setting.name.to_owned(), value.to_string());
+    }
+    held
 }
 
 /// The keys of the form that offered states to start from.
@@ -245,29 +232,17 @@ pub fn form(study: Option<&Study>) -> Json {
     let mut starts = Vec::new();
     if let Some(study) = study {
         for sweep in &study.sweeps {
-            starts.push(start(
-                &sweep.name,
-                &sweep.grid,
-                &sweep.options,
-                Some(sweep.figure.to_string()),
-            ));
+            let by = Some(sweep.figure.to_string());
+            starts.push(start(&sweep.name, &sweep.grid, &sweep.options, by));
         }
         for Scenario { name, grid, .. } in &study.fights.scenarios {
-            starts.push(start(
-                &format!("scenario: {name}"),
-                grid,
-                &study.options,
-                None,
-            ));
+            let name = format!("scenario: {name}");
+            starts.push(start(&name, grid, &study.options, None));
         }
     }
     let ordinary = Fights::ordinary(Grid::round(Mechanic::CancelSum));
-    starts.push(start(
-        "ordinary melee",
-        &ordinary.scenarios[0].grid,
-        &Options::new(),
-        None,
-    ));
+    let grid = &ordinary.scenarios[0].grid;
+    starts.push(start("ordinary melee", grid, &Options::new(), None));
     let weighs = study.is_some_and(|study| {
         study.fights.cells() > 0 && study.fights.check_reads_a_table().is_ok()
     });

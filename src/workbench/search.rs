@@ -8,16 +8,13 @@ use crate::report::{self, Encoding};
 use crate::study::{Fights, Runner};
 
 pub fn compare(asked: &Asked, runner: &Runner) -> Result<Answer> {
-    let fights = Fights::of(asked.grid.clone());
-    let by = asked.figure.to_string();
-    let variants = Variants::new(&fights, &asked.view.vary, Some(&by), &asked.options)?;
+    let fights = Fights::of(asked.sweep.grid.clone());
+    let by = asked.sweep.figure.to_string();
+    let variants = Variants::new(&fights, &asked.view.vary, Some(&by), &asked.sweep.options)?;
     check_size(variants.fights.cells())?;
     let comparison = Comparison::new(&variants, runner)?;
-    let notes = variants
-        .fights
-        .assumption()
-        .into_iter()
-        .chain(variants.notes());
+    let assumption = variants.fights.assumption();
+    let notes = assumption.into_iter().chain(variants.notes());
     let csv = report::compare::rows(&comparison, Encoding::Csv);
     Ok(Answer::new(asked, notes).report(report::compare::document(&comparison), csv))
 }
@@ -25,17 +22,13 @@ pub fn compare(asked: &Asked, runner: &Runner) -> Result<Answer> {
 /// It is for the chosen cell, since goals for a whole grid would be met only on average.
 pub fn solve(asked: &Asked, runner: &Runner) -> Result<Answer> {
     let mut goals = Goals::new();
-    for line in asked
-        .view
-        .goals
-        .lines()
-        .filter(|line| !line.trim().is_empty())
-    {
+    let lines = asked.view.goals.lines();
+    for line in lines.filter(|line| !line.trim().is_empty()) {
         goals = goals.set("goal", line)?;
     }
-    let fights = Fights::of(asked.grid.at(asked.focus));
+    let fights = Fights::of(asked.sweep.grid.at(asked.focus));
     let free: Vec<&str> = asked.view.free.iter().map(String::as_str).collect();
-    let puzzle = Puzzle::new(&fights, &free, &goals, &asked.options)?;
+    let puzzle = Puzzle::new(&fights, &free, &goals, &asked.sweep.options)?;
     let solution = puzzle.solve(runner)?;
     let csv = report::solve::rows(&puzzle, &solution, Encoding::Csv);
     Ok(Answer::new(asked, []).report(report::solve::document(&puzzle, &solution), csv))

@@ -176,12 +176,8 @@ impl Place {
             }
             for (steps, node) in inner {
                 let section = [section, &steps].concat();
-                self.offer(
-                    &section,
-                    String::new(),
-                    input::line_of(text, node.span().start),
-                    most,
-                );
+                let line = input::line_of(text, node.span().start);
+                self.offer(&section, String::new(), line, most);
                 if let Some(table) = node.get_ref().as_table() {
                     self.search(table, &section, text, most);
                 }

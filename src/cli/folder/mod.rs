@@ -191,7 +191,7 @@ impl Folder {
             .collect();
         let spares = fonts::find(&mut undrawn);
         undrawn.extend(shaped);
-        let pictures = parallel::map(charts, |chart| chart.png_with(&spares));
+        let pictures = parallel::map(charts, |chart| chart.png(&spares));
         for ((chart, png), letters) in charts.iter().zip(pictures).zip(unusual) {
             let name = Path::new(within).join(chart.name);
             self.write(name.with_extension("png"), &png)?;

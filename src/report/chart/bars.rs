@@ -51,7 +51,7 @@ pub fn of_audits(
         }
     });
     let series: Vec<String> = audits.iter().map(|audit| audit.0.to_owned()).collect();
-    side_by_side(name, title, series, panels.collect()).caption(caption)
+    side_by_side(name, title, series, panels.collect(), Scale::Chance).caption(caption)
 }
 
 pub fn side_by_side(
@@ -59,11 +59,12 @@ pub fn side_by_side(
     title: &str,
     series: Vec<String>,
     panels: Vec<Panel>,
+    scale: Scale,
 ) -> Chart {
     let bars = Bars {
         series,
         panels,
-        scale: Scale::Chance,
+        scale,
     };
     Chart::new(name, title, Picture::Bars(bars))
 }

@@ -11,7 +11,7 @@ fn embedded(bytes: &'static [u8]) -> FontArc {
     FontArc::try_from_slice(bytes).expect("the embedded font")
 }
 
-pub fn has(font: &impl Font, letter: char) -> bool {
+fn has(font: &impl Font, letter: char) -> bool {
     font.glyph_id(letter).0 != 0
 }
 

@@ -2,7 +2,6 @@
 
 use super::canvas::{Canvas, Type, spot, words};
 use super::shades::Shades;
-use super::{Chart, Picture};
 use crate::odds::Estimate;
 use crate::study::spread;
 
@@ -42,10 +41,6 @@ struct Needs {
 }
 
 impl Heatmap {
-    pub fn chart(self, name: &'static str, title: &str) -> Chart {
-        Chart::new(name, title, Picture::Heatmap(self))
-    }
-
     pub(super) fn words(&mut self) -> Vec<&mut String> {
         let mut words = vec![
             &mut self.down.title,

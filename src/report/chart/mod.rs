@@ -121,12 +121,8 @@ impl Chart {
         letters
     }
 
-    pub fn png(&self) -> Vec<u8> {
-        self.png_with(&[])
-    }
-
     /// With fonts for letters that the embedded one lacks.
-    pub fn png_with(&self, spares: &[FontArc]) -> Vec<u8> {
+    pub fn png(&self, spares: &[FontArc]) -> Vec<u8> {
         png::file(&self.for_a_file(), spares)
     }
 

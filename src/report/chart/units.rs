@@ -1,6 +1,6 @@
 //! Charts of a roster's units.
 
-use super::bars::{Bars, Panel};
+use super::bars::{Panel, side_by_side};
 use super::heatmap::{Edge, Heatmap, Tiles};
 use super::{Chart, Picture, Shades};
 use crate::balance::{Costs, Matchups};
@@ -40,7 +40,7 @@ pub fn who_beats_whom(matchups: &Matchups, title: &str) -> Chart {
         }],
         shades,
     };
-    heatmap.chart("matchups", title)
+    Chart::new("matchups", title, Picture::Heatmap(heatmap))
 }
 
 pub fn costs(costs: &Costs) -> Chart {
@@ -50,31 +50,16 @@ pub fn costs(costs: &Costs) -> Chart {
     for (name, points) in [("listed cost", listed), ("fair cost", fair)] {
         if points.iter().any(Option::is_some) {
             series.push(name.to_owned());
-            bars.push(
-                points
-                    .iter()
-                    .map(|points| points.map(Estimate::exactly))
-                    .collect(),
-            );
+            let exactly = |points: &Option<f64>| points.map(Estimate::exactly);
+            bars.push(points.iter().map(exactly).collect());
         }
     }
+    let names = costs.prices.iter().map(|price| price.name.clone());
     let panel = Panel {
         title: String::new(),
-        names: costs
-            .prices
-            .iter()
-            .map(|price| price.name.clone())
-            .collect(),
+        names: names.collect(),
         series: bars,
     };
-    let bars = Bars {
-        series,
-        panels: vec![panel],
-        scale: Scale::Mean,
-    };
-    Chart::new(
-        "costs",
-        "What each unit should cost, in points",
-        Picture::Bars(bars),
-    )
+    let title = "What each unit should cost, in points";
+    side_by_side("costs", title, series, vec![panel], Scale::Mean)
 }

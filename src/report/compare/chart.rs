@@ -3,7 +3,7 @@
 use super::{assumptions, chances, label, names, summary};
 use crate::balance::Comparison;
 use crate::mechanics::Shape;
-use crate::odds::Distribution;
+use crate::odds::{Distribution, Scale};
 use crate::report::chart::{Chart, Histogram, Panel, side_by_side};
 use crate::study::{Test, spread};
 use crate::words::{capital, shorten};
@@ -43,10 +43,8 @@ fn histogram(comparison: &Comparison, measure: usize) -> Histogram {
         let mut weights = Vec::new();
         for line in chances(comparison, measure) {
             if let (Test::Is(outcome), Some(chance)) = (&line.figure.test, line.values[at]) {
-                weights.push((
-                    outcome.clone(),
-                    chance.value() * comparison.options.trials as f64,
-                ));
+                let weight = chance.value() * comparison.options.trials as f64;
+                weights.push((outcome.clone(), weight));
             }
         }
         let is_exact = comparison.exact_cells == comparison.fights.cells() * names.len();
@@ -73,5 +71,5 @@ fn bars(comparison: &Comparison, measures: &[usize], title: &str) -> Chart {
             series: (0..names.len()).map(under).collect(),
         });
     }
-    side_by_side(NAME, title, names, panels)
+    side_by_side(NAME, title, names, panels, Scale::Chance)
 }

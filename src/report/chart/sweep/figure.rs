@@ -60,12 +60,8 @@ pub fn heatmap(matrix: &Matrix) -> Chart {
 
     let shown = [down, across, third];
     let mut remarks = Vec::new();
-    if places.len()
-        < shown
-            .iter()
-            .map(|&axis| matrix.line(0, axis).len())
-            .product()
-    {
+    let lengths = shown.iter().map(|&axis| matrix.line(0, axis).len());
+    if places.len() < lengths.product() {
         remarks.push("Only some values are drawn: matrix.csv has them all.");
     }
     if places.iter().any(|&place| digest.values[place].is_none()) {
@@ -75,13 +71,8 @@ pub fn heatmap(matrix: &Matrix) -> Chart {
         Scale::Chance => digest.figure.label() + ", in percent",
         Scale::Mean => title(&digest.figure),
     };
-    let chart = captioned(
-        heatmap.chart("heatmap", &title),
-        matrix,
-        &shown,
-        &remarks.join(" "),
-    );
-    explained(chart, matrix)
+    let chart = Chart::new("heatmap", &title, Picture::Heatmap(heatmap));
+    explained(captioned(chart, matrix, &shown, &remarks.join(" ")), matrix)
 }
 
 fn is_a_lead(figure: &Figure) -> bool {
@@ -164,12 +155,8 @@ pub fn line(matrix: &Matrix) -> Option<Chart> {
         true => Ruler::whole(axis.label(), numbers().min()?, numbers().max()?, 0.2),
         false => Ruler::names(axis.label(), matrix.labels(&cells(0), Some(along))),
     };
-    let heights = || {
-        lines
-            .iter()
-            .flat_map(|line| &line.points)
-            .map(|point| point.y)
-    };
+    let points = || lines.iter().flat_map(|line| &line.points);
+    let heights = || points().map(|point| point.y);
     let (least, most) = (heights().fold(0.0, f64::min), heights().fold(0.0, f64::max));
     let label = digest.figure.label();
     let lines = Lines {
@@ -181,8 +168,6 @@ pub fn line(matrix: &Matrix) -> Option<Chart> {
     };
     let title = format!("{}, by {}", title(&digest.figure), axis.label());
     let chart = Chart::new("line", &title, Picture::Lines(lines));
-    Some(explained(
-        captioned(chart, matrix, &[Some(along), series], ""),
-        matrix,
-    ))
+    let chart = captioned(chart, matrix, &[Some(along), series], "");
+    Some(explained(chart, matrix))
 }
