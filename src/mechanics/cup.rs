@@ -92,16 +92,11 @@ impl Rolls {
     pub(crate) fn read(self, name: &str, text: &str) -> Result<Self> {
         let place = position(name, &Self::NAMES)
             .ok_or_else(|| Error::unknown("dice", name, &Self::NAMES))?;
-        let faces = text
-            .split([',', ';', ' '])
-            .filter(|face| !face.is_empty())
-            .map(str::parse::<u8>);
-        let faces = faces.collect::<Result<_, _>>().map_err(|_| {
-            Error::setting(
-                name,
-                format!("'{}' is not a list of faces: write 6,5,3", excerpt(text)),
-            )
-        })?;
+        let faces = text.split([',', ';', ' ']).filter(|face| !face.is_empty());
+        let Ok(faces) = faces.map(str::parse).collect() else {
+            let problem = format!("'{}' is not a list of faces: write 6,5,3", excerpt(text));
+            return Err(Error::setting(name, problem));
+        };
         Ok(self.with(place, faces))
     }
 
@@ -159,19 +154,15 @@ impl Cup {
         }
         in_order.extend(dice);
         let faces = self.faces(side as usize, &in_order)?;
-        let settle = |(die, face): (Die, u8)| match face <= die.rerolled {
-            true => Rolled {
-                die,
-                face: self.fresh(die),
-                before: Some(face),
-            },
-            false => Rolled {
-                die,
-                face,
-                before: None,
-            },
-        };
-        Ok(in_order.into_iter().zip(faces).map(settle).collect())
+        let mut hand = Vec::new();
+        for (die, first) in in_order.into_iter().zip(faces) {
+            let (face, before) = match first <= die.rerolled {
+                true => (self.fresh(die), Some(first)),
+                false => (first, None),
+            };
+            hand.push(Rolled { die, face, before });
+        }
+        Ok(hand)
     }
 
     /// Dice that are never rolled again, and for which no faces can be given.
@@ -191,31 +182,26 @@ impl Cup {
 
     /// The next 2d6 total.
     pub fn test(&mut self) -> Result<u8> {
-        match self.given[Rolls::TESTS]
-            .as_mut()
-            .filter(|totals| !totals.is_empty())
-        {
-            Some(totals) if (2..=12).contains(&totals[0]) => Ok(totals.remove(0)),
-            Some(totals) => Err(Error::setting(
-                "rolls",
-                format!("2d6 cannot roll {}: use 2 to 12", totals[0]),
-            )),
-            None => Ok(self.fresh(Die::D6) + self.fresh(Die::D6)),
+        let given = self.given[Rolls::TESTS].as_mut();
+        let Some(totals) = given.filter(|totals| !totals.is_empty()) else {
+            return Ok(self.fresh(Die::D6) + self.fresh(Die::D6));
+        };
+        if !(2..=12).contains(&totals[0]) {
+            let problem = format!("2d6 cannot roll {}: use 2 to 12", totals[0]);
+            return Err(Error::setting("rolls", problem));
         }
+        Ok(totals.remove(0))
     }
 
     /// Refuses totals that were given for tests that were never taken.
     pub fn check_all_used(&self) -> Result<()> {
-        match self.given[Rolls::TESTS].as_ref().map_or(0, Vec::len) {
-            0 => Ok(()),
-            spare => Err(Error::setting(
-                "rolls",
-                format!(
-                    "there is no test for the last {}: give fewer",
-                    count(spare, "roll")
-                ),
-            )),
+        let spare = self.given[Rolls::TESTS].as_ref().map_or(0, Vec::len);
+        if spare > 0 {
+            let spare = count(spare, "roll");
+            let problem = format!("there is no test for the last {spare}: give fewer");
+            return Err(Error::setting("rolls", problem));
         }
+        Ok(())
     }
 
     /// Those of [`Rolls::NAMES`] that were given for dice that never came to be rolled.

@@ -26,32 +26,6 @@ static SURVIVORS: [Measure; 2] = [
 pub const TO_THE_FINISH: &str = "fought to the finish";
 pub const ROUND_RESULTS: &[&str] = &["attacker", "draw", "defender"];
 pub const FIGHT_RESULTS: &[&str] = &["attacker", "draw", "defender", "undecided"];
-static LOSSES_BY_RESULT: [Measure; 4] = [
-    Measure::new(
-        "attacker_losses_if_won",
-        "attacker's losses when it wins",
-        Shape::Count,
-    )
-    .aside(),
-    Measure::new(
-        "attacker_losses_if_lost",
-        "attacker's losses when it loses",
-        Shape::Count,
-    )
-    .aside(),
-    Measure::new(
-        "defender_losses_if_won",
-        "defender's losses when it wins",
-        Shape::Count,
-    )
-    .aside(),
-    Measure::new(
-        "defender_losses_if_lost",
-        "defender's losses when it loses",
-        Shape::Count,
-    )
-    .aside(),
-];
 pub const FIGHT_MEASURES: &[&Measure] = &[
     &RESULT,
     &ROUNDS,
@@ -60,11 +34,16 @@ pub const FIGHT_MEASURES: &[&Measure] = &[
     &LOSSES[1],
     &SURVIVORS[0],
     &SURVIVORS[1],
-    &LOSSES_BY_RESULT[0],
-    &LOSSES_BY_RESULT[1],
-    &LOSSES_BY_RESULT[2],
-    &LOSSES_BY_RESULT[3],
+    &aside("attacker_losses_if_won", "attacker's losses when it wins"),
+    &aside("attacker_losses_if_lost", "attacker's losses when it loses"),
+    &aside("defender_losses_if_won", "defender's losses when it wins"),
+    &aside("defender_losses_if_lost", "defender's losses when it loses"),
 ];
+
+/// A count that people are shown only if they ask.
+pub const fn aside(name: &'static str, label: &'static str) -> Measure {
+    Measure::new(name, label, Shape::Count).aside()
+}
 
 /// A winner's place among [`ROUND_RESULTS`].
 #[inline]

@@ -131,20 +131,16 @@ pub const IDLE_LOSS_ORDER: Idle = Idle {
 /// Each side's units, where a side cannot do without.
 pub fn armies(cell: &Cell) -> Result<[Pool; 2]> {
     let pools = pools(cell);
-    match Side::BOTH.into_iter().find(|&side| pools[side].is_empty()) {
-        Some(side) => Err(Error::setting(
-            side.name(),
-            format!("a side needs at least one unit: use 1 to {MOST_DICE}"),
-        )),
-        None => Ok(pools),
+    if let Some(side) = Side::BOTH.into_iter().find(|&side| pools[side].is_empty()) {
+        let problem = format!("a side needs at least one unit: use 1 to {MOST_DICE}");
+        return Err(Error::setting(side.name(), problem));
     }
+    Ok(pools)
 }
 
 /// The losses at which each side quits.
 pub fn breaks_at(cell: &Cell, pools: &[Pool; 2]) -> [usize; 2] {
-    pools
-        .each_ref()
-        .map(|pool| (pool.len() * cell.count(&BREAK_POINT)).div_ceil(100))
+    Side::both(|side| (pools[side].len() * cell.count(&BREAK_POINT)).div_ceil(100))
 }
 
 /// Refuses a side with more dice, of the kinds `counted`, than the limit.

@@ -72,9 +72,7 @@ pub struct Idle {
 
 impl Game {
     pub fn all() -> impl Iterator<Item = &'static Self> {
-        Mechanic::ALL
-            .into_iter()
-            .flat_map(|mechanic| [false, true].map(|f| mechanic.game(f)))
+        Mechanic::GAMES.into_iter().flatten()
     }
 
     pub fn settings(&self) -> impl Iterator<Item = &'static Setting> + use<> {
@@ -99,27 +97,16 @@ impl Game {
         if let Some(setting) = self.find(name) {
             return Ok(setting);
         }
-        let mut owners: Vec<_> = Self::all()
-            .filter_map(|g| Some((g, g.find(name)?)))
-            .collect();
-        let Some(&(_, setting)) = owners.first() else {
+        let Some(setting) = Self::all().find_map(|game| game.find(name)) else {
             let known: Vec<_> = self.settings().map(|setting| setting.name).collect();
             return Err(Error::unknown("setting", name, &known));
         };
-        let problem = if owners
-            .iter()
-            .all(|(game, _)| game.mechanic != self.mechanic)
-        {
-            owners.dedup_by_key(|(game, _)| game.mechanic);
-            let owners: Vec<_> = owners
-                .iter()
-                .map(|(game, _)| game.mechanic.to_string())
-                .collect();
-            format!(
-                "it is a setting of {}, not of {}: leave it out",
-                list(&owners, "and"),
-                self.mechanic
-            )
+        let owners = Self::all().filter(|game| game.find(name).is_some());
+        let owners = distinct(owners.map(|game| game.mechanic.to_string()));
+        let own = self.mechanic.to_string();
+        let problem = if !owners.contains(&own) {
+            let owners = list(&owners, "and");
+            format!("it is a setting of {owners}, not of {own}: leave it out")
         } else if self.fight {
             "it belongs to one round: leave it out, or use 'odds' ('fight = false' in a study)"
                 .into()
@@ -157,10 +144,8 @@ impl Game {
     /// A cell of defaults.
     pub fn defaults(&self) -> Cell {
         let default = |setting: &&Setting| {
-            setting
-                .read(setting.default)
-                .expect("a default is allowed")
-                .swap_remove(0)
+            let values = setting.read(setting.default);
+            values.expect("a default is allowed").swap_remove(0)
         };
         Cell::new(self.declared, self.declared.iter().map(default).collect())
     }

@@ -44,18 +44,14 @@ impl Measure {
         }
     }
 
-    pub const fn favours(self, side: Side) -> Self {
-        Self {
-            favours: Some(side),
-            ..self
-        }
+    pub const fn favours(mut self, side: Side) -> Self {
+        self.favours = Some(side);
+        self
     }
 
-    pub const fn aside(self) -> Self {
-        Self {
-            is_aside: true,
-            ..self
-        }
+    pub const fn aside(mut self) -> Self {
+        self.is_aside = true;
+        self
     }
 
     pub fn is_numeric(&self) -> bool {

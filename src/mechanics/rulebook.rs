@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::input;
 use crate::settings::{Kind, Setting, Value, choice};
 use crate::table::{BUILT_IN, Table};
-use crate::words::{excerpt, hint, position};
+use crate::words::{distinct, excerpt, hint, position};
 
 /// The cover that a side stands in, under either reading of `cover`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -105,11 +105,8 @@ impl Rulebook {
 
     /// A terrain by the name that [`Self::read`] gave it.
     pub fn terrain(&self, name: &str) -> Terrain {
-        self.terrains
-            .iter()
-            .find(|own| own.0 == name)
-            .map(|own| own.1)
-            .unwrap_or_default()
+        let found = self.terrains.iter().find(|own| own.0 == name);
+        found.map(|own| own.1).unwrap_or_default()
     }
 
     /// The table on trial, or else one by the name that [`Self::read`] gave it.
@@ -117,16 +114,11 @@ impl Rulebook {
         if let Some(candidate) = &self.candidate {
             return Ok(candidate);
         }
-        let named = self.tables.iter().map(|(name, table)| (name, table));
-        let mut all = named.chain(
-            self.files
-                .iter()
-                .rev()
-                .map(|(name, _, table)| (name, table)),
-        );
-        all.find(|own| own.0 == name)
-            .map(|own| own.1)
-            .ok_or_else(|| self.no_table(name))
+        if let Some((_, table)) = self.tables.iter().find(|own| own.0 == name) {
+            return Ok(table);
+        }
+        let file = self.files.iter().rfind(|own| own.0 == name);
+        file.map(|own| &own.2).ok_or_else(|| self.no_table(name))
     }
 
     /// Reads a setting's values, checking names and loading the tables that it names.
@@ -147,23 +139,17 @@ impl Rulebook {
                     names[found.map_err(|problem| Error::setting(setting.name, problem))?].into()
                 }
             };
-            let value = Value::Name(name.into());
-            if !named.contains(&value) {
-                named.push(value);
-            }
+            named.push(Value::Name(name.into()));
         }
-        Ok(named)
+        Ok(distinct(named))
     }
 
     /// Reads a table from a file, whatever else has its name.
     pub fn open(&mut self, file: &str) -> Result<Arc<Table>> {
         let path = self.path(file).ok_or_else(|| self.no_table(file))?;
-        if let Some(known) = self
-            .files
-            .iter()
-            .rfind(|known| known.0 == file && known.1 == path)
-        {
-            return Ok(known.2.clone());
+        let mut files = self.files.iter();
+        if let Some((.., table)) = files.rfind(|known| known.0 == file && known.1 == path) {
+            return Ok(table.clone());
         }
         let table = Arc::new(Table::open(&path)?);
         self.files.push((file.to_owned(), path, table.clone()));

@@ -13,6 +13,12 @@ pub struct Mark {
     pub look: Look,
 }
 
+impl Mark {
+    pub const fn new(word: &'static str, look: Look) -> Self {
+        Self { word, look }
+    }
+}
+
 /// How a die is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Look {
@@ -54,21 +60,22 @@ impl Story {
         let mut line = format!("the {side} rolls {}", joined(hand.iter().map(first), ", "));
         let again = || hand.iter().filter(|rolled| rolled.before.is_some());
         if again().next().is_some() {
-            let (before, after) = (again().map(first), again().map(Rolled::pips));
-            line += &format!(
-                " and rerolls the {} for {}",
-                joined(before, ", "),
-                joined(after, ", ")
-            );
+            let before = joined(again().map(first), ", ");
+            let after = joined(again().map(Rolled::pips), ", ");
+            line += &format!(" and rerolls the {before} for {after}");
         }
-        if hand
-            .iter()
-            .any(|rolled| rolled.score(clamp) != rolled.pips() as i8)
-        {
+        let is_modified = |rolled: &Rolled| rolled.score(clamp) != rolled.pips() as i8;
+        if hand.iter().any(is_modified) {
             let scores = hand.iter().map(|rolled| rolled.score(clamp));
             line += &format!(", modified to {}", joined(scores, ", "));
         }
         self.say(line + ".");
+    }
+
+    /// Opens a fight between sides of so many units.
+    pub fn say_units(&mut self, [attackers, defenders]: [usize; 2]) {
+        let units = count(attackers, "unit");
+        self.say(format!("the attacker brings {units} against {defenders}."));
     }
 
     /// Starts a round of a fight.

@@ -77,13 +77,8 @@ impl Matchup for Fight {
             Side::both(|side| self.fresh(side, self.units[side] - units[side] as u8))
         };
         let chain = Hurts::new(self, rounds, task)?;
-        Wins::find(
-            &chain,
-            self.units.map(usize::from),
-            start,
-            self.max_rounds,
-            task,
-        )
+        let all = self.units.map(usize::from);
+        Wins::find(&chain, all, start, self.max_rounds, task)
     }
 }
 
@@ -155,19 +150,15 @@ impl Chain for Hurts<'_> {
         let mut moves = Vec::with_capacity(32);
         for &(attackers, one) in ours {
             for &(defenders, other) in theirs {
-                let (shot, so_far) = (
-                    fight.suffer(sides, [attackers, defenders]),
-                    product(one, other),
-                );
+                let shot = fight.suffer(sides, [attackers, defenders]);
+                let so_far = product(one, other);
                 if Fight::quits(&shot) != [false; 2] {
                     moves.push((fight.end_round(shot), so_far));
                     continue;
                 }
                 for &(hurts, chance) in &self.melees[&fight.phase(&shot)] {
-                    moves.push((
-                        fight.end_round(fight.suffer(shot, hurts)),
-                        product(so_far, chance),
-                    ));
+                    let after = fight.end_round(fight.suffer(shot, hurts));
+                    moves.push((after, product(so_far, chance)));
                 }
             }
         }

@@ -70,15 +70,11 @@ impl Hurt {
     /// All that a unit of some strength has suffered, after it suffers more.
     pub fn and(self, more: Self, strength: u8) -> Self {
         let losses = self.losses.saturating_add(more.losses).min(strength);
-        let worse = self.status.max(more.status);
-        Self {
-            losses,
-            status: if losses == strength {
-                Status::Quit
-            } else {
-                worse
-            },
-        }
+        let status = match losses == strength {
+            true => Status::Quit,
+            false => self.status.max(more.status),
+        };
+        Self { losses, status }
     }
 }
 
@@ -113,16 +109,11 @@ impl Fight {
 
     /// What a row does to a side. One with no dice to lose is none the worse for Disorder.
     pub fn hurt(&self, effect: &Effect, side: Side, row: usize) -> Hurt {
-        match effect.hurts[row] {
-            Hurt {
-                losses,
-                status: Status::Disordered,
-            } if self.first.pools[side].is_empty() => Hurt {
-                losses,
-                status: Status::Steady,
-            },
-            hurt => hurt,
+        let mut hurt = effect.hurts[row];
+        if hurt.status == Status::Disordered && self.first.pools[side].is_empty() {
+            hurt.status = Status::Steady;
         }
+        hurt
     }
 
     /// What the rows that the sides inflict do to each.
@@ -168,11 +159,8 @@ impl Fight {
     }
 
     pub fn can_disorder(&self) -> bool {
-        self.melee
-            .hurts
-            .iter()
-            .chain(&self.fire.hurts)
-            .any(|hurt| hurt.status == Status::Disordered)
+        let mut hurts = self.melee.hurts.iter().chain(&self.fire.hurts);
+        hurts.any(|hurt| hurt.status == Status::Disordered)
     }
 
     /// Every phase that it, or a fight between smaller armies, might come to.
@@ -182,13 +170,10 @@ impl Fight {
             all.into_iter()
                 .filter(move |pair| pair[0] <= can[0] && pair[1] <= can[1])
         };
-        let most = self.units.map(|units| {
-            if self.support {
-                MOST_SUPPORT.min(units - 1)
-            } else {
-                0
-            }
-        });
+        let most = match self.support {
+            true => self.units.map(|units| MOST_SUPPORT.min(units - 1)),
+            false => [0; 2],
+        };
         let supports = (0..=most[0])
             .map(|dice| [dice, 0])
             .chain((1..=most[1]).map(|dice| [0, dice]));
@@ -260,24 +245,16 @@ impl Fight {
         let scoring = self.scoring_of(&round);
         let changes = |side: Side, row: usize| {
             let Hurt { losses, status } = self.hurt(&self.melee, side, row);
-            losses > 0
-                || status
-                    > if phase.is_disordered[side] {
-                        Status::Disordered
-                    } else {
-                        Status::Steady
-                    }
+            let is_new = status == Status::Disordered && !phase.is_disordered[side];
+            losses > 0 || status == Status::Quit || is_new
         };
         let changed_by = |sums| {
             let inflicts = scoring.inflicts(&scoring.verdict(sums));
-            Side::BOTH
-                .into_iter()
-                .any(|side| changes(side, inflicts[side.enemy()]))
+            let is_changed = |side: Side| changes(side, inflicts[side.enemy()]);
+            Side::BOTH.into_iter().any(is_changed)
         };
-        if Side::BOTH
-            .into_iter()
-            .any(|side| changed_by(round.sums_at_best(side)))
-        {
+        let hurts_at_best = |side| changed_by(round.sums_at_best(side));
+        if Side::BOTH.into_iter().any(hurts_at_best) {
             return Ok(false);
         }
         let might_hurt = |side: Side| {

@@ -82,14 +82,9 @@ const ROUND: Game = Game {
         Idle {
             settings: &[&QUIT_ON],
             when: |cell, book| {
+                let quits = |hurt: &Hurt| hurt.status == Status::Quit;
                 cell.word(&QUIT_ON) != "none"
-                    && fight(cell, book).is_ok_and(|fight| {
-                        fight
-                            .melee
-                            .hurts
-                            .iter()
-                            .all(|hurt| hurt.status != Status::Quit)
-                    })
+                    && fight(cell, book).is_ok_and(|fight| !fight.melee.hurts.iter().any(quits))
             },
             because: "the column that is read has none of its conditions, so only losses make a side quit. If a result of yours should end a fight, name it, as in --quit-on routed",
         },
@@ -170,19 +165,11 @@ fn scoring(cell: &Cell, rulebook: &Rulebook, round: &Round) -> Result<Scoring> {
     if cell.word(&EFFECTS) == "own-row" {
         table = Arc::new(table.with_own_rows());
     }
-    if table
-        .thresholds(if ranged {
-            Column::Ranged
-        } else {
-            Column::Winner
-        })
-        .is_empty()
-    {
-        let missing = if ranged {
-            "ranged column"
-        } else {
-            "winner's and loser's columns"
-        };
+    let (column, missing) = match ranged {
+        true => (Column::Ranged, "ranged column"),
+        false => (Column::Winner, "winner's and loser's columns"),
+    };
+    if table.thresholds(column).is_empty() {
         let problem = format!(
             "'{}' has no {missing}, which {combat} combat reads: add to the table, or change \
              'combat'",
@@ -199,6 +186,7 @@ fn scoring(cell: &Cell, rulebook: &Rulebook, round: &Round) -> Result<Scoring> {
         }
     });
     let ties = match cell.word(&TIES) {
+        _ if ranged => Ties::BothRead(Column::Ranged),
         "both-lose" => Ties::BothRead(Column::Loser),
         "both-win" => Ties::BothRead(Column::Winner),
         word => Side::named(word).map_or(Ties::NoEffect, Ties::WonBy),
@@ -215,11 +203,7 @@ fn scoring(cell: &Cell, rulebook: &Rulebook, round: &Round) -> Result<Scoring> {
             cell.number(&WINNER_SHIFT)
         },
         by_score: cell.word(&WINNER_BY) == "score",
-        ties: if ranged {
-            Ties::BothRead(Column::Ranged)
-        } else {
-            ties
-        },
+        ties,
     })
 }
 
@@ -241,25 +225,18 @@ fn fight(cell: &Cell, rulebook: &Rulebook) -> Result<Fight> {
         let problem = "a volley reads the ranged column, which this table lacks: add one to the table, or leave the volley out";
         return Err(Error::setting(VOLLEY[side].name, problem));
     }
-    let charge = |side: Side| {
-        if first.pools[side].is_empty() {
-            0
-        } else {
-            cell.count(&CHARGE[side])
-        }
-    };
+    let charge = Side::both(|side| match first.pools[side].is_empty() {
+        true => 0,
+        false => cell.count(&CHARGE[side]),
+    });
     Ok(Fight {
-        charge: Side::both(charge),
+        charge,
         first,
         melee: effect(cell, melee)?,
         volleys,
         fire: effect(cell, fire)?,
-        strength: STRENGTH
-            .each_ref()
-            .map(|strength| cell.count(strength) as u8),
-        units: RESERVES
-            .each_ref()
-            .map(|reserves| cell.count(reserves) as u8 + 1),
+        strength: Side::both(|side| cell.count(&STRENGTH[side]) as u8),
+        units: Side::both(|side| cell.count(&RESERVES[side]) as u8 + 1),
         support: cell.yes(&SUPPORT),
         disorder_dice: cell.count(&DISORDER_DICE),
         max_rounds: cell.count(&MAX_ROUNDS),
@@ -268,10 +245,8 @@ fn fight(cell: &Cell, rulebook: &Rulebook) -> Result<Fight> {
 
 fn effect(cell: &Cell, scoring: Scoring) -> Result<Effect> {
     let (quits, ladder) = (quitting_rows(cell, &scoring)?, scoring.ladder());
-    let (costs_dice, disorders) = (
-        cell.count(&DISORDER_DICE) > 0,
-        ladder.rows_with(&[DISORDERED]),
-    );
+    let costs_dice = cell.count(&DISORDER_DICE) > 0;
+    let disorders = ladder.rows_with(&[DISORDERED]);
     let hurt = |row: usize| {
         let status = match () {
             () if quits[row] => Status::Quit,
@@ -291,19 +266,13 @@ fn effect(cell: &Cell, scoring: Scoring) -> Result<Effect> {
 
 /// Whether each row, from row 0 up, has a condition that makes a side quit.
 pub fn quitting_rows(cell: &Cell, scoring: &Scoring) -> Result<Vec<bool>> {
-    let names: Vec<&str> = cell
-        .word(&QUIT_ON)
-        .split('+')
-        .filter(|&name| name != "none")
-        .collect();
+    let mut names: Vec<&str> = cell.word(&QUIT_ON).split('+').collect();
+    names.retain(|&name| name != "none");
     if cell.is_given(&QUIT_ON)
         && let Some(name) = names.iter().find(|name| !scoring.table.has(name))
     {
-        let problem = format!(
-            "the table has no '{}': {}",
-            excerpt(name),
-            hint(name, &scoring.table.conditions())
-        );
+        let hint = hint(name, &scoring.table.conditions());
+        let problem = format!("the table has no '{}': {hint}", excerpt(name));
         return Err(Error::setting(QUIT_ON.name, problem));
     }
     Ok(scoring.ladder().rows_with(&names))

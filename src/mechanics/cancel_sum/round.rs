@@ -1,20 +1,11 @@
 //! Rolling, cancelling and adding up, the plain way.
 
-use crate::dice::{Pool, Side};
+use crate::dice::{Die, Pool, Side};
 use crate::mechanics::{Look, Mark, Shown};
 
-pub const CANCELLED: Mark = Mark {
-    word: "cancelled",
-    look: Look::Struck,
-};
-const COUNTED: Mark = Mark {
-    word: "counts",
-    look: Look::Solid,
-};
-const ARTILLERY: Mark = Mark {
-    word: "artillery",
-    look: Look::Round,
-};
+pub const CANCELLED: Mark = Mark::new("cancelled", Look::Struck);
+const COUNTED: Mark = Mark::new("counts", Look::Solid);
+const ARTILLERY: Mark = Mark::new("artillery", Look::Round);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cancel {
@@ -83,14 +74,10 @@ impl Round {
             line.sort_unstable_by(|a, b| b.cmp(a));
             let mut shown = Vec::new();
             for run in line.chunk_by(|a, b| a == b) {
-                let matching = scores[side.enemy()]
-                    .iter()
-                    .filter(|&&s| s == run[0])
-                    .count();
+                let enemies = scores[side.enemy()].iter();
+                let matching = enemies.filter(|&&score| score == run[0]).count();
                 let cancelled = run.len() - self.cancel_at(run[0]).left(run.len(), matching);
-                let mark = |at| {
-                    if at < cancelled { CANCELLED } else { COUNTED }
-                };
+                let mark = |at| if at < cancelled { CANCELLED } else { COUNTED };
                 shown.extend((0..run.len()).map(|at| (run[0], mark(at))));
             }
             shown.extend(guns[side].iter().map(|&face| (face as i8, ARTILLERY)));
@@ -112,14 +99,10 @@ impl Round {
     pub fn sums_at_best(&self, lucky: Side) -> [u16; 2] {
         let face = |side, sides| if side == lucky { sides } else { 1 };
         let scores = Side::both(|side| {
-            self.pools[side]
-                .dice()
-                .map(|die| die.score(face(side, die.sides), true))
-                .collect()
+            let score = |die: Die| die.score(face(side, die.sides), true);
+            self.pools[side].dice().map(score).collect()
         });
-        self.sums(
-            &scores,
-            &Side::both(|side| vec![face(side, 6); self.artillery[side]]),
-        )
+        let guns = Side::both(|side| vec![face(side, 6); self.artillery[side]]);
+        self.sums(&scores, &guns)
     }
 }

@@ -7,8 +7,8 @@ use super::tell;
 use crate::dice::Side;
 use crate::engine::Matchup;
 use crate::error::Result;
-use crate::mechanics::fight_measures::{self, read_fight};
-use crate::mechanics::{Cup, Measure, Rules, Shape, Story};
+use crate::mechanics::fight_measures::{self, aside, read_fight};
+use crate::mechanics::{Cup, Measure, Rules, Story};
 use crate::odds::{Distribution, Ending, Histogram, Tally};
 
 /// One round, and how its sums are read.
@@ -40,20 +40,8 @@ impl Rules for Exchange {
 }
 
 static UNITS_LOST: [Measure; 2] = [
-    Measure::new(
-        "attacker_units_lost",
-        "attacker's units that quit",
-        Shape::Count,
-    )
-    .favours(Side::Defender)
-    .aside(),
-    Measure::new(
-        "defender_units_lost",
-        "defender's units that quit",
-        Shape::Count,
-    )
-    .favours(Side::Attacker)
-    .aside(),
+    aside("attacker_units_lost", "attacker's units that quit").favours(Side::Defender),
+    aside("defender_units_lost", "defender's units that quit").favours(Side::Attacker),
 ];
 
 /// Those of any fight, and then its own.

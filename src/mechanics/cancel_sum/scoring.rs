@@ -61,12 +61,10 @@ impl Scoring {
     /// A sum, with its bonus.
     #[inline]
     pub fn total(&self, side: Side, sum: u16) -> i32 {
-        i32::from(sum)
-            + if self.armed[side] {
-                self.bonus[side]
-            } else {
-                0
-            }
+        match self.armed[side] {
+            true => i32::from(sum) + self.bonus[side],
+            false => sum.into(),
+        }
     }
 
     #[inline]
@@ -80,19 +78,11 @@ impl Scoring {
 
     #[inline]
     pub fn winner(&self, sums: [u16; 2]) -> Option<Side> {
-        let scores = [
-            self.score(Side::Attacker, sums[0]),
-            self.score(Side::Defender, sums[1]),
-        ];
-        let higher = if self.by_score {
-            Side::higher(scores)
-        } else {
-            Side::higher([
-                self.total(Side::Attacker, sums[0]),
-                self.total(Side::Defender, sums[1]),
-            ])
-        };
-        higher.or(self.tie_winner())
+        let compared = Side::both(|side| match self.by_score {
+            true => self.score(side, sums[side]),
+            false => self.total(side, sums[side]),
+        });
+        Side::higher(compared).or(self.tie_winner())
     }
 
     #[inline]
@@ -109,11 +99,8 @@ impl Scoring {
         match (winner, self.ties) {
             _ if !self.armed[side] => None,
             (_, Ties::BothRead(Column::Ranged)) => Some(Column::Ranged),
-            (Some(winner), _) => Some(if winner == side {
-                Column::Winner
-            } else {
-                Column::Loser
-            }),
+            (Some(winner), _) if winner == side => Some(Column::Winner),
+            (Some(_), _) => Some(Column::Loser),
             (None, Ties::BothRead(column)) => Some(column),
             (None, _) => None,
         }
@@ -122,30 +109,20 @@ impl Scoring {
     #[inline]
     pub fn verdict(&self, sums: [u16; 2]) -> Verdict {
         let winner = self.winner(sums);
-        let scores = [
-            self.score(Side::Attacker, sums[0]),
-            self.score(Side::Defender, sums[1]),
-        ];
-        let columns = [
-            self.column(Side::Attacker, winner),
-            self.column(Side::Defender, winner),
-        ];
         Verdict {
             winner,
-            scores,
-            columns,
+            scores: Side::both(|side| self.score(side, sums[side])),
+            columns: Side::both(|side| self.column(side, winner)),
         }
     }
 
     /// All of a side's shifts when it reads a column.
     #[inline]
     pub fn shifts(&self, side: Side, column: Column) -> i32 {
-        self.shift[side]
-            + if column == Column::Winner {
-                self.winner_shift
-            } else {
-                0
-            }
+        match column {
+            Column::Winner => self.shift[side] + self.winner_shift,
+            _ => self.shift[side],
+        }
     }
 
     /// The row that a side inflicts with a score in a column.
@@ -165,9 +142,8 @@ impl Scoring {
     /// row 4: Disordered, 2 SP and Retire.
     #[inline]
     pub fn inflicts(&self, verdict: &Verdict) -> [usize; 2] {
-        let row = |side: Side| {
+        Side::both(|side| {
             verdict.columns[side].map_or(0, |c| self.row(side, c, verdict.scores[side]))
-        };
-        [row(Side::Attacker), row(Side::Defender)]
+        })
     }
 }

@@ -47,24 +47,15 @@ impl Sums {
 
     /// The chances when each side adds an independent number, given by the chance of each value.
     pub fn plus(&self, [attacker, defender]: &[Vec<f64>; 2], task: Task) -> Result<Joint> {
-        let (height, width) = (
-            self.weights.len() / self.width,
-            self.width + defender.len() - 1,
-        );
+        let height = self.weights.len() / self.width;
+        let width = self.width + defender.len() - 1;
         let mut sums = Self::new([height + attacker.len() - 2, width - 1]);
         for run in self.runs() {
             let widened = convolve(run.weights, defender);
-            for (more, &chance) in attacker
-                .iter()
-                .enumerate()
-                .filter(|(_, chance)| **chance > 0.0)
-            {
+            for (more, &chance) in attacker.iter().enumerate().filter(|entry| *entry.1 > 0.0) {
                 task.check()?;
-                add_products(
-                    &mut sums.weights[(run.row + more) * width + run.first..],
-                    &widened,
-                    chance,
-                );
+                let start = (run.row + more) * width + run.first;
+                add_products(&mut sums.weights[start..], &widened, chance);
             }
         }
         let mut chances = Vec::new();
@@ -86,15 +77,13 @@ pub struct Run<'a> {
 
 /// The chance of each sum of these dice, from 0 up.
 pub fn sum_of(dice: impl IntoIterator<Item = Die>) -> Vec<f64> {
-    dice.into_iter().fold(vec![1.0], |sums, die| {
+    let mut sums = vec![1.0];
+    for die in dice {
         let scores = 0..=die.score(die.sides, true);
-        convolve(
-            &sums,
-            &scores
-                .map(|score| die.chance_of(score, true))
-                .collect::<Vec<_>>(),
-        )
-    })
+        let chances: Vec<f64> = scores.map(|score| die.chance_of(score, true)).collect();
+        sums = convolve(&sums, &chances);
+    }
+    sums
 }
 
 fn convolve(these: &[f64], those: &[f64]) -> Vec<f64> {

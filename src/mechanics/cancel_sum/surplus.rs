@@ -40,12 +40,8 @@ pub fn cost(pools: &[Pool; 2], members: &[&Round]) -> Cost {
     for member in members {
         let (fewer, more) = size(&member.pools);
         nanoseconds += sets * fewer.powi(3) * spread * (0.2 + more * spread / 300.0);
-        bytes += 8.0
-            * member
-                .pools
-                .iter()
-                .map(|pool| pool.highest_sum() as f64)
-                .product::<f64>();
+        let [ours, theirs] = member.pools.each_ref().map(Pool::highest_sum);
+        bytes += 8.0 * (ours * theirs) as f64;
     }
     Cost::new(nanoseconds, bytes)
 }
@@ -169,10 +165,8 @@ fn add_products([ours, theirs]: [&Surplus; 2], dice: [usize; 2], sums: &mut Sums
         else {
             continue;
         };
-        let (down, along) = (
-            left[0] * ours.lowest.unwrap_or(0),
-            left[1] * theirs.lowest.unwrap_or(0),
-        );
+        let down = left[0] * ours.lowest.unwrap_or(0);
+        let along = left[1] * theirs.lowest.unwrap_or(0);
         for (our_pairs, our_sums) in our.rows.chunks_exact(our.width).enumerate().take(pairs + 1) {
             let Some(their_sums) = their.rows.chunks_exact(their.width).nth(pairs - our_pairs)
             else {
@@ -180,11 +174,8 @@ fn add_products([ours, theirs]: [&Surplus; 2], dice: [usize; 2], sums: &mut Sums
             };
             for (row, &weight) in (down..).zip(our_sums) {
                 if weight > 0.0 {
-                    add_scaled(
-                        &mut sums.weights[row * sums.width + along..],
-                        their_sums,
-                        weight,
-                    );
+                    let start = row * sums.width + along;
+                    add_scaled(&mut sums.weights[start..], their_sums, weight);
                 }
             }
         }

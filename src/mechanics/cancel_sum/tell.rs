@@ -122,10 +122,9 @@ impl Teller<'_> {
             let helping = self.cup.artillery(side, support[side].into())?;
             for (what, faces) in [("artillery", own), ("support", helping)] {
                 if !faces.is_empty() {
-                    self.story.say(format!(
-                        "the {side}'s {what} rolls {}.",
-                        joined(&faces, ", ")
-                    ));
+                    let faces = joined(&faces, ", ");
+                    self.story
+                        .say(format!("the {side}'s {what} rolls {faces}."));
                 }
                 guns[side].extend(faces);
             }
@@ -180,11 +179,8 @@ impl Teller<'_> {
             self.story.say(format!("the {side} inflicts nothing."));
             return 0;
         };
-        let (enemy, score, row) = (
-            side.enemy(),
-            scoring.score(side, sum),
-            scoring.row_for(side, winner, sum),
-        );
+        let (enemy, score) = (side.enemy(), scoring.score(side, sum));
+        let row = scoring.row(side, column, score);
         let working = match scoring.grit[enemy] {
             0 => String::new(),
             grit => format!(" ({} against Grit {grit})", scoring.total(side, sum)),

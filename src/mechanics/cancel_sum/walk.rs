@@ -90,11 +90,8 @@ fn walk(
                     let along = cancel.left(theirs.dice, ours.dice) * score;
                     for run in &runs {
                         let start = (run.row + down) * target.width + run.first + along;
-                        add_scaled(
-                            &mut target.weights[start..],
-                            run.weights,
-                            ours.weight * theirs.weight,
-                        );
+                        let weight = ours.weight * theirs.weight;
+                        add_scaled(&mut target.weights[start..], run.weights, weight);
                     }
                 }
             }
@@ -125,15 +122,12 @@ impl Walk for Round {
     }
 
     fn family(&self) -> Key {
-        let pools = self.pools.each_ref().map(Pool::kinds);
-        Key::of(&(
-            Self {
-                pools,
-                artillery: [0; 2],
-                ..*self
-            },
-            surplus::suits(self),
-        ))
+        let kinds = Self {
+            pools: self.pools.each_ref().map(Pool::kinds),
+            artillery: [0; 2],
+            ..*self
+        };
+        Key::of(&(kinds, surplus::suits(self)))
     }
 
     fn cost(pools: &[Pool; 2], members: &[&Self]) -> Cost {
@@ -151,12 +145,9 @@ impl Walk for Round {
                 true => left as f64 + 1.0,
                 false => 1.0,
             };
-            let moves = pools
-                .each_ref()
-                .map(|pool| Extent::of(&census(pool, choices), (score - 1).max(0)));
-            let ends = pools
-                .each_ref()
-                .map(|pool| Extent::of(&census(pool, |_, _| 1.0), score));
+            let below = (score - 1).max(0);
+            let moves = Side::both(|side| Extent::of(&census(&pools[side], choices), below));
+            let ends = Side::both(|side| Extent::of(&census(&pools[side], |_, _| 1.0), score));
             let (states, cells) = (ends[0].count * ends[1].count, ends[0].sums * ends[1].sums);
             let wanted = if later == 0 {
                 4.0 * members.len() as f64 / states
@@ -205,13 +196,8 @@ impl Walk for Round {
         };
         let mut wanted = vec![false; counts[0].len() * counts[1].len()];
         members.iter().for_each(|round| wanted[state(round)] = true);
-        let walked = walk(
-            &counts,
-            &Pool::scores(pools, true),
-            members[0],
-            &wanted,
-            task,
-        )?;
+        let scores = Pool::scores(pools, true);
+        let walked = walk(&counts, &scores, members[0], &wanted, task)?;
         parallel::try_map(members, |round| with_guns((round, &walked[state(round)])))
     }
 }

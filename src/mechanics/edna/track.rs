@@ -36,14 +36,11 @@ impl Rules for Track {
     }
 
     fn read(&self, tally: &Tally) -> Vec<Distribution> {
-        match self.fight {
-            true => read_endings(tally, &["", "", "broken", "undecided"]),
-            false => vec![
-                tally
-                    .marginal(Side::Attacker)
-                    .map(|lost| i32::from(self.start) - lost),
-            ],
+        if self.fight {
+            return read_endings(tally, &["", "", "broken", "undecided"]);
         }
+        let lost = tally.marginal(Side::Attacker);
+        vec![lost.map(|lost| i32::from(self.start) - lost)]
     }
 
     fn tell(&self, cup: &mut Cup) -> Result<Story> {
@@ -62,22 +59,16 @@ impl Rules for Track {
             ));
         }
         let losses = self.losses(&(self.start - rating));
+        let stuck = "2d6 cannot exceed the rating";
         match rating {
             _ if !self.fight => story.count_round(losses),
             0 => {
-                story.say(format!(
-                    "after {} the unit is broken.",
-                    count(taken, "test")
-                ));
+                let tests = count(taken, "test");
+                story.say(format!("after {tests} the unit is broken."));
                 story.count_fight(Ending::DefenderWins, taken, losses);
             }
-            UNSHAKEABLE.. => story.end(
-                Ending::Stalemate,
-                taken,
-                losses,
-                "2d6 cannot exceed the rating",
-            ),
-            _ => story.end(Ending::OutOfRounds, taken, losses, ""),
+            UNSHAKEABLE.. => story.end(Ending::Stalemate, taken, losses, stuck),
+            _ => story.end(Ending::OutOfRounds, taken, losses, stuck),
         }
         Ok(story)
     }

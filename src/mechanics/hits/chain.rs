@@ -1,6 +1,6 @@
 //! A round or a fight, as the engines take it.
 
-use super::clash::Clash;
+use super::clash::{Clash, Troops};
 use super::kernel::Striking;
 use crate::dice::Side;
 use crate::engine::exact::{self, AnyWalk, Chain, Cost, Wins};
@@ -46,12 +46,8 @@ impl Matchup for Clash {
         let dice = Side::both(|side| self.dice(side, 0, true));
         let mut effort = 10;
         for (troops, dice) in self.sides.iter().zip(&dice) {
-            let rolls = 1 + troops
-                .strike
-                .faces_through()
-                .iter()
-                .filter(|&&faces| faces < 6)
-                .count();
+            let faces_through = troops.strike.faces_through();
+            let rolls = 1 + faces_through.iter().filter(|&&faces| faces < 6).count();
             effort += (dice.len() + troops.volley.len()) * rolls + troops.strike.blocks.len();
         }
         let (most, rounds) = match self.max_rounds {
@@ -82,10 +78,7 @@ impl Matchup for Clash {
     }
 
     fn own_cost(&self) -> Cost {
-        let dice = self
-            .sides
-            .each_ref()
-            .map(|side| side.most_wounds() as f64 / 2.0 + 1.0);
+        let dice = Side::both(|side| self.sides[side].most_wounds() as f64 / 2.0 + 1.0);
         let strikes = Side::BOTH.into_iter().map(|side| {
             let strike = &self.sides[side].strike;
             let rows = if strike.is_two_fold() {
@@ -97,11 +90,8 @@ impl Matchup for Clash {
                 dice[side] * rows * (100.0 + 2.0 * (dice[side] + strike.blocks.len() as f64));
             Cost::new(self.sizes(side) as f64 * each, 0.0)
         });
-        let volleys: f64 = self
-            .sides
-            .iter()
-            .map(|side| side.volley.len() as f64 + 1.0)
-            .product();
+        let volley = |side: &Troops| side.volley.len() as f64 + 1.0;
+        let volleys: f64 = self.sides.iter().map(volley).product();
         let rest = match self.max_rounds {
             Some(most) => {
                 let outcomes = dice[0].min(self.states(Side::Defender))
@@ -147,13 +137,8 @@ impl Matchup for Clash {
             is_under_way: true,
             taken: Side::both(|side| (all[side] - units[side]) as u16 * self.sides[side].toughness),
         };
-        Wins::find(
-            &Wounds::new(self, task)?,
-            all,
-            start,
-            self.max_rounds.unwrap_or(1),
-            task,
-        )
+        let wounds = Wounds::new(self, task)?;
+        Wins::find(&wounds, all, start, self.max_rounds.unwrap_or(1), task)
     }
 }
 
@@ -204,11 +189,8 @@ impl<'a> Wounds<'a> {
         } else {
             &self.usual
         };
-        possible(
-            by_losses[side]
-                .get(troops.lost(taken))
-                .map_or(&[1.0], Vec::as_slice),
-        )
+        let chances = by_losses[side].get(troops.lost(taken));
+        possible(chances.map_or(&[1.0], Vec::as_slice))
     }
 
     /// Gives `each` the wounds that both sides can suffer in one exchange of blows.
@@ -216,16 +198,10 @@ impl<'a> Wounds<'a> {
         let first = self.clash.first.unwrap_or(Side::Attacker);
         let (second, mut suffered) = (first.enemy(), [0; 2]);
         for (wounds, chance) in self.strike(first, taken[first], charges) {
-            let felt = if self.clash.first.is_some() {
-                wounds
-            } else {
-                0
-            };
-            for (reply, other) in self.strike(
-                second,
-                self.clash.wounded(second, taken[second], felt),
-                charges,
-            ) {
+            // Sides that strike together have not yet felt each other's blows.
+            let felt = self.clash.first.map_or(0, |_| wounds);
+            let hurt = self.clash.wounded(second, taken[second], felt);
+            for (reply, other) in self.strike(second, hurt, charges) {
                 (suffered[second], suffered[first]) = (wounds, reply);
                 each(suffered, product(chance, other));
             }
@@ -259,26 +235,17 @@ impl Chain for Wounds<'_> {
         self.clash.losses(state.taken)
     }
 
-    fn moves(
-        &self,
-        &State {
-            is_under_way,
-            taken,
-        }: &State,
-        task: Task,
-    ) -> Result<Vec<(State, f64)>> {
+    fn moves(&self, state: &State, task: Task) -> Result<Vec<(State, f64)>> {
+        let (is_under_way, taken) = (state.is_under_way, state.taken);
         let (clash, mut moves) = (self.clash, Vec::<(State, f64)>::new());
         let most = clash.sides.each_ref().map(|side| side.most_damage());
         let damage = Side::both(|side| clash.sides[side.enemy()].strike.damage);
         let wounded = |taken: [u16; 2], wounds: [usize; 2]| {
             Side::both(|side| most[side].min(taken[side] + wounds[side] as u16 * damage[side]))
         };
-        let fire = |side: Side| {
-            possible(if is_under_way {
-                &[1.0]
-            } else {
-                &self.volleys[side]
-            })
+        let fire = |side: Side| match is_under_way {
+            true => possible(&[1.0]),
+            false => possible(&self.volleys[side]),
         };
         let mut end_round = |taken: [u16; 2], chance| {
             let state = State {
@@ -293,10 +260,8 @@ impl Chain for Wounds<'_> {
         for (on_defender, one) in fire(Side::Attacker) {
             for (on_attacker, other) in fire(Side::Defender) {
                 task.check()?;
-                let (shot, so_far) = (
-                    wounded(taken, [on_attacker, on_defender]),
-                    product(one, other),
-                );
+                let shot = wounded(taken, [on_attacker, on_defender]);
+                let so_far = product(one, other);
                 if clash.quits(shot) != [false; 2] {
                     end_round(shot, so_far);
                     continue;

@@ -52,12 +52,8 @@ impl Troops {
 
     /// Every unit's attacks, best first.
     pub fn attacks_of(&self, units: &Pool) -> Pool {
-        Pool::new(
-            units
-                .groups()
-                .iter()
-                .map(|group| (group.die, group.count * self.attacks)),
-        )
+        let groups = units.groups().iter();
+        Pool::new(groups.map(|group| (group.die, group.count * self.attacks)))
     }
 
     pub fn most_wounds(&self) -> usize {
@@ -90,18 +86,11 @@ impl Clash {
             return Pool::default();
         }
         let units = troops.units.ranks(self.standing(side, lost));
-        let charge = units
-            .dice()
-            .take(1)
-            .map(|best| (best, if charges { troops.charge } else { 0 }));
-        Pool::new(
-            troops
-                .attacks_of(&units)
-                .groups()
-                .iter()
-                .map(|group| (group.die, group.count))
-                .chain(charge),
-        )
+        let extra = if charges { troops.charge } else { 0 };
+        let charge = units.dice().take(1).map(|best| (best, extra));
+        let attacks = troops.attacks_of(&units);
+        let attacks = attacks.groups().iter().map(|own| (own.die, own.count));
+        Pool::new(attacks.chain(charge))
     }
 
     /// What so many wounds do to a side, before any soak.
@@ -116,13 +105,10 @@ impl Clash {
 
     /// The damage that is kept at the end of a round.
     pub fn kept(&self, side: Side, taken: u16) -> u16 {
-        let Troops {
-            soak, toughness, ..
-        } = self.sides[side];
-        if self.carry {
-            taken
-        } else {
-            taken - taken.saturating_sub(soak) % toughness
+        let troops = &self.sides[side];
+        match self.carry {
+            true => taken,
+            false => taken - taken.saturating_sub(troops.soak) % troops.toughness,
         }
     }
 

@@ -34,8 +34,8 @@ impl Rules for Clash {
         for (wounds, weight) in tally.sides.iter() {
             let damage = Side::both(|side| self.damage(side, wounds[side].into()));
             results[result_place(Side::higher(damage).map(Side::enemy))] += weight;
-            let ([on_attacker, on_defender], [attackers, defenders]) =
-                (damage.map(i32::from), self.losses(damage).map(i32::from));
+            let [on_attacker, on_defender] = damage.map(i32::from);
+            let [attackers, defenders] = self.losses(damage).map(i32::from);
             let outcomes = [
                 on_attacker,
                 on_defender,
@@ -49,11 +49,7 @@ impl Rules for Clash {
             }
         }
         let mut measures = vec![Distribution::named(ROUND_RESULTS, &results, tally.exact)];
-        measures.extend(
-            numbers
-                .iter()
-                .map(|histogram| histogram.finish(tally.exact)),
-        );
+        measures.extend(numbers.map(|histogram| histogram.finish(tally.exact)));
         measures
     }
 

@@ -121,25 +121,19 @@ fn clash(cell: &Cell, max_rounds: Option<usize>) -> Result<Reading> {
         soak: (cell.count(&SOAK[side]) * units[side].len()) as u16,
         breaks_at: breaks_at[side],
     });
-    if cell.word(&STRIKES) == "attacker-only" {
+    let strikes = cell.word(&STRIKES);
+    if strikes == "attacker-only" {
         let defender = &mut sides[Side::Defender];
         (defender.attacks, defender.charge, defender.volley) = (0, 0, Pool::default());
     }
     for side in Side::BOTH {
         let dice = sides[side].units.len() * sides[side].attacks + sides[side].charge;
-        forces::check_dice(
-            side,
-            dice,
-            "attacks and charge",
-            "use fewer units, attacks or charge",
-        )?;
+        let fix = "use fewer units, attacks or charge";
+        forces::check_dice(side, dice, "attacks and charge", fix)?;
     }
     Ok(Arc::new(Clash {
         sides,
-        first: cell
-            .word(&STRIKES)
-            .strip_suffix("-first")
-            .and_then(Side::named),
+        first: strikes.strip_suffix("-first").and_then(Side::named),
         best_first: cell.word(&LOSS_ORDER) == "best",
         carry: cell.yes(&CARRY_DAMAGE),
         max_rounds,

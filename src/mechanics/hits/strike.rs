@@ -70,13 +70,12 @@ impl Strike {
             chances = next;
         }
 
-        let blocked = self.blocks.dice().fold(vec![1.0], |so_far, die| {
+        let mut blocked = vec![1.0];
+        for die in self.blocks.dice() {
             let blocks = |face| die.score(face, false) >= self.block_on;
-            convolve(
-                &so_far,
-                &[die.chance(|face| !blocks(face)), die.chance(blocks)],
-            )
-        });
+            let fails = die.chance(|face| !blocks(face));
+            blocked = convolve(&blocked, &[fails, die.chance(blocks)]);
+        }
         let mut wounds = Vec::new();
         for (unstoppable, row) in chances.iter().enumerate() {
             for (blocks, &chance) in blocked.iter().enumerate() {
@@ -93,29 +92,18 @@ impl Strike {
     /// Nothing is found by subtraction, so that what is impossible is exactly 0.
     fn of_one(&self, die: &Die) -> ([f64; 3], f64) {
         let [wounding, unsaved] = self.faces_through();
-        let (through, stopped) = (
-            f64::from(wounding * unsaved) / 36.0,
-            f64::from(36 - wounding * unsaved) / 36.0,
-        );
+        let through = f64::from(wounding * unsaved) / 36.0;
+        let stopped = f64::from(36 - wounding * unsaved) / 36.0;
         let critical = die.chance(|face| self.is_critical(die, face));
         let ordinary = die.chance(|face| self.hits(die, face) && !self.is_critical(die, face));
         let none = die.chance(|face| !self.hits(die, face)) + ordinary * stopped;
         let one = ordinary * through;
         match self.critical {
             Critical::ExtraHit => {
-                let [neither, either, both] = [
-                    stopped * stopped,
-                    2.0 * stopped * through,
-                    through * through,
-                ];
-                (
-                    [
-                        none + critical * neither,
-                        one + critical * either,
-                        critical * both,
-                    ],
-                    0.0,
-                )
+                let neither = critical * (stopped * stopped);
+                let either = critical * (2.0 * stopped * through);
+                let both = critical * (through * through);
+                ([none + neither, one + either, both], 0.0)
             }
             _ if self.is_two_fold() => ([none, one, 0.0], critical),
             Critical::Unstoppable | Critical::None => ([none, one + critical, 0.0], 0.0),

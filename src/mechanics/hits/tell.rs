@@ -8,18 +8,9 @@ use crate::mechanics::{Cup, Look, Mark, Rolled, Shown, Story};
 use crate::odds::Ending;
 use crate::words::{count, joined};
 
-const HIT: Mark = Mark {
-    word: "hits",
-    look: Look::Solid,
-};
-const CRITICAL: Mark = Mark {
-    word: "critical",
-    look: Look::Round,
-};
-const MISS: Mark = Mark {
-    word: "misses",
-    look: Look::Faint,
-};
+const HIT: Mark = Mark::new("hits", Look::Solid);
+const CRITICAL: Mark = Mark::new("critical", Look::Round);
+const MISS: Mark = Mark::new("misses", Look::Faint);
 
 struct Teller<'a> {
     clash: &'a Clash,
@@ -56,11 +47,8 @@ impl Teller<'_> {
 
     fn fight(&mut self, max_rounds: usize) -> Result<()> {
         let clash = self.clash;
-        let [attackers, defenders] = clash.sides.each_ref().map(|side| side.units.len());
-        self.story.say(format!(
-            "the attacker brings {} against {defenders}.",
-            count(attackers, "unit")
-        ));
+        let units = clash.sides.each_ref().map(|side| side.units.len());
+        self.story.say_units(units);
         let mut rounds = 0;
         let ending = loop {
             let is_opening = rounds == 0 && clash.has_an_opening();
@@ -153,25 +141,17 @@ impl Teller<'_> {
     /// Takes some dice through the hits, the wound roll, saves and blocks, and gives the wounds.
     fn strike(&mut self, side: Side, hand: &[Rolled]) -> usize {
         let (strike, target) = (&self.clash.sides[side].strike, side.enemy());
-        let marked = |mark: Mark| {
-            hand.iter()
-                .filter(|rolled| self.mark(side, rolled) == mark)
-                .count()
-        };
-        let (ordinary, criticals) = (marked(HIT), marked(CRITICAL));
-        let (mut left, unstoppable, remark) = match strike.critical {
-            Critical::ExtraHit if criticals > 0 => (
-                ordinary + 2 * criticals,
-                0,
-                ", as its highest face counts twice".to_owned(),
-            ),
-            Critical::Unstoppable if criticals > 0 => (
-                ordinary,
-                criticals,
-                format!(", of which {criticals} cannot be stopped"),
-            ),
-            _ => (ordinary, 0, String::new()),
-        };
+        let marks = || hand.iter().map(|rolled| self.mark(side, rolled));
+        let mut left = marks().filter(|&mark| mark == HIT).count();
+        let criticals = marks().filter(|&mark| mark == CRITICAL).count();
+        let (mut unstoppable, mut remark) = (0, String::new());
+        if criticals > 0 && strike.critical == Critical::ExtraHit {
+            left += 2 * criticals;
+            remark = ", as its highest face counts twice".to_owned();
+        } else if criticals > 0 {
+            unstoppable = criticals;
+            remark = format!(", of which {criticals} cannot be stopped");
+        }
         let hits = count(left + unstoppable, "hit");
         self.story.say(format!(
             "it needs {} or more, so that is {hits}{remark}.",
@@ -179,48 +159,27 @@ impl Teller<'_> {
         ));
 
         if let Some(least) = strike.wound_on.filter(|_| left > 0) {
-            left = self.test(
-                &Pool::of_d6(left),
-                least,
-                &format!("to wound, the {side}"),
-                "wound",
-            );
+            left = self.test(side, "wound", &Pool::of_d6(left), least);
         }
-        if let Some(least) = strike
-            .save_on
-            .filter(|&least| left > 0 && least <= Die::D6.sides as i8)
-        {
-            left -= self.test(
-                &Pool::of_d6(left),
-                least,
-                &format!("to save, the {target}"),
-                "save",
-            );
+        let save_on = strike.save_on.filter(|&least| least <= Die::D6.sides as i8);
+        if let Some(least) = save_on.filter(|_| left > 0) {
+            left -= self.test(target, "save", &Pool::of_d6(left), least);
         }
         if left > 0 && !strike.blocks.is_empty() {
-            let blocks = self.test(
-                &strike.blocks,
-                strike.block_on,
-                &format!("to block, the {target}"),
-                "block",
-            );
+            let blocks = self.test(target, "block", &strike.blocks, strike.block_on);
             left = left.saturating_sub(blocks);
         }
         left + unstoppable
     }
 
-    /// Rolls some dice, and gives those that reach a score.
-    fn test(&mut self, dice: &Pool, least: i8, who: &str, success: &str) -> usize {
-        let scores: Vec<i8> = self
-            .cup
-            .others(dice)
-            .iter()
-            .map(|rolled| rolled.score(false))
-            .collect();
+    /// A side rolls to wound, save or block. Gives the dice that reach the score.
+    fn test(&mut self, side: Side, success: &str, dice: &Pool, least: i8) -> usize {
+        let hand = self.cup.others(dice);
+        let scores: Vec<i8> = hand.iter().map(|rolled| rolled.score(false)).collect();
         let passed = scores.iter().filter(|&&score| score >= least).count();
         let (scores, successes) = (joined(scores, ", "), count(passed, success));
         self.story.say(format!(
-            "{who} needs {least} or more, and rolls {scores}: {successes}."
+            "to {success}, the {side} needs {least} or more, and rolls {scores}: {successes}."
         ));
         passed
     }

@@ -23,12 +23,10 @@ impl Matchup for Fight {
         let defeats = self.breaks_at[0].min(self.breaks_at[1]) * self.defeats_per_loss.max(1);
         let rounds = self.max_rounds.min(5 + 3 * defeats / ours.min(theirs));
         let dice = ours + theirs;
-        let effort = rounds
-            * if self.attrition {
-                (5 + dice / 8) * dice
-            } else {
-                dice + 10
-            };
+        let effort = match self.attrition {
+            true => rounds * (5 + dice / 8) * dice,
+            false => rounds * (dice + 10),
+        };
         Outline {
             dice: self.all.pools.to_vec(),
             most: self.units(),
@@ -60,22 +58,19 @@ impl Matchup for Fight {
             return attrition::cost(self);
         }
         let mut outcomes = 0.0;
-        for ours in (0..self.breaks_at[0]).map(|lost| self.rolling(Side::Attacker, lost).len()) {
-            for theirs in
-                (0..self.breaks_at[1]).map(|lost| self.rolling(Side::Defender, lost).len())
-            {
+        let sizes =
+            |side: Side| (0..self.breaks_at[side]).map(move |lost| self.rolling(side, lost).len());
+        for ours in sizes(Side::Attacker) {
+            for theirs in sizes(Side::Defender) {
                 let pairs = ours.min(theirs) as f64 + 1.0;
-                let across = if self.all.overlap {
-                    ours.max(theirs) as f64 + 1.0
-                } else {
-                    pairs
+                let across = match self.all.overlap {
+                    true => ours.max(theirs) as f64 + 1.0,
+                    false => pairs,
                 };
-                outcomes += across
-                    * if self.all.ties.is_some() {
-                        1.0
-                    } else {
-                        pairs / 2.0 + 0.5
-                    };
+                outcomes += match self.all.ties {
+                    Some(_) => across,
+                    None => across * (pairs / 2.0 + 0.5),
+                };
             }
         }
         let rounds = (self.breaks_at[0] * self.breaks_at[1]) as f64;
@@ -118,13 +113,8 @@ impl Matchup for Fight {
                 carried: 0,
             })
         };
-        Wins::find(
-            &Defeats::new(self, rounds),
-            all,
-            start,
-            self.max_rounds,
-            task,
-        )
+        let chain = Defeats::new(self, rounds);
+        Wins::find(&chain, all, start, self.max_rounds, task)
     }
 }
 
@@ -176,24 +166,15 @@ impl Chain for Defeats<'_> {
         let units = self.fight.units();
         let after = |side: Side, defeats: [u16; 2]| {
             let Damage { lost, carried } = state[side];
-            let (more, carried) = self
-                .fight
-                .toll(usize::from(carried) + usize::from(defeats[side]));
+            let defeats = usize::from(carried) + usize::from(defeats[side]);
+            let (more, carried) = self.fight.toll(defeats);
             Damage {
                 lost: units[side].min(usize::from(lost) + more) as u8,
                 carried: carried as u8,
             }
         };
-        let moves = self.round(state).iter().map(|(defeats, chance)| {
-            (
-                [
-                    after(Side::Attacker, defeats),
-                    after(Side::Defender, defeats),
-                ],
-                chance,
-            )
-        });
-        Ok(moves.collect())
+        let to = |(defeats, chance)| (Side::both(|side| after(side, defeats)), chance);
+        Ok(self.round(state).iter().map(to).collect())
     }
 
     fn share(&self, state: &Self::State) -> f64 {

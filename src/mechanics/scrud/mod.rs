@@ -53,11 +53,8 @@ const ROUND: Game = Game {
             settings: &[&CLAMP],
             when: |cell, _| {
                 let pools = forces::pools(cell);
-                !cell.yes(&ATTRITION)
-                    && pools
-                        .iter()
-                        .flat_map(|p| p.groups())
-                        .all(|g| g.die.modifier == 0)
+                let mut groups = pools.iter().flat_map(|pool| pool.groups());
+                !cell.yes(&ATTRITION) && groups.all(|group| group.die.modifier == 0)
             },
             because: "no die is modified",
         },

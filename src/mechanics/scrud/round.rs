@@ -41,26 +41,23 @@ impl Round {
         (0..count).map(move |place| {
             let places = [place.min(attackers - 1), place.min(defenders - 1)];
             let winner = Side::higher([lines[0][places[0]], lines[1][places[1]]]).or(self.ties);
-            (
-                places,
-                winner
-                    .filter(|&side| places[side] == place)
-                    .map(Side::enemy),
-            )
+            let winner = winner.filter(|&side| places[side] == place);
+            (places, winner.map(Side::enemy))
         })
     }
 
     /// The defeats that each side suffers. 6,5,3,3,1 against 6,4,4 pairs 6–6 (nothing), 5–4 and
     /// 3–4, so each suffers one.
     pub fn defeats(&self, mut scores: [Vec<i8>; 2]) -> [u16; 2] {
-        scores
-            .iter_mut()
-            .for_each(|line| line.sort_unstable_by(|a, b| b.cmp(a)));
+        for line in &mut scores {
+            line.sort_unstable_by(|a, b| b.cmp(a));
+        }
         let mut defeats = [0; 2];
-        let losers = self
-            .contests([&scores[0], &scores[1]])
-            .filter_map(|contest| contest.1);
-        losers.for_each(|side| defeats[side] += 1);
+        for (_, loser) in self.contests([&scores[0], &scores[1]]) {
+            if let Some(side) = loser {
+                defeats[side] += 1;
+            }
+        }
         defeats
     }
 

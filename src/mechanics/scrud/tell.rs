@@ -11,22 +11,10 @@ use crate::mechanics::{Cup, Look, Mark, Shown, Story};
 use crate::odds::Ending;
 use crate::words::{count, joined, list};
 
-const WON: Mark = Mark {
-    word: "wins",
-    look: Look::Solid,
-};
-const LOST: Mark = Mark {
-    word: "loses",
-    look: Look::Beaten,
-};
-const TIED: Mark = Mark {
-    word: "tied",
-    look: Look::Dashed,
-};
-const UNPAIRED: Mark = Mark {
-    word: "unpaired",
-    look: Look::Faint,
-};
+const WON: Mark = Mark::new("wins", Look::Solid);
+const LOST: Mark = Mark::new("loses", Look::Beaten);
+const TIED: Mark = Mark::new("tied", Look::Dashed);
+const UNPAIRED: Mark = Mark::new("unpaired", Look::Faint);
 
 pub fn round(clash: &Clash, cup: &mut Cup) -> Result<Story> {
     let round = &clash.round;
@@ -55,10 +43,8 @@ pub fn round(clash: &Clash, cup: &mut Cup) -> Result<Story> {
             0 => String::new(),
             lost => format!(", and loses {}", count(lost, "unit")),
         };
-        story.say(format!(
-            "the {side} suffers {}{lost}.",
-            count(defeats[side], "defeat")
-        ));
+        let suffered = count(defeats[side], "defeat");
+        story.say(format!("the {side} suffers {suffered}{lost}."));
     }
     story.say(match Side::higher(defeats) {
         Some(loser) => format!("the {} wins.", loser.enemy()),
@@ -72,11 +58,7 @@ pub fn round(clash: &Clash, cup: &mut Cup) -> Result<Story> {
 pub fn fight(fight: &Fight, cup: &mut Cup) -> Result<Story> {
     let mut story = Story::default();
     let mut armies = fight.start();
-    let [attackers, defenders] = fight.units();
-    story.say(format!(
-        "the attacker brings {} against {defenders}.",
-        count(attackers, "unit")
-    ));
+    story.say_units(fight.units());
     let mut rounds = 0;
     let ending = loop {
         if let Some(ending) = Ending::of(fight.quits(fight.lost(&armies))) {
@@ -93,13 +75,12 @@ pub fn fight(fight: &Fight, cup: &mut Cup) -> Result<Story> {
         let lines = round.line_up(cup, &mut story)?;
         let before = fight.lost(&armies);
         let defeats = fight.clash(&mut armies, lines.each_ref());
-        let [ours, theirs] = lines.each_ref().map(|line| joined(&line.scores, ", "));
+        let scores = lines.each_ref().map(|line| &line.scores[..]);
+        let [ours, theirs] = scores.map(|line| joined(line, ", "));
         let mut text = format!("lined up, that is {ours} against {theirs}.");
         for side in Side::BOTH.into_iter().filter(|&side| defeats[side] > 0) {
-            let (lost, left) = (
-                fight.lost(&armies)[side] - before[side],
-                &armies[side].units,
-            );
+            let lost = fight.lost(&armies)[side] - before[side];
+            let left = &armies[side].units;
             text += &format!(" The {side} suffers {}", count(defeats[side], "defeat"));
             if lost > 0 {
                 text += &format!(" and loses {}", count(lost, "unit"));
@@ -116,14 +97,11 @@ pub fn fight(fight: &Fight, cup: &mut Cup) -> Result<Story> {
                 _ => ".".to_owned(),
             };
         }
-        story.say(if defeats == [0; 2] {
-            text + " Neither line gives way."
-        } else {
-            text
-        });
-        story
-            .dice
-            .push(round.shown(lines.each_ref().map(|line| &line.scores[..])));
+        if defeats == [0; 2] {
+            text += " Neither line gives way.";
+        }
+        story.say(text);
+        story.dice.push(round.shown(scores));
     };
     let stuck = match fight.carry || fight.attrition {
         true => "neither side can defeat the other's dice".to_owned(),
@@ -132,12 +110,8 @@ pub fn fight(fight: &Fight, cup: &mut Cup) -> Result<Story> {
             count(fight.defeats_per_loss, "defeat")
         ),
     };
-    story.end(
-        ending,
-        rounds,
-        fight.lost(&armies).map(|lost| lost as u16),
-        &stuck,
-    );
+    let losses = fight.lost(&armies).map(|lost| lost as u16);
+    story.end(ending, rounds, losses, &stuck);
     Ok(story)
 }
 

@@ -230,16 +230,9 @@ impl Walk for Round {
         }
         let (round, overlapped) = (members[0], overlapped(members[0]));
         let [attackers, defenders] = pools.each_ref().map(|pool| census(pool, |_, _| 1.0));
-        let faces = pools
-            .iter()
-            .flat_map(Pool::groups)
-            .map(|group| group.die.sides)
-            .max()
-            .unwrap_or(0);
-        let (units, groups) = (
-            pools[0].len() + pools[1].len(),
-            pools[0].groups().len() + pools[1].groups().len(),
-        );
+        let kinds = || pools.iter().flat_map(Pool::groups);
+        let faces = kinds().map(|group| group.die.sides).max().unwrap_or(0);
+        let (units, groups) = (pools[0].len() + pools[1].len(), kinds().count());
         let (mut nanoseconds, mut bytes) = (0.0, 0.0);
         for (attacking, many) in attackers.iter().enumerate() {
             for (defending, more) in defenders.iter().enumerate() {

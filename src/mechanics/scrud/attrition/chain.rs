@@ -59,18 +59,11 @@ impl Attrition<'_> {
                 }
                 rolls = longer;
             }
-            Rc::new(
-                rolls
-                    .into_iter()
-                    .map(|(roll, chance)| (Line::of(roll), chance))
-                    .collect(),
-            )
+            let lined_up = |(roll, chance)| (Line::of(roll), chance);
+            Rc::new(rolls.into_iter().map(lined_up).collect())
         };
-        self.lines
-            .borrow_mut()
-            .entry(dice.to_vec())
-            .or_insert_with(list)
-            .clone()
+        let mut known = self.lines.borrow_mut();
+        known.entry(dice.to_vec()).or_insert_with(list).clone()
     }
 }
 
@@ -122,15 +115,12 @@ impl Chain for Attrition<'_> {
 
 pub fn work_out(fight: &Fight, task: Task) -> Result<Tally> {
     let clashes = Ways::of(fight, Side::Attacker).rolls * Ways::of(fight, Side::Defender).rolls;
-    exact::solve(
-        &Attrition {
-            fight,
-            lines: RefCell::default(),
-            clashes,
-        },
-        fight.max_rounds,
-        task,
-    )
+    let chain = Attrition {
+        fight,
+        lines: RefCell::default(),
+        clashes,
+    };
+    exact::solve(&chain, fight.max_rounds, task)
 }
 
 /// A side's armies, and their rolls, counted as multisets of a modifier and a face.
@@ -175,8 +165,6 @@ pub fn cost(fight: &Fight) -> Cost {
     };
     let states = ours.armies * theirs.armies * carried as f64;
     let nanoseconds = 15.0 * ours.rolls * theirs.rolls + 5000.0 * states;
-    Cost::new(
-        nanoseconds,
-        1000.0 * states + 100.0 * (ours.rolls + theirs.rolls),
-    )
+    let bytes = 1000.0 * states + 100.0 * (ours.rolls + theirs.rolls);
+    Cost::new(nanoseconds, bytes)
 }
