@@ -2,7 +2,6 @@
 
 use super::{Grid, Odds, spread};
 use crate::mechanics::Shape;
-use crate::settings::Value;
 
 /// As many as a column of a page holds.
 pub const CRIB_LINES: usize = 48;
@@ -68,10 +67,8 @@ impl CribLine {
 
 /// A hundred faces, with those left over going to the largest remainders.
 fn share_out(chances: &[f64]) -> Vec<u32> {
-    let mut faces: Vec<u32> = chances
-        .iter()
-        .map(|chance| (chance * 100.0) as u32)
-        .collect();
+    let whole = |chance: &f64| (chance * 100.0) as u32;
+    let mut faces: Vec<u32> = chances.iter().map(whole).collect();
     let mut order: Vec<usize> = (0..chances.len()).collect();
     let remainder = |&at: &usize| (chances[at] * 100.0).fract();
     order.sort_by(|a, b| remainder(b).total_cmp(&remainder(a)));
@@ -88,10 +85,8 @@ pub fn choose(grid: &Grid, focus: usize) -> (Vec<usize>, Vec<usize>) {
     let length = |&axis: &usize| grid.axes()[axis].values.len();
     let letters = |&axis: &usize| {
         let values = grid.axes()[axis].values.iter();
-        values
-            .map(|value: &Value| value.to_string().chars().count().max(3))
-            .max()
-            .unwrap_or(0)
+        let lengths = values.map(|value| value.to_string().chars().count());
+        lengths.fold(3, usize::max)
     };
     let room = |axes: &[usize]| match axes.iter().map(letters).sum::<usize>() {
         ..=6 if !grid.game.fight => 3 * CRIB_LINES,
@@ -104,12 +99,9 @@ pub fn choose(grid: &Grid, focus: usize) -> (Vec<usize>, Vec<usize>) {
         axes.pop();
     }
 
-    let mut kept: Vec<usize> = axes
-        .iter()
-        .map(length)
-        .map(|length| length.min(room(&axes)))
-        .collect();
-    while kept.iter().product::<usize>() > room(&axes)
+    let room = room(&axes);
+    let mut kept: Vec<usize> = axes.iter().map(|axis| length(axis).min(room)).collect();
+    while kept.iter().product::<usize>() > room
         && let Some(longest) = kept.iter_mut().max()
     {
         *longest -= 1;
@@ -117,12 +109,9 @@ pub fn choose(grid: &Grid, focus: usize) -> (Vec<usize>, Vec<usize>) {
     let mut places = vec![focus];
     for (axis, most) in axes.iter().zip(kept) {
         let steps = spread(length(axis), most);
-        let along = |&place: &usize| {
-            steps
-                .iter()
-                .map(move |&step| grid.moved(place, *axis, step))
-        };
-        places = places.iter().flat_map(along).collect();
+        for place in std::mem::take(&mut places) {
+            places.extend(steps.iter().map(|&step| grid.moved(place, *axis, step)));
+        }
     }
     (axes, places)
 }

@@ -114,12 +114,9 @@ impl Digest {
         let mut even = Vec::new();
         let mut level = 0.0;
         digest.battles = plan.run(runner, read, |(cell, crib, written)| {
-            digest
-                .crib
-                .extend(crib.map(|line| (digest.values.len(), line)));
-            if let Some(kept) = cell.kept {
-                digest.kept.insert(digest.values.len(), *kept);
-            }
+            let place = digest.values.len();
+            digest.crib.extend(crib.map(|line| (place, line)));
+            digest.kept.extend(cell.kept.map(|kept| (place, *kept)));
             digest.values.push(cell.value);
             digest.lines.extend(cell.line);
             digest.exact_cells += usize::from(cell.is_exact);
@@ -152,11 +149,8 @@ impl Digest {
         };
         let steps = grid.axes().iter().enumerate().map(|(at, axis)| {
             let is_default = |value| value == defaults.get(axis.setting);
-            let default = axis
-                .values
-                .iter()
-                .position(is_default)
-                .filter(|_| !is_acted_on(axis.setting));
+            let default = axis.values.iter().position(is_default);
+            let default = default.filter(|_| !is_acted_on(axis.setting));
             default.unwrap_or(axis.values.len() / 2) * grid.stride(at)
         });
         chosen
@@ -201,20 +195,15 @@ impl Digest {
 /// Each setting of the attacker's, with the defender's like it.
 fn mirrored_settings(grid: &Grid) -> Vec<[&'static Setting; 2]> {
     let twin = |ours: &'static Setting| {
-        Some([
-            ours,
-            grid.game
-                .find(&format!("defender{}", ours.name.strip_prefix("attacker")?))?,
-        ])
+        let rest = ours.name.strip_prefix("attacker")?;
+        Some([ours, grid.game.find(&format!("defender{rest}"))?])
     };
     grid.game.settings().filter_map(twin).collect()
 }
 
 fn is_even(cell: &Cell, pairs: &[[&Setting; 2]]) -> bool {
-    !pairs.is_empty()
-        && pairs
-            .iter()
-            .all(|[ours, theirs]| cell.get(ours) == cell.get(theirs))
+    let is_alike = |[ours, theirs]: &[&Setting; 2]| cell.get(ours) == cell.get(theirs);
+    !pairs.is_empty() && pairs.iter().all(is_alike)
 }
 
 /// What each side's chance of winning would be if they were level, with as many draws.

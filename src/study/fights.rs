@@ -54,15 +54,10 @@ impl Fights {
         settings.retain(|(setting, _)| cell.get(setting) == defaults.get(setting));
         let mut assumed = Vec::new();
         for (setting, values) in settings {
-            grid.put(
-                setting,
-                setting.read(values).expect("ordinary values are allowed"),
-            );
-            assumed.push(format!(
-                "{} {}",
-                setting.label,
-                values.replace("..", " to ")
-            ));
+            let read = setting.read(values).expect("ordinary values are allowed");
+            grid.put(setting, read);
+            let range = values.replace("..", " to ");
+            assumed.push(format!("{} {range}", setting.label));
         }
         Self {
             assumed,
@@ -72,15 +67,11 @@ impl Fights {
 
     /// With a roster and no forces, every unit against every other. Otherwise, ordinary play.
     pub(crate) fn usual(mut grid: Grid) -> Result<Self> {
-        let forces = || {
-            Side::BOTH
-                .into_iter()
-                .filter_map(|side| grid.game.find(side.name()))
+        let is_unset = |side: Side| {
+            let force = grid.game.find(side.name());
+            force.is_some_and(|force| !grid.is_given(force))
         };
-        if grid.roster.is_none()
-            || forces().next().is_none()
-            || forces().any(|own| grid.is_given(own))
-        {
+        if grid.roster.is_none() || !Side::BOTH.into_iter().all(is_unset) {
             return Ok(Self::ordinary(grid));
         }
         let (all, assumed) = match fields_in_turn(grid.game) {

@@ -125,11 +125,10 @@ impl Figure {
                     excerpt(outcome)
                 ))
             })?,
-            "=" => Test::Is(
-                names[choice(outcome, &names).map_err(wrong)?]
-                    .as_str()
-                    .into(),
-            ),
+            "=" => {
+                let at = choice(outcome, &names).map_err(wrong)?;
+                Test::Is(names[at].as_str().into())
+            }
             _ => {
                 let example = names.first().map_or("", String::as_str);
                 let fix = format!("name an outcome, as in {name}={example}");

@@ -66,12 +66,8 @@ impl Lettering {
                 renamed += piece;
                 continue;
             };
-            if renamed
-                .rsplit(' ')
-                .nth(1)
-                .is_some_and(|last| last.eq_ignore_ascii_case("the"))
-                && renamed.ends_with(' ')
-            {
+            let last = renamed.rsplit(' ').nth(1).unwrap_or_default();
+            if last.eq_ignore_ascii_case("the") && renamed.ends_with(' ') {
                 renamed.truncate(renamed.len() - "the ".len());
             }
             renamed += name;

@@ -34,11 +34,8 @@ impl Odds {
 
     /// Every measure and its name.
     pub fn measures(&self) -> impl Iterator<Item = (&str, &Distribution)> {
-        self.game
-            .measures
-            .iter()
-            .map(|measure| measure.name)
-            .zip(&self.distributions)
+        let names = self.game.measures.iter().map(|measure| measure.name);
+        names.zip(&self.distributions)
     }
 
     /// The battles that were simulated, or `None` if the odds are exact.
@@ -85,11 +82,10 @@ impl Odds {
     /// The usual reason for which a fight is undecided, if it ever is to speak of.
     pub(crate) fn undecided_because(&self) -> Option<String> {
         const NEGLIGIBLE: f64 = 1e-12;
-        let reasons = self
-            .game
-            .fight
-            .then(|| self.measure("undecided_because").ok())??
-            .outcomes();
+        if !self.game.fight {
+            return None;
+        }
+        let reasons = self.measure("undecided_because").ok()?.outcomes();
         let likeliest = reasons.max_by(|a, b| a.1.value().total_cmp(&b.1.value()))?;
         (likeliest.1.value() >= NEGLIGIBLE).then(|| likeliest.0.to_string())
     }

@@ -48,12 +48,8 @@ impl Roll {
     /// # Errors
     /// If the mechanic has no such measure.
     pub fn outcomes(&self, measure: &str) -> Result<Vec<Outcome>> {
-        Ok(self
-            .odds
-            .measure(measure)?
-            .outcomes()
-            .map(|(outcome, _)| outcome.clone())
-            .collect())
+        let outcomes = self.odds.measure(measure)?.outcomes();
+        Ok(outcomes.map(|(outcome, _)| outcome.clone()).collect())
     }
 
     /// The seed that repeats it, or `None` if every face was given.
@@ -131,11 +127,8 @@ fn count_from_faces(grid: &mut Grid, rolls: &Rolls) -> Result<()> {
             let problem = format!("{} has no such dice: leave it out", grid.game.mechanic);
             return Err(Error::setting(name, problem));
         }
-        if grid
-            .game
-            .find(count)
-            .is_some_and(|setting| !grid.is_given(setting))
-        {
+        let setting = grid.game.find(count);
+        if setting.is_some_and(|setting| !grid.is_given(setting)) {
             let dice = faces.len();
             let number = Side::named(count).map_or(dice, |side| units_for(dice, grid, side));
             grid.read(count, &[number.to_string()])?;

@@ -48,15 +48,7 @@ impl Axis {
 
     /// `0, 2 or 4 to 8`.
     pub fn spoken(&self) -> String {
-        let follows = |a: &Value, b: &Value| a.number().is_some_and(|a| b.number() == Some(a + 1));
-        let mut parts = Vec::new();
-        for run in self.values.chunk_by(follows) {
-            match run {
-                [first, _, .., last] => parts.push(format!("{first} to {last}")),
-                _ => parts.extend(run.iter().map(|value| self.setting.quoted(value))),
-            }
-        }
-        list(&parts, "or")
+        list(&self.runs(" to ", |value| self.setting.quoted(value)), "or")
     }
 }
 

@@ -36,11 +36,8 @@ impl Effects {
             }
             for piece in pieces.into_iter().filter(|piece| !says_nothing(piece)) {
                 // A full stop or a footnote's mark is no part of a name.
-                effects.add(
-                    piece
-                        .trim_end_matches(['.', '!', '*', '†', ' '])
-                        .trim_start(),
-                )?;
+                let name = piece.trim_end_matches(['.', '!', '*', '†', ' ']);
+                effects.add(name.trim_start())?;
             }
         }
         Ok(effects)
@@ -259,10 +256,8 @@ impl Ladder {
         let names: Vec<String> = names.iter().map(|name| bare(name.as_ref())).collect();
         let mut rows = vec![false];
         for (below, effects) in self.rows.iter().enumerate() {
-            let has_one = effects
-                .conditions
-                .iter()
-                .any(|own| names.contains(&bare(own)));
+            let is_named = |own: &String| names.contains(&bare(own));
+            let has_one = effects.conditions.iter().any(is_named);
             rows.push(has_one || self.is_cumulative && rows[below]);
         }
         rows

@@ -72,11 +72,7 @@ impl Heading {
     }
 
     pub fn is_effect(self) -> bool {
-        use Heading::*;
-        matches!(
-            self,
-            MeleeEffect | RangedEffect | Effect | MeleeLosses | RangedLosses | Losses
-        )
+        self.is_losses() || matches!(self, Self::MeleeEffect | Self::RangedEffect | Self::Effect)
     }
 
     fn is_losses(self) -> bool {
@@ -224,13 +220,9 @@ impl Layout {
     }
 
     pub fn uses(&self, place: usize) -> bool {
-        let scores = self
-            .halves()
-            .flat_map(|half| &half.scores)
-            .map(|&(_, at)| at);
-        scores
-            .chain(self.halves().flat_map(Places::results))
-            .any(|at| at == place)
+        self.halves().any(|half| {
+            half.scores.iter().any(|&(_, at)| at == place) || half.results().any(|at| at == place)
+        })
     }
 }
 

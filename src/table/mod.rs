@@ -121,18 +121,14 @@ impl Table {
     /// # Ok::<(), battleodds::Error>(())
     /// ```
     pub fn notes(&self) -> Vec<String> {
-        let mut notes = self.notes.on_reading.clone();
-        notes.extend(self.rising_losses());
+        let mut notes = self.notes_on_reading();
+        notes.extend(self.notes.rising_losses.clone());
         notes
     }
 
-    pub(crate) fn notes_on_reading(&self) -> &[String] {
-        &self.notes.on_reading
-    }
-
-    /// A warning that its losses add up, if they look like totals already.
-    pub(crate) fn rising_losses(&self) -> Option<String> {
-        self.notes.rising_losses.clone()
+    /// The same, without the warning that its losses add up.
+    pub(crate) fn notes_on_reading(&self) -> Vec<String> {
+        self.notes.on_reading.clone()
     }
 
     /// The score that each row needs, from row 1 up. Empty if the table lacks the column, and

@@ -114,11 +114,8 @@ impl Study {
     /// Those of all its questions.
     pub fn grids(&self) -> impl Iterator<Item = &Grid> {
         let sweeps = self.sweeps.iter().map(|sweep| &sweep.grid);
-        let of_the_roster = self
-            .matchups
-            .iter()
-            .chain(&self.cost)
-            .map(|asked| &asked.grid);
+        let questions = self.matchups.iter().chain(&self.cost);
+        let of_the_roster = questions.map(|asked| &asked.grid);
         sweeps.chain(self.fights.grids()).chain(of_the_roster)
     }
 
@@ -160,11 +157,9 @@ impl Study {
             folder: folder.map(Path::to_owned),
             guess,
         };
-        let asked = |section: &Option<Section>, keys: &[&str]| {
-            section
-                .as_ref()
-                .map(|section| reader.roster_question(section, keys))
-                .transpose()
+        let asked = |section: &Option<Section>, keys: &[&str]| match section {
+            Some(section) => reader.roster_question(section, keys).map(Some),
+            None => Ok(None),
         };
 
         // These have folders beside the sweeps'.

@@ -274,11 +274,8 @@ impl Lines {
     /// Each `[unit.NAME]`, followed by its `[unit.NAME.against.ENEMY]`.
     fn units(&self, node: &Node) -> Result<Vec<Section>> {
         let mut rows = Vec::new();
-        let nodes = node
-            .get_ref()
-            .as_table()
-            .into_iter()
-            .flat_map(|table| table.values());
+        let table = node.get_ref().as_table();
+        let nodes = table.into_iter().flat_map(|table| table.values());
         for ((name, own), node) in self.named("unit", node)?.into_iter().zip(nodes) {
             rows.push(own.with("name", &name));
             for (key, node) in node.get_ref().as_table().into_iter().flatten() {

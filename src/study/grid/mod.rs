@@ -40,12 +40,20 @@ impl Axis {
 
     /// The values as a user would write them, with a run of numbers as a range.
     pub fn written(&self) -> String {
+        self.runs("..", Value::to_string).join(", ")
+    }
+
+    /// Each value as `show` has it, but a run of three or more numbers as its ends, around `to`.
+    pub(super) fn runs(&self, to: &str, show: impl Fn(&Value) -> String) -> Vec<String> {
         let follows = |a: &Value, b: &Value| a.number().is_some_and(|a| b.number() == Some(a + 1));
-        let runs = self.values.chunk_by(follows).map(|run| match run {
-            [first, _, .., last] => format!("{first}..{last}"),
-            _ => joined(run, ", "),
-        });
-        joined(runs, ", ")
+        let mut parts = Vec::new();
+        for run in self.values.chunk_by(follows) {
+            match run {
+                [first, _, .., last] => parts.push(format!("{first}{to}{last}")),
+                _ => parts.extend(run.iter().map(&show)),
+            }
+        }
+        parts
     }
 }
 
@@ -161,9 +169,10 @@ impl Grid {
         let mut notes = Vec::from_iter(self.guess.as_deref().map(str::to_owned));
         for setting in self.game.settings().filter(|s| s.kind == Kind::Table) {
             for name in self.axis(setting).values {
-                if let Ok(table) = self.rulebook.table(&name.to_string()) {
-                    notes.extend(table.notes_on_reading().iter().cloned());
-                    notes.extend(table.rising_losses().filter(|_| !chosen));
+                match self.rulebook.table(&name.to_string()) {
+                    Ok(table) if chosen => notes.extend(table.notes_on_reading()),
+                    Ok(table) => notes.extend(table.notes()),
+                    Err(_) => {}
                 }
             }
         }

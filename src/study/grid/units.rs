@@ -11,31 +11,24 @@ impl Grid {
         if let Some(roster) = &self.roster {
             return roster.forces(setting, text, self.game, &self.rulebook);
         }
-        let has_a_word = text
-            .split(|c: char| !c.is_alphabetic())
-            .any(|word| word.len() > 2);
-        setting.read(text).map_err(|error| match error {
-            Error::Setting { problem, .. } if has_a_word => Error::setting(
-                setting.name,
-                format!(
-                    "{problem}. To name units, give a roster: --units FILE, or 'units' in a study"
-                ),
-            ),
-            error => error,
-        })
+        let mut words = text.split(|c: char| !c.is_alphabetic());
+        match setting.read(text) {
+            Err(Error::Setting { problem, .. }) if words.any(|word| word.len() > 2) => {
+                let fix = "To name units, give a roster: --units FILE, or 'units' in a study";
+                Err(Error::setting(setting.name, format!("{problem}. {fix}")))
+            }
+            read => read,
+        }
     }
 
     /// Takes another roster, in which any names that it holds are looked up anew.
     pub(crate) fn change_roster(&mut self, roster: Roster) -> Result<()> {
         self.roster = Some(roster);
         for side in Side::BOTH {
-            let Some(force) = self
-                .game
-                .find(side.name())
-                .filter(|_| self.names_units(side))
-            else {
+            if !self.names_units(side) {
                 continue;
-            };
+            }
+            let force = self.game.setting(side.name())?;
             let yielding = self.yielding.clone();
             let names = Vec::from_iter(self.axis(force).values.iter().map(Value::to_string));
             self.read(force.name, &names)?;

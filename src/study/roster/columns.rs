@@ -98,11 +98,8 @@ fn named(heading: &str) -> Option<&'static str> {
         let found = aliases.find(|(_, others)| others.split(' ').any(spells));
         found.map(|&(column, _)| column)
     };
-    all()
-        .iter()
-        .copied()
-        .find(|name| spells(name))
-        .or_else(alias)
+    let own = all().iter().copied().find(|name| spells(name));
+    own.or_else(alias)
 }
 
 /// The column that an unknown heading may be meant for.

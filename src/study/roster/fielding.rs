@@ -19,11 +19,8 @@ pub fn fields_in_turn(game: &Game) -> bool {
 
 /// Whether a larger force of a unit differs by more than having more of it to lose.
 pub fn grows_with_its_count(game: &Game, unit: &Unit) -> bool {
-    let mut profiles = unit
-        .against
-        .iter()
-        .map(|against| &against.changes)
-        .chain([&unit.profile]);
+    let changes = unit.against.iter().map(|against| &against.changes);
+    let mut profiles = changes.chain([&unit.profile]);
     let grows = |(column, value): (&&str, &Value)| {
         FOR_EACH_UNIT.contains(column) && value.number() != Some(0)
     };
@@ -43,11 +40,7 @@ pub fn field(game: &Game, cell: &Cell, side: Side) -> Result<Vec<(&'static Setti
     let refuse = |problem: String| Error::setting(side.name(), format!("'{own}': {problem}"));
     let in_turn = fields_in_turn(game);
     let enemy = army(side.enemy());
-    let profiles: Vec<Profile> = own
-        .kinds
-        .iter()
-        .map(|kind| kind.unit.facing(enemy))
-        .collect();
+    let profiles = Vec::from_iter(own.kinds.iter().map(|kind| kind.unit.facing(enemy)));
 
     let mut dice = Force::new();
     for (kind, profile) in own.kinds.iter().zip(&profiles) {
@@ -61,19 +54,10 @@ pub fn field(game: &Game, cell: &Cell, side: Side) -> Result<Vec<(&'static Setti
         let times = if in_turn { 1 } else { kind.count };
         dice = dice.plus(each, times, modifier).map_err(refuse)?;
     }
-    let mut settings = vec![(
-        &FORCE[side],
-        Army {
-            dice,
-            ..own.clone()
-        }
-        .into(),
-    )];
+    let kinds = own.kinds.clone();
+    let mut settings = vec![(&FORCE[side], Army { kinds, dice }.into())];
 
-    for setting in game
-        .settings()
-        .filter(|setting| setting.side() == Some(side))
-    {
+    for setting in game.settings().filter(|own| own.side() == Some(side)) {
         let value = match columns::of(setting) {
             None | Some(DICE | MODIFIER) => None,
             Some("charge") if side == Side::Defender => None,
@@ -82,10 +66,8 @@ pub fn field(game: &Game, cell: &Cell, side: Side) -> Result<Vec<(&'static Setti
                 let value = shared(&profiles, column, cell.get(setting)).map_err(refuse)?;
                 let grows = !in_turn && FOR_EACH_UNIT.contains(&column);
                 let times = if grows { own.units() } else { 1 };
-                value
-                    .map(|value| repeated(value, times))
-                    .transpose()
-                    .map_err(refuse)?
+                let value = value.map(|value| repeated(value, times));
+                value.transpose().map_err(refuse)?
             }
         };
         settings.extend(value.map(|value| (setting, value)));

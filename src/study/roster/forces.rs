@@ -58,10 +58,8 @@ fn armies(text: &str, units: &[Arc<Unit>], game: &Game) -> Result<Vec<Army>, Str
         terms.push(term(&tidy(text), units)?);
     }
     if let [only] = &terms[..] {
-        return Ok(only
-            .iter()
-            .map(|kind| Army::of(&kind.unit, kind.count))
-            .collect());
+        let army = |kind: &Contingent| Army::of(&kind.unit, kind.count);
+        return Ok(only.iter().map(army).collect());
     }
     if terms.iter().any(|choices| choices.len() > 1) {
         return Err(format!(

@@ -111,10 +111,8 @@ pub fn units(rows: Vec<Row>) -> Result<Vec<Listed>, Fault> {
     }
 
     for (name, against, place, row) in exceptions {
-        let Some(unit) = units
-            .iter()
-            .position(|unit| fold(&unit.name) == fold(&name))
-        else {
+        let is_its_own = |unit: &Listed| fold(&unit.name) == fold(&name);
+        let Some(unit) = units.iter().position(is_its_own) else {
             let problem = format!(
                 "'{}' has no row of its own: add one with 'against' left empty, or correct the name",
                 excerpt(&name)
@@ -220,15 +218,11 @@ fn exceptions_of(
         known.extend(unit.kind.as_deref().filter(|kind| !known.contains(kind)));
     }
     known.extend(units.iter().map(|unit| unit.name.as_str()));
-    if let Some(stray) = against
-        .split([',', '+'])
-        .find(|name| position(name, &known).is_none())
-    {
+    let mut written = against.split([',', '+']);
+    if let Some(stray) = written.find(|name| position(name, &known).is_none()) {
         let (shown, hint) = (excerpt(stray.trim()), hint(stray, &known));
-        return Err(row.fault(
-            AGAINST,
-            &format!("'{shown}' is no unit's name or type: {hint}"),
-        ));
+        let problem = format!("'{shown}' is no unit's name or type: {hint}");
+        return Err(row.fault(AGAINST, &problem));
     }
 
     let exception = |enemies, names_units| Exception {

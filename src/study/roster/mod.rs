@@ -83,14 +83,9 @@ impl Roster {
 
     /// The roster as CSV, with every column and note that it was read with.
     pub fn to_csv(&self) -> String {
-        let Sheet {
-            titles,
-            header,
-            body,
-            footnotes,
-            ..
-        } = &self.0.sheet;
-        let lines = Vec::from_iter(titles.iter().chain([header]).chain(body).chain(footnotes));
+        let sheet = &self.0.sheet;
+        let above = sheet.titles.iter().chain([&sheet.header]);
+        let lines = Vec::from_iter(above.chain(&sheet.body).chain(&sheet.footnotes));
         let width = lines.iter().map(|line| line.cells.len()).max().unwrap_or(0);
         sheet::to_csv(lines.iter().map(|line| {
             let mut cells: Vec<String> = line.cells.iter().map(|cell| safe(cell)).collect();
@@ -182,20 +177,13 @@ impl Roster {
 
     /// Puts an error down to a unit's cost.
     pub(crate) fn blame_cost(&self, unit: usize, problem: &str) -> Error {
-        self.0.units[unit]
-            .row
-            .fault(COST, problem)
-            .in_file(&self.0.name)
+        let fault = self.0.units[unit].row.fault(COST, problem);
+        fault.in_file(&self.0.name)
     }
 
     /// The same roster with new costs. A unit that is given none keeps what it had.
     pub(crate) fn priced(&self, costs: &[Option<u64>]) -> Result<Self> {
-        let Contents {
-            name,
-            columns,
-            units,
-            ..
-        } = &*self.0;
+        let Contents { columns, units, .. } = &*self.0;
         let mut sheet = self.0.sheet.clone();
         let at = columns.iter().position(|&column| column == Some(COST));
         let at = at.unwrap_or_else(|| {
@@ -212,17 +200,13 @@ impl Roster {
                 }
             }
         }
-        Self::of_sheet(name, None, sheet)
+        Self::of_sheet(&self.0.name, None, sheet)
     }
 }
 
 /// A unit may have nothing but a name, so a footnote has to read like one.
 fn is_footnote(line: &Line) -> bool {
-    let text = line
-        .filled()
-        .next()
-        .map(|cell| tidy(cell))
-        .unwrap_or_default();
+    let text = tidy(line.filled().next().map_or("", String::as_str));
     let is_marked = text.contains([':', '=']) || text.starts_with(['*', '†']);
     !(FORM.is_row)(line) && (is_marked || text.split(' ').count() > 4 && line.filled().count() == 1)
 }

@@ -38,11 +38,8 @@ impl Roster {
 
 fn profile(row: &Row, game: &Game, rulebook: &mut Rulebook) -> Result<Profile, Fault> {
     let mut profile = Profile::new();
-    for setting in game
-        .declared
-        .iter()
-        .filter(|s| s.side() == Some(Side::Attacker))
-    {
+    let declared = game.declared.iter();
+    for setting in declared.filter(|own| own.side() == Some(Side::Attacker)) {
         let Some(column) = columns::of(setting).filter(|&column| column != RESERVES) else {
             continue;
         };
