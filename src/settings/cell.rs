@@ -23,10 +23,8 @@ impl Cell {
     }
 
     fn place(&self, setting: &Setting) -> usize {
-        let place = self
-            .settings
-            .iter()
-            .position(|own| std::ptr::eq(*own, setting));
+        let is_it = |own: &&Setting| std::ptr::eq(*own, setting);
+        let place = self.settings.iter().position(is_it);
         place.expect("a mechanic reads only the settings that it declares")
     }
 

@@ -97,43 +97,33 @@ impl Setting {
         Self { ours: true, ..self }
     }
 
-    pub const fn reading(self) -> Self {
-        Self {
-            reading: true,
-            ..self
-        }
+    pub const fn reading(mut self) -> Self {
+        self.reading = true;
+        self
     }
 
     pub const fn only(self, scope: Scope) -> Self {
         Self { scope, ..self }
     }
 
-    pub const fn advantage(self, name: &'static str) -> Self {
-        Self {
-            advantage: Some(name),
-            ..self
-        }
+    pub const fn advantage(mut self, name: &'static str) -> Self {
+        self.advantage = Some(name);
+        self
     }
 
-    pub const fn lower_is_better(self) -> Self {
-        Self {
-            lower_is_better: true,
-            ..self
-        }
+    pub const fn lower_is_better(mut self) -> Self {
+        self.lower_is_better = true;
+        self
     }
 
-    pub const fn ordinary(self, values: &'static str) -> Self {
-        Self {
-            ordinary: Some(values),
-            ..self
-        }
+    pub const fn ordinary(mut self, values: &'static str) -> Self {
+        self.ordinary = Some(values);
+        self
     }
 
-    pub const fn acts_on(self, setting: &'static str, values: &'static str) -> Self {
-        Self {
-            acts_on: Some((setting, values)),
-            ..self
-        }
+    pub const fn acts_on(mut self, setting: &'static str, values: &'static str) -> Self {
+        self.acts_on = Some((setting, values));
+        self
     }
 
     pub fn applies(&self, fight: bool) -> bool {

@@ -118,24 +118,17 @@ pub fn decimal(text: &str) -> Option<f64> {
     let (digits, unit) = text
         .strip_suffix('%')
         .map_or((&*text, 1.0), |digits| (digits, 100.0));
-    digits
-        .trim()
-        .parse::<f64>()
-        .ok()
-        .filter(|value| value.is_finite())
-        .map(|value| value / unit)
+    let value: f64 = digits.trim().parse().ok()?;
+    value.is_finite().then_some(value / unit)
 }
 
 /// A chance: `75%` or `0.75`.
 pub fn chance(text: &str) -> Result<f64, String> {
-    decimal(text)
-        .filter(|value| (0.0..=1.0).contains(value))
-        .ok_or_else(|| {
-            format!(
-                "'{}' is not a chance: write 0% to 100%, such as 75% or 0.75",
-                excerpt(text)
-            )
-        })
+    let chance = decimal(text).filter(|value| (0.0..=1.0).contains(value));
+    chance.ok_or_else(|| {
+        let shown = excerpt(text);
+        format!("'{shown}' is not a chance: write 0% to 100%, such as 75% or 0.75")
+    })
 }
 
 #[cfg(test)]

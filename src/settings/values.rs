@@ -104,11 +104,10 @@ impl Setting {
         }
         let (counts, die) = split_counts(text);
         match span(counts) {
-            Some(Ok(span)) if span.first != span.last => Some(
-                Force::mended(&format!("1{die}"))?
-                    .to_string()
-                    .replacen('1', counts, 1),
-            ),
+            Some(Ok(span)) if span.first != span.last => {
+                let one = Force::mended(&format!("1{die}"))?;
+                Some(one.to_string().replacen('1', counts, 1))
+            }
             Some(_) if die.is_empty() => None,
             _ => Force::mended(text).map(|force| force.to_string()),
         }
@@ -116,10 +115,9 @@ impl Setting {
 
     /// Splits at commas, other than those of `1,000` and of a die's faces.
     fn items(&self, text: &str) -> Result<Vec<String>, String> {
-        let most = if let Kind::Number(_, most) = self.kind {
-            most
-        } else {
-            MOST_DICE as i32
+        let most = match self.kind {
+            Kind::Number(_, most) => most,
+            _ => MOST_DICE as i32,
         };
         let mut items: Vec<String> = Vec::new();
         for item in between_commas(text) {
@@ -167,11 +165,8 @@ impl Setting {
             Kind::Choice(choices) => vec![Value::Choice(choices[choice(text, choices)?])],
             Kind::Terrain | Kind::Table => vec![Value::Name(text.into())],
             Kind::Conditions => {
-                let names: Vec<_> = text
-                    .split('+')
-                    .map(|name| tidy(name).to_lowercase())
-                    .collect();
-                vec![Value::Name(names.join("+").into())]
+                let names = text.split('+').map(|name| tidy(name).to_lowercase());
+                vec![Value::Name(joined(names, "+").into())]
             }
         })
     }
@@ -183,12 +178,10 @@ impl Setting {
         } else {
             text.to_owned()
         };
-        let span = span(&text).ok_or_else(|| {
-            format!(
-                "'{shown}' is not a whole number or a range such as 1..3: use {}",
-                allowed()
-            )
-        })??;
+        let Some(span) = span(&text).transpose()? else {
+            let problem = "is not a whole number or a range such as 1..3";
+            return Err(format!("'{shown}' {problem}: use {}", allowed()));
+        };
         if span.first < least.into() || span.last > most.into() {
             return Err(format!("'{shown}' is past the limit: use {}", allowed()));
         }
@@ -239,11 +232,8 @@ pub fn choice<S: AsRef<str>>(text: &str, choices: &[S]) -> Result<usize, String>
 }
 
 fn not_allowed<S: AsRef<str>>(text: &str, choices: &[S]) -> String {
-    format!(
-        "'{}' is not allowed: {}",
-        excerpt(text),
-        hint(text, choices)
-    )
+    let hint = hint(text, choices);
+    format!("'{}' is not allowed: {hint}", excerpt(text))
 }
 
 #[cfg(test)]

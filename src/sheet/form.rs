@@ -39,18 +39,14 @@ impl Form {
     pub fn find(&self, mut lines: Vec<Line>) -> Option<Found> {
         lines.retain(|line| line.filled().next().is_some());
         let sideways = turned(&lines).and_then(|lines| self.upright(lines));
-        let sideways = sideways.filter(|found| found.has_rows);
+        let Some(sideways) = sideways.filter(|found| found.has_rows) else {
+            return self.upright(lines);
+        };
         // A first column of `Result`, `Lose`, `Draw` and `Win` looks like headings too.
-        match (self.upright(lines), sideways) {
-            (Some(upright), Some(sideways)) => {
-                let is_plainer = sideways.is_all_headings() && !upright.is_all_headings();
-                Some(if is_plainer || !upright.has_rows {
-                    sideways
-                } else {
-                    upright
-                })
-            }
-            (upright, sideways) => upright.or(sideways),
+        let is_as_plain = |found: &Found| found.is_all_headings() || !sideways.is_all_headings();
+        match self.upright(lines) {
+            Some(upright) if upright.has_rows && is_as_plain(&upright) => Some(upright),
+            _ => Some(sideways),
         }
     }
 

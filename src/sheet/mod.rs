@@ -70,11 +70,8 @@ impl Sheet {
     pub fn notes(&self, used: impl Fn(usize) -> bool) -> Vec<String> {
         const MOST_NAMED: usize = 12;
         let mut parts: Vec<String> = self.titles.iter().map(Line::quoted).collect();
-        let kind = if self.header.sideways {
-            "row"
-        } else {
-            "column"
-        };
+        let is_sideways = self.header.sideways;
+        let kind = if is_sideways { "row" } else { "column" };
         let mut filled = BTreeMap::new();
         for line in &self.body {
             for at in (0..line.cells.len()).filter(|&at| !used(at) && line.is_filled(at)) {
@@ -96,21 +93,16 @@ impl Sheet {
 
         let mut notes = Vec::from_iter(self.guess.clone());
         if !parts.is_empty() {
-            notes.push(format!(
-                "left out as titles or notes: {}",
-                list(&parts, "and")
-            ));
+            let parts = list(&parts, "and");
+            notes.push(format!("left out as titles or notes: {parts}"));
         }
         notes
     }
 
     /// For a sheet that stands so many lines down its file.
     pub fn move_down(&mut self, lines: usize) {
-        let all = self
-            .titles
-            .iter_mut()
-            .chain([&mut self.header])
-            .chain(&mut self.body);
+        let above = self.titles.iter_mut().chain([&mut self.header]);
+        let all = above.chain(&mut self.body);
         for line in all.filter(|line| !line.sideways) {
             line.number += lines;
         }
