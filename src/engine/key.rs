@@ -39,6 +39,7 @@ impl<T: Hash + 'static> Keyed for T {
 struct Transcript(Vec<u8>);
 
 impl Hasher for Transcript {
+    #[inline]
     fn write(&mut self, bytes: &[u8]) {
         self.0.extend_from_slice(bytes);
     }

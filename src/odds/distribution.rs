@@ -160,9 +160,10 @@ impl Distribution {
 
     /// Outcomes of which exactly one happens.
     pub(crate) fn of(weights: impl IntoIterator<Item = (Outcome, f64)>, exact: bool) -> Self {
-        let mut entries = Vec::new();
+        let weights = weights.into_iter();
+        let mut entries = Vec::with_capacity(weights.size_hint().1.unwrap_or(0));
         let mut total = 0.0;
-        for (outcome, hits) in weights.into_iter().filter(|entry| entry.1 > 0.0) {
+        for (outcome, hits) in weights.filter(|entry| entry.1 > 0.0) {
             entries.push(Entry {
                 outcome,
                 hits,

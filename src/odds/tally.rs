@@ -32,6 +32,13 @@ impl Joint {
         self.0.len()
     }
 
+    /// The highest number that each side has.
+    pub fn highest(&self) -> [u16; 2] {
+        let attackers = self.0.last().map_or(0, |(pair, _)| pair[0]);
+        let defenders = self.iter().map(|(pair, _)| pair[1]).max();
+        [attackers, defenders.unwrap_or(0)]
+    }
+
     /// One side's number by itself.
     pub fn marginal(&self, side: Side, exact: bool) -> Distribution {
         let mut numbers = Histogram::default();

@@ -26,7 +26,9 @@ pub fn cell_columns(grid: &Grid) -> impl Iterator<Item = String> + use<> {
 }
 
 pub fn cell_fields(grid: &Grid, cell: &Cell) -> Vec<Field> {
-    let mut fields = vec![Field::text(grid.game.mechanic)];
+    // With room for the engine's fields, which follow.
+    let mut fields = Vec::with_capacity(grid.game.declared.len() + 6);
+    fields.push(Field::text(grid.game.mechanic));
     for setting in grid.game.settings() {
         fields.push(Field::setting(cell.get(setting)));
     }
@@ -88,7 +90,8 @@ impl Rows {
         let mut shared = cell_fields(&answer.plan.grid, answer.cell);
         shared.extend(engine_fields(answer.tally.exact, &answer.plan.options));
         let Some(measures) = &self.measures else {
-            let mut row: Vec<Field> = odds.results().flat_map(Field::interval).collect();
+            let mut row = Vec::with_capacity(3 * game.results.len() + game.measures.len());
+            row.extend(odds.results().flat_map(Field::interval));
             row.extend(odds.means().map(Field::value));
             if game.fight {
                 row.push(odds.undecided_because().map_or(Field::Empty, Field::Text));

@@ -129,11 +129,11 @@ impl ColumnSurvey {
     fn add(&mut self, cell: &Cell, column: Column, weight: f64, place: Place) {
         let scoring = &cell.scoring;
         let reads = |side, winner| scoring.column(side, winner) == Some(column);
-        for (winner, side, sum, _) in cell.gathered.sums() {
-            if reads(side, winner) {
-                self.highest_score = self.highest_score.max(scoring.score(side, sum));
+        cell.gathered.for_each_sum(|own| {
+            if reads(own.side, own.winner) {
+                self.highest_score = self.highest_score.max(scoring.score(own.side, own.sum));
             }
-        }
+        });
 
         let deciding_row = deciding_row(&cell.harms, cell.strength);
         self.deciding_row = self.deciding_row.max(Some(deciding_row));
@@ -145,13 +145,13 @@ impl ColumnSurvey {
             Column::Ranged => reads(side, winner),
         };
         let mut rows = Histogram::default();
-        for &(winner, inflicts, chance) in &cell.gathered.rows {
+        for blow in &cell.gathered.blows {
             for side in Side::BOTH {
-                if reads(side, winner) {
-                    self.highest_row = self.highest_row.max(inflicts[side]);
+                if reads(side, blow.winner) {
+                    self.highest_row = self.highest_row.max(blow.rows[side]);
                 }
-                if counts(side, winner) {
-                    rows.add(inflicts[side] as i32, chance);
+                if counts(side, blow.winner) {
+                    rows.add(blow.rows[side] as i32, blow.weight);
                 }
             }
         }
@@ -177,11 +177,11 @@ impl Cell {
     /// Among the rounds in which it could happen.
     fn chance_of(&self, mishap: Mishap) -> Option<Estimate> {
         let (mut hits, mut misses) = (0.0, 0.0);
-        for &(winner, inflicts, weight) in &self.gathered.rows {
-            let winner = winner.filter(|_| !self.scoring.is_ranged());
-            match mishap.happens(&self.harms, winner, inflicts) {
-                Some(true) => hits += weight,
-                Some(false) => misses += weight,
+        for blow in &self.gathered.blows {
+            let winner = blow.winner.filter(|_| !self.scoring.is_ranged());
+            match mishap.happens(&self.harms, winner, blow.rows) {
+                Some(true) => hits += blow.weight,
+                Some(false) => misses += blow.weight,
                 None => {}
             }
         }

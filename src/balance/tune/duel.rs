@@ -3,18 +3,12 @@
 use super::gauge::Gauge;
 use crate::balance::harm::Harm;
 use crate::dice::Side;
+use crate::mechanics::cancel_sum::Blow;
 use crate::odds::Outcome;
 use crate::study::{Figure, Test};
 
 /// If fights may last so many times their average length, next to none is cut short.
 const AMPLE: f64 = 25.0;
-
-/// One way in which a round can go: its winner in a melee, and the row that each side inflicts.
-pub struct Blow {
-    pub winner: Option<Side>,
-    pub rows: [usize; 2],
-    pub chance: f64,
-}
 
 /// What a round does to each side.
 struct Step {
@@ -119,7 +113,8 @@ impl Duel {
     pub fn start(&mut self, blows: &[Blow], harms: &[Harm], strength: [usize; 2]) {
         (self.strength, self.stays) = (strength, 0.0);
         self.steps.clear();
-        for &Blow { rows, chance, .. } in blows {
+        for blow in blows {
+            let (rows, chance) = (blow.rows, blow.weight);
             let suffers = Side::both(|side| harms[rows[side.enemy()]]);
             let (losses, quits) = (suffers.map(|it| it.losses), suffers.map(|it| it.quits));
             let same = |step: &&mut Step| (step.losses, step.quits) == (losses, quits);

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::duel::{self, Blow, Duel};
+use super::duel::{self, Duel};
 use super::gauge::Gauge;
 use super::measured::Goal;
 use crate::balance::average::each_cell;
@@ -14,8 +14,8 @@ use crate::balance::{Limits, Subject};
 use crate::dice::Side;
 use crate::engine::{Threads, parallel};
 use crate::error::Result;
-use crate::mechanics::cancel_sum::Scoring;
 use crate::mechanics::cancel_sum::settings::{QUIT_ON, STRENGTH};
+use crate::mechanics::cancel_sum::{Blow, Scoring};
 use crate::mechanics::forces::MAX_ROUNDS;
 use crate::odds::Tally;
 use crate::settings::{Cell, Scope, Setting};
@@ -75,7 +75,8 @@ impl Lean {
         };
         let mut bytes = 0;
         let read = |answer: &Answer| {
-            let (scoring, highest) = (subject.scoring(answer), highest_sums(answer.tally));
+            let scoring = subject.scoring(answer);
+            let highest = answer.tally.sides.highest().map(usize::from);
             let fits = bytes_of(highest) <= MOST_BYTES / 256;
             let totals =
                 fits.then(|| WINNERS.map(|w| Totals::of(answer.tally, &scoring, w, highest)));
@@ -242,18 +243,11 @@ fn chance_of(mishap: Mishap, blows: &[Blow], harms: &[Harm]) -> Option<f64> {
     let (mut hits, mut all) = (0.0, 0.0);
     for blow in blows {
         if let Some(happens) = mishap.happens(harms, blow.winner, blow.rows) {
-            hits += if happens { blow.chance } else { 0.0 };
-            all += blow.chance;
+            hits += if happens { blow.weight } else { 0.0 };
+            all += blow.weight;
         }
     }
     (all > 0.0).then(|| hits / all)
-}
-
-fn highest_sums(tally: &Tally) -> [usize; 2] {
-    Side::both(|side| {
-        let sums = tally.sides.iter().map(|(sums, _)| usize::from(sums[side]));
-        sums.max().unwrap_or(0)
-    })
 }
 
 fn bytes_of([attacker, defender]: [usize; 2]) -> usize {
@@ -310,13 +304,13 @@ impl Matchup {
             let winner = winner.filter(|_| !self.scoring.is_ranged());
             for (&row, &[from, to]) in firsts.iter().zip(ours.array_windows()) {
                 for (&other, &[left, right]) in firsts.iter().zip(theirs.array_windows()) {
-                    let chance =
+                    let weight =
                         (at(from, left) - at(from, right)) - (at(to, left) - at(to, right));
-                    if chance > ROUNDING {
+                    if weight > ROUNDING {
                         blows.push(Blow {
                             winner,
                             rows: [row, other],
-                            chance,
+                            weight,
                         });
                     }
                 }

@@ -69,9 +69,9 @@ impl Profile {
         let scoring = answer.reading.scoring().expect("it reads a table");
         let gathered = scoring.gather(answer.tally);
         let (mut profile, mut all, mut decided) = (Self::default(), 0.0, 0.0);
-        for &(winner, _, weight) in &gathered.rows {
-            all += weight;
-            decided += winner.map_or(0.0, |_| weight);
+        for blow in &gathered.blows {
+            all += blow.weight;
+            decided += blow.winner.map_or(0.0, |_| blow.weight);
         }
         let firing = scoring.armed.iter().filter(|&&armed| armed).count() as f64;
         let readers = if scoring.is_ranged() {
@@ -86,11 +86,12 @@ impl Profile {
             profile.totals.insert(View::Reader(column), 1.0);
         }
 
-        for (winner, side, sum, weight) in gathered.sums() {
+        gathered.for_each_sum(|rolled| {
+            let (winner, side, weight) = (rolled.winner, rolled.side, rolled.weight);
             let Some(column) = scoring.column(side, winner) else {
-                continue;
+                return;
             };
-            let score = scoring.score(side, sum) as usize;
+            let score = scoring.score(side, rolled.sum) as usize;
             let shift = scoring.shifts(side, column);
             let mut add = |view, share| {
                 let group = Group {
@@ -106,7 +107,7 @@ impl Profile {
             if scoring.is_ranged() || winner.is_some() {
                 add(View::Reader(column), weight / readers);
             }
-        }
+        });
         for scores in profile.scores.values_mut() {
             for score in (1..scores.len()).rev() {
                 scores[score - 1] += scores[score];

@@ -99,10 +99,9 @@ impl<'a> Hurts<'a> {
             task.check()?;
             let scoring = fight.scoring_of(&fight.round_in(phase));
             let mut hurts = BTreeMap::<[Hurt; 2], f64>::new();
-            for (_, inflicts, chance) in scoring.gather(&Tally::of_round(sums.clone(), true)).rows {
-                *hurts
-                    .entry(fight.hurts(&fight.melee, inflicts))
-                    .or_default() += chance;
+            for blow in scoring.gather(&Tally::of_round(sums.clone(), true)).blows {
+                let hurt = fight.hurts(&fight.melee, blow.rows);
+                *hurts.entry(hurt).or_default() += blow.weight;
             }
             melees.insert(phase, hurts.into_iter().collect());
         }

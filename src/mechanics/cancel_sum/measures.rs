@@ -9,63 +9,93 @@ use crate::odds::{Distribution, Histogram, Tally};
 /// The winners, in the order of [`ROUND_RESULTS`].
 const WINNERS: [Option<Side>; 3] = [Some(Side::Attacker), None, Some(Side::Defender)];
 
+/// One way in which a round can go: its winner, and the row that each side inflicts.
+#[derive(Clone, Copy)]
+pub struct Blow {
+    pub winner: Option<Side>,
+    pub rows: [usize; 2],
+    pub weight: f64,
+}
+
+/// The rounds with one winner in which a side has one sum.
+pub struct SumRolled {
+    pub winner: Option<Side>,
+    pub side: Side,
+    pub sum: u16,
+    pub weight: f64,
+}
+
+/// What follows from one of a side's sums, under each of [`WINNERS`].
+struct Sum {
+    compared: i32,
+    rows: [usize; 3],
+    weights: [f64; 3],
+}
+
 /// A tally, gathered by what the table makes of it.
 pub struct Gathered {
-    /// The winner, the row that each side inflicts, and the weight.
-    pub rows: Vec<(Option<Side>, [usize; 2], f64)>,
-    /// By result and side: the weight of each sum.
-    sums: [[Vec<f64>; 2]; 3],
+    pub blows: Vec<Blow>,
+    /// Each side's, from 0 up.
+    sums: [Vec<Sum>; 2],
 }
 
 impl Gathered {
-    /// The winner, a side, one of its sums, and the weight.
-    pub fn sums(&self) -> impl Iterator<Item = (Option<Side>, Side, u16, f64)> {
-        let each = WINNERS
-            .into_iter()
-            .zip(&self.sums)
-            .flat_map(|(winner, sums)| Side::both(|side| (winner, side, &sums[side])));
-        let all = each.flat_map(|(winner, side, weights)| {
-            (0..)
-                .zip(weights)
-                .map(move |(sum, &weight)| (winner, side, sum, weight))
-        });
-        all.filter(|entry| entry.3 > 0.0)
+    pub fn for_each_sum(&self, mut take: impl FnMut(SumRolled)) {
+        for (result, winner) in WINNERS.into_iter().enumerate() {
+            for side in Side::BOTH {
+                for (sum, own) in (0..).zip(&self.sums[side]) {
+                    let weight = own.weights[result];
+                    if weight > 0.0 {
+                        take(SumRolled {
+                            winner,
+                            side,
+                            sum,
+                            weight,
+                        });
+                    }
+                }
+            }
+        }
     }
 }
 
 impl Scoring {
     /// The one pass over a tally, in which the table is never searched.
     pub fn gather(&self, tally: &Tally) -> Gathered {
-        let highest = tally.sides.iter().fold([0; 2], |most, (sums, _)| {
-            [most[0].max(sums[0]), most[1].max(sums[1])]
+        let highest = tally.sides.highest();
+        let [mut attackers, mut defenders] = Side::both(|side| {
+            let sum = |sum| Sum {
+                compared: self.compared(side, sum),
+                rows: WINNERS.map(|winner| self.row_for(side, winner, sum)),
+                weights: [0.0; 3],
+            };
+            Vec::from_iter((0..=highest[side]).map(sum))
         });
-        let inflicts = WINNERS.map(|winner| {
-            Side::both(|side| {
-                let rows = (0..=highest[side]).map(|sum| self.row_for(side, winner, sum));
-                rows.collect::<Vec<usize>>()
-            })
-        });
-        let height = self.ladder().top() + 1;
-        let mut sums = WINNERS.map(|_| highest.map(|sum| vec![0.0; usize::from(sum) + 1]));
-        let mut rows = vec![0.0; WINNERS.len() * height * height];
-        for (pair, weight) in tally.sides.iter() {
-            let (result, [ours, theirs]) = (result_place(self.winner(pair)), pair.map(usize::from));
-            sums[result][0][ours] += weight;
-            sums[result][1][theirs] += weight;
-            rows[(result * height + inflicts[result][0][ours]) * height
-                + inflicts[result][1][theirs]] += weight;
+        let (height, tied) = (self.ladder().top() + 1, result_place(self.tie_winner()));
+        let mut weights = vec![0.0; WINNERS.len() * height * height];
+        for ([ours, theirs], weight) in tally.sides.iter() {
+            let ours = &mut attackers[usize::from(ours)];
+            let theirs = &mut defenders[usize::from(theirs)];
+            let result = match Side::higher([ours.compared, theirs.compared]) {
+                None => tied,
+                winner => result_place(winner),
+            };
+            ours.weights[result] += weight;
+            theirs.weights[result] += weight;
+            weights[(result * height + ours.rows[result]) * height + theirs.rows[result]] += weight;
         }
-        let seen = rows.into_iter().enumerate().filter(|entry| entry.1 > 0.0);
-        let rows = seen.map(|(at, weight)| {
-            (
-                WINNERS[at / height / height],
-                [at / height % height, at % height],
-                weight,
-            )
+        let seen = weights
+            .into_iter()
+            .enumerate()
+            .filter(|entry| entry.1 > 0.0);
+        let blows = seen.map(|(at, weight)| Blow {
+            winner: WINNERS[at / height / height],
+            rows: [at / height % height, at % height],
+            weight,
         });
         Gathered {
-            rows: rows.collect(),
-            sums,
+            blows: blows.collect(),
+            sums: [attackers, defenders],
         }
     }
 
@@ -78,9 +108,13 @@ impl Scoring {
         let (ladder, mut results) = (self.ladder(), [0.0; 3]);
         let [mut scores, mut suffers, mut rows, mut losses] = <[[Histogram; 2]; 4]>::default();
         gathered
-            .sums()
-            .for_each(|(_, side, sum, weight)| scores[side].add(self.score(side, sum), weight));
-        for &(winner, inflicts, weight) in &gathered.rows {
+            .for_each_sum(|own| scores[own.side].add(self.score(own.side, own.sum), own.weight));
+        for &Blow {
+            winner,
+            rows: inflicts,
+            weight,
+        } in &gathered.blows
+        {
             results[result_place(winner)] += weight;
             for side in Side::BOTH {
                 suffers[side.enemy()].add(inflicts[side] as i32, weight);

@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 pub use fight::Fight;
 use fight::{Effect, Hurt, Status};
-pub use measures::Gathered;
+pub use measures::{Blow, Gathered};
 use round::{Cancel, Round};
 pub use rules::Exchange;
 pub use scoring::Scoring;

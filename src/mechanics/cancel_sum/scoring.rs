@@ -76,12 +76,18 @@ impl Scoring {
         }
     }
 
+    /// The number by which the winner is found.
+    #[inline]
+    pub fn compared(&self, side: Side, sum: u16) -> i32 {
+        match self.by_score {
+            true => self.score(side, sum),
+            false => self.total(side, sum),
+        }
+    }
+
     #[inline]
     pub fn winner(&self, sums: [u16; 2]) -> Option<Side> {
-        let compared = Side::both(|side| match self.by_score {
-            true => self.score(side, sums[side]),
-            false => self.total(side, sums[side]),
-        });
+        let compared = Side::both(|side| self.compared(side, sums[side]));
         Side::higher(compared).or(self.tie_winner())
     }
 
