@@ -223,8 +223,8 @@ impl Table {
     /// The highest row that a score reaches, or 0.
     #[inline]
     pub(crate) fn row_reached(&self, column: Column, score: i32) -> usize {
-        self.thresholds(column)
-            .partition_point(|&threshold| threshold <= score)
+        let thresholds = self.thresholds(column).iter();
+        thresholds.take_while(|&&needed| needed <= score).count()
     }
 
     pub(crate) fn has(&self, condition: &str) -> bool {

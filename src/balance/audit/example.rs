@@ -21,20 +21,29 @@ pub fn worse_off(battle: &Grid, table: &Arc<Table>, side: Side) -> Option<String
     let mut scoring = scoring.clone();
     scoring.table = table.clone();
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
-    (0..TRIES).find_map(|_| {
-        let scores = round.pools.each_ref().map(|pool| {
-            pool.dice().map(|die| die.score(face(&mut rng, die.sides), true)).collect::<Vec<_>>()
-        });
-        let guns = round.artillery.map(|guns| (0..guns).map(|_| face(&mut rng, 6)).collect::<Vec<_>>());
+    let (mut scores, mut guns) = <([Vec<i8>; 2], [Vec<u8>; 2])>::default();
+    for _ in 0..TRIES {
+        for (line, pool) in scores.iter_mut().zip(&round.pools) {
+            line.clear();
+            for die in pool.dice() {
+                line.push(die.score(face(&mut rng, die.sides), true));
+            }
+        }
+        for (faces, count) in guns.iter_mut().zip(round.artillery) {
+            faces.clear();
+            faces.resize_with(count, || face(&mut rng, 6));
+        }
         let sums = round.sums(&scores, &guns);
         let verdict = scoring.verdict(sums);
         let (inflicts, enemy) = (scoring.inflicts(&verdict), side.enemy());
-        (verdict.winner == Some(side) && inflicts[enemy] > inflicts[side]).then(|| {
-            let dice = round.lay_out(&scores, &guns).map(|dice| shorten(&joined(dice.iter().map(|die| die.0), ","), 80));
-            format!(
+        if verdict.winner == Some(side) && inflicts[enemy] > inflicts[side] {
+            let shown = round.lay_out(&scores, &guns);
+            let dice = shown.map(|dice| shorten(&joined(dice.iter().map(|die| die.0), ","), 80));
+            return Some(format!(
                 " For example, {} against {} wins by {} to {}, and inflicts row {} but suffers row {}.",
                 dice[side], dice[enemy], sums[side], sums[enemy], inflicts[side], inflicts[enemy]
-            )
-        })
-    })
+            ));
+        }
+    }
+    None
 }

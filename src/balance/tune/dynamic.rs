@@ -114,6 +114,12 @@ impl<'a> CostToGo<'a> {
 /// The links that are not allowed come first.
 fn least(links: &[Cost], costs: &[Cost]) -> Cost {
     let from = links.partition_point(|link| !link.is_allowed());
-    let sums = links[from..].iter().zip(&costs[from..]);
-    sums.fold(Cost::NEVER, |least, (&link, &cost)| least.min(link + cost))
+    let mut least = Cost::NEVER;
+    for (&link, &cost) in links[from..].iter().zip(&costs[from..]) {
+        // Not `min`, which would copy every field each time.
+        if link + cost < least {
+            least = link + cost;
+        }
+    }
+    least
 }

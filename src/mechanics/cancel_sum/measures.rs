@@ -66,10 +66,16 @@ impl Scoring {
         let [mut attackers, mut defenders] = Side::both(|side| {
             let sum = |sum| Sum {
                 compared: self.compared(side, sum),
-                rows: WINNERS.map(|winner| self.row_for(side, winner, sum)),
+                rows: [0; 3],
                 weights: [0.0; 3],
             };
-            Vec::from_iter((0..=highest[side]).map(sum))
+            let mut sums = Vec::from_iter((0..=highest[side]).map(sum));
+            for (result, winner) in WINNERS.into_iter().enumerate() {
+                for (sum, own) in (0..).zip(&mut sums) {
+                    own.rows[result] = self.row_for(side, winner, sum);
+                }
+            }
+            sums
         });
         let (height, tied) = (self.ladder().top() + 1, result_place(self.tie_winner()));
         let mut weights = vec![0.0; WINNERS.len() * height * height];

@@ -67,6 +67,13 @@ impl Round {
         Side::both(|side| self.pools[side].highest_sum() + 6 * self.artillery[side])
     }
 
+    /// How many of a side's dice of one score are not cancelled.
+    fn counted(&self, scores: &[Vec<i8>; 2], side: Side, score: i8) -> usize {
+        let showing = |side: Side| scores[side].iter().filter(|&&own| own == score).count();
+        self.cancel_at(score)
+            .left(showing(side), showing(side.enemy()))
+    }
+
     /// Lays out the units' scores, cancelled or not, and then the artillery.
     pub fn lay_out(&self, scores: &[Vec<i8>; 2], guns: &[Vec<u8>; 2]) -> Shown {
         Side::both(|side| {
@@ -74,9 +81,7 @@ impl Round {
             line.sort_unstable_by(|a, b| b.cmp(a));
             let mut shown = Vec::new();
             for run in line.chunk_by(|a, b| a == b) {
-                let enemies = scores[side.enemy()].iter();
-                let matching = enemies.filter(|&&score| score == run[0]).count();
-                let cancelled = run.len() - self.cancel_at(run[0]).left(run.len(), matching);
+                let cancelled = run.len() - self.counted(scores, side, run[0]);
                 let mark = |at| if at < cancelled { CANCELLED } else { COUNTED };
                 shown.extend((0..run.len()).map(|at| (run[0], mark(at))));
             }
@@ -87,11 +92,12 @@ impl Round {
 
     /// 6,6,5,3,1 against 6,4,3,2: a 6 and a 3 cancel, leaving 12 against 6.
     pub fn sums(&self, scores: &[Vec<i8>; 2], guns: &[Vec<u8>; 2]) -> [u16; 2] {
-        self.lay_out(scores, guns).map(|dice| {
-            dice.iter()
-                .filter(|die| die.1 != CANCELLED)
-                .map(|die| die.0 as u16)
-                .sum()
+        Side::both(|side| {
+            let mut sum = guns[side].iter().map(|&face| u16::from(face)).sum();
+            for score in 1..=scores[side].iter().copied().max().unwrap_or(0) {
+                sum += score as u16 * self.counted(scores, side, score) as u16;
+            }
+            sum
         })
     }
 

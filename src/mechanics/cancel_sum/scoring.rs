@@ -139,6 +139,7 @@ impl Scoring {
     }
 
     /// The row that a side inflicts with a sum, once the winner is known.
+    #[inline(always)]
     pub fn row_for(&self, side: Side, winner: Option<Side>, sum: u16) -> usize {
         let column = self.column(side, winner);
         column.map_or(0, |column| self.row(side, column, self.score(side, sum)))
