@@ -255,7 +255,8 @@ for (const [number, setup] of SETUPS.entries()) {
       await desk.click("#use-units");
       await desk.says("#matchups-html", "Militia");
       await desk.click("#add-unit");
-      await desk.type("#unit-3-0", "Guards");
+      await desk.page.keyboard.type("Horse Guards");
+      await desk.says("#matchups-html", "Horse Guards");
       await desk.type("#unit-3-2", "five");
       assert.match(await desk.text("#fault-units-editor"), /Row 3/);
       await desk.type("#unit-3-2", "6");

@@ -66,6 +66,23 @@ export function button(id, label, act, props = {}) {
 }
 
 /**
+ * A button that adds a row, and puts the cursor in it so that what is typed next goes there.
+ * @param {string} id
+ * @param {string} label
+ * @param {() => unknown} act
+ * @param {string} box The id of the new row's first box.
+ */
+export function adder(id, label, act, box) {
+  const onclick = () => {
+    change(act);
+    const added = /** @type {HTMLInputElement | null} */ (document.getElementById(box));
+    added?.focus();
+    added?.select();
+  };
+  return h("button", { id, onclick }, label);
+}
+
+/**
  * A control with its label, its help, and what is wrong with it.
  * @param {string} label
  * @param {import("./dom.js").Part} control

@@ -236,7 +236,11 @@ export function setup() {
       ]),
     usual(pairs).map(row),
     usual(rules).map(row),
-    h("p.help", {}, "Type 4..8 or 0, 2, 5 to try several values. † is our reading of the rules."),
+    h(
+      "p.help",
+      {},
+      "Type 4..8 or 0, 2, 5 to try several values. † marks an unclear rule that we had to interpret.",
+    ),
     builders.length > 0 && fold("builder", "Build a mixed force", builders),
     folded("more-sides", "More for each side", rest(pairs)),
     folded("more-rules", "More rules", rest(rules)),

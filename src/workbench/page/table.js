@@ -4,7 +4,7 @@ import { answers, faultOf, isFresh, shown, status } from "./answers.js";
 import { form } from "./ask.js";
 import { cellsOf, csvOf } from "./csv.js";
 import { capital, h } from "./dom.js";
-import { button, downloads, fold, input, labelled, select, tick } from "./fields.js";
+import { adder, button, downloads, fold, input, labelled, select, tick } from "./fields.js";
 import { bringer } from "./files.js";
 import { change, page, work } from "./store.js";
 import * as study from "./study.js";
@@ -126,9 +126,10 @@ function editor(ladder, which) {
     h("tbody", {}, lines.reverse(), nothing),
   ]);
   const more = () => edit([...rows, nextRow(ladder, rows)]);
+  const freshEffect = `${ladder.effect}-${rows.length + 1}`;
   return h("div", { id: `ladder-${which}` }, [
     rows.length > 0 && h("div.scroll", {}, grid),
-    button(`add-row-${which}`, `Add a row for ${ladder.title.toLowerCase()}`, more),
+    adder(`add-row-${which}`, `Add a row for ${ladder.title.toLowerCase()}`, more, freshEffect),
   ]);
 }
 
@@ -176,9 +177,12 @@ export function judged() {
   const named = all.map((own, at) =>
     button(`scenario-${at}`, own.name ?? `matchups ${at + 1}`, () => open(["scenario", at])),
   );
+  const { units, defaults } = work.study;
+  const isOwn = units && !defaults?.attacker && !defaults?.defender;
+  const usual = isOwn ? "each pair of your units" : "ordinary play";
   return [
     h("p.buttons", {}, [
-      all.length > 0 ? "Judged over these matchups:" : "Judged over ordinary play.",
+      all.length > 0 ? "Judged over these matchups:" : `Judged over ${usual}.`,
       named,
       button("add-scenario", all.length > 0 ? "Add others" : "Choose the matchups", more),
     ]),

@@ -4,7 +4,7 @@ import { answers, faultOf, isFresh, shown, status } from "./answers.js";
 import { form } from "./ask.js";
 import { cellsOf, csvOf } from "./csv.js";
 import { capital, h } from "./dom.js";
-import { button, downloads, fold, input, labelled, select } from "./fields.js";
+import { adder, button, downloads, fold, input, labelled, select } from "./fields.js";
 import { bringer } from "./files.js";
 import { page, work } from "./store.js";
 import * as study from "./study.js";
@@ -71,7 +71,13 @@ function grid() {
     const remove = button(`remove-unit-${at + 1}`, "×", () => write(cells.toSpliced(at + 1, 1)), {
       "aria-label": `Remove row ${at + 1}`,
     });
-    return h("tr", {}, boxes, h("td", {}, rows.length > 1 && remove));
+    return h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, String(at + 1)),
+      boxes,
+      h("td", {}, rows.length > 1 && remove),
+    );
   });
   const { settings } = study.gameOf({ mechanic: asking("matchups").mechanic, fight: "true" });
   const stats = settings.flatMap(({ name }) => /^attacker_(?!reserves)(.+)/.exec(name)?.[1] ?? []);
@@ -79,6 +85,7 @@ function grid() {
   const addColumn = (/** @type {string} */ name) =>
     write(cells.map((row, at) => [...head.map((_, column) => row[column] ?? ""), at ? "" : name]));
   const fresh = head.map((name) => (name === "name" ? study.freeName("Unit", unitNames()) : ""));
+  const freshName = `unit-${cells.length}-${head.indexOf("name")}`;
   const columns = [
     ["Add a column…", ""],
     ...spare.map((name) => [name.replaceAll("_", " "), name]),
@@ -90,12 +97,12 @@ function grid() {
       h(
         "table.editor.roster",
         {},
-        h("thead", {}, h("tr", {}, titles, h("td"))),
+        h("thead", {}, h("tr", {}, h("th", { scope: "col" }, "Row"), titles, h("td"))),
         h("tbody", {}, lines),
       ),
     ),
     h("p.buttons", {}, [
-      button("add-unit", "Add a unit", () => write([...cells, fresh])),
+      adder("add-unit", "Add a unit", () => write([...cells, fresh]), freshName),
       select("add-column", "", columns, addColumn, { "aria-label": "Add a column" }),
     ]),
     h(
