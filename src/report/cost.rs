@@ -24,10 +24,17 @@ pub fn document(costs: &Costs) -> Document {
         in_points(costs.anchor_cost)
     );
 
+    let is_scaled = costs.prices[costs.anchor]
+        .listed
+        .is_some_and(|own| own != costs.anchor_cost);
     let head = [
         "unit",
         "verdict",
-        "listed cost",
+        if is_scaled {
+            "listed, scaled"
+        } else {
+            "listed cost"
+        },
         "fair cost",
         "new cost",
         "score at new cost",
@@ -36,7 +43,10 @@ pub fn document(costs: &Costs) -> Document {
     for (unit, price) in costs.prices.iter().enumerate() {
         let entrant = place_of(matchups, unit).map(|place| &matchups.entrants[place]);
         let figures = [
-            price.listed.map(|listed| listed.to_string()),
+            match is_scaled {
+                true => costs.listed(price).map(in_points),
+                false => price.listed.map(|listed| listed.to_string()),
+            },
             price.fair.map(|fair| format!("{fair:.2}")),
             price.whole.map(|whole| whole.to_string()),
             entrant.map(|entrant| entrant.mean.show(Scale::Chance, 0)),

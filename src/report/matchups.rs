@@ -84,7 +84,7 @@ fn rules(matchups: &Matchups) -> String {
     });
     let has_support = |support| !grid.is_given(support) && matchups.armies != Armies::Count(1);
     if grid.game.find("support").is_some_and(has_support) {
-        chosen += "; support on, so that numbers tell";
+        chosen += "; support on, so an army of twice the enemy's units or more gets extra dice";
     }
     let Options { trials, seed, .. } = matchups.options;
     let engine = match matchups.is_simulated {

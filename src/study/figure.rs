@@ -225,7 +225,10 @@ impl Figure {
                     side.enemy(),
                     capital(&name.to_string())
                 ),
-                None => format!("chance of being {label} of {name}"),
+                None if *name == "max_rounds".into() => {
+                    "chance that a fight reaches the limit on rounds".into()
+                }
+                None => format!("chance of a {name}"),
             },
             (test, Shape::Length, _) => match test.numbers().as_str() {
                 "1" | "1 or fewer" => "chance that a fight is over in one round".into(),

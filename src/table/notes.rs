@@ -50,7 +50,7 @@ fn rising(ladder: &Ladder) -> Option<String> {
         format!(
             "its losses rise from {least} to {most} SP, and a row also inflicts every row below \
              it, so the top row costs {} SP in all. If each row stands alone, set 'effects' to \
-             'own-row'; if they do add up, set it to 'cumulative' to be rid of this note",
+             'own-row'. If they do add up, all is well",
             losses.iter().sum::<i32>()
         )
     })

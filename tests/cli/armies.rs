@@ -361,3 +361,13 @@ fn a_name_that_looks_like_dice_can_be_counted() {
     let rows = desk.csv("odds scrud --units fleet.csv --attacker '2 DD' --trials 10");
     assert_eq!(rows[0]["attacker"], "2 DD");
 }
+
+#[test]
+fn listed_costs_are_shown_on_the_anchors_scale() {
+    let desk = Desk::new();
+    desk.write("army.csv", "name,cost,dice\nLine,10,5\nLevy,7,3\n");
+    let text = desk.ok("cost cancel-sum --units army.csv --anchor Line=100");
+    let levy = text.lines().find(|line| line.starts_with(" Levy")).unwrap();
+    let words: Vec<&str> = levy.split_whitespace().take(3).collect();
+    assert_eq!(words, ["Levy", "overpriced", "70"]);
+}

@@ -3,7 +3,7 @@
 use super::Costs;
 use super::costs::{NEAR_ENOUGH, Price};
 use super::findings::{percent, some_of};
-use crate::odds::{self, Estimate};
+use crate::odds::{self, Estimate, Scale};
 
 /// A listed cost that is within this share of the fair one is about right.
 const ABOUT_RIGHT: f64 = 0.05;
@@ -149,7 +149,7 @@ impl Costs {
         let left = format!(
             "{} with an average score of {}",
             furthest.name,
-            percent(furthest.mean)
+            furthest.mean.show(Scale::Chance, 1)
         );
         let anchor = &self.prices[self.anchor].name;
         Some(match self.larger_scale {
