@@ -335,8 +335,6 @@ proptest! {
 
 #[cfg(feature = "workbench")]
 mod workbench {
-    use std::sync::Mutex;
-
     use battleodds::workbench::Workbench;
     use proptest::prelude::*;
 
@@ -350,22 +348,6 @@ mod workbench {
         "tables":{"mine":{"csv":"winner,loser,effect\n2,3,Rout\n"}},"units":{"csv":"name,dice\nA,2\n"},
         "sweep":[{"name":"a","mechanic":"cancel-sum","attacker":["2","A"],"defender":"2"}],"scenario":[{"attacker":"2","defender":"1"}]},
         "view":{"at":["sweep",0],"held":{"attacker":"2"},"vary":"defender=1,2"},"source":"[defaults]\ntrials = 9_9"}"#;
-
-    /// The watch that hears of progress is the one by which the server stops the work.
-    #[test]
-    fn a_question_reports_all_of_its_progress() {
-        for engine in ["auto", "exact", "simulate"] {
-            let state = serde_json::json!({
-                "mechanic": "scrud", "fight": true, "options": { "engine": engine, "trials": "99" },
-                "settings": { "attacker": "2..5" },
-            });
-            let done = Mutex::new(0.0);
-            let advance = |share| *done.lock().unwrap() += share;
-            let reply = Workbench::default().ask("odds", state.to_string().as_ref(), advance);
-            assert_eq!(reply.status, 200);
-            assert!((done.into_inner().unwrap() - 1.0).abs() < 1e-9, "{engine}");
-        }
-    }
 
     proptest! {
         #![proptest_config(seeded(500))]

@@ -7,7 +7,6 @@ use super::sizing::{ROUNDING, Sizing, search};
 use crate::dice::{Force, Side};
 use crate::engine::Options;
 use crate::error::{Error, Result};
-use crate::mechanics::Game;
 use crate::mechanics::forces::FORCE;
 use crate::odds::{Estimate, Scale};
 use crate::settings::{Kind, Setting, Value};
@@ -31,11 +30,6 @@ pub struct Worth {
 }
 
 impl Worth {
-    /// What a force is counted in: a unit that may roll several dice is not called a die.
-    pub fn noun(game: &Game) -> &'static str {
-        game.find("attacker_attacks").map_or("die", |_| "unit")
-    }
-
     /// One more of each advantage, and then the whole of each rule that the side already has.
     pub fn all(
         battle: &Grid,
@@ -118,7 +112,7 @@ impl Worth {
             without,
             with,
             dice: 0.0,
-            noun: Self::noun(battle.game),
+            noun: battle.game.counted_in,
             beyond: false,
         };
         if (wanted - before).abs() < ROUNDING {

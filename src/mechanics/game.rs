@@ -46,6 +46,10 @@ pub struct Game {
     pub span: &'static str,
     /// A sentence for a reader who meets its name for the first time.
     pub explained: &'static str,
+    /// What we take its rules to mean where their text is unclear, and no setting has a say.
+    pub assumes: Option<&'static str>,
+    /// What a force is counted in. A unit that may roll several dice is not called a die.
+    pub counted_in: &'static str,
     /// Every setting of the mechanic, whether or not it applies here.
     pub declared: &'static [&'static Setting],
     /// In the order in which a [`Reading`] gives them.

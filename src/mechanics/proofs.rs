@@ -143,9 +143,13 @@ pub fn is_held_to_every_roll(mechanic: Mechanic, fight: bool, settings: &str) ->
 
 pub fn assert_engines_agree(mechanic: Mechanic, fight: bool, settings: &str, trials: u64) {
     let rules = rules(mechanic, fight, settings);
+    assert_agree_on(rules.matchup(), fight, settings, trials);
+}
+
+pub fn assert_agree_on(matchup: &dyn Matchup, fight: bool, settings: &str, trials: u64) {
     let options = Options::new().trials(trials);
-    let simulated = simulate::tally(rules.matchup(), &options, Task::UNWATCHED).unwrap();
-    let exact = worked_out(rules.matchup());
+    let simulated = simulate::tally(matchup, &options, Task::UNWATCHED).unwrap();
+    let exact = worked_out(matchup);
     assert!((exact.sides.total() - 1.0).abs() < 1e-9, "{settings}");
     assert_fits(&simulated.sides, &exact.sides, settings);
     if fight {

@@ -44,11 +44,18 @@ const TERRAINS: [(&str, i32, i32); 5] = [
 ];
 
 #[derive(Clone, Debug)]
+struct TableFile {
+    /// The text that named it.
+    name: String,
+    path: PathBuf,
+    table: Arc<Table>,
+}
+
+#[derive(Clone, Debug)]
 pub struct Rulebook {
     terrains: Vec<(String, Terrain)>,
     tables: Vec<(String, Arc<Table>)>,
-    /// Tables read from files, by the text that named them.
-    files: Vec<(String, PathBuf, Arc<Table>)>,
+    files: Vec<TableFile>,
     /// The folder that paths start from. Without one, no file is read.
     folder: Option<PathBuf>,
     /// A table on trial. It has no name, and is read whichever one the settings name.
@@ -100,7 +107,7 @@ impl Rulebook {
 
     /// Every file that a table was read from.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().map(|file| file.1.as_path())
+        self.files.iter().map(|file| file.path.as_path())
     }
 
     /// A terrain by the name that [`Self::read`] gave it.
@@ -117,8 +124,9 @@ impl Rulebook {
         if let Some((_, table)) = self.tables.iter().find(|own| own.0 == name) {
             return Ok(table);
         }
-        let file = self.files.iter().rfind(|own| own.0 == name);
-        file.map(|own| &own.2).ok_or_else(|| self.no_table(name))
+        let file = self.files.iter().rfind(|own| own.name == name);
+        file.map(|own| &own.table)
+            .ok_or_else(|| self.no_table(name))
     }
 
     /// Reads a setting's values, checking names and loading the tables that it names.
@@ -148,11 +156,15 @@ impl Rulebook {
     pub fn open(&mut self, file: &str) -> Result<Arc<Table>> {
         let path = self.path(file).ok_or_else(|| self.no_table(file))?;
         let mut files = self.files.iter();
-        if let Some((.., table)) = files.rfind(|known| known.0 == file && known.1 == path) {
-            return Ok(table.clone());
+        if let Some(known) = files.rfind(|known| known.name == file && known.path == path) {
+            return Ok(known.table.clone());
         }
         let table = Arc::new(Table::open(&path)?);
-        self.files.push((file.to_owned(), path, table.clone()));
+        self.files.push(TableFile {
+            name: file.to_owned(),
+            path,
+            table: table.clone(),
+        });
         Ok(table)
     }
 

@@ -106,6 +106,16 @@ fn neighbours(game: &Game) -> Vec<Reading> {
         .collect()
 }
 
+/// A new switch or a new mechanic comes under this without being listed.
+#[test]
+fn the_engines_agree_under_every_setting_of_every_game() {
+    for game in Game::all() {
+        for rules in neighbours(game) {
+            assert_agree_on(rules.matchup(), game.fight, &format!("{rules:?}"), 5_000);
+        }
+    }
+}
+
 #[test]
 fn sharing_work_changes_no_bit_whichever_setting_varies() {
     let cache = Cache::default();
@@ -272,7 +282,8 @@ fn a_round_too_unlikely_to_list_is_not_called_impossible() {
 #[test]
 fn every_vector_level_gives_the_same_tally() {
     let options = Options::new().trials(70_001);
-    for (mechanic, fight, settings) in [
+    let defaults = Game::all().map(|game| (game.mechanic, game.fight, ""));
+    for (mechanic, fight, settings) in defaults.chain([
         (Mechanic::Scrud, false, "attacker=3d20 2d7@1"),
         (
             Mechanic::CancelSum,
@@ -281,8 +292,7 @@ fn every_vector_level_gives_the_same_tally() {
         ),
         (Mechanic::Scrud, true, "attacker=4;defender=3"),
         (Mechanic::CancelSum, true, "disorder_dice=1"),
-        (Mechanic::Edna, true, ""),
-    ] {
+    ]) {
         let rules = rules(mechanic, fight, settings);
         let tally =
             |level| simulate::tally_at(level, rules.matchup(), &options, Task::UNWATCHED).unwrap();

@@ -84,17 +84,15 @@ pub const SHARED_ROLLS: &str = "Fewer battles were rolled than matchups times tr
 
 /// The footnote to [`readings`], with those of the grids' games that no setting changes.
 pub fn dagger(grids: &[Grid]) -> String {
-    let has = |mechanic| grids.iter().any(|grid| grid.game.mechanic == mechanic);
     let mut note =
         "† The game's own text is silent or can be read two ways, so this is the reading of \
         battleodds and not of the game's author."
             .to_owned();
-    if has(Mechanic::Scrud) {
-        note += " In SCRUD we also take the side that suffered fewer defeats to win a round.";
-    }
-    if has(Mechanic::CancelSum) {
-        note += " In cancel-and-sum we also take it that Grit protects the side that has it, \
-                 artillery is never cancelled, and single dice may be modified.";
+    for mechanic in Mechanic::ALL {
+        let grid = grids.iter().find(|grid| grid.game.mechanic == mechanic);
+        if let Some(assumes) = grid.and_then(|grid| grid.game.assumes) {
+            note += &format!(" {assumes}");
+        }
     }
     note
 }

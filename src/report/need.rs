@@ -116,7 +116,7 @@ pub fn in_comparison(comparison: &Comparison) -> Option<String> {
 fn answer(need: &Need, chance: f64) -> String {
     let (side, wanted) = (need.side, percent(chance));
     let wins = rounded(need.wins, Scale::Chance);
-    let noun = Worth::noun(need.battle.game);
+    let noun = need.battle.game.counted_in;
     let force = match need.battle.cell(0).get(&FORCE[side]) {
         Value::Army(army) if army.units() == 1 => format!("1 {army}"),
         Value::Army(army) => army.to_string(),
@@ -189,7 +189,7 @@ pub fn document(
 }
 
 fn how_priced(need: &Need, figure: &Figure) -> String {
-    let (side, nouns) = (need.side, plural(Worth::noun(need.battle.game)));
+    let (side, nouns) = (need.side, plural(need.battle.game.counted_in));
     let label = figure.label();
     format!(
         "an advantage is worth the extra {nouns} for the {side} that would move the {label} as far."
@@ -208,7 +208,7 @@ fn worths(need: &Need, figure: &Figure) -> Listing {
 }
 
 fn each_matchup(grid: &Grid, needs: &[Need], chance: Option<f64>) -> Listing {
-    let nouns = plural(Worth::noun(grid.game));
+    let nouns = plural(grid.game.counted_in);
     let opening = match chance.map(percent) {
         Some(chance) => format!("The {nouns} that win {chance} of the time, and what"),
         None => "What".into(),

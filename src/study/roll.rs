@@ -4,12 +4,12 @@ use std::fmt;
 use std::iter::repeat_n;
 
 use super::{Grid, Odds};
-use crate::dice::{Die, Side};
+use crate::dice::{Die, Force, MOST_DICE, Side};
 use crate::error::{Error, Result};
 use crate::mechanics::forces::{FORCE, MODIFIER};
 use crate::mechanics::{Cup, Game, Rolls, Story};
 use crate::odds::Outcome;
-use crate::settings::Cell;
+use crate::settings::{Cell, Kind, Value};
 
 /// For each of [`Rolls::NAMES`]: a setting that the mechanic must have, and the one that counts them.
 const ROLLED_FOR: [(&str, &str); 5] = [
@@ -127,12 +127,24 @@ fn count_from_faces(grid: &mut Grid, rolls: &Rolls) -> Result<()> {
             let problem = format!("{} has no such dice: leave it out", grid.game.mechanic);
             return Err(Error::setting(name, problem));
         }
-        let setting = grid.game.find(count);
-        if setting.is_some_and(|setting| !grid.is_given(setting)) {
-            let dice = faces.len();
-            let number = Side::named(count).map_or(dice, |side| units_for(dice, grid, side));
-            grid.read(count, &[number.to_string()])?;
+        let Some(setting) = grid.game.find(count).filter(|own| !grid.is_given(own)) else {
+            continue;
+        };
+        let dice = faces.len();
+        let number = Side::named(count).map_or(dice, |side| units_for(dice, grid, side));
+        let (least, most) = match setting.kind {
+            Kind::Number(least, most) => (least as usize, most as usize),
+            _ => (0, MOST_DICE),
+        };
+        if !(least..=most).contains(&number) {
+            let problem = format!("there are {dice} rolls here: give {least} to {most}");
+            return Err(Error::setting(name, problem));
         }
+        let value = match setting.kind {
+            Kind::Number(..) => Value::Number(number as i32),
+            _ => Force::new().with(number, 6, 0)?.into(),
+        };
+        grid.put(setting, vec![value]);
     }
     Ok(())
 }

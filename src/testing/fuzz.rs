@@ -5,9 +5,9 @@ use proptest::test_runner::{Config, RngSeed};
 
 /// Property tests try the same cases on every run. `PROPTEST_CASES` asks for more, to fuzz.
 pub fn seeded(cases: u32) -> Config {
-    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |more| more.parse().unwrap());
+    let more = std::env::var("PROPTEST_CASES").map_or(0, |more| more.parse().unwrap());
     Config {
-        cases,
+        cases: cases.max(more),
         rng_seed: RngSeed::Fixed(1991),
         failure_persistence: None,
         ..Config::default()

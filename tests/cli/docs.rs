@@ -85,7 +85,7 @@ fn the_manuals_commands_run_and_print_what_it_shows() {
 
 #[test]
 fn every_commands_help_has_examples_that_run() {
-    let desk = Desk::new();
+    let (desk, mut seen) = (Desk::new(), std::collections::BTreeSet::<String>::new());
     for command in [
         "",
         "run",
@@ -104,13 +104,14 @@ fn every_commands_help_has_examples_that_run() {
     ] {
         let help = desk.ok(&format!("{command} --help"));
         let examples = help.split_once("Examples:\n").unwrap().1.lines();
-        assert!(
-            examples
-                .filter_map(|line| run_shown(&desk, line.trim()))
-                .count()
-                > 0,
-            "{command}"
-        );
+        // The top page repeats some commands' examples.
+        let examples = examples.filter(|line| !seen.contains(*line));
+        let examples: Vec<String> = examples.map(str::to_owned).collect();
+        let ran = examples
+            .iter()
+            .filter_map(|line| run_shown(&desk, line.trim()));
+        assert!(ran.count() > 0, "{command}");
+        seen.extend(examples);
     }
 }
 
@@ -120,9 +121,14 @@ fn the_manual_names_every_setting_measure_and_column() {
         Desk::new(),
         pages().into_iter().map(|page| page.1).collect::<String>(),
     );
-    for question in ["odds", "fight"].iter().flat_map(|kind| {
-        ["scrud", "cancel-sum", "edna", "hits"].map(|m| format!("{kind} {m} --trials 99"))
-    }) {
+    let folders = fs::read_dir(project("src/mechanics")).unwrap();
+    let folders = folders
+        .map(Result::unwrap)
+        .filter(|own| own.path().is_dir());
+    let questions = folders.flat_map(|folder| {
+        ["odds", "fight"].map(|kind| format!("{kind} {} --trials 99", folder.file_name().display()))
+    });
+    for question in questions {
         let rows = desk.csv(&format!("{question} --measure all"));
         for name in rows[0].keys().chain(rows.iter().map(|row| &row["measure"])) {
             assert!(manual.contains(&format!("`{name}`")), "{name}");

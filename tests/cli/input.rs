@@ -72,6 +72,7 @@ fn bad_input_is_refused_with_its_cause_and_its_fix() {
             &["--attacker-rolls", "3 dice"],
         ),
         ("roll scrud --attacker-rolls 7", &["1 to 6"]),
+        ("roll edna --rolls=", &["--rolls", "give 1 to 10000"]),
         ("roll scrud --attacker 1..3", &["one value"]),
         ("roll scrud --attacker-artillery-rolls 1", &["no such dice"]),
         ("need scrud --chance 75", &["chance", "75%"]),

@@ -119,6 +119,23 @@ fn it_survives_clients_that_stall_or_leave() {
 }
 
 #[test]
+fn work_tells_its_progress_and_stops_when_its_client_leaves() {
+    let server = Server::start(&Desk::new(), "");
+    let heavy =
+        json!({ "mechanic": "scrud", "options": { "engine": "simulate", "trials": "1e9" } });
+    let progress = || server.get("/api/progress?mine").body.parse::<f64>().ok();
+    let client = server.open(&server.request("/api/odds?mine", &heavy.to_string()));
+    let has_begun = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        progress() > Some(0.0)
+    };
+    assert!((0..6000).any(has_begun));
+    drop(client);
+    let last = std::iter::from_fn(progress).last();
+    assert!(last < Some(0.9), "it went on to {last:?}");
+}
+
+#[test]
 fn a_downloaded_study_gives_the_same_numbers() {
     let desk = Desk::new();
     desk.ok("init game");

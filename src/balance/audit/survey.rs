@@ -43,7 +43,7 @@ pub struct ColumnSurvey {
 }
 
 /// One cell's dice, read on the table.
-struct Cell {
+struct CellSurvey {
     scoring: Scoring,
     gathered: Gathered,
     harms: Vec<Harm>,
@@ -56,12 +56,12 @@ struct Cell {
 
 impl Survey {
     pub fn of(subject: &Subject, limits: &Limits, runner: &Runner) -> Result<Self> {
-        let read = |answer: &Answer| -> Result<Cell> {
+        let read = |answer: &Answer| -> Result<CellSurvey> {
             let (scoring, exact) = (subject.scoring(answer), answer.tally.exact);
             let gathered = scoring.gather(answer.tally);
             let odds = answer.odds_from(|| scoring.measures(&gathered, exact));
             let [attacker, defender] = Side::both(|side| answer.cell.count(&STRENGTH[side]));
-            Ok(Cell {
+            Ok(CellSurvey {
                 harms: Harm::of_rows(&limits.applied_to(answer.cell), &scoring)?,
                 strength: attacker.max(defender),
                 losses: odds.measure("total_losses")?.mean(),
@@ -74,7 +74,7 @@ impl Survey {
 
         let mut survey = Self::default();
         survey.figures.resize(subject.plans.len(), Vec::new());
-        let take = |cell: Result<Cell>, place, weight| {
+        let take = |cell: Result<CellSurvey>, place, weight| {
             survey.add(&cell?, weight, place);
             Ok(())
         };
@@ -111,7 +111,7 @@ impl Survey {
         columns.map(|(&column, own)| (column, means(own))).collect()
     }
 
-    fn add(&mut self, cell: &Cell, weight: f64, place: Place) {
+    fn add(&mut self, cell: &CellSurvey, weight: f64, place: Place) {
         for &column in cell.scoring.columns() {
             let own = self.columns.entry(column).or_default();
             own.add(cell, column, weight, place);
@@ -126,7 +126,7 @@ impl Survey {
 }
 
 impl ColumnSurvey {
-    fn add(&mut self, cell: &Cell, column: Column, weight: f64, place: Place) {
+    fn add(&mut self, cell: &CellSurvey, column: Column, weight: f64, place: Place) {
         let scoring = &cell.scoring;
         let reads = |side, winner| scoring.column(side, winner) == Some(column);
         cell.gathered.for_each_sum(|own| {
@@ -173,7 +173,7 @@ impl ColumnSurvey {
     }
 }
 
-impl Cell {
+impl CellSurvey {
     /// Among the rounds in which it could happen.
     fn chance_of(&self, mishap: Mishap) -> Option<Estimate> {
         let (mut hits, mut misses) = (0.0, 0.0);

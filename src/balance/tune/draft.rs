@@ -57,14 +57,14 @@ pub fn movement(was: &[i32], now: &[i32]) -> u64 {
 }
 
 #[derive(Clone)]
-pub struct Rules<'a> {
+pub struct Constraints<'a> {
     pub original: &'a Table,
     /// Those that may change.
     pub columns: &'a [Column],
     pub goals: Goals,
 }
 
-impl<'a> Rules<'a> {
+impl<'a> Constraints<'a> {
     pub fn new(subject: &'a Subject, goals: &Goals) -> Self {
         Self {
             original: &subject.table,

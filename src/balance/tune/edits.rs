@@ -1,6 +1,6 @@
 //! The ways in which a search goes from one draft to the next, and lists them all.
 
-use super::draft::{Draft, Rules};
+use super::draft::{Constraints, Draft};
 use crate::table::Column;
 
 /// Rows are counted from 0 here.
@@ -29,7 +29,7 @@ const PIVOTS: usize = 4;
 
 impl Edit {
     /// With `even`, only those that keep even steps even. `stride` is a long step.
-    pub fn all(rules: &Rules, draft: &Draft, even: bool, stride: i32) -> Vec<Self> {
+    pub fn all(rules: &Constraints, draft: &Draft, even: bool, stride: i32) -> Vec<Self> {
         let mut edits = Vec::new();
         for column in rules.free_columns() {
             for row in 0..draft.column(column).len() {
@@ -66,7 +66,7 @@ impl Edit {
     }
 
     /// The edited draft, if it keeps the rules. With `even`, nothing makes way.
-    pub fn apply(self, rules: &Rules, draft: &Draft, even: bool) -> Option<Draft> {
+    pub fn apply(self, rules: &Constraints, draft: &Draft, even: bool) -> Option<Draft> {
         let mut draft = draft.clone();
         let (column, row) = match self {
             Self::Nudge { column, row, by } => {
@@ -122,7 +122,7 @@ pub fn progression(start: i32, step: i32, rows: usize) -> Vec<i32> {
 }
 
 /// Every draft that a score up to `reach` can tell from another, unless there are more than `most`.
-pub fn every_draft(rules: &Rules, reach: i32, most: usize) -> Option<Vec<Draft>> {
+pub fn every_draft(rules: &Constraints, reach: i32, most: usize) -> Option<Vec<Draft>> {
     let mut drafts = vec![Draft::of(rules.original)];
     for column in rules.free_columns() {
         let (rows, gap) = (rules.most_rows(column), rules.goals.min_gap);

@@ -102,7 +102,7 @@ proptest! {
         let mut draft = Draft::of(&subject.table);
         draft.column_mut(Column::Loser).truncate(loser_rows);
         draft.order_mut(Column::Winner).swap(0, loser_rows - 1);
-        let other = Rules::new(&subject, &wanted).table(&draft);
+        let other = Constraints::new(&subject, &wanted).table(&draft);
 
         let lean = judge.score(&other).unwrap().values;
         let used = judge.lean.take().unwrap();
@@ -164,7 +164,7 @@ proptest! {
         // The tuner tried every table there, so the local search is run by itself too.
         let (subject, limits, runner) = (Subject::new(&start, None, &Options::new()).unwrap(), Limits::new(), Runner::new(&()));
         let judge = Judge::new(&subject, Goal::all(&subject, &wanted).unwrap(), Vec::new(), &limits, &runner).unwrap();
-        let mut search = Search::new(&judge, Rules::new(&subject, &wanted));
+        let mut search = Search::new(&judge, Constraints::new(&subject, &wanted));
         prop_assert!(every_draft(&search.rules, 8, 100_000).is_some());
         search.phase(30_000, runner.task, |search| search.explore(Taste::Fit, false)).unwrap();
         search.phase(3_000, runner.task, |search| search.polish(Taste::Fit)).unwrap();

@@ -250,8 +250,8 @@ impl Goals {
                 return self.target(column, &shares);
             }
             "goal" => {
-                let (scenario, figure, bounds) = band(&text).map_err(wrong)?;
-                return self.band(scenario, figure, bounds);
+                let written = band(&text).map_err(wrong)?;
+                return self.band(written.scenario, written.figure, written.bounds);
             }
             "lock" => self.locks.extend(locks(&text).map_err(wrong)?),
             "min_gap" => {

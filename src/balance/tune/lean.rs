@@ -36,7 +36,7 @@ struct Totals {
     chances: Vec<f64>,
 }
 
-struct Matchup {
+struct Pairing {
     scenario: usize,
     weight: f64,
     scoring: Scoring,
@@ -50,7 +50,7 @@ struct Matchup {
 }
 
 pub struct Lean {
-    matchups: Vec<Matchup>,
+    matchups: Vec<Pairing>,
     /// A cell for each different way in which rows do harm.
     styles: Vec<(Cell, Scoring)>,
     /// Whether every round of every fight is like the first, as a [`Duel`] needs.
@@ -101,7 +101,7 @@ impl Lean {
             };
             let mut special = game.declared.iter().filter(|own| changes_rounds(own));
             lean.is_plain &= special.all(|own| cell.get(own) == defaults.get(own));
-            let matchup = Matchup {
+            let matchup = Pairing {
                 scenario: place.scenario,
                 weight,
                 sums: Side::both(|side| least_sums(&scoring, side, highest[side])),
@@ -140,7 +140,7 @@ impl Lean {
 
     /// What one cell takes, where one with 4 SP a side takes 1.
     pub fn effort(&self) -> u64 {
-        let states = |own: &Matchup| own.strength[0] * own.strength[1];
+        let states = |own: &Pairing| own.strength[0] * own.strength[1];
         1 + self.matchups.iter().map(states).max().unwrap_or(0) as u64 / 32
     }
 
@@ -169,7 +169,7 @@ impl Lean {
             levels.push(Levels { harms, firsts });
         }
 
-        let weigh = |batch: &[Matchup]| self.weigh(batch, &table, &levels, goals);
+        let weigh = |batch: &[Pairing]| self.weigh(batch, &table, &levels, goals);
         let batches: Vec<Vec<Weighed>> = match self.matchups.len() > BATCH {
             true => self
                 .threads
@@ -185,7 +185,7 @@ impl Lean {
 
     fn weigh(
         &self,
-        batch: &[Matchup],
+        batch: &[Pairing],
         table: &Table,
         levels: &[Levels],
         goals: &[Goal],
@@ -284,7 +284,7 @@ impl Totals {
     }
 }
 
-impl Matchup {
+impl Pairing {
     /// The chance of each winner with each pair of levels. `edges` is room to work in.
     fn blows(
         &self,

@@ -8,7 +8,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::draft::{Draft, Form, Rules};
+use super::draft::{Constraints, Draft, Form};
 use super::edits::{Edit, every_draft, progression};
 use super::judge::{Judge, Score};
 use crate::engine::Task;
@@ -52,7 +52,7 @@ struct Rank {
 
 pub struct Search<'a> {
     judge: &'a Judge<'a>,
-    pub rules: Rules<'a>,
+    pub rules: Constraints<'a>,
     /// The places of the goals that count. The targets count if `with_targets`.
     pub wanted: Vec<usize>,
     pub with_targets: bool,
@@ -68,7 +68,7 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(judge: &'a Judge<'a>, rules: Rules<'a>) -> Self {
+    pub fn new(judge: &'a Judge<'a>, rules: Constraints<'a>) -> Self {
         Self {
             judge,
             rules,

@@ -32,7 +32,7 @@ pub use like::Likeness;
 pub use measured::show;
 pub use proposal::{Proposal, Verdict};
 
-use self::draft::Rules;
+use self::draft::Constraints;
 use self::judge::Judge;
 use self::like::Reference;
 use self::measured::{Goal, Target};
@@ -136,7 +136,7 @@ impl Tuning {
         let reference = Reference::of(subject, goals, limits, &runner.part(0.05))?;
         let mut targets = Target::all(subject, goals)?;
         targets.extend(reference.iter().flat_map(|own| own.targets.clone()));
-        let (rules, unguided) = (Rules::new(subject, goals), goals.is_unguided());
+        let (rules, unguided) = (Constraints::new(subject, goals), goals.is_unguided());
 
         let mut wanted = Goal::all(subject, goals)?;
         if unguided && subject.columns.contains(&Column::Loser) {

@@ -91,9 +91,15 @@ pub fn target(text: &str) -> Result<(Column, Vec<f64>), String> {
     Ok((column(name)?, shares.ok_or_else(wrong)?))
 }
 
+pub struct WrittenBand<'a> {
+    pub scenario: Option<&'a str>,
+    pub figure: &'a str,
+    pub bounds: RangeInclusive<f64>,
+}
+
 /// `[SCENARIO:] FIGURE BOUNDS`. The figure may hold spaces, so the bounds are the longest tail that
 /// reads as bounds. They may come first instead.
-pub fn band(text: &str) -> Result<(Option<&str>, &str, RangeInclusive<f64>), String> {
+pub fn band(text: &str) -> Result<WrittenBand<'_>, String> {
     let endings = [
         " a melee",
         " per melee",
@@ -119,7 +125,11 @@ pub fn band(text: &str) -> Result<(Option<&str>, &str, RangeInclusive<f64>), Str
         .rev()
         .filter_map(|(head, figure)| Some((figure, bounds(head)?)));
     match last.chain(first).find(|(figure, _)| !figure.is_empty()) {
-        Some((figure, bounds)) => Ok((scenario, figure.trim_end_matches(" is"), bounds)),
+        Some((figure, bounds)) => Ok(WrittenBand {
+            scenario,
+            figure: figure.trim_end_matches(" is"),
+            bounds,
+        }),
         None => Err(format!(
             "'{}' is not a figure and its bounds: write \"surrender 1%..3%\", \"sp 0.8..1.2\" or \
              \"even: retreat <10%\"",

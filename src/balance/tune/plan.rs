@@ -1,6 +1,6 @@
 //! Which searches find the three proposals and the recommendation.
 
-use super::draft::{Draft, Rules};
+use super::draft::{Constraints, Draft};
 use super::judge::Judge;
 use super::local::{Search, Shortfall, Taste};
 use super::measured::NEVER;
@@ -43,7 +43,7 @@ struct Exact {
 
 pub fn unguided(
     judge: &mut Judge,
-    rules: &Rules,
+    rules: &Constraints,
     problem: Problem,
     audits: &mut Vec<Audit>,
     runner: &Runner,
@@ -80,7 +80,12 @@ pub fn unguided(
     })
 }
 
-pub fn guided(judge: &mut Judge, rules: &Rules, problem: &Problem, task: Task) -> Result<Found> {
+pub fn guided(
+    judge: &mut Judge,
+    rules: &Constraints,
+    problem: &Problem,
+    task: Task,
+) -> Result<Found> {
     let is_exact = judge.adds_up() && !rules.goals.reorder;
     let share = if is_exact { 0.5 } else { 0.0 };
     let mut exact = exact(judge, problem, false, task.part(share))?;
@@ -298,7 +303,7 @@ fn about_even(is_even: bool) -> &'static str {
     }
 }
 
-fn abouts(exact: &Exact, rules: &Rules) -> Vec<String> {
+fn abouts(exact: &Exact, rules: &Constraints) -> Vec<String> {
     let best = match (exact.proven, exact.least) {
         (true, true) => {
             "No table within the constraints meets the goals better, or as well with less movement."

@@ -1,6 +1,6 @@
 //! The recommendation when there are no goals: even steps, no dead row, and no new kind of fault.
 
-use super::draft::{Draft, Rules, movement};
+use super::draft::{Constraints, Draft, movement};
 use super::edits::{progression, vary};
 use super::gauge::Gauge;
 use super::judge::Judge;
@@ -33,7 +33,7 @@ pub struct Tidied {
 /// be, since a designer would not thank us for redrawing it to find room for a row in another.
 pub fn recommend(
     judge: &Judge,
-    rules: &Rules,
+    rules: &Constraints,
     before: &Audit,
     runner: &Runner,
 ) -> Result<Option<Tidied>> {
@@ -50,7 +50,7 @@ pub fn recommend(
     // Melee and fire read different columns, so each is settled in turn.
     let (mut draft, mut found) = (Draft::of(rules.original), None);
     for columns in rules.columns.chunk_by(|_, &next| next != Column::Ranged) {
-        let rules = Rules {
+        let rules = Constraints {
             columns,
             ..rules.clone()
         };
@@ -108,7 +108,7 @@ impl Tidying<'_> {
     /// With `keeps`, a sound column stays as it is.
     fn best(
         &mut self,
-        rules: &Rules,
+        rules: &Constraints,
         so_far: &Draft,
         keeps: bool,
     ) -> Result<Option<(Draft, Audit)>> {
@@ -148,7 +148,7 @@ impl Tidying<'_> {
     }
 
     /// Those with the most rows come first, and then those that move least.
-    fn drafts(&mut self, rules: &Rules, so_far: &Draft, keeps: bool) -> Result<Vec<Draft>> {
+    fn drafts(&mut self, rules: &Constraints, so_far: &Draft, keeps: bool) -> Result<Vec<Draft>> {
         let mut drafts = vec![so_far.clone()];
         for column in rules.free_columns() {
             let mut ways = self.ways(rules, column, keeps)?;
@@ -184,7 +184,7 @@ impl Tidying<'_> {
     }
 
     /// Each way in which a column can rise evenly with no dead row, locked rows aside.
-    fn ways(&mut self, rules: &Rules, column: Column, keeps: bool) -> Result<Vec<Vec<i32>>> {
+    fn ways(&mut self, rules: &Constraints, column: Column, keeps: bool) -> Result<Vec<Vec<i32>>> {
         let judge = &self.screen;
         let (was, gap) = (rules.original.thresholds(column), rules.goals.min_gap);
         let is_even = was
@@ -229,7 +229,7 @@ impl Tidying<'_> {
 
     /// A dead row is allowed only where a lock holds it, or a row above it, in place, or in a
     /// column that is still to be settled.
-    fn is_sound(&self, rules: &Rules, audit: &Audit) -> bool {
+    fn is_sound(&self, rules: &Constraints, audit: &Audit) -> bool {
         let is_allowed = |finding: &Finding| match (finding.column(), finding.row()) {
             (Some(column), Some(row)) if finding.kind.is_dead_row() => {
                 let mut rows = row..=rules.most_rows(column);

@@ -31,7 +31,7 @@ pub trait FightKernel: Send {
 }
 
 /// One thread's fights.
-pub struct Fights {
+pub struct FightBatch {
     kernel: Box<dyn FightKernel>,
     max_rounds: u16,
     /// The ending, and the two sides' losses.
@@ -40,7 +40,7 @@ pub struct Fights {
     lengths: Counter<2>,
 }
 
-impl Fights {
+impl FightBatch {
     pub fn new(kernel: Box<dyn FightKernel>, outline: &Outline) -> Self {
         let last_ending = Ending::ALL.len() - 1;
         Self {

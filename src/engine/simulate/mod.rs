@@ -17,7 +17,7 @@ pub use stream::Stream;
 pub use tray::Tray;
 
 use self::counter::Counter;
-pub use self::fights::Fights;
+pub use self::fights::FightBatch;
 use self::lanes::EVERY_LANE;
 use super::{Matchup, Options, Outline, Task};
 use crate::error::Result;
@@ -112,9 +112,9 @@ impl Simulation<'_> {
         }
         self.batches(
             FIGHT_BATCH,
-            || Fights::new(kernel(), &self.outline),
+            || FightBatch::new(kernel(), &self.outline),
             |fights, tray, trials| fights.fight(tray, trials, self.task),
-            Fights::finish,
+            FightBatch::finish,
         )
     }
 

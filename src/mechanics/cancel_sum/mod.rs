@@ -41,6 +41,11 @@ const ROUND: Game = Game {
     fight: false,
     name: "Cancel-and-sum",
     explained: "In cancel-and-sum matching dice cancel, the higher total wins, and both sides look up their score on a results table to see what they inflict.",
+    assumes: Some(
+        "In cancel-and-sum we also take it that Grit protects the side that has it, artillery is \
+         never cancelled, and single dice may be modified.",
+    ),
+    counted_in: "die",
     span: "one round",
     declared: ALL,
     measures: measures::MEASURES,

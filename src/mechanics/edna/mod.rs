@@ -33,6 +33,8 @@ const ROUND: Game = Game {
     fight: false,
     name: "EDNA",
     explained: "In EDNA a unit tests its morale on 2d6, and its rating drops by however much the roll exceeds it.",
+    assumes: None,
+    counted_in: "die",
     span: "a run of tests",
     declared: &[&RATING, &TESTS, &MAX_ROUNDS],
     measures: &[&AFTERWARDS],

@@ -27,6 +27,8 @@ const ROUND: Game = Game {
     fight: false,
     name: "Buckets of dice",
     explained: "In buckets of dice each unit rolls to hit and to wound, and its target rolls to save.",
+    assumes: None,
+    counted_in: "unit",
     span: "one round",
     declared: ALL,
     measures: measures::MEASURES,

@@ -25,6 +25,12 @@ pub struct Strike {
     pub damage: u16,
 }
 
+/// The chances of 0, 1 and 2 wounds that can be blocked, and of one that cannot.
+struct OneDie {
+    blockable: [f64; 3],
+    unstoppable: f64,
+}
+
 impl Strike {
     pub fn hits(&self, die: &Die, face: u8) -> bool {
         die.score(face, false) >= self.hit_on
@@ -56,7 +62,10 @@ impl Strike {
         let mut chances = vec![vec![1.0]];
         for die in dice.dice() {
             task.check()?;
-            let (blockable, unstoppable) = self.of_one(&die);
+            let OneDie {
+                blockable,
+                unstoppable,
+            } = self.of_one(&die);
             let mut next: Vec<Vec<f64>> = chances
                 .iter()
                 .map(|row| convolve(row, &blockable))
@@ -88,9 +97,8 @@ impl Strike {
         Ok(wounds)
     }
 
-    /// For one die: the chances of 0, 1 and 2 wounds that can be blocked, and of one that cannot.
     /// Nothing is found by subtraction, so that what is impossible is exactly 0.
-    fn of_one(&self, die: &Die) -> ([f64; 3], f64) {
+    fn of_one(&self, die: &Die) -> OneDie {
         let [wounding, unsaved] = self.faces_through();
         let through = f64::from(wounding * unsaved) / 36.0;
         let stopped = f64::from(36 - wounding * unsaved) / 36.0;
@@ -98,7 +106,7 @@ impl Strike {
         let ordinary = die.chance(|face| self.hits(die, face) && !self.is_critical(die, face));
         let none = die.chance(|face| !self.hits(die, face)) + ordinary * stopped;
         let one = ordinary * through;
-        match self.critical {
+        let (blockable, unstoppable) = match self.critical {
             Critical::ExtraHit => {
                 let neither = critical * (stopped * stopped);
                 let either = critical * (2.0 * stopped * through);
@@ -107,6 +115,10 @@ impl Strike {
             }
             _ if self.is_two_fold() => ([none, one, 0.0], critical),
             Critical::Unstoppable | Critical::None => ([none, one + critical, 0.0], 0.0),
+        };
+        OneDie {
+            blockable,
+            unstoppable,
         }
     }
 }

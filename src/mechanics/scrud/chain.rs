@@ -167,10 +167,10 @@ impl Chain for Defeats<'_> {
         let after = |side: Side, defeats: [u16; 2]| {
             let Damage { lost, carried } = state[side];
             let defeats = usize::from(carried) + usize::from(defeats[side]);
-            let (more, carried) = self.fight.toll(defeats);
+            let toll = self.fight.toll(defeats);
             Damage {
-                lost: units[side].min(usize::from(lost) + more) as u8,
-                carried: carried as u8,
+                lost: units[side].min(usize::from(lost) + toll.lost) as u8,
+                carried: toll.carried as u8,
             }
         };
         let to = |(defeats, chance)| (Side::both(|side| after(side, defeats)), chance);

@@ -38,6 +38,13 @@ pub struct Line {
     pub ranks: Vec<u8>,
 }
 
+/// The units that some defeats eliminate, and the defeats that are carried to the next round.
+#[derive(Default)]
+pub struct Toll {
+    pub lost: usize,
+    pub carried: usize,
+}
+
 impl Fight {
     pub fn units(&self) -> [usize; 2] {
         self.all.pools.each_ref().map(Pool::len)
@@ -56,15 +63,14 @@ impl Fight {
         Round { pools, ..self.all }
     }
 
-    /// The units that defeats eliminate, and the defeats carried to the next round.
     #[inline]
-    pub fn toll(&self, defeats: usize) -> (usize, usize) {
+    pub fn toll(&self, defeats: usize) -> Toll {
         match self.defeats_per_loss {
-            0 => (0, 0),
-            per_loss => (
-                defeats / per_loss,
-                if self.carry { defeats % per_loss } else { 0 },
-            ),
+            0 => Toll::default(),
+            per_loss => Toll {
+                lost: defeats / per_loss,
+                carried: if self.carry { defeats % per_loss } else { 0 },
+            },
         }
     }
 
@@ -134,7 +140,10 @@ impl Fight {
             let Army { units, carried } = &mut armies[side];
             units.retain(|unit| unit.modifier != REMOVED);
             units.sort_by(|a, b| b.cmp(a));
-            let (lost, left_over) = self.toll(*carried + defeats[side]);
+            let Toll {
+                lost,
+                carried: left_over,
+            } = self.toll(*carried + defeats[side]);
             let lost = lost.min(units.len());
             units.drain(if self.best_first {
                 0..lost

@@ -31,6 +31,8 @@ const ROUND: Game = Game {
     fight: false,
     name: "SCRUD",
     explained: "In SCRUD each side rolls a die for each unit and lines them up, highest first; the lower die of each pair suffers a defeat.",
+    assumes: Some("In SCRUD we also take the side that suffered fewer defeats to win a round."),
+    counted_in: "die",
     span: "one round",
     declared: ALL,
     measures: measures::MEASURES,

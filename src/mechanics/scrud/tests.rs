@@ -9,7 +9,7 @@ use super::fight::{Army, Fight, Line};
 use super::kernel::Pairing;
 use super::measures::Clash;
 use crate::dice::{Die, Side};
-use crate::engine::simulate::{Fights, LANES, Pairs};
+use crate::engine::simulate::{FightBatch, LANES, Pairs};
 use crate::engine::{Matchup, Task};
 use crate::mechanics::Mechanic::Scrud;
 use crate::mechanics::proofs::*;
@@ -54,7 +54,7 @@ fn replay(fight: &Fight, mut thrown: Thrown) -> End {
         let carried = armies.each_ref().map(|army| army.carried);
         let defeats = fight.clash(&mut armies, lines.each_ref());
         gaps = Side::both(|side| match fight.best_first {
-            true => fight.toll(carried[side] + defeats[side]).0,
+            true => fight.toll(carried[side] + defeats[side]).lost,
             false => 0,
         });
         rounds += 1;
@@ -118,7 +118,7 @@ proptest! {
         let fight = rules.of_type::<Fight>().unwrap();
         prop_assume!(!fight.is_stalled_between(&fight.start()));
         for mut tray in trays() {
-            let mut fights = Fights::new(attrition::kernel(fight), &fight.outline());
+            let mut fights = FightBatch::new(attrition::kernel(fight), &fight.outline());
             fights.fight(&mut tray, LANES, Task::UNWATCHED).unwrap();
             let plain: Vec<End> = (0..LANES).map(|lane| replay(fight, Thrown::in_lane(&tray, lane))).collect();
             prop_assert_eq!(fights.finish(), tally_of(&plain));

@@ -25,7 +25,7 @@ struct Lines {
     live: Vec<Range<usize>>,
 }
 
-struct Table {
+struct Placings {
     counts: [Counts; 2],
     /// Where each pair of counts has its triangle.
     starts: Vec<usize>,
@@ -55,7 +55,7 @@ fn most_defeats(placed: [usize; 2], overlapped: [usize; 2]) -> usize {
     }
 }
 
-impl Table {
+impl Placings {
     fn new(pools: &[Pool; 2], round: &Round) -> Self {
         let (counts, overlapped) = (pools.each_ref().map(Counts::new), overlapped(round));
         let mut starts = vec![0];
@@ -258,7 +258,7 @@ impl Walk for Round {
 
     fn walk(pools: &[Pool; 2], members: &[&Self], task: Task) -> Result<Vec<Joint>> {
         let round = members[0];
-        let table = Table::new(pools, round);
+        let table = Placings::new(pools, round);
         let (mut lines, mut behind) = (table.empty(), None);
         (lines.weights[0], lines.live[0]) = (1.0, 0..1);
         let scores = Pool::scores(pools, round.clamp);
