@@ -207,7 +207,7 @@ impl Roster {
 /// A unit may have nothing but a name, so a footnote has to read like one.
 fn is_footnote(line: &Line) -> bool {
     let text = tidy(line.filled().next().map_or("", String::as_str));
-    let is_marked = text.contains([':', '=']) || text.starts_with(['*', '†']);
+    let is_marked = text.contains([':', '=']) || text.starts_with(['*', '†', '`']);
     !(FORM.is_row)(line) && (is_marked || text.split(' ').count() > 4 && line.filled().count() == 1)
 }
 

@@ -5,7 +5,7 @@ use super::columns::{self, AGAINST, COST, NAME, TYPE};
 use super::listing::Listed;
 use crate::mechanics::Game;
 use crate::sheet::Sheet;
-use crate::words::{excerpt, list, tidy};
+use crate::words::{excerpt, list, position, tidy};
 
 const MOST_NAMED: usize = 12;
 
@@ -42,6 +42,13 @@ pub fn on_reading(sheet: &Sheet, columns: &[Option<&str>], units: &[Listed]) -> 
             "only a name is given for {}, which is read as a unit with every default. If it is a \
              heading, remove it",
             list(&bare, "and")
+        ));
+    }
+    let is_a_total = |unit: &&Listed| position(&unit.name, &["total", "totals", "sum"]).is_some();
+    if let Some(total) = units.iter().find(is_a_total) {
+        notes.push(format!(
+            "'{}' is read as a unit. If that row only adds up the others, remove it",
+            total.name
         ));
     }
     notes
