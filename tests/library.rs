@@ -1,5 +1,6 @@
 //! The library, as a game or a script uses it.
 
+#[cfg_attr(not(feature = "workbench"), allow(dead_code))]
 #[path = "../src/testing/fuzz.rs"]
 mod fuzz;
 
