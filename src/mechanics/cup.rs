@@ -93,7 +93,7 @@ impl Rolls {
         let place = position(name, &Self::NAMES)
             .ok_or_else(|| Error::unknown("dice", name, &Self::NAMES))?;
         let faces = text.split([',', ';', ' ']).filter(|face| !face.is_empty());
-        let Ok(faces) = faces.map(str::parse).collect() else {
+        let Ok(faces) = faces.map(str::parse::<u8>).collect() else {
             let problem = format!("'{}' is not a list of faces: write 6,5,3", excerpt(text));
             return Err(Error::setting(name, problem));
         };

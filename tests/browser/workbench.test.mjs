@@ -267,7 +267,7 @@ for (const [number, setup] of SETUPS.entries()) {
         assert.equal(await desk.download(`${name}.csv`), desk.command(...line.split(" ")));
       }
       await desk.click("#adopt-costs");
-      const guards = rows(desk.read("cost.csv")).find(({ unit }) => unit === "Guards");
+      const guards = rows(desk.read("cost.csv")).find(({ unit }) => unit === "Horse Guards");
       assert.equal(await desk.value("#unit-3-1"), guards.cost);
       await desk.type("#field-cost-anchor", "Nobody=10");
       await desk.click("#save");
