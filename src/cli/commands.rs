@@ -1,18 +1,12 @@
-//! The commands, and their help.
+//! The list of commands.
 
-use std::path::PathBuf;
-
-use clap::{Arg, Command, value_parser};
+use clap::Command;
 use clap_complete::Shell;
 
 use super::console::Console;
-use super::flags::{self, flag, switch};
 use super::request::Request;
-use crate::balance::{Goals, Limits};
-use crate::dice::Side;
+use super::usage;
 use crate::error::Result;
-use crate::mechanics::{Game, Rolls};
-use crate::study::Lettering;
 
 /// A command: its name, its flags and help, and its work.
 pub struct Entry {
@@ -28,20 +22,20 @@ const fn entry(name: &'static str, flags: fn(Command) -> Command, obey: Obey) ->
 }
 
 pub const ALL: &[Entry] = &[
-    entry("run", run, super::run::run),
-    entry("odds", odds, super::odds::odds),
-    entry("fight", fight, super::odds::odds),
-    entry("roll", roll, super::roll::roll),
-    entry("audit", audit, super::audit::audit),
-    entry("compare", compare, super::compare::compare),
-    entry("tune", tune, super::tune::tune),
-    entry("solve", solve, super::solve::solve),
-    entry("need", need, super::need::need),
-    entry("matchups", matchups, super::units::matchups),
-    entry("cost", cost, super::units::cost),
-    entry("serve", serve, super::serve::serve),
-    entry("init", init, super::init::init),
-    entry("completions", completions, print_completions),
+    entry("run", usage::run, super::run::run),
+    entry("odds", usage::odds, super::odds::odds),
+    entry("fight", usage::fight, super::odds::odds),
+    entry("roll", usage::roll, super::roll::roll),
+    entry("audit", usage::audit, super::audit::audit),
+    entry("compare", usage::compare, super::compare::compare),
+    entry("tune", usage::tune, super::tune::tune),
+    entry("solve", usage::solve, super::solve::solve),
+    entry("need", usage::need, super::need::need),
+    entry("matchups", usage::matchups, super::units::matchups),
+    entry("cost", usage::cost, super::units::cost),
+    entry("serve", usage::serve, super::serve::serve),
+    entry("init", usage::init, super::init::init),
+    entry("completions", usage::completions, print_completions),
 ];
 
 pub fn named(name: &str) -> Option<&'static Entry> {
@@ -56,7 +50,7 @@ pub fn line(entries: &[Entry]) -> Command {
     Command::new("battleodds")
         .version(env!("CARGO_PKG_VERSION"))
         .about(env!("CARGO_PKG_DESCRIPTION"))
-        .after_help(examples(&[
+        .after_help(usage::examples(&[
             "run",
             "odds scrud --attacker 6 --defender 4",
             "odds cancel-sum --attacker 4..8 --defender-grit 0..5",
@@ -68,393 +62,10 @@ pub fn line(entries: &[Entry]) -> Command {
         .subcommands(commands)
 }
 
-fn completions(command: Command) -> Command {
-    let shells = ["bash", "elvish", "fish", "powershell", "zsh"];
-    about(
-        command,
-        "Print completions for a shell",
-        &["completions bash"],
-    )
-    .arg(Arg::new("shell").required(true).value_parser(shells))
-}
-
 fn print_completions(request: &Request, console: &mut Console) -> Result<()> {
     let shell = request.required("shell").parse().unwrap_or(Shell::Bash);
     // To memory, since the generator panics on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut line(ALL), "battleodds", &mut script);
     console.print(script)
-}
-
-fn examples(lines: &[&str]) -> String {
-    lines.iter().fold("Examples:".to_owned(), |text, line| {
-        text + "\n  battleodds " + line
-    })
-}
-
-fn about(command: Command, job: &'static str, lines: &[&str]) -> Command {
-    command.about(job).after_help(examples(lines))
-}
-
-fn path(arg: Arg) -> Arg {
-    arg.value_parser(value_parser!(PathBuf))
-        .allow_hyphen_values(false)
-}
-
-fn out(help: &str) -> Vec<Arg> {
-    let mut args = vec![
-        path(flag("out", "DIR", help)),
-        switch("svg", "Write each chart as SVG too"),
-    ];
-    args.extend(
-        Lettering::KEYS
-            .map(|(name, help)| flag(name, "TEXT", help).help_heading("Words on charts")),
-    );
-    args
-}
-
-/// Where a designer's own rules and units come from.
-fn sources() -> [Arg; 2] {
-    let study = "A study, for its defaults, tables, terrains and units, and for its scenarios where \
-                 many fights are judged. Settings given here override it";
-    let units = "A roster, whose units' names can then be forces: --attacker \"3 Pikes\"";
-    [
-        path(flag("study", "FILE", study)),
-        path(flag("units", "FILE", units)),
-    ]
-}
-
-fn to_the_finish() -> Arg {
-    switch("fight", "Fight to the finish, rather than one round")
-}
-
-fn run(command: Command) -> Command {
-    about(
-        command,
-        "Run every sweep of a study, into CSV tables, charts and a report",
-        &["run", "run --trials 10000 --out quick-look"],
-    )
-    .arg(path(
-        Arg::new("study")
-            .value_name("STUDY.toml")
-            .help("Without one, the built-in study"),
-    ))
-    .args(out("The output folder"))
-    .mut_arg("out", |out| out.default_value("output"))
-    .args(flags::common("simulate"))
-}
-
-fn sweep(command: Command, fight: bool) -> Command {
-    let measure = flag(
-        "measure",
-        "NAME",
-        "List the outcomes of these measures, or of all",
-    );
-    (command
-        .arg(flags::mechanic())
-        .args([flags::by(), measure.action(clap::ArgAction::Append)]))
-    .args(out("Write CSV, charts and a crib sheet to this folder"))
-    .args(flags::common("simulate"))
-    .args(sources())
-    .args(flags::settings(|game| game.fight == fight))
-}
-
-fn odds(command: Command) -> Command {
-    let lines = [
-        "odds scrud --attacker \"2d6@+1 3d6\" --defender 6",
-        "odds scrud --attacker 1..6 --defender 1..6 --engine exact --out crib",
-        "odds cancel-sum --defender-terrain woods --measure winner_row --format csv",
-        "odds edna --rating 8 --tests 3",
-    ];
-    sweep(
-        about(
-            command,
-            "The odds of one round, or of a grid of them",
-            &lines,
-        ),
-        false,
-    )
-}
-
-fn fight(command: Command) -> Command {
-    let lines = [
-        "fight scrud --attacker 8 --defender 6 --break-point 50",
-        "fight cancel-sum --attacker 4..8 --engine exact",
-    ];
-    sweep(
-        about(
-            command,
-            "The odds of a fight to the finish, or of a grid of them",
-            &lines,
-        ),
-        true,
-    )
-}
-
-fn roll(command: Command) -> Command {
-    let lines = [
-        "roll scrud --attacker-rolls 6,5,3,3,1 --defender-rolls 6,4,4",
-        "roll cancel-sum --fight --seed 7",
-    ];
-    let rolls = Rolls::NAMES.map(|name| match name {
-        "rolls" => flag(name, "TOTALS", "The 2d6 total of each EDNA test"),
-        _ => flag(
-            name,
-            "FACES",
-            "Faces rolled at the table, before modifiers, in the order of the force",
-        ),
-    });
-    let unused = flags::common("")
-        .into_iter()
-        .map(|arg| match arg.get_id().as_str() {
-            "seed" => arg.help("Repeat an earlier roll [default: a fresh one]"),
-            "format" => arg,
-            _ => arg.hide(true),
-        });
-    about(command, "Resolve one battle, step by step", &lines)
-        .args([flags::mechanic(), to_the_finish()])
-        .args(sources())
-        .args(rolls)
-        .arg(path(flag(
-            "out",
-            "DIR",
-            "Write CSV and a page to this folder",
-        )))
-        .args(unused)
-        .args(flags::settings(|_| true))
-}
-
-fn on_a_table(command: Command, out_help: &str, offered: fn(&Game) -> bool) -> Command {
-    let limits = Limits::KEYS
-        .map(|(name, help)| flag(name, "VALUE", help).help_heading("Limits of the audit"));
-    let settings = flags::settings(offered);
-    (command
-        .args([to_the_finish(), flags::by()])
-        .args(sources())
-        .args(out(out_help))
-        .args(flags::common("auto"))
-        .args(limits))
-    .args(
-        settings
-            .into_iter()
-            .filter(|arg| Limits::KEYS.iter().all(|key| arg.get_id() != key.0)),
-    )
-}
-
-fn audit(command: Command) -> Command {
-    let lines = [
-        "audit",
-        "audit --table sixes --winner-shift 1",
-        "audit --combat ranged --attacker 2..6 --defender 0",
-        "audit --fight --attacker-strength 3 --defender-strength 3",
-        "audit scrud --fight --carry-defeats false",
-    ];
-    on_a_table(
-        about(
-            command,
-            "Say what is wrong with a results table, or with whole fights",
-            &lines,
-        )
-        .arg(flags::mechanic().required(false)),
-        "Write CSV, a chart and a page to this folder",
-        |_| true,
-    )
-}
-
-fn tune(command: Command) -> Command {
-    let lines = [
-        "tune",
-        "tune --fight --goal \"rounds 2..4\" --goal \"result=draw under 5%\"",
-        "tune --attacker 3 --defender 3 --like attacker=6 --like defender=6",
-        "tune --target winner=10,20,25,20,12,7,4,2",
-        "tune --goal \"surrender 1%..3%\" --goal \"sp 0.8..1.2\" --min-gap 2",
-    ];
-    let goals = Goals::KEYS.map(|(name, help)| match name {
-        "target" | "goal" | "lock" | "like" => {
-            flag(name, "TEXT", help).action(clap::ArgAction::Append)
-        }
-        "reorder" | "one_column" | "free_loser" => switch(name, help),
-        _ => flag(name, "VALUE", help),
-    });
-    let tune = about(
-        command,
-        "Recommend the thresholds that a results table should have",
-        &lines,
-    );
-    on_a_table(
-        tune.args(goals.map(|arg| arg.help_heading("Goals and constraints"))),
-        "The folder for the tuned tables",
-        |game| game.find("table").is_some(),
-    )
-    .arg(switch(
-        "details",
-        "Show each row's odds, and three other proposals",
-    ))
-    .mut_arg("out", |out| out.default_value("output/tune"))
-}
-
-fn solve(command: Command) -> Command {
-    let lines = [
-        "solve scrud --fight --for attacker=6..12 --goal \"result=attacker at least 75%\"",
-        "solve cancel-sum --fight --for defender_grit=0..9 --goal \"result=attacker 25%..35%\"",
-    ];
-    let free = "What may change, and its values: a setting, a terrain's grit or shift \
-                (fortress.grit=0..12), or a unit's stat (Pikes.grit=0..6)";
-    let goal = "What a figure should be: \"result=attacker 45%..55%\", \"rounds under 4\"";
-    let asked = [
-        flag("for", "SETTING=VALUES", free).required(true),
-        flag("goal", "TEXT", goal),
-    ];
-    about(
-        command,
-        "Find the values of any settings that meet goals",
-        &lines,
-    )
-    .args([flags::mechanic(), to_the_finish()])
-    .args(sources())
-    .args(asked.map(|arg| arg.action(clap::ArgAction::Append)))
-    .arg(path(flag(
-        "out",
-        "DIR",
-        "Write CSV and a page to this folder",
-    )))
-    .args(flags::common("auto"))
-    .args(flags::settings(|_| true))
-}
-
-fn compare(command: Command) -> Command {
-    let lines = [
-        "compare cancel-sum --vary cover=grit,shift",
-        "compare cancel-sum --vary table=standard,sixes",
-        "compare scrud --fight --vary ties=ignore,defender",
-    ];
-    about(
-        command,
-        "Set two tables, or two values of any setting, side by side",
-        &lines,
-    )
-    .args([
-        flags::mechanic(),
-        flag("vary", "SETTING=A,B", "The setting, and its values").required(true),
-    ])
-    .args([to_the_finish(), flags::by()])
-    .args(sources())
-    .args(out("Write CSV, a chart and a page to this folder"))
-    .args(flags::common("auto"))
-    .args(flags::settings(|_| true))
-}
-
-fn need(command: Command) -> Command {
-    let lines = [
-        "need cancel-sum --fight --attacker 5 --defender 5",
-        "need scrud --defender 6 --chance 75%",
-        "need cancel-sum --fight --defender 4..6 --defender-terrain fortress --chance 50%",
-    ];
-    about(command, "The smallest force that reaches a chance of winning, and what advantages are worth", &lines)
-        .args([flags::mechanic(), flag("chance", "P", "The chance of winning, such as 75%. Without it, advantages are only priced")])
-        .arg(flag("side", "SIDE", "The side to size. If its force is given, that is its kind of dice, and where advantages are priced [default: attacker]"))
-        .args([to_the_finish(), flags::by(), path(flag("out", "DIR", "Write CSV and a page to this folder"))])
-        .args(sources())
-        .args(flags::common("auto"))
-        .args(flags::settings(|game| game.find("attacker").is_some()))
-}
-
-fn of_a_roster(command: Command, own: [Arg; 2], out_help: &str) -> Command {
-    let is_the_rosters = |arg: &Arg| {
-        let name = arg.get_id().as_str();
-        Side::named(name).is_some() || name.ends_with("_reserves")
-    };
-    let settings = flags::settings(|game| game.fight && game.find("attacker").is_some());
-    command
-        .arg(flags::mechanic())
-        .args(sources())
-        .mut_arg("units", |units| {
-            units.help("The roster: a sheet with a row for each unit")
-        })
-        .args(own)
-        .args(out(out_help))
-        .args(flags::common("auto"))
-        .args(settings.into_iter().map(|arg| match is_the_rosters(&arg) {
-            true => arg.hide(true),
-            false => arg,
-        }))
-        .mut_arg("support", |arg| {
-            arg.help(
-                "cancel-sum: whether numbers tell, by adding artillery dice [default here: true]",
-            )
-        })
-}
-
-fn matchups(command: Command) -> Command {
-    let lines = [
-        "init my-units",
-        "matchups cancel-sum --units my-units/roster.csv",
-        "matchups cancel-sum --units my-units/roster.csv --points 60 --out who-wins",
-    ];
-    let count = "The units on each side [default: 1 in cancel-sum, and 6 elsewhere]";
-    let points = "Give each side as many units as these points buy";
-    of_a_roster(
-        about(
-            command,
-            "Who beats whom among the units of a roster",
-            &lines,
-        ),
-        [
-            flag("count", "N", count),
-            flag("points", "P", points).conflicts_with("count"),
-        ],
-        "Write CSV, a chart and a page to this folder",
-    )
-}
-
-fn cost(command: Command) -> Command {
-    let lines = [
-        "init my-list",
-        "cost cancel-sum --units my-list/roster.csv --anchor Line=100 --out priced",
-    ];
-    let anchor = "The unit whose cost is fixed [default: the first, at its listed cost or 10]";
-    let points = "The points of each army [default: enough for six of the anchor]";
-    of_a_roster(
-        about(
-            command,
-            "Propose fair points for the units of a roster",
-            &lines,
-        ),
-        [
-            flag("anchor", "NAME=COST", anchor),
-            flag("points", "P", points),
-        ],
-        "Write the priced roster, CSV, charts and a page to this folder",
-    )
-}
-
-fn serve(command: Command) -> Command {
-    about(
-        command,
-        "Open the workbench, a page for trying numbers and looking",
-        &["serve", "serve --port 8080 study.toml"],
-    )
-    .arg(path(
-        Arg::new("study")
-            .value_name("STUDY.toml")
-            .help("A study whose sweeps, tables and goals to offer"),
-    ))
-    .arg(flag(
-        "port",
-        "N",
-        "The port on 127.0.0.1; 0 is any free one [default: 1991, if it is free]",
-    ))
-}
-
-fn init(command: Command) -> Command {
-    about(
-        command,
-        "Write a commented study, a table and a roster to start from",
-        &["init my-game"],
-    )
-    .arg(path(
-        Arg::new("folder")
-            .value_name("DIR")
-            .help("Where to put them [default: here]"),
-    ))
 }

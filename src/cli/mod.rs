@@ -20,6 +20,7 @@ mod solve;
 mod sweep;
 mod tune;
 mod units;
+mod usage;
 
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
