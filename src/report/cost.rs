@@ -24,9 +24,7 @@ pub fn document(costs: &Costs) -> Document {
         in_points(costs.anchor_cost)
     );
 
-    let is_scaled = costs.prices[costs.anchor]
-        .listed
-        .is_some_and(|own| own != costs.anchor_cost);
+    let is_scaled = costs.scaled_from().is_some();
     let head = [
         "unit",
         "verdict",

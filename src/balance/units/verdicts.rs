@@ -58,6 +58,12 @@ impl Costs {
         })
     }
 
+    /// The anchor's listed cost, if it was given another.
+    pub(crate) fn scaled_from(&self) -> Option<f64> {
+        let listed = self.prices[self.anchor].listed;
+        listed.filter(|&listed| listed != self.anchor_cost)
+    }
+
     /// A unit's listed cost, on the scale that the anchor was given.
     pub(crate) fn listed(&self, price: &Price) -> Option<f64> {
         let anchor = self.prices[self.anchor].listed.unwrap_or(self.anchor_cost);
@@ -114,7 +120,7 @@ impl Costs {
                 "The listed costs are about right: no unit is a bargain, or overpriced.".to_owned(),
             );
         }
-        if let Some(listed) = anchor.listed.filter(|&listed| listed != self.anchor_cost) {
+        if let Some(listed) = self.scaled_from() {
             findings.push(format!(
                 "To compare them, the listed costs were scaled as {} was, from {} to {}.",
                 anchor.name,
