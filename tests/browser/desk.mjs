@@ -163,8 +163,22 @@ export class Desk {
   }
 
   async reload() {
+    await this.page.evaluate(() => (window.isLeaving = true));
     await this.page.reload();
+    // That also returns when the old page rewrites its address.
+    await this.page.waitForFunction(() => !window.isLeaving, { polling: 20 });
     await this.settled();
+  }
+
+  /** The page's next address, which follows an edit by a moment. */
+  async addressAfter(older) {
+    await this.page.waitForFunction((own) => location.href !== own, { polling: 20 }, older);
+    return this.page.evaluate(() => location.href);
+  }
+
+  /** Firefox logs a damaged link's stream as an error, though the page has caught it. */
+  forgiveDamagedLinks() {
+    this.errors = this.errors.filter((error) => !error.includes("the ReadableStream"));
   }
 
   text(selector) {

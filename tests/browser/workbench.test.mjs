@@ -61,10 +61,6 @@ for (const [number, setup] of SETUPS.entries()) {
 
     it("loses nothing to any run of edits, Undo, Back and reloads", () => wander(desk, 1 + number));
 
-    // Half of the eight setups hold every pair of browser, form and width.
-    const odd = [setup.browser === "firefox", setup.form === "served", setup.width < 900];
-    if (SETUPS.length === 8 && odd.filter(Boolean).length % 2 === 1) return;
-
     it("keeps the chosen cell, the folds and the scrolling through an edit", async () => {
       await desk.click("#start-scrud");
       await desk.type("#field-defender", "1..30");
@@ -175,6 +171,21 @@ for (const [number, setup] of SETUPS.entries()) {
       );
       const top = audit.find(({ column, row }) => column === "winner" && row === "7");
       assert.equal(await desk.text("#chance-winner-7"), `${(100 * top.probability).toFixed(2)}%`);
+    });
+
+    it("keeps an edit through a reload that overtakes the address", async () => {
+      const older = await desk.addressAfter(desk.address);
+      await desk.type("#field-attacker", "9");
+      // What Chromium leaves, when the address is rewritten after a reload has set out.
+      await desk.page.evaluate((own) => history.replaceState(null, "", own), older);
+      await desk.reload();
+      assert.equal(await desk.value("#field-attacker"), "9");
+
+      await desk.page.evaluate((own) => (location.href = own), older.slice(0, -20));
+      await desk.says("#notices", "damaged");
+      await desk.reload();
+      await desk.says("#notices", "damaged");
+      desk.forgiveDamagedLinks();
     });
 
     it("takes a pasted table, and keeps saying why it refused another", async () => {
@@ -331,11 +342,11 @@ for (const [number, setup] of SETUPS.entries()) {
     });
 
     it("opens links and the first release's addresses, and leaves a damaged one alone", async () => {
+      const older = await desk.addressAfter(desk.address);
       await desk.type("#field-attacker", "9");
       await desk.click("#share");
       await desk.says("#notices", "link to this study");
-      await new Promise((done) => setTimeout(done, 500));
-      const link = await desk.page.evaluate(() => location.href);
+      const link = await desk.addressAfter(older);
       await desk.visit(desk.address, true);
       assert.equal(await desk.value("#field-attacker"), "9");
       await desk.visit(link);
@@ -358,8 +369,7 @@ for (const [number, setup] of SETUPS.entries()) {
       await desk.click("#tab-roll");
       assert.equal(await desk.value("#field-attacker_rolls"), "6,6,5,3,1");
       assert.match(await desk.text("#roll-html h2"), /5 v 4.*Grit 2/);
-      // Firefox logs the damaged link's stream as an error, though the page has caught it.
-      desk.errors = desk.errors.filter((error) => !error.includes("the ReadableStream"));
+      desk.forgiveDamagedLinks();
     });
 
     // Neither the browser nor the width changes a file's bytes.

@@ -201,6 +201,7 @@ function resume(json) {
 async function arrive() {
   const isFirst = work.study === undefined;
   const before = isFirst ? store.lastKept() : JSON.stringify(work);
+  store.mendHistory(isFirst);
   const isLink = history.state === null && location.hash !== "";
   page.notices = [];
   const isRead = isLink ? await follow() : resume(history.state);

@@ -108,6 +108,21 @@ export function lastKept() {
 }
 
 /**
+ * If the address is rewritten while a reload is on its way, Chromium opens the older address and
+ * forgets the work that the history held. This puts it back, from the tab's own copy.
+ * @param {boolean} isFirst The page has only just loaded.
+ */
+export function mendHistory(isFirst) {
+  const arrivals = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  const isLost = isFirst && arrivals[0]?.type === "reload" && history.state === null;
+  if (isLost) attempt(() => history.replaceState(sessionStorage.getItem(KEPT), ""));
+  // The copy must not stand in for an address that is pasted later.
+  attempt(() => sessionStorage.removeItem(KEPT));
+}
+
+/**
  * Keeps the work in the browser's history at once, and in the address as soon as it is packed.
  * @param {boolean} isStep
  */
@@ -119,6 +134,7 @@ export function record(isStep) {
   const write = (/** @type {string} */ address, isNew = false) =>
     attempt(() => history[isNew ? "pushState" : "replaceState"](json, "", address));
   write(location.href, isStep || unread);
+  attempt(() => sessionStorage.setItem(KEPT, json));
   if (!work.view.untouched) attempt(() => localStorage.setItem(KEPT, json));
   readdress();
 }
