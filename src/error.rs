@@ -3,6 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use crate::words::{excerpt, hint, position};
+
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a question could not be answered. Its message names the cause and the fix.
@@ -131,7 +133,6 @@ impl Error {
     }
 
     pub(crate) fn unknown<S: AsRef<str>>(what: &'static str, name: &str, known: &[S]) -> Self {
-        use crate::words::{excerpt, hint};
         Self::Unknown {
             what,
             name: excerpt(name),
@@ -146,4 +147,13 @@ impl Error {
             problem: problem.into(),
         }
     }
+}
+
+/// Where a name that a user typed stands among those that are known.
+pub(crate) fn place_of<S: AsRef<str>>(
+    what: &'static str,
+    name: &str,
+    known: &[S],
+) -> Result<usize> {
+    position(name, known).ok_or_else(|| Error::unknown(what, name, known))
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::dice::Side;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, place_of};
 use crate::mechanics::Terrain;
 use crate::mechanics::cancel_sum::settings::{GRIT, SHIFT};
 use crate::mechanics::forces::FORCE;
@@ -87,7 +87,7 @@ impl Knob {
         let mut stats: Vec<_> = grid.game.settings().collect();
         stats.retain(|own| own.side() == Some(Side::Attacker) && own.stat_name() != "reserves");
         let columns: Vec<&str> = stats.iter().map(|own| own.stat_name()).collect();
-        let at = position(stat, &columns).ok_or_else(|| Error::unknown("stat", stat, &columns))?;
+        let at = place_of("stat", stat, &columns)?;
 
         let (setting, name) = (stats[at], format!("{}.{}", unit.name, columns[at]));
         let read = Grid::new(grid.game, grid.rulebook.clone()).set(setting.name, values);

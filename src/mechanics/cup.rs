@@ -6,8 +6,8 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::dice::{Die, Pool, Side};
-use crate::error::{Error, Result};
-use crate::words::{count, excerpt, position};
+use crate::error::{Error, Result, place_of};
+use crate::words::{count, excerpt};
 
 /// A fair face. Draws that would favour some faces are thrown away (Lemire's method).
 #[inline]
@@ -90,8 +90,7 @@ impl Rolls {
 
     /// Reads the faces of one of [`Self::NAMES`], as a player would write them.
     pub(crate) fn read(self, name: &str, text: &str) -> Result<Self> {
-        let place = position(name, &Self::NAMES)
-            .ok_or_else(|| Error::unknown("dice", name, &Self::NAMES))?;
+        let place = place_of("dice", name, &Self::NAMES)?;
         let faces = text.split([',', ';', ' ']).filter(|face| !face.is_empty());
         let Ok(faces) = faces.map(str::parse::<u8>).collect() else {
             let problem = format!("'{}' is not a list of faces: write 6,5,3", excerpt(text));

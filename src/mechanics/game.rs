@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Measure, Mechanic, Reading, Rulebook};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, place_of};
 use crate::settings::{Cell, Setting};
 use crate::words::{distinct, fold, list, position};
 
@@ -130,7 +130,7 @@ impl Game {
             return Ok(place);
         }
         let names = Vec::from_iter(names());
-        position(name, &names).ok_or_else(|| Error::unknown("measure", name, &names))
+        place_of("measure", name, &names)
     }
 
     /// The places of the measures that these texts name, between commas. `all` is every one.

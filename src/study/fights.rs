@@ -4,9 +4,9 @@ use super::roster::fields_in_turn;
 use super::{Grid, Plan};
 use crate::dice::Side;
 use crate::engine::{Engine, Options};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, place_of};
 use crate::settings::Setting;
-use crate::words::{excerpt, joined, position, shorten};
+use crate::words::{excerpt, joined, shorten};
 
 /// A named grid, whose cells share its weight.
 #[derive(Clone, Debug)]
@@ -125,7 +125,7 @@ impl Fights {
     /// The place of a scenario.
     pub(crate) fn find(&self, name: &str) -> Result<usize> {
         let names: Vec<&String> = self.scenarios.iter().map(|own| &own.name).collect();
-        position(name, &names).ok_or_else(|| Error::unknown("scenario", name, &names))
+        place_of("scenario", name, &names)
     }
 
     pub(crate) fn grids(&self) -> impl Iterator<Item = &Grid> {

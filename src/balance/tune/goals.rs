@@ -4,12 +4,12 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use super::notation::{Lock, band, like, locks, target};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, place_of};
 use crate::odds::{Scale, percent};
 use crate::settings::{numbers, yes_or_no};
 use crate::study::Fights;
 use crate::table::Column;
-use crate::words::{capital, excerpt, position, tidy};
+use crate::words::{capital, excerpt, tidy};
 
 const MOST_BANDS: usize = 100;
 const MOST_GAP: i64 = 1000;
@@ -240,8 +240,7 @@ impl Goals {
     /// If there is no such key, or the value is not allowed.
     pub fn set(mut self, name: &str, value: impl Display) -> Result<Self> {
         let names = Self::KEYS.map(|key| key.0);
-        let name =
-            names[position(name, &names).ok_or_else(|| Error::unknown("key", name, &names))?];
+        let name = names[place_of("key", name, &names)?];
         let text = tidy(&value.to_string());
         let wrong = |problem| Error::setting(name, problem);
         match name {

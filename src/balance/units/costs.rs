@@ -5,9 +5,8 @@ use super::fair::Fair;
 use super::ledger::{Ledger, Levy};
 use super::question::{Armies, Pricing, check_points};
 use crate::engine::Options;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, place_of};
 use crate::study::{Grid, Roster, Runner};
-use crate::words::position;
 
 const USUAL_COST: f64 = 10.0;
 const USUAL_COUNT: f64 = 6.0;
@@ -189,5 +188,5 @@ fn to_six_figures(cost: f64) -> f64 {
 
 fn place(roster: &Roster, what: &'static str, name: &str) -> Result<usize> {
     let names = Vec::from_iter(roster.names());
-    position(name, &names).ok_or_else(|| Error::unknown(what, name, &names))
+    place_of(what, name, &names)
 }

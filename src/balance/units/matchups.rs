@@ -4,10 +4,9 @@ use super::ledger::{Attack, Ledger, Levy};
 use super::question::{Armies, check_points};
 use crate::dice::MOST_DICE;
 use crate::engine::Options;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, place_of};
 use crate::odds::Estimate;
 use crate::study::{Grid, Runner, fields_in_turn};
-use crate::words::position;
 
 /// Sets each unit of a grid's roster against each, in fights to the finish under its settings.
 ///
@@ -166,7 +165,7 @@ impl Matchups {
 
     fn place(&self, unit: &str) -> Result<usize> {
         let names = Vec::from_iter(self.units());
-        position(unit, &names).ok_or_else(|| Error::unknown("unit", unit, &names))
+        place_of("unit", unit, &names)
     }
 
     pub(crate) fn attack(&self, attacker: usize, defender: usize) -> Attack {
