@@ -181,7 +181,8 @@ pub fn document(
     blocks.push(Block::Note(method::assumptions(&settings, engine)));
     if grid.game.find("table").is_some() && !grid.game.fight {
         let note = "While the higher sum wins a round, Grit, cover and the table change what it \
-                    costs but not who wins it. For who holds the field, add --fight.";
+                    costs but not who wins it. For who holds the field, fight to the finish \
+                    (--fight).";
         blocks.push(Block::Note(note.into()));
     }
     let title = grid.game.title();

@@ -91,7 +91,8 @@ fn sentences(puzzle: &Puzzle, solution: &Solution) -> Vec<String> {
         let hint = match puzzle.fights.are_to_the_finish() {
             true => "",
             false => {
-                " Some settings change only what a round costs: for who holds the field, add --fight."
+                " Some settings change only what a round costs: for who holds the field, fight to \
+                 the finish (--fight)."
             }
         };
         // What follows the present figures is about a choice, and none is offered.

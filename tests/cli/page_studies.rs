@@ -151,3 +151,27 @@ fn the_first_releases_study_opens_whole() {
         }
     }
 }
+
+#[test]
+fn a_fix_names_a_control_of_the_page_before_any_flag() {
+    let server = Server::start(&Desk::new(), "");
+    let page = server.get("/advice.js").body + &server.get("/table.js").body;
+    for (tune, control) in [
+        (json!({ "goal": "rounds at most 3" }), "judge whole fights"),
+        (
+            json!({ "goal": "result=attacker 40%..50%" }),
+            "judge whole fights",
+        ),
+        (
+            json!({ "lock": ["1", "3"], "min_gap": "9" }),
+            "let the loser's column be easier",
+        ),
+    ] {
+        let sweep = json!({ "name": "melee", "mechanic": "cancel-sum" });
+        let study = json!({ "version": "1", "sweep": [sweep], "tune": tune });
+        let question = json!({ "study": study, "view": { "at": ["sweep", 0] } });
+        let reply = server.ask("tune", &question).body;
+        assert!(reply.contains(&format!("{control} (--")), "{reply}");
+        assert!(page.to_lowercase().contains(control), "{control}");
+    }
+}

@@ -4,12 +4,12 @@ use std::fmt::Display;
 
 use crate::balance::Subject;
 use crate::engine::Options;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, place_of};
 use crate::mechanics::cancel_sum::settings::QUIT_ON;
 use crate::odds::Scale;
 use crate::settings::{Cell, Value, numbers};
 use crate::study::Fights;
-use crate::words::{excerpt, position};
+use crate::words::excerpt;
 
 /// Where an audit draws its lines.
 ///
@@ -89,11 +89,11 @@ impl Limits {
         ),
         (
             "cliff",
-            "The most that one step should move --by [default: 30% of a chance, 1.5 of an average]",
+            "The most that one step should move the figure (--by) [default: 30% of a chance, 1.5 of an average]",
         ),
         (
             "dead_spot",
-            "The least that one step should move --by [default: 0.001]",
+            "The least that one step should move the figure (--by) [default: 0.001]",
         ),
         (
             "more_hurts",
@@ -142,8 +142,7 @@ impl Limits {
     /// If there is no such limit, or the value is not allowed.
     pub fn set(mut self, name: &str, value: impl Display) -> Result<Self> {
         let names: Vec<&str> = Self::KEYS.iter().map(|key| key.0).chain(["by"]).collect();
-        let name =
-            names[position(name, &names).ok_or_else(|| Error::unknown("limit", name, &names))?];
+        let name = names[place_of("limit", name, &names)?];
         let text = value.to_string();
         let wrong = |problem: String| Error::setting(name, problem);
         let chance = || numbers::chance(&text).map_err(wrong);

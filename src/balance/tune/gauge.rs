@@ -74,7 +74,11 @@ impl Gauge {
         let figure = match (of_fight, of_round) {
             (Ok(figure), _) if subject.is_fight() => return Ok(Self::Fight(figure)),
             (_, Ok(figure)) => figure,
-            (Ok(_), _) => return Err(wrong("is a figure of whole fights: add --fight")),
+            (Ok(_), _) => {
+                return Err(wrong(
+                    "is no figure of one round: judge whole fights (--fight)",
+                ));
+            }
             (Err(Error::Unknown { .. }), Err(Error::Unknown { .. })) => {
                 known.extend(["sp", "no effect", "both quit", "winner worse off", "upset"]);
                 let game = subject.fights.scenarios[0].grid.game;
@@ -92,7 +96,7 @@ impl Gauge {
         match gauge.views().len() {
             0 => Err(wrong(
                 "does not depend on the thresholds in one round: choose an effect, a row or \
-                 losses, or add --fight",
+                 losses, or judge whole fights (--fight)",
             )),
             2 if !is_mean => Err(wrong(
                 "depends on both sides at once, which cannot be tuned: use its average, or one \

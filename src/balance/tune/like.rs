@@ -18,7 +18,7 @@ pub fn subject(subject: &Subject, goals: &Goals) -> Result<Option<Subject>> {
         return Ok(None);
     }
     if !goals.targets.is_empty() {
-        let problem = "it sets the targets itself, so leave --target out";
+        let problem = "it sets the targets itself, so give none of your own (--target)";
         return Err(Error::setting("like", problem));
     }
     let (mut fights, mut changed) = (subject.fights.clone(), Vec::new());

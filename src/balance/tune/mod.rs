@@ -119,7 +119,7 @@ impl Tuning {
         Target::all(subject, goals)?;
         like::subject(subject, goals)?;
         if goals.reorder && goals.is_unguided() {
-            let problem = "the order of the effects is chosen to meet goals: add a --goal";
+            let problem = "the order of the effects is chosen to meet goals: add one (--goal)";
             return Err(Error::setting("reorder", problem));
         }
         Problem::new(subject, goals, Task::UNWATCHED).map(drop)

@@ -134,8 +134,8 @@ impl<'a> Problem<'a> {
                 let (whose, row, gap) = (cell.column.adjective(), stage.row, self.gap);
                 let problem = format!(
                     "no threshold for the {whose} row {row} fits the locked rows, the least gap of \
-                     {gap} and the rule between the columns: lock less, lower --min-gap, or \
-                     use --free-loser"
+                     {gap} and the rule between the columns: lock less, allow a smaller step \
+                     (--min-gap), or let the loser's column be easier (--free-loser)"
                 );
                 return Err(Error::setting("lock", problem));
             }

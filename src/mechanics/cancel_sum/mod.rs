@@ -91,7 +91,7 @@ const ROUND: Game = Game {
                 cell.word(&QUIT_ON) != "none"
                     && fight(cell, book).is_ok_and(|fight| !fight.melee.hurts.iter().any(quits))
             },
-            because: "the column that is read has none of its conditions, so only losses make a side quit. If a result of yours should end a fight, name it, as in --quit-on routed",
+            because: "the column that is read has none of its conditions, so only losses make a side quit. If a result of yours should end a fight, name it under \"quits on\" (--quit-on routed)",
         },
         Idle {
             settings: &[&SUPPORT],

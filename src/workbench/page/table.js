@@ -245,7 +245,7 @@ export function keyField(section, key, label, help) {
   const box = input(`field-${section}-${key}`, study.text(work.study[section]?.[key]), set, {
     placeholder,
   });
-  return labelled(label, box, words.replaceAll("--by", "the figure"), faultOf(key, [section]));
+  return labelled(label, box, words.replaceAll(" (--by)", ""), faultOf(key, [section]));
 }
 
 export function table() {
