@@ -38,7 +38,7 @@ macro_rules! scripts {
 
 const SCRIPTS: &[(&str, &str)] = scripts!(
     "address" "advice" "answers" "app" "ask" "carrier" "csv" "dom" "fields" "files" "force" "form"
-    "odds" "starts" "store" "strip" "study" "table" "units"
+    "keeping" "odds" "starts" "store" "strip" "study" "table" "units"
 );
 
 type View = fn(&Asked, &Runner) -> Result<Answer>;

@@ -196,7 +196,7 @@ export class Desk {
   /** Waits for some words, which come after a file has been read. */
   async says(selector, words) {
     const has = (own, text) => document.querySelector(own)?.textContent.includes(text);
-    await this.page.waitForFunction(has, { timeout: 20_000 }, selector, words).catch(async () => {
+    await this.page.waitForFunction(has, {}, selector, words).catch(async () => {
       assert.fail(`${selector} lacks "${words}". The page says: ${await this.text("#strip")}`);
     });
     await this.settled();

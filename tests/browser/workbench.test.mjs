@@ -173,7 +173,7 @@ for (const [number, setup] of SETUPS.entries()) {
       assert.equal(await desk.text("#chance-winner-7"), `${(100 * top.probability).toFixed(2)}%`);
     });
 
-    it("keeps an edit through a reload that overtakes the address", async () => {
+    it("keeps an edit through a reload, whatever became of the history", async () => {
       const older = await desk.addressAfter(desk.address);
       await desk.type("#field-attacker", "9");
       // What Chromium leaves, when the address is rewritten after a reload has set out.
@@ -181,11 +181,36 @@ for (const [number, setup] of SETUPS.entries()) {
       await desk.reload();
       assert.equal(await desk.value("#field-attacker"), "9");
 
+      // Chromium ignores a burst of changes to its history, without a word.
+      const ignore = () => void (history.pushState = history.replaceState = () => {});
+      await desk.addressAfter(older);
+      await desk.page.evaluate(ignore);
+      await desk.type("#field-attacker", "3");
+      await desk.reload();
+      assert.equal(await desk.value("#field-attacker"), "3");
+
+      // A link that was never read is not taken for an older address of this tab's.
+      await desk.page.evaluate((own) => history.replaceState(null, "", own), older);
+      await desk.reload();
+      assert.equal(await desk.value("#field-attacker"), "4..8");
+
       await desk.page.evaluate((own) => (location.href = own), older.slice(0, -20));
       await desk.says("#notices", "damaged");
       await desk.reload();
       await desk.says("#notices", "damaged");
       desk.forgiveDamagedLinks();
+    });
+
+    it("remembers the study last edited, after another has been looked at", async () => {
+      const link = await desk.addressAfter(desk.address);
+      await desk.type("#field-attacker", "9");
+      await desk.visit(link, true);
+      await desk.says("#notices", "Undo brings back");
+      await desk.click("#tab-roll");
+      await desk.reload();
+      assert.equal(await desk.value("#field-attacker"), "4..8");
+      await desk.visit(desk.address, true);
+      assert.equal(await desk.value("#field-attacker"), "9");
     });
 
     it("takes a pasted table, and keeps saying why it refused another", async () => {

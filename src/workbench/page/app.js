@@ -7,6 +7,7 @@ import { ask, form, listener, waiting } from "./ask.js";
 import { draw, h } from "./dom.js";
 import { download, open, picker, share, takeStudy } from "./files.js";
 import { setup } from "./form.js";
+import { lastEdited, recordArrival, recorded } from "./keeping.js";
 import { odds, roll, typedDice } from "./odds.js";
 import { melee, reset, starts } from "./starts.js";
 import * as store from "./store.js";
@@ -200,11 +201,11 @@ function resume(json) {
 /** On opening the page, and on Back, Forward or a pasted address. */
 async function arrive() {
   const isFirst = work.study === undefined;
-  const before = isFirst ? store.lastKept() : JSON.stringify(work);
-  store.mendHistory(isFirst);
-  const isLink = history.state === null && location.hash !== "";
+  const before = isFirst ? lastEdited() : JSON.stringify(work);
+  const own = recorded(isFirst);
+  const isLink = own === null && location.hash !== "";
   page.notices = [];
-  const isRead = isLink ? await follow() : resume(history.state);
+  const isRead = isLink ? await follow() : resume(own);
   if (!isRead && isFirst) {
     if (form.served) takeStudy(form.served);
     else if (resume(before)) page.notices.push("This is your study as you last left it.");
@@ -214,16 +215,18 @@ async function arrive() {
     }
   }
   const studyOf = (/** @type {string} */ json) => JSON.stringify(JSON.parse(json).study);
-  if (before && studyOf(before) !== JSON.stringify(work.study) && !(isFirst && history.state))
+  if (before && studyOf(before) !== JSON.stringify(work.study) && !(isFirst && own)) {
     store.remember(before);
+    if (own) store.keep();
+    else page.notices.push("Undo brings back the study that you had before.");
+  }
   if (isLink && !isRead) {
     page.notices = [
       "This address is damaged, perhaps cut short when it was copied, so its study could not be " +
         "opened. The address is left as it is: try copying it again, whole.",
     ];
   } else {
-    history.replaceState(JSON.stringify(work), "");
-    store.record(false);
+    recordArrival(JSON.stringify(work));
   }
   changed(false);
 }

@@ -1,6 +1,6 @@
 // The one document, and its history. Everything on the page is drawn from it.
 
-import { pack } from "./address.js";
+import { keepEdited, record } from "./keeping.js";
 
 /**
  * @typedef {Record<string, any>} Section Of a study: its values are texts, lists or sections.
@@ -20,7 +20,6 @@ import { pack } from "./address.js";
  *   was opened from, whose comments and layout are kept when it is saved.
  */
 
-const KEPT = "battleodds work";
 const MOST_UNDONE = 200;
 
 export const work = /** @type {Work} */ ({});
@@ -31,7 +30,6 @@ export const page = { changed() {}, notices: [], reveal: "" };
 
 /** The field that is being typed in: its keystrokes are one step. */
 let typing = "";
-let writing = 0;
 
 /** @returns {View} */
 export function blankView() {
@@ -55,8 +53,14 @@ export function change(act, field = "") {
   const continues = field !== "" && field === typing;
   if (edited && !continues) remember(before);
   if (edited || field === "") typing = field;
-  record(!continues && (edited || place() !== wasAt));
+  record(JSON.stringify(work), !continues && (edited || place() !== wasAt));
+  if (edited) keep();
   page.changed(field !== "");
+}
+
+/** Only an edit replaces the study that the browser remembers: looking at another does not. */
+export function keep() {
+  if (!work.view.untouched) keepEdited(JSON.stringify(work));
 }
 
 /** Ends a run of keystrokes, so that the next one starts a step of its own. */
@@ -77,7 +81,8 @@ export function retrace(way) {
   steps[way === "undo" ? "redo" : "undo"].push(JSON.stringify(work));
   page.notices = [];
   restore(json);
-  record(true);
+  record(JSON.stringify(work), true);
+  keep();
   page.changed(false);
 }
 
@@ -96,69 +101,4 @@ export function restore(json) {
     throw new TypeError("not a study");
   Object.assign(work, { study, source, view: whole });
   typing = "";
-}
-
-/** The work as it was last left in this browser. */
-export function lastKept() {
-  try {
-    return localStorage.getItem(KEPT);
-  } catch {
-    return null;
-  }
-}
-
-/**
- * If the address is rewritten while a reload is on its way, Chromium opens the older address and
- * forgets the work that the history held. This puts it back, from the tab's own copy.
- * @param {boolean} isFirst The page has only just loaded.
- */
-export function mendHistory(isFirst) {
-  const arrivals = /** @type {PerformanceNavigationTiming[]} */ (
-    performance.getEntriesByType("navigation")
-  );
-  const isLost = isFirst && arrivals[0]?.type === "reload" && history.state === null;
-  if (isLost) attempt(() => history.replaceState(sessionStorage.getItem(KEPT), ""));
-  // The copy must not stand in for an address that is pasted later.
-  attempt(() => sessionStorage.removeItem(KEPT));
-}
-
-/**
- * Keeps the work in the browser's history at once, and in the address as soon as it is packed.
- * @param {boolean} isStep
- */
-export function record(isStep) {
-  const json = JSON.stringify(work);
-  // An address that could not be read stays behind, for Back to return to.
-  const unread = history.state === null && location.hash !== "";
-  // A browser may refuse a burst of changes, and then takes the one that follows.
-  const write = (/** @type {string} */ address, isNew = false) =>
-    attempt(() => history[isNew ? "pushState" : "replaceState"](json, "", address));
-  write(location.href, isStep || unread);
-  attempt(() => sessionStorage.setItem(KEPT, json));
-  if (!work.view.untouched) attempt(() => localStorage.setItem(KEPT, json));
-  readdress();
-}
-
-/** Brings the address up to date with the work. */
-function readdress() {
-  clearTimeout(writing);
-  writing = window.setTimeout(async () => {
-    const json = JSON.stringify(work);
-    const hash = await pack(json);
-    if (json !== JSON.stringify(work) || history.state === null) return;
-    if (!attempt(() => history.replaceState(json, "", hash))) readdress();
-  }, 150);
-}
-
-/**
- * The history and the browser's storage each stand in for the other.
- * @param {() => void} keep
- */
-function attempt(keep) {
-  try {
-    keep();
-    return true;
-  } catch {
-    return false;
-  }
 }
