@@ -225,6 +225,9 @@ for (const [number, setup] of SETUPS.entries()) {
       await paste(SHORT);
       await desk.says("#notices", "Your table is in use");
       assert.equal(await desk.value("#melee_effect-3"), "<b>Rout</b>");
+      const audit = await desk.text("#table-audit");
+      await desk.type("#field-audit-by", "defender_effects=shaken");
+      assert.notEqual(await desk.text("#table-audit:not(.stale)"), audit);
       for (const tab of ["tune", "compare", "roll", "odds"]) {
         await desk.click(`#tab-${tab}`);
         assert.equal(await desk.text("#fault"), "", tab);

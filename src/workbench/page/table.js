@@ -257,6 +257,9 @@ export function table() {
   const limits = Object.entries(form.limits).map(([key, help]) =>
     keyField("audit", key, capital(key.replaceAll("_", " ")), help),
   );
+  const figure =
+    "The figure that more dice or better cover should move, if not SP losses. For example: " +
+    `defender_effects=${study.exampleCondition()}`;
   return [
     chooser(),
     fold("bring-table", "Paste your own table, or open a file", bringer("table", EXAMPLE, take)),
@@ -270,6 +273,7 @@ export function table() {
     h("h2", {}, "What is wrong with it"),
     judged(),
     shown("table", "audit"),
+    keyField("audit", "by", "Judge this table by", figure),
     terrains(),
     fold("limits", "What counts as wrong", h("div.fields", {}, limits)),
     downloads("table", {
