@@ -162,10 +162,7 @@ fn a_fix_names_a_control_of_the_page_before_any_flag() {
             json!({ "goal": "result=attacker 40%..50%" }),
             "judge whole fights",
         ),
-        (
-            json!({ "lock": ["1", "3"], "min_gap": "9" }),
-            "let the loser's column be easier",
-        ),
+        (json!({ "lock": ["1", "3"], "min_gap": "9" }), "least step"),
     ] {
         let sweep = json!({ "name": "melee", "mechanic": "cancel-sum" });
         let study = json!({ "version": "1", "sweep": [sweep], "tune": tune });

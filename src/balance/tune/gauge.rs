@@ -76,7 +76,7 @@ impl Gauge {
             (_, Ok(figure)) => figure,
             (Ok(_), _) => {
                 return Err(wrong(
-                    "is no figure of one round: judge whole fights (--fight)",
+                    "needs more than one round: judge whole fights (--fight)",
                 ));
             }
             (Err(Error::Unknown { .. }), Err(Error::Unknown { .. })) => {

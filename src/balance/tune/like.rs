@@ -18,7 +18,8 @@ pub fn subject(subject: &Subject, goals: &Goals) -> Result<Option<Subject>> {
         return Ok(None);
     }
     if !goals.targets.is_empty() {
-        let problem = "it sets the targets itself, so give none of your own (--target)";
+        let problem = "feeling like other matchups settles how often each row should come up, so \
+                       leave out your own targets for that (--target)";
         return Err(Error::setting("like", problem));
     }
     let (mut fights, mut changed) = (subject.fights.clone(), Vec::new());

@@ -132,11 +132,14 @@ impl<'a> Problem<'a> {
             let is_squeezed = |cell: &&TableCell| least[at][cell.lane] > most[at][cell.lane];
             if let Some(cell) = stage.cells.iter().find(is_squeezed) {
                 let (whose, row, gap) = (cell.column.adjective(), stage.row, self.gap);
-                let problem = format!(
-                    "no threshold for the {whose} row {row} fits the locked rows, the least gap of \
-                     {gap} and the rule between the columns: lock less, allow a smaller step \
-                     (--min-gap), or let the loser's column be easier (--free-loser)"
+                let mut problem = format!(
+                    "no threshold for the {whose} row {row} fits the locked scores and the least \
+                     step of {gap}: let more scores move, or lower the least step (--min-gap)"
                 );
+                if self.ordered {
+                    problem +=
+                        ". It may also help to let the loser's column be easier (--free-loser)";
+                }
                 return Err(Error::setting("lock", problem));
             }
         }

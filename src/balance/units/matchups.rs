@@ -192,8 +192,8 @@ fn bought(ledger: &Ledger, unit: usize, points: f64) -> Result<f64> {
     let name = &ledger.units[unit].name;
     let Some(cost) = ledger.roster.cost(unit) else {
         let problem = format!(
-            "'{name}' has no cost, so points cannot buy it: give it one, or let 'battleodds cost' \
-             propose some"
+            "'{name}' has no cost, so points cannot buy it: give it one, or leave the points out \
+             until fair costs have been found (battleodds cost)"
         );
         return Err(ledger.roster.blame_cost(unit, &problem));
     };
