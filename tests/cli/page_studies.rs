@@ -163,6 +163,10 @@ fn a_fix_names_a_control_of_the_page_before_any_flag() {
             "judge whole fights",
         ),
         (json!({ "lock": ["1", "3"], "min_gap": "9" }), "least step"),
+        (
+            json!({ "lock": ["1", "3"], "min_gap": "9" }),
+            "let the loser's column be easier",
+        ),
     ] {
         let sweep = json!({ "name": "melee", "mechanic": "cancel-sum" });
         let study = json!({ "version": "1", "sweep": [sweep], "tune": tune });
