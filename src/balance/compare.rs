@@ -14,7 +14,7 @@ use crate::study::{Answer, Fights, Figure, Grid, Plan, Runner, Test};
 
 /// One figure under each value.
 #[derive(Clone, Debug)]
-pub struct Line {
+pub struct Compared {
     pub figure: Figure,
     /// For a row of the results table, what it does.
     pub effect: Option<String>,
@@ -38,11 +38,11 @@ pub struct Comparison {
     pub fights: Fights,
     pub options: Options,
     /// The `--by` figure.
-    pub headline: Line,
+    pub headline: Compared,
     /// Whether that is other than the game's usual one.
     pub is_by_request: bool,
     /// Each measure's mean, and the chance of each of its outcomes.
-    pub lines: Vec<Line>,
+    pub figures: Vec<Compared>,
     /// The `--by` figure for each value of each axis that is not a number.
     pub breakdown: Vec<(String, Vec<Option<Estimate>>)>,
     pub widest: Option<Widest>,
@@ -93,13 +93,13 @@ impl Comparison {
             values,
             fights,
             options: first.options.clone(),
-            headline: Line {
+            headline: Compared {
                 figure: variants.figure.clone(),
                 effect: None,
                 values: each.iter().map(|own| own.headline.mean).collect(),
             },
             is_by_request: Figure::read(&first.grid, "by", None)? != variants.figure,
-            lines: lines(&each, &variants.plans),
+            figures: figures(&each, &variants.plans),
             breakdown,
             pricing: Worths::of(variants, &runner.part(0.1))?,
             widest: widest(&each, variants),
@@ -185,17 +185,17 @@ fn widest(each: &[Variant], variants: &Variants) -> Option<Widest> {
     widest
 }
 
-fn lines(each: &[Variant], plans: &[Vec<Plan>]) -> Vec<Line> {
+fn figures(each: &[Variant], plans: &[Vec<Plan>]) -> Vec<Compared> {
     let grids: Vec<&Grid> = plans.iter().map(|plans| &plans[0].grid).collect();
     let game = grids[0].game;
     let all_exact = each.iter().all(|own| own.exact_cells == own.cells.len());
     let absent = Estimate::share(0.0, plans[0][0].options.trials as f64, all_exact);
 
-    let mut lines = Vec::new();
+    let mut figures = Vec::new();
     for (place, &measure) in game.measures.iter().enumerate() {
         let totals = || each.iter().map(|own| &own.measures[place]);
         let mut add = |test, effect, values| {
-            lines.push(Line {
+            figures.push(Compared {
                 figure: Figure::new(game, place, test),
                 effect,
                 values,
@@ -216,7 +216,7 @@ fn lines(each: &[Variant], plans: &[Vec<Plan>]) -> Vec<Line> {
             add(Test::Is(outcome.clone()), effect, chances.collect());
         }
     }
-    lines
+    figures
 }
 
 /// What a row does, in each table that is compared.

@@ -5,7 +5,6 @@ mod audit;
 mod average;
 mod compare;
 mod harm;
-mod knob;
 mod need;
 mod pace;
 mod sizing;
@@ -15,11 +14,14 @@ mod study;
 mod subject;
 mod tune;
 mod units;
+mod variable;
 mod variants;
 mod worth;
 
-pub use audit::{Advice, Audit, Feel, FightAudit, Finding, Limits, audit, audit_fights, row_name};
-pub use compare::{Comparison, Line};
+pub use audit::{
+    Advice, Audit, FightAudit, Finding, Limits, Statistic, audit, audit_fights, row_name,
+};
+pub use compare::{Compared, Comparison};
 pub use need::Need;
 pub use solve::{Candidate, Puzzle, Solution};
 pub use subject::Subject;

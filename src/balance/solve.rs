@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use super::Goals;
 use super::average::Readings;
-use super::knob::Knob;
 use super::tune::Band;
+use super::variable::Variable;
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::odds::Estimate;
@@ -23,7 +23,7 @@ const NEAREST: usize = 5;
 pub struct Puzzle {
     pub fights: Fights,
     pub options: Options,
-    pub knobs: Vec<Knob>,
+    pub variables: Vec<Variable>,
     pub bands: Vec<Band>,
     /// For each band, its figure and its scenario.
     pub figures: Vec<Figure>,
@@ -31,7 +31,7 @@ pub struct Puzzle {
 }
 
 pub struct Candidate {
-    /// For each knob, the place of its value.
+    /// For each variable, the place of its value.
     pub choices: Vec<usize>,
     /// For each band.
     pub values: Vec<Option<Estimate>>,
@@ -57,16 +57,16 @@ impl Puzzle {
     /// Each of `free` is `SETTING=VALUES`.
     pub fn new(fights: &Fights, free: &[&str], goals: &Goals, options: &Options) -> Result<Self> {
         let plans = fights.plans(options)?;
-        let mut knobs: Vec<Knob> = Vec::new();
+        let mut variables: Vec<Variable> = Vec::new();
         for text in free {
-            let knob = Knob::read(fights, text)?;
-            if knobs.iter().any(|other| other.name == knob.name) {
-                let problem = format!("{} is given twice: keep one", knob.name);
+            let variable = Variable::read(fights, text)?;
+            if variables.iter().any(|other| other.name == variable.name) {
+                let problem = format!("{} is given twice: keep one", variable.name);
                 return Err(Error::setting("for", problem));
             }
-            knobs.push(knob);
+            variables.push(variable);
         }
-        if knobs.is_empty() {
+        if variables.is_empty() {
             let problem = "name what may change, as in defender_grit=0..12";
             return Err(Error::setting("for", problem));
         }
@@ -84,7 +84,7 @@ impl Puzzle {
         let puzzle = Self {
             fights: fights.clone(),
             options: plans[0].options.clone(),
-            knobs,
+            variables,
             bands: goals.bands.clone(),
             figures,
             scenarios,
@@ -101,7 +101,7 @@ impl Puzzle {
     }
 
     fn size(&self) -> usize {
-        let counts = self.knobs.iter().map(Knob::count);
+        let counts = self.variables.iter().map(Variable::count);
         counts.fold(1, usize::saturating_mul)
     }
 
@@ -111,9 +111,9 @@ impl Puzzle {
         let (mut candidates, mut refusals) = (Vec::new(), Vec::new());
         let each = runner.part(0.5 / self.size() as f64);
         for mut number in 0..self.size() {
-            let mut choices = vec![0; self.knobs.len()];
-            for (choice, knob) in choices.iter_mut().zip(&self.knobs).rev() {
-                (*choice, number) = (number % knob.count(), number / knob.count());
+            let mut choices = vec![0; self.variables.len()];
+            for (choice, variable) in choices.iter_mut().zip(&self.variables).rev() {
+                (*choice, number) = (number % variable.count(), number / variable.count());
             }
             match self.candidate(choices, &first_look, &each) {
                 Ok(candidate) => candidates.push(candidate),
@@ -200,9 +200,9 @@ impl Puzzle {
         runner: &Runner,
     ) -> Result<Candidate> {
         let (mut fights, mut distance) = (self.fights.clone(), 0.0);
-        for (knob, &choice) in self.knobs.iter().zip(&choices) {
-            fights = fights.changed(|grid| knob.turn(grid, choice))?;
-            distance += knob.distance(choice);
+        for (variable, &choice) in self.variables.iter().zip(&choices) {
+            fights = fights.changed(|grid| variable.apply(grid, choice))?;
+            distance += variable.distance(choice);
         }
         let values = self.values(&fights, options, runner)?;
         let bands = self.bands.iter().zip(&values);

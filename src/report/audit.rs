@@ -3,7 +3,7 @@
 use super::chart::{self, Chart};
 use super::document::{rounded, shown};
 use super::{Block, Document, Encoding, Field, Listing, Sheet, method};
-use crate::balance::{Advice, Audit, Feel, FightAudit, Finding, Subject};
+use crate::balance::{Advice, Audit, FightAudit, Finding, Statistic, Subject};
 use crate::engine::Options;
 use crate::odds::Scale;
 use crate::study::Fights;
@@ -76,7 +76,7 @@ pub fn summary(audit: &Audit) -> Vec<String> {
     first
 }
 
-fn overview(figures: Vec<Feel>, is_fight: bool) -> Block {
+fn overview(figures: Vec<Statistic>, is_fight: bool) -> Block {
     let title = if is_fight {
         "How fights go"
     } else {

@@ -3,7 +3,9 @@
 use super::audit::{inflicts, needs};
 use super::document::{met, rounded, shown};
 use super::{Block, Listing};
-use crate::balance::{Advice, Audit, Feel, Likeness, Proposal, Tuning, Verdict, row_name, show};
+use crate::balance::{
+    Advice, Audit, Likeness, Proposal, Statistic, Tuning, Verdict, row_name, show,
+};
 use crate::odds::{Estimate, Scale};
 use crate::table::{Column, Table};
 use crate::words::{capital, joined, list, shorten};
@@ -94,7 +96,7 @@ fn at_the_table(before: &Audit, after: &Audit) -> Option<String> {
 }
 
 /// Whether a designer would feel the difference between two values of a figure.
-fn differs(figure: &Feel, other: Estimate, by: f64) -> bool {
+fn differs(figure: &Statistic, other: Estimate, by: f64) -> bool {
     let change = other.minus(figure.value);
     let least = match figure.scale {
         Scale::Chance => by,
@@ -195,7 +197,7 @@ fn still_differs(likeness: &Likeness) -> String {
         .figures
         .iter()
         .filter(|(there, here)| differs(there, *here, 0.02));
-    let tell = |(there, here): &(Feel, Estimate)| {
+    let tell = |(there, here): &(Statistic, Estimate)| {
         let [here, was] = [*here, there.value].map(|value| rounded(value, there.scale));
         format!("the {} ({here} against {was})", there.label)
     };

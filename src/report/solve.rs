@@ -11,14 +11,18 @@ use crate::words::{capital, count, list, shorten};
 const MOST_SHOWN: usize = 12;
 const NEAREST_SHOWN: usize = 4;
 
-/// The value that a candidate gives each knob.
+/// The value that a candidate gives each variable.
 fn chosen<'a>(puzzle: &'a Puzzle, candidate: &'a Candidate) -> impl Iterator<Item = &'a Value> {
-    let choices = puzzle.knobs.iter().zip(&candidate.choices);
-    choices.map(|(knob, &at)| &knob.values[at])
+    let choices = puzzle.variables.iter().zip(&candidate.choices);
+    choices.map(|(variable, &at)| &variable.values[at])
 }
 
 pub fn rows(puzzle: &Puzzle, solution: &Solution, encoding: Encoding) -> Vec<u8> {
-    let mut columns: Vec<String> = puzzle.knobs.iter().map(|knob| knob.name.clone()).collect();
+    let mut columns: Vec<String> = puzzle
+        .variables
+        .iter()
+        .map(|variable| variable.name.clone())
+        .collect();
     columns.push("meets_goals".into());
     for number in 1..=puzzle.bands.len() {
         columns.extend(["", "_low", "_high"].map(|end| format!("goal_{number}{end}")));
@@ -34,9 +38,9 @@ pub fn rows(puzzle: &Puzzle, solution: &Solution, encoding: Encoding) -> Vec<u8>
 /// `the defender's Grit 6 (now 2)`.
 fn settings(puzzle: &Puzzle, candidate: &Candidate) -> String {
     let mut each = Vec::new();
-    for (knob, value) in puzzle.knobs.iter().zip(chosen(puzzle, candidate)) {
-        let label = &knob.label;
-        each.push(match &knob.present[..] {
+    for (variable, value) in puzzle.variables.iter().zip(chosen(puzzle, candidate)) {
+        let label = &variable.label;
+        each.push(match &variable.present[..] {
             [now] if now == value => format!("the {label} {value} (as now)"),
             [now] => format!("the {label} {value} (now {now})"),
             _ => format!("the {label} {value}"),
@@ -115,11 +119,15 @@ pub fn document(puzzle: &Puzzle, solution: &Solution) -> Document {
     let goals: Vec<String> = goals
         .map(|(band, own)| band.describe(&own.label(), own.scale()))
         .collect();
-    let mut head: Vec<String> = puzzle.knobs.iter().map(|knob| knob.label.clone()).collect();
+    let mut head: Vec<String> = puzzle
+        .variables
+        .iter()
+        .map(|variable| variable.label.clone())
+        .collect();
     head.extend((1..=goals.len()).map(|number| format!("goal {number}")));
     head.push(String::new());
 
-    let mut listing = Listing::new(Some("Best first".into()), &head, puzzle.knobs.len());
+    let mut listing = Listing::new(Some("Best first".into()), &head, puzzle.variables.len());
     let all = &solution.candidates;
     let meeting = all.iter().filter(|own| own.meets_goals).count();
     for candidate in all.iter().take(meeting.clamp(NEAREST_SHOWN, MOST_SHOWN)) {
@@ -135,7 +143,11 @@ pub fn document(puzzle: &Puzzle, solution: &Solution) -> Document {
     let numbered = (1..)
         .zip(&goals)
         .map(|(number, goal)| format!("Goal {number}. {goal}."));
-    let labels: Vec<&String> = puzzle.knobs.iter().map(|knob| &knob.label).collect();
+    let labels: Vec<&String> = puzzle
+        .variables
+        .iter()
+        .map(|variable| &variable.label)
+        .collect();
     Document {
         title: capital(&format!("what the {} should be", list(&labels, "and"))),
         blocks: vec![

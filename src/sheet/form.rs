@@ -1,21 +1,21 @@
 //! How a reader knows its own header among a file's lines.
 
-use super::line::Line;
+use super::line::SheetLine;
 
 /// What the caller's kind of sheet looks like.
 pub struct Form {
     /// What to say of a file with no header.
     pub missing: &'static str,
     pub is_heading: fn(&str) -> bool,
-    pub is_header: fn(&Line) -> bool,
-    pub is_row: fn(&Line) -> bool,
+    pub is_header: fn(&SheetLine) -> bool,
+    pub is_row: fn(&SheetLine) -> bool,
     /// Ways to split text with no separators, which need to know what the words mean.
-    pub pasted: &'static [fn(&str) -> Vec<Line>],
+    pub pasted: &'static [fn(&str) -> Vec<SheetLine>],
 }
 
 /// Lines among which a header was found.
 pub struct Found {
-    pub lines: Vec<Line>,
+    pub lines: Vec<SheetLine>,
     pub top: usize,
     pub has_rows: bool,
     /// Whether it was split in a way that cannot see an empty cell.
@@ -36,7 +36,7 @@ impl Found {
 
 impl Form {
     /// Finds the header, along a line or down the first column.
-    pub fn find(&self, mut lines: Vec<Line>) -> Option<Found> {
+    pub fn find(&self, mut lines: Vec<SheetLine>) -> Option<Found> {
         lines.retain(|line| line.filled().next().is_some());
         let sideways = turned(&lines).and_then(|lines| self.upright(lines));
         let Some(sideways) = sideways.filter(|found| found.has_rows) else {
@@ -51,7 +51,7 @@ impl Form {
     }
 
     /// A title can hold the words of a header too, so it is the last such line before the rows.
-    fn upright(&self, lines: Vec<Line>) -> Option<Found> {
+    fn upright(&self, lines: Vec<SheetLine>) -> Option<Found> {
         let first = lines.iter().position(self.is_header)?;
         let rows = lines[first + 1..].iter().position(self.is_row);
         let before_rows = &lines[..=first + rows.unwrap_or(0)];
@@ -68,18 +68,18 @@ impl Form {
 }
 
 /// The columns as lines. A line of one cell is a title or a footnote, and comes first as it is.
-fn turned(lines: &[Line]) -> Option<Vec<Line>> {
+fn turned(lines: &[SheetLine]) -> Option<Vec<SheetLine>> {
     const MOST_LINES: usize = 64;
     const MOST_COLUMNS: usize = 1024;
     let width = lines.iter().map(|line| line.cells.len()).max()?;
     if lines.len() > MOST_LINES || width > MOST_COLUMNS {
         return None;
     }
-    let is_alone = |line: &Line| line.filled().count() == 1;
+    let is_alone = |line: &SheetLine| line.filled().count() == 1;
     let (mut turned, across): (Vec<_>, Vec<_>) = lines.iter().cloned().partition(is_alone);
     for at in 0..width {
-        let cell = |line: &Line| line.cells.get(at).cloned().unwrap_or_default();
-        let mut column = Line::new(at + 1, across.iter().map(cell).collect());
+        let cell = |line: &SheetLine| line.cells.get(at).cloned().unwrap_or_default();
+        let mut column = SheetLine::new(at + 1, across.iter().map(cell).collect());
         column.sideways = true;
         turned.push(column);
     }

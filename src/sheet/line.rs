@@ -9,7 +9,7 @@ pub const DATE: &str = "(a date)";
 
 /// A line of text or a row of a workbook, counted from 1. In a sheet laid sideways, a column.
 #[derive(Clone, Debug, Default)]
-pub struct Line {
+pub struct SheetLine {
     pub number: usize,
     pub cells: Vec<String>,
     pub sideways: bool,
@@ -17,7 +17,7 @@ pub struct Line {
     pub merged: Vec<usize>,
 }
 
-impl Line {
+impl SheetLine {
     pub fn new(number: usize, cells: Vec<String>) -> Self {
         Self {
             number,

@@ -10,7 +10,7 @@ mod workbook;
 use std::collections::BTreeMap;
 
 pub use form::Form;
-pub use line::{DATE, Fault, Line, is_a_date};
+pub use line::{DATE, Fault, SheetLine, is_a_date};
 pub use text::{numbered, to_csv};
 
 use self::form::Found;
@@ -20,10 +20,10 @@ use crate::words::{excerpt, list, tidy};
 /// The lines that say something, around a header.
 #[derive(Clone, Debug, Default)]
 pub struct Sheet {
-    pub titles: Vec<Line>,
-    pub header: Line,
-    pub body: Vec<Line>,
-    pub footnotes: Vec<Line>,
+    pub titles: Vec<SheetLine>,
+    pub header: SheetLine,
+    pub body: Vec<SheetLine>,
+    pub footnotes: Vec<SheetLine>,
     is_blind_to_gaps: bool,
     /// The other sheets of a workbook.
     left_out: Vec<String>,
@@ -56,7 +56,7 @@ impl Sheet {
     /// Sets aside the lines at the end that are footnotes. `is_one` sees the line before, too.
     pub fn drop_footnotes(
         &mut self,
-        is_one: impl Fn(&Line, &Line) -> Result<bool, Fault>,
+        is_one: impl Fn(&SheetLine, &SheetLine) -> Result<bool, Fault>,
     ) -> Result<(), Fault> {
         let mut rows = self.body.len();
         while rows > 1 && is_one(&self.body[rows - 2], &self.body[rows - 1])? {
@@ -69,7 +69,7 @@ impl Sheet {
     /// What was guessed, and every filled cell but those under the headings that are `used`.
     pub fn notes(&self, used: impl Fn(usize) -> bool) -> Vec<String> {
         const MOST_NAMED: usize = 12;
-        let mut parts: Vec<String> = self.titles.iter().map(Line::quoted).collect();
+        let mut parts: Vec<String> = self.titles.iter().map(SheetLine::quoted).collect();
         let is_sideways = self.header.sideways;
         let kind = if is_sideways { "row" } else { "column" };
         let mut filled = BTreeMap::new();
@@ -84,7 +84,7 @@ impl Sheet {
                 false => format!("the {kind} with no heading ('{}')", excerpt(&tidy(first))),
             });
         }
-        parts.extend(self.footnotes.iter().map(Line::quoted));
+        parts.extend(self.footnotes.iter().map(SheetLine::quoted));
         parts.extend(self.left_out.iter().cloned());
         if parts.len() > MOST_NAMED {
             let more = parts.split_off(MOST_NAMED).len();
@@ -110,7 +110,7 @@ impl Sheet {
 
     /// Refuses a short row where there is no telling which of its cells are empty.
     pub fn check_gaps(&self) -> Result<(), Fault> {
-        let is_short = |line: &&Line| line.cells.len() < self.header.cells.len();
+        let is_short = |line: &&SheetLine| line.cells.len() < self.header.cells.len();
         match self.body.iter().find(is_short) {
             Some(line) if self.is_blind_to_gaps => Err(line.fault(
                 "this row is short, and spaces do not show which cells are empty: write a dash in \
@@ -145,7 +145,7 @@ fn only_page(bytes: &[u8], form: &Form, left_out: &mut Vec<String>) -> Result<Fo
         let (name, is_empty) = (format!("'{}'", excerpt(&page.name)), page.is_empty());
         let formula = page
             .unsaved
-            .map(|row| Line::new(row.saturating_add(1), Vec::new()));
+            .map(|row| SheetLine::new(row.saturating_add(1), Vec::new()));
         match form.find(page.lines()?) {
             Some(found) => {
                 names.push(name);

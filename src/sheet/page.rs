@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::line::{Fault, Line};
+use super::line::{Fault, SheetLine};
 
 /// A small file can unpack to gigabytes, and no table or roster comes near this.
 pub const MOST_BYTES: usize = 16 << 20;
@@ -35,7 +35,7 @@ pub struct Page {
     /// The first row with a formula whose value was not saved.
     pub unsaved: Option<usize>,
     pub merged: Vec<Area>,
-    rows: BTreeMap<usize, Line>,
+    rows: BTreeMap<usize, SheetLine>,
     width: usize,
 }
 
@@ -64,12 +64,12 @@ impl Page {
         }
         let before = self.rows.len() * self.width;
         self.width = self.width.max(at.saturating_add(1));
-        let line = Line::new(row.saturating_add(1), Vec::new());
+        let line = SheetLine::new(row.saturating_add(1), Vec::new());
         self.rows.entry(row).or_insert(line);
 
         let added = self.rows.len().saturating_mul(self.width) - before;
         spend(room, added.saturating_mul(size_of::<String>()))?;
-        spend(room, text.len() + size_of::<Line>())?;
+        spend(room, text.len() + size_of::<SheetLine>())?;
         self.rows.entry(row).and_modify(|line| {
             line.cells.resize(self.width, String::new());
             line.cells[at] = text.to_owned();
@@ -78,7 +78,7 @@ impl Page {
     }
 
     /// Every line is as wide as the sheet, as it would be if saved as CSV.
-    pub fn lines(mut self) -> Result<Vec<Line>, Fault> {
+    pub fn lines(mut self) -> Result<Vec<SheetLine>, Fault> {
         for line in self.rows.values_mut() {
             line.cells.resize(self.width, String::new());
         }

@@ -1,7 +1,7 @@
 //! Splits saved or pasted text into cells.
 
 use super::form::{Form, Found};
-use super::line::{Fault, Line};
+use super::line::{Fault, SheetLine};
 use crate::input::line_of;
 use crate::words::tidy;
 
@@ -32,10 +32,10 @@ pub fn find(text: &str, form: &Form) -> Result<Found, Fault> {
 }
 
 /// A quote that is never closed swallows whole rows into one cell.
-fn check_quotes(lines: &[Line], separator: char, form: &Form) -> Result<(), Fault> {
+fn check_quotes(lines: &[SheetLine], separator: char, form: &Form) -> Result<(), Fault> {
     let is_a_row = |inner: &str| {
         let cells = inner.split(separator).map(From::from).collect();
-        (form.is_row)(&Line::new(0, cells))
+        (form.is_row)(&SheetLine::new(0, cells))
     };
     for line in lines {
         for cell in &line.cells {
@@ -52,9 +52,9 @@ fn check_quotes(lines: &[Line], separator: char, form: &Form) -> Result<(), Faul
 
 /// Drops the extra tabs with which columns were lined up by eye. A spreadsheet's rows are all of
 /// one width, and here every row has just as many cells as there are headings.
-fn close_up(lines: &mut [Line]) {
+fn close_up(lines: &mut [SheetLine]) {
     let (width, headings) = (lines[0].cells.len(), lines[0].filled().count());
-    let is_full = |line: &Line| line.is_filled(0) && line.filled().count() == headings;
+    let is_full = |line: &SheetLine| line.is_filled(0) && line.filled().count() == headings;
     if lines.iter().all(is_full) && lines.iter().any(|line| line.cells.len() != width) {
         for line in lines {
             line.cells.retain(|cell| !cell.is_empty());
@@ -62,7 +62,7 @@ fn close_up(lines: &mut [Line]) {
     }
 }
 
-fn delimited(text: &str, separator: char) -> Vec<Line> {
+fn delimited(text: &str, separator: char) -> Vec<SheetLine> {
     // The reader takes a quote for text if a space stands before it.
     let text = text.replace(&format!("{separator} \""), &format!("{separator}\""));
     // A ditto mark at the end of a line opens no quotation, unless one is open already.
@@ -89,7 +89,10 @@ fn delimited(text: &str, separator: char) -> Vec<Line> {
         let start = text.len() - text[from..].trim_start_matches('\n').len();
         number += line_of(&text[counted..], start - counted) - 1;
         counted = start;
-        lines.push(Line::new(number, record.iter().map(From::from).collect()));
+        lines.push(SheetLine::new(
+            number,
+            record.iter().map(From::from).collect(),
+        ));
     }
     lines
 }
@@ -101,11 +104,11 @@ pub fn numbered(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 /// Columns lined up with runs of spaces.
-fn aligned(text: &str) -> Vec<Line> {
+fn aligned(text: &str) -> Vec<SheetLine> {
     let mut lines = Vec::new();
     for (number, line) in numbered(&text.replace('\u{a0}', " ")) {
         let cells = line.split("  ").map(tidy).filter(|cell| !cell.is_empty());
-        lines.push(Line::new(number, cells.collect()));
+        lines.push(SheetLine::new(number, cells.collect()));
     }
     lines
 }

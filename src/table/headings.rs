@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{Column, effects, score};
 use crate::settings::numbers::whole;
-use crate::sheet::{DATE, Line};
+use crate::sheet::{DATE, SheetLine};
 use crate::words::{excerpt, tidy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,7 +111,7 @@ fn spells(word: &str, name: &str) -> bool {
 }
 
 /// Whether a row has a heading for scores and another for effects, and no score of its own.
-pub fn is_header(line: &Line) -> bool {
+pub fn is_header(line: &SheetLine) -> bool {
     let headings: Vec<Heading> = line.filled().filter_map(|c| Heading::of(c)).collect();
     let has = |is: fn(Heading) -> bool| headings.iter().any(|&heading| is(heading));
     let has_scores = has(|h| !h.is_effect()) || has(Heading::is_losses) && has(|h| !h.is_losses());
@@ -121,7 +121,7 @@ pub fn is_header(line: &Line) -> bool {
 }
 
 /// Whether a row is headed by odds such as `1:2`, `1:1` and `2:1`.
-pub fn is_odds(line: &Line) -> bool {
+pub fn is_odds(line: &SheetLine) -> bool {
     let is_ratio = |cell: &String| {
         let text = tidy(cell).replace(" to ", "-");
         let parts = text

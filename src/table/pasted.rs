@@ -2,11 +2,11 @@
 
 use super::effects::is_loss_word;
 use super::headings::{Heading, is_header};
-use crate::sheet::{Line, numbered};
+use crate::sheet::{SheetLine, numbered};
 use crate::words::tidy;
 
 /// One cell a line, as some browsers copy a table.
-pub fn stacked(text: &str) -> Vec<Line> {
+pub fn stacked(text: &str) -> Vec<SheetLine> {
     let (numbers, cells): (Vec<_>, Vec<_>) = numbered(text).map(|(n, s)| (n, tidy(s))).unzip();
     let first = cells.iter().position(|cell| is_score(cell)).unwrap_or(0);
 
@@ -24,19 +24,19 @@ pub fn stacked(text: &str) -> Vec<Line> {
     while width > 0 && at < cells.len() {
         let is_title = at + width < first;
         let end = cells.len().min(at + if is_title { 1 } else { width });
-        lines.push(Line::new(numbers[at], cells[at..end].to_vec()));
+        lines.push(SheetLine::new(numbers[at], cells[at..end].to_vec()));
         at = end;
     }
     lines
 }
 
 /// Single spaces between cells as well as between words.
-pub fn spaced(text: &str) -> Vec<Line> {
+pub fn spaced(text: &str) -> Vec<SheetLine> {
     let (mut lines, mut header) = (Vec::new(), Vec::new());
     for (number, line) in numbered(text) {
         let line = tidy(line);
         let words: Vec<&str> = line.split(' ').collect();
-        let mut line = Line::new(number, spaced_row(&words, &header));
+        let mut line = SheetLine::new(number, spaced_row(&words, &header));
         if header.is_empty() {
             line.cells = spaced_header(&words);
             if is_header(&line) {

@@ -4,7 +4,7 @@ use super::headings::{Heading, Layout, Places, is_header, is_odds};
 use super::notes::Notes;
 use super::score::Score;
 use super::{Ladder, Table, effects, pasted, rows};
-use crate::sheet::{Fault, Form, Line, Sheet};
+use crate::sheet::{Fault, Form, Sheet, SheetLine};
 use crate::words::{excerpt, tidy};
 
 const FORM: Form = Form {
@@ -49,13 +49,13 @@ pub fn table(name: &str, bytes: &[u8]) -> Result<Table, Fault> {
     })
 }
 
-fn has_score(line: &Line) -> bool {
+fn has_score(line: &SheetLine) -> bool {
     line.filled().any(|cell| Score::read(cell).is_some())
 }
 
 /// Headings may take two lines, as where "Score" was merged over "Winner" and "Loser".
 fn join_headings(sheet: &mut Sheet) {
-    let are_headings = |line: &Line| line.filled().all(|cell| Heading::of(cell).is_some());
+    let are_headings = |line: &SheetLine| line.filled().all(|cell| Heading::of(cell).is_some());
     if sheet.body.first().is_some_and(are_headings) {
         let below = sheet.body.remove(0);
         for (heading, more) in sheet.header.cells.iter_mut().zip(below.cells) {
@@ -65,7 +65,7 @@ fn join_headings(sheet: &mut Sheet) {
 }
 
 /// A line with no score is a footnote, unless it could be a row, or the rest of the one before.
-fn is_footnote(before: &Line, line: &Line, layout: &Layout) -> Result<bool, Fault> {
+fn is_footnote(before: &SheetLine, line: &SheetLine, layout: &Layout) -> Result<bool, Fault> {
     let texts: Vec<String> = line.filled().map(|cell| tidy(cell)).collect();
     let first = &texts[0];
     let is_marked = first.contains([':', '=']) || first.starts_with(['*', '†', '(']);
@@ -91,7 +91,7 @@ fn is_footnote(before: &Line, line: &Line, layout: &Layout) -> Result<bool, Faul
     Ok(!layout.halves().any(could_be_a_row))
 }
 
-fn runs_on(before: &Line, text: &str) -> bool {
+fn runs_on(before: &SheetLine, text: &str) -> bool {
     let is_cut = |cell: &String| {
         let cell = tidy(cell).to_lowercase();
         let endings = [" and", " or", " then", " +", " &", ",", " lose"];

@@ -3,7 +3,7 @@
 use super::headings::Places;
 use super::score::Score;
 use super::{Column, Effects, Ladder, MOST_ROWS, MOST_THRESHOLD};
-use crate::sheet::{Fault, Line, is_a_date};
+use crate::sheet::{Fault, SheetLine, is_a_date};
 use crate::words::{excerpt, position};
 
 const DITTO: [&str; 10] = [
@@ -20,14 +20,18 @@ const DITTO: [&str; 10] = [
 ];
 
 struct Row<'a> {
-    line: &'a Line,
+    line: &'a SheetLine,
     /// One for each of the half's columns, unless that has stopped short.
     scores: Vec<Option<Score>>,
     effects: Effects,
 }
 
 /// Reads the melee half of the table, or the ranged half.
-pub fn half(body: &[Line], places: &Places, thresholds: &mut [Vec<i32>]) -> Result<Ladder, Fault> {
+pub fn half(
+    body: &[SheetLine],
+    places: &Places,
+    thresholds: &mut [Vec<i32>],
+) -> Result<Ladder, Fault> {
     let mut rows = rows(body, places)?;
     let downwards = runs_downwards(&rows);
     if downwards {
@@ -45,7 +49,7 @@ pub fn half(body: &[Line], places: &Places, thresholds: &mut [Vec<i32>]) -> Resu
 
     for (at, &(column, _)) in places.scores.iter().enumerate() {
         let mut scores = Vec::new();
-        let mut below: Option<(&Line, Score)> = None;
+        let mut below: Option<(&SheetLine, Score)> = None;
         for (number, row) in rows.iter().enumerate() {
             let Some(mut score) = row.scores[at] else {
                 let goes_on = rows[number..].iter().any(|row| row.scores[at].is_some());
@@ -73,7 +77,7 @@ pub fn half(body: &[Line], places: &Places, thresholds: &mut [Vec<i32>]) -> Resu
 }
 
 /// The rows in the order in which they are written.
-fn rows<'a>(body: &'a [Line], places: &Places) -> Result<Vec<Row<'a>>, Fault> {
+fn rows<'a>(body: &'a [SheetLine], places: &Places) -> Result<Vec<Row<'a>>, Fault> {
     let (mut rows, mut above) = (Vec::<Row>::new(), String::new());
     for line in body {
         let mut scores = Vec::new();

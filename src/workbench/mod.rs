@@ -1,6 +1,7 @@
 //! The workbench: a page on which every number comes from the library. Questions and answers are
 //! bytes, whatever carries them. It is no part of the library's interface.
 
+mod answer;
 mod balance;
 mod dice;
 mod download;
@@ -16,12 +17,13 @@ mod units;
 
 use std::path::Path;
 
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
+use self::answer::Answer;
 use self::open::Opened;
 use self::question::{Asked, Question};
 pub use self::reply::Reply;
-use self::reply::{Answer, Faults};
+use self::reply::{Faults, damaged};
 use crate::engine::Watch;
 use crate::error::Result;
 use crate::report::STYLE;
@@ -111,7 +113,7 @@ impl Workbench {
 
     fn work(&self, name: &str, body: &[u8], runner: &Runner) -> Result<Reply, Faults> {
         let served = self.served.as_ref();
-        let asked = || Asked::new(Question::read(body, served)?);
+        let asked = || Asked::new(read_question(body, served)?);
         if let Some(file) = name.strip_prefix("download/") {
             let asked = asked()?;
             return download::file(&asked, file, runner).map_err(|error| asked.blame(error));
@@ -131,6 +133,16 @@ impl Workbench {
             }
             _ => return Ok(Reply::refusal(404, "there is no such question")),
         }))
+    }
+}
+
+/// A body with no study in it is the first release's.
+fn read_question(body: &[u8], served: Option<&Opened>) -> Result<Question, Faults> {
+    match serde_json::from_slice::<Json>(body) {
+        Ok(json) if json.get("study").is_some() => {
+            Ok(serde_json::from_value(json).map_err(damaged)?)
+        }
+        _ => release_1::State::read(body)?.checked_question(served),
     }
 }
 

@@ -5,9 +5,8 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::question::{Texts, damaged};
-use super::reply::{Fault, Faults, sentence};
-use super::tree::{self, Tree};
+use super::reply::{Fault, Faults, damaged, sentence};
+use super::tree::{self, Texts, Tree};
 use crate::balance::{Goals, Limits};
 use crate::error::{Error, Result};
 use crate::input;

@@ -1,14 +1,10 @@
 //! What the page sends with each question: its study, and what it is looking at.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::open::Opened;
-use super::release_1::State;
 use super::reply::{Fault, Faults};
-use super::tree::{self, Place, Tree};
+use super::tree::{self, Place, Texts, Tree};
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::mechanics::{Game, Mechanic};
@@ -22,8 +18,6 @@ const MOST_CELLS: usize = 10_000;
 const MOST_FAULTS: usize = 12;
 /// What errors call the page's study.
 const NAME: &str = "the study";
-
-pub type Texts = BTreeMap<String, String>;
 
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
@@ -55,24 +49,6 @@ pub struct View {
     /// What to solve for, likewise, and a goal to a line.
     pub free: Vec<String>,
     pub goals: String,
-}
-
-impl Question {
-    pub fn read(body: &[u8], served: Option<&Opened>) -> Result<Self, Faults> {
-        match serde_json::from_slice::<Json>(body) {
-            Ok(json) if json.get("study").is_some() => {
-                Ok(serde_json::from_value(json).map_err(damaged)?)
-            }
-            _ => State::read(body)?.checked_question(served),
-        }
-    }
-}
-
-pub fn damaged(error: serde_json::Error) -> Fault {
-    let problem = excerpt(&error.to_string());
-    Fault::said(format!(
-        "the address is damaged ({problem}): try copying it again, whole"
-    ))
 }
 
 /// A question whose study has been read just as the command line would read it.

@@ -7,9 +7,9 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::open::{Opened, table_name};
-use super::question::{Asked, Question, Texts, View, damaged};
-use super::reply::{Fault, Faults};
-use super::tree::{self, Tree};
+use super::question::{Asked, Question, View};
+use super::reply::{Fault, Faults, damaged};
+use super::tree::{self, Texts, Tree};
 use crate::balance::Goals;
 use crate::engine::Options;
 use crate::error::{Error, Result};

@@ -1,6 +1,8 @@
 //! A study's TOML as the tree that the page edits, and back. Every value in the tree is a text or
 //! a list of texts, just as it was typed.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Map, Value as Json};
 use toml::de::{DeTable, DeValue};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, Value};
@@ -9,6 +11,7 @@ use crate::input;
 use crate::words::fold;
 
 pub type Tree = Map<String, Json>;
+pub type Texts = BTreeMap<String, String>;
 
 /// The order in which new keys are written. Any others follow.
 const ORDER: &str = "version name title weight mechanic fight attacker defender defaults terrain \

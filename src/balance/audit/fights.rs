@@ -1,7 +1,7 @@
 //! What only whole fights show, in any mechanic.
 
 use super::findings::{extreme, over, shown};
-use super::{Feel, Finding, Kind, Limits};
+use super::{Finding, Kind, Limits, Statistic};
 use crate::balance::advantage::{far_more, unnamed};
 use crate::balance::average::{Average, Place, Readings};
 use crate::balance::pace::Pace;
@@ -59,15 +59,15 @@ impl FightAudit {
         "losses",
     ];
 
-    pub fn overview(&self) -> Vec<Feel> {
-        let feel = |(figure, average): &(Figure, Average)| {
+    pub fn overview(&self) -> Vec<Statistic> {
+        let statistic = |(figure, average): &(Figure, Average)| {
             let label = match figure.test == Test::Is("draw".into()) {
                 true => "chance of mutual destruction".to_owned(),
                 false => figure.label(),
             };
-            Feel::of(&label, figure.scale(), average.mean)
+            Statistic::of(&label, figure.scale(), average.mean)
         };
-        self.figures.iter().filter_map(feel).collect()
+        self.figures.iter().filter_map(statistic).collect()
     }
 
     pub fn of(

@@ -4,7 +4,7 @@ use super::survey::{ColumnSurvey, Survey};
 use super::{Finding, Kind, Limits, example};
 use crate::balance::Subject;
 use crate::balance::average::Average;
-use crate::balance::harm::{Harm, Mishap};
+use crate::balance::harm::Mishap;
 use crate::dice::Side;
 use crate::odds::{Estimate, Scale};
 use crate::study::Fights;
@@ -229,11 +229,4 @@ pub fn of_endings(subject: &Subject, survey: &Survey) -> Vec<Finding> {
         findings.push(finding.in_brief(format!("{}{of}", rows.to_lowercase())));
     }
     findings
-}
-
-/// The lowest row from which every row puts a unit of this strength out of the fight. The top row
-/// stands in if there is none.
-pub fn deciding_row(harms: &[Harm], strength: usize) -> usize {
-    let last_survived = harms.iter().rposition(|harm| !harm.puts_out(strength));
-    last_survived.map_or(0, |row| row + 1).min(harms.len() - 1)
 }

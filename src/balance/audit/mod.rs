@@ -56,16 +56,16 @@ pub struct RowOdds<T = Estimate> {
 /// Each column that the fights read, from row 0 up.
 pub type Rows = BTreeMap<Column, Vec<RowOdds>>;
 
-/// One of the figures by which a table is felt.
+/// One of the figures that sum up how a table plays.
 #[derive(Clone, Debug)]
-pub struct Feel {
+pub struct Statistic {
     /// Its name in a sentence, after "the".
     pub label: String,
     pub scale: Scale,
     pub value: Estimate,
 }
 
-impl Feel {
+impl Statistic {
     /// `None` if the figure applies to no fight.
     pub(super) fn of(label: &str, scale: Scale, value: Option<Estimate>) -> Option<Self> {
         Some(Self {
@@ -83,7 +83,7 @@ pub struct Audit {
     pub(crate) rows: Rows,
     /// The cells whose odds are exact.
     pub(crate) exact_cells: usize,
-    overview: Vec<Feel>,
+    overview: Vec<Statistic>,
     findings: Vec<Finding>,
 }
 
@@ -135,7 +135,7 @@ impl Audit {
     }
 
     /// How bloody a round is and how often it is wasted, or how whole fights go.
-    pub(crate) fn overview(&self) -> Vec<Feel> {
+    pub(crate) fn overview(&self) -> Vec<Statistic> {
         self.overview.clone()
     }
 

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::findings::deciding_row;
 use super::steps::Figures;
-use super::{Feel, Limits, RowOdds, Rows};
+use super::{Limits, RowOdds, Rows, Statistic};
 use crate::balance::Subject;
 use crate::balance::average::{Average, Place, each_cell};
 use crate::balance::harm::{Harm, Mishap};
@@ -91,12 +90,12 @@ impl Survey {
     }
 
     /// How bloody a round is, and how often it is wasted.
-    pub fn overview(&self) -> Vec<Feel> {
+    pub fn overview(&self) -> Vec<Statistic> {
         let label = "average SP lost by both sides in a round";
-        let mut overview = Vec::from_iter(Feel::of(label, Scale::Mean, self.losses.mean));
+        let mut overview = Vec::from_iter(Statistic::of(label, Scale::Mean, self.losses.mean));
         for mishap in [Mishap::NoEffect, Mishap::BothQuit] {
             let chance = self.chance_of(mishap);
-            overview.extend(Feel::of(mishap.label(), Scale::Chance, chance));
+            overview.extend(Statistic::of(mishap.label(), Scale::Chance, chance));
         }
         overview
     }
@@ -187,4 +186,11 @@ impl CellSurvey {
         }
         (hits + misses > 0.0).then(|| Estimate::share(hits, misses, self.exact))
     }
+}
+
+/// The lowest row from which every row puts a unit of this strength out of the fight. The top row
+/// stands in if there is none.
+fn deciding_row(harms: &[Harm], strength: usize) -> usize {
+    let last_survived = harms.iter().rposition(|harm| !harm.puts_out(strength));
+    last_survived.map_or(0, |row| row + 1).min(harms.len() - 1)
 }

@@ -3,7 +3,7 @@
 use super::goals::Goals;
 use super::judge::Judge;
 use super::measured::{Target, no_winner};
-use crate::balance::audit::Feel;
+use crate::balance::audit::Statistic;
 use crate::balance::average::Readings;
 use crate::balance::{Audit, Limits, Subject};
 use crate::error::{Error, Result};
@@ -47,14 +47,14 @@ pub fn subject(subject: &Subject, goals: &Goals) -> Result<Option<Subject>> {
 pub struct Reference {
     pub targets: Vec<Target>,
     name: String,
-    figures: Vec<Feel>,
+    figures: Vec<Statistic>,
 }
 
 /// Each figure in the other matchups, and then in these with the recommended table.
 #[derive(Clone, Debug)]
 pub struct Likeness {
     pub name: String,
-    pub figures: Vec<(Feel, Estimate)>,
+    pub figures: Vec<(Statistic, Estimate)>,
 }
 
 impl Reference {
@@ -92,13 +92,13 @@ impl Reference {
         Ok(Some(Self {
             targets,
             name: list(&settings.collect::<Vec<_>>(), "and"),
-            figures: feel(&other, &audit, &judge.runner)?,
+            figures: statistics(&other, &audit, &judge.runner)?,
         }))
     }
 
     pub fn beside(self, subject: &Subject, audit: &Audit, runner: &Runner) -> Result<Likeness> {
-        let own = feel(subject, audit, runner)?;
-        let pair = |there: Feel| {
+        let own = statistics(subject, audit, runner)?;
+        let pair = |there: Statistic| {
             let here = own.iter().find(|here| here.label == there.label)?;
             Some((there, here.value))
         };
@@ -111,7 +111,7 @@ impl Reference {
 }
 
 /// An audit's figures, and who wins a round, which no table changes.
-fn feel(subject: &Subject, audit: &Audit, runner: &Runner) -> Result<Vec<Feel>> {
+fn statistics(subject: &Subject, audit: &Audit, runner: &Runner) -> Result<Vec<Statistic>> {
     let game = subject.plans[0].grid.game;
     let figures = ["attacker", "draw"].map(|result| Figure::result(game, result));
     let readings = Readings::of(&subject.fights, &subject.plans, &figures, runner)?;
@@ -123,7 +123,7 @@ fn feel(subject: &Subject, audit: &Audit, runner: &Runner) -> Result<Vec<Feel>> 
     let mut all = audit.overview();
     for (at, label) in labels.into_iter().enumerate() {
         let chance = readings.average(at, None).mean;
-        all.extend(Feel::of(label, Scale::Chance, chance));
+        all.extend(Statistic::of(label, Scale::Chance, chance));
     }
     Ok(all)
 }

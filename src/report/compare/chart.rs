@@ -41,8 +41,9 @@ fn histogram(comparison: &Comparison, measure: usize) -> Histogram {
     let mut histogram = Histogram::new(comparison.game.measures[measure].label);
     for at in spread(names.len(), MOST_HISTOGRAMS) {
         let mut weights = Vec::new();
-        for line in chances(comparison, measure) {
-            if let (Test::Is(outcome), Some(chance)) = (&line.figure.test, line.values[at]) {
+        for compared in chances(comparison, measure) {
+            if let (Test::Is(outcome), Some(chance)) = (&compared.figure.test, compared.values[at])
+            {
                 let weight = chance.value() * comparison.options.trials as f64;
                 weights.push((outcome.clone(), weight));
             }
@@ -59,15 +60,15 @@ fn bars(comparison: &Comparison, measures: &[usize], title: &str) -> Chart {
     let mut panels = Vec::new();
     for &place in measures {
         let measure = comparison.game.measures[place];
-        let mut lines = chances(comparison, place);
+        let mut figures = chances(comparison, place);
         if measure.shape == Shape::Row {
             // Top row first, as the table is printed.
-            lines.reverse();
+            figures.reverse();
         }
-        let under = |at: usize| lines.iter().map(|line| line.values[at]).collect();
+        let under = |at: usize| figures.iter().map(|compared| compared.values[at]).collect();
         panels.push(Panel {
             title: capital(measure.label),
-            names: lines.iter().map(|line| label(line)).collect(),
+            names: figures.iter().map(|compared| label(compared)).collect(),
             series: (0..names.len()).map(under).collect(),
         });
     }

@@ -8,7 +8,7 @@ pub use rows::rows;
 
 use super::document::shown;
 use super::{Block, Document, Listing, method};
-use crate::balance::{Comparison, Line};
+use crate::balance::{Compared, Comparison};
 use crate::mechanics::Shape;
 use crate::odds::{Estimate, Scale};
 use crate::settings::Value;
@@ -25,9 +25,11 @@ fn difference(values: &[Option<Estimate>], at: usize) -> Option<Estimate> {
 }
 
 /// The chance of each outcome of a measure.
-fn chances(comparison: &Comparison, measure: usize) -> Vec<&Line> {
-    let is_a_chance = |line: &&Line| line.figure.place == measure && line.figure.test != Test::Mean;
-    comparison.lines.iter().filter(is_a_chance).collect()
+fn chances(comparison: &Comparison, measure: usize) -> Vec<&Compared> {
+    let is_a_chance = |compared: &&Compared| {
+        compared.figure.place == measure && compared.figure.test != Test::Mean
+    };
+    comparison.figures.iter().filter(is_a_chance).collect()
 }
 
 fn assumptions(comparison: &Comparison) -> String {
@@ -45,11 +47,13 @@ fn assumptions(comparison: &Comparison) -> String {
     format!("{text}. {engine}")
 }
 
-fn label(line: &Line) -> String {
-    match (&line.figure.test, &line.effect) {
+fn label(compared: &Compared) -> String {
+    match (&compared.figure.test, &compared.effect) {
         (Test::Is(outcome), Some(effect)) => format!("{outcome}: {effect}"),
-        (Test::Is(outcome), None) => shorten(&method::outcome(line.figure.measure, outcome), 40),
-        _ => line.figure.label(),
+        (Test::Is(outcome), None) => {
+            shorten(&method::outcome(compared.figure.measure, outcome), 40)
+        }
+        _ => compared.figure.label(),
     }
 }
 
@@ -83,7 +87,7 @@ pub fn document(comparison: &Comparison) -> Document {
         parts.rows.push(row(name, values, figure.scale()));
     }
     let mut means = listing("averages", &names);
-    for Line { figure, values, .. } in &comparison.lines {
+    for Compared { figure, values, .. } in &comparison.figures {
         let is_telling = figure.measure.shape != Shape::Row && !figure.measure.is_aside;
         if figure.test == Test::Mean && is_telling {
             means
@@ -96,16 +100,18 @@ pub fn document(comparison: &Comparison) -> Document {
         if !matches!(measure.shape, Shape::Names | Shape::Events | Shape::Row) {
             continue;
         }
-        let lines = chances(comparison, place);
-        let mut values = lines.iter().flat_map(|line| line.values.iter().flatten());
+        let figures = chances(comparison, place);
+        let mut values = figures
+            .iter()
+            .flat_map(|compared| compared.values.iter().flatten());
         if values.all(|chance| chance.value() < 1e-12) {
             continue;
         }
         let mut chances = listing(measure.label, &names);
-        for line in lines {
+        for compared in figures {
             chances
                 .rows
-                .push(row(&label(line), &line.values, Scale::Chance));
+                .push(row(&label(compared), &compared.values, Scale::Chance));
         }
         listings.push(chances);
     }

@@ -1,7 +1,7 @@
 //! A comparison as rows.
 
 use super::difference;
-use crate::balance::{Comparison, Line};
+use crate::balance::{Compared, Comparison};
 use crate::report::sweep_rows::{ENGINE_COLUMNS, engine_fields, setting_columns};
 use crate::report::{Encoding, Field, Sheet};
 use crate::settings::Value;
@@ -13,7 +13,7 @@ pub fn rows(comparison: &Comparison, encoding: Encoding) -> Vec<u8> {
     let values = comparison.values.iter();
     let shared: Vec<_> = values.map(|value| settings(comparison, value)).collect();
     let mut rows = Vec::new();
-    for Line { figure, values, .. } in &comparison.lines {
+    for Compared { figure, values, .. } in &comparison.figures {
         for (at, shared) in shared.iter().enumerate() {
             let [value, low, high] = Field::interval(values[at]);
             let mut row = shared.clone();

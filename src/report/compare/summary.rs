@@ -1,7 +1,7 @@
 //! What a comparison comes to, with the largest change first.
 
 use super::{chances, difference, names};
-use crate::balance::{Comparison, Line};
+use crate::balance::{Compared, Comparison};
 use crate::mechanics::Shape;
 use crate::odds::Estimate;
 use crate::report::document::rounded;
@@ -15,17 +15,19 @@ const SLIGHT: f64 = 0.005;
 
 /// How plain a change would be at the table, in standard deviations, so that chances and averages
 /// can be ranked together. For a chance it is Cohen's h. What luck could explain does not count.
-fn size(comparison: &Comparison, line: &Line) -> f64 {
+fn size(comparison: &Comparison, compared: &Compared) -> f64 {
     let mut largest: f64 = 0.0;
-    for at in 1..line.values.len() {
-        let (Some(first), Some(change)) = (line.values[0], difference(&line.values, at)) else {
+    for at in 1..compared.values.len() {
+        let (Some(first), Some(change)) = (compared.values[0], difference(&compared.values, at))
+        else {
             continue;
         };
         let sure = (change.value().abs() - change.margin()).max(0.0);
         let angle = |chance: f64| 2.0 * chance.clamp(0.0, 1.0).sqrt().asin();
-        largest = largest.max(match line.figure.test {
+        largest = largest.max(match compared.figure.test {
             Test::Mean => {
-                let variance = variance(comparison, line, 0) + variance(comparison, line, at);
+                let variance =
+                    variance(comparison, compared, 0) + variance(comparison, compared, at);
                 sure / (variance / 2.0).sqrt().max(1e-6)
             }
             _ => {
@@ -36,11 +38,11 @@ fn size(comparison: &Comparison, line: &Line) -> f64 {
     largest
 }
 
-fn variance(comparison: &Comparison, mean: &Line, at: usize) -> f64 {
+fn variance(comparison: &Comparison, mean: &Compared, at: usize) -> f64 {
     let centre = mean.values[at].map_or(0.0, Estimate::value);
     let mut variance = 0.0;
-    for line in chances(comparison, mean.figure.place) {
-        if let (Test::Is(outcome), Some(chance)) = (&line.figure.test, line.values[at]) {
+    for compared in chances(comparison, mean.figure.place) {
+        if let (Test::Is(outcome), Some(chance)) = (&compared.figure.test, compared.values[at]) {
             let number = outcome.number().unwrap_or(0);
             variance += chance.value() * (f64::from(number) - centre).powi(2);
         }
@@ -49,25 +51,27 @@ fn variance(comparison: &Comparison, mean: &Line, at: usize) -> f64 {
 }
 
 /// The figures that change, largest first, and one for each measure.
-pub fn changes(comparison: &Comparison) -> Vec<&Line> {
-    let tells_something = |line: &&Line| match line.figure.measure.shape {
-        _ if line.figure.measure.is_aside => false,
-        Shape::Names | Shape::Events => line.figure.measure.name != "undecided_because",
+pub fn changes(comparison: &Comparison) -> Vec<&Compared> {
+    let tells_something = |compared: &&Compared| match compared.figure.measure.shape {
+        _ if compared.figure.measure.is_aside => false,
+        Shape::Names | Shape::Events => compared.figure.measure.name != "undecided_because",
         // Scores and rows are only steps on the way, and survivors mirror losses.
         Shape::Score | Shape::Row | Shape::Survivors => false,
-        _ => line.figure.test == Test::Mean,
+        _ => compared.figure.test == Test::Mean,
     };
-    let lines = comparison.lines.iter().filter(tells_something);
-    let mut sized: Vec<(f64, &Line)> = lines.map(|line| (size(comparison, line), line)).collect();
+    let figures = comparison.figures.iter().filter(tells_something);
+    let mut sized: Vec<(f64, &Compared)> = figures
+        .map(|compared| (size(comparison, compared), compared))
+        .collect();
     sized.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut changes: Vec<&Line> = Vec::new();
-    for (size, line) in sized {
+    let mut changes: Vec<&Compared> = Vec::new();
+    for (size, compared) in sized {
         if size >= SLIGHT
             && changes
                 .iter()
-                .all(|told| told.figure.place != line.figure.place)
+                .all(|told| told.figure.place != compared.figure.place)
         {
-            changes.push(line);
+            changes.push(compared);
         }
     }
     changes.truncate(MOST_CHANGES);
@@ -76,36 +80,39 @@ pub fn changes(comparison: &Comparison) -> Vec<&Line> {
 
 pub fn sentences(comparison: &Comparison) -> Vec<String> {
     let (setting, headline) = (comparison.setting, &comparison.headline);
-    let tell = |line: &Line| {
+    let tell = |compared: &Compared| {
         let mut parts = Vec::new();
-        for (figure, value) in line.values.iter().zip(&comparison.values) {
+        for (figure, value) in compared.values.iter().zip(&comparison.values) {
             let under = if parts.is_empty() {
                 setting.phrase(value)
             } else {
                 setting.quoted(value)
             };
-            let figure = figure.map(|figure| rounded(figure, line.figure.scale()));
+            let figure = figure.map(|figure| rounded(figure, compared.figure.scale()));
             parts.extend(figure.map(|figure| format!("{figure} with {under}")));
         }
         format!(
             "{} {}.",
-            line.figure.label_is(),
+            compared.figure.label_is(),
             shorten(&list(&parts, "and"), 600)
         )
     };
 
     let changes = changes(comparison);
     let mut sentences = Vec::new();
-    for line in &changes {
+    for compared in &changes {
         let opening = if sentences.is_empty() {
             "The largest change: the"
         } else {
             "The"
         };
-        sentences.push(format!("{opening} {}", tell(line)));
+        sentences.push(format!("{opening} {}", tell(compared)));
     }
     let label = headline.figure.label();
-    if changes.iter().all(|line| line.figure != headline.figure) {
+    if changes
+        .iter()
+        .all(|compared| compared.figure != headline.figure)
+    {
         sentences.push(match size(comparison, headline) < 1e-9 {
             true => format!("Overall, it makes no difference to the {label}."),
             false => format!("The {}", tell(headline)),

@@ -2,7 +2,7 @@
 
 use crate::mechanics::Game;
 use crate::settings::Setting;
-use crate::sheet::{Fault, Form, Line};
+use crate::sheet::{Fault, Form, SheetLine};
 use crate::words::{distinct, fold, nearest, tidy};
 
 pub const NAME: &str = "name";
@@ -113,7 +113,7 @@ pub fn likeliest(heading: &str) -> Option<&'static str> {
 }
 
 /// The column under each heading. A column's own name beats a heading that only resembles it.
-pub fn read(header: &Line) -> Result<Vec<Option<&'static str>>, Fault> {
+pub fn read(header: &SheetLine) -> Result<Vec<Option<&'static str>>, Fault> {
     let is_its_own = |heading: &String, column: &str| plain(heading) == column;
     let mut columns: Vec<Option<&str>> = Vec::new();
     for heading in &header.cells {

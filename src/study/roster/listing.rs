@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::columns::{AGAINST, COST, NAME, TYPE};
 use crate::mechanics::forces::FORCE;
 use crate::settings::numbers::decimal;
-use crate::sheet::{Fault, Line, is_a_date};
+use crate::sheet::{Fault, SheetLine, is_a_date};
 use crate::words::{excerpt, fold, hint, position};
 
 const MOST_UNITS: usize = 200;
@@ -14,15 +14,15 @@ const MOST_COST: f64 = 1e6;
 
 /// The cells of one row by their columns. Each is a line of its own, as it is in a study.
 #[derive(Clone, Debug, Default)]
-pub struct Row(BTreeMap<&'static str, Line>);
+pub struct Row(BTreeMap<&'static str, SheetLine>);
 
 impl Row {
-    pub fn of(line: &Line, columns: &[Option<&'static str>]) -> Self {
+    pub fn of(line: &SheetLine, columns: &[Option<&'static str>]) -> Self {
         let mut row = Self::default();
         for (at, column) in columns.iter().enumerate() {
             if let Some(column) = column {
                 let text = line.cells.get(at).cloned().unwrap_or_default();
-                let mut cell = Line::new(line.number, vec![text]);
+                let mut cell = SheetLine::new(line.number, vec![text]);
                 cell.sideways = line.sideways;
                 row.0.insert(column, cell);
             }
@@ -32,7 +32,7 @@ impl Row {
 
     pub fn put(&mut self, column: &'static str, line: usize, text: &str) {
         self.0
-            .insert(column, Line::new(line, vec![text.to_owned()]));
+            .insert(column, SheetLine::new(line, vec![text.to_owned()]));
     }
 
     pub fn raw(&self, column: &str) -> &str {

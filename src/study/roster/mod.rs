@@ -16,7 +16,7 @@ pub use listing::{Row, points};
 use self::columns::{COST, FORM};
 use self::listing::Listed;
 use crate::error::{Error, Result};
-use crate::sheet::{self, Fault, Line, Sheet};
+use crate::sheet::{self, Fault, Sheet, SheetLine};
 use crate::words::tidy;
 use crate::{formula, input};
 
@@ -123,7 +123,8 @@ impl Roster {
     pub(crate) fn of_rows(name: &str, rows: Vec<Row>) -> Result<Self> {
         let mut headings = columns::all().to_vec();
         headings.retain(|column| rows.iter().any(|row| !row.raw(column).is_empty()));
-        let line = |row: &Row| Line::new(0, headings.iter().map(|c| row.raw(c).into()).collect());
+        let line =
+            |row: &Row| SheetLine::new(0, headings.iter().map(|c| row.raw(c).into()).collect());
 
         let mut sheet = Sheet::default();
         sheet.header.cells = headings.iter().map(|&heading| heading.into()).collect();
@@ -205,7 +206,7 @@ impl Roster {
 }
 
 /// A unit may have nothing but a name, so a footnote has to read like one.
-fn is_footnote(line: &Line) -> bool {
+fn is_footnote(line: &SheetLine) -> bool {
     let text = tidy(line.filled().next().map_or("", String::as_str));
     let is_marked = text.contains([':', '=']) || text.starts_with(['*', '†', '`']);
     !(FORM.is_row)(line) && (is_marked || text.split(' ').count() > 4 && line.filled().count() == 1)

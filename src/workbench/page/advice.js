@@ -127,7 +127,7 @@ function worthTrying(field) {
 }
 
 /** The form's settings, and then the numbers of the terrains and units that it names. */
-function knobs() {
+function variables() {
   const { settings } = study.gameOf();
   const named = (/** @type {string} */ kind, /** @type {string[]} */ names) =>
     names.filter((name) =>
@@ -161,7 +161,7 @@ function chosen(key, first) {
 
 /** @param {string} key @returns {Field[]} */
 function offered(key) {
-  return key === "vary" ? study.gameOf().settings : knobs();
+  return key === "vary" ? study.gameOf().settings : variables();
 }
 
 /** What Solve and Compare are asked, with the blanks filled in. */

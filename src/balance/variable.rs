@@ -11,7 +11,7 @@ use crate::settings::{Army, Setting, Unit, Value};
 use crate::study::{Fights, Grid};
 use crate::words::{excerpt, fold, hint, position};
 
-pub struct Knob {
+pub struct Variable {
     /// Its column in CSV: `defender_grit`, `fortress.grit` or `Pikes.strength`.
     pub name: String,
     /// Its name in a sentence, after "the".
@@ -30,7 +30,7 @@ enum Part {
     Stat(String, &'static str),
 }
 
-impl Knob {
+impl Variable {
     /// Reads `SETTING=VALUES`, or `NAME.STAT=VALUES` for a terrain or a unit.
     pub fn read(fights: &Fights, text: &str) -> Result<Self> {
         let grid = &fights.scenarios[0].grid;
@@ -119,11 +119,11 @@ impl Knob {
                 return Err(Error::setting("for", problem));
             }
         };
-        let name_of_knob = format!("{name}.{}", fold(stat));
+        let full_name = format!("{name}.{}", fold(stat));
         let read = like[0].read(values);
         Ok(Self {
-            values: read.map_err(|error| renamed(error, &name_of_knob))?,
-            name: name_of_knob,
+            values: read.map_err(|error| renamed(error, &full_name))?,
+            name: full_name,
             label: format!("{label} of {name} terrain"),
             present: vec![Value::Number(present)],
             part,
@@ -135,7 +135,7 @@ impl Knob {
     }
 
     /// The grid with one of its values.
-    pub fn turn(&self, mut grid: Grid, choice: usize) -> Result<Grid> {
+    pub fn apply(&self, mut grid: Grid, choice: usize) -> Result<Grid> {
         let value = &self.values[choice];
         let number = value.number().unwrap_or(0);
         match &self.part {
@@ -206,7 +206,7 @@ fn with_stat(army: &Army, name: &str, column: &'static str, value: &Value) -> Ar
     Army::new(kinds)
 }
 
-/// An error in a value that was read as another setting's, put down to the knob.
+/// An error in a value that was read as another setting's, put down to the variable.
 fn renamed(error: Error, name: &str) -> Error {
     match error {
         Error::Setting { problem, .. } => Error::setting(name, problem),
