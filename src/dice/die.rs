@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::fmt;
 
+use rand::{Rng, RngExt};
+
 use crate::words::joined;
 
 pub const MOST_FACES: usize = 20;
@@ -72,6 +74,15 @@ impl Die {
         Self {
             rerolled: rerolled % self.sides,
             ..self
+        }
+    }
+
+    /// The face on which it ends, after any reroll.
+    pub fn roll(&self, rng: &mut impl Rng) -> u8 {
+        let first = rng.random_range(1..=self.sides);
+        match first <= self.rerolled {
+            true => rng.random_range(1..=self.sides),
+            false => first,
         }
     }
 

@@ -1,40 +1,9 @@
 //! All that grids, reports and the command line know of a mechanic.
 
-use std::fmt;
-use std::str::FromStr;
-
 use super::{Measure, Mechanic, Reading, Rulebook};
 use crate::error::{Error, Result, place_of};
 use crate::settings::{Cell, Setting};
-use crate::words::{distinct, fold, list, position};
-
-impl Mechanic {
-    /// One round of it, or fights to the finish.
-    pub(crate) fn game(self, fight: bool) -> &'static Game {
-        &Self::GAMES[self as usize][usize::from(fight)]
-    }
-
-    pub(crate) fn title(self) -> &'static str {
-        self.game(false).name
-    }
-}
-
-impl fmt::Display for Mechanic {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(Self::NAMES[*self as usize])
-    }
-}
-
-impl FromStr for Mechanic {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let found = position(&fold(text).replace("-and-", "-"), &Self::NAMES);
-        found
-            .map(|at| Self::ALL[at])
-            .ok_or_else(|| Error::unknown("mechanic", text, &Self::NAMES))
-    }
-}
+use crate::words::{distinct, fold, list};
 
 /// One round of a mechanic, or its fights to the finish.
 #[derive(Debug)]
@@ -76,7 +45,8 @@ pub struct Idle {
 
 impl Game {
     pub fn all() -> impl Iterator<Item = &'static Self> {
-        Mechanic::GAMES.into_iter().flatten()
+        let spans = |mechanic: Mechanic| [mechanic.game(false), mechanic.game(true)];
+        Mechanic::ALL.into_iter().flat_map(spans)
     }
 
     pub fn settings(&self) -> impl Iterator<Item = &'static Setting> + use<> {

@@ -7,9 +7,9 @@ use std::rc::Rc;
 use fearless_simd::Level;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
-use super::{Cup, Mechanic, Rules};
+use super::{Mechanic, Roller, Rules};
 use crate::dice::{Die, Pool, Side};
-use crate::engine::simulate::{self, Lanes, Rolling, Stream, Tray};
+use crate::engine::simulate::{self, Lanes, Rolling, Stream, VectorRoller};
 use crate::engine::{Matchup, Options, Task, exact};
 use crate::odds::{Joint, Tally};
 use crate::testing::rules;
@@ -101,13 +101,13 @@ fn every_story(rules: &dyn Rules, most: f64) -> Option<Vec<(Tally, f64)>> {
     let (script, mut stories) = (Rc::new(RefCell::new(Script::default())), Vec::new());
     loop {
         let shared = script.clone();
-        let mut cup = Cup::from_source(move |sides| {
+        let mut roller = Roller::from_source(move |sides| {
             let Script { faces, used } = &mut *shared.borrow_mut();
             faces.resize(faces.len().max(*used + 1), (1, sides));
             *used += 1;
             faces[*used - 1].0
         });
-        let tally = rules.tell(&mut cup).unwrap().tally;
+        let tally = rules.tell(&mut roller).unwrap().tally;
         let Script { faces, used } = &mut *script.borrow_mut();
         let ways: f64 = faces.iter().map(|&(_, sides)| f64::from(sides)).product();
         if ways > 100.0 * most || stories.len() as f64 > most {
@@ -175,13 +175,13 @@ pub fn levels() -> Vec<Level> {
     levels
 }
 
-/// A tray for each level, which remembers what it throws.
-pub fn trays() -> impl Iterator<Item = Tray> {
+/// A roller for each level, which remembers the dice that it rolls.
+pub fn rollers() -> impl Iterator<Item = VectorRoller> {
     levels().into_iter().map(|level| {
-        let mut tray = Tray::new(level);
-        tray.begin(Stream::new(7, &[]), 0);
-        tray.thrown = Some(Vec::new());
-        tray
+        let mut roller = VectorRoller::new(level);
+        roller.begin(Stream::new(7, &[]), 0);
+        roller.thrown = Some(Vec::new());
+        roller
     })
 }
 
@@ -192,9 +192,9 @@ pub struct Thrown<'a> {
 }
 
 impl<'a> Thrown<'a> {
-    pub fn in_lane(tray: &'a Tray, lane: usize) -> Self {
+    pub fn in_lane(roller: &'a VectorRoller, lane: usize) -> Self {
         Self {
-            dice: tray.thrown.as_ref().unwrap().iter(),
+            dice: roller.thrown.as_ref().unwrap().iter(),
             lane,
         }
     }

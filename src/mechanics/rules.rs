@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use super::{Cup, Measure, Story};
+use super::{Measure, Roller, Story};
 use crate::dice::{Group, Side};
 use crate::engine::Matchup;
 use crate::error::Result;
@@ -19,7 +19,7 @@ pub trait Rules: Any + Debug + Send + Sync {
     fn read(&self, tally: &Tally) -> Vec<Distribution>;
 
     /// One battle by the plain rules, to which the tests hold both engines.
-    fn tell(&self, cup: &mut Cup) -> Result<Story>;
+    fn tell(&self, roller: &mut Roller) -> Result<Story>;
 
     /// A side's units in a fight, in the order in which they are lost, if that is fixed.
     fn order_of_loss(&self, _side: Side) -> Option<Vec<Group>> {

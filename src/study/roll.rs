@@ -7,7 +7,7 @@ use super::{Grid, Odds};
 use crate::dice::{Die, Force, MOST_DICE, Side};
 use crate::error::{Error, Result};
 use crate::mechanics::forces::{FORCE, MODIFIER};
-use crate::mechanics::{Cup, Game, Rolls, Story};
+use crate::mechanics::{Game, Roller, Rolls, Story};
 use crate::odds::Outcome;
 use crate::settings::{Cell, Kind, Value};
 
@@ -62,11 +62,11 @@ impl Roll {
         let cell = grid.cell(0);
         let reading = grid.split(&cell)?;
         let written = Side::both(|side| as_written(grid.game, &cell, side));
-        let mut cup = Cup::new(rolls, written);
-        let mut story = reading.tell(&mut cup)?;
+        let mut roller = Roller::new(rolls, written);
+        let mut story = reading.tell(&mut roller)?;
         name_the_sides(&mut story.lines, &grid, &cell);
-        cup.check_all_used()?;
-        for name in cup.unused() {
+        roller.check_all_used()?;
+        for name in roller.unused() {
             let rolls = name.replace('_', " ");
             story.say(format!("the {rolls} that you gave were not needed."));
         }
@@ -75,7 +75,7 @@ impl Roll {
             story,
             odds,
             grid,
-            seed: cup.seeded.then_some(rolls.seed),
+            seed: roller.seeded.then_some(rolls.seed),
         })
     }
 }

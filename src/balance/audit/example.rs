@@ -5,9 +5,8 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::dice::Side;
+use crate::dice::{Die, Side};
 use crate::mechanics::cancel_sum::Exchange;
-use crate::mechanics::face;
 use crate::study::Grid;
 use crate::table::Table;
 use crate::words::{joined, shorten};
@@ -26,12 +25,12 @@ pub fn worse_off(battle: &Grid, table: &Arc<Table>, side: Side) -> Option<String
         for (line, pool) in scores.iter_mut().zip(&round.pools) {
             line.clear();
             for die in pool.dice() {
-                line.push(die.score(face(&mut rng, die.sides), true));
+                line.push(die.score(die.roll(&mut rng), true));
             }
         }
         for (faces, count) in guns.iter_mut().zip(round.artillery) {
             faces.clear();
-            faces.resize_with(count, || face(&mut rng, 6));
+            faces.resize_with(count, || Die::D6.roll(&mut rng));
         }
         let sums = round.sums(&scores, &guns);
         let verdict = scoring.verdict(sums);

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{i8x32, u16x16, u64x4};
 
 use super::lanes::{LANES, Lanes, vectors};
-use super::stream::Generator;
+use super::shishua::Shishua;
 
 /// The most dice that are made at a time, for each lane. They stay in the nearest cache.
 pub const STOCK: usize = 30;
@@ -75,7 +75,7 @@ impl Cut {
     pub fn fill<S: Simd>(
         &self,
         simd: S,
-        generator: &mut Generator<[u64; 4]>,
+        generator: &mut Shishua<[u64; 4]>,
         fractions: &mut Fractions,
         faces: &mut [Lanes<u8>],
     ) {
@@ -91,7 +91,7 @@ impl Cut {
     fn draw<S: Simd>(
         &self,
         simd: S,
-        generator: &mut Generator<[u64; 4]>,
+        generator: &mut Shishua<[u64; 4]>,
         into: &mut Fractions,
         wanted: usize,
     ) {

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 
 use super::counter::Counter;
 use super::lanes::{LANES, Lanes, vectors};
-use super::{Pairs, Tray};
+use super::{Pairs, VectorRoller};
 use crate::engine::{Outline, Task};
 use crate::error::Result;
 use crate::odds::{Ending, Tally};
@@ -24,7 +24,7 @@ pub struct Standings {
 /// A fight in each lane. A new kernel stands at the start in all of them.
 pub trait FightKernel: Send {
     /// Goes back to the start in the `fresh` lanes, and fights one round in every lane.
-    fn round(&mut self, tray: &mut Tray, fresh: &Lanes<bool>, standings: &mut Standings);
+    fn round(&mut self, roller: &mut VectorRoller, fresh: &Lanes<bool>, standings: &mut Standings);
 
     /// Whether no roll could change a fight in which neither side has quit.
     fn is_stalled(&mut self, lane: usize) -> bool;
@@ -51,13 +51,13 @@ impl FightBatch {
         }
     }
 
-    pub fn fight(&mut self, tray: &mut Tray, trials: usize, task: Task) -> Result<()> {
+    pub fn fight(&mut self, roller: &mut VectorRoller, trials: usize, task: Task) -> Result<()> {
         let (mut standings, mut progress) = (Standings::default(), Progress::new(trials));
         let (mut unfinished, mut ended, mut lanes) = (trials, [0; LANES], [0; LANES]);
         while unfinished > 0 {
             task.check()?;
-            self.kernel.round(tray, &progress.fresh, &mut standings);
-            let (decided, doubtful) = dispatch!(tray.level, simd => {
+            self.kernel.round(roller, &progress.fresh, &mut standings);
+            let (decided, doubtful) = dispatch!(roller.level, simd => {
                 progress.count_the_round(simd, &standings, self.max_rounds)
             });
             let mut count = decided.list(&mut ended);
@@ -74,8 +74,9 @@ impl FightBatch {
             } = &progress;
             if count > 0 {
                 self.losses
-                    .add_some(tray.level, [endings, attacker, defender], ended);
-                self.lengths.add_some(tray.level, [endings, rounds], ended);
+                    .add_some(roller.level, [endings, attacker, defender], ended);
+                self.lengths
+                    .add_some(roller.level, [endings, rounds], ended);
             }
 
             // The last fights of the batch have no others to follow them.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x16};
 
-use super::Tray;
+use super::VectorRoller;
 use super::lanes::{LANES, Lanes, vectors};
 use crate::dice::{Die, Pool};
 
@@ -84,12 +84,17 @@ impl Hand {
     }
 
     /// Rolls the dice, best first: all of them, or in each lane those of some ranks.
-    pub fn roll(&mut self, tray: &mut Tray, rolling: Option<&Rolling>) {
-        dispatch!(tray.level, simd => self.roll_with(simd, tray, rolling));
+    pub fn roll(&mut self, roller: &mut VectorRoller, rolling: Option<&Rolling>) {
+        dispatch!(roller.level, simd => self.roll_with(simd, roller, rolling));
     }
 
     #[inline(always)]
-    fn roll_with<S: Simd>(&mut self, simd: S, tray: &mut Tray, rolling: Option<&Rolling>) {
+    fn roll_with<S: Simd>(
+        &mut self,
+        simd: S,
+        roller: &mut VectorRoller,
+        rolling: Option<&Rolling>,
+    ) {
         let mut is_first = true;
         let wanted = match rolling {
             Some(rolling) => rolling.in_any_lane(),
@@ -99,7 +104,7 @@ impl Hand {
             let is_small = kind.die.sides <= MOST_LOOKED_UP;
             let end = kind.ranks.end.min(wanted.end);
             for first in (kind.ranks.start.max(wanted.start)..end).step_by(HANDFUL) {
-                let faces = tray.roll(&kind.die, HANDFUL.min(end - first));
+                let faces = roller.roll(&kind.die, HANDFUL.min(end - first));
                 if let Some(rolling) = rolling {
                     let blank = if is_small { MOST_LOOKED_UP } else { u8::MAX };
                     rolling.set_aside(simd, faces, first, blank);

@@ -5,16 +5,17 @@ mod cut;
 mod fights;
 mod hand;
 mod lanes;
+mod roller;
+mod shishua;
 mod stream;
-mod tray;
 
 use fearless_simd::Level;
 pub use fights::{FightKernel, Standings};
 pub use hand::{Hand, Rolling};
 pub use lanes::{Divisor, LANES, Lanes, vectors};
 use rayon::prelude::*;
+pub use roller::VectorRoller;
 pub use stream::Stream;
-pub use tray::Tray;
 
 use self::counter::Counter;
 pub use self::fights::FightBatch;
@@ -33,7 +34,7 @@ pub type Pairs = [Lanes<u16>; 2];
 
 /// Rolls one round in every lane.
 pub trait Kernel: Send {
-    fn roll(&mut self, tray: &mut Tray, pairs: &mut Pairs);
+    fn roll(&mut self, roller: &mut VectorRoller, pairs: &mut Pairs);
 }
 
 pub fn tally(matchup: &dyn Matchup, options: &Options, task: Task) -> Result<Tally> {
@@ -84,10 +85,10 @@ impl Simulation<'_> {
                     Counter::new(self.outline.most).expecting(self.trials),
                 )
             },
-            |(kernel, counter), tray, trials| {
+            |(kernel, counter), roller, trials| {
                 let mut pairs = Pairs::default();
                 for done in (0..trials).step_by(LANES) {
-                    kernel.roll(tray, &mut pairs);
+                    kernel.roll(roller, &mut pairs);
                     match trials - done {
                         LANES.. => counter.add_all(self.level, pairs.each_ref()),
                         left => counter.add_some(self.level, pairs.each_ref(), &EVERY_LANE[..left]),
@@ -113,7 +114,7 @@ impl Simulation<'_> {
         self.batches(
             FIGHT_BATCH,
             || FightBatch::new(kernel(), &self.outline),
-            |fights, tray, trials| fights.fight(tray, trials, self.task),
+            |fights, roller, trials| fights.fight(roller, trials, self.task),
             FightBatch::finish,
         )
     }
@@ -123,21 +124,21 @@ impl Simulation<'_> {
         &self,
         size: u64,
         start: impl Fn() -> T + Sync,
-        roll: impl Fn(&mut T, &mut Tray, usize) -> Result<()> + Sync,
+        roll: impl Fn(&mut T, &mut VectorRoller, usize) -> Result<()> + Sync,
         finish: impl Fn(T) -> Tally + Sync,
     ) -> Result<Tally> {
-        let roll_one = |(mut counted, mut tray): (T, Tray), batch: usize| {
+        let roll_one = |(mut counted, mut roller): (T, VectorRoller), batch: usize| {
             let trials = size.min(self.trials - batch as u64 * size);
-            tray.begin(self.stream, batch as u64);
-            roll(&mut counted, &mut tray, trials as usize)?;
+            roller.begin(self.stream, batch as u64);
+            roll(&mut counted, &mut roller, trials as usize)?;
             self.task.step(trials as f64 / self.trials as f64)?;
-            Ok((counted, tray))
+            Ok((counted, roller))
         };
         let batches = (0..self.trials.div_ceil(size) as usize).into_par_iter();
         let counted = batches
             .with_max_len(MOST_BATCHES)
-            .try_fold(|| (start(), Tray::new(self.level)), roll_one);
-        let tallies = counted.map(|done: Result<(T, Tray)>| Ok(finish(done?.0)));
+            .try_fold(|| (start(), VectorRoller::new(self.level)), roll_one);
+        let tallies = counted.map(|done: Result<(T, VectorRoller)>| Ok(finish(done?.0)));
         tallies.try_reduce(Tally::default, |one, other| Ok(one.plus(&other)))
     }
 }

@@ -1,20 +1,9 @@
 //! Reproducible streams of random bits.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{u32x8, u64x4};
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
 use crate::dice::Pool;
-
-/// The finaliser of SplitMix64: a one-to-one scramble in which each bit moves all the others.
-fn mix(mut word: u64) -> u64 {
-    word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    word ^ word >> 31
-}
-
-fn absorb(hash: u64, word: u64) -> u64 {
-    mix(hash.wrapping_add(0x9e37_79b9_7f4a_7c15)) ^ word
-}
 
 /// A hash of the seed and a matchup's dice, which is the same on every machine.
 #[derive(Clone, Copy)]
@@ -22,137 +11,23 @@ pub struct Stream(u64);
 
 impl Stream {
     pub fn new(seed: u64, dice: &[Pool]) -> Self {
-        let mut hash = seed;
+        let mut stream = Self(seed);
         for pool in dice {
-            hash = absorb(hash, pool.len() as u64);
+            stream = stream.branch(pool.len() as u64);
             for score in pool.dice().flat_map(|die| die.scores(false)) {
-                hash = absorb(hash, score as u64);
+                stream = stream.branch(score as u64);
             }
         }
-        Self(hash)
+        stream
     }
 
-    pub(super) fn generator(self, batch: u64) -> Generator<[u64; 4]> {
-        let own = absorb(self.0, batch);
-        let words = |row: u64| [0, 1, 2, 3].map(|at| mix(absorb(own, 4 * row + at)));
-        Generator {
-            left: [words(0), words(1)],
-            right: [words(2), words(3)],
-            counter: [[0; 4]; 2],
-        }
-    }
-}
-
-/// Thaddée Tyl's SHISHUA, which takes under five vector instructions for 256 bits. It rests in
-/// arrays, and runs in vectors.
-///
-/// Its state is two pairs of 256-bit rows, a left and a right. One vector here has the low halves
-/// of both pairs' rows, and the next their high halves, as turning a row within a vector is slow.
-#[derive(Clone, Copy, Default)]
-pub struct Generator<Words> {
-    left: [Words; 2],
-    right: [Words; 2],
-    counter: [Words; 2],
-}
-
-const INCREMENT: [[u64; 4]; 2] = [[7, 5, 7, 5], [3, 1, 3, 1]];
-
-impl<Words: Copy> Generator<Words> {
-    #[inline(always)]
-    pub fn map<T>(self, change: impl Fn(Words) -> T) -> Generator<T> {
-        Generator {
-            left: [change(self.left[0]), change(self.left[1])],
-            right: [change(self.right[0]), change(self.right[1])],
-            counter: [change(self.counter[0]), change(self.counter[1])],
-        }
-    }
-}
-
-impl<S: Simd> Generator<u64x4<S>> {
-    #[inline(always)]
-    pub fn next(&mut self, simd: S) -> [u64x4<S>; 4] {
-        let Self {
-            left,
-            right,
-            counter,
-        } = self;
-        for half in 0..2 {
-            right[half] += counter[half];
-            counter[half] += u64x4::load_array(simd, INCREMENT[half]);
-        }
-        // The left rows turn by five 32-bit words, and the right by three.
-        let turned_left = [
-            turn::<_, 1>(left[1], left[0]),
-            turn::<_, 1>(left[0], left[1]),
-        ];
-        let turned_right = [
-            turn::<_, 3>(right[0], right[1]),
-            turn::<_, 3>(right[1], right[0]),
-        ];
-        let mut bits = [left[0]; 4];
-        for half in 0..2 {
-            let shifted = left[half] >> 1;
-            left[half] = turned_left[half] + shifted;
-            right[half] = turned_right[half] + (right[half] >> 3);
-            bits[2 * half] = shifted ^ turned_right[half];
-            bits[2 * half + 1] = left[half] ^ right[half].rotate_elements_left::<2>();
-        }
-        bits
-    }
-}
-
-#[inline(always)]
-fn turn<S: Simd, const WORDS: usize>(from: u64x4<S>, next: u64x4<S>) -> u64x4<S> {
-    let [from, next]: [u32x8<S>; 2] = [from.bitcast(), next.bitcast()];
-    from.slide_within_blocks::<WORDS>(next).bitcast()
-}
-
-#[cfg(test)]
-impl Generator<[u64; 4]> {
-    /// The bits that it is about to give.
-    pub fn draws(mut self) -> impl Iterator<Item = [u64; 4]> {
-        let step = move || {
-            fearless_simd::dispatch!(fearless_simd::Level::new(), simd => {
-                let mut running = self.map(|words| u64x4::load_array(simd, words));
-                let bits = running.next(simd).map(|words| words.to_array());
-                self = running.map(|words| words.to_array());
-                bits
-            })
-        };
-        std::iter::repeat_with(step).flatten()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use shishua::ShiShuAState;
-
-    use super::*;
-
-    /// The low halves of two rows, and their high halves.
-    fn halves(one: [u64; 4], other: [u64; 4]) -> [[u64; 4]; 2] {
-        [0, 2].map(|at| [one[at], one[at + 1], other[at], other[at + 1]])
+    /// Another stream for each number.
+    pub fn branch(self, number: u64) -> Self {
+        Self(SplitMix64::seed_from_u64(self.0).next_u64() ^ number)
     }
 
-    #[test]
-    fn the_generator_is_the_real_one() {
-        // Once seeded, it has taken thirteen steps, and its first output is its state, backwards.
-        let mut real = ShiShuAState::new([1, 9, 9, 1]);
-        let mut rows =
-            || -> [[u64; 4]; 4] { real.round_unpack().as_chunks().0.try_into().unwrap() };
-        let [d, c, b, a] = rows();
-        let ours = Generator {
-            left: halves(a, c),
-            right: halves(b, d),
-            counter: INCREMENT.map(|words| words.map(|word| 13 * word)),
-        };
-        let mut draws = ours.draws();
-        for _ in 0..1000 {
-            let [a, b, c, d] = rows();
-            let (first, second) = (halves(a, b), halves(c, d));
-            for expected in [first[0], second[0], first[1], second[1]] {
-                assert_eq!(draws.next(), Some(expected));
-            }
-        }
+    /// The generator of one batch of battles.
+    pub fn rng(self, batch: u64) -> Xoshiro256PlusPlus {
+        Xoshiro256PlusPlus::seed_from_u64(self.branch(batch).0)
     }
 }

@@ -6,7 +6,9 @@ use super::fight::{Effect, Fight, Hurt, MOST_SUPPORT, Phase, Standing, Status, s
 use super::kernel::Summing;
 use super::scoring::Scoring;
 use crate::dice::Side;
-use crate::engine::simulate::{FightKernel, Kernel, LANES, Lanes, Pairs, Rolling, Standings, Tray};
+use crate::engine::simulate::{
+    FightKernel, Kernel, LANES, Lanes, Pairs, Rolling, Standings, VectorRoller,
+};
 
 /// A side is lower, level or higher, or else it inflicts nothing.
 const PLACINGS: u16 = 4;
@@ -230,41 +232,49 @@ impl Army {
 }
 
 impl Step {
-    fn strike(&self, tray: &Tray, places: &Pairs, sides: &mut [Army; 2], strength: [u8; 2]) {
+    fn strike(
+        &self,
+        roller: &VectorRoller,
+        places: &Pairs,
+        sides: &mut [Army; 2],
+        strength: [u8; 2],
+    ) {
         for side in Side::BOTH {
             let (hurts, places) = (&self.hurts[side.enemy()][..], &places[side.enemy()]);
             let mut found = Lanes::default();
             for lane in 0..LANES {
                 found[lane] = hurts[usize::from(places[lane])];
             }
-            dispatch!(tray.level, _ => sides[side].suffer(&found, strength[side]));
+            dispatch!(roller.level, _ => sides[side].suffer(&found, strength[side]));
         }
     }
 }
 
 impl FightKernel for Melees {
-    fn round(&mut self, tray: &mut Tray, fresh: &Lanes<bool>, standings: &mut Standings) {
-        let level = tray.level;
+    fn round(&mut self, roller: &mut VectorRoller, fresh: &Lanes<bool>, standings: &mut Standings) {
+        let level = roller.level;
         dispatch!(level, _ => for army in &mut self.sides { army.restart(fresh) });
         if let Some(volleys) = &mut self.volleys {
-            volleys.summing.roll(tray, &mut self.sums);
+            volleys.summing.roll(roller, &mut self.sums);
             dispatch!(level, _ => for side in Side::BOTH { self.aim(side) });
         }
         if let Some(volleys) = &self.volleys {
-            volleys.strike(tray, &self.places, &mut self.sides, self.fight.strength);
+            volleys.strike(roller, &self.places, &mut self.sides, self.fight.strength);
         }
 
         if self.dice_vary || self.fight.support {
             dispatch!(level, _ => for side in Side::BOTH { self.form_up(side) });
         }
         let rolling = self.dice_vary.then_some(&self.rolling);
-        self.melee.summing.roll_ranks(tray, rolling, &mut self.sums);
+        self.melee
+            .summing
+            .roll_ranks(roller, rolling, &mut self.sums);
         if self.fight.support {
-            dispatch!(level, _ => self.add_support(tray.throw(6, MOST_SUPPORT.into())));
+            dispatch!(level, _ => self.add_support(roller.throw(6, MOST_SUPPORT.into())));
         }
         dispatch!(level, _ => self.place());
         self.melee
-            .strike(tray, &self.places, &mut self.sides, self.fight.strength);
+            .strike(roller, &self.places, &mut self.sides, self.fight.strength);
         dispatch!(level, _ => for side in Side::BOTH { self.sides[side].end_round(&self.fight, side, standings) });
     }
 

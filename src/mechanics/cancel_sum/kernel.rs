@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 
 use super::round::{Cancel, Round};
 use crate::dice::{Pool, Side};
-use crate::engine::simulate::{Hand, Kernel, LANES, Lanes, Pairs, Rolling, Tray, vectors};
+use crate::engine::simulate::{Hand, Kernel, LANES, Lanes, Pairs, Rolling, VectorRoller, vectors};
 use crate::engine::{OneRound, Outline};
 
 /// Artillery dice that are thrown at a time. Their pips fit a byte.
@@ -78,21 +78,21 @@ impl Summing {
 
     pub fn roll_ranks(
         &mut self,
-        tray: &mut Tray,
+        roller: &mut VectorRoller,
         rolling: Option<&[Rolling; 2]>,
         sums: &mut Pairs,
     ) {
         for side in Side::BOTH {
-            self.hands[side].roll(tray, rolling.map(|rolling| &rolling[side]));
+            self.hands[side].roll(roller, rolling.map(|rolling| &rolling[side]));
         }
-        dispatch!(tray.level, simd => {
+        dispatch!(roller.level, simd => {
             match self.is_plain {
                 true => self.sum_uncancelled::<_, true>(simd, sums),
                 false => self.sum_uncancelled::<_, false>(simd, sums),
             }
             for side in Side::BOTH {
                 for fired in (0..self.artillery[side]).step_by(BATTERY) {
-                    add_pips(tray.throw(6, BATTERY.min(self.artillery[side] - fired)), &mut sums[side]);
+                    add_pips(roller.throw(6, BATTERY.min(self.artillery[side] - fired)), &mut sums[side]);
                 }
             }
         });
@@ -134,8 +134,8 @@ impl Summing {
 }
 
 impl Kernel for Summing {
-    fn roll(&mut self, tray: &mut Tray, sums: &mut Pairs) {
-        self.roll_ranks(tray, None, sums);
+    fn roll(&mut self, roller: &mut VectorRoller, sums: &mut Pairs) {
+        self.roll_ranks(roller, None, sums);
     }
 }
 

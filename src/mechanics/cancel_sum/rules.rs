@@ -8,7 +8,7 @@ use crate::dice::Side;
 use crate::engine::Matchup;
 use crate::error::Result;
 use crate::mechanics::fight_measures::{self, aside, read_fight};
-use crate::mechanics::{Cup, Measure, Rules, Story};
+use crate::mechanics::{Measure, Roller, Rules, Story};
 use crate::odds::{Distribution, Ending, Histogram, Tally};
 
 /// One round, and how its sums are read.
@@ -34,8 +34,8 @@ impl Rules for Exchange {
         self.scoring.read(tally)
     }
 
-    fn tell(&self, cup: &mut Cup) -> Result<Story> {
-        tell::round(&self.round, &self.scoring, cup)
+    fn tell(&self, roller: &mut Roller) -> Result<Story> {
+        tell::round(&self.round, &self.scoring, roller)
     }
 }
 
@@ -88,7 +88,7 @@ impl Rules for Fight {
         !measure.is_aside || self.units != [1; 2] && UNITS_LOST.contains(measure)
     }
 
-    fn tell(&self, cup: &mut Cup) -> Result<Story> {
-        tell::fight(self, cup)
+    fn tell(&self, roller: &mut Roller) -> Result<Story> {
+        tell::fight(self, roller)
     }
 }

@@ -6,14 +6,14 @@ use super::scoring::Scoring;
 use crate::dice::Side;
 use crate::engine::Task;
 use crate::error::Result;
-use crate::mechanics::{Cup, Story};
+use crate::mechanics::{Roller, Story};
 use crate::odds::Ending;
 use crate::words::{count, joined};
 
-pub fn round(round: &Round, scoring: &Scoring, cup: &mut Cup) -> Result<Story> {
+pub fn round(round: &Round, scoring: &Scoring, roller: &mut Roller) -> Result<Story> {
     let mut teller = Teller {
         story: Story::default(),
-        cup,
+        roller,
     };
     let sums = teller.roll(round, [0; 2])?;
     teller.judge(scoring, sums);
@@ -21,10 +21,10 @@ pub fn round(round: &Round, scoring: &Scoring, cup: &mut Cup) -> Result<Story> {
     Ok(teller.story)
 }
 
-pub fn fight(fight: &Fight, cup: &mut Cup) -> Result<Story> {
+pub fn fight(fight: &Fight, roller: &mut Roller) -> Result<Story> {
     let mut teller = Teller {
         story: Story::default(),
-        cup,
+        roller,
     };
     let [attacker, defender] = Side::both(|side| match fight.units[side] {
         1 => format!("{} SP", fight.strength[side]),
@@ -54,7 +54,7 @@ pub fn fight(fight: &Fight, cup: &mut Cup) -> Result<Story> {
 
 struct Teller<'a> {
     story: Story,
-    cup: &'a mut Cup,
+    roller: &'a mut Roller,
 }
 
 impl Teller<'_> {
@@ -97,7 +97,7 @@ impl Teller<'_> {
 
     /// Fires a side's volley, if it has one, and gives the row that it inflicts.
     fn fire(&mut self, fight: &Fight, side: Side) -> usize {
-        let dice = self.cup.others(&fight.volleys.pools[side]);
+        let dice = self.roller.others(&fight.volleys.pools[side]);
         if dice.is_empty() {
             return 0;
         }
@@ -113,13 +113,13 @@ impl Teller<'_> {
     fn roll(&mut self, round: &Round, support: [u8; 2]) -> Result<[u16; 2]> {
         let (mut scores, mut guns) = (<[Vec<i8>; 2]>::default(), <[Vec<u8>; 2]>::default());
         for side in Side::BOTH {
-            let hand = self.cup.units(side, &round.pools[side])?;
+            let hand = self.roller.units(side, &round.pools[side])?;
             self.story.say_rolled(side, &hand, true);
             scores[side] = hand.iter().map(|rolled| rolled.score(true)).collect();
             let own = self
-                .cup
+                .roller
                 .artillery(side, round.artillery[side] - usize::from(support[side]))?;
-            let helping = self.cup.artillery(side, support[side].into())?;
+            let helping = self.roller.artillery(side, support[side].into())?;
             for (what, faces) in [("artillery", own), ("support", helping)] {
                 if !faces.is_empty() {
                     let faces = joined(&faces, ", ");

@@ -22,14 +22,14 @@ proptest! {
         let rules = rules(CancelSum, false, &format!("{settings};{rerolls}"));
         let round = &rules.of_type::<Exchange>().unwrap().round;
         let ranks = some_ranks(&round.pools, 0);
-        for (mut tray, rolling) in [None, Some(&ranks)].into_iter().flat_map(|r| trays().map(move |tray| (tray, r))) {
+        for (mut roller, rolling) in [None, Some(&ranks)].into_iter().flat_map(|r| rollers().map(move |roller| (roller, r))) {
             let mut sums = Pairs::default();
-            Summing::new(round).roll_ranks(&mut tray, rolling, &mut sums);
+            Summing::new(round).roll_ranks(&mut roller, rolling, &mut sums);
             for lane in 0..LANES {
-                let mut thrown = Thrown::in_lane(&tray, lane);
+                let mut thrown = Thrown::in_lane(&roller, lane);
                 let scores = thrown.scores(&round.pools, true, rolling);
                 let guns = round.artillery.map(|guns| (0..guns).map(|_| thrown.face(6)).collect());
-                prop_assert_eq!([sums[0][lane], sums[1][lane]], round.sums(&scores, &guns), "{:?}", tray.level);
+                prop_assert_eq!([sums[0][lane], sums[1][lane]], round.sums(&scores, &guns), "{:?}", roller.level);
             }
         }
     }

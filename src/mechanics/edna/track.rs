@@ -4,11 +4,11 @@ use fearless_simd::dispatch;
 
 use crate::dice::{Pool, Side};
 use crate::engine::exact::{self, AnyWalk, Chain, Cost};
-use crate::engine::simulate::{FightKernel, LANES, Lanes, Simulation, Standings, Tray};
+use crate::engine::simulate::{FightKernel, LANES, Lanes, Simulation, Standings, VectorRoller};
 use crate::engine::{Matchup, Outline, Task};
 use crate::error::Result;
 use crate::mechanics::fight_measures::read_endings;
-use crate::mechanics::{Cup, Rules, Story};
+use crate::mechanics::{Roller, Rules, Story};
 use crate::odds::{Distribution, Ending, Joint, Tally};
 use crate::words::count;
 
@@ -43,11 +43,11 @@ impl Rules for Track {
         vec![lost.map(|lost| i32::from(self.start) - lost)]
     }
 
-    fn tell(&self, cup: &mut Cup) -> Result<Story> {
+    fn tell(&self, roller: &mut Roller) -> Result<Story> {
         let mut story = Story::default();
         let (mut rating, mut taken) = (self.start, 0);
         while taken < self.tests && (!self.fight || (1..UNSHAKEABLE).contains(&rating)) {
-            let (roll, before) = (cup.test()?, rating);
+            let (roll, before) = (roller.test()?, rating);
             (rating, taken) = (after(rating, roll), taken + 1);
             let change = if rating == before {
                 "stays at"
@@ -136,8 +136,8 @@ impl Chain for Track {
 }
 
 impl FightKernel for Track {
-    fn round(&mut self, tray: &mut Tray, fresh: &Lanes<bool>, standings: &mut Standings) {
-        let (start, level, faces) = (self.start, tray.level, tray.throw(6, 2));
+    fn round(&mut self, roller: &mut VectorRoller, fresh: &Lanes<bool>, standings: &mut Standings) {
+        let (start, level, faces) = (self.start, roller.level, roller.throw(6, 2));
         let (lost, broken) = (&mut standings.losses[0], &mut standings.quits[0]);
         dispatch!(level, _ => for lane in 0..LANES {
             let before = start - lost[lane] as u8 * u8::from(!fresh[lane]);

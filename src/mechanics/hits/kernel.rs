@@ -9,7 +9,7 @@ use super::clash::Clash;
 use super::strike::{Critical, Strike};
 use crate::dice::{Die, MOST_DICE, Pool, Side};
 use crate::engine::simulate::{
-    Divisor, FightKernel, Hand, Kernel, LANES, Lanes, Pairs, Rolling, Standings, Tray,
+    Divisor, FightKernel, Hand, Kernel, LANES, Lanes, Pairs, Rolling, Standings, VectorRoller,
 };
 
 pub struct Striking {
@@ -78,16 +78,21 @@ impl Arms {
         }
     }
 
-    fn fire(&mut self, tray: &mut Tray, strike: &Strike, fires: &Lanes<bool>) -> Lanes<u16> {
-        self.volley.roll(tray, None);
+    fn fire(
+        &mut self,
+        roller: &mut VectorRoller,
+        strike: &Strike,
+        fires: &Lanes<bool>,
+    ) -> Lanes<u16> {
+        self.volley.roll(roller, None);
         (self.hits, self.criticals) = (self.volley.passed()[0], self.volley.passed()[1]);
-        self.wounds(tray, strike, fires)
+        self.wounds(roller, strike, fires)
     }
 
     /// [`Clash::dice`] in every lane. Without `lost`, no lane has lost a unit.
     fn roll_to_hit(
         &mut self,
-        tray: &mut Tray,
+        roller: &mut VectorRoller,
         clash: &Clash,
         side: Side,
         lost: Option<&Lanes<u16>>,
@@ -97,23 +102,23 @@ impl Arms {
         let (units, attacks) = (troops.units.len() as u16, troops.attacks as u16);
         let Rolling { first, end } = &mut self.rolling;
         if let Some(lost) = lost {
-            dispatch!(tray.level, _ => for lane in 0..LANES {
+            dispatch!(roller.level, _ => for lane in 0..LANES {
                 first[lane] = if best_first { (lost[lane] * attacks) as u8 } else { 0 };
                 end[lane] = first[lane] + ((units - lost[lane]) * attacks) as u8;
             });
         }
-        self.attacks.roll(tray, lost.map(|_| &self.rolling));
+        self.attacks.roll(roller, lost.map(|_| &self.rolling));
         (self.hits, self.criticals) = (self.attacks.passed()[0], self.attacks.passed()[1]);
 
         for (ranks, hand) in &mut self.charges {
-            hand.roll(tray, None);
+            hand.roll(roller, None);
             let (lost, passed, from, to) = (
                 lost.unwrap_or(&none),
                 hand.passed(),
                 ranks.start as u16,
                 ranks.end as u16,
             );
-            dispatch!(tray.level, _ => for lane in 0..LANES {
+            dispatch!(roller.level, _ => for lane in 0..LANES {
                 let best = lost[lane] * u16::from(best_first);
                 let leads = u8::from(charges[lane] & (from <= best) & (best < to));
                 self.hits[lane] += passed[0][lane] * leads;
@@ -123,36 +128,41 @@ impl Arms {
     }
 
     /// What is left of the hits after the wound roll, saves and blocks, in the lanes that count.
-    fn wounds(&mut self, tray: &mut Tray, strike: &Strike, counts: &Lanes<bool>) -> Lanes<u16> {
+    fn wounds(
+        &mut self,
+        roller: &mut VectorRoller,
+        strike: &Strike,
+        counts: &Lanes<bool>,
+    ) -> Lanes<u16> {
         let (mut hits, mut extra, mut unstoppable) =
             (self.hits, Lanes::default(), Lanes::default());
         match strike.critical {
             Critical::None => {}
-            Critical::ExtraHit => extra = self.through(tray, self.criticals),
+            Critical::ExtraHit => extra = self.through(roller, self.criticals),
             Critical::Unstoppable => {
                 unstoppable = self.criticals;
-                dispatch!(tray.level, _ => for lane in 0..LANES { hits[lane] -= unstoppable[lane] });
+                dispatch!(roller.level, _ => for lane in 0..LANES { hits[lane] -= unstoppable[lane] });
             }
         }
-        let hits = self.through(tray, hits);
+        let hits = self.through(roller, hits);
         if !strike.blocks.is_empty() {
-            self.blocks.roll(tray, None);
+            self.blocks.roll(roller, None);
         }
         let (blocks, mut wounds) = (&self.blocks.passed()[0], Lanes::default());
-        dispatch!(tray.level, _ => for lane in 0..LANES {
+        dispatch!(roller.level, _ => for lane in 0..LANES {
             let unblocked = (u16::from(hits[lane]) + u16::from(extra[lane])).saturating_sub(blocks[lane].into());
             wounds[lane] = (unblocked + u16::from(unstoppable[lane])) * u16::from(counts[lane]);
         });
         wounds
     }
 
-    fn through(&mut self, tray: &mut Tray, hits: Lanes<u8>) -> Lanes<u8> {
+    fn through(&mut self, roller: &mut VectorRoller, hits: Lanes<u8>) -> Lanes<u8> {
         let mut left = Rolling {
             first: Lanes::default(),
             end: hits,
         };
         for hurdle in &mut self.hurdles {
-            hurdle.roll(tray, Some(&left));
+            hurdle.roll(roller, Some(&left));
             left.end = hurdle.passed()[0];
         }
         left.end
@@ -173,7 +183,7 @@ impl Striking {
     /// [`Clash::wounded`], and the losses that follow, in every lane.
     fn suffer(
         &self,
-        tray: &Tray,
+        roller: &VectorRoller,
         side: Side,
         wounds: &Lanes<u16>,
         taken: &mut Pairs,
@@ -190,7 +200,7 @@ impl Striking {
             &mut standings.losses[side],
             &mut standings.quits[side],
         );
-        dispatch!(tray.level, _ => for lane in 0..LANES {
+        dispatch!(roller.level, _ => for lane in 0..LANES {
             taken[lane] = most.min(taken[lane] + wounds[lane] * damage);
             lost[lane] = toughness.divide(taken[lane].saturating_sub(soak)).0;
             quits[lane] = lost[lane] >= breaks_at;
@@ -199,49 +209,49 @@ impl Striking {
 }
 
 /// The lanes in which neither side has quit.
-fn going_on(tray: &Tray, standings: &Standings) -> Lanes<bool> {
+fn going_on(roller: &VectorRoller, standings: &Standings) -> Lanes<bool> {
     let mut going_on = Lanes::default();
-    dispatch!(tray.level, _ => for lane in 0..LANES {
+    dispatch!(roller.level, _ => for lane in 0..LANES {
         going_on[lane] = !(standings.quits[0][lane] | standings.quits[1][lane]);
     });
     going_on
 }
 
 impl Kernel for Striking {
-    fn roll(&mut self, tray: &mut Tray, suffered: &mut Pairs) {
+    fn roll(&mut self, roller: &mut VectorRoller, suffered: &mut Pairs) {
         let (first, all) = (
             self.clash.first.unwrap_or(Side::Attacker),
             Lanes::splat(true),
         );
         let second = first.enemy();
-        self.arms[first].roll_to_hit(tray, &self.clash, first, None, &all);
-        suffered[second] = self.arms[first].wounds(tray, &self.clash.sides[first].strike, &all);
+        self.arms[first].roll_to_hit(roller, &self.clash, first, None, &all);
+        suffered[second] = self.arms[first].wounds(roller, &self.clash.sides[first].strike, &all);
 
         let (mut standings, mut replies) = (None, all);
         if self.clash.first.is_some() {
             let standings = standings.insert(Standings::default());
             self.suffer(
-                tray,
+                roller,
                 second,
                 &suffered[second],
                 &mut Pairs::default(),
                 standings,
             );
-            replies = going_on(tray, standings);
+            replies = going_on(roller, standings);
         }
         let lost = standings
             .as_ref()
             .map(|standings| &standings.losses[second]);
-        self.arms[second].roll_to_hit(tray, &self.clash, second, lost, &all);
+        self.arms[second].roll_to_hit(roller, &self.clash, second, lost, &all);
         suffered[first] =
-            self.arms[second].wounds(tray, &self.clash.sides[second].strike, &replies);
+            self.arms[second].wounds(roller, &self.clash.sides[second].strike, &replies);
     }
 }
 
 impl FightKernel for Striking {
-    fn round(&mut self, tray: &mut Tray, fresh: &Lanes<bool>, standings: &mut Standings) {
+    fn round(&mut self, roller: &mut VectorRoller, fresh: &Lanes<bool>, standings: &mut Standings) {
         let mut taken = self.taken.unwrap_or_default();
-        dispatch!(tray.level, _ => for taken in &mut taken {
+        dispatch!(roller.level, _ => for taken in &mut taken {
             for lane in 0..LANES {
                 taken[lane] *= u16::from(!fresh[lane]);
             }
@@ -250,9 +260,9 @@ impl FightKernel for Striking {
             let troops = &self.clash.sides[side];
             let wounds = match troops.volley.is_empty() {
                 true => Lanes::default(),
-                false => self.arms[side].fire(tray, &troops.strike, fresh),
+                false => self.arms[side].fire(roller, &troops.strike, fresh),
             };
-            self.suffer(tray, side.enemy(), &wounds, &mut taken, standings);
+            self.suffer(roller, side.enemy(), &wounds, &mut taken, standings);
         }
 
         let blows = match self.clash.first {
@@ -260,20 +270,20 @@ impl FightKernel for Striking {
             None => [&Side::BOTH[..], &[]],
         };
         for together in blows {
-            let (strikes, mut wounds) = (going_on(tray, standings), Pairs::default());
+            let (strikes, mut wounds) = (going_on(roller, standings), Pairs::default());
             for &side in together {
                 self.arms[side].roll_to_hit(
-                    tray,
+                    roller,
                     &self.clash,
                     side,
                     Some(&standings.losses[side]),
                     fresh,
                 );
                 wounds[side] =
-                    self.arms[side].wounds(tray, &self.clash.sides[side].strike, &strikes);
+                    self.arms[side].wounds(roller, &self.clash.sides[side].strike, &strikes);
             }
             for &side in together {
-                self.suffer(tray, side.enemy(), &wounds[side], &mut taken, standings);
+                self.suffer(roller, side.enemy(), &wounds[side], &mut taken, standings);
             }
         }
 
@@ -284,7 +294,7 @@ impl FightKernel for Striking {
                 &standings.losses[side],
             );
             let (soak, toughness) = (troops.soak, troops.toughness);
-            dispatch!(tray.level, _ => for lane in 0..LANES {
+            dispatch!(roller.level, _ => for lane in 0..LANES {
                 taken[lane] = taken[lane].min(soak + lost[lane] * toughness);
             });
         }

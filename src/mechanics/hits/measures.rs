@@ -8,7 +8,7 @@ use crate::engine::Matchup;
 use crate::error::Result;
 use crate::mechanics::fight_measures::{RESULT, ROUND_RESULTS, read_fight, result_place};
 use crate::mechanics::forces::LOSSES;
-use crate::mechanics::{Cup, Measure, Rules, Shape, Story};
+use crate::mechanics::{Measure, Roller, Rules, Shape, Story};
 use crate::odds::{Distribution, Histogram, Tally};
 
 pub const MEASURES: &[&Measure] = &[
@@ -58,7 +58,7 @@ impl Rules for Clash {
             .map(|_| self.sides[side].units.in_order(self.best_first))
     }
 
-    fn tell(&self, cup: &mut Cup) -> Result<Story> {
-        tell::clash(self, cup)
+    fn tell(&self, roller: &mut Roller) -> Result<Story> {
+        tell::clash(self, roller)
     }
 }

@@ -4,7 +4,7 @@ use super::clash::Clash;
 use super::strike::Critical;
 use crate::dice::{Die, Pool, Side};
 use crate::error::Result;
-use crate::mechanics::{Cup, Look, Mark, Rolled, Shown, Story};
+use crate::mechanics::{Look, Mark, Rolled, Roller, Shown, Story};
 use crate::odds::Ending;
 use crate::words::{count, joined};
 
@@ -14,15 +14,15 @@ const MISS: Mark = Mark::new("misses", Look::Faint);
 
 struct Teller<'a> {
     clash: &'a Clash,
-    cup: &'a mut Cup,
+    roller: &'a mut Roller,
     story: Story,
     taken: [u16; 2],
 }
 
-pub fn clash(clash: &Clash, cup: &mut Cup) -> Result<Story> {
+pub fn clash(clash: &Clash, roller: &mut Roller) -> Result<Story> {
     let mut teller = Teller {
         clash,
-        cup,
+        roller,
         story: Story::default(),
         taken: [0; 2],
     };
@@ -94,7 +94,7 @@ impl Teller<'_> {
             }
             for &side in &together {
                 let dice = clash.dice(side, clash.sides[side].lost(self.taken[side]), charges);
-                let hand = self.cup.units(side, &dice)?;
+                let hand = self.roller.units(side, &dice)?;
                 if hand.is_empty() {
                     continue;
                 }
@@ -119,7 +119,7 @@ impl Teller<'_> {
     }
 
     fn fire(&mut self, side: Side) -> usize {
-        let hand = self.cup.others(&self.clash.sides[side].volley);
+        let hand = self.roller.others(&self.clash.sides[side].volley);
         if hand.is_empty() {
             return 0;
         }
@@ -174,7 +174,7 @@ impl Teller<'_> {
 
     /// A side rolls to wound, save or block. Gives the dice that reach the score.
     fn test(&mut self, side: Side, success: &str, dice: &Pool, least: i8) -> usize {
-        let hand = self.cup.others(dice);
+        let hand = self.roller.others(dice);
         let scores: Vec<i8> = hand.iter().map(|rolled| rolled.score(false)).collect();
         let passed = scores.iter().filter(|&&score| score >= least).count();
         let (scores, successes) = (joined(scores, ", "), count(passed, success));

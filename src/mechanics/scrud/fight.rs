@@ -33,7 +33,7 @@ pub struct Army {
 
 /// A side's dice lined up, highest first: the scores, and the rank of the unit behind each.
 #[derive(Clone, Debug, Default)]
-pub struct Line {
+pub struct LineUp {
     pub scores: Vec<i8>,
     pub ranks: Vec<u8>,
 }
@@ -122,7 +122,7 @@ impl Fight {
     }
 
     /// Fights one round, and gives the defeats that each side suffered.
-    pub fn clash(&self, armies: &mut [Army; 2], lines: [&Line; 2]) -> [usize; 2] {
+    pub fn clash(&self, armies: &mut [Army; 2], lines: [&LineUp; 2]) -> [usize; 2] {
         let mut defeats = [0; 2];
         for (places, loser) in self.all.contests([&lines[0].scores, &lines[1].scores]) {
             let Some(side) = loser else { continue };
@@ -169,7 +169,7 @@ impl Army {
     }
 }
 
-impl Line {
+impl LineUp {
     /// Lines up scores given by rank. Equal scores go best unit first.
     pub fn of(scores: impl IntoIterator<Item = i8>) -> Self {
         let mut line: Vec<(i8, u8)> = scores.into_iter().zip(0..).collect();

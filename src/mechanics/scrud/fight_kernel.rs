@@ -8,7 +8,7 @@ use super::fight::Fight;
 use super::kernel::Pairing;
 use crate::dice::Side;
 use crate::engine::simulate::{
-    Divisor, FightKernel, LANES, Lanes, Pairs, Rolling, Standings, Tray,
+    Divisor, FightKernel, LANES, Lanes, Pairs, Rolling, Standings, VectorRoller,
 };
 
 pub struct Skirmish {
@@ -73,14 +73,14 @@ impl Skirmish {
 }
 
 impl FightKernel for Skirmish {
-    fn round(&mut self, tray: &mut Tray, fresh: &Lanes<bool>, standings: &mut Standings) {
+    fn round(&mut self, roller: &mut VectorRoller, fresh: &Lanes<bool>, standings: &mut Standings) {
         for side in Side::BOTH {
-            dispatch!(tray.level, _ => self.form_up(side, fresh));
+            dispatch!(roller.level, _ => self.form_up(side, fresh));
         }
         self.pairing
-            .roll_ranks(tray, Some(&self.rolling), &mut self.defeats);
+            .roll_ranks(roller, Some(&self.rolling), &mut self.defeats);
         for side in Side::BOTH {
-            dispatch!(tray.level, _ => self.suffer(side, standings));
+            dispatch!(roller.level, _ => self.suffer(side, standings));
         }
     }
 

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 
 use super::round::Round;
 use crate::dice::{Pool, Side};
-use crate::engine::simulate::{Hand, Kernel, Pairs, Rolling, Tray, vectors};
+use crate::engine::simulate::{Hand, Kernel, Pairs, Rolling, VectorRoller, vectors};
 use crate::engine::{OneRound, Outline};
 
 impl OneRound for Round {
@@ -48,14 +48,14 @@ impl Pairing {
     /// Gives the defeats that each side suffers.
     pub fn roll_ranks(
         &mut self,
-        tray: &mut Tray,
+        roller: &mut VectorRoller,
         rolling: Option<&[Rolling; 2]>,
         defeats: &mut Pairs,
     ) {
         for side in Side::BOTH {
-            self.hands[side].roll(tray, rolling.map(|rolling| &rolling[side]));
+            self.hands[side].roll(roller, rolling.map(|rolling| &rolling[side]));
         }
-        dispatch!(tray.level, simd => match (self.ties, self.overlap) {
+        dispatch!(roller.level, simd => match (self.ties, self.overlap) {
             (None, false) => self.pair_off::<_, true>(simd, defeats),
             _ => self.pair_off::<_, false>(simd, defeats),
         });
@@ -103,7 +103,7 @@ impl Pairing {
 }
 
 impl Kernel for Pairing {
-    fn roll(&mut self, tray: &mut Tray, defeats: &mut Pairs) {
-        self.roll_ranks(tray, None, defeats);
+    fn roll(&mut self, roller: &mut VectorRoller, defeats: &mut Pairs) {
+        self.roll_ranks(roller, None, defeats);
     }
 }

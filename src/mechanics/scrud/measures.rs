@@ -7,7 +7,7 @@ use crate::engine::Matchup;
 use crate::error::Result;
 use crate::mechanics::fight_measures::{RESULT, ROUND_RESULTS, read_fight, result_place};
 use crate::mechanics::forces::LOSSES;
-use crate::mechanics::{Cup, Measure, Rules, Shape, Story};
+use crate::mechanics::{Measure, Roller, Rules, Shape, Story};
 use crate::odds::{Distribution, Histogram, Tally};
 
 static DEFEATS: [Measure; 2] = [
@@ -64,8 +64,8 @@ impl Rules for Clash {
         measures
     }
 
-    fn tell(&self, cup: &mut Cup) -> Result<Story> {
-        super::tell::round(self, cup)
+    fn tell(&self, roller: &mut Roller) -> Result<Story> {
+        super::tell::round(self, roller)
     }
 }
 
@@ -83,7 +83,7 @@ impl Rules for Fight {
         (!self.attrition).then(|| self.all.pools[side].in_order(self.best_first))
     }
 
-    fn tell(&self, cup: &mut Cup) -> Result<Story> {
-        super::tell::fight(self, cup)
+    fn tell(&self, roller: &mut Roller) -> Result<Story> {
+        super::tell::fight(self, roller)
     }
 }

@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::fight::{Fight, Line};
+use super::fight::{Fight, LineUp};
 use super::measures::Clash;
 use super::round::Round;
 use crate::dice::Side;
 use crate::error::Result;
-use crate::mechanics::{Cup, Look, Mark, Shown, Story};
+use crate::mechanics::{Look, Mark, Roller, Shown, Story};
 use crate::odds::Ending;
 use crate::words::{count, joined, list};
 
@@ -16,10 +16,10 @@ const LOST: Mark = Mark::new("loses", Look::Beaten);
 const TIED: Mark = Mark::new("tied", Look::Dashed);
 const UNPAIRED: Mark = Mark::new("unpaired", Look::Faint);
 
-pub fn round(clash: &Clash, cup: &mut Cup) -> Result<Story> {
+pub fn round(clash: &Clash, roller: &mut Roller) -> Result<Story> {
     let round = &clash.round;
     let mut story = Story::default();
-    let lines = round.line_up(cup, &mut story)?;
+    let lines = round.line_up(roller, &mut story)?;
     let scores = lines.each_ref().map(|line| &line.scores[..]);
     let pairs = scores[0].len().min(scores[1].len());
     let mut defeats = [0_usize; 2];
@@ -55,7 +55,7 @@ pub fn round(clash: &Clash, cup: &mut Cup) -> Result<Story> {
     Ok(story)
 }
 
-pub fn fight(fight: &Fight, cup: &mut Cup) -> Result<Story> {
+pub fn fight(fight: &Fight, roller: &mut Roller) -> Result<Story> {
     let mut story = Story::default();
     let mut armies = fight.start();
     story.say_units(fight.units());
@@ -72,7 +72,7 @@ pub fn fight(fight: &Fight, cup: &mut Cup) -> Result<Story> {
         }
         rounds += 1;
         story.begin_round(rounds);
-        let lines = round.line_up(cup, &mut story)?;
+        let lines = round.line_up(roller, &mut story)?;
         let before = fight.lost(&armies);
         let defeats = fight.clash(&mut armies, lines.each_ref());
         let scores = lines.each_ref().map(|line| &line.scores[..]);
@@ -116,13 +116,13 @@ pub fn fight(fight: &Fight, cup: &mut Cup) -> Result<Story> {
 }
 
 impl Round {
-    fn line_up(&self, cup: &mut Cup, story: &mut Story) -> Result<[Line; 2]> {
-        let mut lines = <[Line; 2]>::default();
+    fn line_up(&self, roller: &mut Roller, story: &mut Story) -> Result<[LineUp; 2]> {
+        let mut lines = <[LineUp; 2]>::default();
         for side in Side::BOTH {
-            let mut hand = cup.units(side, &self.pools[side])?;
+            let mut hand = roller.units(side, &self.pools[side])?;
             story.say_rolled(side, &hand, self.clamp);
             hand.sort_by_key(|rolled| Reverse(rolled.die));
-            lines[side] = Line::of(hand.iter().map(|rolled| rolled.score(self.clamp)));
+            lines[side] = LineUp::of(hand.iter().map(|rolled| rolled.score(self.clamp)));
         }
         Ok(lines)
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proptest::prelude::*;
 
 use super::attrition;
-use super::fight::{Army, Fight, Line};
+use super::fight::{Army, Fight, LineUp};
 use super::kernel::Pairing;
 use super::measures::Clash;
 use crate::dice::{Die, Side};
@@ -47,7 +47,7 @@ fn replay(fight: &Fight, mut thrown: Thrown) -> End {
                 faces.insert(kind, pool.dice().map(|_| thrown.face_of(kind)).collect());
             }
             let front = (gaps[side]..).zip(fight.front(side, &armies[side]));
-            Line::of(
+            LineUp::of(
                 front.map(|(place, &die)| die.score(faces[&kind(die)][place], fight.all.clamp)),
             )
         });
@@ -101,12 +101,12 @@ proptest! {
         let rules = rules(Scrud, false, &format!("{settings};{rerolls}"));
         let round = &rules.of_type::<Clash>().unwrap().round;
         let ranks = some_ranks(&round.pools, 1);
-        for (mut tray, rolling) in [None, Some(&ranks)].into_iter().flat_map(|r| trays().map(move |tray| (tray, r))) {
+        for (mut roller, rolling) in [None, Some(&ranks)].into_iter().flat_map(|r| rollers().map(move |roller| (roller, r))) {
             let mut defeats = Pairs::default();
-            Pairing::new(round).roll_ranks(&mut tray, rolling, &mut defeats);
+            Pairing::new(round).roll_ranks(&mut roller, rolling, &mut defeats);
             for lane in 0..LANES {
-                let scores = Thrown::in_lane(&tray, lane).scores(&round.pools, round.clamp, rolling);
-                prop_assert_eq!([defeats[0][lane], defeats[1][lane]], round.defeats(scores), "{:?}", tray.level);
+                let scores = Thrown::in_lane(&roller, lane).scores(&round.pools, round.clamp, rolling);
+                prop_assert_eq!([defeats[0][lane], defeats[1][lane]], round.defeats(scores), "{:?}", roller.level);
             }
         }
     }
@@ -117,10 +117,10 @@ proptest! {
         let rules = rules(Scrud, true, &format!("{settings};{switches};{rerolls};attrition=true;{per_loss};max_rounds=12"));
         let fight = rules.of_type::<Fight>().unwrap();
         prop_assume!(!fight.is_stalled_between(&fight.start()));
-        for mut tray in trays() {
+        for mut roller in rollers() {
             let mut fights = FightBatch::new(attrition::kernel(fight), &fight.outline());
-            fights.fight(&mut tray, LANES, Task::UNWATCHED).unwrap();
-            let plain: Vec<End> = (0..LANES).map(|lane| replay(fight, Thrown::in_lane(&tray, lane))).collect();
+            fights.fight(&mut roller, LANES, Task::UNWATCHED).unwrap();
+            let plain: Vec<End> = (0..LANES).map(|lane| replay(fight, Thrown::in_lane(&roller, lane))).collect();
             prop_assert_eq!(fights.finish(), tally_of(&plain));
         }
     }
@@ -157,7 +157,7 @@ proptest! {
                 let fronts = Side::both(|side| fight.front(side, &armies[side]));
                 let dice = fronts.concat();
                 for scores in every_roll(&dice, fight.all.clamp) {
-                    let lines = <[&[i8]; 2]>::from(scores.split_at(fronts[0].len())).map(|line| Line::of(line.to_vec()));
+                    let lines = <[&[i8]; 2]>::from(scores.split_at(fronts[0].len())).map(|line| LineUp::of(line.to_vec()));
                     let mut after = armies.clone();
                     fight.clash(&mut after, lines.each_ref());
                     *going.entry(after).or_default() += weight / rolls(&dice) as f64;

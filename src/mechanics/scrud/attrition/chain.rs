@@ -4,14 +4,14 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::super::fight::{Army, Fight, Line};
+use super::super::fight::{Army, Fight, LineUp};
 use crate::dice::{Die, Side};
 use crate::engine::Task;
 use crate::engine::exact::{self, Chain, Cost};
 use crate::error::Result;
 use crate::odds::Tally;
 
-type Lines = Rc<Vec<(Line, f64)>>;
+type Lines = Rc<Vec<(LineUp, f64)>>;
 
 struct Attrition<'a> {
     fight: &'a Fight,
@@ -59,7 +59,7 @@ impl Attrition<'_> {
                 }
                 rolls = longer;
             }
-            let lined_up = |(roll, chance)| (Line::of(roll), chance);
+            let lined_up = |(roll, chance)| (LineUp::of(roll), chance);
             Rc::new(rolls.into_iter().map(lined_up).collect())
         };
         let mut known = self.lines.borrow_mut();

@@ -5,7 +5,7 @@ use fearless_simd::dispatch;
 
 use super::super::fight::{Army, Fight, WORN_OUT};
 use crate::dice::{Die, Side};
-use crate::engine::simulate::{Divisor, FightKernel, LANES, Lanes, Standings, Tray};
+use crate::engine::simulate::{Divisor, FightKernel, LANES, Lanes, Standings, VectorRoller};
 
 /// A unit in each lane, as a number that sorts as its die does: seven bits for its score, six for
 /// its modifier and three for its kind of die. One that is not rolling has no score, and one that
@@ -51,11 +51,11 @@ impl Attrition {
 }
 
 impl FightKernel for Attrition {
-    fn round(&mut self, tray: &mut Tray, fresh: &Lanes<bool>, standings: &mut Standings) {
+    fn round(&mut self, roller: &mut VectorRoller, fresh: &Lanes<bool>, standings: &mut Standings) {
         let fight = &self.fight;
         for side in Side::BOTH {
             let host = &mut self.hosts[side];
-            dispatch!(tray.level, _ => host.line_up(tray, fresh, fight.frontage[side], fight.all.clamp));
+            dispatch!(roller.level, _ => host.line_up(roller, fresh, fight.frontage[side], fight.all.clamp));
         }
         for side in Side::BOTH {
             let [attacker, defender] = &mut self.hosts;
@@ -65,10 +65,10 @@ impl FightKernel for Attrition {
                 (defender, attacker)
             };
             let loses_ties = fight.all.ties == Some(side.enemy());
-            dispatch!(tray.level, _ => own.meet(enemy, loses_ties, fight.all.overlap));
+            dispatch!(roller.level, _ => own.meet(enemy, loses_ties, fight.all.overlap));
         }
         for side in Side::BOTH {
-            dispatch!(tray.level, _ => self.hosts[side].suffer(fight, side, standings));
+            dispatch!(roller.level, _ => self.hosts[side].suffer(fight, side, standings));
         }
     }
 
@@ -155,7 +155,13 @@ impl Host {
 
     /// Rolls a die of each kind for each place, gives each unit at the front its own, and lines up.
     #[inline(always)]
-    fn line_up(&mut self, tray: &mut Tray, fresh: &Lanes<bool>, frontage: usize, clamp: bool) {
+    fn line_up(
+        &mut self,
+        roller: &mut VectorRoller,
+        fresh: &Lanes<bool>,
+        frontage: usize,
+        clamp: bool,
+    ) {
         let (mut kept, mut front) = (Lanes::<u16>::default(), Lanes::<u16>::default());
         for lane in 0..LANES {
             kept[lane] = if fresh[lane] { 0 } else { u16::MAX };
@@ -175,7 +181,7 @@ impl Host {
             };
             let is_plain = die.is_plain();
             for (place, units) in (0..).zip(&mut self.units) {
-                let pips = pips(die, is_plain, &tray.roll(die, 1)[0]);
+                let pips = pips(die, is_plain, &roller.roll(die, 1)[0]);
                 for lane in 0..LANES {
                     let score = i16::from(pips[lane]) + (units[lane] >> MODIFIER) as i16 + lift;
                     let rolls = (units[lane] & MOST_KINDS == kind) & (place < front[lane]);

@@ -1,9 +1,9 @@
 //! Attrition by the plain rules, a lane at a time, for a side with more kinds of dice than the
 //! vector path has room for.
 
-use super::super::fight::{Army, Fight, Line};
+use super::super::fight::{Army, Fight, LineUp};
 use crate::dice::Side;
-use crate::engine::simulate::{FightKernel, LANES, Lanes, Standings, Tray};
+use crate::engine::simulate::{FightKernel, LANES, Lanes, Standings, VectorRoller};
 
 pub struct OneByOne {
     fight: Fight,
@@ -20,19 +20,16 @@ impl OneByOne {
 }
 
 impl FightKernel for OneByOne {
-    fn round(&mut self, tray: &mut Tray, fresh: &Lanes<bool>, standings: &mut Standings) {
+    fn round(&mut self, roller: &mut VectorRoller, fresh: &Lanes<bool>, standings: &mut Standings) {
         let fight = &self.fight;
         for (lane, armies) in self.lanes.iter_mut().enumerate() {
             if fresh[lane] {
                 *armies = fight.start();
             }
-            let lines =
-                Side::both(|side| {
-                    let front = fight.front(side, &armies[side]).iter();
-                    Line::of(front.map(|die| {
-                        die.score(die.sides - tray.roll(die, 1)[0][lane], fight.all.clamp)
-                    }))
-                });
+            let lines = Side::both(|side| {
+                let front = fight.front(side, &armies[side]).iter();
+                LineUp::of(front.map(|die| die.score(die.roll(&mut roller.rng), fight.all.clamp)))
+            });
             fight.clash(armies, lines.each_ref());
             let lost = fight.lost(armies);
             for side in Side::BOTH {

@@ -2,24 +2,12 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::dice::{Die, Pool, Side};
 use crate::error::{Error, Result, place_of};
 use crate::words::{count, excerpt};
-
-/// A fair face. Draws that would favour some faces are thrown away (Lemire's method).
-#[inline]
-pub fn face(rng: &mut impl Rng, sides: u8) -> u8 {
-    let sides = u32::from(sides);
-    loop {
-        let scaled = u64::from(rng.next_u32()) * u64::from(sides);
-        if scaled as u32 >= sides || scaled as u32 >= sides.wrapping_neg() % sides {
-            return (scaled >> 32) as u8 + 1;
-        }
-    }
-}
 
 /// The dice for one battle: faces rolled at the table, and a seed for any that are not given.
 ///
@@ -115,7 +103,7 @@ pub struct Rolled {
 }
 
 /// Hands out [`Rolls`]. Given faces serve the first round, and the seed all that follow.
-pub struct Cup {
+pub struct Roller {
     /// Gives a face of a die of so many sides.
     source: Box<dyn FnMut(u8) -> u8>,
     given: [Option<Vec<u8>>; 5],
@@ -124,13 +112,13 @@ pub struct Cup {
     pub seeded: bool,
 }
 
-impl Cup {
+impl Roller {
     pub fn new(rolls: &Rolls, written: [Vec<Die>; 2]) -> Self {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(rolls.seed);
         Self {
             given: rolls.given.clone(),
             written,
-            ..Self::from_source(move |sides| face(&mut rng, sides))
+            ..Self::from_source(move |sides| rng.random_range(1..=sides))
         }
     }
 

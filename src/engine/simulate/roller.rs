@@ -2,17 +2,21 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
+use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::cut::{CUTS, Fractions, STOCK};
 use super::lanes::{Lanes, vectors};
-use super::stream::{Generator, Stream};
+use super::shishua::Shishua;
+use super::stream::Stream;
 use crate::dice::Die;
 
 /// Where a kernel gets its dice.
-pub struct Tray {
+pub struct VectorRoller {
     /// The vector instructions to use, which change no result.
     pub level: Level,
-    generator: Generator<[u64; 4]>,
+    /// For dice that are rolled one at a time.
+    pub rng: Xoshiro256PlusPlus,
+    generator: Shishua<[u64; 4]>,
     fractions: Box<Fractions>,
     /// By sides.
     stocks: [Stock; 21],
@@ -28,10 +32,11 @@ struct Stock {
     left: usize,
 }
 
-impl Tray {
+impl VectorRoller {
     pub fn new(level: Level) -> Self {
         Self {
             level,
+            rng: Stream::new(0, &[]).rng(0),
             generator: Default::default(),
             fractions: Box::default(),
             stocks: Default::default(),
@@ -42,7 +47,8 @@ impl Tray {
 
     /// Turns to the dice of one batch.
     pub fn begin(&mut self, stream: Stream, batch: u64) {
-        self.generator = stream.generator(batch);
+        self.rng = stream.rng(batch);
+        self.generator = Shishua::from_rng(&mut self.rng);
         self.stocks.iter_mut().for_each(|stock| stock.left = 0);
     }
 
