@@ -1,4 +1,4 @@
-//! More of something.
+//! What one more of an advantage is: a die, a point of Grit, or the next face to be rolled again.
 
 use crate::dice::{MOST_DICE, Side};
 use crate::mechanics::cancel_sum::settings::UNCANCELLED;

@@ -26,10 +26,10 @@ pub struct Need {
 
 impl Need {
     /// Refuses a grid whose forces cannot be sized, and gives the notes on one whose can.
-    pub fn check(grid: &Grid, side: Side) -> Result<Vec<String>> {
+    pub fn check(grid: &Grid) -> Result<Vec<String>> {
         // Each is tried at up to 200 sizes, which makes the million cells of any other grid.
         const MOST_CELLS: usize = 5000;
-        if grid.game.find(side.name()).is_none() {
+        if !grid.game.has_sides() {
             let mechanic = grid.game.mechanic;
             let problem =
                 format!("{mechanic} has no forces to size: use scrud, cancel-sum or hits");

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::dice::Side;
 use crate::error::{Error, Result, place_of};
 use crate::mechanics::Terrain;
-use crate::mechanics::cancel_sum::settings::{GRIT, SHIFT};
+use crate::mechanics::cancel_sum::settings::{COVER, GRIT, SHIFT};
 use crate::mechanics::forces::FORCE;
 use crate::settings::{Army, Setting, Unit, Value};
 use crate::study::{Fights, Grid};
@@ -55,10 +55,10 @@ impl Variable {
         if let Some(unit) = units.iter().find(|unit| fold(&unit.name) == fold(owner)) {
             return Self::of_unit(grid, unit, stat, values);
         }
-        let terrains = grid
-            .game
-            .find("cover")
-            .map_or(&[][..], |_| grid.rulebook.terrains());
+        let terrains = match grid.game.has(&COVER) {
+            true => grid.rulebook.terrains(),
+            false => &[],
+        };
         let mut names: Vec<&str> = terrains.iter().map(|(name, _)| name.as_str()).collect();
         if let Some(at) = position(owner, &names) {
             return Self::of_terrain(names[at], terrains[at].1, stat, values);

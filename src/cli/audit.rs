@@ -60,7 +60,7 @@ pub fn fights(request: &Request, study: Option<&Study>) -> Result<Fights> {
     }
     let is_asked =
         request.text("fight").is_none() && study.map_or(Ok(false), Study::judges_fights)?;
-    let is_fight = game.fight || is_asked || game.find(TABLE.name).is_none();
+    let is_fight = game.fight || is_asked || !game.reads_a_table();
     request.fights(game.mechanic.game(is_fight), study, Fights::usual)
 }
 

@@ -2,7 +2,7 @@
 
 use clap::{Arg, ArgAction};
 
-use crate::mechanics::{Game, Mechanic};
+use crate::mechanics::{AnyMechanic, Game, Mechanic};
 use crate::settings::{Kind, Setting};
 use crate::words::{distinct, list};
 
@@ -59,7 +59,7 @@ pub fn settings(offered: impl Fn(&Game) -> bool) -> Vec<Arg> {
     let names = distinct(Game::all().flat_map(Game::settings).map(|own| own.name));
     let arg = |name: &'static str| {
         let games = Game::all().filter(|game| offered(game));
-        let mut owners: Vec<(Mechanic, &Setting)> = games
+        let mut owners: Vec<(AnyMechanic, &Setting)> = games
             .filter_map(|g| Some((g.mechanic, g.find(name)?)))
             .collect();
         owners.dedup();

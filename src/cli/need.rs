@@ -23,7 +23,7 @@ pub fn need(request: &Request, console: &mut Console) -> Result<()> {
     let side = Side::BOTH[side.map_err(|problem| Error::setting("side", problem))?];
     let by = request.by(study, &grid, console);
     let figure = Figure::read(&grid, "by", by)?;
-    console.notes(Need::check(&grid, side)?);
+    console.notes(Need::check(&grid)?);
     let output = Output::open(request, console, study, [&grid], "need.csv")?;
     let needs: Vec<Need> = console.work(|runner| {
         let runner = runner.part(1.0 / grid.cells() as f64);

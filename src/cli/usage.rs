@@ -208,7 +208,7 @@ pub fn tune(command: Command) -> Command {
     on_a_table(
         tune.args(goals.map(|arg| arg.help_heading("Goals and constraints"))),
         "The folder for the tuned tables",
-        |game| game.find("table").is_some(),
+        |game| game.reads_a_table(),
     )
     .arg(switch(
         "details",
@@ -280,7 +280,7 @@ pub fn need(command: Command) -> Command {
         .args([to_the_finish(), flags::by(), path(flag("out", "DIR", "Write CSV and a page to this folder"))])
         .args(sources())
         .args(flags::common("auto"))
-        .args(flags::settings(|game| game.find("attacker").is_some()))
+        .args(flags::settings(|game| game.has_sides()))
 }
 
 fn of_a_roster(command: Command, own: [Arg; 2], out_help: &str) -> Command {
@@ -288,7 +288,7 @@ fn of_a_roster(command: Command, own: [Arg; 2], out_help: &str) -> Command {
         let name = arg.get_id().as_str();
         Side::named(name).is_some() || name.ends_with("_reserves")
     };
-    let settings = flags::settings(|game| game.fight && game.find("attacker").is_some());
+    let settings = flags::settings(|game| game.fight && game.has_sides());
     command
         .arg(flags::mechanic())
         .args(sources())

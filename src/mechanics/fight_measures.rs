@@ -3,11 +3,17 @@
 use super::forces::LOSSES;
 use super::{Measure, Shape};
 use crate::dice::Side;
-use crate::odds::{Distribution, Ending, Histogram, Tally};
+use crate::odds::{Distribution, Ending, Histogram, Outcome, Tally};
 
 pub static RESULT: Measure = Measure::new("result", "result", Shape::Names);
 pub static ROUNDS: Measure = Measure::new("rounds", "rounds fought", Shape::Length);
-pub static REASON: Measure = Measure::new("undecided_because", "undecided because", Shape::Events);
+pub static REASON: Measure =
+    Measure::new("undecided_because", "undecided because", Shape::Events).of(&REASONS);
+/// Why a side quit. The enemy wants anything but [`STANDS`].
+pub static ENDING: [Measure; 2] = [
+    ending("attacker_ending", "attacker's ending").favours(Side::Defender),
+    ending("defender_ending", "defender's ending").favours(Side::Attacker),
+];
 static SURVIVORS: [Measure; 2] = [
     Measure::new(
         "attacker_survivors",
@@ -23,6 +29,9 @@ static SURVIVORS: [Measure; 2] = [
     .favours(Side::Defender),
 ];
 
+const REASONS: [&str; 2] = ["stalemate", "max_rounds"];
+pub const STANDS: &str = "stands";
+pub const DESTROYED: &str = "destroyed";
 pub const TO_THE_FINISH: &str = "fought to the finish";
 pub const ROUND_RESULTS: &[&str] = &["attacker", "draw", "defender"];
 pub const FIGHT_RESULTS: &[&str] = &["attacker", "draw", "defender", "undecided"];
@@ -43,6 +52,11 @@ pub const FIGHT_MEASURES: &[&Measure] = &[
 /// A count that people are shown only if they ask.
 pub const fn aside(name: &'static str, label: &'static str) -> Measure {
     Measure::new(name, label, Shape::Count).aside()
+}
+
+const fn ending(name: &'static str, label: &'static str) -> Measure {
+    let measure = Measure::new(name, label, Shape::Names);
+    measure.of(&[STANDS, DESTROYED]).or_conditions()
 }
 
 /// A winner's place among [`ROUND_RESULTS`].
@@ -70,8 +84,8 @@ pub fn read_endings(tally: &Tally, results: &[&'static str]) -> Vec<Distribution
         }
     }
     let reasons = [
-        ("stalemate", Ending::Stalemate),
-        ("max_rounds", Ending::OutOfRounds),
+        (REASONS[0], Ending::Stalemate),
+        (REASONS[1], Ending::OutOfRounds),
     ]
     .map(|(name, reason)| (name, move |ending| ending == reason as i32));
     vec![
@@ -81,6 +95,22 @@ pub fn read_endings(tally: &Tally, results: &[&'static str]) -> Vec<Distribution
             .fading_until(tally.fades_until.map(i32::from)),
         endings.finish(tally.exact).events(reasons),
     ]
+}
+
+/// [`ENDING`], where these conditions make a side quit.
+pub fn read_causes(tally: &Tally, conditions: &[String]) -> [Distribution; 2] {
+    let mut names = vec![STANDS, DESTROYED];
+    names.extend(conditions.iter().map(String::as_str));
+    Side::both(|side| {
+        // A table may have a condition of its own that is called Destroyed.
+        let mut weights = vec![0.0; names.len()];
+        for (cause, weight) in tally.others[side as usize].iter() {
+            let first = names.iter().position(|name| *name == names[cause as usize]);
+            weights[first.unwrap_or_default()] += weight;
+        }
+        let outcomes = names.iter().map(|&name| Outcome::from(name));
+        Distribution::of(outcomes.zip(weights), tally.exact)
+    })
 }
 
 /// [`FIGHT_MEASURES`], for sides that began with so many units or SP.

@@ -1,6 +1,8 @@
 //! All that grids, reports and the command line know of a mechanic.
 
-use super::{Measure, Mechanic, Reading, Rulebook};
+use super::forces::FORCE;
+use super::{AnyMechanic, Measure, Mechanic, Reading, Rulebook};
+use crate::dice::Side;
 use crate::error::{Error, Result, place_of};
 use crate::settings::{Cell, Setting};
 use crate::words::{distinct, fold, list};
@@ -8,7 +10,7 @@ use crate::words::{distinct, fold, list};
 /// One round of a mechanic, or its fights to the finish.
 #[derive(Debug)]
 pub struct Game {
-    pub mechanic: Mechanic,
+    pub mechanic: AnyMechanic,
     pub fight: bool,
     /// The mechanic's name for people, and what these are the odds of: `SCRUD`, `one round`.
     pub name: &'static str,
@@ -19,6 +21,9 @@ pub struct Game {
     pub assumes: Option<&'static str>,
     /// What a force is counted in. A unit that may roll several dice is not called a die.
     pub counted_in: &'static str,
+    pub formation: Formation,
+    /// The setting that names its results table, if it reads one.
+    pub table: Option<&'static Setting>,
     /// Every setting of the mechanic, whether or not it applies here.
     pub declared: &'static [&'static Setting],
     /// In the order in which a [`Reading`] gives them.
@@ -31,8 +36,20 @@ pub struct Game {
     pub adjust: fn(&mut Cell),
     /// A note on a default that the user may not have meant.
     pub surprise: fn(&Cell) -> Option<String>,
-    pub split: fn(&Cell, &Rulebook) -> Result<Reading>,
+    /// What a cell of its settings comes to.
+    pub split: fn(&Self, &Cell, &Rulebook) -> Result<Reading>,
     pub idle: &'static [Idle],
+}
+
+/// How a side's units fight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Formation {
+    /// There are no sides: one unit is tested by itself.
+    Alone,
+    /// They stand together, with a die each.
+    Together,
+    /// Each has dice of its own, and faces one enemy at a time.
+    InTurn,
 }
 
 /// When some settings have no effect, and why.
@@ -44,6 +61,7 @@ pub struct Idle {
 }
 
 impl Game {
+    /// Those of the built-in mechanics.
     pub fn all() -> impl Iterator<Item = &'static Self> {
         let spans = |mechanic: Mechanic| [mechanic.game(false), mechanic.game(true)];
         Mechanic::ALL.into_iter().flat_map(spans)
@@ -57,6 +75,25 @@ impl Game {
             .filter(move |setting| setting.applies(fight))
     }
 
+    /// Whether it has this very setting. Another of the same name may mean something else.
+    pub fn has(&self, setting: &Setting) -> bool {
+        self.settings().any(|own| std::ptr::eq(own, setting))
+    }
+
+    pub fn has_sides(&self) -> bool {
+        self.formation != Formation::Alone
+    }
+
+    /// The setting that holds a side's force.
+    pub fn force(&self, side: Side) -> Option<&'static Setting> {
+        self.has_sides().then_some(&FORCE[side])
+    }
+
+    pub fn reads_a_table(&self) -> bool {
+        self.table.is_some()
+    }
+
+    /// The setting that a user means by this name.
     pub fn find(&self, name: &str) -> Option<&'static Setting> {
         let named = |name: &str| self.settings().find(|setting| setting.name == name);
         // Folding is slow, and this is asked for every cell and every flag.
@@ -71,11 +108,12 @@ impl Game {
         if let Some(setting) = self.find(name) {
             return Ok(setting);
         }
-        let Some(setting) = Self::all().find_map(|game| game.find(name)) else {
+        let all = || Self::all().chain([self.mechanic.game(!self.fight)]);
+        let Some(setting) = all().find_map(|game| game.find(name)) else {
             let known: Vec<_> = self.settings().map(|setting| setting.name).collect();
             return Err(Error::unknown("setting", name, &known));
         };
-        let owners = Self::all().filter(|game| game.find(name).is_some());
+        let owners = all().filter(|game| game.find(name).is_some());
         let owners = distinct(owners.map(|game| game.mechanic.to_string()));
         let own = self.mechanic.to_string();
         let problem = if !owners.contains(&own) {
@@ -113,6 +151,10 @@ impl Game {
             }
         }
         Ok(distinct(places))
+    }
+
+    pub fn rules(&self, cell: &Cell, rulebook: &Rulebook) -> Result<Reading> {
+        (self.split)(self, cell, rulebook)
     }
 
     /// A cell of defaults.

@@ -31,6 +31,10 @@ pub struct Measure {
     pub favours: Option<Side>,
     /// People are shown it only if they ask.
     pub is_aside: bool,
+    /// The names that it can come to. Those of `result` are its game's.
+    pub outcomes: &'static [&'static str],
+    /// Whether it can also come to any condition of the results table.
+    pub has_conditions: bool,
 }
 
 impl Measure {
@@ -41,6 +45,8 @@ impl Measure {
             shape,
             favours: None,
             is_aside: false,
+            outcomes: &[],
+            has_conditions: false,
         }
     }
 
@@ -51,6 +57,16 @@ impl Measure {
 
     pub const fn aside(mut self) -> Self {
         self.is_aside = true;
+        self
+    }
+
+    pub const fn of(mut self, outcomes: &'static [&'static str]) -> Self {
+        self.outcomes = outcomes;
+        self
+    }
+
+    pub const fn or_conditions(mut self) -> Self {
+        self.has_conditions = true;
         self
     }
 

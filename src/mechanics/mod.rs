@@ -5,7 +5,7 @@
 
 pub mod cancel_sum;
 mod edna;
-mod fight_measures;
+pub mod fight_measures;
 pub mod forces;
 mod game;
 mod hits;
@@ -13,18 +13,22 @@ mod measure;
 mod mechanic;
 #[cfg(test)]
 mod proofs;
+pub mod reserves;
 mod roller;
 mod rulebook;
 mod rules;
+mod scoring;
 mod scrud;
+pub mod step;
 mod story;
 #[cfg(test)]
 mod tests;
 
-pub use game::{Game, Idle};
+pub use game::{Formation, Game, Idle};
 pub use measure::{Measure, Shape};
-pub use mechanic::Mechanic;
+pub use mechanic::{AnyMechanic, Mechanic};
 pub use roller::{Rolled, Roller, Rolls};
 pub use rulebook::{Rulebook, Terrain};
 pub use rules::{Reading, Rules};
+pub use scoring::Scoring;
 pub use story::{Look, Mark, Shown, Story};

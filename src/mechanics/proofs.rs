@@ -1,5 +1,6 @@
 //! What the mechanics' tests share: lists of every roll, and the dice that a kernel threw.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -11,8 +12,15 @@ use super::{Mechanic, Roller, Rules};
 use crate::dice::{Die, Pool, Side};
 use crate::engine::simulate::{self, Lanes, Rolling, Stream, VectorRoller};
 use crate::engine::{Matchup, Options, Task, exact};
-use crate::odds::{Joint, Tally};
+use crate::odds::{Joint, Marginal, Tally};
 use crate::testing::rules;
+
+impl dyn Rules {
+    /// The rules as one mechanic's own type, for a test of that mechanic.
+    pub fn of_type<T: Rules>(&self) -> Option<&T> {
+        (self as &dyn Any).downcast_ref()
+    }
+}
 
 pub fn worked_out(matchup: &dyn Matchup) -> Tally {
     exact::tallies(&[matchup], None, Task::UNWATCHED)
@@ -138,7 +146,20 @@ pub fn is_held_to_every_roll(mechanic: Mechanic, fight: bool, settings: &str) ->
     assert_listed(&|tally| &tally.sides);
     assert_listed(&|tally| &tally.endings);
     (0..exact.by_ending.len()).for_each(|ending| assert_listed(&|tally| &tally.by_ending[ending]));
+    for (at, exact) in exact.others.iter().enumerate() {
+        let told = stories.iter().flat_map(|(tally, chance)| {
+            let own = as_joint(&tally.others[at]);
+            Vec::from_iter(own.iter().map(|(pair, _)| (pair, *chance)))
+        });
+        assert_same(&as_joint(exact), &told.collect());
+    }
     true
+}
+
+fn as_joint(marginal: &Marginal) -> Joint {
+    let halves = |number: i32| [(number >> 16) as u16, number as u16];
+    let entries = marginal.iter();
+    entries.map(|(n, weight)| (halves(n), weight)).collect()
 }
 
 pub fn assert_engines_agree(mechanic: Mechanic, fight: bool, settings: &str, trials: u64) {
@@ -152,6 +173,10 @@ pub fn assert_agree_on(matchup: &dyn Matchup, fight: bool, settings: &str, trial
     let exact = worked_out(matchup);
     assert!((exact.sides.total() - 1.0).abs() < 1e-9, "{settings}");
     assert_fits(&simulated.sides, &exact.sides, settings);
+    assert_eq!(simulated.others.len(), exact.others.len(), "{settings}");
+    for (simulated, exact) in simulated.others.iter().zip(&exact.others) {
+        assert_fits(&as_joint(simulated), &as_joint(exact), settings);
+    }
     if fight {
         assert_fits(&simulated.endings, &exact.endings, settings);
     }

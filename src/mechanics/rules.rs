@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use super::{Measure, Roller, Story};
+use super::{Measure, Roller, Scoring, Story};
 use crate::dice::{Group, Side};
 use crate::engine::Matchup;
 use crate::error::Result;
@@ -21,6 +21,11 @@ pub trait Rules: Any + Debug + Send + Sync {
     /// One battle by the plain rules, to which the tests hold both engines.
     fn tell(&self, roller: &mut Roller) -> Result<Story>;
 
+    /// How scores become rows, in one round that reads a results table.
+    fn scoring(&self) -> Option<&Scoring> {
+        None
+    }
+
     /// A side's units in a fight, in the order in which they are lost, if that is fixed.
     fn order_of_loss(&self, _side: Side) -> Option<Vec<Group>> {
         None
@@ -33,10 +38,3 @@ pub trait Rules: Any + Debug + Send + Sync {
 }
 
 pub type Reading = Arc<dyn Rules>;
-
-impl dyn Rules {
-    /// The rules as one mechanic's own type, if they are of it.
-    pub fn of_type<T: Rules>(&self) -> Option<&T> {
-        (self as &dyn Any).downcast_ref()
-    }
-}

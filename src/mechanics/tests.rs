@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use proptest::prelude::*;
 
 use super::proofs::*;
-use super::{Game, Mechanic, Reading, Rulebook};
+use super::{AnyMechanic, Game, Mechanic, Reading, Rulebook};
 use crate::engine::{Cache, Matchup, Options, Task, Watch, exact, simulate};
 use crate::error::Error;
 use crate::odds::{Ending, Tally};
@@ -102,7 +102,7 @@ fn neighbours(game: &Game) -> Vec<Reading> {
     }
     cells
         .iter()
-        .map(|cell| (game.split)(cell, &rulebook).unwrap())
+        .map(|cell| game.rules(cell, &rulebook).unwrap())
         .collect()
 }
 
@@ -282,7 +282,8 @@ fn a_round_too_unlikely_to_list_is_not_called_impossible() {
 #[test]
 fn every_vector_level_gives_the_same_tally() {
     let options = Options::new().trials(70_001);
-    let defaults = Game::all().map(|game| (game.mechanic, game.fight, ""));
+    let spans = |mechanic| [(mechanic, false, ""), (mechanic, true, "")];
+    let defaults = Mechanic::ALL.into_iter().flat_map(spans);
     for (mechanic, fight, settings) in defaults.chain([
         (Mechanic::Scrud, false, "attacker=3d20 2d7@1"),
         (
@@ -329,4 +330,35 @@ fn a_stalemate_ends_at_once_and_rolls_nothing() {
             assert_eq!(lengths, [(Ending::Stalemate, 0)], "{settings}");
         }
     }
+}
+
+#[test]
+fn a_mechanic_declared_at_run_time_has_as_many_settings_as_it_likes() {
+    let declare = |stats: usize| {
+        AnyMechanic::declare("house-rules", &stats, |mechanic| {
+            let mut declared = Mechanic::Edna.game(false).declared.to_vec();
+            for number in 0..stats {
+                let name = format!("stat_{number}").leak();
+                let setting = Setting::new(name, name, Kind::Number(0, 9), "1", "");
+                declared.push(Box::leak(Box::new(setting)));
+            }
+            let declared = &*declared.leak();
+            [false, true].map(|fight| Game {
+                mechanic,
+                declared,
+                ..*Mechanic::Edna.game(fight)
+            })
+        })
+    };
+    assert_eq!(declare(100), declare(100));
+    assert_ne!(declare(100), declare(1));
+    assert_eq!(declare(100).to_string(), "house-rules");
+
+    let game = declare(100).game(false);
+    let last = game.setting("stat_99").unwrap();
+    let cell = game
+        .defaults()
+        .with(last, last.read("7").unwrap().remove(0));
+    let given = Vec::from_iter(game.settings().filter(|own| cell.is_given(own)));
+    assert_eq!((given, cell.number(last)), (vec![last], 7));
 }

@@ -18,13 +18,18 @@ pub fn product(a: f64, b: f64) -> f64 {
     }
 }
 
-/// The joint distribution of two small numbers: only the pairs that occur, in order. A weight is
-/// a chance or a count of battles, which an `f64` holds exactly up to the limit on trials.
+/// The weight of each outcome that occurs, in order. A weight is a chance or a count of battles,
+/// which an `f64` holds exactly up to the limit on trials.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Joint(Arc<[([u16; 2], f64)]>);
+pub struct Weights<T>(Arc<[(T, f64)]>);
 
-impl Joint {
-    pub fn iter(&self) -> impl Iterator<Item = ([u16; 2], f64)> {
+/// The joint distribution of two small numbers.
+pub type Joint = Weights<[u16; 2]>;
+/// The distribution of one number.
+pub type Marginal = Weights<i32>;
+
+impl<T: Copy + Ord> Weights<T> {
+    pub fn iter(&self) -> impl Iterator<Item = (T, f64)> {
         self.0.iter().copied()
     }
 
@@ -32,6 +37,33 @@ impl Joint {
         self.0.len()
     }
 
+    pub fn total(&self) -> f64 {
+        self.0.iter().map(|entry| entry.1).sum()
+    }
+
+    fn plus(&self, other: &Self) -> Self {
+        self.iter().chain(other.iter()).collect()
+    }
+
+    /// Apart from `from_iter`, so that the sort is compiled once and not for each iterator.
+    fn merged(mut entries: Vec<(T, f64)>) -> Self {
+        entries.sort_by_key(|entry| entry.0);
+        entries.dedup_by(|next, kept| {
+            let same = next.0 == kept.0;
+            kept.1 += if same { next.1 } else { 0.0 };
+            same
+        });
+        Self(entries.into())
+    }
+}
+
+impl<T: Copy + Ord> FromIterator<(T, f64)> for Weights<T> {
+    fn from_iter<I: IntoIterator<Item = (T, f64)>>(entries: I) -> Self {
+        Self::merged(entries.into_iter().filter(|entry| entry.1 > 0.0).collect())
+    }
+}
+
+impl Joint {
     /// The highest number that each side has.
     pub fn highest(&self) -> [u16; 2] {
         let attackers = self.0.last().map_or(0, |(pair, _)| pair[0]);
@@ -46,33 +78,6 @@ impl Joint {
             numbers.add(pair[side].into(), weight);
         }
         numbers.finish(exact)
-    }
-
-    fn plus(&self, other: &Self) -> Self {
-        self.iter().chain(other.iter()).collect()
-    }
-
-    pub fn total(&self) -> f64 {
-        self.0.iter().map(|entry| entry.1).sum()
-    }
-}
-
-impl FromIterator<([u16; 2], f64)> for Joint {
-    fn from_iter<I: IntoIterator<Item = ([u16; 2], f64)>>(entries: I) -> Self {
-        Self::merged(entries.into_iter().filter(|entry| entry.1 > 0.0).collect())
-    }
-}
-
-impl Joint {
-    /// Apart from `from_iter`, so that the sort is compiled once and not for each iterator.
-    fn merged(mut entries: Vec<([u16; 2], f64)>) -> Self {
-        entries.sort_by_key(|entry| entry.0);
-        entries.dedup_by(|next, kept| {
-            let same = next.0 == kept.0;
-            kept.1 += if same { next.1 } else { 0.0 };
-            same
-        });
-        Self(entries.into())
     }
 }
 
@@ -122,6 +127,8 @@ pub struct Tally {
     pub by_ending: [Joint; Ending::ALL.len()],
     /// Each ending, and the round in which it came.
     pub endings: Joint,
+    /// Any more that the matchup counts, each by itself. In a fight, why each side quit.
+    pub others: Vec<Marginal>,
     /// The last round in which a fight can end, if later rounds are too unlikely to be listed.
     pub fades_until: Option<u16>,
     /// Whether the weights are chances rather than counts.
@@ -160,17 +167,35 @@ impl Tally {
             sides: by_ending.iter().flatten().copied().collect(),
             by_ending: by_ending.map(Joint::from_iter),
             endings: endings.collect(),
-            fades_until: None,
             exact,
+            ..Self::default()
         }
+    }
+
+    /// The same fights, with the weight of each pair of reasons for which the sides quit.
+    pub fn with_causes(mut self, causes: &Joint) -> Self {
+        let of = |side: Side| {
+            let own = causes
+                .iter()
+                .map(|(pair, weight)| (pair[side].into(), weight));
+            own.collect()
+        };
+        self.others = Side::both(of).into();
+        self
     }
 
     /// The counts of two simulations together.
     pub fn plus(&self, other: &Self) -> Self {
+        let mut others = self.others.clone();
+        others.resize(others.len().max(other.others.len()), Marginal::default());
+        for (sum, more) in others.iter_mut().zip(&other.others) {
+            *sum = sum.plus(more);
+        }
         Self {
             sides: self.sides.plus(&other.sides),
             by_ending: std::array::from_fn(|at| self.by_ending[at].plus(&other.by_ending[at])),
             endings: self.endings.plus(&other.endings),
+            others,
             fades_until: None,
             exact: false,
         }
@@ -200,6 +225,9 @@ impl Tally {
 
     pub fn bytes(&self) -> usize {
         let joints = self.by_ending.iter().chain([&self.sides, &self.endings]);
-        size_of::<Self>() + joints.map(|joint| size_of_val(&*joint.0)).sum::<usize>()
+        let entries = joints
+            .map(Joint::len)
+            .chain(self.others.iter().map(Marginal::len));
+        size_of::<Self>() + entries.sum::<usize>() * size_of::<(i32, f64)>()
     }
 }

@@ -5,6 +5,7 @@ use super::{Block, Document, Encoding, Field, Listing, Sheet, chart, method};
 use crate::balance::{Armies, Matchups, in_points};
 use crate::dice::Side;
 use crate::engine::Options;
+use crate::mechanics::cancel_sum::settings::SUPPORT;
 use crate::odds::Scale;
 use crate::study::fields_in_turn;
 use crate::words::{count, shorten};
@@ -83,7 +84,7 @@ fn rules(matchups: &Matchups) -> String {
         Side::named(setting.name).is_some() || setting.side().is_some() && !grid.insists_on(setting)
     });
     let has_support = |support| !grid.is_given(support) && matchups.armies != Armies::Count(1);
-    if grid.game.find("support").is_some_and(has_support) {
+    if grid.game.has(&SUPPORT) && has_support(&SUPPORT) {
         chosen += "; support on, so an army of twice the enemy's units or more gets extra dice";
     }
     let Options { trials, seed, .. } = matchups.options;

@@ -3,11 +3,11 @@
 use crate::dice::Side;
 use crate::engine::Options;
 use crate::mechanics::cancel_sum::settings::COMBAT;
-use crate::mechanics::{Measure, Mechanic, Shape};
+use crate::mechanics::{Game, Measure, Shape};
 use crate::odds::Outcome;
 use crate::settings::{Kind, Setting};
 use crate::study::{Agreement, Grid};
-use crate::words::{capital, count, shorten, thousands};
+use crate::words::{capital, count, distinct, shorten, thousands};
 
 /// `Exact odds.`, or the trials and the seed.
 pub fn engine(exact_cells: usize, cells: usize, options: &Options) -> String {
@@ -88,11 +88,10 @@ pub fn dagger(grids: &[Grid]) -> String {
         "† The game's own text is silent or can be read two ways, so this is the reading of \
         battleodds and not of the game's author."
             .to_owned();
-    for mechanic in Mechanic::ALL {
-        let grid = grids.iter().find(|grid| grid.game.mechanic == mechanic);
-        if let Some(assumes) = grid.and_then(|grid| grid.game.assumes) {
-            note += &format!(" {assumes}");
-        }
+    let assumed =
+        Game::all().filter(|game| grids.iter().any(|grid| grid.game.mechanic == game.mechanic));
+    for assumes in distinct(assumed.filter_map(|game| game.assumes)) {
+        note += &format!(" {assumes}");
     }
     note
 }

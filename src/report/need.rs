@@ -179,7 +179,7 @@ pub fn document(
     let engine = method::engine(exact, needs.len(), options);
     let settings = grid.describe(is_sized);
     blocks.push(Block::Note(method::assumptions(&settings, engine)));
-    if grid.game.find("table").is_some() && !grid.game.fight {
+    if grid.game.reads_a_table() && !grid.game.fight {
         let note = "While the higher sum wins a round, Grit, cover and the table change what it \
                     costs but not who wins it. For who holds the field, fight to the finish \
                     (--fight).";

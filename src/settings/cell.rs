@@ -8,17 +8,23 @@ use crate::dice::Force;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cell {
     settings: &'static [&'static Setting],
-    values: Vec<Value>,
-    /// A bit for each setting that the user chose.
-    given: u64,
+    slots: Vec<Slot>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Slot {
+    value: Value,
+    /// Whether the user chose it.
+    is_given: bool,
 }
 
 impl Cell {
     pub fn new(settings: &'static [&'static Setting], values: Vec<Value>) -> Self {
+        let is_given = false;
+        let slots = values.into_iter().map(|value| Slot { value, is_given });
         Self {
             settings,
-            values,
-            given: 0,
+            slots: slots.collect(),
         }
     }
 
@@ -29,20 +35,22 @@ impl Cell {
     }
 
     pub fn get(&self, setting: &Setting) -> &Value {
-        &self.values[self.place(setting)]
+        &self.slots[self.place(setting)].value
     }
 
     pub fn set(&mut self, setting: &Setting, value: Value) {
         let place = self.place(setting);
-        self.values[place] = value;
-        self.given |= 1 << place;
+        self.slots[place] = Slot {
+            value,
+            is_given: true,
+        };
     }
 
     /// Changes a setting unless the user chose it.
     pub fn set_default(&mut self, setting: &Setting, value: Value) {
         if !self.is_given(setting) {
             let place = self.place(setting);
-            self.values[place] = value;
+            self.slots[place].value = value;
         }
     }
 
@@ -53,7 +61,7 @@ impl Cell {
     }
 
     pub fn is_given(&self, setting: &Setting) -> bool {
-        self.given >> self.place(setting) & 1 == 1
+        self.slots[self.place(setting)].is_given
     }
 
     pub fn force(&self, setting: &Setting) -> &Force {

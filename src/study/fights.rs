@@ -68,7 +68,7 @@ impl Fights {
     /// With a roster and no forces, every unit against every other. Otherwise, ordinary play.
     pub(crate) fn usual(mut grid: Grid) -> Result<Self> {
         let is_unset = |side: Side| {
-            let force = grid.game.find(side.name());
+            let force = grid.game.force(side);
             force.is_some_and(|force| !grid.is_given(force))
         };
         if grid.roster.is_none() || !Side::BOTH.into_iter().all(is_unset) {
@@ -178,7 +178,7 @@ impl Fights {
 
     /// Refuses a mechanic that has no results table.
     pub(crate) fn check_reads_a_table(&self) -> Result<()> {
-        match self.grids().find(|grid| grid.game.find("table").is_none()) {
+        match self.grids().find(|grid| !grid.game.reads_a_table()) {
             None => Ok(()),
             Some(grid) => {
                 let title = grid.game.mechanic.title();

@@ -5,6 +5,7 @@ use std::fmt;
 use super::{Grid, Odds};
 use crate::dice::Side;
 use crate::error::{Error, Result};
+use crate::mechanics::fight_measures::{DESTROYED, ENDING, RESULT, STANDS};
 use crate::mechanics::{Game, Measure, Shape};
 use crate::odds::{Estimate, Outcome, Scale};
 use crate::settings::{choice, numbers};
@@ -187,8 +188,8 @@ impl Figure {
 
     /// The side whose win it counts.
     pub fn winner(&self) -> Option<Side> {
-        match (&self.test, self.measure.shape) {
-            (Test::Is(Outcome::Name(name)), Shape::Names) => Side::named(name),
+        match &self.test {
+            Test::Is(Outcome::Name(name)) if *self.measure == RESULT => Side::named(name),
             _ => None,
         }
     }
@@ -197,13 +198,29 @@ impl Figure {
     pub fn favours(&self) -> Option<Side> {
         match self.test {
             Test::Is(Outcome::Number(_)) | Test::Between(..) | Test::BothSides => None,
+            Test::Is(Outcome::Name(ref name)) if name == STANDS && self.ending_of().is_some() => {
+                self.ending_of()
+            }
             Test::AtMost(_) => self.measure.favours.map(Side::enemy),
             _ => self.winner().or(self.measure.favours),
         }
     }
 
+    /// The side whose ending it counts.
+    fn ending_of(&self) -> Option<Side> {
+        let is_its = |&side: &Side| *self.measure == ENDING[side];
+        Side::BOTH.into_iter().find(is_its)
+    }
+
     /// Its name in a sentence, after "the".
     pub fn label(&self) -> String {
+        if let (Some(side), Test::Is(ending)) = (self.ending_of(), &self.test) {
+            return match ending.to_string().as_str() {
+                STANDS => format!("chance that the {side} stands"),
+                DESTROYED => format!("chance that the {side} is destroyed"),
+                condition => format!("chance that {} ends the {side}'s fight", capital(condition)),
+            };
+        }
         let label = self.measure.label;
         match (&self.test, self.measure.shape, self.winner()) {
             (.., Some(side)) => format!("chance that the {side} wins"),
@@ -240,15 +257,16 @@ impl Figure {
 
     /// The outcomes that a measure of names can have in a grid.
     pub fn outcomes(grid: &Grid, measure: &Measure) -> Vec<String> {
-        let names = match (measure.shape, grid.game.find("table")) {
-            (Shape::Names, _) => grid.game.results.to_vec(),
-            (_, Some(setting)) if !grid.game.fight => {
-                let tables = grid.axis(setting).values.into_iter();
-                let tables = tables.flat_map(|name| grid.rulebook.table(&name.to_string()));
-                distinct(tables.flat_map(|table| table.conditions()))
-            }
-            _ => vec!["stalemate", "max_rounds"],
+        let mut names = match *measure == RESULT {
+            true => grid.game.results.to_vec(),
+            false => measure.outcomes.to_vec(),
         };
+        if let Some(setting) = grid.game.table.filter(|_| measure.has_conditions) {
+            let tables = grid.axis(setting).values.into_iter();
+            let tables = tables.flat_map(|name| grid.rulebook.table(&name.to_string()));
+            let conditions = tables.flat_map(|table| table.conditions());
+            names = distinct(names.into_iter().chain(conditions));
+        }
         names.into_iter().map(str::to_owned).collect()
     }
 }

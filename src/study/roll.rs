@@ -87,7 +87,7 @@ fn count_of(game: &Game, cell: &Cell, side: Side, name: &str) -> Option<usize> {
 
 /// A side's dice in the order in which a player gives their faces: each unit's attacks together.
 fn as_written(game: &Game, cell: &Cell, side: Side) -> Vec<Die> {
-    if game.find(side.name()).is_none() {
+    if !game.has_sides() {
         return Vec::new();
     }
     let attacks = count_of(game, cell, side, "attacks").unwrap_or(1);

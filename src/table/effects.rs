@@ -253,14 +253,26 @@ impl Ladder {
 
     /// Whether each row, from row 0 up, inflicts any of these conditions.
     pub fn rows_with<S: AsRef<str>>(&self, names: &[S]) -> Vec<bool> {
+        self.highest_of(names).iter().map(Option::is_some).collect()
+    }
+
+    /// For each row from 0 up, which of some conditions is the highest that it inflicts. Within a
+    /// row, that is the first written.
+    pub fn highest_of<S: AsRef<str>>(&self, names: &[S]) -> Vec<Option<usize>> {
         let names: Vec<String> = names.iter().map(|name| bare(name.as_ref())).collect();
-        let mut rows = vec![false];
+        let mut rows = vec![None];
         for (below, effects) in self.rows.iter().enumerate() {
-            let is_named = |own: &String| names.contains(&bare(own));
-            let has_one = effects.conditions.iter().any(is_named);
-            rows.push(has_one || self.is_cumulative && rows[below]);
+            let place = |own: &String| names.iter().position(|name| *name == bare(own));
+            let own = effects.conditions.iter().find_map(place);
+            rows.push(own.or(rows[below].filter(|_| self.is_cumulative)));
         }
         rows
+    }
+
+    /// A condition as this ladder spells it, in lower case, if it has it.
+    pub fn spelling(&self, condition: &str) -> Option<&str> {
+        let mut names = self.conditions().map(|(name, _)| name);
+        names.find(|name| bare(name) == bare(condition))
     }
 
     pub fn does_nothing(&self, row: usize) -> bool {

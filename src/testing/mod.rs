@@ -16,7 +16,7 @@ pub fn rules(mechanic: Mechanic, fight: bool, settings: &str) -> Reading {
         cell.set(setting, rulebook.read(setting, text).unwrap().remove(0));
     }
     (game.adjust)(&mut cell);
-    (game.split)(&cell, &rulebook).unwrap()
+    game.rules(&cell, &rulebook).unwrap()
 }
 
 /// Up to three groups, each of so many dice of up to so many sides.

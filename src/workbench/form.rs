@@ -46,7 +46,7 @@ fn game(game: &Game) -> Json {
         "title": game.mechanic.title(),
         "fight": game.fight,
         "by": game.by,
-        "balances": game.find("table").is_some() && !game.fight,
+        "balances": game.reads_a_table() && !game.fight,
         "settings": game.settings().map(|setting| field(game, setting)).collect::<Json>(),
     })
 }

@@ -76,7 +76,7 @@ impl State {
             .mechanic
             .parse::<Mechanic>()
             .map(|own| own.game(self.fight));
-        let reads_table = game.is_ok_and(|game| game.find("table").is_some());
+        let reads_table = game.is_ok_and(|game| game.reads_a_table());
         let mut study = served.clone();
         study.retain(|key, _| ["terrain", "tables", "audit"].contains(&key.as_str()));
         study.insert("version".into(), "1".into());

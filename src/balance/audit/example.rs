@@ -6,7 +6,7 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::dice::{Die, Side};
-use crate::mechanics::cancel_sum::Exchange;
+use crate::mechanics::cancel_sum::{Exchange, exchange};
 use crate::study::Grid;
 use crate::table::Table;
 use crate::words::{joined, shorten};
@@ -15,9 +15,7 @@ const TRIES: usize = 20_000;
 
 /// A sentence about a roll with which a side wins, and yet suffers the higher row.
 pub fn worse_off(battle: &Grid, table: &Arc<Table>, side: Side) -> Option<String> {
-    let reading = battle.split(&battle.cell(0)).ok()?;
-    let Exchange { round, scoring } = reading.of_type()?;
-    let mut scoring = scoring.clone();
+    let Exchange { round, mut scoring } = exchange(&battle.cell(0), &battle.rulebook).ok()?;
     scoring.table = table.clone();
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
     let (mut scores, mut guns) = <([Vec<i8>; 2], [Vec<u8>; 2])>::default();

@@ -7,6 +7,7 @@ use crate::dice::{MOST_DICE, Side};
 use crate::engine::exact::{self, Wins};
 use crate::engine::{Engine, Options, parallel};
 use crate::error::{Error, Result};
+use crate::mechanics::cancel_sum::settings::SUPPORT;
 use crate::mechanics::forces::FORCE;
 use crate::odds::Estimate;
 use crate::settings::{Army, Unit, Value};
@@ -111,7 +112,7 @@ impl Ledger {
         options.check()?;
         let mut grid = grid.clone();
         grid.game = grid.game.mechanic.game(true);
-        if grid.game.find(Side::Attacker.name()).is_none() {
+        if !grid.game.has_sides() {
             let problem = format!(
                 "{} has no forces to set against each other",
                 grid.game.mechanic
@@ -146,8 +147,8 @@ impl Ledger {
             grid.yield_to_units(setting);
         }
         // Without support numbers never gang up, and fair costs depend on the size of the army.
-        if let Some(support) = grid.game.find("support") {
-            grid.put_default(support, Value::YesNo(true));
+        if grid.game.has(&SUPPORT) {
+            grid.put_default(&SUPPORT, Value::YesNo(true));
         }
         if let Some(axis) = grid.axes().first() {
             let problem = format!(

@@ -97,7 +97,7 @@ pub fn unasked(plans: &[Plan], report: &mut Report) {
 /// The attacker's advantages at a sweep's focus.
 pub fn worths(digest: &Digest) -> Vec<Worth> {
     let battle = digest.grid.at(digest.focus);
-    if battle.game.find(Side::Attacker.name()).is_none() {
+    if !battle.game.has_sides() {
         return Vec::new();
     }
     let options = digest.options.clone().engine(Engine::Auto);

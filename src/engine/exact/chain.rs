@@ -29,11 +29,32 @@ pub trait Chain {
 
     fn losses(&self, state: &Self::State) -> [u16; 2];
 
+    /// The number of the reason for which each side has quit, where there are several. 0 is none.
+    fn causes(&self, _state: &Self::State) -> Option<[u16; 2]> {
+        None
+    }
+
     /// Where one round can lead, and with what chance.
     fn moves(&self, state: &Self::State, task: Task) -> Result<Vec<(Self::State, f64)>>;
 
     /// About what share of all the work lies in this state's moves.
     fn share(&self, state: &Self::State) -> f64;
+}
+
+/// What one round can do to a state in which neither side has quit.
+pub(super) struct Exits<S> {
+    /// The chance that nothing changes.
+    pub stay: f64,
+    /// There are none in a stalemate.
+    pub moves: Vec<(S, f64)>,
+}
+
+pub(super) fn exits<C: Chain>(chain: &C, state: &C::State, task: Task) -> Result<Exits<C::State>> {
+    task.check()?;
+    let mut moves = chain.moves(state, task)?;
+    let stays = moves.extract_if(.., |(next, _)| next == state);
+    let stay = stays.map(|(_, chance)| chance).sum();
+    Ok(Exits { stay, moves })
 }
 
 /// Chances by round, from the earliest that is possible.
@@ -89,13 +110,17 @@ pub fn solve<C: Chain>(chain: &C, max_rounds: usize, task: Task) -> Result<Tally
     let mut queue = BinaryHeap::from([Reverse(chain.start())]);
     let mut losses = BTreeMap::<(Ending, [u16; 2]), f64>::new();
     let mut lengths = BTreeMap::<Ending, ByRound>::new();
+    let mut causes = BTreeMap::<[u16; 2], f64>::new();
     let (mut undone, mut can_linger) = (1.0, false);
     while let Some((state, mut rounds)) = queue.pop().and_then(|next| waiting.remove_entry(&next.0))
     {
         rounds.chances[0] = rounds.chances[0].max(VANISHING);
         let mut end = |ending: Ending, first, chances: &[f64]| {
-            *losses.entry((ending, chain.losses(&state))).or_default() +=
-                chances.iter().sum::<f64>();
+            let chance: f64 = chances.iter().sum();
+            *losses.entry((ending, chain.losses(&state))).or_default() += chance;
+            if let Some(pair) = chain.causes(&state) {
+                *causes.entry(pair).or_default() += chance;
+            }
             lengths.entry(ending).or_default().add(first, chances, 1.0);
         };
         if let Some(ending) = Ending::of(chain.quits(&state)) {
@@ -103,9 +128,7 @@ pub fn solve<C: Chain>(chain: &C, max_rounds: usize, task: Task) -> Result<Tally
             continue;
         }
 
-        let mut moves = chain.moves(&state, task)?;
-        let stays = moves.extract_if(.., |(next, _)| *next == state);
-        let stay: f64 = stays.map(|(_, chance)| chance).sum();
+        let Exits { stay, moves } = exits(chain, &state, task)?;
         if moves.is_empty() {
             end(Ending::Stalemate, rounds.first, &rounds.chances);
             continue;
@@ -130,7 +153,7 @@ pub fn solve<C: Chain>(chain: &C, max_rounds: usize, task: Task) -> Result<Tally
 
         let share = chain.share(&state).min(undone);
         undone -= share;
-        task.step(share)?;
+        task.advance(share);
     }
     task.advance(undone);
 
@@ -141,9 +164,10 @@ pub fn solve<C: Chain>(chain: &C, max_rounds: usize, task: Task) -> Result<Tally
     let losses = losses
         .into_iter()
         .map(|((ending, losses), chance)| (ending, losses, chance));
-    let fades_until = can_linger.then_some(max_rounds as u16);
-    Ok(Tally {
-        fades_until,
-        ..Tally::of_fights(losses, lengths, true)
-    })
+    let mut tally = Tally::of_fights(losses, lengths, true);
+    tally.fades_until = can_linger.then_some(max_rounds as u16);
+    if !causes.is_empty() {
+        tally = tally.with_causes(&causes.into_iter().collect());
+    }
+    Ok(tally)
 }

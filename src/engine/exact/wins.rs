@@ -1,11 +1,9 @@
-//! Who wins a fight, for every smaller army at once. No rounds are counted, so each state is
-//! solved once, from the states that follow it.
-
-use std::hash::Hash;
+//! Who wins a fight, for every smaller army at once. The chain is read backwards and no rounds are
+//! counted, so each state is worked out once, however many armies can come to it.
 
 use rustc_hash::FxHashMap;
 
-use super::Chain;
+use super::chain::{Chain, Exits, exits};
 use crate::engine::Task;
 use crate::error::Result;
 use crate::odds::Ending;
@@ -21,21 +19,13 @@ pub struct Wins {
     chances: Vec<[f64; 2]>,
 }
 
+/// What lies ahead of a state.
 #[derive(Clone, Copy, Default)]
 struct Outlook {
     wins: [f64; 2],
     /// The mean of a weight that grows with each round to come, which bounds the chance of a long
     /// fight (Chernoff).
     length: f64,
-}
-
-/// A state that is being solved.
-struct Open<S> {
-    state: S,
-    unseen: Vec<(S, f64)>,
-    /// Over the moves seen that lead elsewhere.
-    leaves: f64,
-    sum: Outlook,
 }
 
 impl Wins {
@@ -45,7 +35,7 @@ impl Wins {
     }
 
     /// `None` if a fight might well run out of rounds.
-    pub fn find<C: Chain<State: Hash>>(
+    pub fn find<C: Chain>(
         chain: &C,
         units: [usize; 2],
         start_with: impl Fn([usize; 2]) -> C::State,
@@ -53,11 +43,11 @@ impl Wins {
         task: Task,
     ) -> Result<Option<Self>> {
         let growth = (STEEPNESS / max_rounds as f64).exp();
-        let (mut solved, mut chances) = (FxHashMap::default(), Vec::new());
+        let (mut known, mut chances) = (FxHashMap::default(), Vec::new());
         for attacker in 1..=units[0] {
             for defender in 1..=units[1] {
                 let start = start_with([attacker, defender]);
-                let Outlook { wins, length } = solve(chain, start, growth, &mut solved, task)?;
+                let Outlook { wins, length } = outlook(chain, start, growth, &mut known, task)?;
                 if length > NEGLIGIBLE * STEEPNESS.exp() {
                     return Ok(None);
                 }
@@ -69,70 +59,69 @@ impl Wins {
     }
 }
 
-fn solve<C: Chain<State: Hash>>(
+/// A state whose outlook waits for those of the states that follow it.
+struct Waiting<S> {
+    state: S,
+    unseen: Vec<(S, f64)>,
+    /// The chance that a round changes anything.
+    leaves: f64,
+    /// Over the moves seen so far, each times its chance.
+    sum: Outlook,
+}
+
+fn outlook<C: Chain>(
     chain: &C,
     start: C::State,
     growth: f64,
-    solved: &mut FxHashMap<C::State, Outlook>,
+    known: &mut FxHashMap<C::State, Outlook>,
     task: Task,
 ) -> Result<Outlook> {
-    let open = |state: C::State| -> Result<Open<C::State>> {
-        task.check()?;
-        let mut unseen = chain.moves(&state, task)?;
-        unseen.retain(|(next, _)| *next != state);
-        Ok(Open {
+    let wait = |state: C::State| -> Result<Waiting<C::State>> {
+        let Exits { moves, .. } = exits(chain, &state, task)?;
+        Ok(Waiting {
             state,
-            unseen,
-            leaves: 0.0,
+            leaves: moves.iter().map(|(_, chance)| chance).sum(),
+            unseen: moves,
             sum: Outlook::default(),
         })
     };
-    let mut path = vec![open(start.clone())?];
+    let mut path = vec![wait(start.clone())?];
     while let Some(top) = path.last_mut() {
         let Some((next, chance)) = top.unseen.last() else {
-            solved.insert(top.state.clone(), top.outlook(growth));
+            known.insert(top.state.clone(), top.finish(growth));
             path.pop();
             continue;
         };
-        let outlook = match Ending::of(chain.quits(next)) {
-            Some(ending) => {
-                let wins = [Ending::AttackerWins, Ending::DefenderWins]
-                    .map(|win| f64::from(ending == win));
-                Outlook { wins, length: 1.0 }
-            }
-            None => match solved.get(next) {
-                Some(&outlook) => outlook,
-                None => {
-                    let next = open(next.clone())?;
-                    path.push(next);
-                    continue;
-                }
-            },
+        let ended = Ending::of(chain.quits(next)).map(|ending| Outlook {
+            wins: [Ending::AttackerWins, Ending::DefenderWins].map(|win| f64::from(ending == win)),
+            length: 1.0,
+        });
+        let Some(outlook) = ended.or_else(|| known.get(next).copied()) else {
+            let next = wait(next.clone())?;
+            path.push(next);
+            continue;
         };
-        top.leaves += chance;
         top.sum.wins[0] += chance * outlook.wins[0];
         top.sum.wins[1] += chance * outlook.wins[1];
         top.sum.length += chance * outlook.length;
         top.unseen.pop();
     }
-    Ok(solved[&start])
+    Ok(known[&start])
 }
 
-impl<S> Open<S> {
-    fn outlook(&self, growth: f64) -> Outlook {
+impl<S> Waiting<S> {
+    fn finish(&self, growth: f64) -> Outlook {
         // A stalemate is undecided however many rounds there are.
         if self.leaves == 0.0 {
             return Outlook::default();
         }
         let fading = 1.0 - growth * (1.0 - self.leaves);
-        let length = if fading > 0.0 {
-            growth * self.sum.length / fading
-        } else {
-            f64::INFINITY
-        };
         Outlook {
             wins: self.sum.wins.map(|wins| wins / self.leaves),
-            length,
+            length: match fading > 0.0 {
+                true => growth * self.sum.length / fading,
+                false => f64::INFINITY,
+            },
         }
     }
 }

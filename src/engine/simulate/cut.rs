@@ -279,7 +279,7 @@ mod tests {
 
     #[test]
     fn dice_come_from_just_the_draws_that_have_no_biased_fraction() {
-        let mut generator = Stream::new(1991, &[]).generator(0);
+        let mut generator = Shishua::from_rng(&mut Stream::new(1991, &[]).rng(0));
         let mut draws = generator.draws();
         let (mut hands, mut thrown_away) = (Vec::new(), 0);
         while hands.len() < STOCK * LANES / 4 {

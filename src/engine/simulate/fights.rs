@@ -19,6 +19,8 @@ const QUIET: u16 = 16;
 pub struct Standings {
     pub losses: Pairs,
     pub quits: [Lanes<bool>; 2],
+    /// The number of the reason for which each side has quit, or 0.
+    pub causes: Pairs,
 }
 
 /// A fight in each lane. A new kernel stands at the start in all of them.
@@ -28,6 +30,11 @@ pub trait FightKernel: Send {
 
     /// Whether no roll could change a fight in which neither side has quit.
     fn is_stalled(&mut self, lane: usize) -> bool;
+
+    /// How many reasons there are for a side to quit, if it tells them apart.
+    fn causes(&self) -> Option<usize> {
+        None
+    }
 }
 
 /// One thread's fights.
@@ -38,12 +45,14 @@ pub struct FightBatch {
     losses: Counter<3>,
     /// The ending, and the round in which it came.
     lengths: Counter<2>,
+    causes: Option<Counter<2>>,
 }
 
 impl FightBatch {
     pub fn new(kernel: Box<dyn FightKernel>, outline: &Outline) -> Self {
         let last_ending = Ending::ALL.len() - 1;
         Self {
+            causes: kernel.causes().map(|last| Counter::new([last; 2])),
             kernel,
             max_rounds: outline.max_rounds as u16,
             losses: Counter::new([last_ending, outline.most[0], outline.most[1]]),
@@ -77,6 +86,9 @@ impl FightBatch {
                     .add_some(roller.level, [endings, attacker, defender], ended);
                 self.lengths
                     .add_some(roller.level, [endings, rounds], ended);
+                if let Some(causes) = &mut self.causes {
+                    causes.add_some(roller.level, standings.causes.each_ref(), ended);
+                }
             }
 
             // The last fights of the batch have no others to follow them.
@@ -103,11 +115,15 @@ impl FightBatch {
     pub fn finish(self) -> Tally {
         let ending = |number: u16| Ending::ALL[usize::from(number)];
         let (losses, lengths) = (self.losses.finish(), self.lengths.finish());
-        Tally::of_fights(
+        let tally = Tally::of_fights(
             losses.map(|([number, losses @ ..], count)| (ending(number), losses, count)),
             lengths.map(|([number, rounds], count)| (ending(number), rounds.into(), count)),
             false,
-        )
+        );
+        match self.causes {
+            Some(causes) => tally.with_causes(&causes.finish().collect()),
+            None => tally,
+        }
     }
 }
 

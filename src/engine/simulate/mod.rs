@@ -22,7 +22,7 @@ pub use self::fights::FightBatch;
 use self::lanes::EVERY_LANE;
 use super::{Matchup, Options, Outline, Task};
 use crate::error::Result;
-use crate::odds::{Ending, Tally};
+use crate::odds::{Ending, Joint, Tally};
 
 const ROUND_BATCH: u64 = 1 << 16;
 const FIGHT_BATCH: u64 = 1 << 14;
@@ -101,15 +101,16 @@ impl Simulation<'_> {
     }
 
     pub fn fights(&self, kernel: &(dyn Fn() -> Box<dyn FightKernel> + Sync)) -> Result<Tally> {
-        if kernel().is_stalled(0) {
+        let mut first = kernel();
+        if first.is_stalled(0) {
             // Nothing can change from the start, and so nothing is rolled.
             self.task.step(1.0)?;
             let (ending, all) = (Ending::Stalemate, self.trials as f64);
-            return Ok(Tally::of_fights(
-                [(ending, [0; 2], all)],
-                [(ending, 0, all)],
-                false,
-            ));
+            let tally = Tally::of_fights([(ending, [0; 2], all)], [(ending, 0, all)], false);
+            return Ok(match first.causes() {
+                Some(_) => tally.with_causes(&Joint::from_iter([([0; 2], all)])),
+                None => tally,
+            });
         }
         self.batches(
             FIGHT_BATCH,

@@ -2,41 +2,43 @@
 
 use fearless_simd::dispatch;
 
-use super::fight::{Effect, Fight, Hurt, MOST_SUPPORT, Phase, Standing, Status, support};
+use super::duel::{Duel, Effect, Phase};
 use super::kernel::Summing;
-use super::scoring::Scoring;
 use crate::dice::Side;
 use crate::engine::simulate::{
     FightKernel, Kernel, LANES, Lanes, Pairs, Rolling, Standings, VectorRoller,
 };
+use crate::mechanics::Scoring;
+use crate::mechanics::reserves::{Reserves, Standing, support};
+use crate::mechanics::step::{Fighter, Hurt, MOST_SUPPORT, Status};
 
 /// A side is lower, level or higher, or else it inflicts nothing.
 const PLACINGS: u16 = 4;
 const HARMLESS: u16 = 3;
 
-/// Each [`Status`] by its number. Lanes hold the number, as arithmetic on it needs no branch.
-const STATUSES: [Status; 3] = [Status::Steady, Status::Disordered, Status::Quit];
-const STEADY: u8 = Status::Steady as u8;
-const QUIT: u8 = Status::Quit as u8;
+/// Lanes hold a [`Status`] as its number, as arithmetic on that needs no branch.
+const STEADY: u8 = Status::STEADY.0;
+const QUIT: u8 = Status::DESTROYED.0;
 
 #[derive(Clone)]
 pub struct Melees {
-    fight: Fight,
+    duel: Duel,
+    reserves: Reserves,
     stalled: Vec<Phase>,
-    melee: Step,
-    volleys: Option<Step>,
+    melee: Strike,
+    volleys: Option<Strike>,
     /// Whether a side can roll fewer dice than it starts with.
     dice_vary: bool,
     sides: [Army; 2],
     rolling: [Rolling; 2],
     sums: Pairs,
-    /// Where each side's sum leads among its step's hurts.
+    /// Where each side's sum leads among its strike's hurts.
     places: Pairs,
 }
 
 /// Some dice, and for each side, sum and placing, what it inflicts.
 #[derive(Clone)]
-struct Step {
+struct Strike {
     summing: Summing,
     hurts: [Vec<Hurt>; 2],
 }
@@ -52,7 +54,7 @@ struct Army {
     has_guns: Lanes<bool>,
 }
 
-fn hurts(fight: &Fight, effect: &Effect, highest_sums: [usize; 2]) -> [Vec<Hurt>; 2] {
+fn hurts(duel: &Duel, effect: &Effect, highest_sums: [usize; 2]) -> [Vec<Hurt>; 2] {
     let scoring = Scoring {
         armed: [true; 2],
         ..effect.scoring.clone()
@@ -61,7 +63,7 @@ fn hurts(fight: &Fight, effect: &Effect, highest_sums: [usize; 2]) -> [Vec<Hurt>
         let mut hurts = Vec::new();
         for sum in 0..=highest_sums[side] as u16 {
             for winner in [Some(side.enemy()), scoring.tie_winner(), Some(side)] {
-                hurts.push(fight.hurt(effect, side.enemy(), scoring.row_for(side, winner, sum)));
+                hurts.push(duel.hurt(effect, side.enemy(), scoring.row_for(side, winner, sum)));
             }
             hurts.push(Hurt::default());
         }
@@ -70,28 +72,29 @@ fn hurts(fight: &Fight, effect: &Effect, highest_sums: [usize; 2]) -> [Vec<Hurt>
 }
 
 impl Melees {
-    pub fn new(fight: &Fight, stalled: Vec<Phase>) -> Self {
-        let highest = fight
+    pub fn new(duel: &Duel, reserves: Reserves, stalled: Vec<Phase>) -> Self {
+        let highest = duel
             .first
             .highest_sums()
             .map(|sum| sum + 6 * usize::from(MOST_SUPPORT));
-        let volleys = (fight.volleys.armed() != [false; 2]).then(|| Step {
-            summing: Summing::new(&fight.volleys),
-            hurts: hurts(fight, &fight.fire, fight.volleys.highest_sums()),
+        let volleys = (duel.volleys.armed() != [false; 2]).then(|| Strike {
+            summing: Summing::new(&duel.volleys),
+            hurts: hurts(duel, &duel.fire, duel.volleys.highest_sums()),
         });
         let army = Army {
             is_new: Lanes::splat(true),
             ..Army::default()
         };
         let mut melees = Self {
-            fight: fight.clone(),
+            duel: duel.clone(),
+            reserves,
             stalled,
-            melee: Step {
-                summing: Summing::new(&fight.first),
-                hurts: hurts(fight, &fight.melee, highest),
+            melee: Strike {
+                summing: Summing::new(&duel.first),
+                hurts: hurts(duel, &duel.melee, highest),
             },
             volleys,
-            dice_vary: fight.can_disorder() || fight.charge != [0; 2],
+            dice_vary: duel.can_disorder() || duel.charge != [0; 2],
             sides: [army.clone(), army],
             rolling: Default::default(),
             sums: Default::default(),
@@ -105,26 +108,23 @@ impl Melees {
 
     #[inline(always)]
     fn aim(&mut self, side: Side) {
-        let (fires, is_new) = (
-            self.fight.fire.scoring.armed[side],
-            &self.sides[side].is_new,
-        );
+        let (fires, is_new) = (self.duel.fire.scoring.armed[side], &self.sides[side].is_new);
         for lane in 0..LANES {
             let placing = if fires & is_new[lane] { 0 } else { HARMLESS };
             self.places[side][lane] = self.sums[side][lane] * PLACINGS + placing;
         }
     }
 
-    /// [`Fight::round_in`] in every lane.
+    /// [`Duel::round_in`] in every lane.
     #[inline(always)]
     fn form_up(&mut self, side: Side) {
         let (all, charge) = (
-            self.fight.first.pools[side].len() as u8,
-            self.fight.charge[side] as u8,
+            self.duel.first.pools[side].len() as u8,
+            self.duel.charge[side] as u8,
         );
         let (fewer, has_guns) = (
-            all.saturating_sub(self.fight.disorder_dice as u8),
-            self.fight.first.artillery[side] > 0,
+            all.saturating_sub(self.duel.disorder_dice as u8),
+            self.duel.first.artillery[side] > 0,
         );
         let (army, Rolling { first, end }) = (&mut self.sides[side], &mut self.rolling[side]);
         for lane in 0..LANES {
@@ -138,7 +138,7 @@ impl Melees {
     /// Only one side can have support, so both share the dice for it.
     #[inline(always)]
     fn add_support(&mut self, faces: &[Lanes<u8>]) {
-        let units = self.fight.units;
+        let units = self.reserves.units;
         for side in Side::BOTH {
             let (own, enemy) = (self.sides[side].replaced, self.sides[side.enemy()].replaced);
             for lane in 0..LANES {
@@ -156,7 +156,7 @@ impl Melees {
     /// [`Scoring::winner`] in every lane. There is no melee where a volley has made a unit quit.
     #[inline(always)]
     fn place(&mut self) {
-        let scoring = &self.fight.melee.scoring;
+        let scoring = &self.duel.melee.scoring;
         let least = if scoring.by_score { 0 } else { i16::MIN };
         let grit = if scoring.by_score {
             scoring.grit
@@ -175,7 +175,7 @@ impl Melees {
             for lane in 0..LANES {
                 let armed = own.has_guns[lane] | (rolling.end[lane] > rolling.first[lane]);
                 standings[side][lane] = (sums[lane] as i16 + extra).max(least) * i16::from(armed);
-                strikes[side][lane] = armed & (own.status[lane].max(enemy.status[lane]) != QUIT);
+                strikes[side][lane] = armed & (own.status[lane].max(enemy.status[lane]) < QUIT);
             }
         }
         for side in Side::BOTH {
@@ -206,18 +206,18 @@ impl Army {
     fn suffer(&mut self, hurts: &Lanes<Hurt>, strength: u8) {
         for lane in 0..LANES {
             let losses = self.losses[lane].saturating_add(hurts[lane].losses);
-            let status = self.status[lane].max(hurts[lane].status as u8);
+            let status = self.status[lane].max(hurts[lane].status.0);
             self.losses[lane] = losses.min(strength);
             self.status[lane] = status.max(QUIT * u8::from(losses >= strength));
         }
     }
 
-    /// [`Fight::end_round`] in every lane.
+    /// [`Reserves::after`] in every lane.
     #[inline(always)]
-    fn end_round(&mut self, fight: &Fight, side: Side, standings: &mut Standings) {
-        let (last, strength) = (fight.units[side] - 1, u16::from(fight.strength[side]));
+    fn end_round(&mut self, units: u8, strength: u8, side: Side, standings: &mut Standings) {
+        let (last, strength) = (units - 1, u16::from(strength));
         for lane in 0..LANES {
-            let has_quit = self.status[lane] == QUIT;
+            let has_quit = self.status[lane] >= QUIT;
             let is_new = has_quit & (self.replaced[lane] < last);
             self.replaced[lane] += u8::from(is_new);
             let kept = u8::from(is_new).wrapping_sub(1);
@@ -227,12 +227,13 @@ impl Army {
             standings.losses[side][lane] =
                 u16::from(self.replaced[lane]) * strength + u16::from(self.losses[lane]);
             standings.quits[side][lane] = has_quit & !is_new;
+            standings.causes[side][lane] = Status(self.status[lane]).cause();
         }
     }
 }
 
-impl Step {
-    fn strike(
+impl Strike {
+    fn land(
         &self,
         roller: &VectorRoller,
         places: &Pairs,
@@ -259,39 +260,46 @@ impl FightKernel for Melees {
             dispatch!(level, _ => for side in Side::BOTH { self.aim(side) });
         }
         if let Some(volleys) = &self.volleys {
-            volleys.strike(roller, &self.places, &mut self.sides, self.fight.strength);
+            volleys.land(roller, &self.places, &mut self.sides, self.duel.strength);
         }
 
-        if self.dice_vary || self.fight.support {
+        if self.dice_vary || self.reserves.support {
             dispatch!(level, _ => for side in Side::BOTH { self.form_up(side) });
         }
         let rolling = self.dice_vary.then_some(&self.rolling);
         self.melee
             .summing
             .roll_ranks(roller, rolling, &mut self.sums);
-        if self.fight.support {
+        if self.reserves.support {
             dispatch!(level, _ => self.add_support(roller.throw(6, MOST_SUPPORT.into())));
         }
         dispatch!(level, _ => self.place());
         self.melee
-            .strike(roller, &self.places, &mut self.sides, self.fight.strength);
-        dispatch!(level, _ => for side in Side::BOTH { self.sides[side].end_round(&self.fight, side, standings) });
+            .land(roller, &self.places, &mut self.sides, self.duel.strength);
+        let (units, strength) = (self.reserves.units, self.duel.strength);
+        dispatch!(level, _ => for side in Side::BOTH {
+            self.sides[side].end_round(units[side], strength[side], side, standings);
+        });
     }
 
     fn is_stalled(&mut self, lane: usize) -> bool {
         let sides = Side::both(|side| {
             let army = &self.sides[side];
-            let fresh = self.fight.fresh(side, army.replaced[lane]);
-            let hurt = Hurt {
-                losses: army.losses[lane],
-                status: STATUSES[usize::from(army.status[lane])],
+            let unit = Fighter {
+                is_engaged: self.duel.fresh()[side].is_engaged || !army.is_new[lane],
+                hurt: Hurt {
+                    losses: army.losses[lane],
+                    status: Status(army.status[lane]),
+                },
             };
-            Standing {
-                is_engaged: fresh.is_engaged || !army.is_new[lane],
-                hurt,
-                ..fresh
-            }
+            let replaced = army.replaced[lane];
+            Standing { replaced, unit }
         });
-        self.fight.is_stalled_at(&sides, &self.stalled)
+        let (units, support) = (sides.map(|side| side.unit), self.reserves.support(&sides));
+        self.duel.is_stalled_at(units, support, &self.stalled)
+    }
+
+    fn causes(&self) -> Option<usize> {
+        Some(1 + self.duel.quit_on.len())
     }
 }

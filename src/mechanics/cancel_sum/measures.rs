@@ -1,9 +1,8 @@
 //! The measures of one round of cancel-and-sum.
 
-use super::scoring::Scoring;
 use crate::dice::Side;
 use crate::mechanics::fight_measures::{RESULT, ROUND_RESULTS, result_place};
-use crate::mechanics::{Measure, Shape};
+use crate::mechanics::{Measure, Scoring, Shape};
 use crate::odds::{Distribution, Histogram, Tally};
 
 /// The winners, in the order of [`ROUND_RESULTS`].
@@ -177,8 +176,10 @@ pub const MEASURES: &[&Measure] = {
             .favours(Attacker),
         &Measure::new("total_losses", "SP lost by both sides", Shape::Count),
         &Measure::new("attacker_effects", "effect on the attacker", Shape::Events)
+            .or_conditions()
             .favours(Defender),
         &Measure::new("defender_effects", "effect on the defender", Shape::Events)
+            .or_conditions()
             .favours(Attacker),
         &Measure::new("winner_row", "row inflicted by the winner", Shape::Row),
         &Measure::new("loser_row", "row inflicted by the loser", Shape::Row),

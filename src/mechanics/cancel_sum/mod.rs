@@ -1,13 +1,13 @@
 //! Cancel-and-sum: how a cell of its settings splits.
 
-mod chain;
+mod duel;
+mod duel_odds;
 mod fight;
 mod fight_kernel;
 mod kernel;
 mod measures;
 mod round;
 mod rules;
-mod scoring;
 pub mod settings;
 mod sums;
 mod surplus;
@@ -18,26 +18,28 @@ mod walk;
 
 use std::sync::Arc;
 
-pub use fight::Fight;
-use fight::{Effect, Hurt, Status};
+use duel::{Duel, Effect};
+use fight::Fight;
 pub use measures::{Blow, Gathered};
 use round::{Cancel, Round};
 pub use rules::Exchange;
-pub use scoring::Scoring;
-use scoring::Ties;
 
 use self::settings::*;
 use super::fight_measures::{FIGHT_RESULTS, ROUND_RESULTS, TO_THE_FINISH};
 use super::forces::{self, CHARGE, FORCE, MAX_ROUNDS, VOLLEY};
-use super::{Game, Idle, Mechanic, Rulebook, Terrain};
+use super::reserves::Reserves;
+pub use super::scoring::Scoring;
+use super::scoring::Ties;
+use super::step::{Hurt, Status};
+use super::{AnyMechanic, Formation, Game, Idle, Mechanic, Rulebook, Terrain};
 use crate::dice::{Force, Side};
 use crate::error::{Error, Result};
 use crate::settings::Cell;
-use crate::table::Column;
-use crate::words::{excerpt, hint};
+use crate::table::{Column, Table};
+use crate::words::{distinct, excerpt, hint};
 
 const ROUND: Game = Game {
-    mechanic: Mechanic::CancelSum,
+    mechanic: AnyMechanic::BuiltIn(Mechanic::CancelSum),
     fight: false,
     name: "Cancel-and-sum",
     explained: "In cancel-and-sum matching dice cancel, the higher total wins, and both sides look up their score on a results table to see what they inflict.",
@@ -46,6 +48,8 @@ const ROUND: Game = Game {
          never cancelled, and single dice may be modified.",
     ),
     counted_in: "die",
+    formation: Formation::InTurn,
+    table: Some(&TABLE),
     span: "one round",
     declared: ALL,
     measures: measures::MEASURES,
@@ -57,11 +61,7 @@ const ROUND: Game = Game {
         }
     },
     surprise: dice_join_the_guns,
-    split: |cell, rulebook| {
-        let round = round(cell)?;
-        let scoring = scoring(cell, rulebook, &round)?;
-        Ok(Arc::new(Exchange { round, scoring }))
-    },
+    split: |_, cell, rulebook| Ok(Arc::new(exchange(cell, rulebook)?)),
     idle: &[
         forces::IDLE_ATTACKER_REROLL,
         forces::IDLE_DEFENDER_REROLL,
@@ -87,9 +87,9 @@ const ROUND: Game = Game {
         Idle {
             settings: &[&QUIT_ON],
             when: |cell, book| {
-                let quits = |hurt: &Hurt| hurt.status == Status::Quit;
+                let quits = |hurt: &Hurt| hurt.status.has_quit();
                 cell.word(&QUIT_ON) != "none"
-                    && fight(cell, book).is_ok_and(|fight| !fight.melee.hurts.iter().any(quits))
+                    && duel(cell, book).is_ok_and(|duel| !duel.melee.hurts.iter().any(quits))
             },
             because: "the column that is read has none of its conditions, so only losses make a side quit. If a result of yours should end a fight, name it under \"quits on\" (--quit-on routed)",
         },
@@ -117,7 +117,7 @@ pub static GAMES: [Game; 2] = [
         measures: rules::FIGHT_MEASURES,
         results: FIGHT_RESULTS,
         by: "result=attacker",
-        split: |cell, rulebook| Ok(Arc::new(fight(cell, rulebook)?)),
+        split: |_, cell, rulebook| Ok(Arc::new(fight(cell, rulebook)?)),
         ..ROUND
     },
 ];
@@ -133,6 +133,12 @@ fn dice_join_the_guns(cell: &Cell) -> Option<String> {
             cell.get(own)
         )
     })
+}
+
+pub fn exchange(cell: &Cell, rulebook: &Rulebook) -> Result<Exchange> {
+    let round = round(cell)?;
+    let scoring = scoring(cell, rulebook, &round)?;
+    Ok(Exchange { round, scoring })
 }
 
 fn round(cell: &Cell) -> Result<Round> {
@@ -213,6 +219,17 @@ fn scoring(cell: &Cell, rulebook: &Rulebook, round: &Round) -> Result<Scoring> {
 }
 
 fn fight(cell: &Cell, rulebook: &Rulebook) -> Result<Fight> {
+    Ok(Fight {
+        duel: duel(cell, rulebook)?,
+        reserves: Reserves {
+            units: Side::both(|side| cell.count(&RESERVES[side]) as u8 + 1),
+            support: cell.yes(&SUPPORT),
+        },
+        max_rounds: cell.count(&MAX_ROUNDS),
+    })
+}
+
+fn duel(cell: &Cell, rulebook: &Rulebook) -> Result<Duel> {
     let first = round(cell)?;
     let melee = scoring(cell, rulebook, &first)?;
     let volleys = Round::of_fire(VOLLEY.each_ref().map(|volley| cell.force(volley).pool(0)));
@@ -234,51 +251,61 @@ fn fight(cell: &Cell, rulebook: &Rulebook) -> Result<Fight> {
         true => 0,
         false => cell.count(&CHARGE[side]),
     });
-    Ok(Fight {
+    let quit_on = quit_on(cell, &melee.table)?;
+    Ok(Duel {
         charge,
         first,
-        melee: effect(cell, melee)?,
+        melee: effect(cell, melee, &quit_on),
         volleys,
-        fire: effect(cell, fire)?,
+        fire: effect(cell, fire, &quit_on),
         strength: Side::both(|side| cell.count(&STRENGTH[side]) as u8),
-        units: Side::both(|side| cell.count(&RESERVES[side]) as u8 + 1),
-        support: cell.yes(&SUPPORT),
         disorder_dice: cell.count(&DISORDER_DICE),
-        max_rounds: cell.count(&MAX_ROUNDS),
+        quit_on,
     })
 }
 
-fn effect(cell: &Cell, scoring: Scoring) -> Result<Effect> {
-    let (quits, ladder) = (quitting_rows(cell, &scoring)?, scoring.ladder());
+fn effect(cell: &Cell, scoring: Scoring, quit_on: &[String]) -> Effect {
+    let ladder = scoring.ladder();
+    let (quits, disorders) = (ladder.highest_of(quit_on), ladder.rows_with(&[DISORDERED]));
     let costs_dice = cell.count(&DISORDER_DICE) > 0;
-    let disorders = ladder.rows_with(&[DISORDERED]);
-    let hurt = |row: usize| {
-        let status = match () {
-            () if quits[row] => Status::Quit,
-            () if costs_dice && disorders[row] => Status::Disordered,
-            () => Status::Steady,
-        };
-        Hurt {
-            losses: ladder.losses(row).min(u8::MAX.into()) as u8,
-            status,
-        }
+    let hurt = |row: usize| Hurt {
+        losses: ladder.losses(row).min(u8::MAX.into()) as u8,
+        status: match quits[row] {
+            Some(condition) => Status::quit_on(condition),
+            None if costs_dice && disorders[row] => Status::DISORDERED,
+            None => Status::STEADY,
+        },
     };
-    Ok(Effect {
+    Effect {
         hurts: (0..=ladder.top()).map(hurt).collect(),
         scoring,
-    })
+    }
+}
+
+/// The table's conditions that make a side quit, as the table spells them.
+fn quit_on(cell: &Cell, table: &Table) -> Result<Vec<String>> {
+    let mut names: Vec<&str> = cell.word(&QUIT_ON).split('+').collect();
+    names.retain(|&name| name != "none");
+    if cell.is_given(&QUIT_ON)
+        && let Some(name) = names.iter().find(|name| !table.has(name))
+    {
+        let hint = hint(name, &table.conditions());
+        let problem = format!("the table has no '{}': {hint}", excerpt(name));
+        return Err(Error::setting(QUIT_ON.name, problem));
+    }
+    let spelt = |name: &str| {
+        let ladders = [Column::Winner, Column::Ranged].map(|column| table.ladder(column));
+        ladders.into_iter().find_map(|ladder| ladder.spelling(name))
+    };
+    let conditions = distinct(names.into_iter().filter_map(spelt));
+    if conditions.len() > Status::MOST_CONDITIONS {
+        let problem = format!("name at most {} conditions", Status::MOST_CONDITIONS);
+        return Err(Error::setting(QUIT_ON.name, problem));
+    }
+    Ok(conditions.into_iter().map(str::to_owned).collect())
 }
 
 /// Whether each row, from row 0 up, has a condition that makes a side quit.
 pub fn quitting_rows(cell: &Cell, scoring: &Scoring) -> Result<Vec<bool>> {
-    let mut names: Vec<&str> = cell.word(&QUIT_ON).split('+').collect();
-    names.retain(|&name| name != "none");
-    if cell.is_given(&QUIT_ON)
-        && let Some(name) = names.iter().find(|name| !scoring.table.has(name))
-    {
-        let hint = hint(name, &scoring.table.conditions());
-        let problem = format!("the table has no '{}': {hint}", excerpt(name));
-        return Err(Error::setting(QUIT_ON.name, problem));
-    }
-    Ok(scoring.ladder().rows_with(&names))
+    Ok(scoring.ladder().rows_with(&quit_on(cell, &scoring.table)?))
 }

@@ -2,13 +2,12 @@
 
 use super::fight::Fight;
 use super::round::Round;
-use super::scoring::Scoring;
 use super::tell;
 use crate::dice::Side;
 use crate::engine::Matchup;
 use crate::error::Result;
-use crate::mechanics::fight_measures::{self, aside, read_fight};
-use crate::mechanics::{Measure, Roller, Rules, Story};
+use crate::mechanics::fight_measures::{self, ENDING, aside, read_causes, read_fight};
+use crate::mechanics::{Measure, Roller, Rules, Scoring, Story};
 use crate::odds::{Distribution, Ending, Histogram, Tally};
 
 /// One round, and how its sums are read.
@@ -18,13 +17,6 @@ pub struct Exchange {
     pub scoring: Scoring,
 }
 
-impl dyn Rules {
-    /// How scores become rows, in one round that reads a results table.
-    pub fn scoring(&self) -> Option<&Scoring> {
-        self.of_type::<Exchange>().map(|exchange| &exchange.scoring)
-    }
-}
-
 impl Rules for Exchange {
     fn matchup(&self) -> &dyn Matchup {
         &self.round
@@ -32,6 +24,10 @@ impl Rules for Exchange {
 
     fn read(&self, tally: &Tally) -> Vec<Distribution> {
         self.scoring.read(tally)
+    }
+
+    fn scoring(&self) -> Option<&Scoring> {
+        Some(&self.scoring)
     }
 
     fn tell(&self, roller: &mut Roller) -> Result<Story> {
@@ -47,11 +43,10 @@ static UNITS_LOST: [Measure; 2] = [
 /// Those of any fight, and then its own.
 pub const FIGHT_MEASURES: &[&Measure] = &{
     const USUAL: usize = fight_measures::FIGHT_MEASURES.len();
-    let mut all = [&UNITS_LOST[1]; USUAL + 2];
-    all.split_at_mut(USUAL)
-        .0
-        .copy_from_slice(fight_measures::FIGHT_MEASURES);
-    all[USUAL] = &UNITS_LOST[0];
+    let mut all = [&UNITS_LOST[0]; USUAL + 4];
+    let (usual, own) = all.split_at_mut(USUAL);
+    usual.copy_from_slice(fight_measures::FIGHT_MEASURES);
+    own.copy_from_slice(&[&UNITS_LOST[0], &UNITS_LOST[1], &ENDING[0], &ENDING[1]]);
     all
 };
 
@@ -63,8 +58,8 @@ impl Fight {
         for (ending, losses) in Ending::ALL.into_iter().zip(&tally.by_ending) {
             for (losses, weight) in losses.iter() {
                 let units = match ending.is_decided() && ending != won {
-                    true => self.units[side].into(),
-                    false => losses[side] / u16::from(self.strength[side]),
+                    true => self.reserves.units[side].into(),
+                    false => losses[side] / u16::from(self.duel.strength[side]),
                 };
                 lost.add(units.into(), weight);
             }
@@ -81,11 +76,12 @@ impl Rules for Fight {
     fn read(&self, tally: &Tally) -> Vec<Distribution> {
         let mut measures = read_fight(tally, self.whole_strength());
         measures.extend(Side::both(|side| self.units_lost(side, tally)));
+        measures.extend(read_causes(tally, &self.duel.quit_on));
         measures
     }
 
     fn is_worth_showing(&self, measure: &Measure) -> bool {
-        !measure.is_aside || self.units != [1; 2] && UNITS_LOST.contains(measure)
+        !measure.is_aside || self.reserves.units != [1; 2] && UNITS_LOST.contains(measure)
     }
 
     fn tell(&self, roller: &mut Roller) -> Result<Story> {

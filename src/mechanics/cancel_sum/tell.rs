@@ -1,13 +1,15 @@
 //! Tells a cancel-and-sum battle in words.
 
-use super::fight::{Effect, Fight, Standing, Status};
+use super::duel::{Duel, Effect};
+use super::fight::Fight;
 use super::round::{CANCELLED, Round};
-use super::scoring::Scoring;
 use crate::dice::Side;
 use crate::engine::Task;
 use crate::error::Result;
-use crate::mechanics::{Roller, Story};
-use crate::odds::Ending;
+use crate::mechanics::reserves::Standing;
+use crate::mechanics::step::Fighter;
+use crate::mechanics::{Roller, Scoring, Story};
+use crate::odds::{Ending, Joint};
 use crate::words::{count, joined};
 
 pub fn round(round: &Round, scoring: &Scoring, roller: &mut Roller) -> Result<Story> {
@@ -26,30 +28,41 @@ pub fn fight(fight: &Fight, roller: &mut Roller) -> Result<Story> {
         story: Story::default(),
         roller,
     };
-    let [attacker, defender] = Side::both(|side| match fight.units[side] {
-        1 => format!("{} SP", fight.strength[side]),
-        units => format!("{units} units of {} SP", fight.strength[side]),
+    let (duel, reserves) = (&fight.duel, fight.reserves);
+    let [attacker, defender] = Side::both(|side| match reserves.units[side] {
+        1 => format!("{} SP", duel.strength[side]),
+        units => format!("{units} units of {} SP", duel.strength[side]),
     });
     teller.story.say(format!(
         "the attacker starts with {attacker}, and the defender with {defender}."
     ));
     let stalled = fight.stalled_phases(Task::UNWATCHED)?;
-    let (mut sides, mut rounds) = (Side::both(|side| fight.fresh(side, 0)), 0);
+    let (mut sides, mut rounds) = (duel.fresh().map(Standing::first), 0);
     let ending = loop {
-        match Ending::of(Fight::quits(&sides)) {
+        let (units, support) = (sides.map(|side| side.unit), reserves.support(&sides));
+        match Ending::of(units.map(Fighter::has_quit)) {
             Some(ending) => break ending,
-            None if fight.is_stalled_at(&sides, &stalled) => break Ending::Stalemate,
+            None if duel.is_stalled_at(units, support, &stalled) => break Ending::Stalemate,
             None if rounds == fight.max_rounds => break Ending::OutOfRounds,
             None => rounds += 1,
         }
         teller.story.begin_round(rounds);
-        sides = teller.fight_a_round(fight, sides)?;
+        let units = teller.duel(duel, units, support, reserves.units.map(|units| units > 1))?;
+        let before = sides;
+        sides = reserves.after(&before, units, duel.fresh());
+        for side in Side::BOTH {
+            if sides[side].replaced > before[side].replaced {
+                teller.bring_up(side, reserves.units[side] - sides[side].replaced - 1);
+            }
+        }
     };
     let stuck = "neither side can score enough to cost the other SP or make it quit";
-    teller
-        .story
-        .end(ending, rounds, fight.losses(&sides), stuck);
-    Ok(teller.story)
+    let losses = Side::both(|side| sides[side].losses(duel.strength[side]));
+    let causes = sides.map(|side| side.unit.hurt.status.cause());
+    let mut story = teller.story;
+    story.end(ending, rounds, losses, stuck);
+    story.tally = story.tally.with_causes(&Joint::from_iter([(causes, 1.0)]));
+    Ok(story)
 }
 
 struct Teller<'a> {
@@ -58,46 +71,49 @@ struct Teller<'a> {
 }
 
 impl Teller<'_> {
-    fn fight_a_round(&mut self, fight: &Fight, mut sides: [Standing; 2]) -> Result<[Standing; 2]> {
-        let inflicts = Side::both(|side| match sides[side].is_engaged {
+    /// One round between two units. `is_one_of_many` says whether a side has others.
+    fn duel(
+        &mut self,
+        duel: &Duel,
+        mut units: [Fighter; 2],
+        support: [u8; 2],
+        is_one_of_many: [bool; 2],
+    ) -> Result<[Fighter; 2]> {
+        let inflicts = Side::both(|side| match units[side].is_engaged {
             true => 0,
-            false => self.fire(fight, side),
+            false => self.fire(duel, side),
         });
-        sides = self.suffer(fight, &fight.fire, sides, inflicts);
-
-        if Fight::quits(&sides) == [false; 2] {
-            let phase = fight.phase(&sides);
-            for side in Side::BOTH.into_iter().filter(|&side| phase.charges[side]) {
-                let dice = count(fight.charge[side], "die");
-                self.story
-                    .say(format!("the {side} charges, which adds {dice}."));
-            }
-            let round = fight.round_in(phase);
-            let sums = self.roll(&round, phase.support)?;
-            let inflicts = self.judge(&fight.scoring_of(&round), sums);
-            sides = self.suffer(fight, &fight.melee, sides, inflicts);
-        } else {
+        units = self.suffer(duel, &duel.fire, units, inflicts, is_one_of_many);
+        if units.iter().any(|unit| unit.has_quit()) {
             self.story.dice.push(Default::default());
+            return Ok(Duel::engaged(units));
         }
 
-        let after = fight.end_round(sides);
-        for side in Side::BOTH
-            .into_iter()
-            .filter(|&side| after[side].replaced > sides[side].replaced)
-        {
-            let waiting = match fight.units[side] - after[side].replaced - 1 {
-                0 => "its last".to_owned(),
-                more => format!("with {more} more in reserve"),
-            };
+        let phase = duel.phase(units, support);
+        for side in Side::BOTH.into_iter().filter(|&side| phase.charges[side]) {
+            let dice = count(duel.charge[side], "die");
             self.story
-                .say(format!("the {side} brings up a fresh unit, {waiting}."));
+                .say(format!("the {side} charges, which adds {dice}."));
         }
-        Ok(after)
+        let round = duel.round_in(phase);
+        let sums = self.roll(&round, support)?;
+        let inflicts = self.judge(&duel.scoring_of(&round), sums);
+        units = self.suffer(duel, &duel.melee, units, inflicts, is_one_of_many);
+        Ok(Duel::engaged(units))
+    }
+
+    fn bring_up(&mut self, side: Side, still_waiting: u8) {
+        let waiting = match still_waiting {
+            0 => "its last".to_owned(),
+            more => format!("with {more} more in reserve"),
+        };
+        self.story
+            .say(format!("the {side} brings up a fresh unit, {waiting}."));
     }
 
     /// Fires a side's volley, if it has one, and gives the row that it inflicts.
-    fn fire(&mut self, fight: &Fight, side: Side) -> usize {
-        let dice = self.roller.others(&fight.volleys.pools[side]);
+    fn fire(&mut self, duel: &Duel, side: Side) -> usize {
+        let dice = self.roller.others(&duel.volleys.pools[side]);
         if dice.is_empty() {
             return 0;
         }
@@ -106,7 +122,7 @@ impl Teller<'_> {
             "the {side} fires a volley: {}.",
             joined(scores(), ", ")
         ));
-        self.inflict(&fight.fire.scoring, side, None, scores().sum())
+        self.inflict(&duel.fire.scoring, side, None, scores().sum())
     }
 
     /// Rolls, cancels and adds up. The last of a side's artillery dice may be its support.
@@ -200,24 +216,25 @@ impl Teller<'_> {
 
     fn suffer(
         &mut self,
-        fight: &Fight,
+        duel: &Duel,
         effect: &Effect,
-        before: [Standing; 2],
+        before: [Fighter; 2],
         inflicts: [usize; 2],
-    ) -> [Standing; 2] {
-        let after = fight.suffer(before, fight.hurts(effect, inflicts));
+        is_one_of_many: [bool; 2],
+    ) -> [Fighter; 2] {
+        let after = duel.suffer(before, duel.hurts(effect, inflicts));
         for side in Side::BOTH {
             let (was, now, mut changes) = (before[side].hurt, after[side].hurt, Vec::new());
             if now.losses > was.losses {
-                changes.push(format!("has {} SP left", fight.strength[side] - now.losses));
+                changes.push(format!("has {} SP left", duel.strength[side] - now.losses));
             }
-            if now.status == Status::Quit {
+            if now.status.has_quit() {
                 changes.push("quits".to_owned());
             } else if now.status != was.status {
-                let idle = fight.disorder_dice.min(fight.first.pools[side].len());
+                let idle = duel.disorder_dice.min(duel.first.pools[side].len());
                 changes.push(format!("fights on without {}", count(idle, "die")));
             }
-            let unit = if fight.units[side] > 1 { "'s unit" } else { "" };
+            let unit = if is_one_of_many[side] { "'s unit" } else { "" };
             if !changes.is_empty() {
                 self.story
                     .say(format!("the {side}{unit} {}.", changes.join(" and ")));

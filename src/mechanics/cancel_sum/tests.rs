@@ -144,3 +144,30 @@ fn nothing_is_pruned_however_rare() {
         .unwrap();
     assert!((chance * 6_f64.powi(32) - 1.0).abs() < 1e-9);
 }
+
+#[test]
+fn a_side_ends_in_the_highest_condition_that_made_it_quit() {
+    // Against no dice, a die that always shows 20 wins with its bonus and less the Grit.
+    let ending = |more: &str| {
+        let rules = rules(
+            CancelSum,
+            true,
+            &format!("attacker=1d[20,20];defender=0;{more}"),
+        );
+        let mut measures = rules.read(&worked_out(rules.matchup()));
+        let endings = measures.split_off(measures.len() - 2);
+        let only = |odds: &crate::Distribution| {
+            crate::words::joined(odds.outcomes().map(|(outcome, _)| outcome), " or ")
+        };
+        assert_eq!(only(&endings[0]), "stands");
+        only(&endings[1])
+    };
+    assert_eq!(ending("defender_grit=8"), "retire");
+    assert_eq!(ending("defender_grit=4;defender_strength=1"), "retire");
+    assert_eq!(ending(""), "retreat");
+    assert_eq!(ending("quit_on=retire"), "retire");
+    assert_eq!(ending("attacker_bonus=8"), "surrender");
+    assert_eq!(ending("defender_grit=12"), "destroyed");
+    assert_eq!(ending("defender_grit=4;effects=own-row"), "destroyed");
+    assert_eq!(ending("defender_grit=20"), "stands");
+}

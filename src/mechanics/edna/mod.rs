@@ -7,7 +7,7 @@ use std::sync::Arc;
 use self::track::Track;
 use super::fight_measures::{REASON, RESULT, ROUNDS, TO_THE_FINISH};
 use super::forces::MAX_ROUNDS;
-use super::{Game, Measure, Mechanic, Reading, Shape};
+use super::{AnyMechanic, Formation, Game, Measure, Mechanic, Reading, Shape};
 use crate::settings::{Cell, Kind, Scope, Setting};
 
 static RATING: Setting = Setting::new(
@@ -29,12 +29,14 @@ static TESTS: Setting = Setting::new(
 static AFTERWARDS: Measure = Measure::new("rating", "rating afterwards", Shape::Count);
 
 const ROUND: Game = Game {
-    mechanic: Mechanic::Edna,
+    mechanic: AnyMechanic::BuiltIn(Mechanic::Edna),
     fight: false,
     name: "EDNA",
     explained: "In EDNA a unit tests its morale on 2d6, and its rating drops by however much the roll exceeds it.",
     assumes: None,
     counted_in: "die",
+    formation: Formation::Alone,
+    table: None,
     span: "a run of tests",
     declared: &[&RATING, &TESTS, &MAX_ROUNDS],
     measures: &[&AFTERWARDS],
@@ -42,7 +44,7 @@ const ROUND: Game = Game {
     by: "rating",
     adjust: |_| (),
     surprise: |_| None,
-    split: |cell, _| Ok(track(cell, false)),
+    split: |_, cell, _| Ok(track(cell, false)),
     idle: &[],
 };
 
@@ -54,7 +56,7 @@ pub static GAMES: [Game; 2] = [
         measures: &[&RESULT, &ROUNDS, &REASON],
         results: &["broken", "undecided"],
         by: "rounds",
-        split: |cell, _| Ok(track(cell, true)),
+        split: |_, cell, _| Ok(track(cell, true)),
         ..ROUND
     },
 ];

@@ -17,18 +17,20 @@ use self::settings::*;
 use self::strike::{Critical, Strike};
 use super::fight_measures::{FIGHT_MEASURES, FIGHT_RESULTS, ROUND_RESULTS, TO_THE_FINISH};
 use super::forces::{self, CHARGE, LOSS_ORDER, MAX_ROUNDS, MODIFIER, REROLL, VOLLEY};
-use super::{Game, Idle, Mechanic, Reading};
+use super::{AnyMechanic, Formation, Game, Idle, Mechanic, Reading};
 use crate::dice::{Pool, Side};
 use crate::error::Result;
 use crate::settings::Cell;
 
 const ROUND: Game = Game {
-    mechanic: Mechanic::Hits,
+    mechanic: AnyMechanic::BuiltIn(Mechanic::Hits),
     fight: false,
     name: "Buckets of dice",
     explained: "In buckets of dice each unit rolls to hit and to wound, and its target rolls to save.",
     assumes: None,
     counted_in: "unit",
+    formation: Formation::Together,
+    table: None,
     span: "one round",
     declared: ALL,
     measures: measures::MEASURES,
@@ -45,7 +47,7 @@ const ROUND: Game = Game {
             -pierce
         ))
     },
-    split: |cell, _| clash(cell, None),
+    split: |_, cell, _| clash(cell, None),
     idle: &[
         forces::IDLE_ATTACKER_REROLL,
         forces::IDLE_DEFENDER_REROLL,
@@ -105,7 +107,7 @@ pub static GAMES: [Game; 2] = [
         span: TO_THE_FINISH,
         measures: FIGHT_MEASURES,
         results: FIGHT_RESULTS,
-        split: |cell, _| clash(cell, Some(cell.count(&MAX_ROUNDS))),
+        split: |_, cell, _| clash(cell, Some(cell.count(&MAX_ROUNDS))),
         ..ROUND
     },
 ];

@@ -1,7 +1,7 @@
 //! What is read from the tallies of SCRUD.
 
 use super::fight::Fight;
-use super::round::Round;
+use super::round::Clash;
 use crate::dice::{Group, Side};
 use crate::engine::Matchup;
 use crate::error::Result;
@@ -29,20 +29,6 @@ pub const MEASURES: &[&Measure] = &[
     &LOSSES[0],
     &LOSSES[1],
 ];
-
-/// One round, and how its defeats become losses.
-#[derive(Debug)]
-pub struct Clash {
-    pub round: Round,
-    pub units: [usize; 2],
-    pub defeats_per_loss: usize,
-}
-
-impl Clash {
-    pub fn losses(&self, side: Side, defeats: usize) -> usize {
-        (defeats / self.defeats_per_loss).min(self.units[side])
-    }
-}
 
 impl Rules for Clash {
     fn matchup(&self) -> &dyn Matchup {

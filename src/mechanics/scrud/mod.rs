@@ -16,23 +16,24 @@ mod walk;
 use std::sync::Arc;
 
 use self::fight::Fight;
-use self::measures::Clash;
-use self::round::Round;
+use self::round::{Clash, Round};
 use self::settings::*;
 use super::fight_measures::{FIGHT_MEASURES, FIGHT_RESULTS, ROUND_RESULTS, TO_THE_FINISH};
 use super::forces::{self, IDLE_LOSS_ORDER, MAX_ROUNDS};
-use super::{Game, Idle, Mechanic};
+use super::{AnyMechanic, Formation, Game, Idle, Mechanic};
 use crate::dice::{MOST_DICE, Side};
 use crate::error::{Error, Result};
 use crate::settings::Cell;
 
 const ROUND: Game = Game {
-    mechanic: Mechanic::Scrud,
+    mechanic: AnyMechanic::BuiltIn(Mechanic::Scrud),
     fight: false,
     name: "SCRUD",
     explained: "In SCRUD each side rolls a die for each unit and lines them up, highest first; the lower die of each pair suffers a defeat.",
     assumes: Some("In SCRUD we also take the side that suffered fewer defeats to win a round."),
     counted_in: "die",
+    formation: Formation::Together,
+    table: None,
     span: "one round",
     declared: ALL,
     measures: measures::MEASURES,
@@ -40,7 +41,7 @@ const ROUND: Game = Game {
     by: "result=attacker",
     adjust: |_| (),
     surprise: |_| None,
-    split: |cell, _| {
+    split: |_, cell, _| {
         let fight = fight(cell)?;
         Ok(Arc::new(Clash {
             round: fight.round_after([0; 2]),
@@ -81,7 +82,7 @@ pub static GAMES: [Game; 2] = [
         span: TO_THE_FINISH,
         measures: FIGHT_MEASURES,
         results: FIGHT_RESULTS,
-        split: |cell, _| Ok(Arc::new(fight(cell)?)),
+        split: |_, cell, _| Ok(Arc::new(fight(cell)?)),
         ..ROUND
     },
 ];

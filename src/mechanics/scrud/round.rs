@@ -71,3 +71,17 @@ impl Round {
         self.defeats(scores)[victim].into()
     }
 }
+
+/// One round, and how its defeats become losses.
+#[derive(Debug)]
+pub struct Clash {
+    pub round: Round,
+    pub units: [usize; 2],
+    pub defeats_per_loss: usize,
+}
+
+impl Clash {
+    pub fn losses(&self, side: Side, defeats: usize) -> usize {
+        (defeats / self.defeats_per_loss).min(self.units[side])
+    }
+}

@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 
 use super::fight::{Fight, LineUp};
-use super::measures::Clash;
-use super::round::Round;
+use super::round::{Clash, Round};
 use crate::dice::Side;
 use crate::error::Result;
 use crate::mechanics::{Look, Mark, Roller, Shown, Story};

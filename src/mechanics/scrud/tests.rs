@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use super::attrition;
 use super::fight::{Army, Fight, LineUp};
 use super::kernel::Pairing;
-use super::measures::Clash;
+use super::round::Clash;
 use crate::dice::{Die, Side};
 use crate::engine::simulate::{FightBatch, LANES, Pairs};
 use crate::engine::{Matchup, Task};

@@ -11,6 +11,7 @@ use super::{Battle, Odds, Plan, Roster, Runner};
 use crate::dice::Side;
 use crate::engine::Options;
 use crate::error::{Error, Result};
+use crate::mechanics::cancel_sum::settings::EFFECTS;
 use crate::mechanics::{Game, Mechanic, Reading, Rulebook, Terrain};
 use crate::settings::{Cell, Kind, Setting, Value};
 use crate::table::Table;
@@ -165,7 +166,7 @@ impl Grid {
     /// wrote them.
     pub fn notes(&self) -> Vec<String> {
         // Whoever chose how rows add up needs no warning that they do.
-        let chosen = self.game.find("effects").is_some_and(|s| self.is_given(s));
+        let chosen = self.game.has(&EFFECTS) && self.is_given(&EFFECTS);
         let mut notes = Vec::from_iter(self.guess.as_deref().map(str::to_owned));
         for setting in self.game.settings().filter(|s| s.kind == Kind::Table) {
             for name in self.axis(setting).values {
@@ -329,7 +330,7 @@ impl Grid {
 
     pub(crate) fn split(&self, cell: &Cell) -> Result<Reading> {
         self.check_units(cell)?;
-        (self.game.split)(cell, &self.rulebook)
+        self.game.rules(cell, &self.rulebook)
     }
 
     pub(crate) fn check_size(&self) -> Result<()> {

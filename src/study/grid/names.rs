@@ -2,6 +2,7 @@
 
 use super::Grid;
 use crate::dice::Side;
+use crate::mechanics::cancel_sum::settings::COMBAT;
 use crate::settings::{Kind, Setting};
 use crate::words::joined;
 
@@ -45,7 +46,7 @@ impl Grid {
 
     /// The game's title, with its kind of combat if that is not the usual one.
     pub(crate) fn title(&self) -> String {
-        let combat = self.game.find("combat").map(|s| self.axis(s).written());
+        let combat = self.game.has(&COMBAT).then(|| self.axis(&COMBAT).written());
         match combat.filter(|combat| combat == "ranged" || combat == "bombardment") {
             Some(combat) => format!("{} ({combat})", self.game.title()),
             None => self.game.title(),

@@ -51,7 +51,7 @@ impl Grid {
     /// Whether any of a side's forces names units.
     pub(crate) fn names_units(&self, side: Side) -> bool {
         let is_named = |value: &Value| value.army().is_some();
-        self.game.find(side.name()).is_some_and(|force| {
+        self.game.force(side).is_some_and(|force| {
             let mut axes = self.axes.iter().filter(|axis| axis.setting == force);
             is_named(self.base.get(force)) || axes.any(|axis| axis.values.iter().any(is_named))
         })
@@ -72,7 +72,7 @@ impl Grid {
     pub(super) fn check_units(&self, cell: &Cell) -> Result<()> {
         for side in Side::BOTH.into_iter().filter(|_| self.roster.is_some()) {
             // Fielding gives an army its dice, unless it failed.
-            let force = self.game.find(side.name());
+            let force = self.game.force(side);
             let army = force.and_then(|force| cell.get(force).army());
             if army.is_some_and(|army| army.dice.units() == 0) {
                 field(self.game, cell, side)?;

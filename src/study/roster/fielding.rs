@@ -3,8 +3,8 @@
 use super::columns::{self, DICE, MODIFIER, RESERVES};
 use crate::dice::{Force, Side};
 use crate::error::{Error, Result};
-use crate::mechanics::Game;
 use crate::mechanics::forces::FORCE;
+use crate::mechanics::{Formation, Game};
 use crate::settings::{Army, Cell, Profile, Setting, Unit, Value};
 
 /// Where units stand together, a roster gives these for each of them.
@@ -12,9 +12,7 @@ const FOR_EACH_UNIT: [&str; 3] = ["charge", "volley", "blocks"];
 
 /// Whether a side's units fight one after another, rather than standing together with a die each.
 pub fn fields_in_turn(game: &Game) -> bool {
-    game.declared
-        .iter()
-        .any(|setting| columns::of(setting) == Some(RESERVES))
+    game.formation == Formation::InTurn
 }
 
 /// Whether a larger force of a unit differs by more than having more of it to lose.
@@ -30,10 +28,7 @@ pub fn grows_with_its_count(game: &Game, unit: &Unit) -> bool {
 /// The settings that a side's units give it in a cell, its force among them. There are none if
 /// the side is plain dice.
 pub fn field(game: &Game, cell: &Cell, side: Side) -> Result<Vec<(&'static Setting, Value)>> {
-    let army = |side: Side| {
-        game.find(side.name())
-            .and_then(|force| cell.get(force).army())
-    };
+    let army = |side: Side| game.force(side).and_then(|force| cell.get(force).army());
     let Some(own) = army(side) else {
         return Ok(Vec::new());
     };

@@ -1,4 +1,4 @@
-//! From two sums to a winner, scores and rows.
+//! From two sums to a winner, scores and rows of a results table.
 
 use std::sync::Arc;
 
