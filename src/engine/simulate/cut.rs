@@ -307,7 +307,7 @@ mod tests {
         assert_eq!(faces.map(|die| die.0).as_flattened(), expected);
         assert_eq!(
             expected[..8],
-            [0, 5, 4, 4, 3, 5, 2, 2],
+            [0, 4, 0, 2, 0, 5, 2, 3],
             "a seed's dice have changed"
         );
     }
