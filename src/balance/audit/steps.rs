@@ -9,6 +9,7 @@ use crate::balance::average::Place;
 use crate::balance::pace::Pace;
 use crate::dice::Side;
 use crate::error::{Error, Result};
+use crate::mechanics::Shape;
 use crate::mechanics::cancel_sum::settings::GRIT;
 use crate::mechanics::forces::FORCE;
 use crate::odds::{Estimate, Scale};
@@ -260,10 +261,11 @@ impl Step {
                 (format!("moves {label} by more than {limit}"), action)
             }
             Kind::DeadSpot => {
-                let name = figure.measure.name;
-                let action = if name == "result" && self.setting.reading {
+                let shape = figure.measure.shape;
+                let counts_losses = matches!(shape, Shape::Count | Shape::Net);
+                let action = if shape == Shape::Names && self.setting.reading {
                     "Judge the table by its losses, as it never changes who wins a round."
-                } else if name.ends_with("losses") && !subject.has_losses() {
+                } else if counts_losses && !subject.has_losses() {
                     "Judge this table by one of its effects (--by), as it has no SP losses."
                 } else {
                     "Bring a threshold within reach of the usual scores, so that advantages tell."

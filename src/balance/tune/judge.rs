@@ -1,8 +1,8 @@
 //! Measures any table against the goals.
 
 use super::gauge::Gauge;
-use super::lean::Lean;
 use super::measured::{Fit, Goal, Target, no_winner};
+use super::mishaps::Mishaps;
 use super::problem::Problem;
 use super::profile::{Formula, Profile, View};
 use crate::balance::audit::Survey;
@@ -13,7 +13,7 @@ use crate::odds::Estimate;
 use crate::study::Runner;
 use crate::table::{Column, Table};
 
-/// What the engine takes over one cell, in units of what [`Lean`] takes.
+/// What the engine takes over one cell, in units of what [`Mishaps`] takes.
 const ENGINE_EFFORT: u64 = 60;
 
 pub struct Judge<'a> {
@@ -26,7 +26,7 @@ pub struct Judge<'a> {
     /// Of each scenario, and of them all together.
     profiles: Vec<Profile>,
     pub profile: Profile,
-    pub lean: Option<Lean>,
+    pub mishaps: Option<Mishaps>,
 }
 
 /// How one table does.
@@ -35,6 +35,10 @@ pub struct Score {
     /// For each goal. It is not a number where the figure applies to no fight.
     pub values: Vec<f64>,
     pub fits: Vec<Fit>,
+}
+
+fn is_on_a_mishap(goal: &Goal) -> bool {
+    matches!(goal.gauge, Gauge::Mishap(_))
 }
 
 impl<'a> Judge<'a> {
@@ -48,8 +52,8 @@ impl<'a> Judge<'a> {
         let profiles = Profile::all(subject, &runner.part(0.5))?;
         let mut profile = Profile::default();
         profiles.iter().for_each(|own| profile.add(own, 1.0));
-        let lean = match goals.iter().any(|goal| Lean::knows(&goal.gauge)) {
-            true => Lean::of(subject, limits, &runner.part(0.5))?,
+        let mishaps = match goals.iter().any(is_on_a_mishap) {
+            true => Mishaps::of(subject, limits, &runner.part(0.5))?,
             false => runner.task.step(0.5).map(|()| None)?,
         };
         let runner = runner.part(0.0);
@@ -61,7 +65,7 @@ impl<'a> Judge<'a> {
             targets,
             profiles,
             profile,
-            lean,
+            mishaps,
         })
     }
 
@@ -74,19 +78,17 @@ impl<'a> Judge<'a> {
         goal.scenario.map_or(&self.profile, |at| &self.profiles[at])
     }
 
-    fn is_lean(&self, goal: &Goal) -> bool {
-        self.lean
-            .as_ref()
-            .is_some_and(|lean| lean.serves(&goal.gauge))
+    fn is_quick(&self, goal: &Goal) -> bool {
+        self.mishaps.is_some() && is_on_a_mishap(goal)
     }
 
     /// About how long [`Self::score`] takes, in units of a few microseconds.
     pub fn effort(&self) -> u64 {
         let mut each = 0;
         for goal in self.goals.iter().filter(|goal| !goal.gauge.adds_up()) {
-            each = each.max(match (&self.lean, &goal.gauge) {
-                (Some(lean), _) if self.is_lean(goal) => lean.effort(),
-                (_, Gauge::Steps(_)) => 2 * ENGINE_EFFORT,
+            each = each.max(match goal.gauge {
+                _ if self.is_quick(goal) => 1,
+                Gauge::Steps(_) => 2 * ENGINE_EFFORT,
                 _ => ENGINE_EFFORT,
             });
         }
@@ -112,8 +114,8 @@ impl<'a> Judge<'a> {
 
     pub fn score(&self, table: &Table) -> Result<Score> {
         self.runner.task.check()?;
-        let mut values = match &self.lean {
-            Some(lean) => lean.values(table, &self.goals)?,
+        let mut values = match &self.mishaps {
+            Some(mishaps) => mishaps.values(table, &self.goals)?,
             None => vec![f64::NAN; self.goals.len()],
         };
         let (mut places, mut figures) = (Vec::new(), Vec::new());
@@ -121,7 +123,7 @@ impl<'a> Judge<'a> {
         for (at, goal) in self.goals.iter().enumerate() {
             let rounds = || self.subject.rounds_of(goal.scenario);
             match &goal.gauge {
-                _ if self.is_lean(goal) => {}
+                _ if self.is_quick(goal) => {}
                 Gauge::Fight(figure) => {
                     places.push(at);
                     figures.push(figure.clone());

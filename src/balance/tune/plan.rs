@@ -19,7 +19,7 @@ use crate::table::{Column, Table};
 const SLACK: f64 = 0.02;
 /// The work that a local search may do, and the fewest and most tables that it may try.
 const EFFORT: u64 = 1_600_000;
-const FEWEST_TRIED: u64 = 400;
+const FEWEST_TRIED: u64 = 150;
 const MOST_TRIED: u64 = 150_000;
 
 pub struct Found {

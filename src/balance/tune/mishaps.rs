@@ -1,11 +1,10 @@
-//! A quick way to what the engine would say of a table, for trying thousands.
+//! The chance of each mishap in a round, quickly enough to try thousands of tables.
 //!
 //! No table changes the two sums that a round comes to. With those kept as running totals, the
-//! chance of any pair of rows is four look-ups, and a fight is a small chain over those.
+//! chance of any pair of rows is four look-ups.
 
 use std::sync::Arc;
 
-use super::duel::{self, Duel};
 use super::gauge::Gauge;
 use super::measured::Goal;
 use crate::balance::average::each_cell;
@@ -14,11 +13,10 @@ use crate::balance::{Limits, Subject};
 use crate::dice::Side;
 use crate::engine::{Threads, parallel};
 use crate::error::Result;
-use crate::mechanics::cancel_sum::settings::{QUIT_ON, STRENGTH};
+use crate::mechanics::cancel_sum::settings::QUIT_ON;
 use crate::mechanics::cancel_sum::{Blow, Scoring};
-use crate::mechanics::forces::MAX_ROUNDS;
 use crate::odds::Tally;
-use crate::settings::{Cell, Scope, Setting};
+use crate::settings::Cell;
 use crate::study::{Answer, Runner};
 use crate::table::Table;
 
@@ -43,18 +41,14 @@ struct Pairing {
     totals: Arc<[Totals; 3]>,
     /// For each side and score, the least sum that reaches it. The last is past every sum.
     sums: [Vec<usize>; 2],
-    /// Its place among [`Lean::styles`].
+    /// Its place among [`Mishaps::styles`].
     style: usize,
-    strength: [usize; 2],
-    max_rounds: usize,
 }
 
-pub struct Lean {
+pub struct Mishaps {
     matchups: Vec<Pairing>,
     /// A cell for each different way in which rows do harm.
     styles: Vec<(Cell, Scoring)>,
-    /// Whether every round of every fight is like the first, as a [`Duel`] needs.
-    is_plain: bool,
     threads: Threads,
 }
 
@@ -64,13 +58,12 @@ struct Levels {
     firsts: Vec<usize>,
 }
 
-impl Lean {
+impl Mishaps {
     /// `None` if it would take too much memory.
     pub fn of(subject: &Subject, limits: &Limits, runner: &Runner) -> Result<Option<Self>> {
-        let mut lean = Self {
+        let mut mishaps = Self {
             matchups: Vec::new(),
             styles: Vec::new(),
-            is_plain: true,
             threads: subject.options().thread_pool()?,
         };
         let mut bytes = 0;
@@ -83,8 +76,6 @@ impl Lean {
             (limits.applied_to(answer.cell), scoring, highest, totals)
         };
         let (fights, plans) = (&subject.fights, &subject.plans);
-        let game = plans[0].grid.game;
-        let defaults = game.defaults();
         each_cell(fights, plans, runner, read, |found, place, weight| {
             let (cell, scoring, highest, totals) = found;
             let Some(totals) = totals.filter(|_| bytes <= MOST_BYTES) else {
@@ -92,29 +83,29 @@ impl Lean {
                 return Ok(());
             };
             // Cells that differ only in their Grit come together, and have the same totals.
-            let totals = match lean.matchups.last().filter(|last| *last.totals == totals) {
+            let totals = match mishaps
+                .matchups
+                .last()
+                .filter(|last| *last.totals == totals)
+            {
                 Some(last) => last.totals.clone(),
                 None => {
                     bytes += bytes_of(highest);
                     Arc::new(totals)
                 }
             };
-            let mut special = game.declared.iter().filter(|own| changes_rounds(own));
-            lean.is_plain &= special.all(|own| cell.get(own) == defaults.get(own));
             let matchup = Pairing {
                 scenario: place.scenario,
                 weight,
                 sums: Side::both(|side| least_sums(&scoring, side, highest[side])),
-                style: lean.style_of(&cell, &scoring),
-                strength: Side::both(|side| cell.count(&STRENGTH[side])),
-                max_rounds: cell.count(&MAX_ROUNDS),
+                style: mishaps.style_of(&cell, &scoring),
                 scoring,
                 totals,
             };
-            lean.matchups.push(matchup);
+            mishaps.matchups.push(matchup);
             Ok(())
         })?;
-        Ok((bytes <= MOST_BYTES).then_some(lean))
+        Ok((bytes <= MOST_BYTES).then_some(mishaps))
     }
 
     fn style_of(&mut self, cell: &Cell, scoring: &Scoring) -> usize {
@@ -127,24 +118,7 @@ impl Lean {
         })
     }
 
-    pub fn knows(gauge: &Gauge) -> bool {
-        match gauge {
-            Gauge::Fight(figure) => duel::knows(figure),
-            gauge => matches!(gauge, Gauge::Mishap(_)),
-        }
-    }
-
-    pub fn serves(&self, gauge: &Gauge) -> bool {
-        Self::knows(gauge) && (self.is_plain || matches!(gauge, Gauge::Mishap(_)))
-    }
-
-    /// What one cell takes, where one with 4 SP a side takes 1.
-    pub fn effort(&self) -> u64 {
-        let states = |own: &Pairing| own.strength[0] * own.strength[1];
-        1 + self.matchups.iter().map(states).max().unwrap_or(0) as u64 / 32
-    }
-
-    /// The value of each goal that it serves. The others are not numbers.
+    /// The value of each goal on a mishap. The others are not numbers.
     pub fn values(&self, table: &Table, goals: &[Goal]) -> Result<Vec<f64>> {
         let is_by_row = |goal: &Goal| match goal.gauge {
             Gauge::Mishap(own) => !matches!(own, Mishap::NoEffect | Mishap::BothQuit),
@@ -158,13 +132,7 @@ impl Lean {
             let harms = Harm::of_rows(cell, &scoring)?;
             let mut firsts: Vec<usize> = (0..harms.len()).collect();
             if !goals.iter().any(is_by_row) {
-                // What a side that quits has lost matters only to a goal about losses.
-                let losses_count = goals.iter().any(|goal| duel::counts_losses(&goal.gauge));
-                let effect = |row: &mut usize| match harms[*row] {
-                    harm if harm.quits && !losses_count => Harm { losses: 0, ..harm },
-                    harm => harm,
-                };
-                firsts.dedup_by_key(effect);
+                firsts.dedup_by_key(|row| harms[*row]);
             }
             levels.push(Levels { harms, firsts });
         }
@@ -191,28 +159,14 @@ impl Lean {
         goals: &[Goal],
     ) -> Vec<Weighed> {
         let mut sums = vec![Weighed::default(); goals.len()];
-        let (mut blows, mut duel) = (Vec::new(), Duel::default());
-        let rounds = goals
-            .iter()
-            .map(|goal| duel::rounds_named(&goal.gauge))
-            .max();
-        let is_served: Vec<bool> = goals.iter().map(|goal| self.serves(&goal.gauge)).collect();
+        let mut blows = Vec::new();
         let mut edges = Default::default();
         for matchup in batch {
             let levels = &levels[matchup.style];
             matchup.blows(table, &levels.firsts, &mut edges, &mut blows);
-            let mut is_fought = false;
-            for (at, (goal, sum)) in goals.iter().zip(&mut sums).enumerate() {
+            for (goal, sum) in goals.iter().zip(&mut sums) {
                 let value = match &goal.gauge {
                     _ if goal.scenario.is_some_and(|own| own != matchup.scenario) => None,
-                    _ if !is_served[at] => None,
-                    Gauge::Fight(figure) => {
-                        if !std::mem::replace(&mut is_fought, true) {
-                            duel.start(&blows, &levels.harms, matchup.strength);
-                            duel.fight(rounds.unwrap_or(0), matchup.max_rounds);
-                        }
-                        duel.value(figure)
-                    }
                     Gauge::Mishap(mishap) => chance_of(*mishap, &blows, &levels.harms),
                     _ => None,
                 };
@@ -230,13 +184,6 @@ impl Lean {
 struct Weighed {
     sum: f64,
     weight: f64,
-}
-
-/// Whether a setting makes one round of a fight differ from the next. Any setting of fights that
-/// is not known here is taken to.
-fn changes_rounds(setting: &Setting) -> bool {
-    let is_known = STRENGTH.contains(setting) || [&QUIT_ON, &MAX_ROUNDS].contains(&setting);
-    setting.scope == Scope::Fight && !is_known || setting.name.ends_with("_charge")
 }
 
 fn chance_of(mishap: Mishap, blows: &[Blow], harms: &[Harm]) -> Option<f64> {
