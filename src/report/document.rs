@@ -1,6 +1,6 @@
 //! A report for people, before it is set as text, Markdown or HTML.
 
-use super::chart::Chart;
+use super::drawing::Chart;
 use crate::odds::{Estimate, Scale};
 use crate::study::Lettering;
 

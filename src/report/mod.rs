@@ -6,6 +6,7 @@ pub mod compare;
 pub mod cost;
 pub mod crib;
 mod document;
+mod drawing;
 mod html;
 mod lessons;
 pub mod matchups;

@@ -9,7 +9,10 @@ fn words(markup: &str) -> String {
     let words: Vec<&str> = texts
         .flat_map(|(_, text)| text.split_whitespace())
         .collect();
-    words.join(" ").replace("&quot;", "\"")
+    words
+        .join(" ")
+        .replace("&quot;", "\"")
+        .replace("&apos;", "'")
 }
 
 fn charts(desk: &Desk, folder: &str) -> BTreeMap<String, String> {

@@ -1,9 +1,8 @@
 //! The simulator's error against its trials.
 
-use super::canvas::spot;
-use super::lines::{Line, Lines};
-use super::plot::Ruler;
 use super::{Chart, Picture};
+use crate::report::drawing::lines::{Curve, Lines};
+use crate::report::drawing::plot::Ruler;
 use crate::report::method;
 use crate::study::Convergence;
 use crate::words::{capital, thousands};
@@ -23,12 +22,12 @@ pub fn convergence(measured: &Convergence) -> Chart {
         let fair = (chance * (1.0 - chance) / *trials as f64).sqrt();
         let squares: f64 = errors.iter().map(|error| error * error).sum();
         let typical = (squares / errors.len() as f64).sqrt();
-        expected.push(spot(power, height(100.0 * fair)));
-        found.push(spot(power, height(100.0 * typical)));
+        expected.push((power, height(100.0 * fair)));
+        found.push((power, height(100.0 * typical)));
         ticks.push((power, thousands(*trials)));
     }
     let (first, last) = (expected[0], expected[expected.len() - 1]);
-    let (least, most) = ((last.y - 0.2).floor(), (first.y + 0.2).ceil());
+    let (least, most) = ((last.1 - 0.2).floor(), (first.1 + 0.2).ceil());
     let errors = (least as i32..=most as i32).map(|raised| {
         let decimals = (10 - raised).max(0) as usize;
         (
@@ -36,18 +35,22 @@ pub fn convergence(measured: &Convergence) -> Chart {
             format!("{:.decimals$}", 10_f64.powi(raised - 10)),
         )
     });
-    let line = |label: &str, points, is_joined| Line {
+    let curve = |label: &str, points, is_joined| Curve {
         label: label.into(),
         points,
         is_joined,
     };
     let lines = Lines {
-        across: Ruler::new("trials", first.x - 0.3..last.x + 0.3, ticks),
-        up: Ruler::new("typical error, in percentage points", least..most, errors),
+        across: Ruler::new("trials", first.0 - 0.3..last.0 + 0.3, ticks),
+        up: Ruler::new(
+            "typical error, in percentage points",
+            least..most,
+            errors.collect(),
+        ),
         key: String::new(),
-        lines: vec![
-            line("fair dice", expected, true),
-            line("measured", found, false),
+        curves: vec![
+            curve("fair dice", expected, true),
+            curve("measured", found, false),
         ],
         posts: Vec::new(),
     };

@@ -1,10 +1,9 @@
 //! Charts of a roster's units.
 
-use super::bars::{Panel, side_by_side};
-use super::heatmap::{Edge, Heatmap, Tiles};
-use super::{Chart, Picture, Shades};
+use super::{Chart, Panel, Picture, Shades, side_by_side};
 use crate::balance::{Costs, Matchups};
 use crate::odds::{Estimate, Scale};
+use crate::report::drawing::heatmap::{Edge, Heatmap, Tiles};
 use crate::study::spread;
 
 const MOST_UNITS: usize = 60;

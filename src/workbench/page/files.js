@@ -26,7 +26,7 @@ async function bytesOf(file) {
 export async function download(name, from) {
   const reply = await ask(
     "file",
-    `download/${name}`,
+    `download/${name.replace(/\.png$/, ".svg")}`,
     question({
       from,
       source: work.source,
@@ -34,16 +34,29 @@ export async function download(name, from) {
     }),
   );
   if (!reply?.file) return tell(reply?.faults.map(wasNotSaved(name)) ?? []);
-  const href = URL.createObjectURL(reply.file);
+  const file = name.endsWith(".png") ? await asPng(reply.file).catch(() => null) : reply.file;
+  if (!file) return tell([`This browser could not draw ${name}. Save the SVG instead.`]);
+  const href = URL.createObjectURL(file);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  // The font inside a PNG has the Latin, Greek and Cyrillic alphabets, and little else.
-  const hasOthers = /[^\P{L}\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}]/u.test(
-    JSON.stringify(work.study),
-  );
-  const warning =
-    name.endsWith(".png") && hasOthers ? " If any letters are missing from it, save the SVG." : "";
-  tell([`The file ${name} is among your downloads.${warning}`]);
+  tell([`The file ${name} is among your downloads.`]);
+}
+
+/**
+ * A chart as a PNG, drawn by the browser, whose fonts have every script.
+ * @param {Blob} svg
+ * @returns {Promise<Blob | null>}
+ */
+async function asPng(svg) {
+  const picture = new Image();
+  picture.src = `data:image/svg+xml,${encodeURIComponent(await svg.text())}`;
+  await picture.decode();
+  // Safari refuses a canvas of more than about 16 million pixels.
+  const scale = Math.min(2, Math.sqrt(16e6 / picture.width / picture.height));
+  const size = { width: picture.width * scale, height: picture.height * scale };
+  const canvas = Object.assign(document.createElement("canvas"), size);
+  canvas.getContext("2d")?.drawImage(picture, 0, 0, canvas.width, canvas.height);
+  return new Promise((resolve) => canvas.toBlob(resolve));
 }
 
 /** @param {string} name */

@@ -4,11 +4,10 @@ use super::{Chart, MOST_LINES, Picture, captioned, some_of};
 use crate::mechanics::Shape;
 use crate::odds::Scale;
 use crate::report::Matrix;
-use crate::report::chart::canvas::spot;
-use crate::report::chart::heatmap::{Edge, Heatmap, Tiles};
-use crate::report::chart::lines::{Line, Lines};
-use crate::report::chart::plot::Ruler;
-use crate::report::chart::shades::Shades;
+use crate::report::drawing::heatmap::{Edge, Heatmap, Tiles};
+use crate::report::drawing::lines::{Curve, Lines};
+use crate::report::drawing::plot::Ruler;
+use crate::report::drawing::shades::Shades;
 use crate::settings::{Kind, Value};
 use crate::study::{Axis, Figure, Test};
 use crate::words::capital;
@@ -134,16 +133,16 @@ pub fn line(matrix: &Matrix) -> Option<Chart> {
     // Mixed forces come in no order, so there is no trend to draw.
     let is_joined = is_numeric || axis.setting.kind != Kind::Force || is_one_kind(axis);
     let firsts = some_of(&matrix.line(digest.focus, series), MOST_LINES);
-    let mut lines = Vec::new();
+    let mut curves = Vec::new();
     for (&first, label) in firsts.iter().zip(matrix.labels(&firsts, series)) {
         let mut points = Vec::new();
         for (at, place) in (0..).zip(cells(first)) {
             let number = matrix.value(place, along).number().filter(|_| is_numeric);
             let x = f64::from(number.unwrap_or(at));
-            points.extend(digest.values[place].map(|value| spot(x, value.value())));
+            points.extend(digest.values[place].map(|value| (x, value.value())));
         }
-        points.sort_by(|a, b| a.x.total_cmp(&b.x));
-        lines.push(Line {
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        curves.push(Curve {
             label,
             points,
             is_joined,
@@ -155,15 +154,15 @@ pub fn line(matrix: &Matrix) -> Option<Chart> {
         true => Ruler::whole(axis.label(), numbers().min()?, numbers().max()?, 0.2),
         false => Ruler::names(axis.label(), matrix.labels(&cells(0), Some(along))),
     };
-    let points = || lines.iter().flat_map(|line| &line.points);
-    let heights = || points().map(|point| point.y);
+    let points = || curves.iter().flat_map(|curve| &curve.points);
+    let heights = || points().map(|point| point.1);
     let (least, most) = (heights().fold(0.0, f64::min), heights().fold(0.0, f64::max));
     let label = digest.figure.label();
     let lines = Lines {
         across,
         up: Ruler::figures(&label, least, most, digest.figure.scale()),
         key: matrix.title(series),
-        lines,
+        curves,
         posts: Vec::new(),
     };
     let title = format!("{}, by {}", title(&digest.figure), axis.label());

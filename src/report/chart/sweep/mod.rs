@@ -44,8 +44,8 @@ fn shows_something(picture: &Picture) -> bool {
             rows.any(|row| row.iter().any(Option::is_some))
         }
         // Several sets of loose dots are harder to read than their heatmap.
-        Picture::Lines(lines) if lines.lines.len() > 1 && !lines.lines[0].is_joined => false,
-        Picture::Lines(lines) => lines.lines.iter().any(|line| !line.points.is_empty()),
+        Picture::Lines(lines) if lines.curves.len() > 1 && !lines.curves[0].is_joined => false,
+        Picture::Lines(lines) => lines.curves.iter().any(|line| !line.points.is_empty()),
         Picture::Stacks(stacks) => !stacks.panels.is_empty(),
         Picture::Bars(_) | Picture::Histogram(_) => true,
     }

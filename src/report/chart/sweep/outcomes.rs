@@ -4,11 +4,11 @@ use super::{Chart, MOST_LINES, Picture, captioned, some_of};
 use crate::mechanics::Shape;
 use crate::odds::{Distribution, Scale};
 use crate::report::Matrix;
-use crate::report::chart::canvas::spot;
-use crate::report::chart::histogram::Histogram;
-use crate::report::chart::lines::{Line, Lines};
-use crate::report::chart::plot::{Ruler, Tick};
-use crate::report::chart::stacks::{Stack, Stacks};
+use crate::report::drawing::histogram::Histogram;
+use crate::report::drawing::lines::{Curve, Lines};
+use crate::report::drawing::palette;
+use crate::report::drawing::plot::{Ruler, Tick};
+use crate::report::drawing::stacks::{Stack, Stacks};
 use crate::settings::Kind;
 use crate::study::spread;
 use crate::words::capital;
@@ -46,10 +46,7 @@ pub fn rows(matrix: &Matrix) -> Option<Chart> {
         let mut panels = Vec::new();
         for measure in names.into_iter().flat_map(|name| game.measure(name)) {
             let title = capital(game.measures[measure].label);
-            panels.push(Stack {
-                title,
-                bars: distributions(matrix, &places, measure),
-            });
+            panels.push((title, distributions(matrix, &places, measure)));
         }
         panels
     };
@@ -59,18 +56,25 @@ pub fn rows(matrix: &Matrix) -> Option<Chart> {
     let mut among = "Share of melees that had a winner";
     let lacks_winners = panels
         .iter()
-        .flat_map(|panel| &panel.bars)
+        .flat_map(|(_, bars)| bars)
         .any(Distribution::is_empty);
     if lacks_winners || axis.is_some_and(|axis| matrix.axis(axis).setting.kind == Kind::Terrain) {
         panels = panels_of(["defender_suffers", "attacker_suffers"]);
         among = "Share of rounds";
     }
-    panels.retain(|panel| panel.bars.iter().any(|bar| bar.at_least(1).value() > 0.0));
+    panels.retain(|(_, bars)| bars.iter().any(|bar| bar.at_least(1).value() > 0.0));
+    let rows = || 0..=ladder.top();
+    let shares = |odds: &Distribution| rows().map(|row| odds.chance(row as i32)).collect();
+    let panels = panels.into_iter().map(|(title, bars)| Stack {
+        title,
+        bars: bars.iter().map(shares).collect(),
+    });
+    let outcome = |row| (ladder.numbered(row), palette::row(row, ladder.top()));
     let stacks = Stacks {
-        rows: (0..=ladder.top()).map(|row| ladder.numbered(row)).collect(),
+        outcomes: rows().map(outcome).collect(),
         axis: matrix.title(axis),
         labels: matrix.labels(&places, axis),
-        panels,
+        panels: panels.collect(),
         among: among.into(),
     };
     let title = "Which row of the results table comes up";
@@ -110,11 +114,11 @@ pub fn at_least(matrix: &Matrix) -> Option<Chart> {
             });
         }
     }
-    let mut lines = Vec::new();
+    let mut curves = Vec::new();
     for (odds, label) in scores.iter().zip(matrix.labels(&places, matrix.down)) {
-        let point = |score| spot(score as f64, odds.at_least(score as i32).value());
+        let point = |score| (score as f64, odds.at_least(score as i32).value());
         let points = spread(most as usize + 1, 400).into_iter().map(point);
-        lines.push(Line {
+        curves.push(Curve {
             label,
             points: points.collect(),
             is_joined: true,
@@ -126,7 +130,7 @@ pub fn at_least(matrix: &Matrix) -> Option<Chart> {
         across: Ruler::whole(label, 0, most, 0.0),
         up: Ruler::figures("chance of at least this score", 0.0, 1.0, Scale::Chance),
         key: matrix.title(matrix.down),
-        lines,
+        curves,
         posts,
     };
     let title = format!("How often the {label} reaches each row");

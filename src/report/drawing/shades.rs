@@ -1,7 +1,11 @@
 //! The colours of a heatmap, and their key.
 
-use super::canvas::{Canvas, Type, spot};
+use plotters::prelude::{Color, Rectangle};
+
+use super::page::{Drawn, Page};
 use super::palette::{self, BLANK, Colour, INK};
+use super::plot::{Axes, GAP, Ruler, position};
+use super::text::{self, Type};
 use crate::dice::Side;
 use crate::odds::{Estimate, Scale};
 use crate::study::Digest;
@@ -91,35 +95,33 @@ impl Shades {
         )
     }
 
-    pub(super) fn draw_key(&self, canvas: &mut Canvas) {
-        const STEPS: u32 = 60;
-        canvas.paragraph(&self.meaning, Type::TICK);
-        canvas.bottom += 6.0;
+    pub(super) fn draw_key(&self, page: &mut Page) -> Drawn {
+        page.paragraph(&self.meaning, Type::TICK)?;
+        page.bottom += 4.0;
         let span = self.most - self.least;
         if span < self.reach.abs() / 2.0 {
-            return;
+            return Ok(());
         }
         let shown = |value| Estimate::exactly(value).show(self.scale, self.decimals);
         let (least, most) = (shown(self.least), shown(self.most));
-        let top = canvas.bottom;
-        let left = canvas.left + Type::TICK.width(&least) + 6.0;
-        let length = (canvas.right - left - 6.0 - Type::TICK.width(&most)).min(420.0);
-        let step = length / f64::from(STEPS);
-        for at in (0..STEPS).map(f64::from) {
-            let colour = self.of(self.least + span * (at + 0.5) / f64::from(STEPS));
-            canvas.block(spot(left + at * step, top), step + 0.5, 12.0, colour);
-        }
-        canvas.text(spot(canvas.left, top + 6.0), &least, Type::TICK);
-        canvas.text(spot(left + length + 6.0, top + 6.0), &most, Type::TICK);
+        let indent = Type::TICK.width(&least);
+        let mut axes = Axes::rows(page, &[least], indent, 12.0, Type::TICK);
+        axes.across = Ruler::new("", self.least..self.most, Vec::new());
+        axes.width = (axes.width - GAP - Type::TICK.width(&most)).min(420.0);
+        let mut plot = axes.draw(page)?;
+        // Each shade runs to the end, under the next, so that no seams show.
+        let starts = (0..60).map(|step| self.least + span * f64::from(step) / 60.0);
+        let shade = |x| Rectangle::new([(x, -0.5), (self.most, 0.5)], self.of(x).filled());
+        plot.draw_series(Vec::from_iter(starts.map(shade)))?;
 
-        let x = left + length * (self.centre - self.least) / span;
-        canvas.block(spot(x - 0.5, top - 2.0), 1.0, 17.0, INK);
-        let text = format!("{} ({})", self.centre_label, shown(self.centre));
-        let half = Type::TICK.width(&text).min(canvas.room()) / 2.0;
-        let middle = spot(
-            x.min(canvas.right - half).max(canvas.left + half),
-            top + 24.0,
-        );
-        canvas.bottom += 28.0 + canvas.label(middle, &text, canvas.room(), Type::TICK.centred());
+        let (end, y) = position(&plot, (self.most, 0.0));
+        page.text((end + GAP, y), &most, Type::TICK.left())?;
+        let (x, _) = position(&plot, (self.centre, 0.0));
+        page.stroke([(x, y - 8.0), (x, y + 9.0)], 1.0, INK)?;
+        let label = format!("{} ({})", self.centre_label, shown(self.centre));
+        let half = Type::TICK.width(&label) / 2.0;
+        let x = x.min(page.right - half).max(page.left + half);
+        page.bottom += text::LEADING + 14.0;
+        page.text((x, y + 18.0), &label, Type::TICK.centred())
     }
 }

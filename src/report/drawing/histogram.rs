@@ -1,7 +1,10 @@
 //! The chance of each number, for one distribution or several side by side.
 
-use super::canvas::{Canvas, Type, spot};
-use super::plot::{Plot, Ruler};
+use plotters::prelude::{Color, Rectangle, Text};
+
+use super::page::{Drawn, Page};
+use super::plot::{Axes, Ruler};
+use super::text::Type;
 use super::{Chart, Picture, palette};
 use crate::odds::{Distribution, Scale};
 
@@ -42,7 +45,7 @@ impl Histogram {
         self.names.iter_mut().chain([&mut self.label]).collect()
     }
 
-    pub(super) fn draw(&self, canvas: &mut Canvas) {
+    pub(super) fn draw(&self, page: &mut Page) -> Drawn {
         let quantiles = |share| {
             self.series
                 .iter()
@@ -51,7 +54,7 @@ impl Histogram {
         let least = quantiles(TAIL).min().unwrap_or(0);
         let most = quantiles(1.0 - TAIL).max().unwrap_or(0);
         let abreast = self.series.len() as f64;
-        let bin = (most - least) / (canvas.room() / THINNEST_BAR / abreast.max(2.0)) as i32 + 1;
+        let bin = (most - least) / (page.room() / THINNEST_BAR / abreast.max(2.0)) as i32 + 1;
         let first_of_bin = |number: i32| number - (number - least).rem_euclid(bin);
         let binned: Vec<Distribution> = self
             .series
@@ -64,26 +67,34 @@ impl Histogram {
             .fold(0.0, f64::max);
 
         let colour = |at| palette::distinct(if binned.len() == 1 { 1 } else { at });
-        canvas.legend(self.names.iter().zip((0..).map(colour)));
+        page.key(self.names.iter().zip((0..).map(colour)).collect())?;
         let mut across = Ruler::whole(&self.label, least, first_of_bin(most) + bin - 1, 0.6);
         if bin > 1 {
             across.label += &format!(" ({bin} values to a bar)");
         }
         let up = Ruler::figures("chance", 0.0, (tallest * 1.05).min(1.0), Scale::Chance);
-        let plot = Plot::new(canvas, &across, &up, spot(0.0, 0.0));
         let width = f64::from(bin) * 0.84 / abreast;
+        let axes = Axes::graph(page, across, up)?;
+        let has_figures = Type::SMALL.width("<1%") < width * axes.width / axes.across.span() + 1.0;
+        let mut plot = axes.draw(page)?;
         for (at, odds) in binned.iter().enumerate() {
+            let (mut bars, mut figures) = (Vec::new(), Vec::new());
             for first in (least..=most).step_by(bin as usize) {
                 let chance = odds.chance(first);
-                let start = f64::from(first) - 0.5 + f64::from(bin) * 0.08 + at as f64 * width;
-                let top = plot.at(start, chance.value());
-                let foot = plot.at(start + width, 0.0);
-                canvas.block(top, foot.x - top.x, foot.y - top.y, colour(at));
-                if chance.value() > 0.0 && Type::SMALL.width("<1%") < foot.x - top.x + 1.0 {
-                    let above = spot(top.x.midpoint(foot.x), top.y - 8.0);
-                    canvas.text(above, &chance.show(Scale::Chance, 0), Type::SMALL.centred());
+                let x = f64::from(first) - 0.5 + f64::from(bin) * 0.08 + at as f64 * width;
+                let y = chance.value();
+                bars.push(Rectangle::new(
+                    [(x, 0.0), (x + width, y)],
+                    colour(at).filled(),
+                ));
+                if has_figures && y > 0.0 {
+                    let shown = chance.show(Scale::Chance, 0);
+                    figures.push(Text::new(shown, (x + width / 2.0, y), Type::SMALL.above()));
                 }
             }
+            plot.draw_series(bars)?;
+            plot.draw_series(figures)?;
         }
+        Ok(())
     }
 }

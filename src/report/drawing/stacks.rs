@@ -1,0 +1,90 @@
+//! Bars that are each shared out among outcomes, such as the rows of a results table.
+
+use plotters::prelude::{Color, Rectangle, Text};
+
+use super::page::{Drawn, Page};
+use super::palette::Colour;
+use super::plot::Axes;
+use super::text::Type;
+use crate::odds::{Estimate, Scale};
+
+const MOST_IN_KEY: usize = 16;
+const ROW_HEIGHT: f64 = 28.0;
+
+#[derive(Clone)]
+pub struct Stack {
+    pub title: String,
+    /// For each bar, the chance of each outcome.
+    pub bars: Vec<Vec<Estimate>>,
+}
+
+#[derive(Clone)]
+pub struct Stacks {
+    pub outcomes: Vec<(String, Colour)>,
+    /// What tells the bars apart, and each one's label.
+    pub axis: String,
+    pub labels: Vec<String>,
+    pub panels: Vec<Stack>,
+    /// What the shares are of.
+    pub among: String,
+}
+
+impl Stacks {
+    pub(super) fn words(&mut self) -> Vec<&mut String> {
+        let titles = self.panels.iter_mut().map(|panel| &mut panel.title);
+        titles.chain([&mut self.axis]).collect()
+    }
+
+    pub(super) fn draw(&self, page: &mut Page) -> Drawn {
+        let are_many = self.outcomes.len() > MOST_IN_KEY;
+        let mut key = Vec::new();
+        for (at, (label, colour)) in self.outcomes.iter().enumerate() {
+            let mut bars = self.panels.iter().flat_map(|panel| &panel.bars);
+            if !are_many || bars.any(|bar| bar[at].value() >= 0.02) {
+                key.push((label, *colour));
+            }
+        }
+        page.key(key)?;
+        page.panels(&self.panels, 300.0, |page, panel| {
+            self.draw_panel(page, panel)
+        })?;
+        if are_many {
+            page.paragraph("The key leaves out whatever stays under 2%.", Type::SMALL)?;
+        }
+        Ok(())
+    }
+
+    fn draw_panel(&self, page: &mut Page, panel: &Stack) -> Drawn {
+        page.paragraph(&panel.title, Type::PANEL)?;
+        page.paragraph(&self.axis, Type::LABEL)?;
+        let indent = Type::TICK.widest(&self.labels).min(0.4 * page.room());
+        let mut axes = Axes::rows(page, &self.labels, indent, ROW_HEIGHT, Type::TICK);
+        axes.across.label.clone_from(&self.among);
+        let pixel = 1.0 / axes.width;
+        let mut plot = axes.draw(page)?;
+
+        let (mut blocks, mut figures) = (Vec::new(), Vec::new());
+        for (y, bar) in (0..).map(f64::from).zip(&panel.bars) {
+            let mut x = 0.0;
+            for (chance, (_, colour)) in bar.iter().zip(&self.outcomes) {
+                let share = chance.value();
+                let gap = if share > 3.0 * pixel {
+                    pixel / 2.0
+                } else {
+                    0.0
+                };
+                let corners = [(x, y - 0.445), (x + share - gap, y + 0.445)];
+                blocks.extend((share > 0.0).then(|| Rectangle::new(corners, colour.filled())));
+                let shown = chance.show(Scale::Chance, 0);
+                if (Type::SMALL.width(&shown) + 2.0) * pixel < share {
+                    let style = Type::SMALL.on(*colour).centred();
+                    figures.push(Text::new(shown, (x + share / 2.0, y), style));
+                }
+                x += share;
+            }
+        }
+        plot.draw_series(blocks)?;
+        plot.draw_series(figures)?;
+        Ok(())
+    }
+}
