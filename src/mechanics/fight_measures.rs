@@ -20,12 +20,14 @@ static SURVIVORS: [Measure; 2] = [
         "attacker's survivors",
         Shape::Survivors,
     )
+    .counting("survivor", "survivors")
     .favours(Side::Attacker),
     Measure::new(
         "defender_survivors",
         "defender's survivors",
         Shape::Survivors,
     )
+    .counting("survivor", "survivors")
     .favours(Side::Defender),
 ];
 

@@ -83,8 +83,12 @@ pub static MAX_ROUNDS: Setting = Setting::new(
 .only(Scope::Fight);
 
 pub static LOSSES: [Measure; 2] = [
-    Measure::new("attacker_losses", "attacker's losses", Shape::Count).favours(Side::Defender),
-    Measure::new("defender_losses", "defender's losses", Shape::Count).favours(Side::Attacker),
+    Measure::new("attacker_losses", "attacker's losses", Shape::Count)
+        .counting("loss", "losses")
+        .favours(Side::Defender),
+    Measure::new("defender_losses", "defender's losses", Shape::Count)
+        .counting("loss", "losses")
+        .favours(Side::Attacker),
 ];
 
 const fn force(name: &'static str, label: &'static str, help: &'static str) -> Setting {

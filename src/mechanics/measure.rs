@@ -21,11 +21,19 @@ pub enum Shape {
     Length,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Noun {
+    pub one: &'static str,
+    pub many: &'static str,
+}
+
 #[derive(Debug, PartialEq, Eq)]
 pub struct Measure {
     pub name: &'static str,
     /// Its name in a sentence or on a chart.
     pub label: &'static str,
+    /// What it counts, whichever side's it is, if each side has one like it.
+    pub counts: Option<Noun>,
     pub shape: Shape,
     /// The side that wants more of it.
     pub favours: Option<Side>,
@@ -42,6 +50,7 @@ impl Measure {
         Self {
             name,
             label,
+            counts: None,
             shape,
             favours: None,
             is_aside: false,
@@ -52,6 +61,11 @@ impl Measure {
 
     pub const fn favours(mut self, side: Side) -> Self {
         self.favours = Some(side);
+        self
+    }
+
+    pub const fn counting(mut self, one: &'static str, many: &'static str) -> Self {
+        self.counts = Some(Noun { one, many });
         self
     }
 

@@ -170,8 +170,12 @@ pub const MEASURES: &[&Measure] = {
             Shape::Row,
         )
         .favours(Attacker),
-        &Measure::new("attacker_losses", "SP lost by the attacker", Shape::Count).favours(Defender),
-        &Measure::new("defender_losses", "SP lost by the defender", Shape::Count).favours(Attacker),
+        &Measure::new("attacker_losses", "SP lost by the attacker", Shape::Count)
+            .counting("SP lost", "SP lost")
+            .favours(Defender),
+        &Measure::new("defender_losses", "SP lost by the defender", Shape::Count)
+            .counting("SP lost", "SP lost")
+            .favours(Attacker),
         &Measure::new("net_losses", "attacker's lead in SP inflicted", Shape::Net)
             .favours(Attacker),
         &Measure::new("total_losses", "SP lost by both sides", Shape::Count),

@@ -13,8 +13,12 @@ use crate::odds::{Distribution, Histogram, Tally};
 
 pub const MEASURES: &[&Measure] = &[
     &RESULT,
-    &Measure::new("attacker_suffers", "attacker's damage taken", Shape::Count).favours(Defender),
-    &Measure::new("defender_suffers", "defender's damage taken", Shape::Count).favours(Attacker),
+    &Measure::new("attacker_suffers", "attacker's damage taken", Shape::Count)
+        .counting("damage", "damage")
+        .favours(Defender),
+    &Measure::new("defender_suffers", "defender's damage taken", Shape::Count)
+        .counting("damage", "damage")
+        .favours(Attacker),
     &LOSSES[0],
     &LOSSES[1],
     &Measure::new("net_losses", "attacker's lead in units removed", Shape::Net).favours(Attacker),

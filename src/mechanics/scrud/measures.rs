@@ -11,8 +11,12 @@ use crate::mechanics::{Measure, Roller, Rules, Shape, Story};
 use crate::odds::{Distribution, Histogram, Tally};
 
 static DEFEATS: [Measure; 2] = [
-    Measure::new("attacker_defeats", "attacker's defeats", Shape::Count).favours(Side::Defender),
-    Measure::new("defender_defeats", "defender's defeats", Shape::Count).favours(Side::Attacker),
+    Measure::new("attacker_defeats", "attacker's defeats", Shape::Count)
+        .counting("defeat", "defeats")
+        .favours(Side::Defender),
+    Measure::new("defender_defeats", "defender's defeats", Shape::Count)
+        .counting("defeat", "defeats")
+        .favours(Side::Attacker),
 ];
 static NET: Measure = Measure::new(
     "net_defeats",

@@ -184,7 +184,7 @@ impl Axes {
             dots(self.indent + GAP + self.width),
             dots(self.height + foot),
         );
-        page.bottom += self.height + foot + 3.0;
+        page.bottom += self.height + foot + if foot > 0.0 { 8.0 } else { 3.0 };
         let mut plot = ChartBuilder::on(&page.area.clone().shrink(corner, size))
             .y_label_area_size(dots(self.indent + GAP))
             .x_label_area_size(dots(foot))

@@ -146,15 +146,12 @@ pub fn at_least(matrix: &Matrix) -> Option<Chart> {
 pub fn histogram(matrix: &Matrix, name: &'static str, shape: Shape) -> Option<Chart> {
     let odds = &matrix.digest.focused().odds;
     let measures = odds.shaped(shape);
-    let label = odds.game.measures[*measures.first()?].label;
-    let (title, label) = if let Some(what) = label.strip_prefix("attacker's ") {
-        (format!("each side's {what}"), what.to_owned())
-    } else if let Some(what) = label.strip_suffix(" by the attacker") {
-        (format!("{what} by each side"), what.to_owned())
-    } else {
-        (label.to_owned(), label.to_owned())
+    let first = odds.game.measures[*measures.first()?];
+    let (title, label) = match first.counts {
+        Some(noun) => (format!("{} on each side", noun.many), noun.many),
+        None => (first.label.to_owned(), first.label),
     };
-    let mut histogram = Histogram::new(&label);
+    let mut histogram = Histogram::new(label);
     for &measure in measures.iter().take(2) {
         let own = Some(&odds.distributions[measure]).filter(|own| !own.is_empty())?;
         histogram.add(&capital(odds.game.measures[measure].label), own.clone());
