@@ -1,6 +1,6 @@
 //! Reads `2d6@+1 3d6 1d8@-1 4d[2,3,3,4,4,5]`.
 
-use super::{Die, Force, MOST_FACES};
+use super::{Die, Force, MOST_FACES, our_way};
 use crate::words::{as_typed, excerpt, tidy};
 
 const MOST_PIPS: i64 = 20;
@@ -40,8 +40,15 @@ fn read(text: &str) -> Result<Read, String> {
         .replace('{', "[")
         .replace('}', "]");
     let shown = excerpt(text.trim());
-    let not_a_force =
-        || format!("'{shown}' is not a force: write a count (6) or groups (\"2d6@+1 3d6 1d8@-1\")");
+    let not_a_force = || match our_way(&tidied) {
+        Some(formula) => format!(
+            "'{shown}' is not a force, which is only the dice that a side rolls. As a formula it \
+             is {formula}, for the 'dice' command, a total or a rules file"
+        ),
+        None => {
+            format!("'{shown}' is not a force: write a count (6) or groups (\"2d6@+1 3d6 1d8@-1\")")
+        }
+    };
     let mut rest = tidied.as_str();
     let (mut force, mut reads_as_a_sum, mut bare_counts) = (Force::new(), false, 0);
     loop {
@@ -181,6 +188,10 @@ mod tests {
             ("", "write a count"),
             ("-3", "write a count"),
             ("2d", "write a count"),
+            ("5d6kh3", "highest(5d6, 3)"),
+            ("5d6!", "explode(5d6 = 6)"),
+            ("4d6dl1", "highest(4d6, 3)"),
+            ("3d6>=5", "count(3d6 >= 5)"),
         ] {
             let problem = force(typed).unwrap_err();
             assert!(problem.contains(fix), "{typed}: {problem}");

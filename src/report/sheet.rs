@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::io::{self, Read, Write};
 
-use crate::formula;
 use crate::odds::{Estimate, Outcome};
 use crate::settings::Value;
+use crate::sheet::shield;
 
 /// A chance under this is written as 0: spreadsheets cannot read it, and its row says that it is
 /// possible.
@@ -74,7 +74,7 @@ impl Field {
     fn for_csv(&self) -> Cow<'_, str> {
         match self {
             Self::Empty => "".into(),
-            Self::Text(text) => formula::shield(text),
+            Self::Text(text) => shield(text),
             Self::Bare(text) => text.into(),
         }
     }

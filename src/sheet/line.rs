@@ -1,7 +1,7 @@
 //! A line of cells, and what can be wrong with one.
 
+use super::unshield;
 use crate::error::Error;
-use crate::formula;
 use crate::words::{excerpt, joined, tidy};
 
 /// What stands for a workbook's date, whose number would mislead.
@@ -50,7 +50,7 @@ impl SheetLine {
     /// A cell without the marks that spreadsheets and Markdown add.
     pub fn text(&self, at: usize) -> Result<String, Fault> {
         let cell = self.cells.get(at).map_or("", |cell| cell.trim());
-        let text = tidy(&formula::unshield(cell).replace("**", ""));
+        let text = tidy(&unshield(cell).replace("**", ""));
         let is_error = text.starts_with('#') && (text.ends_with(['?', '!']) || text == "#N/A");
         if is_error || text.starts_with("Err:") {
             return Err(self.fault(format!(

@@ -4,6 +4,7 @@ mod form;
 mod line;
 mod ods;
 mod page;
+mod shield;
 mod text;
 mod workbook;
 
@@ -11,6 +12,7 @@ use std::collections::BTreeMap;
 
 pub use form::Form;
 pub use line::{DATE, Fault, SheetLine, is_a_date};
+pub use shield::{shield, unshield};
 pub use text::{numbered, to_csv};
 
 use self::form::Found;

@@ -20,7 +20,7 @@ pub use effects::{Effects, Ladder};
 use self::notes::Notes;
 use crate::error::{Error, Result};
 use crate::words::distinct;
-use crate::{formula, input, sheet};
+use crate::{input, sheet};
 
 pub const MOST_ROWS: usize = 100;
 /// Above any score: 200 d20 against a Grit of −1,000, in the most exposed terrain.
@@ -175,7 +175,7 @@ impl Table {
         let mut columns = self.columns();
         for (heading, cells) in &mut columns {
             for cell in cells.iter_mut().filter(|_| heading.ends_with("effect")) {
-                *cell = formula::shield(cell).into_owned();
+                *cell = sheet::shield(cell).into_owned();
             }
             cells.resize(self.height(), String::new());
             cells.insert(0, (*heading).to_owned());

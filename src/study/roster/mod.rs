@@ -18,7 +18,7 @@ use self::listing::Listed;
 use crate::error::{Error, Result};
 use crate::sheet::{self, Fault, Sheet, SheetLine};
 use crate::words::tidy;
-use crate::{formula, input};
+use crate::{input, sheet};
 
 /// A game's units: for each a name, perhaps a type and a cost, and one side's settings.
 ///
@@ -217,7 +217,7 @@ fn safe(cell: &str) -> String {
     let cell = crate::words::printable(cell);
     match cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.trim().parse::<f64>().is_err()
     {
-        true => formula::shield(&cell).into_owned(),
+        true => sheet::shield(&cell).into_owned(),
         false => cell,
     }
 }
