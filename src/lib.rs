@@ -6,6 +6,7 @@
 //! | build forces and rules | [`Force`], [`Battle`], [`Table`], [`Roster`] |
 //! | resolve a roll | [`Battle::roll`] |
 //! | get odds | [`Battle::odds`] |
+//! | get the odds of any roll | [`dice()`] |
 //! | run a grid | [`Grid`] |
 //! | find who beats whom, and fair points | [`matchups`], [`cost`] |
 //! | find what is wrong with a table | [`audit`] |
@@ -66,5 +67,5 @@ pub use engine::{Engine, Options};
 pub use error::Error;
 pub use mechanics::{Mechanic, Rolls};
 pub use odds::{Distribution, Estimate, Outcome};
-pub use study::{Battle, Fights, Grid, Odds, Roll, Roster};
+pub use study::{Battle, Fights, Grid, Odds, Roll, Roster, dice};
 pub use table::{Column, Table};

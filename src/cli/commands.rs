@@ -26,6 +26,7 @@ pub const ALL: &[Entry] = &[
     entry("odds", usage::odds, super::odds::odds),
     entry("fight", usage::fight, super::odds::odds),
     entry("roll", usage::roll, super::roll::roll),
+    entry("dice", usage::dice, super::dice::dice),
     entry("audit", usage::audit, super::audit::audit),
     entry("compare", usage::compare, super::compare::compare),
     entry("tune", usage::tune, super::tune::tune),

@@ -148,6 +148,31 @@ pub fn roll(command: Command) -> Command {
         .args(flags::settings(|_| true))
 }
 
+pub fn dice(command: Command) -> Command {
+    let lines = [
+        "dice 2d6",
+        "dice 3d6 \"highest(4d6, 3)\" --out best-three",
+        "dice \"count(explode(8d6 = 6) >= 5)\" --format csv",
+    ];
+    let formula = "Dice, + - * /, tests such as 2d6 >= 7, and roll, count, only, highest, lowest, \
+                   reroll, explode, join, cancel, beats, if, choose, min, max and abs. Put \
+                   quotation marks round one that has spaces, brackets, < or >";
+    let formulas = Arg::new("formula").value_name("FORMULA").help(formula);
+    about(
+        command,
+        "The odds of any roll, or of several side by side",
+        &lines,
+    )
+    .arg(formulas.required(true).action(clap::ArgAction::Append))
+    .arg(path(flag(
+        "study",
+        "FILE",
+        "A study, for its options and its words on charts",
+    )))
+    .args(out("Write CSV, a chart and a page to this folder"))
+    .args(flags::common("auto"))
+}
+
 fn on_a_table(command: Command, out_help: &str, offered: fn(&Game) -> bool) -> Command {
     let limits = Limits::KEYS
         .map(|(name, help)| flag(name, "VALUE", help).help_heading("Limits of the audit"));

@@ -19,7 +19,7 @@ use crate::error::Result;
 use crate::odds::Tally;
 
 /// Under `auto`, the seconds that a matchup's exact odds may be expected to take.
-const CHEAP: f64 = 0.25;
+pub const CHEAP: f64 = 0.25;
 
 /// Whether a matchup goes to the exact engine. This never depends on the grid around it.
 pub fn is_exact(matchup: &dyn Matchup, options: &Options) -> bool {

@@ -5,6 +5,7 @@ pub mod chart;
 pub mod compare;
 pub mod cost;
 pub mod crib;
+pub mod dice;
 mod document;
 mod drawing;
 mod html;

@@ -92,6 +92,7 @@ fn every_commands_help_has_examples_that_run() {
         "odds",
         "fight",
         "roll",
+        "dice",
         "audit",
         "compare",
         "tune",

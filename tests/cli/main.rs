@@ -3,6 +3,7 @@
 mod armies;
 mod balance;
 mod charts;
+mod dice;
 mod docs;
 mod faults;
 mod folders;
@@ -65,13 +66,14 @@ impl Desk {
         self
     }
 
-    /// Copies the files of one of the project's folders into a folder here.
+    /// Copies all that is in one of the project's folders into a folder here.
     fn copy(&self, from: &str, to: &str) -> &Self {
         for file in fs::read_dir(project(from)).unwrap().map(Result::unwrap) {
-            self.write(
-                &format!("{to}/{}", file.file_name().display()),
-                fs::read(file.path()).unwrap(),
-            );
+            let name = file.file_name().display().to_string();
+            match file.path().is_dir() {
+                true => self.copy(&format!("{from}/{name}"), &format!("{to}/{name}")),
+                false => self.write(&format!("{to}/{name}"), fs::read(file.path()).unwrap()),
+            };
         }
         self
     }

@@ -5,7 +5,7 @@ use std::ops::Add;
 
 use crate::error::{Error, Result};
 
-const MOST_SECONDS: f64 = 60.0;
+pub const MOST_SECONDS: f64 = 60.0;
 const MOST_BYTES: f64 = 2e9;
 /// Work that needs more memory than this is not cheap, and does not run beside other such work.
 pub const HEAVY_BYTES: f64 = 1e8;

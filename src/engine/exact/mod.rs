@@ -10,7 +10,7 @@ mod wins;
 use rustc_hash::FxHashMap;
 
 pub use chain::{Chain, solve};
-pub use cost::Cost;
+pub use cost::{Cost, MOST_SECONDS};
 pub use counts::{Counts, add_scaled, can_be_weighed, census, weights};
 pub use walk::{AnyWalk, Walk};
 pub use wins::Wins;

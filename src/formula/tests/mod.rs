@@ -282,3 +282,29 @@ fn a_file_reads_the_same_however_it_was_saved() {
         assert_eq!(odds(&rules(&saved)), odds(&rules(text)));
     }
 }
+
+#[test]
+fn in_each_example_either_side_may_lose_units() {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/rules")).unwrap();
+    let texts: Vec<String> = folder
+        .map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap())
+        .collect();
+    assert!(texts.len() >= 8);
+    for text in texts {
+        let formula = rules(&text);
+        let losses = Side::both(|side| Want {
+            line: formula.line("losses").unwrap(),
+            side,
+            form: Form::Losses,
+        });
+        let odds = exact(&formula, &sides(&formula, ["6", "6"]), &losses).unwrap();
+        for side in 0..2 {
+            let unhurt: f64 = odds
+                .iter()
+                .filter(|(lost, _)| lost[side] == 0)
+                .map(|(_, chance)| chance)
+                .sum();
+            assert!((0.05..0.95).contains(&unhurt), "{unhurt}: {text}");
+        }
+    }
+}
