@@ -4,6 +4,7 @@
 //! | to | use |
 //! |---|---|
 //! | build forces and rules | [`Force`], [`Battle`], [`Table`], [`Roster`] |
+//! | play by a rule of your own | [`RulesFile`] |
 //! | resolve a roll | [`Battle::roll`] |
 //! | get odds | [`Battle::odds`] |
 //! | get the odds of any roll | [`dice()`] |
@@ -65,7 +66,7 @@ pub use balance::{
 pub use dice::Force;
 pub use engine::{Engine, Options};
 pub use error::Error;
-pub use mechanics::{Mechanic, Rolls};
+pub use mechanics::{Mechanic, Rolls, RulesFile};
 pub use odds::{Distribution, Estimate, Outcome};
 pub use study::{Battle, Fights, Grid, Odds, Roll, Roster, dice};
 pub use table::{Column, Table};

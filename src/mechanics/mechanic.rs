@@ -88,10 +88,6 @@ static DECLARED: RwLock<Vec<Declared>> = RwLock::new(Vec::new());
 impl AnyMechanic {
     /// Makes a mechanic with its own settings and measures. `signature` is all that `games` makes
     /// them from: if it has been seen before, so has the mechanic.
-    #[cfg_attr(
-        not(test),
-        expect(dead_code, reason = "no reader of rules declares one yet")
-    )]
     pub fn declare<S: Hash + Clone + 'static>(
         name: &str,
         signature: &S,

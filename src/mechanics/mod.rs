@@ -17,12 +17,14 @@ pub mod reserves;
 mod roller;
 mod rulebook;
 mod rules;
+mod rules_file;
 mod scoring;
 mod scrud;
 pub mod step;
 mod story;
 #[cfg(test)]
 mod tests;
+mod trial;
 
 pub use game::{Formation, Game, Idle};
 pub use measure::{Measure, Shape};
@@ -30,5 +32,6 @@ pub use mechanic::{AnyMechanic, Mechanic};
 pub use roller::{Rolled, Roller, Rolls};
 pub use rulebook::{Rulebook, Terrain};
 pub use rules::{Reading, Rules};
+pub use rules_file::RulesFile;
 pub use scoring::Scoring;
 pub use story::{Look, Mark, Shown, Story};

@@ -132,8 +132,11 @@ fn every_story(rules: &dyn Rules, most: f64) -> Option<Vec<(Tally, f64)>> {
 
 /// Holds the exact odds to the plain rules. It is false if there were too many rolls to list.
 pub fn is_held_to_every_roll(mechanic: Mechanic, fight: bool, settings: &str) -> bool {
-    let rules = rules(mechanic, fight, settings);
-    let Some(stories) = every_story(&*rules, 3000.0) else {
+    is_listed_rightly(&*rules(mechanic, fight, settings))
+}
+
+pub fn is_listed_rightly(rules: &dyn Rules) -> bool {
+    let Some(stories) = every_story(rules, 3000.0) else {
         return false;
     };
     let exact = worked_out(rules.matchup());

@@ -114,12 +114,15 @@ pub struct Roller {
 
 impl Roller {
     pub fn new(rolls: &Rolls, written: [Vec<Die>; 2]) -> Self {
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(rolls.seed);
         Self {
             given: rolls.given.clone(),
             written,
-            ..Self::from_source(move |sides| rng.random_range(1..=sides))
+            ..Self::from_rng(Xoshiro256PlusPlus::seed_from_u64(rolls.seed))
         }
+    }
+
+    pub fn from_rng(mut rng: Xoshiro256PlusPlus) -> Self {
+        Self::from_source(move |sides| rng.random_range(1..=sides))
     }
 
     pub fn from_source(source: impl FnMut(u8) -> u8 + 'static) -> Self {
@@ -199,9 +202,14 @@ impl Roller {
             .map(|place| Rolls::NAMES[place])
     }
 
-    fn fresh(&mut self, die: Die) -> u8 {
+    /// A face of a die with so many sides, from 1.
+    pub fn face(&mut self, sides: u8) -> u8 {
         self.seeded = true;
-        (self.source)(die.sides)
+        (self.source)(sides)
+    }
+
+    fn fresh(&mut self, die: Die) -> u8 {
+        self.face(die.sides)
     }
 
     fn faces(&mut self, place: usize, dice: &[Die]) -> Result<Vec<u8>> {

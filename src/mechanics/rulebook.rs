@@ -1,11 +1,13 @@
-//! The terrains and results tables that settings can name.
+//! The terrains, results tables and rules files that a question can name.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::cancel_sum::settings::MOST_GRIT;
+use super::{AnyMechanic, Mechanic, RulesFile};
 use crate::dice::MOST_MODIFIER;
 use crate::error::{Error, Result};
+use crate::formula::Formula;
 use crate::input;
 use crate::settings::{Kind, Setting, Value, choice};
 use crate::table::{BUILT_IN, Table};
@@ -56,6 +58,7 @@ pub struct Rulebook {
     terrains: Vec<(String, Terrain)>,
     tables: Vec<(String, Arc<Table>)>,
     files: Vec<TableFile>,
+    rules: Vec<RulesFile>,
     /// The folder that paths start from. Without one, no file is read.
     folder: Option<PathBuf>,
     /// A table on trial. It has no name, and is read whichever one the settings name.
@@ -72,6 +75,7 @@ impl Default for Rulebook {
             terrains: terrains.into(),
             tables: tables.collect(),
             files: Vec::new(),
+            rules: Vec::new(),
             folder: Some(PathBuf::new()),
             candidate: None,
         }
@@ -93,6 +97,47 @@ impl Rulebook {
         put(&mut self.tables, name, Arc::new(table))
     }
 
+    /// Adds a rules file, or replaces the one of that name.
+    pub fn add_rules(&mut self, file: RulesFile) {
+        let name = file.mechanic.to_string();
+        self.rules.retain(|own| own.mechanic.to_string() != name);
+        self.rules.push(file);
+    }
+
+    /// Adds the rules that a file holds, under a name.
+    pub fn open_rules(&mut self, name: &str, file: &str) -> Result<()> {
+        let Some(path) = self.path(file) else {
+            let problem = format!("'{}' cannot be opened here: give its text", excerpt(file));
+            return Err(Error::setting("mechanic", problem));
+        };
+        self.add_rules(RulesFile::open_as(name, &path)?);
+        Ok(())
+    }
+
+    pub fn rules(&self) -> &[RulesFile] {
+        &self.rules
+    }
+
+    /// The rules from which a mechanic was declared.
+    pub fn rules_of(&self, mechanic: AnyMechanic) -> Result<&RulesFile> {
+        let file = self.rules.iter().find(|own| own.mechanic == mechanic);
+        file.ok_or_else(|| Error::unknown("mechanic", &mechanic.to_string(), &Mechanic::NAMES))
+    }
+
+    /// A built-in mechanic, or rules that have been added.
+    pub fn mechanic(&self, name: &str) -> Result<AnyMechanic> {
+        if let Ok(built_in) = name.parse() {
+            return Ok(AnyMechanic::BuiltIn(built_in));
+        }
+        let mut names = Vec::from_iter(self.rules.iter().map(|own| own.mechanic.to_string()));
+        let exactly = names.iter().position(|own| own == name);
+        if let Some(at) = exactly.or_else(|| position(name, &names)) {
+            return Ok(self.rules[at].mechanic);
+        }
+        names.extend(Mechanic::NAMES.map(str::to_owned));
+        Err(Error::unknown("mechanic", name, &names))
+    }
+
     pub fn try_out(&mut self, candidate: Arc<Table>) {
         self.candidate = Some(candidate);
     }
@@ -105,9 +150,10 @@ impl Rulebook {
         &self.tables
     }
 
-    /// Every file that a table was read from.
+    /// Every file that a table or rules were read from.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().map(|file| file.path.as_path())
+        let tables = self.files.iter().map(|file| file.path.as_path());
+        tables.chain(self.rules.iter().filter_map(|own| own.path.as_deref()))
     }
 
     /// A terrain by the name that [`Self::read`] gave it.
@@ -135,6 +181,7 @@ impl Rulebook {
         let values = match setting.kind {
             Kind::Table if whole_is_a_file() => vec![Value::Name(text.into())],
             Kind::Table | Kind::Terrain => setting.read(text)?,
+            Kind::Formula => return formulas(setting, text),
             _ => return setting.read(text),
         };
         let mut named = Vec::new();
@@ -194,6 +241,17 @@ impl Rulebook {
         };
         Error::setting("table", problem)
     }
+}
+
+/// Reads a setting's formulas, and refuses any that has a mistake.
+fn formulas(setting: &Setting, text: &str) -> Result<Vec<Value>> {
+    let values = setting.read(text)?;
+    for value in &values {
+        if let Value::Name(formula) = value {
+            Formula::total(setting.name, formula)?;
+        }
+    }
+    Ok(values)
 }
 
 fn names<T>(entries: &[(String, T)]) -> Vec<&str> {

@@ -80,6 +80,7 @@ fn some_values(setting: &Setting) -> String {
         Kind::Choice(choices) => choices.join(","),
         Kind::Terrain => "woods,fortress".into(),
         Kind::Table => "sixes".into(),
+        Kind::Formula => "highest(dice), cancel(dice, enemy.dice) + d2 * attacking".into(),
         Kind::Conditions => "none,surrender".into(),
     }
 }

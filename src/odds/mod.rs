@@ -6,6 +6,4 @@ mod tally;
 
 pub use distribution::{Distribution, Histogram, Outcome};
 pub use estimate::{Estimate, Scale, Z_95, percent};
-#[cfg(test)]
-pub use tally::Marginal;
-pub use tally::{Ending, Joint, Tally, VANISHING, product};
+pub use tally::{Ending, Joint, Marginal, Tally, VANISHING, product};

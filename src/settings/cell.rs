@@ -92,6 +92,11 @@ impl Cell {
         *self.get(setting) == Value::YesNo(true)
     }
 
+    /// A formula that may be `none`.
+    pub fn formula(&self, setting: &Setting) -> Option<&str> {
+        (*self.get(setting) != Value::NoLimit).then(|| self.word(setting))
+    }
+
     pub fn word(&self, setting: &Setting) -> &str {
         match self.get(setting) {
             Value::Choice(choice) => choice,

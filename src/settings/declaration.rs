@@ -23,6 +23,8 @@ pub enum Kind {
     Table,
     /// Names of conditions, joined by `+`.
     Conditions,
+    /// A formula, or none. The rulebook checks it.
+    Formula,
 }
 
 /// Whether a setting belongs to one round, to fights to the finish, or to both.
@@ -161,6 +163,7 @@ impl Setting {
                 "open, woods, hasty-works, field-fortification, fortress, or a study's own".into()
             }
             Kind::Table => "standard, sixes, a study's own, or a file".to_owned(),
+            Kind::Formula => "a formula such as \"highest(dice, 3)\", or none".to_owned(),
             Kind::Conditions => "conditions joined by +, or none".to_owned(),
         }
     }

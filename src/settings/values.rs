@@ -18,7 +18,7 @@ pub enum Value {
     NoLimit,
     YesNo(bool),
     Choice(&'static str),
-    /// A terrain, a table or conditions, which the rulebook gives a meaning.
+    /// A terrain, a table, conditions or a formula, which the rulebook gives a meaning.
     Name(Arc<str>),
 }
 
@@ -77,7 +77,10 @@ impl Setting {
 
     /// Refuses ranges that run backwards and forces that read as sums, with the whole list put right.
     fn check_slips(&self, text: &str, items: &[String]) -> Result<(), String> {
-        if matches!(self.kind, Kind::Terrain | Kind::Table | Kind::Conditions) {
+        if matches!(
+            self.kind,
+            Kind::Terrain | Kind::Table | Kind::Conditions | Kind::Formula
+        ) {
             return Ok(());
         }
         let (mut runs_backwards, mut has_a_sum, mut whole) = (false, false, Vec::new());
@@ -146,7 +149,12 @@ impl Setting {
     }
 
     fn item(&self, text: &str) -> Result<Vec<Value>, String> {
-        if text.is_empty() && !matches!(self.kind, Kind::Limit(_) | Kind::Optional(..)) {
+        if text.is_empty()
+            && !matches!(
+                self.kind,
+                Kind::Limit(_) | Kind::Optional(..) | Kind::Formula
+            )
+        {
             return Err(format!("a value is missing: use {}", self.allowed()));
         }
         let unlimited = || position(text, &["", "none", "no-limit", "unlimited", "all"]).is_some();
@@ -163,7 +171,8 @@ impl Setting {
             Kind::Limit(most) => self.numbers(text, 1, most)?,
             Kind::YesNo => vec![Value::YesNo(yes_or_no(text)?)],
             Kind::Choice(choices) => vec![Value::Choice(choices[choice(text, choices)?])],
-            Kind::Terrain | Kind::Table => vec![Value::Name(text.into())],
+            Kind::Formula if position(text, &["", "none"]).is_some() => vec![Value::NoLimit],
+            Kind::Terrain | Kind::Table | Kind::Formula => vec![Value::Name(text.into())],
             Kind::Conditions => {
                 let names = text.split('+').map(|name| tidy(name).to_lowercase());
                 vec![Value::Name(joined(names, "+").into())]
@@ -192,12 +201,16 @@ impl Setting {
     }
 }
 
-/// Splits at commas, other than those between a die's listed faces.
+/// Splits at commas, other than those inside brackets.
 pub fn between_commas(text: &str) -> impl Iterator<Item = &str> {
-    let mut is_in_faces = false;
+    let mut depth = 0_usize;
     text.split(move |c| {
-        is_in_faces = "[{".contains(c) || is_in_faces && !"]}".contains(c);
-        c == ',' && !is_in_faces
+        match c {
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        c == ',' && depth == 0
     })
 }
 

@@ -1,12 +1,13 @@
 //! One battle: its forces and its rules.
 
 use std::fmt::Display;
+use std::sync::Arc;
 
 use super::{Grid, Odds, Plan, Roll, Roster, Runner};
 use crate::dice::Side;
 use crate::engine::Options;
 use crate::error::{Error, Result};
-use crate::mechanics::{Mechanic, Rolls};
+use crate::mechanics::{Mechanic, Rolls, Rulebook, RulesFile};
 use crate::table::Table;
 
 /// One battle: a mechanic, and one value for each of its settings.
@@ -115,6 +116,27 @@ impl Battle {
             )),
             None => Ok(Self(grid)),
         }
+    }
+}
+
+impl RulesFile {
+    /// One round of these rules, with every setting at its default. [`Grid::from`] makes a grid of it.
+    pub fn round(&self) -> Battle {
+        self.lasting(false)
+    }
+
+    /// A fight to the finish, likewise.
+    pub fn fight(&self) -> Battle {
+        self.lasting(true)
+    }
+
+    fn lasting(&self, to_the_finish: bool) -> Battle {
+        let mut rulebook = Rulebook::default();
+        rulebook.add_rules(self.clone());
+        Battle(Grid::new(
+            self.mechanic.game(to_the_finish),
+            Arc::new(rulebook),
+        ))
     }
 }
 

@@ -30,7 +30,7 @@ impl Setting {
         let text = shorten(&value.spoken(), 60);
         match self.kind {
             Kind::Conditions => format!("\"{}\"", text.replace('+', ", ")),
-            Kind::Choice(_) | Kind::Terrain | Kind::Table => format!("\"{text}\""),
+            Kind::Choice(_) | Kind::Terrain | Kind::Table | Kind::Formula => format!("\"{text}\""),
             _ => text,
         }
     }

@@ -5,11 +5,14 @@ mod fuzz;
 use proptest::prelude::*;
 
 pub use self::fuzz::{damage, seeded};
-use crate::mechanics::{Mechanic, Reading, Rulebook};
+use crate::mechanics::{Game, Mechanic, Reading, Rulebook};
 
 /// The rules of `attacker=3;ties=defender`.
 pub fn rules(mechanic: Mechanic, fight: bool, settings: &str) -> Reading {
-    let (game, mut rulebook) = (mechanic.game(fight), Rulebook::default());
+    rules_in(mechanic.game(fight), Rulebook::default(), settings)
+}
+
+pub fn rules_in(game: &Game, mut rulebook: Rulebook, settings: &str) -> Reading {
     let mut cell = game.defaults();
     for (name, text) in settings.split(';').filter_map(|pair| pair.split_once('=')) {
         let setting = game.setting(name).unwrap();

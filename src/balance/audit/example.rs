@@ -16,6 +16,10 @@ const TRIES: usize = 20_000;
 /// A sentence about a roll with which a side wins, and yet suffers the higher row.
 pub fn worse_off(battle: &Grid, table: &Arc<Table>, side: Side) -> Option<String> {
     let Exchange { round, mut scoring } = exchange(&battle.cell(0), &battle.rulebook).ok()?;
+    if round.totals.is_some() {
+        // The dice alone would not show how a designer's own rule came to its sums.
+        return None;
+    }
     scoring.table = table.clone();
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
     let (mut scores, mut guns) = <([Vec<i8>; 2], [Vec<u8>; 2])>::default();

@@ -1,10 +1,12 @@
 //! Counts how often each set of numbers comes up.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 use fearless_simd::{Level, dispatch};
 
 use super::lanes::{EVERY_LANE, LANES, Lanes};
+use crate::odds::Marginal;
 
 /// Neighbouring lanes count into separate copies of a small table, so that two battles with the
 /// same result do not wait on each other.
@@ -57,6 +59,15 @@ impl<const N: usize> Counter<N> {
             }
         }
         self
+    }
+
+    /// Counts the results in some lanes, which may be all of them.
+    #[inline]
+    pub fn add(&mut self, level: Level, results: Results<N>, lanes: &[u8]) {
+        match lanes.len() {
+            LANES => self.add_all(level, results),
+            _ => self.add_some(level, results, lanes),
+        }
     }
 
     /// Counts the result in every lane.
@@ -140,6 +151,55 @@ impl<const N: usize> Counter<N> {
         }
         seen.into_iter()
             .map(|(result, total)| (result, total.into()))
+    }
+}
+
+/// Counts one number, which may be far from 0.
+pub enum NumberCounter {
+    Narrow { least: i32, counter: Counter<1> },
+    Wide(HashMap<i32, u32>),
+}
+
+impl NumberCounter {
+    pub fn new(range: RangeInclusive<i32>, battles: u64) -> Self {
+        let (least, most) = range.into_inner();
+        match most.abs_diff(least) as usize {
+            span @ ..MOST_BY_VECTOR => Self::Narrow {
+                least,
+                counter: Counter::new([span]).expecting(battles),
+            },
+            _ => Self::Wide(HashMap::new()),
+        }
+    }
+
+    pub fn add(&mut self, level: Level, numbers: &Lanes<i32>, lanes: &[u8]) {
+        match self {
+            Self::Narrow { least, counter } => {
+                let (least, mut above) = (*least, Lanes::default());
+                dispatch!(level, _ => for lane in 0..LANES {
+                    above[lane] = (numbers[lane] - least) as u16;
+                });
+                counter.add(level, [&above], lanes);
+            }
+            Self::Wide(counts) => {
+                for &lane in lanes {
+                    *counts.entry(numbers[usize::from(lane)]).or_default() += 1;
+                }
+            }
+        }
+    }
+
+    pub fn finish(self) -> Marginal {
+        match self {
+            Self::Narrow { least, counter } => {
+                let number = |([above], count): ([u16; 1], f64)| (least + i32::from(above), count);
+                counter.finish().map(number).collect()
+            }
+            Self::Wide(counts) => counts
+                .into_iter()
+                .map(|(n, count)| (n, count.into()))
+                .collect(),
+        }
     }
 }
 

@@ -28,6 +28,11 @@ pub trait FightKernel: Send {
     /// Goes back to the start in the `fresh` lanes, and fights one round in every lane.
     fn round(&mut self, roller: &mut VectorRoller, fresh: &Lanes<bool>, standings: &mut Standings);
 
+    /// Fails if the last round could not be worked out, as when a formula divides by 0.
+    fn check(&mut self) -> Result<()> {
+        Ok(())
+    }
+
     /// Whether no roll could change a fight in which neither side has quit.
     fn is_stalled(&mut self, lane: usize) -> bool;
 
@@ -66,6 +71,7 @@ impl FightBatch {
         while unfinished > 0 {
             task.check()?;
             self.kernel.round(roller, &progress.fresh, &mut standings);
+            self.kernel.check()?;
             let (decided, doubtful) = dispatch!(roller.level, simd => {
                 progress.count_the_round(simd, &standings, self.max_rounds)
             });

@@ -9,6 +9,8 @@ mod roller;
 mod shishua;
 mod stream;
 
+use std::ops::RangeInclusive;
+
 use fearless_simd::Level;
 pub use fights::{FightKernel, Standings};
 pub use hand::{Hand, Rolling};
@@ -17,7 +19,7 @@ use rayon::prelude::*;
 pub use roller::VectorRoller;
 pub use stream::Stream;
 
-use self::counter::Counter;
+use self::counter::{Counter, NumberCounter};
 pub use self::fights::FightBatch;
 use self::lanes::EVERY_LANE;
 use super::{Matchup, Options, Outline, Task};
@@ -35,6 +37,21 @@ pub type Pairs = [Lanes<u16>; 2];
 /// Rolls one round in every lane.
 pub trait Kernel: Send {
     fn roll(&mut self, roller: &mut VectorRoller, pairs: &mut Pairs);
+
+    /// Fails if the last roll could not be worked out, as when a formula divides by 0.
+    fn check(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// The bounds of any more numbers that a roll makes, each of which is counted by itself.
+    fn others(&self) -> Vec<RangeInclusive<i32>> {
+        Vec::new()
+    }
+
+    /// One of [`Self::others`], as the last roll left it.
+    fn other(&self, _place: usize) -> Option<&Lanes<i32>> {
+        None
+    }
 }
 
 pub fn tally(matchup: &dyn Matchup, options: &Options, task: Task) -> Result<Tally> {
@@ -77,27 +94,19 @@ pub struct Simulation<'a> {
 
 impl Simulation<'_> {
     pub fn rounds(&self, kernel: &(dyn Fn() -> Box<dyn Kernel> + Sync)) -> Result<Tally> {
-        self.batches(
-            ROUND_BATCH,
-            || {
-                (
-                    kernel(),
-                    Counter::new(self.outline.most).expecting(self.trials),
-                )
-            },
-            |(kernel, counter), roller, trials| {
-                let mut pairs = Pairs::default();
-                for done in (0..trials).step_by(LANES) {
-                    kernel.roll(roller, &mut pairs);
-                    match trials - done {
-                        LANES.. => counter.add_all(self.level, pairs.each_ref()),
-                        left => counter.add_some(self.level, pairs.each_ref(), &EVERY_LANE[..left]),
-                    }
-                }
-                Ok(())
-            },
-            |(_, counter)| Tally::of_round(counter.finish().collect(), false),
-        )
+        let start = || {
+            let kernel = kernel();
+            let counter = |range| NumberCounter::new(range, self.trials);
+            RoundBatch {
+                pairs: Counter::new(self.outline.most).expecting(self.trials),
+                others: kernel.others().into_iter().map(counter).collect(),
+                kernel,
+            }
+        };
+        let roll = |batch: &mut RoundBatch, roller: &mut VectorRoller, trials: usize| {
+            batch.roll(roller, trials, self.task)
+        };
+        self.batches(ROUND_BATCH, start, roll, RoundBatch::finish)
     }
 
     pub fn fights(&self, kernel: &(dyn Fn() -> Box<dyn FightKernel> + Sync)) -> Result<Tally> {
@@ -141,5 +150,38 @@ impl Simulation<'_> {
             .try_fold(|| (start(), VectorRoller::new(self.level)), roll_one);
         let tallies = counted.map(|done: Result<(T, VectorRoller)>| Ok(finish(done?.0)));
         tallies.try_reduce(Tally::default, |one, other| Ok(one.plus(&other)))
+    }
+}
+
+/// One thread's rounds.
+struct RoundBatch {
+    kernel: Box<dyn Kernel>,
+    pairs: Counter<2>,
+    others: Vec<NumberCounter>,
+}
+
+impl RoundBatch {
+    fn roll(&mut self, roller: &mut VectorRoller, trials: usize, task: Task) -> Result<()> {
+        let (mut pairs, level) = (Pairs::default(), roller.level);
+        for done in (0..trials).step_by(LANES) {
+            self.kernel.roll(roller, &mut pairs);
+            self.kernel.check()?;
+            let lanes = &EVERY_LANE[..LANES.min(trials - done)];
+            self.pairs.add(level, pairs.each_ref(), lanes);
+            for (place, counter) in self.others.iter_mut().enumerate() {
+                // A long rules file can be slow to roll.
+                task.check()?;
+                if let Some(numbers) = self.kernel.other(place) {
+                    counter.add(level, numbers, lanes);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Tally {
+        let mut tally = Tally::of_round(self.pairs.finish().collect(), false);
+        tally.others = self.others.into_iter().map(NumberCounter::finish).collect();
+        tally
     }
 }

@@ -135,6 +135,7 @@ impl Duel {
         Round {
             pools,
             artillery,
+            totals: self.first.totals.clone(),
             ..self.first
         }
     }
@@ -168,7 +169,8 @@ impl Duel {
             Side::BOTH.into_iter().any(is_changed)
         };
         let hurts_at_best = |side| changed_by(round.sums_at_best(side));
-        if Side::BOTH.into_iter().any(hurts_at_best) {
+        // Under a designer's own total, high dice need not be the best.
+        if round.totals.is_none() && Side::BOTH.into_iter().any(hurts_at_best) {
             return Ok(false);
         }
         let might_hurt = |side: Side| {

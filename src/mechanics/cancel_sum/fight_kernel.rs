@@ -8,6 +8,7 @@ use crate::dice::Side;
 use crate::engine::simulate::{
     FightKernel, Kernel, LANES, Lanes, Pairs, Rolling, Standings, VectorRoller,
 };
+use crate::error::Result;
 use crate::mechanics::Scoring;
 use crate::mechanics::reserves::{Reserves, Standing, support};
 use crate::mechanics::step::{Fighter, Hurt, MOST_SUPPORT, Status};
@@ -78,9 +79,12 @@ impl Melees {
             .highest_sums()
             .map(|sum| sum + 6 * usize::from(MOST_SUPPORT));
         let volleys = (duel.volleys.armed() != [false; 2]).then(|| Strike {
-            summing: Summing::new(&duel.volleys),
+            summing: Summing::new(&duel.volleys, false),
             hurts: hurts(duel, &duel.fire, duel.volleys.highest_sums()),
         });
+        let has_totals = duel.first.totals.is_some();
+        let dice_vary =
+            duel.can_disorder() || duel.charge != [0; 2] || has_totals && reserves.support;
         let army = Army {
             is_new: Lanes::splat(true),
             ..Army::default()
@@ -90,11 +94,11 @@ impl Melees {
             reserves,
             stalled,
             melee: Strike {
-                summing: Summing::new(&duel.first),
+                summing: Summing::new(&duel.first, dice_vary),
                 hurts: hurts(duel, &duel.melee, highest),
             },
             volleys,
-            dice_vary: duel.can_disorder() || duel.charge != [0; 2],
+            dice_vary,
             sides: [army.clone(), army],
             rolling: Default::default(),
             sums: Default::default(),
@@ -280,6 +284,10 @@ impl FightKernel for Melees {
         dispatch!(level, _ => for side in Side::BOTH {
             self.sides[side].end_round(units[side], strength[side], side, standings);
         });
+    }
+
+    fn check(&mut self) -> Result<()> {
+        self.melee.summing.check()
     }
 
     fn is_stalled(&mut self, lane: usize) -> bool {

@@ -4,9 +4,11 @@ use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::round::{Cancel, Round};
+use super::totals::Totalling;
 use crate::dice::{Pool, Side};
 use crate::engine::simulate::{Hand, Kernel, LANES, Lanes, Pairs, Rolling, VectorRoller, vectors};
 use crate::engine::{OneRound, Outline};
+use crate::error::Result;
 
 /// Artillery dice that are thrown at a time. Their pips fit a byte.
 const BATTERY: usize = 20;
@@ -29,7 +31,7 @@ impl OneRound for Round {
     }
 
     fn kernel(&self) -> Box<dyn Kernel> {
-        Box::new(Summing::new(self))
+        Box::new(Summing::new(self, false))
     }
 }
 
@@ -45,6 +47,8 @@ pub struct Summing {
     /// Whether every score cancels one for one.
     is_plain: bool,
     artillery: [usize; 2],
+    /// It takes the place of the hands.
+    totalling: Option<Totalling>,
 }
 
 #[derive(Clone, Copy)]
@@ -54,7 +58,8 @@ struct Rung {
 }
 
 impl Summing {
-    pub fn new(round: &Round) -> Self {
+    /// `dice_vary` is whether it will be told which ranks roll.
+    pub fn new(round: &Round, dice_vary: bool) -> Self {
         let scores = Pool::scores(&round.pools, true);
         let numbers = (1..=scores.first().copied().unwrap_or(0)).rev();
         let ladder: Vec<Rung> = numbers
@@ -73,6 +78,7 @@ impl Summing {
             ladder,
             rungs: usize::from(u8::MAX) / units,
             artillery: round.artillery,
+            totalling: (round.totals.as_ref()).map(|own| Totalling::new(own, round, dice_vary)),
         }
     }
 
@@ -82,13 +88,19 @@ impl Summing {
         rolling: Option<&[Rolling; 2]>,
         sums: &mut Pairs,
     ) {
-        for side in Side::BOTH {
-            self.hands[side].roll(roller, rolling.map(|rolling| &rolling[side]));
+        match &mut self.totalling {
+            Some(totalling) => totalling.roll(roller, rolling, sums),
+            None => {
+                for side in Side::BOTH {
+                    self.hands[side].roll(roller, rolling.map(|rolling| &rolling[side]));
+                }
+            }
         }
         dispatch!(roller.level, simd => {
-            match self.is_plain {
-                true => self.sum_uncancelled::<_, true>(simd, sums),
-                false => self.sum_uncancelled::<_, false>(simd, sums),
+            match (&self.totalling, self.is_plain) {
+                (Some(_), _) => {}
+                (None, true) => self.sum_uncancelled::<_, true>(simd, sums),
+                (None, false) => self.sum_uncancelled::<_, false>(simd, sums),
             }
             for side in Side::BOTH {
                 for fired in (0..self.artillery[side]).step_by(BATTERY) {
@@ -136,6 +148,10 @@ impl Summing {
 impl Kernel for Summing {
     fn roll(&mut self, roller: &mut VectorRoller, sums: &mut Pairs) {
         self.roll_ranks(roller, None, sums);
+    }
+
+    fn check(&mut self) -> Result<()> {
+        self.totalling.as_mut().map_or(Ok(()), Totalling::check)
     }
 }
 

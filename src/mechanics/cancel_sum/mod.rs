@@ -14,6 +14,7 @@ mod surplus;
 mod tell;
 #[cfg(test)]
 mod tests;
+mod totals;
 mod walk;
 
 use std::sync::Arc;
@@ -21,7 +22,7 @@ use std::sync::Arc;
 use duel::{Duel, Effect};
 use fight::Fight;
 pub use measures::{Blow, Gathered};
-use round::{Cancel, Round};
+use round::{Cancel, Round, Totals};
 pub use rules::Exchange;
 
 use self::settings::*;
@@ -34,7 +35,8 @@ use super::step::{Hurt, Status};
 use super::{AnyMechanic, Formation, Game, Idle, Mechanic, Rulebook, Terrain};
 use crate::dice::{Force, Side};
 use crate::error::{Error, Result};
-use crate::settings::Cell;
+use crate::formula::Formula;
+use crate::settings::{Cell, Setting};
 use crate::table::{Column, Table};
 use crate::words::{distinct, excerpt, hint};
 
@@ -74,6 +76,20 @@ const ROUND: Game = Game {
             settings: &[&CANCEL, &UNCANCELLED[0], &UNCANCELLED[1]],
             when: |cell, _| cell.word(&COMBAT) == "bombardment",
             because: "nothing cancels in a bombardment",
+        },
+        Idle {
+            settings: &[&CANCEL, &UNCANCELLED[0], &UNCANCELLED[1]],
+            when: |cell, _| {
+                Side::BOTH
+                    .iter()
+                    .all(|&side| total_of(cell, side).is_some())
+            },
+            because: "your own total takes the place of cancelling",
+        },
+        Idle {
+            settings: &[&TOTAL],
+            when: |cell, _| OWN_TOTAL.iter().all(|own| cell.formula(own).is_some()),
+            because: "each side has a total of its own",
         },
         Idle {
             settings: &[&COVER],
@@ -149,15 +165,17 @@ fn round(cell: &Cell) -> Result<Round> {
         _ => Cancel::None,
     };
     let pools = forces::pools(cell);
-    let round = Round {
+    let mut round = Round {
         pools: Side::both(|side| pools[side].clone().with_best(cell.count(&CHARGE[side]))),
         artillery: ARTILLERY.each_ref().map(|guns| cell.count(guns)),
         cancel,
-        uncancelled: UNCANCELLED
-            .iter()
-            .filter_map(|own| cell.optional(own))
+        uncancelled: Side::BOTH
+            .into_iter()
+            .filter(|&side| total_of(cell, side).is_none())
+            .filter_map(|side| cell.optional(&UNCANCELLED[side]))
             .min()
             .map(|least| least as i8),
+        totals: None,
     };
     for side in Side::BOTH {
         let fix = "use fewer units, or less artillery or charge";
@@ -167,7 +185,22 @@ fn round(cell: &Cell) -> Result<Round> {
         let problem = "neither side has any dice: give one of them at least one, or artillery";
         return Err(Error::setting("attacker", problem));
     }
+    let [ours, theirs] = Side::both(|side| {
+        let read = |(setting, text): (&Setting, &str)| Formula::total(setting.name, text);
+        total_of(cell, side).map(read).transpose()
+    });
+    let own = [ours?, theirs?];
+    if own.iter().any(Option::is_some) {
+        let sees_enemy = cell.word(&COMBAT) != "bombardment";
+        round.totals = Some(Arc::new(Totals::new(own, &round, sees_enemy)?));
+    }
     Ok(round)
+}
+
+/// A side's own total, or else that of both sides, with the setting that gives it.
+fn total_of(cell: &Cell, side: Side) -> Option<(&'static Setting, &str)> {
+    let given = |setting: &'static Setting| Some((setting, cell.formula(setting)?));
+    given(&OWN_TOTAL[side]).or_else(|| given(&TOTAL))
 }
 
 fn scoring(cell: &Cell, rulebook: &Rulebook, round: &Round) -> Result<Scoring> {

@@ -1,11 +1,15 @@
 //! Rolling, cancelling and adding up, the plain way.
 
+use std::sync::Arc;
+
 use crate::dice::{Die, Pool, Side};
+use crate::formula::Formula;
 use crate::mechanics::{Look, Mark, Shown};
 
 pub const CANCELLED: Mark = Mark::new("cancelled", Look::Struck);
+pub const ROLLED: Mark = Mark::new("rolled", Look::Solid);
 const COUNTED: Mark = Mark::new("counts", Look::Solid);
-const ARTILLERY: Mark = Mark::new("artillery", Look::Round);
+pub const ARTILLERY: Mark = Mark::new("artillery", Look::Round);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cancel {
@@ -26,6 +30,14 @@ impl Cancel {
     }
 }
 
+/// A designer's own rule for each side's sum.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Totals {
+    pub formula: Formula,
+    /// The most that each can come to, with all of the first round's dice or any fewer.
+    pub most: [usize; 2],
+}
+
 /// The dice of one round.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Round {
@@ -34,6 +46,8 @@ pub struct Round {
     pub cancel: Cancel,
     /// From this score up, one side's dice are never cancelled and cancel nothing. So neither's are.
     pub uncancelled: Option<i8>,
+    /// They take the place of cancelling and adding.
+    pub totals: Option<Arc<Totals>>,
 }
 
 impl Round {
@@ -44,6 +58,7 @@ impl Round {
             artillery: [0; 2],
             cancel: Cancel::None,
             uncancelled: None,
+            totals: None,
         }
     }
 
@@ -64,7 +79,11 @@ impl Round {
     }
 
     pub fn highest_sums(&self) -> [usize; 2] {
-        Side::both(|side| self.pools[side].highest_sum() + 6 * self.artillery[side])
+        let of_units = |side: Side| match &self.totals {
+            Some(totals) => totals.most[side],
+            None => self.pools[side].highest_sum(),
+        };
+        Side::both(|side| of_units(side) + 6 * self.artillery[side])
     }
 
     /// How many of a side's dice of one score are not cancelled.

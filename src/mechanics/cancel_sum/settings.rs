@@ -47,6 +47,9 @@ pub const ALL: &[&Setting] = &[
     &RESERVES[1],
     &SUPPORT,
     &MAX_ROUNDS,
+    &TOTAL,
+    &OWN_TOTAL[0],
+    &OWN_TOTAL[1],
 ];
 
 pub static COMBAT: Setting = Setting::new(
@@ -121,6 +124,20 @@ pub static CANCEL: Setting = Setting::new(
     "5,5,5 against 5 leaves 5,5, or nothing at all, or everything",
 )
 .ours();
+pub static TOTAL: Setting = Setting::new(
+    "total",
+    "total",
+    Kind::Formula,
+    "none",
+    "A rule of your own for what each side's dice come to, in place of cancelling and adding",
+);
+pub static OWN_TOTAL: [Setting; 2] = each_side!(
+    "total",
+    "total",
+    Kind::Formula,
+    "none",
+    "A rule of your own for what that side's dice come to, in place of 'total'",
+);
 pub static WINNER_BY: Setting = Setting::new(
     "winner_by",
     "winner by",

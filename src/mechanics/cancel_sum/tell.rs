@@ -2,10 +2,12 @@
 
 use super::duel::{Duel, Effect};
 use super::fight::Fight;
-use super::round::{CANCELLED, Round};
-use crate::dice::Side;
+use super::round::{ARTILLERY, CANCELLED, ROLLED, Round};
+use super::totals::combatants;
+use crate::dice::{Die, Side};
 use crate::engine::Task;
 use crate::error::Result;
+use crate::formula::{Formula, Want, plain};
 use crate::mechanics::reserves::Standing;
 use crate::mechanics::step::Fighter;
 use crate::mechanics::{Roller, Scoring, Story};
@@ -128,10 +130,12 @@ impl Teller<'_> {
     /// Rolls, cancels and adds up. The last of a side's artillery dice may be its support.
     fn roll(&mut self, round: &Round, support: [u8; 2]) -> Result<[u16; 2]> {
         let (mut scores, mut guns) = (<[Vec<i8>; 2]>::default(), <[Vec<u8>; 2]>::default());
+        let mut faces = <[Vec<(Die, u8)>; 2]>::default();
         for side in Side::BOTH {
             let hand = self.roller.units(side, &round.pools[side])?;
             self.story.say_rolled(side, &hand, true);
             scores[side] = hand.iter().map(|rolled| rolled.score(true)).collect();
+            faces[side] = hand.iter().map(|own| (own.die, own.face)).collect();
             let own = self
                 .roller
                 .artillery(side, round.artillery[side] - usize::from(support[side]))?;
@@ -144,6 +148,16 @@ impl Teller<'_> {
                 }
                 guns[side].extend(faces);
             }
+        }
+        if let Some(totals) = &round.totals {
+            self.story.dice.push(Side::both(|side| {
+                let units = scores[side].iter().map(|&score| (score, ROLLED));
+                let guns = guns[side].iter().map(|&face| (face as i8, ARTILLERY));
+                units.chain(guns).collect()
+            }));
+            let totals = self.total(round, &totals.formula, &faces)?;
+            let pips = |side: Side| guns[side].iter().map(|&face| u16::from(face)).sum::<u16>();
+            return Ok(Side::both(|side| totals[side] + pips(side)));
         }
         let shown = round.lay_out(&scores, &guns);
         let [ours, theirs] = shown.each_ref().map(|dice| {
@@ -161,6 +175,25 @@ impl Teller<'_> {
         self.story.say(cancelled + &spared.unwrap_or_default());
         self.story.dice.push(shown);
         Ok(round.sums(&scores, &guns))
+    }
+
+    /// What a designer's own rule makes of the dice. A side with none of any kind has no total.
+    fn total(
+        &mut self,
+        round: &Round,
+        formula: &Formula,
+        faces: &[Vec<(Die, u8)>; 2],
+    ) -> Result<[u16; 2]> {
+        let mut fresh = |sides| self.roller.face(sides);
+        let played = plain(formula, &combatants(&round.pools), faces, &mut fresh)?;
+        let mut totals = [0; 2];
+        for (side, worked) in Side::BOTH.into_iter().zip(&played.lines) {
+            if round.armed()[side] {
+                totals[side] = played.value(Want::TOTALS[side]) as u16;
+                self.story.say(worked.tell(formula) + ".");
+            }
+        }
+        Ok(totals)
     }
 
     /// Finds the winner, and gives the row that each side inflicts.

@@ -24,7 +24,7 @@ proptest! {
         let ranks = some_ranks(&round.pools, 0);
         for (mut roller, rolling) in [None, Some(&ranks)].into_iter().flat_map(|r| rollers().map(move |roller| (roller, r))) {
             let mut sums = Pairs::default();
-            Summing::new(round).roll_ranks(&mut roller, rolling, &mut sums);
+            Summing::new(round, rolling.is_some()).roll_ranks(&mut roller, rolling, &mut sums);
             for lane in 0..LANES {
                 let mut thrown = Thrown::in_lane(&roller, lane);
                 let scores = thrown.scores(&round.pools, true, rolling);

@@ -7,9 +7,13 @@ use super::round::{Cancel, Round};
 use super::sums::{Sums, sum_of};
 use super::surplus;
 use crate::dice::{Die, Group, Pool, Side};
-use crate::engine::exact::{Cost, Counts, Walk, add_scaled, can_be_weighed, census, weights};
+use crate::engine::exact::{
+    Cost, Counts, MOST_SECONDS, Walk, add_scaled, can_be_weighed, census, weights,
+};
 use crate::engine::{Key, Task, parallel};
 use crate::error::Result;
+use crate::formula::Exact;
+use crate::mechanics::trial;
 use crate::odds::Joint;
 
 /// One way for a side to put dice on a score.
@@ -122,15 +126,24 @@ impl Walk for Round {
     }
 
     fn family(&self) -> Key {
+        if self.totals.is_some() {
+            return Key::of(self);
+        }
         let kinds = Self {
             pools: self.pools.each_ref().map(Pool::kinds),
             artillery: [0; 2],
+            totals: None,
             ..*self
         };
         Key::of(&(kinds, surplus::suits(self)))
     }
 
     fn cost(pools: &[Pool; 2], members: &[&Self]) -> Cost {
+        if let Some(totals) = &members[0].totals {
+            let round = members[0];
+            let work = |exact: &mut Exact| totals.work_out(round, exact, Task::UNWATCHED).map(drop);
+            return trial::cost(Key::of(round), work);
+        }
         let finish: Cost = members.iter().map(|member| finishing(member)).sum();
         if nothing_cancels(members[0]) {
             return finish;
@@ -164,6 +177,11 @@ impl Walk for Round {
     }
 
     fn walk(pools: &[Pool; 2], members: &[&Self], task: Task) -> Result<Vec<Joint>> {
+        if let Some(totals) = &members[0].totals {
+            let joint = totals.work_out(members[0], &mut Exact::new(MOST_SECONDS, task), task)?;
+            task.advance(1.0);
+            return Ok(vec![joint; members.len()]);
+        }
         let guns = |round: &Self, side: Side| repeat_n(Die::D6, round.artillery[side]);
         if nothing_cancels(members[0]) {
             let joint = |round: &&Self| {

@@ -204,7 +204,7 @@ impl Grid {
         let (mut values, mut seen) = (Vec::new(), std::collections::HashSet::new());
         for text in texts {
             let read = match setting.kind {
-                Kind::Table | Kind::Terrain => {
+                Kind::Table | Kind::Terrain | Kind::Formula => {
                     Arc::make_mut(&mut self.rulebook).read(setting, text.as_ref())?
                 }
                 Kind::Force => self.forces(setting, text.as_ref())?,

@@ -1,0 +1,175 @@
+//! What a round of a rules file does to two sides that fight on.
+
+use std::cell::RefCell;
+
+use super::meeting::Meeting;
+use crate::dice::Side;
+use crate::engine::Task;
+use crate::engine::simulate::Stream;
+use crate::error::{Error, Result};
+use crate::formula::{Combatant, Exact, Fact, Form, Want};
+use crate::mechanics::step::{Fighter, Hurt, Status, Step};
+use crate::mechanics::{Roller, Story};
+use crate::words::count;
+
+#[derive(Clone, Debug, Hash)]
+pub struct Duel {
+    pub meeting: Meeting,
+    /// The losses at which each side quits.
+    pub breaks_at: [u8; 2],
+    /// Both sides' `losses` if the file has that line, and then their `quits` likewise.
+    pub wants: Vec<Want>,
+}
+
+impl Duel {
+    pub fn new(meeting: Meeting, breaks_at: [usize; 2]) -> Result<Self> {
+        let (losses, quits) = (
+            meeting.wants("losses", Form::Losses),
+            meeting.wants("quits", Form::Truth),
+        );
+        let wants = Vec::from_iter(losses.into_iter().chain(quits).flatten());
+        if wants.is_empty() {
+            let problem = "nothing in these rules can end a fight: add a line 'losses = …' or \
+                           'quits = …', or ask for the odds of one round";
+            return Err(Error::setting("mechanic", problem));
+        }
+        Ok(Self {
+            meeting,
+            breaks_at: breaks_at.map(|losses| losses as u8),
+            wants,
+        })
+    }
+
+    /// Where the first round is like any other, a unit is as good as engaged.
+    pub fn fresh(&self) -> [Fighter; 2] {
+        let is_engaged = !self.meeting.formula.uses(Fact::FirstRound);
+        let hurt = Hurt::default();
+        [Fighter { is_engaged, hurt }; 2]
+    }
+
+    pub fn strength(&self) -> [u8; 2] {
+        Side::both(|side| self.meeting.sides[side].start as u8)
+    }
+
+    fn standing(&self, units: [Fighter; 2], support: [u8; 2]) -> [Combatant; 2] {
+        Side::both(|side| {
+            let start = &self.meeting.sides[side];
+            let ranks = self.meeting.ranks(side, units[side].hurt.losses.into());
+            Combatant {
+                units: ranks.len(),
+                dice: start.dice.ranks(ranks),
+                stats: start.stats.clone(),
+                start: start.start,
+                first_round: !units[side].is_engaged,
+                support: support[side].into(),
+            }
+        })
+    }
+
+    /// The units after a round in which [`Self::wants`] had these values.
+    fn after(&self, mut units: [Fighter; 2], values: &[i32]) -> [Fighter; 2] {
+        for (want, &value) in self.wants.iter().zip(values) {
+            let unit = &mut units[want.side];
+            unit.is_engaged = true;
+            if want.form == Form::Losses {
+                unit.hurt.losses += value as u8;
+            }
+            let quits = want.form == Form::Truth && value != 0;
+            if quits || unit.hurt.losses >= self.breaks_at[want.side] {
+                unit.hurt.status = Status::DESTROYED;
+            }
+        }
+        units
+    }
+
+    /// One round by the plain rules.
+    pub fn tell(
+        &self,
+        units: [Fighter; 2],
+        support: [u8; 2],
+        roller: &mut Roller,
+        story: &mut Story,
+    ) -> Result<[Fighter; 2]> {
+        let played = self
+            .meeting
+            .tell(&self.standing(units, support), roller, story)?;
+        let values = Vec::from_iter(self.wants.iter().map(|&want| played.value(want)));
+        let after = self.after(units, &values);
+        for side in Side::BOTH {
+            let (was, now) = (units[side].hurt.losses, after[side].hurt.losses);
+            if now > was {
+                let (lost, left) = (
+                    count(usize::from(now - was), "unit"),
+                    self.strength()[side] - now,
+                );
+                story.say(format!("the {side} loses {lost}, leaving {left}."));
+            }
+            if after[side].has_quit() {
+                story.say(format!("the {side} quits."));
+            }
+        }
+        Ok(after)
+    }
+
+    /// Whether no roll can change anything. If that is too costly to know, it is taken that one can.
+    pub fn is_stalled(&self, units: [Fighter; 2], support: [u8; 2]) -> bool {
+        /// A few rolls nearly always show a change, and are quicker than exact odds.
+        const TRIES: usize = 8;
+        const PATIENCE: f64 = 1.0;
+        let mut roller = Roller::from_rng(Stream::new(0, &[]).rng(0));
+        for _ in 0..TRIES {
+            if self
+                .tell(units, support, &mut roller, &mut Story::default())
+                .ok()
+                != Some(units)
+            {
+                return false;
+            }
+        }
+        let mut exact = Exact::new(PATIENCE, Task::UNWATCHED);
+        let mut changes = false;
+        let mut note = |after: [Fighter; 2], _: f64| changes |= after != units;
+        let listed =
+            DuelOdds::new(self, &mut exact).outcomes(units, support, Task::UNWATCHED, &mut note);
+        listed.is_ok() && !changes
+    }
+}
+
+/// A duel's exact odds, which are worked out as they are asked for.
+pub struct DuelOdds<'a, 'b> {
+    duel: &'a Duel,
+    exact: RefCell<&'a mut Exact<'b>>,
+}
+
+impl<'a, 'b> DuelOdds<'a, 'b> {
+    pub fn new(duel: &'a Duel, exact: &'a mut Exact<'b>) -> Self {
+        let exact = RefCell::new(exact);
+        Self { duel, exact }
+    }
+}
+
+impl Step for DuelOdds<'_, '_> {
+    fn fresh(&self) -> [Fighter; 2] {
+        self.duel.fresh()
+    }
+
+    fn strength(&self) -> [u8; 2] {
+        self.duel.strength()
+    }
+
+    fn outcomes(
+        &self,
+        units: [Fighter; 2],
+        support: [u8; 2],
+        _: Task,
+        each: &mut dyn FnMut([Fighter; 2], f64),
+    ) -> Result<()> {
+        let (duel, sides) = (self.duel, self.duel.standing(units, support));
+        let outcomes =
+            (self.exact.borrow_mut()).joint(&duel.meeting.formula, &sides, &duel.wants)?;
+        for (values, chance) in outcomes.iter() {
+            each(duel.after(units, values), chance);
+        }
+        Ok(())
+    }
+}
