@@ -4,6 +4,7 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
+use super::step::Pair;
 use super::{Measure, Roller, Scoring, Story};
 use crate::dice::{Group, Side};
 use crate::engine::Matchup;
@@ -28,6 +29,11 @@ pub trait Rules: Any + Debug + Send + Sync {
 
     /// A side's units in a fight, in the order in which they are lost, if that is fixed.
     fn order_of_loss(&self, _side: Side) -> Option<Vec<Group>> {
+        None
+    }
+
+    /// In a fight between two units of a mechanic whose units fight in turn: the two, for a battle.
+    fn pair(&self) -> Option<&dyn Pair> {
         None
     }
 

@@ -1,5 +1,8 @@
 //! One round between two units, as a step that a fight or a battle can drive.
 
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::{Roller, Story};
 use crate::engine::Task;
 use crate::error::Result;
 
@@ -88,4 +91,34 @@ pub trait Step {
         task: Task,
         each: &mut dyn FnMut([Fighter; 2], f64),
     ) -> Result<()>;
+}
+
+/// Two kinds of unit that may meet in a battle. A unit comes to it as [`Fighter::default`], or
+/// engaged and as its last round left it, perhaps against another kind.
+pub trait Pair: Send + Sync {
+    /// What each has to lose.
+    fn strength(&self) -> [u8; 2];
+
+    /// The roster's column that gives that, which no `against` row may change in a battle.
+    fn strength_column(&self) -> &'static str;
+
+    /// Its exact odds with any of these amounts of support, unless they would be slow to find.
+    fn odds(&self, supports: &[[u8; 2]], task: Task) -> Result<Option<Box<dyn Step + Send + Sync>>>;
+
+    /// One round, with every die rolled.
+    fn roll(
+        &self,
+        units: [Fighter; 2],
+        support: [u8; 2],
+        rng: &mut Xoshiro256PlusPlus,
+    ) -> Result<[Fighter; 2]>;
+
+    /// The same in words, which call the two units the attacker and the defender.
+    fn tell(
+        &self,
+        units: [Fighter; 2],
+        support: [u8; 2],
+        roller: &mut Roller,
+        story: &mut Story,
+    ) -> Result<[Fighter; 2]>;
 }
