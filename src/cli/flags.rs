@@ -28,7 +28,13 @@ pub fn mechanic() -> Arg {
     Arg::new("mechanic")
         .value_name("MECHANIC")
         .required(true)
-        .help(list(&Mechanic::NAMES, "or"))
+        .help(mechanics())
+}
+
+/// What may be named as a mechanic.
+pub fn mechanics() -> String {
+    let own = ["a file of your own rules, such as melee.rules"];
+    list(&[&Mechanic::NAMES[..], &own].concat(), "or")
 }
 
 pub fn by() -> Arg {
@@ -86,6 +92,10 @@ pub fn settings(offered: impl Fn(&Game) -> bool) -> Vec<Arg> {
         .help_heading(heading)
     };
     names.into_iter().map(arg).collect()
+}
+
+pub fn setting(setting: &Setting) -> Arg {
+    flag(setting.name, "VALUES", &help(setting))
 }
 
 fn help(setting: &Setting) -> String {

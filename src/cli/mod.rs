@@ -11,6 +11,7 @@ mod init;
 mod need;
 mod odds;
 mod output;
+mod own_rules;
 mod progress;
 mod request;
 mod roll;
@@ -32,11 +33,11 @@ use clap::error::{ContextKind, ErrorKind as Usage};
 
 use self::console::Console;
 pub use self::folder::abandon_unfinished_files;
+use self::own_rules::OwnRules;
 use self::request::Request;
 pub use self::signals::stop_tidily_on_signals;
 use crate::error::Error;
-use crate::mechanics::{Game, Mechanic};
-use crate::words::list;
+use crate::mechanics::Game;
 
 const BAD_INPUT: u8 = 2;
 
@@ -54,9 +55,19 @@ pub fn run(
         .get(1)
         .and_then(|name| commands::named(name.to_str()?));
     let entries = asked.map_or(commands::ALL, std::slice::from_ref);
-    let done = match commands::line(entries).try_get_matches_from(arguments) {
+    let mut line = commands::line(entries);
+    let mut own_rules = OwnRules::default();
+    if let Some(command) = asked.and_then(|entry| line.find_subcommand(entry.name)) {
+        let name = command.get_name().to_owned();
+        match OwnRules::find(command, &arguments[2..]) {
+            Ok(found) => own_rules = found,
+            Err(error) => return refuse(&error, &mut console),
+        }
+        line = line.mut_subcommand(name, |command| own_rules.add_flags(command));
+    }
+    let done = match line.try_get_matches_from(arguments) {
         Ok(matches) => {
-            let request = Request::new(&matches);
+            let request = Request::new(&matches, own_rules);
             let command = commands::named(&request.command).expect("clap knows no other");
             (command.obey)(&request, &mut console)
         }
@@ -72,14 +83,15 @@ pub fn run(
         Err(Error::Write { source, .. }) if source.kind() == ErrorKind::BrokenPipe => {
             ExitCode::SUCCESS
         }
-        Err(error) => {
-            console.note(format!("error: {}", as_typed(&error)));
-            if error.is_bad_input() {
-                ExitCode::from(BAD_INPUT)
-            } else {
-                ExitCode::FAILURE
-            }
-        }
+        Err(error) => refuse(&error, &mut console),
+    }
+}
+
+fn refuse(error: &Error, console: &mut Console) -> ExitCode {
+    console.note(format!("error: {}", as_typed(error)));
+    match error.is_bad_input() {
+        true => ExitCode::from(BAD_INPUT),
+        false => ExitCode::FAILURE,
     }
 }
 
@@ -124,7 +136,7 @@ fn explain(usage: &clap::Error) -> String {
     let tip = match (usage.kind(), word.strip_prefix("--")) {
         (Usage::MissingRequiredArgument, _) if word.contains("MECHANIC") => Some(format!(
             "Name the mechanic: {}.",
-            list(&Mechanic::NAMES, "or")
+            flags::mechanics()
         )),
         (Usage::UnknownArgument, Some(flag)) => {
             let sided = format!("attacker_{}", flag.replace('-', "_"));

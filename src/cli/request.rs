@@ -9,9 +9,10 @@ use clap::ArgMatches;
 
 use super::console::{Console, Format};
 use super::folder::Folder;
+use super::own_rules::OwnRules;
 use crate::engine::Options;
 use crate::error::{Error, Result};
-use crate::mechanics::{Game, Mechanic};
+use crate::mechanics::{AnyMechanic, Game, Mechanic};
 use crate::settings::yes_or_no;
 use crate::study::{Fights, Figure, Grid, Lettering, Roster, Study};
 use crate::words::excerpt;
@@ -19,10 +20,11 @@ use crate::words::excerpt;
 pub struct Request {
     pub command: String,
     given: BTreeMap<String, Vec<OsString>>,
+    own_rules: OwnRules,
 }
 
 impl Request {
-    pub fn new(matches: &ArgMatches) -> Self {
+    pub fn new(matches: &ArgMatches, own_rules: OwnRules) -> Self {
         let (command, own) = matches.subcommand().expect("clap requires a command");
         let values = |id: &clap::Id| {
             own.get_raw(id.as_str())
@@ -33,6 +35,7 @@ impl Request {
         };
         Self {
             command: command.to_owned(),
+            own_rules,
             given: own.ids().map(|id| (id.to_string(), values(id))).collect(),
         }
     }
@@ -67,7 +70,10 @@ impl Request {
     }
 
     pub fn study(&self) -> Result<Option<Study>> {
-        self.path("study").map(Study::open).transpose()
+        match &self.own_rules.study {
+            Some(study) => Ok(Some(study.clone())),
+            None => self.path("study").map(Study::open).transpose(),
+        }
     }
 
     pub fn format(&self, study: Option<&Study>) -> Result<Format> {
@@ -124,9 +130,11 @@ impl Request {
     }
 
     pub fn game(&self) -> Result<&'static Game> {
-        let mechanic = self
-            .text("mechanic")
-            .map_or(Ok(Mechanic::CancelSum), str::parse)?;
+        let mechanic = match (&self.own_rules.file, self.text("mechanic")) {
+            (Some(file), _) => file.mechanic,
+            (None, Some(name)) => AnyMechanic::BuiltIn(name.parse()?),
+            (None, None) => AnyMechanic::BuiltIn(Mechanic::CancelSum),
+        };
         let is_a_fight = ["fight", "matchups", "cost"].contains(&self.command.as_str());
         Ok(mechanic.game(is_a_fight || self.yes("fight")?))
     }
@@ -145,11 +153,15 @@ impl Request {
             grid.change_roster(Roster::open(path)?)?;
         }
         Arc::make_mut(&mut grid.rulebook).look_in(Some(Path::new("")));
+        if let Some(file) = &self.own_rules.file {
+            Arc::make_mut(&mut grid.rulebook).add_rules(file.clone());
+        }
         // To an audit, `quit_on` says what counts as quitting.
         let of_the_audit =
             |name: &str| name == "quit_on" && ["audit", "tune"].contains(&self.command.as_str());
         for name in self.given.keys().filter(|name| !of_the_audit(name)) {
-            if Game::all().any(|game| game.find(name).is_some()) {
+            let is_its_own = self.own_rules.settings.contains(&name.as_str());
+            if is_its_own || Game::all().any(|game| game.find(name).is_some()) {
                 grid.read(name, &self.texts(name))?;
             }
         }

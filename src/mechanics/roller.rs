@@ -114,15 +114,12 @@ pub struct Roller {
 
 impl Roller {
     pub fn new(rolls: &Rolls, written: [Vec<Die>; 2]) -> Self {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(rolls.seed);
         Self {
             given: rolls.given.clone(),
             written,
-            ..Self::from_rng(Xoshiro256PlusPlus::seed_from_u64(rolls.seed))
+            ..Self::from_source(move |sides| rng.random_range(1..=sides))
         }
-    }
-
-    pub fn from_rng(mut rng: Xoshiro256PlusPlus) -> Self {
-        Self::from_source(move |sides| rng.random_range(1..=sides))
     }
 
     pub fn from_source(source: impl FnMut(u8) -> u8 + 'static) -> Self {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::cancel_sum::settings::MOST_GRIT;
-use super::{AnyMechanic, Mechanic, RulesFile};
+use super::{AnyMechanic, Game, Mechanic, RulesFile};
 use crate::dice::MOST_MODIFIER;
 use crate::error::{Error, Result};
 use crate::formula::Formula;
@@ -114,8 +114,10 @@ impl Rulebook {
         Ok(())
     }
 
-    pub fn rules(&self) -> &[RulesFile] {
-        &self.rules
+    /// Those of the built-in mechanics, and then of its own rules.
+    pub fn games(&self) -> impl Iterator<Item = &'static Game> {
+        let spans = |own: &RulesFile| [own.mechanic.game(false), own.mechanic.game(true)];
+        Game::all().chain(self.rules.iter().flat_map(spans))
     }
 
     /// The rules from which a mechanic was declared.

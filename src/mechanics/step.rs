@@ -103,7 +103,8 @@ pub trait Pair: Send + Sync {
     fn strength_column(&self) -> &'static str;
 
     /// Its exact odds with any of these amounts of support, unless they would be slow to find.
-    fn odds(&self, supports: &[[u8; 2]], task: Task) -> Result<Option<Box<dyn Step + Send + Sync>>>;
+    fn odds(&self, supports: &[[u8; 2]], task: Task)
+    -> Result<Option<Box<dyn Step + Send + Sync>>>;
 
     /// One round, with every die rolled.
     fn roll(

@@ -59,8 +59,15 @@ const IDLE_WITHOUT_DICE: &[Idle] = &[Idle {
 /// The names that a file cannot define.
 pub fn reserved() -> Vec<&'static str> {
     let options = ["format", "out", "study", "by", "mechanic", "fight"];
+    let of_battles = [
+        "pairing",
+        "frontage",
+        "attacker_units_lost",
+        "attacker_points_lost",
+        "attacker_left",
+    ];
     let measures = MEASURES.iter().chain(FIGHT_MEASURES);
-    let mut names = Vec::from_iter(Options::NAMES.into_iter().chain(options));
+    let mut names = Vec::from_iter(Options::NAMES.into_iter().chain(options).chain(of_battles));
     names.extend(SETTINGS.map(|setting| setting.name));
     names.extend(measures.map(|measure| measure.name));
     names

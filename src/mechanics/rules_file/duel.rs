@@ -1,14 +1,14 @@
 //! What a round of a rules file does to two sides that fight on.
 
-use std::cell::RefCell;
+use rand::{Rng, RngExt};
 
 use super::meeting::Meeting;
-use crate::dice::Side;
+use crate::dice::{Die, Side};
 use crate::engine::Task;
 use crate::engine::simulate::Stream;
 use crate::error::{Error, Result};
-use crate::formula::{Combatant, Exact, Fact, Form, Want};
-use crate::mechanics::step::{Fighter, Hurt, Status, Step};
+use crate::formula::{Combatant, Exact, Fact, Form, Want, plain};
+use crate::mechanics::step::{Fighter, Hurt, Status};
 use crate::mechanics::{Roller, Story};
 use crate::words::count;
 
@@ -82,6 +82,24 @@ impl Duel {
         units
     }
 
+    /// Gives `each` every way in which a round can leave the units, and its chance.
+    pub fn outcomes(
+        &self,
+        units: [Fighter; 2],
+        support: [u8; 2],
+        exact: &mut Exact,
+        each: &mut dyn FnMut([Fighter; 2], f64),
+    ) -> Result<()> {
+        let sides = self.standing(units, support);
+        for (values, chance) in exact
+            .joint(&self.meeting.formula, &sides, &self.wants)?
+            .iter()
+        {
+            each(self.after(units, values), chance);
+        }
+        Ok(())
+    }
+
     /// One round by the plain rules.
     pub fn tell(
         &self,
@@ -111,65 +129,44 @@ impl Duel {
         Ok(after)
     }
 
+    /// The same, with no words.
+    pub fn roll(
+        &self,
+        units: [Fighter; 2],
+        support: [u8; 2],
+        rng: &mut impl Rng,
+    ) -> Result<[Fighter; 2]> {
+        let sides = self.standing(units, support);
+        let mut faces = <[Vec<(Die, u8)>; 2]>::default();
+        for side in Side::BOTH
+            .into_iter()
+            .filter(|_| self.meeting.formula.uses_dice())
+        {
+            faces[side] = sides[side]
+                .dice
+                .dice()
+                .map(|die| (die, die.roll(rng)))
+                .collect();
+        }
+        let mut fresh = |sides: u8| rng.random_range(1..=sides);
+        let played = plain(&self.meeting.formula, &sides, &faces, &mut fresh)?;
+        let values = Vec::from_iter(self.wants.iter().map(|&want| played.value(want)));
+        Ok(self.after(units, &values))
+    }
+
     /// Whether no roll can change anything. If that is too costly to know, it is taken that one can.
     pub fn is_stalled(&self, units: [Fighter; 2], support: [u8; 2]) -> bool {
         /// A few rolls nearly always show a change, and are quicker than exact odds.
         const TRIES: usize = 8;
         const PATIENCE: f64 = 1.0;
-        let mut roller = Roller::from_rng(Stream::new(0, &[]).rng(0));
-        for _ in 0..TRIES {
-            if self
-                .tell(units, support, &mut roller, &mut Story::default())
-                .ok()
-                != Some(units)
-            {
-                return false;
-            }
+        let mut rng = Stream::new(0, &[]).rng(0);
+        if (0..TRIES).any(|_| self.roll(units, support, &mut rng).ok() != Some(units)) {
+            return false;
         }
         let mut exact = Exact::new(PATIENCE, Task::UNWATCHED);
         let mut changes = false;
         let mut note = |after: [Fighter; 2], _: f64| changes |= after != units;
-        let listed =
-            DuelOdds::new(self, &mut exact).outcomes(units, support, Task::UNWATCHED, &mut note);
+        let listed = self.outcomes(units, support, &mut exact, &mut note);
         listed.is_ok() && !changes
-    }
-}
-
-/// A duel's exact odds, which are worked out as they are asked for.
-pub struct DuelOdds<'a, 'b> {
-    duel: &'a Duel,
-    exact: RefCell<&'a mut Exact<'b>>,
-}
-
-impl<'a, 'b> DuelOdds<'a, 'b> {
-    pub fn new(duel: &'a Duel, exact: &'a mut Exact<'b>) -> Self {
-        let exact = RefCell::new(exact);
-        Self { duel, exact }
-    }
-}
-
-impl Step for DuelOdds<'_, '_> {
-    fn fresh(&self) -> [Fighter; 2] {
-        self.duel.fresh()
-    }
-
-    fn strength(&self) -> [u8; 2] {
-        self.duel.strength()
-    }
-
-    fn outcomes(
-        &self,
-        units: [Fighter; 2],
-        support: [u8; 2],
-        _: Task,
-        each: &mut dyn FnMut([Fighter; 2], f64),
-    ) -> Result<()> {
-        let (duel, sides) = (self.duel, self.duel.standing(units, support));
-        let outcomes =
-            (self.exact.borrow_mut()).joint(&duel.meeting.formula, &sides, &duel.wants)?;
-        for (values, chance) in outcomes.iter() {
-            each(duel.after(units, values), chance);
-        }
-        Ok(())
     }
 }

@@ -1,8 +1,11 @@
 //! A rules file, fought to the finish.
 
-use super::duel::{Duel, DuelOdds};
+use std::cell::RefCell;
+
+use super::duel::Duel;
 use super::fight_kernel::Fights;
 use super::meeting::Meeting;
+use super::steps::OneFight;
 use crate::dice::Side;
 use crate::engine::exact::{self, AnyWalk, Cost, MOST_SECONDS};
 use crate::engine::simulate::Simulation;
@@ -12,7 +15,7 @@ use crate::formula::{Batch, Exact};
 use crate::mechanics::fight_measures::read_fight;
 use crate::mechanics::forces::{self, MAX_ROUNDS};
 use crate::mechanics::reserves::{InTurn, Reserves};
-use crate::mechanics::step::Fighter;
+use crate::mechanics::step::{Fighter, Pair};
 use crate::mechanics::{Roller, Rules, Story, trial};
 use crate::odds::{Distribution, Ending, Joint, Tally};
 use crate::settings::Cell;
@@ -42,7 +45,10 @@ impl Fight {
 
     fn solve(&self, exact: &mut Exact, task: Task) -> Result<Tally> {
         let chain = InTurn {
-            step: DuelOdds::new(&self.duel, exact),
+            step: OneFight {
+                duel: &self.duel,
+                exact: RefCell::new(exact),
+            },
             reserves: Reserves {
                 units: [1; 2],
                 support: false,
@@ -64,6 +70,10 @@ impl Rules for Fight {
 
     fn read(&self, tally: &Tally) -> Vec<Distribution> {
         read_fight(tally, self.duel.strength().map(usize::from))
+    }
+
+    fn pair(&self) -> Option<&dyn Pair> {
+        Some(&self.duel)
     }
 
     fn tell(&self, roller: &mut Roller) -> Result<Story> {

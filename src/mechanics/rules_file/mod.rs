@@ -6,6 +6,7 @@ mod fight;
 mod fight_kernel;
 mod meeting;
 mod round;
+mod steps;
 #[cfg(test)]
 mod tests;
 

@@ -209,7 +209,7 @@ impl Study {
         }
         // A study of tables, terrains and units is for any question that names it.
         if self.grids().next().is_none() || self.roster.is_some() {
-            games.extend(Game::all());
+            games.extend(self.rulebook.games());
         }
         let others = [&Options::NAMES[..], &SWEEP_KEYS[2..], &["format", "units"]].concat();
         for entry in &defaults.entries {

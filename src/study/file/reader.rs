@@ -7,7 +7,7 @@ use super::sections::{Entry, Section};
 use super::{RosterQuestion, Sweep, WrittenGoal, units};
 use crate::engine::Options;
 use crate::error::{Error, Result};
-use crate::mechanics::{Game, Mechanic, Rulebook};
+use crate::mechanics::{AnyMechanic, Game, Mechanic, Rulebook};
 use crate::settings::{Kind, numbers, yes_or_no};
 use crate::study::{Fights, Figure, Grid, Lettering, Roster};
 use crate::words::{excerpt, fold};
@@ -42,12 +42,17 @@ impl Reader {
         section.get(key).or_else(|| self.defaults.get(key))
     }
 
+    /// The mechanic that an entry names, or else cancel-and-sum.
+    fn mechanic(&self, entry: Option<&Entry>) -> Result<AnyMechanic> {
+        match entry {
+            Some(entry) => entry.parse(|name| self.rulebook.mechanic(name)),
+            None => Ok(AnyMechanic::BuiltIn(Mechanic::CancelSum)),
+        }
+    }
+
     /// `[matchups]` or `[cost]`, which takes these keys besides settings and options.
     pub fn roster_question(&self, section: &Section, keys: &[&str]) -> Result<RosterQuestion> {
-        let mechanic = self
-            .get(section, "mechanic")
-            .map(|entry| entry.parse(str::parse));
-        let mechanic = mechanic.transpose()?.unwrap_or(Mechanic::CancelSum);
+        let mechanic = self.mechanic(self.get(section, "mechanic"))?;
         let own = [keys, &["mechanic"], &Options::NAMES].concat();
         let is_a_key = |entry: &&Entry| keys.contains(&entry.key.as_str());
         Ok(RosterQuestion {
@@ -62,7 +67,11 @@ impl Reader {
         let own = [&SWEEP_KEYS[..], &Options::NAMES].concat();
         let missing = |key: &str, example: &str| {
             // The likelier fault is a misspelling of the missing key.
-            let settings = Game::all().flat_map(Game::settings).map(|s| s.name);
+            let settings = self
+                .rulebook
+                .games()
+                .flat_map(Game::settings)
+                .map(|s| s.name);
             section.check_keys(&Vec::from_iter(own.iter().copied().chain(settings)))?;
             let problem = format!("this sweep has none: add {key} = \"{example}\"");
             Err(section.blame(&Error::setting(key, problem)))
@@ -74,7 +83,7 @@ impl Reader {
             return missing("name", "my-sweep");
         };
 
-        let mechanic: Mechanic = mechanic.parse(str::parse)?;
+        let mechanic = self.mechanic(Some(mechanic))?;
         let game = mechanic.game(fight(self.get(section, "fight"))?);
         let grid = self.grid(game, section, &own)?;
         let figure = match self.get(section, "by") {
@@ -100,8 +109,7 @@ impl Reader {
     }
 
     pub fn scenario(&self, section: &Section, number: usize, fights: Fights) -> Result<Fights> {
-        let mechanic = section.parse("mechanic", str::parse)?;
-        let mechanic = mechanic.unwrap_or(Mechanic::CancelSum);
+        let mechanic = self.mechanic(section.get("mechanic"))?;
         let game = mechanic.game(fight(section.get("fight"))?);
         if let Some(entry) = Options::NAMES.iter().find_map(|name| section.get(name)) {
             let problem = "all scenarios share it, so move it to [defaults]";

@@ -1,10 +1,10 @@
-//! A study's own terrains and tables.
+//! A study's own terrains, tables and rules.
 
 use std::path::Path;
 
 use super::sections::{Section, Sections};
 use crate::error::{Error, Result};
-use crate::mechanics::{Rulebook, Terrain};
+use crate::mechanics::{Mechanic, Rulebook, RulesFile, Terrain};
 use crate::settings::numbers;
 use crate::table::Table;
 use crate::words::{excerpt, fold, tidy};
@@ -48,7 +48,49 @@ pub fn read(sections: &Sections, folder: Option<&Path>) -> Result<Rulebook> {
         };
         rulebook.add_table(name, table);
     }
+    add_rules(sections, &mut rulebook)?;
     Ok(rulebook)
+}
+
+/// Each `[rules.NAME]`, and each rules file that is named as a mechanic.
+fn add_rules(sections: &Sections, rulebook: &mut Rulebook) -> Result<()> {
+    check_names(&sections.rules)?;
+    for (name, section) in &sections.rules {
+        section.check_keys(&["text", "file"])?;
+        let refuse = |problem| section.blame(&Error::setting(&excerpt(name), problem));
+        if name.parse::<Mechanic>().is_ok() {
+            return Err(refuse(
+                "a built-in mechanic has this name: give your rules another",
+            ));
+        }
+        match (section.get("text"), section.get("file")) {
+            (Some(text), None) => match RulesFile::from_text(name, text.text()?) {
+                // The text starts on the line after its key.
+                Err(Error::File { line, problem, .. }) => {
+                    let problem = format!("rules '{}': {problem}", excerpt(name));
+                    return Err(Error::file(
+                        "",
+                        Some(text.line + line.unwrap_or(0)),
+                        problem,
+                    ));
+                }
+                read => rulebook.add_rules(read?),
+            },
+            (None, Some(file)) => file.parse(|path| rulebook.open_rules(name, path))?,
+            _ => return Err(refuse("give either 'text' or 'file'")),
+        }
+    }
+    let questions = sections.sweeps.iter().chain(&sections.scenarios);
+    let questions = questions.chain(&sections.matchups).chain(&sections.cost);
+    for section in questions.chain([&sections.defaults]) {
+        section.parse("mechanic", |name| {
+            match RulesFile::is_named_by(name) && rulebook.mechanic(name).is_err() {
+                true => rulebook.open_rules(name, name),
+                false => Ok(()),
+            }
+        })?;
+    }
+    Ok(())
 }
 
 fn check_names(named: &[(String, Section)]) -> Result<()> {
@@ -58,7 +100,7 @@ fn check_names(named: &[(String, Section)]) -> Result<()> {
         let problem = if fold(name).is_empty() || name.contains(',') {
             "a name cannot be empty or hold a comma"
         } else if at >= MOST {
-            "a study can have at most 1,000 terrains and as many tables"
+            "a study can have at most 1,000 terrains and as many tables and rules"
         } else if !seen.insert(fold(name)) {
             "it is defined twice: keep one"
         } else {

@@ -20,9 +20,9 @@ const TOP_KEYS: [&str; 6] = [
     "defender_name",
     "caption",
 ];
-const SECTIONS: [&str; 12] = [
-    "units", "defaults", "terrain", "tables", "unit", "sweep", "scenario", "goal", "audit", "tune",
-    "matchups", "cost",
+const SECTIONS: [&str; 13] = [
+    "units", "defaults", "terrain", "tables", "rules", "unit", "sweep", "scenario", "goal",
+    "audit", "tune", "matchups", "cost",
 ];
 
 /// The study's name is filled in by [`named`].
@@ -129,6 +129,7 @@ pub struct Sections {
     pub defaults: Section,
     pub terrains: Vec<(String, Section)>,
     pub tables: Vec<(String, Section)>,
+    pub rules: Vec<(String, Section)>,
     pub sweeps: Vec<Section>,
     pub scenarios: Vec<Section>,
     pub goals: Vec<Section>,
@@ -188,6 +189,7 @@ impl Sections {
                 "unit" => sections.units = lines.units(node)?,
                 "terrain" => sections.terrains = lines.named(key, node)?,
                 "tables" => sections.tables = lines.named(key, node)?,
+                "rules" => sections.rules = lines.named(key, node)?,
                 "sweep" => sections.sweeps = lines.list(key, node)?,
                 "scenario" => sections.scenarios = lines.list(key, node)?,
                 "goal" => sections.goals = lines.list(key, node)?,
