@@ -122,13 +122,14 @@ fn the_manual_names_every_setting_measure_and_column() {
         Desk::new(),
         pages().into_iter().map(|page| page.1).collect::<String>(),
     );
-    let folders = fs::read_dir(project("src/mechanics")).unwrap();
-    let folders = folders
-        .map(Result::unwrap)
-        .filter(|own| own.path().is_dir());
-    let questions = folders.flat_map(|folder| {
-        ["odds", "fight"].map(|kind| format!("{kind} {} --trials 99", folder.file_name().display()))
-    });
+    // The help lists the built-in mechanics, and then rules files.
+    let help = desk.ok("odds --help");
+    let listed = help.split_once("<MECHANIC>  ").unwrap().1;
+    let mechanics = Vec::from_iter(listed.split_once(" or ").unwrap().0.split(", "));
+    assert!(mechanics.len() >= 4, "{help}");
+    let questions = mechanics
+        .iter()
+        .flat_map(|name| ["odds", "fight"].map(|kind| format!("{kind} {name} --trials 99")));
     for question in questions {
         let rows = desk.csv(&format!("{question} --measure all"));
         for name in rows[0].keys().chain(rows.iter().map(|row| &row["measure"])) {

@@ -11,6 +11,7 @@ mod http;
 mod input;
 mod odds;
 mod outputs;
+mod own_rules;
 mod page_studies;
 mod release_1;
 mod rosters;
