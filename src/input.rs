@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::error::{Error, Result};
 
@@ -47,44 +47,24 @@ pub fn check_size(name: &str, bytes: &[u8]) -> Result<()> {
 }
 
 pub struct Decoded {
-    /// With `\n` for every kind of line end.
+    /// With `\n` for the line ends of Windows and of old Macs.
     pub text: String,
     /// What to tell the user, if the encoding had to be guessed.
     pub note: Option<String>,
 }
 
 pub fn decode(bytes: &[u8]) -> Decoded {
-    let mut note = None;
-    let zeros = |from: usize| {
-        let alternate = bytes.iter().skip(from).step_by(2);
-        alternate.filter(|&&byte| byte == 0).count()
-    };
-    let encoding = match Encoding::for_bom(bytes) {
-        Some((encoding, _)) => encoding,
-        // Without a mark, UTF-16 shows itself by a zero beside each Latin letter.
-        None if zeros(1) > bytes.len() / 4 => UTF_16LE,
-        None if zeros(0) > bytes.len() / 4 => UTF_16BE,
-        None if str::from_utf8(bytes).is_ok() => UTF_8,
-        None => {
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(bytes, true);
-            let guess = detector.guess(None, Utf8Detection::Deny);
-            note = Some(format!(
-                "the file does not say how its letters are stored, so {} was guessed. If any \
-                 look wrong, save it again as UTF-8",
-                guess.name()
-            ));
-            guess
-        }
-    };
-    let (text, ..) = encoding.decode(bytes);
-    let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
-    let text = text.trim_matches(['\u{feff}', '\0', '\u{1a}']);
-    let mut text = text.replace('\r', "\n");
-    // Beside ordinary line ends, these are part of a cell or a string.
-    if !text.trim_end().contains('\n') {
-        text = text.replace(['\u{85}', '\u{2028}', '\u{2029}'], "\n");
-    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, encoding, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    let note = (![UTF_8, UTF_16LE, UTF_16BE].contains(&encoding)).then(|| {
+        format!(
+            "the file does not say how its letters are stored, so {} was guessed. If any look \
+             wrong, save it again as UTF-8",
+            encoding.name()
+        )
+    });
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     Decoded { text, note }
 }
 

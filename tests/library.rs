@@ -302,16 +302,23 @@ fn goals_that_conflict_are_named() {
     assert!(!tuning.best_fit().meets_goals());
 }
 
+#[test]
+fn a_force_that_is_read_is_within_the_limits_and_reads_back() {
+    let texts = "([0-9]{0,3}[dD]?[0-9]{0,2} ?@? ?[-+−]?[0-9]{0,2} ?){1,3}|\\PC{0,8}|\
+                 [1-9]d[2-9](@[-+][1-3])?";
+    let accepted = fuzz::share_accepted(1500, texts, |text| {
+        let force: Force = text.parse().ok()?;
+        assert!(force.units() <= 200);
+        let again: Force = force.to_string().parse().unwrap();
+        assert_eq!(again.units(), force.units());
+        Some(())
+    });
+    // A third of the texts are well formed.
+    assert!(accepted > 0.25, "{accepted}");
+}
+
 proptest! {
     #![proptest_config(fuzz::seeded(1500))]
-
-    #[test]
-    fn a_force_that_is_read_is_within_the_limits_and_reads_back(text in "([0-9]{0,3}[dD]?[0-9]{0,2} ?@? ?[-+−]?[0-9]{0,2} ?){1,3}|\\PC{0,8}") {
-        if let Ok(force) = text.parse::<Force>() {
-            prop_assert!(force.units() <= 200);
-            prop_assert_eq!(force.to_string().parse::<Force>().unwrap().units(), force.units());
-        }
-    }
 
     #[test]
     fn any_text_for_a_setting_is_refused_by_name_or_can_be_rolled(

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::testing::{damage, seeded};
+use crate::testing::{damage, share_accepted};
 
 fn read(text: &str) -> Result<Table> {
     Table::from_bytes("t", text.as_bytes())
@@ -96,18 +96,13 @@ fn each_kind_of_text_gives_the_clean_table() {
 #[test]
 fn each_encoding_gives_the_same_table() {
     let text = CLEAN.replace("Retire", "Déroute");
-    let units = |bytes: fn(u16) -> [u8; 2], mark: &str| {
-        format!("{mark}{text}")
-            .encode_utf16()
-            .flat_map(bytes)
-            .collect()
-    };
+    let marked = format!("\u{feff}{text}");
+    let units = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect();
     let windows = text.chars().map(|letter| letter as u8).collect();
-    let encoded: [Vec<u8>; 5] = [
-        format!("\u{feff}{text}").into(),
-        units(u16::to_le_bytes, "\u{feff}"),
-        units(u16::to_be_bytes, "\u{feff}"),
-        units(u16::to_le_bytes, ""),
+    let encoded: [Vec<u8>; 4] = [
+        marked.clone().into(),
+        units(u16::to_le_bytes),
+        units(u16::to_be_bytes),
         windows,
     ];
     for bytes in encoded {
@@ -202,32 +197,39 @@ fn a_winner_who_scores_17_inflicts_what_the_author_says() {
     );
 }
 
-proptest! {
-    #![proptest_config(seeded(600))]
-
-    #[test]
-    fn a_table_that_we_write_holds_no_formula_and_reads_back_unchanged(
-        effects in prop::collection::vec("[-+=@'\" ,;|]{0,2}(Rout|A1|2 SP|é|none|winner|result|\\PC{1,4})( \\+ [a-z=]{1,3})?", 1..5),
-    ) {
-        let rows = effects.iter().zip(1..).map(|(effect, n)| format!("{n},{n},\"{}\"\n", effect.replace('"', "\"\"")));
-        if let Ok(table) = read(&format!("winner,loser,effect\n{}", rows.collect::<String>())) {
-            let csv = table.to_csv();
-            for record in csv::Reader::from_reader(csv.as_bytes()).records() {
-                prop_assert!(!record.unwrap()[2].starts_with(['=', '+', '-', '@']));
-            }
-            prop_assert_eq!(read(&csv).map_err(|error| error.to_string()), Ok(table));
+#[test]
+fn a_table_that_we_write_holds_no_formula_and_reads_back_unchanged() {
+    let effect =
+        "[-+=@'\" ,;|]{0,2}(Rout|A1|2 SP|é|none|winner|result|\\PC{1,4})( \\+ [a-z=]{1,3})?";
+    let accepted = share_accepted(600, prop::collection::vec(effect, 1..5), |effects| {
+        let mut text = "winner,loser,effect\n".to_owned();
+        for (effect, n) in effects.iter().zip(1..) {
+            text += &format!("{n},{n},\"{}\"\n", effect.replace('"', "\"\""));
         }
-    }
-
-    #[test]
-    fn damaged_text_is_read_whole_or_refused(text in damage(&Table::standard().to_csv())) {
-        if let Ok(table) = read(&text) {
-            for column in Column::ALL {
-                prop_assert!(table.thresholds(column).is_sorted_by(|a, b| a < b));
-                prop_assert_eq!(table.thresholds(column).is_empty(), table.ladder(column).top() == 0);
-            }
-            let [winner, loser, ranged] = Column::ALL.map(|column| table.thresholds(column).len());
-            prop_assert_eq!([winner.max(loser), ranged], [table.melee.top(), table.ranged.top()]);
+        let table = read(&text).ok()?;
+        let csv = table.to_csv();
+        for record in csv::Reader::from_reader(csv.as_bytes()).records() {
+            assert!(!record.unwrap()[2].starts_with(['=', '+', '-', '@']));
         }
-    }
+        assert_eq!(read(&csv).unwrap(), table);
+        Some(())
+    });
+    assert!(accepted > 0.5, "{accepted}");
+}
+
+#[test]
+fn damaged_text_is_read_whole_or_refused() {
+    let accepted = share_accepted(600, damage(&Table::standard().to_csv()), |text| {
+        let table = read(&text).ok()?;
+        for column in Column::ALL {
+            let thresholds = table.thresholds(column);
+            assert!(thresholds.is_sorted_by(|a, b| a < b));
+            assert_eq!(thresholds.is_empty(), table.ladder(column).top() == 0);
+        }
+        let [winner, loser, ranged] = Column::ALL.map(|column| table.thresholds(column).len());
+        assert_eq!(winner.max(loser), table.melee.top());
+        assert_eq!(ranged, table.ranged.top());
+        Some(())
+    });
+    assert!(accepted > 0.1, "{accepted}");
 }

@@ -1,7 +1,9 @@
 //! Cases for property tests. The tests of the public library use this file too.
 
+use std::cell::Cell;
+
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 /// Property tests try the same cases on every run. `PROPTEST_CASES` asks for more, to fuzz.
 pub fn seeded(cases: u32) -> Config {
@@ -12,6 +14,22 @@ pub fn seeded(cases: u32) -> Config {
         failure_persistence: None,
         ..Config::default()
     }
+}
+
+/// Checks a property of the cases that a reader accepts. `check` gives `None` for one that it
+/// refuses. Assert on the share, or a reader that refused everything would pass.
+pub fn share_accepted<S: Strategy>(
+    cases: u32,
+    strategy: S,
+    check: impl Fn(S::Value) -> Option<()>,
+) -> f64 {
+    let (mut runner, accepted) = (TestRunner::new(seeded(cases)), Cell::new(0));
+    let outcome = runner.run(&strategy, |case| {
+        accepted.set(accepted.get() + u32::from(check(case).is_some()));
+        Ok(())
+    });
+    outcome.unwrap();
+    f64::from(accepted.get()) / f64::from(runner.config().cases)
 }
 
 /// The text with a few pieces cut out or typed over.

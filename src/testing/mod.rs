@@ -4,7 +4,7 @@ mod fuzz;
 
 use proptest::prelude::*;
 
-pub use self::fuzz::{damage, seeded};
+pub use self::fuzz::{damage, seeded, share_accepted};
 use crate::mechanics::{Game, Mechanic, Reading, Rulebook};
 
 /// The rules of `attacker=3;ties=defender`.
