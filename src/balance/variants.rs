@@ -38,7 +38,7 @@ impl Variants {
                 && given.iter().all(|axis| axis.setting.kind != other.kind)
             {
                 grid.read(other.name, &[values])?;
-                assumed = Some(format!("{} {}", other.label, values.replace(',', ", ")));
+                assumed = Some(format!("{} {}", other.label, grid.axis(other).written()));
             }
             let grid = grid.set(name, text)?;
             grid.check_size().map(|()| grid)

@@ -51,6 +51,12 @@ impl Story {
         self.lines.push(capital(line.as_ref()));
     }
 
+    /// Puts a line before all the others.
+    pub fn say_first(&mut self, line: impl AsRef<str>) {
+        self.lines.insert(0, capital(line.as_ref()));
+        self.rounds.iter_mut().for_each(|first| *first += 1);
+    }
+
     /// Says what a side rolled, and what rerolls and modifiers made of it.
     pub fn say_rolled(&mut self, side: Side, hand: &[Rolled], clamp: bool) {
         if hand.is_empty() {

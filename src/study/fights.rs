@@ -56,8 +56,7 @@ impl Fights {
         for (setting, values) in settings {
             let read = setting.read(values).expect("ordinary values are allowed");
             grid.put(setting, read);
-            let range = values.replace("..", " to ");
-            assumed.push(format!("{} {range}", setting.label));
+            assumed.push(grid.axis(setting).phrase());
         }
         Self {
             assumed,

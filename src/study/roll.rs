@@ -64,7 +64,11 @@ impl Roll {
         let written = Side::both(|side| as_written(grid.game, &cell, side));
         let mut roller = Roller::new(rolls, written);
         let mut story = reading.tell(&mut roller)?;
-        name_the_sides(&mut story.lines, &grid, &cell);
+        for side in [Side::Defender, Side::Attacker] {
+            if grid.names_units(side) {
+                story.say_first(format!("the {side} fields {}.", cell.get(&FORCE[side])));
+            }
+        }
         roller.check_all_used()?;
         for name in roller.unused() {
             let rolls = name.replace('_', " ");
@@ -102,22 +106,6 @@ fn units_for(dice: usize, grid: &Grid, side: Side) -> usize {
         .saturating_sub(count("charge"))
         .div_ceil(count("attacks").max(1));
     units.max(dice.min(1))
-}
-
-/// Says who each side is where it rolls, and as the story opens and closes.
-fn name_the_sides(lines: &mut [String], grid: &Grid, cell: &Cell) {
-    let last = lines.len().saturating_sub(1);
-    for side in Side::BOTH
-        .into_iter()
-        .filter(|&side| grid.names_units(side))
-    {
-        let (plain, army) = (format!("he {side} "), cell.get(&FORCE[side]));
-        for (at, line) in lines.iter_mut().enumerate() {
-            if at == 0 || at == last || line.contains(&format!("{plain}rolls")) {
-                *line = line.replacen(&plain, &format!("{plain}({army}) "), 1);
-            }
-        }
-    }
 }
 
 fn count_from_faces(grid: &mut Grid, rolls: &Rolls) -> Result<()> {

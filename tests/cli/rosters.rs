@@ -361,3 +361,11 @@ fn a_row_of_totals_gets_a_note_and_a_code_fence_is_no_unit() {
     assert!(outcome.err.contains("'Total' is read as a unit"));
     assert_eq!(parse_csv(&outcome.out).len(), 4);
 }
+
+#[test]
+fn a_story_opens_with_the_units_that_each_side_fields() {
+    let story = Desk::new()
+        .write("r.csv", "name,modifier\nGuards,1\nMilitia,0\n")
+        .ok("roll scrud --fight --units r.csv --attacker '2 Guards' --defender Militia");
+    assert!(story.starts_with("The attacker fields 2 Guards.\nThe defender fields Militia.\n"));
+}
