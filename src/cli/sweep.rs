@@ -17,7 +17,6 @@ const MATRIX: &str = "matrix.csv";
 /// Finds out now if the sweep's files cannot be written, and gives about how many bytes they take.
 pub fn prepare(folder: &Folder, sweep: &Sweep, plan: &Plan) -> Result<f64> {
     folder.prepare(&sweep.name, &[SUMMARY, DISTRIBUTIONS, MATRIX, crib::FILE])?;
-    folder.prepare_charts(&sweep.name, &chart::names_for(&plan.grid))?;
     size(plan, &[None, Some(&sweep.measures)], Encoding::Csv)
 }
 

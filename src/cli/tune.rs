@@ -38,7 +38,7 @@ pub fn tune(request: &Request, console: &mut Console) -> Result<()> {
 
 pub fn prepare(folder: &Folder, within: &str) -> Result<()> {
     folder.prepare(within, &["goals.csv"])?;
-    folder.check_tables(within, &report::tune::table_names())
+    folder.prepare(within, &report::tune::table_names())
 }
 
 /// The proposed tables, and how each meets the goals.

@@ -33,8 +33,20 @@ fn a_kill_leaves_no_half_written_file_under_a_real_name() {
     let mut child = under_way(&desk);
     child.kill().and_then(|()| child.wait()).unwrap();
     let mut left = desk.files("o");
-    left.retain(|name, _| !name.ends_with(".part"));
+    left.retain(|name, _| !name.contains(".part"));
     assert!(left == earlier);
+    desk.ok(QUICK);
+    assert!(desk.files("o") == earlier);
+}
+
+#[test]
+fn a_second_run_leaves_the_first_ones_unfinished_files_alone() {
+    let desk = Desk::new();
+    let mut child = under_way(&desk);
+    desk.ok(QUICK);
+    let is_waiting = desk.files("o").keys().any(|name| name.ends_with(".part"));
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(is_waiting);
 }
 
 #[cfg(unix)]
@@ -77,11 +89,7 @@ fn files_get_the_usual_permissions() {
 
 #[test]
 fn an_unwritable_folder_is_reported_before_the_long_run() {
-    for (in_the_way, line) in [
-        ("o", ENDLESS),
-        ("o/matrix.csv/x", ENDLESS),
-        ("output/bombardment", "run --trials 1e12"),
-    ] {
+    for (in_the_way, line) in [("o", ENDLESS), ("output/bombardment", "run --trials 1e12")] {
         let outcome = Desk::new().write(in_the_way, "").run(line);
         assert!(
             outcome.status == Some(1) && outcome.err.contains("cannot write"),
@@ -126,9 +134,8 @@ fn tune_replaces_its_own_tables_but_never_the_users() {
         "t/memorable.csv",
         desk.read("t/memorable.csv").replace("Surrender", "Rout"),
     );
-    let edited = desk.files("t");
-    desk.refused(tune, &["memorable.csv", "not be overwritten"]);
-    assert!(desk.files("t") == edited);
+    desk.ok(tune);
+    assert!(desk.read("t/memorable-kept-1.csv").contains("Rout"));
     desk.write("o/summary.csv", desk.read("t/best-fit.csv"));
     desk.refused(
         "odds cancel-sum --table o/summary.csv --out o",

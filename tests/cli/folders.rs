@@ -10,32 +10,19 @@ const FIGHT: &str = "fight scrud --attacker 1..3 --trials 50 --out o --svg";
 /// It would take hours.
 const ENDLESS: &str = "odds scrud --attacker 1..9 --trials 1e12 --out o";
 
-fn visible(desk: &Desk, folder: &str) -> Vec<String> {
-    let names = desk.files(folder).into_keys();
-    names.filter(|name| !name.contains("/.")).collect()
-}
-
 #[test]
-fn a_users_file_in_the_way_is_refused_before_the_work() {
-    for (name, text, line) in [
-        ("o/summary.csv", "unit,cost\nPikes,9\n", ENDLESS),
-        ("o/matrix.csv", "attacker,my notes\n1,weak\n", ENDLESS),
-        ("o/heatmap.png", "a photograph", ENDLESS),
-        (
-            "o/report.html",
-            "<p>My battle report</p>",
-            "audit --engine simulate --trials 1e12 --out o",
-        ),
-        (
-            "output/report.html",
-            "<p>My battle report</p>",
-            "run --trials 1e12",
-        ),
+fn a_users_file_in_the_way_is_kept_under_a_new_name() {
+    for (name, kept) in [
+        ("o/summary.csv", "summary-kept-1.csv"),
+        ("o/heatmap.png", "heatmap-kept-1.png"),
+        ("o/matrix.csv/notes", "matrix-kept-1.csv/notes"),
     ] {
         let desk = Desk::new();
-        desk.write(name, text)
-            .refused(line, &[&name[name.len() - 10..], "not be overwritten"]);
-        assert_eq!(desk.read(name), text);
+        let outcome = desk.write(name, "mine").run(ROUND);
+        assert_eq!(outcome.status, Some(0), "{}", outcome.err);
+        assert!(outcome.err.contains(kept.trim_end_matches("/notes")));
+        assert!(!desk.run(ROUND).err.contains("kept"));
+        assert_eq!(desk.read(&format!("o/{kept}")), "mine");
     }
 }
 
@@ -43,17 +30,25 @@ fn a_users_file_in_the_way_is_refused_before_the_work() {
 fn an_edited_result_is_neither_replaced_nor_cleared() {
     let desk = Desk::new();
     desk.ok(FIGHT);
-    desk.write(
-        "o/length.svg",
-        desk.read("o/length.svg").replace("#fff", "#ffe"),
-    );
+    desk.write("o/length.svg", "redrawn");
+    for edit in ["first", "second"] {
+        desk.write("o/summary.csv", edit).ok(ROUND);
+    }
+    assert_eq!(desk.read("o/length.svg"), "redrawn");
+    assert_eq!(desk.read("o/summary-kept-1.csv"), "first");
+    assert_eq!(desk.read("o/summary-kept-2.csv"), "second");
+    assert!(desk.read("o/summary.csv").starts_with("mechanic,"));
+}
+
+#[test]
+fn results_that_git_checked_out_are_simply_replaced_if_they_are_the_same() {
+    let desk = Desk::new();
     desk.ok(ROUND);
-    assert!(desk.read("o/length.svg").contains("#ffe"));
-    desk.write(
-        "o/summary.csv",
-        desk.read("o/summary.csv").replace("scrud", "mine"),
-    );
-    desk.refused(ROUND, &["summary.csv"]);
+    let (before, summary) = (desk.files("o"), desk.read("o/summary.csv"));
+    fs::remove_file(desk.path("o/.battleodds-results")).unwrap();
+    desk.write("o/summary.csv", summary.replace('\n', "\r\n"));
+    desk.ok(ROUND);
+    assert!(desk.files("o") == before);
 }
 
 #[test]
@@ -62,7 +57,6 @@ fn outdated_results_are_cleared_away() {
     desk.ok("init o");
     fresh.ok("init o");
     desk.ok(FIGHT);
-    desk.write("o/.battleodds-killed.part", "half");
     assert!(desk.run(ROUND).err.contains("survivors.png"));
     fresh.ok(ROUND);
     assert!(desk.files("o") == fresh.files("o"));
@@ -89,19 +83,20 @@ fn a_renamed_sweep_takes_its_folder_with_it_but_not_the_users_files() {
 }
 
 #[test]
-fn a_folder_of_the_first_release_is_taken_over() {
-    let (desk, fresh) = (Desk::new(), Desk::new());
-    desk.copy("tests/fixtures/first-output", "o");
-    desk.write("o/rows.png", "the user's own");
-    fresh.write("o/rows.png", "the user's own");
-    desk.ok(ROUND);
-    fresh.ok(ROUND);
-    assert_eq!(visible(&desk, "o"), visible(&fresh, "o"));
-
+fn a_folder_of_the_first_release_can_be_used_and_loses_nothing() {
     let desk = Desk::new();
-    desk.copy("tests/fixtures/first-output", "o");
-    desk.write("o/summary.csv", desk.read("o/summary.csv") + "my note\n");
-    desk.refused(ROUND, &["summary.csv"]);
+    let before = desk.copy("tests/fixtures/first-output", "o").files("o");
+    desk.ok(ROUND);
+    let after: Vec<Vec<u8>> = desk.files("o").into_values().collect();
+    assert!(before.values().all(|bytes| after.contains(bytes)));
+}
+
+#[test]
+fn a_folder_of_the_second_release_is_taken_over() {
+    let (desk, fresh) = (Desk::new(), Desk::new());
+    desk.copy("tests/fixtures/second-output", "o").ok(ROUND);
+    fresh.ok(ROUND);
+    assert!(desk.files("o") == fresh.files("o"));
 }
 
 #[test]

@@ -1,53 +1,40 @@
-//! Tells the files that battleodds wrote in a folder from everything else.
+//! The hidden lists by which battleodds knows its own files in a folder.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::unlisted;
+/// A line for each file: its hash and its name.
+pub const RESULTS: &str = ".battleodds-results";
+/// The same for proposed tables. A study may name one, so only newer tables clear them away.
+pub const TABLES: &str = ".battleodds-tables";
+/// A line for each folder within this one, with the study that wrote it: `melee/study.toml`.
+pub const FOLDERS: &str = ".battleodds-folders";
 
-/// A list of files and their hashes, kept in their folder.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Ledger {
-    Results,
-    /// Proposed tables. A study may name one, so only newer tables clear them away.
-    Tables,
-    /// The folders within this one, each with the study that wrote it, as `melee/study.toml`.
-    Folders,
+pub type Lines = BTreeSet<String>;
+
+pub fn read(ledger: &Path) -> Lines {
+    let text = fs::read_to_string(ledger).unwrap_or_default();
+    text.lines().map(str::to_owned).collect()
 }
 
-impl Ledger {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Results => ".battleodds-results",
-            Self::Tables => ".battleodds-tables",
-            Self::Folders => ".battleodds-folders",
-        }
-    }
+pub fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.map(|entry| entry.path())
+}
 
-    pub fn lines(self, folder: &Path) -> Option<BTreeSet<String>> {
-        let text = fs::read_to_string(folder.join(self.name())).ok()?;
-        Some(text.lines().map(str::to_owned).collect())
-    }
-
-    /// A file's line, if the file is just as battleodds left it.
-    pub fn vouch(self, path: &Path) -> Option<String> {
-        let name = path.file_name()?.to_str()?;
-        if !path.symlink_metadata().ok()?.is_file() {
-            return None;
-        }
-        match self.lines(path.parent()?) {
-            Some(lines) if lines.iter().any(|line| line.ends_with(name)) => {
-                let line = Contents::of(path).ok()?.line(name);
-                lines.contains(&line).then_some(line)
-            }
-            None if self == Self::Results && unlisted::looks_like_ours(name, path) => {
-                Some(Contents::of(path).ok()?.line(name))
-            }
-            _ => None,
-        }
-    }
+/// The files beside a ledger that are just as it lists them, or just as they are about to be.
+pub fn unedited(ledger: &Path, new_lines: &Lines) -> Vec<PathBuf> {
+    let lines = &read(ledger) | new_lines;
+    let is_unedited = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        lines.iter().any(|line| line.ends_with(&*name))
+            && path.symlink_metadata().is_ok_and(|file| file.is_file())
+            && Contents::of(path).is_ok_and(|file| lines.contains(&file.line(&name)))
+    };
+    let folder = ledger.parent().unwrap_or(ledger);
+    entries(folder).filter(is_unedited).collect()
 }
 
 pub struct Contents {

@@ -1,21 +1,17 @@
-//! An output folder. Files are written under other names, and all renamed once all are whole. What
-//! battleodds wrote there before is replaced or cleared away, and nothing else is touched.
+//! An output folder. Files get their names only once all of them are whole. What battleodds wrote
+//! there before is replaced or cleared away, and anything else in the way is kept under a new name.
 
 mod fonts;
 mod ledger;
 mod staging;
-mod unlisted;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
-
-use self::ledger::{Contents, Ledger};
+use self::ledger::{Contents, FOLDERS, Lines, RESULTS, TABLES};
 pub use self::staging::{Staged, abandon_unfinished_files, failed};
-use self::staging::{entries, occupy, stage, unfinished};
+use self::staging::{Staging, unfinished};
 use crate::engine::parallel;
 use crate::error::{Error, Result};
 use crate::report::chart::{Chart, needs_shaping};
@@ -30,17 +26,17 @@ pub struct Folder {
     inputs: Vec<PathBuf>,
     /// Whether charts are wanted as SVG too.
     svg: bool,
-    staged: Vec<Pending>,
+    staging: Staging,
+    pending: Vec<Pending>,
     /// Letters that the PNG charts could not draw.
     undrawn: BTreeSet<char>,
-    /// For each folder that files are staged in.
-    locks: BTreeMap<PathBuf, Option<File>>,
 }
 
 struct Pending {
-    temporary: TempPath,
+    temporary: PathBuf,
     path: PathBuf,
-    ledger: Ledger,
+    /// The name of the ledger that is to list it.
+    ledger: &'static str,
 }
 
 /// What became of a folder.
@@ -48,6 +44,8 @@ pub struct Changes {
     pub written: Vec<PathBuf>,
     /// The files of an earlier run that this one has no new version of.
     cleared: Vec<PathBuf>,
+    /// The new names of the files that were in the way.
+    kept: Vec<PathBuf>,
     undrawn: BTreeSet<char>,
 }
 
@@ -55,6 +53,14 @@ impl Changes {
     /// What the user should know, besides what was written.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
+        if !self.kept.is_empty() {
+            let number = count(self.kept.len(), "file");
+            let paths = joined(self.kept.iter().map(|path| path.display()), ", ");
+            notes.push(format!(
+                "kept {number} that may hold your own work, and would have been overwritten, as {}",
+                shorten(&paths, 600)
+            ));
+        }
         if !self.cleared.is_empty() {
             let number = count(self.cleared.len(), "outdated file");
             let names = shorten(&file_names(&self.cleared), 300);
@@ -80,7 +86,6 @@ pub fn file_names(files: &[PathBuf]) -> String {
 impl Folder {
     /// Makes the folder, and finds out now if it cannot be written in.
     pub fn open(root: &Path, inputs: &[PathBuf], svg: bool) -> Result<Self> {
-        make_writable(root)?;
         Ok(Self {
             root: root.to_owned(),
             study: None,
@@ -89,44 +94,20 @@ impl Folder {
                 .flat_map(|input| input.canonicalize())
                 .collect(),
             svg,
-            staged: Vec::new(),
+            staging: Staging::within(root).map_err(failed(root))?,
+            pending: Vec::new(),
             undrawn: BTreeSet::new(),
-            locks: BTreeMap::new(),
         })
     }
 
-    /// As [`Self::open`] for a folder within it, and for files that will be written there.
+    /// Finds out now if a folder within it cannot be written in, or if this run reads a file that
+    /// it is to write there.
     pub fn prepare(&self, within: &str, names: &[impl AsRef<Path>]) -> Result<()> {
-        self.prepare_under(Ledger::Results, within, names)
-    }
-
-    pub fn prepare_charts(&self, within: &str, charts: &[&str]) -> Result<()> {
-        let endings: &[&str] = if self.svg { &["png", "svg"] } else { &["png"] };
-        for chart in charts {
-            let names: Vec<_> = endings
-                .iter()
-                .map(|ending| format!("{chart}.{ending}"))
-                .collect();
-            self.prepare(within, &names)?;
-        }
-        Ok(())
-    }
-
-    pub fn check_tables(&self, within: &str, names: &[String]) -> Result<()> {
-        self.prepare_under(Ledger::Tables, within, names)
-    }
-
-    fn prepare_under(
-        &self,
-        ledger: Ledger,
-        within: &str,
-        names: &[impl AsRef<Path>],
-    ) -> Result<()> {
         let folder = self.root.join(within);
-        make_writable(&folder)?;
-        names
-            .iter()
-            .try_for_each(|name| self.check(&folder.join(name), ledger))
+        let trial = fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder));
+        trial.map_err(failed(&folder))?;
+        let mut paths = names.iter().map(|name| folder.join(name));
+        paths.try_for_each(|path| self.check_is_not_read(&path))
     }
 
     fn is_input(&self, path: &Path) -> bool {
@@ -134,32 +115,23 @@ impl Folder {
             .is_ok_and(|real| self.inputs.contains(&real))
     }
 
-    /// Refuses if something is there that battleodds may not replace.
-    fn check(&self, path: &Path, ledger: Ledger) -> Result<()> {
-        if path.is_dir() {
-            return Err(failed(path)(io::ErrorKind::IsADirectory.into()));
-        }
-        if path.symlink_metadata().is_ok() && (self.is_input(path) || ledger.vouch(path).is_none())
-        {
-            return Err(Error::WouldOverwrite {
-                path: path.to_owned(),
-            });
+    fn check_is_not_read(&self, path: &Path) -> Result<()> {
+        if self.is_input(path) {
+            let path = path.to_owned();
+            return Err(Error::WouldOverwrite { path });
         }
         Ok(())
     }
 
     pub fn create(&mut self, name: impl AsRef<Path>) -> Result<Staged> {
-        self.create_under(Ledger::Results, name.as_ref())
+        self.create_under(RESULTS, name.as_ref())
     }
 
-    fn create_under(&mut self, ledger: Ledger, name: &Path) -> Result<Staged> {
+    fn create_under(&mut self, ledger: &'static str, name: &Path) -> Result<Staged> {
         let path = self.root.join(name);
-        let folder = path.parent().unwrap_or(&self.root);
-        self.locks
-            .entry(folder.to_owned())
-            .or_insert_with(|| occupy(folder));
-        let (staged, temporary) = stage(&path, &mut unfinished()).map_err(failed(&path))?;
-        self.staged.push(Pending {
+        self.check_is_not_read(&path)?;
+        let (staged, temporary) = self.staging.start(&path)?;
+        self.pending.push(Pending {
             temporary,
             path,
             ledger,
@@ -175,8 +147,7 @@ impl Folder {
     pub fn write_tables(&mut self, within: &str, tables: &[(String, String)]) -> Result<()> {
         for (name, text) in tables {
             let name = Path::new(within).join(name);
-            self.create_under(Ledger::Tables, &name)?
-                .fill(text.as_bytes())?;
+            self.create_under(TABLES, &name)?.fill(text.as_bytes())?;
         }
         Ok(())
     }
@@ -205,58 +176,49 @@ impl Folder {
 
     /// Gives every file its real name, and clears away what they outdate.
     pub fn commit(mut self) -> Result<Changes> {
-        let mut staged = std::mem::take(&mut self.staged);
-        let lines = parallel::try_map(&mut staged, |file| {
-            // Again, since a file may have been saved there while the work went on.
-            self.check(&file.path, file.ledger)?;
-            file.seal().map_err(failed(&file.path))
-        })?;
+        let lines = parallel::try_map(&mut self.pending, |file| file.seal(&self.staging))?;
         let mut ledgers = Ledgers::new();
-        for (file, line) in staged.iter().zip(lines) {
-            let folder = file.path.parent().unwrap_or(&self.root);
-            ledgers
-                .entry((folder.to_owned(), file.ledger))
-                .or_default()
-                .insert(line);
+        for (file, line) in self.pending.iter().zip(lines) {
+            let ledger = file.path.with_file_name(file.ledger);
+            ledgers.entry(ledger).or_default().insert(line);
         }
         let given_up = self.folders_given_up(&mut ledgers);
-        let written: Vec<PathBuf> = staged.iter().map(|file| file.path.clone()).collect();
+        let ours = parallel::map(&ledgers, |(path, lines)| ledger::unedited(path, lines)).concat();
+        let written: Vec<PathBuf> = self.pending.iter().map(|file| file.path.clone()).collect();
+        let mut cleared = ours.clone();
+        cleared.retain(|path| !written.contains(path) && !self.is_input(path));
 
-        let mut no_interruption = unfinished();
-        let mut cleared = Vec::new();
-        for ((folder, ledger), lines) in &mut ledgers {
-            let mut both = ledger.lines(folder).unwrap_or_default();
-            let is_unlisted = both.is_empty();
-            for path in entries(folder).filter(|path| is_unlisted || !written.contains(path)) {
-                let Some(line) = ledger.vouch(&path) else {
-                    continue;
-                };
-                if self.is_input(&path) {
-                    lines.insert(line.clone());
-                } else if !written.contains(&path) {
-                    cleared.push(path);
-                }
-                both.insert(line);
-            }
-            // The old files stay listed for now, in case the program is killed between the renames.
-            both.extend(lines.iter().cloned());
-            save(&folder.join(ledger.name()), &both, &mut no_interruption)?;
+        let mut new_ledgers = Vec::new();
+        for (path, lines) in ledgers.iter().filter(|(_, lines)| !lines.is_empty()) {
+            let (staged, temporary) = self.staging.start(path)?;
+            staged.fill((joined(lines, "\n") + "\n").as_bytes())?;
+            new_ledgers.push((temporary, path));
         }
-        for file in staged {
-            let renamed = file.temporary.persist(&file.path);
-            renamed.map_err(|refusal| failed(&file.path)(refusal.error))?;
-        }
+
+        // Nothing has changed so far, and nothing that follows needs room on the disk.
+        let _no_interruption = unfinished();
         cleared.retain(|path| fs::remove_file(path).is_ok());
-        for ((folder, ledger), lines) in &ledgers {
-            save(&folder.join(ledger.name()), lines, &mut no_interruption)?;
+        let mut kept = Vec::new();
+        for file in &self.pending {
+            if file.path.symlink_metadata().is_ok() && !ours.contains(&file.path) {
+                kept.push(move_aside(&file.path)?);
+            }
+            fs::rename(&file.temporary, &file.path).map_err(failed(&file.path))?;
         }
-        // One that still holds something stays.
-        given_up
-            .iter()
-            .for_each(|folder| drop(fs::remove_dir(folder)));
+        for path in ledgers.keys() {
+            let _ = fs::remove_file(path);
+        }
+        for (temporary, path) in new_ledgers {
+            fs::rename(temporary, path).map_err(failed(path))?;
+        }
+        for folder in given_up {
+            // One that still holds something stays.
+            let _ = fs::remove_dir(folder);
+        }
         Ok(Changes {
             written,
             cleared,
+            kept,
             undrawn: self.undrawn,
         })
     }
@@ -266,66 +228,52 @@ impl Folder {
         let Some(study) = &self.study else {
             return Vec::new();
         };
-        let before = Ledger::Folders.lines(&self.root).unwrap_or_default();
-        let (mut lines, mut given_up) = (BTreeSet::new(), Vec::new());
-        for folder in entries(&self.root).filter(|path| !path.is_symlink()) {
+        let mut lines = ledger::read(&self.root.join(FOLDERS));
+        let mut given_up = Vec::new();
+        for folder in ledger::entries(&self.root).filter(|path| !path.is_symlink()) {
             let prefix = format!("{}/", folder.file_name().unwrap_or_default().display());
             let own = format!("{prefix}{study}");
-            if ledgers.contains_key(&(folder.clone(), Ledger::Results)) {
+            let is_written = ledgers.contains_key(&folder.join(RESULTS));
+            if is_written {
+                lines.retain(|line| !line.starts_with(&prefix));
                 lines.insert(own);
-            } else if before.contains(&own) {
+            } else if lines.remove(&own) {
+                ledgers.insert(folder.join(RESULTS), Lines::new());
                 given_up.push(folder);
-            } else {
-                let anothers = before.iter().filter(|line| line.starts_with(&prefix));
-                lines.extend(anothers.cloned());
             }
         }
-        ledgers.insert((self.root.clone(), Ledger::Folders), lines);
-        for folder in given_up
-            .iter()
-            .filter(|folder| Ledger::Results.lines(folder).is_some())
-        {
-            ledgers.insert((folder.clone(), Ledger::Results), BTreeSet::new());
-        }
+        ledgers.insert(self.root.join(FOLDERS), lines);
         given_up
     }
 }
 
-/// The lines that each ledger of each folder is to have.
-type Ledgers = BTreeMap<(PathBuf, Ledger), BTreeSet<String>>;
+/// The lines that each ledger is to have.
+type Ledgers = BTreeMap<PathBuf, Lines>;
 
 impl Pending {
     /// Makes the file ready for its name, and gives its line for the ledger.
-    fn seal(&mut self) -> io::Result<String> {
+    fn seal(&mut self, staging: &Staging) -> Result<String> {
         let name = self.path.file_name().unwrap_or_default().to_string_lossy();
-        let mut contents = Contents::of(&self.temporary)?;
+        let failed = failed(&self.path);
+        let mut contents = Contents::of(&self.temporary).map_err(&failed)?;
         if name.ends_with(".csv") && !contents.is_ascii {
-            let (marked, temporary) = stage(&self.path, &mut unfinished())?;
-            for_spreadsheet(File::open(&self.temporary)?, marked)?;
-            contents = Contents::of(&temporary)?;
+            let (marked, temporary) = staging.start(&self.path)?;
+            let plain = File::open(&self.temporary).map_err(&failed)?;
+            for_spreadsheet(plain, marked).map_err(&failed)?;
+            contents = Contents::of(&temporary).map_err(&failed)?;
             self.temporary = temporary;
         }
         Ok(contents.line(&name))
     }
 }
 
-fn make_writable(folder: &Path) -> Result<()> {
-    let trial = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
-    trial.map(drop).map_err(failed(folder))
-}
-
-fn save(ledger: &Path, lines: &BTreeSet<String>, listed: &mut Vec<PathBuf>) -> Result<()> {
-    if lines.is_empty() {
-        let _ = fs::remove_file(ledger);
-        return Ok(());
-    }
-    let text: String = lines.iter().map(|line| format!("{line}\n")).collect();
-    if fs::read_to_string(ledger).is_ok_and(|old| old == text) {
-        return Ok(());
-    }
-    let (staged, temporary) = stage(ledger, listed).map_err(failed(ledger))?;
-    staged.fill(text.as_bytes())?;
-    temporary
-        .persist(ledger)
-        .map_err(|refusal| failed(ledger)(refusal.error))
+/// Renames `summary.csv` to `summary-kept-1.csv`, or to the first such name that is free.
+fn move_aside(path: &Path) -> Result<PathBuf> {
+    let stem = path.file_stem().unwrap_or_default().display();
+    let ending = path.extension().unwrap_or_default().display();
+    let mut names = (1..).map(|n| path.with_file_name(format!("{stem}-kept-{n}.{ending}")));
+    let free = names.find(|name| name.symlink_metadata().is_err());
+    let free = free.expect("the names never run out");
+    fs::rename(path, &free).map_err(failed(path))?;
+    Ok(free)
 }

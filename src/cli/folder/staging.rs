@@ -1,35 +1,34 @@
-//! Files that are not yet whole, which wait under other names.
+//! A hidden folder in which files wait until all of them are whole.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use tempfile::TempPath;
+use tempfile::TempDir;
 
+use super::ledger::entries;
 use crate::error::{Error, Result};
 
-const PART_PREFIX: &str = ".battleodds-";
-const PART_SUFFIX: &str = ".part";
+const PREFIX: &str = ".battleodds-";
+const SUFFIX: &str = ".part";
+/// A run holds this file's lock for as long as it lives.
+const LOCK: &str = "lock";
 
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
+/// The staging folders. An interruption waits while this is held.
 pub fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Removes every file that is still being written, and then ends the program with `exit`. No file
-/// is started or renamed in between.
+/// Removes every file that is still being written, and then ends the program with `exit`.
 pub fn abandon_unfinished_files(exit: impl FnOnce()) {
-    let paths = unfinished();
-    paths.iter().for_each(|path| drop(fs::remove_file(path)));
+    let folders = unfinished();
+    for folder in folders.iter() {
+        let _ = fs::remove_dir_all(folder);
+    }
     exit();
-}
-
-/// A file on its way to its real name.
-pub struct Staged {
-    file: BufWriter<File>,
-    pub path: PathBuf,
 }
 
 pub fn failed(path: &Path) -> impl Fn(io::Error) -> Error {
@@ -39,58 +38,54 @@ pub fn failed(path: &Path) -> impl Fn(io::Error) -> Error {
     }
 }
 
-pub fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.map(|entry| entry.path())
+pub struct Staging {
+    _lock: File,
+    folder: TempDir,
 }
 
-/// Marks a folder as in use until the lock is dropped. If no other run is using it, the
-/// half-written files of one that was killed are removed first.
-#[cfg(not(windows))]
-pub fn occupy(folder: &Path) -> Option<File> {
-    let lock = File::open(folder).ok()?;
-    remove_parts(folder, || lock.try_lock().is_ok());
-    lock.try_lock_shared().ok().map(|()| lock)
-}
+impl Staging {
+    /// Clears away what killed runs have left, first.
+    pub fn within(root: &Path) -> io::Result<Self> {
+        fs::create_dir_all(root)?;
+        for path in entries(root) {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let is_unlocked = || File::open(path.join(LOCK)).is_ok_and(|f| f.try_lock().is_ok());
+            if name.starts_with(PREFIX) && name.ends_with(SUFFIX) && is_unlocked() {
+                let _ = fs::remove_dir_all(&path);
+            }
+        }
+        let mut listed = unfinished();
+        let mut builder = tempfile::Builder::new();
+        let folder = builder.prefix(PREFIX).suffix(SUFFIX).tempdir_in(root)?;
+        listed.push(folder.path().to_owned());
+        let lock = File::create(folder.path().join(LOCK))?;
+        // On a disk that has no locks, no other run can take this one either.
+        let _ = lock.try_lock();
+        Ok(Self {
+            _lock: lock,
+            folder,
+        })
+    }
 
-/// Windows locks no folder, but lets nobody have one to themselves while another has it open.
-#[cfg(windows)]
-pub fn occupy(folder: &Path) -> Option<File> {
-    use std::os::windows::fs::OpenOptionsExt;
-
-    const FILE_FLAG_BACKUP_SEMANTICS: u32 = 0x0200_0000;
-    const SHARE_EVERYTHING: u32 = 7;
-    let open = |sharing| {
-        let mut options = File::options();
-        options.read(true).custom_flags(FILE_FLAG_BACKUP_SEMANTICS);
-        options.share_mode(sharing).open(folder)
-    };
-    remove_parts(folder, || open(0).is_ok());
-    open(SHARE_EVERYTHING).ok()
-}
-
-/// They are listed first, so that none is of a run that starts after `is_unused` is asked.
-fn remove_parts(folder: &Path, is_unused: impl FnOnce() -> bool) {
-    let is_part = |path: &PathBuf| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        name.starts_with(PART_PREFIX) && name.ends_with(PART_SUFFIX)
-    };
-    let parts: Vec<PathBuf> = entries(folder).filter(is_part).collect();
-    if is_unused() {
-        parts.iter().for_each(|path| drop(fs::remove_file(path)));
+    /// Starts a file that is meant for `path`, and says where it waits.
+    pub fn start(&self, path: &Path) -> Result<(Staged, PathBuf)> {
+        let _no_interruption = unfinished();
+        // Opened the usual way, so that it has the usual permissions rather than a secret's.
+        let made = tempfile::Builder::new()
+            .suffix(SUFFIX)
+            .disable_cleanup(true)
+            .make_in(&self.folder, |path| File::create_new(path));
+        let (file, temporary) = made.map_err(failed(path))?.into_parts();
+        let file = BufWriter::with_capacity(1 << 16, file);
+        let path = path.to_owned();
+        Ok((Staged { file, path }, temporary.to_path_buf()))
     }
 }
 
-pub fn stage(path: &Path, listed: &mut Vec<PathBuf>) -> io::Result<(Staged, TempPath)> {
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(PART_PREFIX).suffix(PART_SUFFIX);
-    // Opened the usual way, so that it has the usual permissions rather than a secret's.
-    let made = builder.make_in(path.parent().unwrap_or(path), |path| File::create_new(path))?;
-    let (file, temporary) = made.into_parts();
-    listed.push(temporary.to_path_buf());
-    let file = BufWriter::with_capacity(1 << 16, file);
-    let path = path.to_owned();
-    Ok((Staged { file, path }, temporary))
+/// A file on its way to its real name.
+pub struct Staged {
+    file: BufWriter<File>,
+    pub path: PathBuf,
 }
 
 impl Staged {

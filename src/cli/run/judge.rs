@@ -41,7 +41,6 @@ impl Asked {
 
     pub fn prepare(folder: &Folder) -> Result<()> {
         folder.prepare(FOLDER, &["audit.csv", "tuning.csv"])?;
-        folder.prepare_charts(FOLDER, &["audit", "before-after"])?;
         tune::prepare(folder, FOLDER)
     }
 

@@ -45,7 +45,6 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
         .file_name()
         .map(|name| name.display().to_string());
     folder.prepare("", &[PAGE])?;
-    folder.prepare_charts("", &["convergence"])?;
     roster::prepare(&study, &folder)?;
     let mut bytes = 0.0;
     for (own, plan) in study.sweeps.iter().zip(&plans) {

@@ -19,11 +19,9 @@ pub struct Answers {
 pub fn prepare(study: &Study, folder: &Folder) -> Result<()> {
     if study.matchups.is_some() {
         folder.prepare("matchups", &["matchups.csv"])?;
-        folder.prepare_charts("matchups", &["matchups"])?;
     }
     if study.cost.is_some() {
         folder.prepare("cost", &["cost.csv", cost::ROSTER])?;
-        folder.prepare_charts("cost", &["costs", "matchups"])?;
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ mod sweep;
 mod units;
 
 pub use convergence::convergence;
-pub use sweep::{named, names_for, of_sweep};
+pub use sweep::{named, of_sweep};
 pub use units::{costs, who_beats_whom};
 
 pub use super::drawing::bars::Panel;
