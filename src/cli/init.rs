@@ -26,10 +26,21 @@ pub fn init(request: &Request, console: &mut Console) -> Result<()> {
     }
     // They are the user's from the start, so no ledger lists them.
     fs::create_dir_all(root).map_err(failed(root))?;
+    let mut made = Vec::new();
     for (name, text) in &files {
         let path = root.join(name);
-        let written = File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes()));
-        written.map_err(failed(&path))?;
+        let written = File::create_new(&path).and_then(|mut file| {
+            made.push(path.clone());
+            file.write_all(text.as_bytes())?;
+            file.sync_data()
+        });
+        if let Err(error) = written {
+            // They would be in the way of a second try.
+            for path in made {
+                let _ = fs::remove_file(path);
+            }
+            return Err(failed(&path)(error));
+        }
     }
     console.note(format!(
         "Wrote 3 files to {}: study.toml, table.csv, roster.csv",

@@ -51,15 +51,43 @@ fn a_second_run_leaves_the_first_ones_unfinished_files_alone() {
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_leaves_nothing_behind() {
+fn an_interrupted_run_dies_by_its_signal_and_leaves_nothing_behind() {
+    use std::os::unix::process::ExitStatusExt;
+
     let (desk, earlier) = with_earlier_results();
-    let mut child = under_way(&desk);
-    Command::new("sh")
-        .args(["-c", &format!("kill -INT {}", child.id())])
-        .status()
+    let send = |name: &str, id: &str| {
+        let kill = format!("kill -{name} {id}");
+        Command::new("sh").args(["-c", &kill]).status().unwrap()
+    };
+    // Tests that are run in a script's background inherit its deafness to Ctrl-C.
+    let hears_ctrl_c = !send("INT", "$$").success();
+    for (name, number) in [("INT", 2), ("TERM", 15)] {
+        let mut child = under_way(&desk);
+        send(name, &child.id().to_string());
+        let status = child.wait().unwrap();
+        if name == "TERM" || hears_ctrl_c {
+            assert_eq!(status.signal(), Some(number));
+        } else {
+            assert_eq!(status.code(), Some(130));
+        }
+        assert!(desk.files("o") == earlier);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn init_on_a_full_disk_can_be_tried_again() {
+    let desk = Desk::new();
+    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" init game";
+    let output = Command::new("sh")
+        .args(["-c", script, env!("CARGO_BIN_EXE_battleodds")])
+        .current_dir(desk.path(""))
+        .output()
         .unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-    assert!(desk.files("o") == earlier);
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write"));
+    assert!(desk.files("game").is_empty());
+    desk.ok("init game");
 }
 
 #[cfg(unix)]
