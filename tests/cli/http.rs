@@ -25,7 +25,7 @@ fn head_gets_the_headers_of_get_and_no_body() {
         );
     }
     let refused = server.send("HEAD / HTTP/1.1\r\n\r\n");
-    assert_eq!((refused.status, refused.body.as_str()), (403, ""));
+    assert_eq!((refused.status, refused.body.as_str()), (400, ""));
 }
 
 #[test]

@@ -24,7 +24,17 @@ fn it_answers_only_its_own_host_and_origin() {
         ),
         (format!("Host: {host}\r\nOrigin: http://other.example"), 403),
         (format!("Host: {host}\r\nOrigin: null"), 403),
-        ("Accept: */*".to_owned(), 403),
+        ("Accept: */*".to_owned(), 400),
+        (format!("Host: {host}\r\nHost: {host}"), 400),
+        (format!("Host: {host}\r\nContent-Length: ten"), 400),
+        (format!("Host: {host}\r\nContent-Length: -1"), 400),
+        (format!("Host: {host}\r\nContent-Length: +0"), 400),
+        (format!("Host: {host}\r\nContent-Length:"), 400),
+        (
+            format!("Host: {host}\r\nContent-Length: 0\r\nContent-Length: 1"),
+            400,
+        ),
+        (format!("Host: {host}\r\nTransfer-Encoding: chunked"), 411),
         (format!("Host: {host}\r\nContent-Length: 99999999999"), 413),
         (format!("Host: {host}\r\nX: {}", "x".repeat(40_000)), 431),
     ] {

@@ -178,6 +178,10 @@ fn head(bytes: &[u8], port: u16) -> Result<Option<Head>, Reply> {
             .map(|header| String::from_utf8_lossy(header.value).to_lowercase())
             .collect()
     };
+    let hosts = all("host");
+    let [host] = &hosts[..] else {
+        return Err(Reply::refusal(400, "send one Host"));
+    };
     // Another site's page, or a name that it has pointed at this machine, must get nothing.
     let own = |host: &str| {
         let name = host
@@ -188,19 +192,21 @@ fn head(bytes: &[u8], port: u16) -> Result<Option<Head>, Reply> {
     let from_here = all("origin")
         .iter()
         .all(|origin| origin.strip_prefix("http://").is_some_and(own));
-    if !(from_here && matches!(&all("host")[..], [host] if own(host))) {
+    if !(from_here && own(host)) {
         return Err(Reply::refusal(
             403,
             "the workbench answers only its own page",
         ));
     }
+    if !all("transfer-encoding").is_empty() {
+        return Err(Reply::refusal(411, "send a Content-Length"));
+    }
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|c| c.is_ascii_digit());
     let length = match &all("content-length")[..] {
-        _ if !all("transfer-encoding").is_empty() => None,
-        [] => Some(0),
-        [length] => length.parse::<u64>().ok(),
-        _ => None,
+        [] => 0,
+        [length] if is_digits(length) => length.parse().unwrap_or(u64::MAX),
+        _ => return Err(Reply::refusal(400, "send one Content-Length, in digits")),
     };
-    let length = length.ok_or_else(|| Reply::refusal(411, "send one Content-Length"))?;
     if length > MOST_BODY as u64 {
         return Err(Reply::refusal(
             413,
