@@ -65,9 +65,10 @@ struct Variant {
 /// One measure, over the cells in which it applies.
 #[derive(Clone, Default)]
 struct MeasureTotal {
-    weight: f64,
     mean: Average,
     chances: BTreeMap<Outcome, Average>,
+    /// The chance of any outcome that has not come up.
+    unseen: Average,
 }
 
 impl Comparison {
@@ -146,19 +147,23 @@ impl Variant {
 
 impl MeasureTotal {
     fn add(&mut self, odds: &Distribution, weight: f64, place: Place) {
-        self.weight += if odds.is_empty() { 0.0 } else { weight };
-        self.mean.add(odds.mean(), weight, place);
-        for (outcome, chance) in odds.outcomes() {
-            let average = self.chances.entry(outcome.clone()).or_default();
-            average.add(chance, weight, place);
+        if odds.is_empty() {
+            return;
         }
+        self.mean.add(odds.mean(), weight, place);
+        let own: BTreeMap<&Outcome, Estimate> = odds.outcomes().collect();
+        for &outcome in own.keys() {
+            self.chances.entry(outcome.clone()).or_insert(self.unseen);
+        }
+        let never = odds.never();
+        for (outcome, average) in &mut self.chances {
+            average.add(*own.get(outcome).unwrap_or(&never), weight, place);
+        }
+        self.unseen.add(never, weight, place);
     }
 
-    /// `absent` is its chance in a cell in which it never came up.
-    fn chance(&self, outcome: &Outcome, absent: Estimate) -> Option<Estimate> {
-        let seen = self.chances.get(outcome).copied().unwrap_or_default();
-        let mean = seen.mean.unwrap_or(absent);
-        Estimate::blend([(mean, seen.weight), (absent, self.weight - seen.weight)])
+    fn chance(&self, outcome: &Outcome) -> Option<Estimate> {
+        self.chances.get(outcome).unwrap_or(&self.unseen).mean
     }
 }
 
@@ -188,8 +193,6 @@ fn widest(each: &[Variant], variants: &Variants) -> Option<Widest> {
 fn figures(each: &[Variant], plans: &[Vec<Plan>]) -> Vec<Compared> {
     let grids: Vec<&Grid> = plans.iter().map(|plans| &plans[0].grid).collect();
     let game = grids[0].game;
-    let all_exact = each.iter().all(|own| own.exact_cells == own.cells.len());
-    let absent = Estimate::share(0.0, plans[0][0].options.trials as f64, all_exact);
 
     let mut figures = Vec::new();
     for (place, &measure) in game.measures.iter().enumerate() {
@@ -201,7 +204,7 @@ fn figures(each: &[Variant], plans: &[Vec<Plan>]) -> Vec<Compared> {
                 values,
             });
         };
-        if measure.is_numeric() && totals().any(|total| total.weight > 0.0) {
+        if measure.is_numeric() && totals().any(|total| total.unseen.weight > 0.0) {
             add(Test::Mean, None, totals().map(|t| t.mean.mean).collect());
         }
 
@@ -212,7 +215,7 @@ fn figures(each: &[Variant], plans: &[Vec<Plan>]) -> Vec<Compared> {
         for outcome in outcomes {
             let row = outcome.number().filter(|_| measure.shape == Shape::Row);
             let effect = row.map(|row| effect(&grids, row as usize));
-            let chances = totals().map(|total| total.chance(outcome, absent));
+            let chances = totals().map(|total| total.chance(outcome));
             add(Test::Is(outcome.clone()), effect, chances.collect());
         }
     }

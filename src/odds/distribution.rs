@@ -107,6 +107,11 @@ impl Distribution {
         }
     }
 
+    /// The chance of an outcome that is not listed.
+    pub(crate) fn never(&self) -> Estimate {
+        Estimate::share(0.0, self.total, self.exact)
+    }
+
     /// The chance of this number or a higher one.
     pub fn at_least(&self, number: i32) -> Estimate {
         let mut weights = [0.0, self.faded(number)];

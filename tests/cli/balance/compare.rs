@@ -41,3 +41,34 @@ fn a_comparison_is_of_the_same_fights() {
         );
     }
 }
+
+#[test]
+fn an_interval_is_wilsons_among_the_battles_that_count_averaged_over_the_matchups() {
+    let desk = Desk::new();
+    let flags = "cancel-sum --defender 2 --engine simulate --trials 100";
+    // Draws have no winner's row, so fewer than 100 battles count.
+    let highs = [1, 2].map(|dice| {
+        let line = format!("odds {flags} --attacker {dice} --attacker-modifier 3");
+        let counted = 100.0 * (1.0 - number(&desk.csv(&line)[0], "draw"));
+        let rows = desk.csv(&format!("{line} --measure winner_row"));
+        let seen = |row: &Row| (row["outcome"].clone(), number(row, "high"));
+        let squared = 1.959_963_984_540_054_f64.powi(2);
+        let unseen = squared / (counted + squared);
+        (BTreeMap::from_iter(rows.iter().map(seen)), unseen)
+    });
+    for (attacker, highs) in [("2", &highs[1..]), ("1..2", &highs[..])] {
+        let line = format!("compare {flags} --attacker {attacker} --vary attacker_modifier=0,3");
+        let mut rows = desk.csv(&line);
+        rows.retain(|row| row["measure"] == "winner_row" && row["attacker_modifier"] == "3");
+        rows.retain(|row| !row["outcome"].is_empty());
+        let is_unseen = |row: &Row| !highs[highs.len() - 1].0.contains_key(&row["outcome"]);
+        assert!(rows.iter().any(is_unseen));
+        for row in rows {
+            let mut expected = 0.0;
+            for (seen, unseen) in highs {
+                expected += seen.get(&row["outcome"]).unwrap_or(unseen) / highs.len() as f64;
+            }
+            assert!((number(&row, "high") - expected).abs() < 1e-12, "{row:?}");
+        }
+    }
+}
