@@ -1,5 +1,6 @@
 // Packs the page, its styles and the library into one file: node pack.js LIBRARY.wasm OUT.html
 
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
@@ -32,7 +33,10 @@ const hash = createHash("sha256").update(script).digest("base64");
 const policy =
   `default-src 'none'; script-src 'sha256-${hash}' 'wasm-unsafe-eval'; worker-src blob:; ` +
   "style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
-const licences = ["../LICENSE-MIT", "../LICENSE-FONT"].map(text).join("\n");
+const lister = [here("notices.js"), "battleodds-web", "wasm32-unknown-unknown"];
+const notices = execFileSync(process.execPath, lister).toString();
+const licences = [text("../LICENSE-MIT"), text("../LICENSE-FONT"), notices].join("\n");
+if (/<\/script|<!--/i.test(licences)) throw new Error("a licence would break out of its element");
 const head = `<meta http-equiv="Content-Security-Policy" content="${policy}">
 <style>${text("../src/report/page.css")}${text(`${PAGE}/workbench.css`)}</style>
 <script type="text/plain" id="licences">${licences}</script>

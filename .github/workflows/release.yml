@@ -15,8 +15,8 @@ jobs:
     strategy:
       matrix:
         include:
-          - { system: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { system: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          - { system: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { system: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
           - { system: windows-latest, target: x86_64-pc-windows-msvc }
           - { system: macos-latest, target: aarch64-apple-darwin }
           - { system: macos-latest, target: x86_64-apple-darwin }
@@ -24,7 +24,7 @@ jobs:
     permissions:
       contents: read
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
       - run: rustup update stable
@@ -32,7 +32,7 @@ jobs:
         shell: bash
         env:
           TARGET: ${{ matrix.target }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: release-${{ matrix.target }}
           path: dist
@@ -42,16 +42,16 @@ jobs:
     permissions:
       contents: read
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
       - run: rustup update stable
       - run: mkdir site && web/build site/index.html && cp site/index.html workbench.html
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: release-workbench
           path: workbench.html
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
 
@@ -64,7 +64,7 @@ jobs:
       pages: write # to publish the page
       id-token: write # to show Pages where the page came from
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: release-*
           merge-multiple: true
@@ -72,4 +72,4 @@ jobs:
       - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes dist/*
         env:
           GH_TOKEN: ${{ github.token }}
-      - uses: actions/deploy-pages@v4
+      - uses: actions/deploy-pages@v5
