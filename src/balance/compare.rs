@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::mechanics::{Game, Shape};
 use crate::odds::{Distribution, Estimate, Outcome};
 use crate::settings::{Setting, Value};
-use crate::study::{Answer, Fights, Figure, Grid, Plan, Runner, Test};
+use crate::study::{Answer, Fights, Figure, Grid, Plan, Runner, SideNames, Test};
 
 /// One figure under each value.
 #[derive(Clone, Debug)]
@@ -72,6 +72,10 @@ struct MeasureTotal {
 }
 
 impl Comparison {
+    pub fn side_names(&self) -> &SideNames {
+        &self.fights.scenarios[0].grid.names
+    }
+
     pub fn new(variants: &Variants, runner: &Runner) -> Result<Self> {
         let (setting, first) = (variants.setting, &variants.plans[0][0]);
         let values = variants.values.clone();
@@ -127,7 +131,7 @@ impl Variant {
             for (at, axis) in grid.axes().iter().enumerate() {
                 if !axis.is_numeric() {
                     let word = &axis.values[grid.step(place.cell, at)];
-                    let name = axis.setting.phrase(word);
+                    let name = axis.setting.phrase(word, &grid.names);
                     variant.part(name).add(value, weight, place);
                 }
             }

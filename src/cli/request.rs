@@ -152,6 +152,11 @@ impl Request {
         if let Some(path) = self.path("units") {
             grid.change_roster(Roster::open(path)?)?;
         }
+        let lettering = Lettering {
+            names: grid.names.clone(),
+            ..Lettering::default()
+        };
+        grid.names = self.lettering(Some(&lettering)).names;
         Arc::make_mut(&mut grid.rulebook).look_in(Some(Path::new("")));
         if let Some(file) = &self.own_rules.file {
             Arc::make_mut(&mut grid.rulebook).add_rules(file.clone());

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::html::frame;
 use super::{Matrix, method};
+use crate::dice::Side;
 use crate::study::{CRIB_LINES, CribLine, Digest, Lettering, Usual};
 use crate::words::{capital, joined, shorten};
 
@@ -26,7 +27,7 @@ struct Column {
 /// `heading` is the sweep's own title.
 pub fn page(digest: &Digest, lettering: &Lettering, heading: Option<&str>) -> String {
     let matrix = Matrix::new(digest);
-    let say = |text: &str, most| shorten(&capital(&lettering.rename(text)), most);
+    let say = |text: &str, most| shorten(&capital(text), most);
     let title = match joined(lettering.title.as_deref().into_iter().chain(heading), " – ") {
         none if none.is_empty() => "Crib sheet".to_owned(),
         titles => shorten(&titles, 120),
@@ -69,12 +70,12 @@ pub fn page(digest: &Digest, lettering: &Lettering, heading: Option<&str>) -> St
 
 /// Results that no line has a face for are left out.
 fn columns(digest: &Digest) -> Vec<Column> {
-    let game = digest.grid.game;
+    let (game, names) = (digest.grid.game, &digest.grid.names);
     let usuals = Usual::columns(&digest.focused().odds);
     let usual = |after| {
         let at = usuals.iter().position(|usual| usual.after == after)?;
         let head = match usuals[at].measures[..] {
-            [only] => format!("usual {}", game.measures[only].label),
+            [only] => format!("usual {}", names.label(game.measures[only].label)),
             _ => "usual losses".to_owned(),
         };
         Some(Column {
@@ -86,7 +87,7 @@ fn columns(digest: &Digest) -> Vec<Column> {
     for (at, &result) in game.results.iter().enumerate() {
         if digest.crib.values().any(|line| line.faces[at] > 0) {
             columns.push(Column {
-                head: method::result(result),
+                head: method::result(result, names),
                 holds: Holds::Rolls(at),
             });
             columns.extend(usual(Some(result)));
@@ -105,11 +106,16 @@ fn directions(digest: &Digest) -> String {
         );
     }
     let usual = &Usual::columns(&digest.focused().odds)[0];
-    sentences.push(match (usual.after, usual.measures.len()) {
-        (Some(_), _) => "The usual (median) losses go with the result to their left: the attacker's, then the defender's.",
-        (None, 2) => "The usual (median) losses are the attacker's, then the defender's.",
-        _ => "What is usual is the median.",
-    });
+    let [attacker, defender] = Side::both(|side| digest.grid.names.the(side));
+    let order = format!("first for {attacker}, then for {defender}");
+    let medians = match (usual.after, usual.measures.len()) {
+        (Some(_), _) => {
+            format!("The usual (median) losses go with the result to their left: {order}.")
+        }
+        (None, 2) => format!("The usual (median) losses are {order}."),
+        _ => "What is usual is the median.".to_owned(),
+    };
+    sentences.push(&medians);
     if digest.crib.len() < digest.grid.cells() {
         sentences.push("Only some matchups fit the page: summary.csv has them all.");
     }

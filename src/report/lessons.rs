@@ -199,7 +199,12 @@ fn choice(matrix: &Matrix, axis: usize) -> Option<String> {
     let side = favoured.map(|favoured| sheltered.or(own.setting.side()).unwrap_or(favoured));
     let sense = if side == favoured { 1.0 } else { -1.0 };
     ranked.sort_by(|a, b| (sense * b.1.value()).total_cmp(&(sense * a.1.value())));
-    let phrase = |step: usize| shorten(&own.setting.phrase(&own.values[step]), 60);
+    let phrase = |step: usize| {
+        shorten(
+            &own.setting.phrase(&own.values[step], &matrix.grid.names),
+            60,
+        )
+    };
     let (best, worst) = (ranked[0].0, ranked[ranked.len() - 1].0);
     let verdict = match (side, ranked.len()) {
         (Some(side), 2) => {

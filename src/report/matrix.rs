@@ -74,12 +74,18 @@ impl<'a> Matrix<'a> {
     }
 
     pub fn title(&self, axis: Option<usize>) -> String {
-        axis.map_or(String::new(), |axis| capital(self.axis(axis).label()))
+        axis.map_or(String::new(), |axis| {
+            capital(&self.grid.names.label(self.axis(axis).label()))
+        })
     }
 
     /// `defender's Grit 2, cover as shift`.
     pub fn held(&self, place: usize, axes: &[usize]) -> String {
-        let phrase = |&axis: &usize| self.axis(axis).setting.phrase(self.value(place, axis));
+        let phrase = |&axis: &usize| {
+            self.axis(axis)
+                .setting
+                .phrase(self.value(place, axis), &self.grid.names)
+        };
         joined(axes.iter().map(phrase), ", ")
     }
 

@@ -6,7 +6,7 @@ use crate::mechanics::cancel_sum::settings::COMBAT;
 use crate::mechanics::{Game, Measure, Shape};
 use crate::odds::Outcome;
 use crate::settings::{Kind, Setting};
-use crate::study::{Agreement, Grid};
+use crate::study::{Agreement, Grid, SideNames};
 use crate::words::{capital, count, distinct, shorten, thousands};
 
 /// `Exact odds.`, or the trials and the seed.
@@ -32,16 +32,20 @@ pub fn assumptions(settings: &str, engine: String) -> String {
     }
 }
 
-/// `attacker wins`, `draw`.
-pub fn result(name: &str) -> String {
-    Side::named(name).map_or(name.into(), |side| format!("{side} wins"))
+/// `attacker wins`, `win for Royalists`, `draw`.
+pub fn result(name: &str, names: &SideNames) -> String {
+    match Side::named(name).map(|side| names.of(side)) {
+        Some(Some(theirs)) => format!("win for {theirs}"),
+        Some(None) => format!("{name} wins"),
+        None => name.into(),
+    }
 }
 
 /// An outcome as a line of a table.
-pub fn outcome(measure: &Measure, outcome: &Outcome) -> String {
+pub fn outcome(measure: &Measure, outcome: &Outcome, names: &SideNames) -> String {
     let text = outcome.to_string();
     match measure.shape {
-        Shape::Names => result(&text),
+        Shape::Names => result(&text, names),
         _ if text == "max_rounds" => "out of rounds".into(),
         _ => text,
     }

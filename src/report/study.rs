@@ -182,14 +182,9 @@ pub fn page(mut document: Document, grids: &[Grid]) -> String {
 }
 
 fn names(lettering: &Lettering) -> Option<Block> {
-    let tell = |side| {
-        Some(format!(
-            "the {side} is {}",
-            lettering.names[side as usize].as_ref()?
-        ))
-    };
+    let tell = |side| Some(format!("the {side} is {}", lettering.names.of(side)?));
     let names: Vec<String> = Side::BOTH.into_iter().filter_map(tell).collect();
-    (!names.is_empty()).then(|| Block::Note(format!("On the charts, {}.", list(&names, "and"))))
+    (!names.is_empty()).then(|| Block::Note(format!("Here {}.", list(&names, "and"))))
 }
 
 fn prices(worths: &[Worth]) -> Option<String> {

@@ -4,7 +4,7 @@ use super::document::shown;
 use super::{Block, Document, Listing, Matrix, method, survivors};
 use crate::mechanics::{Measure, Reading, Shape};
 use crate::odds::{Distribution, Estimate, Scale};
-use crate::study::{Digest, Odds};
+use crate::study::{Digest, Odds, SideNames};
 use crate::words::{capital, count};
 
 /// In a long list, each end's outcomes are gathered into one line up to this chance.
@@ -109,7 +109,7 @@ fn listing(measure: &Measure, odds: &Distribution, reading: &Reading) -> Option<
                 format!("{n} or less")
             }
             (Some(row), Some(ladder)) => ladder.numbered(row as usize),
-            _ => method::outcome(measure, outcome),
+            _ => method::outcome(measure, outcome, &SideNames::default()),
         };
         let mut row = vec![name, chance.show(Scale::Chance, 2)];
         row.extend((!exact).then(|| chance.show_margin(2)));
@@ -157,7 +157,11 @@ fn line(matrix: &Matrix) -> Listing {
 
     let mut is_listed = false;
     for (at, &result) in game.results.iter().enumerate() {
-        is_listed |= add(method::result(result), &column(at), Scale::Chance);
+        is_listed |= add(
+            method::result(result, &SideNames::default()),
+            &column(at),
+            Scale::Chance,
+        );
     }
     let numeric = game.measures.iter().filter(|measure| measure.is_numeric());
     for (at, measure) in (game.results.len()..).zip(numeric) {

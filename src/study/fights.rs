@@ -56,7 +56,7 @@ impl Fights {
         for (setting, values) in settings {
             let read = setting.read(values).expect("ordinary values are allowed");
             grid.put(setting, read);
-            assumed.push(grid.axis(setting).phrase());
+            assumed.push(grid.axis(setting).phrase(&grid.names));
         }
         Self {
             assumed,

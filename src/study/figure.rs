@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Grid, Odds};
+use super::{Grid, Label, Odds, SideNames};
 use crate::dice::Side;
 use crate::error::{Error, Result};
 use crate::mechanics::fight_measures::{DESTROYED, ENDING, RESULT, STANDS};
@@ -214,34 +214,50 @@ impl Figure {
 
     /// Its name in a sentence, after "the".
     pub fn label(&self) -> String {
+        self.label_for(&SideNames::default())
+    }
+
+    /// The same, with a designer's names for the sides.
+    pub fn label_for(&self, names: &SideNames) -> String {
+        let chance = |side, does: &str, doing: &str| match names.of(side) {
+            Some(name) => format!("chance for {name} of {doing}"),
+            None => format!("chance that the {side} {does}"),
+        };
         if let (Some(side), Test::Is(ending)) = (self.ending_of(), &self.test) {
             return match ending.to_string().as_str() {
-                STANDS => format!("chance that the {side} stands"),
-                DESTROYED => format!("chance that the {side} is destroyed"),
-                condition => format!("chance that {} ends the {side}'s fight", capital(condition)),
+                STANDS => chance(side, "stands", "standing"),
+                DESTROYED => chance(side, "is destroyed", "being destroyed"),
+                condition => {
+                    let fight = names.the_label(&format!("{side}'s fight"));
+                    format!("chance that {} ends {fight}", capital(condition))
+                }
             };
         }
         let label = self.measure.label;
         match (&self.test, self.measure.shape, self.winner()) {
-            (.., Some(side)) => format!("chance that the {side} wins"),
+            (.., Some(side)) => match names.of(side) {
+                Some(name) => format!("chance of a win for {name}"),
+                None => format!("chance that the {side} wins"),
+            },
             (Test::Is(name), ..) if *name == "undecided".into() => {
                 "chance that a fight never ends".into()
             }
             (Test::Upset, ..) => "chance that the underdog wins".into(),
             (Test::BothSides, ..) => "average loss of both sides together".into(),
             (Test::Mean, Shape::Length, _) => "average number of rounds".into(),
-            (Test::Mean, ..) => match label.split_once("'s ") {
-                Some((whose, what)) if !whose.contains(' ') => format!("{whose}'s average {what}"),
-                _ => format!("average {label}"),
+            (Test::Mean, ..) => match Label::of(label) {
+                Label::Owned(side, what) => format!("{} average {what}", names.whose(side)),
+                _ => format!("average {}", names.label(label)),
             },
             (Test::Is(name), ..) if *name == "draw".into() => "chance of a draw".into(),
             (Test::Is(name), Shape::Names, _) => format!("chance of ending {name}"),
             (Test::Is(name), Shape::Events, _) => match self.measure.favours {
-                Some(side) => format!(
-                    "chance that the {} suffers {}",
-                    side.enemy(),
-                    capital(&name.to_string())
-                ),
+                Some(side) => {
+                    let effect = capital(&name.to_string());
+                    let (does, doing) =
+                        (format!("suffers {effect}"), format!("suffering {effect}"));
+                    chance(side.enemy(), &does, &doing)
+                }
                 None if *name == "max_rounds".into() => {
                     "chance that a fight reaches the limit on rounds".into()
                 }
@@ -251,7 +267,11 @@ impl Figure {
                 "1" | "1 or fewer" => "chance that a fight is over in one round".into(),
                 numbers => format!("chance that a fight lasts {numbers} rounds"),
             },
-            (test, ..) => format!("chance of {} for the {label}", test.numbers()),
+            (test, ..) => format!(
+                "chance of {} for {}",
+                test.numbers(),
+                names.the_label(label)
+            ),
         }
     }
 

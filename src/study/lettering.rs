@@ -7,7 +7,7 @@ use crate::words::tidy;
 pub struct Lettering {
     /// Of a whole study or command. A sweep may have one of its own beneath it.
     pub title: Option<String>,
-    pub names: [Option<String>; 2],
+    pub names: SideNames,
     pub caption: Option<String>,
 }
 
@@ -28,7 +28,7 @@ impl Lettering {
 
     /// Takes each key that has a text. An empty one takes the words away.
     pub fn overridden(mut self, text: impl Fn(&str) -> Option<String>) -> Self {
-        let [attacker, defender] = &mut self.names;
+        let [attacker, defender] = &mut self.names.0;
         let fields = [&mut self.title, attacker, defender, &mut self.caption];
         for (field, (key, _)) in fields.into_iter().zip(Self::KEYS) {
             if let Some(text) = text(key) {
@@ -38,75 +38,72 @@ impl Lettering {
         }
         self
     }
+}
 
-    /// Our words, with the sides' names in place of "the attacker" and "the defender".
-    pub fn rename(&self, text: &str) -> String {
-        let mut text = text.to_owned();
-        for side in Side::BOTH
-            .into_iter()
-            .filter(|&side| self.names[side].is_some())
-        {
-            // A name may be one or many, so no verb may follow it.
-            text = text.replace(
-                &format!("that the {side} wins"),
-                &format!("of a win for the {side}"),
-            );
-            text = text.replace(
-                &format!("that the {side} suffers"),
-                &format!("for the {side} of suffering"),
-            );
-            text = text.replace(&format!("{side} wins"), &format!("win for the {side}"));
+/// What a designer calls each side, if anything. A name may be one or many, so no verb follows it.
+#[derive(Clone, Debug, Default)]
+pub struct SideNames([Option<String>; 2]);
+
+impl SideNames {
+    pub fn of(&self, side: Side) -> Option<&str> {
+        self.0[side].as_deref()
+    }
+
+    /// `the attacker`, or `Royalists`.
+    pub fn the(&self, side: Side) -> String {
+        self.of(side).map_or(format!("the {side}"), str::to_owned)
+    }
+
+    /// `attacker's`, or `Royalists'`.
+    pub fn whose(&self, side: Side) -> String {
+        match self.of(side).unwrap_or(side.name()) {
+            name if name.ends_with('s') => format!("{name}'"),
+            name => format!("{name}'s"),
         }
-        let mut renamed = String::new();
-        for piece in text.split_inclusive(|c: char| !c.is_alphanumeric() && !"'_-".contains(c)) {
-            let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
-            let stem = word.strip_suffix("'s").unwrap_or(word);
-            let side = Side::named(&stem.to_lowercase());
-            let Some(name) = side.and_then(|side| self.names[side].as_ref()) else {
-                renamed += piece;
-                continue;
-            };
-            let last = renamed.rsplit(' ').nth(1).unwrap_or_default();
-            if last.eq_ignore_ascii_case("the") && renamed.ends_with(' ') {
-                renamed.truncate(renamed.len() - "the ".len());
-            }
-            renamed += name;
-            if stem != word {
-                renamed += if name.ends_with('s') { "'" } else { "'s" };
-            }
-            renamed += &piece[word.len()..];
+    }
+
+    /// The label that a setting or a measure is declared with, for these sides.
+    pub fn label(&self, declared: &str) -> String {
+        match Label::of(declared) {
+            Label::Side(side) => self.of(side).unwrap_or(declared).to_owned(),
+            Label::Owned(side, what) => format!("{} {what}", self.whose(side)),
+            Label::Before(what, side) => format!("{what} {}", self.the(side)),
+            Label::Neutral => declared.to_owned(),
         }
-        renamed
+    }
+
+    /// The same after "the", which a name does without.
+    pub fn the_label(&self, declared: &str) -> String {
+        match Label::of(declared) {
+            Label::Owned(side, _) if self.of(side).is_some() => self.label(declared),
+            _ => format!("the {}", self.label(declared)),
+        }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// The parts of a declared label.
+pub enum Label<'a> {
+    /// `attacker`.
+    Side(Side),
+    /// `attacker's Grit`.
+    Owned(Side, &'a str),
+    /// `SP lost by the attacker`.
+    Before(&'a str, Side),
+    Neutral,
+}
 
-    #[test]
-    fn names_take_the_sides_places_and_nothing_else() {
-        let names = ["Royalists", "The defender of Hull"].map(|name| Some(name.to_owned()));
-        let lettering = Lettering {
-            names,
-            ..Lettering::default()
-        };
-        for (ours, theirs) in [
-            (
-                "Attacker's dice 6; defender's Grit 2",
-                "Royalists' dice 6; The defender of Hull's Grit 2",
-            ),
-            (
-                "Chance that the attacker wins",
-                "Chance of a win for Royalists",
-            ),
-            (
-                "SP lost by the attacker (average 1)",
-                "SP lost by Royalists (average 1)",
-            ),
-            ("strikes attacker-first", "strikes attacker-first"),
-        ] {
-            assert_eq!(lettering.rename(ours), theirs);
+impl<'a> Label<'a> {
+    pub fn of(declared: &'a str) -> Self {
+        if let Some((whose, what)) = declared.split_once("'s ")
+            && let Some(side) = Side::named(whose)
+        {
+            Self::Owned(side, what)
+        } else if let Some((what, whom)) = declared.rsplit_once(" the ")
+            && let Some(side) = Side::named(whom)
+        {
+            Self::Before(what, side)
+        } else {
+            Side::named(declared).map_or(Self::Neutral, Self::Side)
         }
     }
 }

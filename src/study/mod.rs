@@ -29,7 +29,7 @@ pub use figure::{Figure, Test};
 #[cfg(feature = "report")]
 pub use file::{Entry, RosterQuestion, Study, Sweep};
 pub use grid::{Axis, Grid};
-pub use lettering::Lettering;
+pub use lettering::{Label, Lettering, SideNames};
 pub use odds::Odds;
 pub use plan::{Answer, Plan, Runner};
 pub use roll::Roll;

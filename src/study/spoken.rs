@@ -1,6 +1,6 @@
 //! Settings and their values as a sentence has them, rather than as they are typed.
 
-use super::{Axis, Figure, Grid, Test};
+use super::{Axis, Figure, Grid, SideNames, Test};
 use crate::mechanics::Shape;
 use crate::settings::{Kind, Setting, Value};
 use crate::words::{list, shorten};
@@ -17,12 +17,12 @@ impl Value {
 
 impl Setting {
     /// `defender's Grit 2`, `ties "ignore"`.
-    pub fn phrase(&'static self, value: &Value) -> String {
+    pub fn phrase(&'static self, value: &Value, names: &SideNames) -> String {
         Axis {
             setting: self,
             values: vec![value.clone()],
         }
-        .phrase()
+        .phrase(names)
     }
 
     /// A word would run on from its label without quotation marks.
@@ -38,11 +38,11 @@ impl Setting {
 
 impl Axis {
     /// `defender's Grit 2 to 5`, `break point 50%`.
-    pub fn phrase(&self) -> String {
+    pub fn phrase(&self, names: &SideNames) -> String {
         let values = shorten(&self.spoken(), 100);
         match self.label().strip_suffix(" (%)") {
-            Some(label) => format!("{label} {values}%"),
-            None => format!("{} {values}", self.label()),
+            Some(label) => format!("{} {values}%", names.label(label)),
+            None => format!("{} {values}", names.label(self.label())),
         }
     }
 

@@ -71,6 +71,27 @@ fn a_designers_words_reach_every_chart_and_ours_on_the_rules_do_not() {
 }
 
 #[test]
+fn a_sides_name_never_replaces_the_designers_own_words() {
+    let desk = Desk::new();
+    desk.write(
+        "t.csv",
+        "winner,loser,effect\n2,3,Defender wavers\n8,12,1 SP\n",
+    );
+    let names = "--attacker-name Royalists --defender-name 'The defender of Hull'";
+    desk.ok(&format!(
+        "odds cancel-sum --table t.csv --attacker 2..3 --trials 99 {names} --out o --svg"
+    ));
+    let text = words(&desk.read("o/at-least.svg"));
+    for words in [
+        "Defender wavers",
+        "How often Royalists' score",
+        "The defender of Hull's dice",
+    ] {
+        assert!(text.contains(words), "{words}: {text}");
+    }
+}
+
+#[test]
 fn a_chart_with_nothing_to_show_is_left_out() {
     for (line, absent) in [
         ("odds scrud", "heatmap"),

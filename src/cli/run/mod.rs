@@ -25,10 +25,8 @@ const UNITS_SHARE: f64 = 0.1;
 pub fn run(request: &Request, console: &mut Console) -> Result<()> {
     let started = Instant::now();
     let mut study = request.study()?.map_or_else(Study::built_in, Ok)?;
-    let lettering = request.lettering(Some(&study.lettering));
-    for sweep in &mut study.sweeps {
-        sweep.lettering = request.lettering(Some(&sweep.lettering));
-    }
+    study.override_lettering(|key| request.text(key).map(str::to_owned));
+    let lettering = study.lettering.clone();
     let format = request.format(Some(&study))?;
     let plans = plans(request, &study, console)?;
     let asked = Asked::of(&study, &request.options(Some(&study))?)?;

@@ -59,7 +59,7 @@ pub fn convergence(measured: &Convergence) -> Chart {
     let caption = format!(
         "The error in the chance of \"{}\", which is exactly {:.4}%, over {} runs at each number \
          of trials. The dots should lie near the line. {}.",
-        method::outcome(battle.game.measures[0], &measured.outcome),
+        method::outcome(battle.game.measures[0], &measured.outcome, &battle.names),
         chance * 100.0,
         Convergence::SEEDS,
         capital(&battle.describe(|_| false)),

@@ -25,20 +25,21 @@ pub fn of(comparison: &Comparison) -> Chart {
     };
 
     let against = shorten(&names(comparison).join(" against "), 120);
-    let title = format!("{} {against}", comparison.setting.label);
+    let sides = comparison.side_names();
+    let title = format!("{} {against}", sides.label(comparison.setting.label));
     let measure = game.measures[measures[0]];
     let chart = match measure.is_numeric() && measure.shape != Shape::Row {
         true => histogram(comparison, measures[0])
             .chart(NAME, &title)
-            .subtitle(measure.label),
+            .subtitle(&sides.label(measure.label)),
         false => bars(comparison, &measures, &title),
     };
     chart.caption(&assumptions(comparison))
 }
 
 fn histogram(comparison: &Comparison, measure: usize) -> Histogram {
-    let names = names(comparison);
-    let mut histogram = Histogram::new(comparison.game.measures[measure].label);
+    let (names, sides) = (names(comparison), comparison.side_names());
+    let mut histogram = Histogram::new(&sides.label(comparison.game.measures[measure].label));
     for at in spread(names.len(), MOST_HISTOGRAMS) {
         let mut weights = Vec::new();
         for compared in chances(comparison, measure) {
@@ -49,14 +50,14 @@ fn histogram(comparison: &Comparison, measure: usize) -> Histogram {
             }
         }
         let is_exact = comparison.exact_cells == comparison.fights.cells() * names.len();
-        let name = comparison.setting.phrase(&comparison.values[at]);
+        let name = comparison.setting.phrase(&comparison.values[at], sides);
         histogram.add(&capital(&name), Distribution::of(weights, is_exact));
     }
     histogram
 }
 
 fn bars(comparison: &Comparison, measures: &[usize], title: &str) -> Chart {
-    let names = names(comparison);
+    let (names, sides) = (names(comparison), comparison.side_names());
     let mut panels = Vec::new();
     for &place in measures {
         let measure = comparison.game.measures[place];
@@ -67,8 +68,11 @@ fn bars(comparison: &Comparison, measures: &[usize], title: &str) -> Chart {
         }
         let under = |at: usize| figures.iter().map(|compared| compared.values[at]).collect();
         panels.push(Panel {
-            title: capital(measure.label),
-            names: figures.iter().map(|compared| label(compared)).collect(),
+            title: capital(&sides.label(measure.label)),
+            names: figures
+                .iter()
+                .map(|compared| label(compared, sides))
+                .collect(),
             series: (0..names.len()).map(under).collect(),
         });
     }

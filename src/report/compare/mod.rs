@@ -12,7 +12,7 @@ use crate::balance::{Compared, Comparison};
 use crate::mechanics::Shape;
 use crate::odds::{Estimate, Scale};
 use crate::settings::Value;
-use crate::study::Test;
+use crate::study::{SideNames, Test};
 use crate::words::{capital, count, list, shorten};
 
 fn names(comparison: &Comparison) -> Vec<String> {
@@ -47,13 +47,14 @@ fn assumptions(comparison: &Comparison) -> String {
     format!("{text}. {engine}")
 }
 
-fn label(compared: &Compared) -> String {
+fn label(compared: &Compared, sides: &SideNames) -> String {
     match (&compared.figure.test, &compared.effect) {
         (Test::Is(outcome), Some(effect)) => format!("{outcome}: {effect}"),
-        (Test::Is(outcome), None) => {
-            shorten(&method::outcome(compared.figure.measure, outcome), 40)
-        }
-        _ => compared.figure.label(),
+        (Test::Is(outcome), None) => shorten(
+            &method::outcome(compared.figure.measure, outcome, sides),
+            40,
+        ),
+        _ => compared.figure.label_for(sides),
     }
 }
 
@@ -109,9 +110,11 @@ pub fn document(comparison: &Comparison) -> Document {
         }
         let mut chances = listing(measure.label, &names);
         for compared in figures {
-            chances
-                .rows
-                .push(row(&label(compared), &compared.values, Scale::Chance));
+            chances.rows.push(row(
+                &label(compared, comparison.side_names()),
+                &compared.values,
+                Scale::Chance,
+            ));
         }
         listings.push(chances);
     }

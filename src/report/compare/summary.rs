@@ -84,7 +84,7 @@ pub fn sentences(comparison: &Comparison) -> Vec<String> {
         let mut parts = Vec::new();
         for (figure, value) in compared.values.iter().zip(&comparison.values) {
             let under = if parts.is_empty() {
-                setting.phrase(value)
+                setting.phrase(value, comparison.side_names())
             } else {
                 setting.quoted(value)
             };

@@ -28,14 +28,6 @@ pub struct Bars {
 }
 
 impl Bars {
-    pub(super) fn words(&mut self) -> Vec<&mut String> {
-        let mut words = Vec::new();
-        for panel in &mut self.panels {
-            words.extend(panel.names.iter_mut().chain([&mut panel.title]));
-        }
-        words
-    }
-
     pub(super) fn draw(&self, page: &mut Page) -> Drawn {
         let drawn = spread(self.series.len(), MOST_SERIES);
         if drawn.len() > 1 {

@@ -45,16 +45,6 @@ struct Needs {
 }
 
 impl Heatmap {
-    pub(super) fn words(&mut self) -> Vec<&mut String> {
-        let mut words = vec![
-            &mut self.down.title,
-            &mut self.across.title,
-            &mut self.shades.meaning,
-        ];
-        words.extend(self.panels.iter_mut().map(|panel| &mut panel.title));
-        words
-    }
-
     fn needs(&self) -> Needs {
         let values = self
             .panels

@@ -41,10 +41,6 @@ impl Histogram {
         Chart::new(name, title, Picture::Histogram(self))
     }
 
-    pub(super) fn words(&mut self) -> Vec<&mut String> {
-        self.names.iter_mut().chain([&mut self.label]).collect()
-    }
-
     pub(super) fn draw(&self, page: &mut Page) -> Drawn {
         let quantiles = |share| {
             self.series

@@ -31,12 +31,6 @@ pub struct Lines {
 }
 
 impl Lines {
-    pub(super) fn words(&mut self) -> Vec<&mut String> {
-        let mut words = vec![&mut self.across.label, &mut self.up.label, &mut self.key];
-        words.extend(self.curves.iter_mut().map(|curve| &mut curve.label));
-        words
-    }
-
     pub(super) fn draw(&self, page: &mut Page) -> Drawn {
         let curves = self.distinct();
         let labels = || curves.iter().map(|curve| &curve.label);

@@ -83,17 +83,6 @@ impl Chart {
         self.headings = headings.map(|text| shorten(text, 300)).collect();
         self.headings.dedup();
         self.credit = shorten(lettering.caption.as_deref().unwrap_or_default(), 1500);
-        let mut words = match &mut *self.picture {
-            Picture::Bars(bars) => bars.words(),
-            Picture::Heatmap(heatmap) => heatmap.words(),
-            Picture::Histogram(histogram) => histogram.words(),
-            Picture::Lines(lines) => lines.words(),
-            Picture::Stacks(stacks) => stacks.words(),
-        };
-        words.extend([&mut self.title, &mut self.subtitle, &mut self.caption]);
-        for text in words {
-            *text = lettering.rename(text);
-        }
     }
 
     /// For someone who cannot see it.

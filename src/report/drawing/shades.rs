@@ -72,7 +72,8 @@ impl Shades {
             shades.reach = -shades.reach;
         }
         if digest.figure.favours().is_some() {
-            shades.meaning = "Red is better for the attacker, and blue for the defender.".into();
+            let [red, blue] = Side::both(|side| digest.grid.names.the(side));
+            shades.meaning = format!("Red is better for {red}, and blue for {blue}.");
         }
         if digest.figure.winner().is_some() && digest.even.is_some_and(|even| even < 0.495) {
             shades.meaning += " An even matchup is under 50%, which leaves room for draws.";

@@ -30,11 +30,6 @@ pub struct Stacks {
 }
 
 impl Stacks {
-    pub(super) fn words(&mut self) -> Vec<&mut String> {
-        let titles = self.panels.iter_mut().map(|panel| &mut panel.title);
-        titles.chain([&mut self.axis]).collect()
-    }
-
     pub(super) fn draw(&self, page: &mut Page) -> Drawn {
         let are_many = self.outcomes.len() > MOST_IN_KEY;
         let mut key = Vec::new();

@@ -133,6 +133,22 @@ impl Study {
         self.fights.cells() + self.goals.len() + self.audit.len() + self.tune.len() > 0
     }
 
+    /// Puts other words on every chart, as [`Lettering::overridden`] does.
+    pub fn override_lettering(&mut self, text: impl Fn(&str) -> Option<String>) {
+        for sweep in &mut self.sweeps {
+            sweep.lettering = sweep.lettering.clone().overridden(&text);
+            sweep.grid.names.clone_from(&sweep.lettering.names);
+        }
+        self.lettering = self.lettering.clone().overridden(&text);
+        self.reader.names.clone_from(&self.lettering.names);
+        for scenario in &mut self.fights.scenarios {
+            scenario.grid.names.clone_from(&self.lettering.names);
+        }
+        for question in self.matchups.iter_mut().chain(&mut self.cost) {
+            question.grid.names.clone_from(&self.lettering.names);
+        }
+    }
+
     /// Puts an error down to a line of this study.
     pub fn blame(&self, line: usize, error: &Error) -> Error {
         Error::file(&self.name, Some(line), error.to_string())
@@ -150,7 +166,10 @@ impl Study {
             Some(file) => Some(units::open(file, folder)?),
             None => units::read(&sections, name, folder)?,
         };
+        let mut lettering = defaults.lettering(sections.top.lettering(Lettering::default())?)?;
+        lettering.title.clone_from(&sections.title);
         let reader = Reader {
+            names: lettering.names.clone(),
             defaults: defaults.clone(),
             rulebook: rulebook.clone(),
             roster: roster.clone(),
@@ -165,8 +184,6 @@ impl Study {
         // These have folders beside the sweeps'.
         let others = [("matchups", &sections.matchups), ("cost", &sections.cost)];
         let others = others.iter().filter(|(_, section)| section.is_some());
-        let mut lettering = defaults.lettering(sections.top.lettering(Lettering::default())?)?;
-        lettering.title.clone_from(&sections.title);
         let mut sweeps: Vec<Sweep> = Vec::new();
         for section in &sections.sweeps {
             let sweep = reader.sweep(section, &lettering)?;

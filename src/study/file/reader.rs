@@ -9,7 +9,7 @@ use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::mechanics::{AnyMechanic, Game, Mechanic, Rulebook};
 use crate::settings::{Kind, numbers, yes_or_no};
-use crate::study::{Fights, Figure, Grid, Lettering, Roster};
+use crate::study::{Fights, Figure, Grid, Lettering, Roster, SideNames};
 use crate::words::{excerpt, fold};
 
 /// What a sweep takes besides its mechanic's settings and the common options.
@@ -35,6 +35,7 @@ pub struct Reader {
     pub folder: Option<PathBuf>,
     /// What was guessed in reading it.
     pub guess: Option<Arc<str>>,
+    pub names: SideNames,
 }
 
 impl Reader {
@@ -85,7 +86,9 @@ impl Reader {
 
         let mechanic = self.mechanic(Some(mechanic))?;
         let game = mechanic.game(fight(self.get(section, "fight"))?);
-        let grid = self.grid(game, section, &own)?;
+        let mut grid = self.grid(game, section, &own)?;
+        let lettering = section.lettering(lettering.clone())?;
+        grid.names.clone_from(&lettering.names);
         let figure = match self.get(section, "by") {
             Some(by) => by.parse(|text| Figure::read(&grid, "by", Some(text)))?,
             None => Figure::read(&grid, "by", None)?,
@@ -99,7 +102,7 @@ impl Reader {
         Ok(Sweep {
             name: name.trim().to_owned(),
             title: section.text("title")?,
-            lettering: section.lettering(lettering.clone())?,
+            lettering,
             grid,
             options: self.options(section)?,
             figure,
@@ -134,6 +137,7 @@ impl Reader {
     pub fn grid(&self, game: &'static Game, section: &Section, own: &[&str]) -> Result<Grid> {
         let mut grid = Grid::new(game, self.rulebook.clone());
         grid.guess.clone_from(&self.guess);
+        grid.names.clone_from(&self.names);
         grid.roster = match section.get("units") {
             Some(file) => Some(units::open(file, self.folder.as_deref())?),
             None => self.roster.clone(),

@@ -14,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::mechanics::cancel_sum::settings::EFFECTS;
 use crate::mechanics::{Game, Mechanic, Reading, Rulebook, Terrain};
 use crate::settings::{Cell, Kind, Setting, Value};
+use crate::study::SideNames;
 use crate::table::Table;
 use crate::words::{joined, thousands};
 
@@ -80,6 +81,7 @@ pub struct Grid {
     /// What was guessed in reading its study.
     pub(crate) guess: Option<Arc<str>>,
     pub(crate) roster: Option<Roster>,
+    pub(crate) names: SideNames,
     /// The settings that are only defaults, which a named unit overrides.
     yielding: Vec<&'static Setting>,
     /// The first cell.
@@ -192,6 +194,7 @@ impl Grid {
             rulebook,
             guess: None,
             roster: None,
+            names: SideNames::default(),
             yielding: Vec::new(),
             base: game.defaults(),
             axes: Vec::new(),

@@ -20,7 +20,7 @@ impl Grid {
             let is_the_units = setting.side().is_some_and(|side| self.names_units(side));
             let is_chosen = self.insists_on(setting) || self.is_given(setting) && !is_the_units;
             if (always || is_chosen) && !shown(setting) {
-                parts.push(self.axis(setting).phrase() + &self.exceptions(setting));
+                parts.push(self.axis(setting).phrase(&self.names) + &self.exceptions(setting));
             }
         }
         parts.join("; ")
@@ -68,7 +68,7 @@ impl Grid {
             if Side::named(setting.name).is_some() {
                 forces.push(value);
             } else if varies || setting.kind != Kind::Table && is_changed {
-                parts.push(setting.phrase(value));
+                parts.push(setting.phrase(value, &self.names));
             }
         }
         if !forces.is_empty() {

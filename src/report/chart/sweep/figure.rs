@@ -1,6 +1,7 @@
 //! Charts of a grid's figure.
 
 use super::{Chart, MOST_LINES, Picture, captioned, some_of};
+use crate::dice::Side;
 use crate::mechanics::Shape;
 use crate::odds::Scale;
 use crate::report::Matrix;
@@ -67,8 +68,8 @@ pub fn heatmap(matrix: &Matrix) -> Chart {
         remarks.push("A dash is a matchup with nothing to count, as when no fight ends.");
     }
     let title = match digest.figure.scale() {
-        Scale::Chance => digest.figure.label() + ", in percent",
-        Scale::Mean => title(&digest.figure),
+        Scale::Chance => digest.figure.label_for(&matrix.grid.names) + ", in percent",
+        Scale::Mean => title(matrix),
     };
     let chart = Chart::new("heatmap", &title, Picture::Heatmap(heatmap));
     explained(captioned(chart, matrix, &shown, &remarks.join(" ")), matrix)
@@ -78,10 +79,11 @@ fn is_a_lead(figure: &Figure) -> bool {
     figure.measure.shape == Shape::Net && figure.test == Test::Mean
 }
 
-fn title(figure: &Figure) -> String {
+fn title(matrix: &Matrix) -> String {
+    let figure = &matrix.digest.figure;
     match is_a_lead(figure) {
         true => "Who comes off better".into(),
-        false => figure.label(),
+        false => figure.label_for(&matrix.grid.names),
     }
 }
 
@@ -91,9 +93,11 @@ fn explained(chart: Chart, matrix: &Matrix) -> Chart {
     if !is_a_lead(figure) {
         return chart;
     }
-    let (rules, label) = (matrix.grid.title(), figure.label());
+    let names = &matrix.grid.names;
+    let (rules, label) = (matrix.grid.title(), capital(&figure.label_for(names)));
+    let [attacker, defender] = Side::both(|side| names.the(side));
     chart.subtitle(&format!(
-        "{rules}. The {label}: above 0 favours the attacker, and below 0 the defender."
+        "{rules}. {label}: above 0 favours {attacker}, and below 0 {defender}."
     ))
 }
 
@@ -150,14 +154,15 @@ pub fn line(matrix: &Matrix) -> Option<Chart> {
     }
 
     let numbers = || axis.values.iter().filter_map(|value| value.number());
+    let along_label = matrix.grid.names.label(axis.label());
     let across = match is_numeric {
-        true => Ruler::whole(axis.label(), numbers().min()?, numbers().max()?, 0.2),
-        false => Ruler::names(axis.label(), matrix.labels(&cells(0), Some(along))),
+        true => Ruler::whole(&along_label, numbers().min()?, numbers().max()?, 0.2),
+        false => Ruler::names(&along_label, matrix.labels(&cells(0), Some(along))),
     };
     let points = || curves.iter().flat_map(|curve| &curve.points);
     let heights = || points().map(|point| point.1);
     let (least, most) = (heights().fold(0.0, f64::min), heights().fold(0.0, f64::max));
-    let label = digest.figure.label();
+    let label = digest.figure.label_for(&matrix.grid.names);
     let lines = Lines {
         across,
         up: Ruler::figures(&label, least, most, digest.figure.scale()),
@@ -165,7 +170,7 @@ pub fn line(matrix: &Matrix) -> Option<Chart> {
         curves,
         posts: Vec::new(),
     };
-    let title = format!("{}, by {}", title(&digest.figure), axis.label());
+    let title = format!("{}, by {along_label}", title(matrix));
     let chart = Chart::new("line", &title, Picture::Lines(lines));
     let chart = captioned(chart, matrix, &[Some(along), series], "");
     Some(explained(chart, matrix))

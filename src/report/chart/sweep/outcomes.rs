@@ -45,7 +45,7 @@ pub fn rows(matrix: &Matrix) -> Option<Chart> {
     let panels_of = |names: [&str; 2]| {
         let mut panels = Vec::new();
         for measure in names.into_iter().flat_map(|name| game.measure(name)) {
-            let title = capital(game.measures[measure].label);
+            let title = capital(&matrix.grid.names.label(game.measures[measure].label));
             panels.push((title, distributions(matrix, &places, measure)));
         }
         panels
@@ -125,15 +125,15 @@ pub fn at_least(matrix: &Matrix) -> Option<Chart> {
         });
     }
 
-    let label = matrix.grid.game.measures[measure].label;
+    let (names, label) = (&matrix.grid.names, matrix.grid.game.measures[measure].label);
     let lines = Lines {
-        across: Ruler::whole(label, 0, most, 0.0),
+        across: Ruler::whole(&names.label(label), 0, most, 0.0),
         up: Ruler::figures("chance of at least this score", 0.0, 1.0, Scale::Chance),
         key: matrix.title(matrix.down),
         curves,
         posts,
     };
-    let title = format!("How often the {label} reaches each row");
+    let title = format!("How often {} reaches each row", names.the_label(label));
     let remark = format!(
         "Each upright line is the score that a row of the {} column needs, before shifts. Where a curve crosses it is the chance of scoring enough for that row or higher.",
         column.adjective()
@@ -154,7 +154,8 @@ pub fn histogram(matrix: &Matrix, name: &'static str, shape: Shape) -> Option<Ch
     let mut histogram = Histogram::new(label);
     for &measure in measures.iter().take(2) {
         let own = Some(&odds.distributions[measure]).filter(|own| !own.is_empty())?;
-        histogram.add(&capital(odds.game.measures[measure].label), own.clone());
+        let name = matrix.grid.names.label(odds.game.measures[measure].label);
+        histogram.add(&capital(&name), own.clone());
     }
     let chart = histogram.chart(name, &title);
     let remark = match shape {
