@@ -134,6 +134,7 @@ impl<'a> Exact<'a> {
         // Each set of values that the numbers have, and in how many rows.
         let bounds = numbers.iter().map(|&number| tables.graph[number].bounds);
         let mut cases = Merger::new(bounds.collect(), rows.len());
+        self.budget.foresee(100.0 * rows.len() as f64, 0.0)?;
         rows.for_each(|_, values, _| {
             cases.add(values, 1.0);
             self.budget.spend(cases.nanoseconds() + 40.0)

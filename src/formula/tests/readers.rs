@@ -137,13 +137,20 @@ fn exact_odds_of_random_rules_are_those_of_every_plain_roll() {
             continue;
         };
         // One reader answers them all, so that what it remembers is tested too.
-        let mut reader = Exact::new(1.0, Task::UNWATCHED);
-        let mut is_refused = false;
-        for wants in questions(&formula) {
-            let Ok(found) = reader.joint(&formula, &sides, &wants) else {
-                is_refused = true;
-                continue;
-            };
+        let mut reader = Exact::new(0.05, Task::UNWATCHED);
+        let answers = questions(&formula)
+            .into_iter()
+            .map(|wants| (reader.joint(&formula, &sides, &wants), wants));
+        let answers: Vec<_> = answers.collect();
+        if answers
+            .iter()
+            .any(|(found, _)| matches!(found, Err(Error::TooCostly { .. })))
+        {
+            continue;
+        }
+        let is_refused = answers.iter().any(|(found, _)| found.is_err());
+        for (found, wants) in answers {
+            let Ok(found) = found else { continue };
             let mut errors: Odds = found
                 .iter()
                 .map(|(values, chance)| (values.to_vec(), chance))

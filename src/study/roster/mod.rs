@@ -16,9 +16,9 @@ pub use listing::{Row, points};
 use self::columns::{COST, FORM};
 use self::listing::Listed;
 use crate::error::{Error, Result};
+use crate::input;
 use crate::sheet::{self, Fault, Sheet, SheetLine};
 use crate::words::tidy;
-use crate::{input, sheet};
 
 /// A game's units: for each a name, perhaps a type and a cost, and one side's settings.
 ///
