@@ -44,7 +44,7 @@ impl Source {
 
 /// It is shown as the problem and its fix, then the line, and then a mark under the place.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Mistake(Box<Details>);
+pub(crate) struct Mistake(Box<Details>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {

@@ -21,7 +21,7 @@ mod vector;
 use std::hash::{Hash, Hasher};
 
 pub use exact::{Exact, Outcomes};
-pub use mistake::Mistake;
+pub(crate) use mistake::Mistake;
 pub use plain::{Played, Worked, plain};
 pub use tree::Fact;
 pub use vector::Batch;

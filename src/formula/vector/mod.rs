@@ -9,10 +9,10 @@ use fearless_simd::dispatch;
 
 use self::rolls::{Die, Rolls};
 use super::cluster::clusters;
-use super::graph::{Entry, Id, Input, Node};
+use super::graph::{Bounds, Entry, Id, Input, Node};
 use super::mistake::{Fault, Mistake};
 use super::round::{Check, Round};
-use super::tree::Op;
+use super::tree::{CEILING, Op};
 use super::{Combatant, Formula, Want};
 use crate::dice::Side;
 use crate::engine::simulate::{LANES, Lanes, Rolling, VectorRoller};
@@ -26,7 +26,13 @@ pub struct Batch {
     steps: Vec<Step>,
     /// By node, the place of its number or its pool.
     places: Vec<usize>,
-    numbers: Vec<Lanes<i32>>,
+    #[expect(
+        clippy::vec_box,
+        reason = "boxes are swapped, where lanes would be copied"
+    )]
+    numbers: Vec<Box<Lanes<i32>>>,
+    /// Where the next number is made, before it changes places with the one that it replaces.
+    spare: Box<Lanes<i32>>,
     /// For each band of a pool, highest first, how many of its dice reach that band.
     pools: Vec<Vec<Lanes<u8>>>,
     inputs: Vec<(Side, Input, usize)>,
@@ -44,8 +50,7 @@ struct Step {
     bands: Vec<i32>,
     /// For each band, how many faces of a roll reach it, or what a score gains by it.
     by_band: Vec<i32>,
-    /// Whether its value fits sixteen bits.
-    is_small: bool,
+    bounds: Bounds,
 }
 
 impl Batch {
@@ -77,11 +82,9 @@ impl Batch {
             wanted,
             checks,
         } = round;
-        let roots = checks
-            .iter()
-            .map(|check| check.fails)
-            .chain(wanted.iter().copied());
-        let needed = graph.needed_for(roots);
+        let mut roots = wanted.clone();
+        roots.extend(checks.iter().map(|check| check.fails));
+        let needed = graph.needed_for(roots.iter().copied());
         let (mut bands, mut counts) = (vec![Vec::new(); graph.entries.len()], 0);
         for cluster in clusters(&graph, &needed) {
             counts += cluster.members.len() * cluster.bands.len();
@@ -97,6 +100,7 @@ impl Batch {
             steps: Vec::new(),
             places: vec![0; graph.entries.len()],
             numbers: Vec::new(),
+            spare: Box::default(),
             pools: Vec::new(),
             inputs: Vec::new(),
             wanted: Vec::new(),
@@ -104,8 +108,26 @@ impl Batch {
             rolls: Rolls::default(),
             effort: counts / 2,
         };
+        let mut last_reader = vec![0; graph.entries.len()];
+        for &id in &needed {
+            graph[id].inputs().for_each(|input| last_reader[input] = id);
+        }
+        for root in roots {
+            last_reader[root] = Id::MAX;
+        }
+        // A number's place is used again after its last reader, so that all stay in the nearest cache.
+        let mut free = Vec::new();
         for id in needed {
-            batch.add(id, &graph[id], std::mem::take(&mut bands[id]));
+            for input in graph[id].inputs() {
+                let node = &graph[input].node;
+                let is_made =
+                    !node.is_pool() && !matches!(node, Node::Constant(_) | Node::Input(..));
+                if is_made && last_reader[input] == id {
+                    last_reader[input] = Id::MAX;
+                    free.push(batch.places[input]);
+                }
+            }
+            batch.add(id, &graph[id], std::mem::take(&mut bands[id]), &mut free);
         }
         for id in wanted {
             let bounds = graph[id].bounds;
@@ -116,16 +138,20 @@ impl Batch {
         Ok(batch)
     }
 
-    fn add(&mut self, id: Id, entry: &Entry, bands: Vec<i32>) {
+    fn add(&mut self, id: Id, entry: &Entry, bands: Vec<i32>, free: &mut Vec<usize>) {
         let mut node = entry.node.clone();
         node.inputs_mut()
             .for_each(|input| *input = self.places[*input]);
         let place = if node.is_pool() {
             self.pools.push(vec![Lanes::default(); bands.len()]);
             self.pools.len() - 1
+        } else if let Some(place) =
+            free.pop_if(|_| !matches!(node, Node::Constant(_) | Node::Input(..)))
+        {
+            place
         } else {
             self.numbers
-                .push(Lanes::splat(entry.constant().unwrap_or(0)));
+                .push(Box::new(Lanes::splat(entry.constant().unwrap_or(0))));
             self.numbers.len() - 1
         };
         self.places[id] = place;
@@ -149,7 +175,7 @@ impl Batch {
         };
         self.steps.push(Step {
             by_band: (0..bands.len()).map(of_band).collect(),
-            is_small: entry.bounds.high.max(-entry.bounds.low) <= i16::MAX.into(),
+            bounds: entry.bounds,
             node,
             place,
             bands,
@@ -186,7 +212,7 @@ impl Batch {
             place,
             bands,
             by_band,
-            is_small,
+            bounds,
         } in &self.steps
         {
             if node.is_pool() {
@@ -216,7 +242,7 @@ impl Batch {
                             reaching: by_band,
                             again: 0..0,
                         };
-                        let test = (*op, &numbers[*target]);
+                        let test = (*op, &*numbers[*target]);
                         self.rolls
                             .explode(roller, &numbers[*count], &die, test, bands, made);
                     }
@@ -225,15 +251,15 @@ impl Batch {
                     }
                 }
             } else {
-                let (numbers, rest) = self.numbers.split_at_mut(*place);
-                let (pools, made) = (&self.pools[..], &mut rest[0]);
+                let (numbers, pools, made) = (&self.numbers[..], &self.pools[..], &mut *self.spare);
                 dispatch!(roller.level, _ => match *node {
-                    Node::Apply(op, a, b) => apply(op, &numbers[a], &numbers[b], made),
+                    Node::Apply(op, a, b) => apply(op, &numbers[a], &numbers[b], *bounds, made),
                     Node::If(test, a, b) => select(&numbers[test], &numbers[a], &numbers[b], made),
-                    Node::Score(pool, _) => pools::score(&pools[pool], by_band, *is_small, made),
+                    Node::Score(pool, _) => pools::score(&pools[pool], by_band, *bounds, made),
                     Node::Beats(ours, theirs) => pools::beats(&pools[ours], &pools[theirs], made),
                     _ => {}
                 });
+                std::mem::swap(&mut self.spare, &mut self.numbers[*place]);
             }
         }
         for check in &self.checks {
@@ -264,10 +290,20 @@ impl Batch {
 
 /// Each operation has its own loop, so that none decides what to do lane by lane.
 #[inline(always)]
-fn apply(op: Op, a: &Lanes<i32>, b: &Lanes<i32>, made: &mut Lanes<i32>) {
+fn apply(op: Op, a: &Lanes<i32>, b: &Lanes<i32>, bounds: Bounds, made: &mut Lanes<i32>) {
     macro_rules! loops {
         ($($op:ident)*) => {
             match op {
+                // Only a product of values within the limit can overflow.
+                Op::Add => for lane in 0..LANES {
+                    made[lane] = a[lane].wrapping_add(b[lane]);
+                },
+                Op::Subtract => for lane in 0..LANES {
+                    made[lane] = a[lane].wrapping_sub(b[lane]);
+                },
+                Op::Multiply if bounds.low > -CEILING && bounds.high < CEILING => for lane in 0..LANES {
+                    made[lane] = a[lane].wrapping_mul(b[lane]);
+                },
                 Op::Divide => for lane in 0..LANES {
                     made[lane] = divide(a[lane], b[lane]);
                 },
@@ -277,7 +313,7 @@ fn apply(op: Op, a: &Lanes<i32>, b: &Lanes<i32>, made: &mut Lanes<i32>) {
             }
         };
     }
-    loops!(Add Subtract Multiply Min Max And Or Equal Unequal Less AtMost More AtLeast);
+    loops!(Multiply Min Max And Or Equal Unequal Less AtMost More AtLeast);
 }
 
 /// Vectors cannot divide whole numbers, but an `f32` is exact up to the limit on values.

@@ -5,7 +5,7 @@
 
 use super::select;
 use crate::engine::simulate::{LANES, Lanes};
-use crate::formula::graph::Node;
+use crate::formula::graph::{Bounds, Node};
 use crate::formula::tree::Op;
 
 type Pool = Vec<Lanes<u8>>;
@@ -34,7 +34,7 @@ pub fn make(
     node: &Node,
     bands: &[i32],
     pools: &[Pool],
-    numbers: &[Lanes<i32>],
+    numbers: &[Box<Lanes<i32>>],
     made: &mut [Lanes<u8>],
 ) {
     match *node {
@@ -115,26 +115,39 @@ fn cancel<const ALL_MATCHING: bool>(a: &[Lanes<u8>], b: &[Lanes<u8>], made: &mut
     }
 }
 
-/// What a pool is worth: a die gains something for each band that it reaches.
+/// What a pool is worth: a die gains something for each band that it reaches. It is added up in the
+/// fewest bits that hold its bounds, as those take the fewest vectors.
 #[inline(always)]
-pub fn score(pool: &[Lanes<u8>], gains: &[i32], is_small: bool, made: &mut Lanes<i32>) {
-    // Sixteen bits take half the vectors, and multiply far faster.
-    let (mut small, mut large) = (Lanes::<i16>::default(), Lanes::<i32>::default());
-    for band in (0..gains.len()).filter(|&band| gains[band] != 0) {
-        let (reached, gain) = (&pool[band], gains[band]);
-        if is_small {
-            for lane in 0..LANES {
-                small[lane] =
-                    small[lane].wrapping_add((gain as i16).wrapping_mul(reached[lane].into()));
+pub fn score(pool: &[Lanes<u8>], gains: &[i32], bounds: Bounds, made: &mut Lanes<i32>) {
+    macro_rules! add_up {
+        ($number:ty) => {{
+            let mut sum = Lanes::<$number>::default();
+            for band in 0..gains.len() {
+                let reached = &pool[band];
+                match gains[band] as $number {
+                    0 => {}
+                    1 => {
+                        for lane in 0..LANES {
+                            sum[lane] = sum[lane].wrapping_add(reached[lane].into());
+                        }
+                    }
+                    gain => {
+                        for lane in 0..LANES {
+                            sum[lane] =
+                                sum[lane].wrapping_add(gain.wrapping_mul(reached[lane].into()));
+                        }
+                    }
+                }
             }
-        } else {
             for lane in 0..LANES {
-                large[lane] = large[lane].wrapping_add(gain.wrapping_mul(reached[lane].into()));
+                made[lane] = sum[lane].into();
             }
-        }
+        }};
     }
-    for lane in 0..LANES {
-        made[lane] = large[lane] | i32::from(small[lane]);
+    match (bounds.low, bounds.high) {
+        (0.., ..=255) => add_up!(u8),
+        (-32_768.., ..=32_767) => add_up!(i16),
+        _ => add_up!(i32),
     }
 }
 

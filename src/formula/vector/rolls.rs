@@ -44,11 +44,11 @@ impl Rolls {
         dispatch!(roller.level, simd => {
             let count = bytes(count);
             let (fewest, most) = extremes(&count);
-            for band in 0..made.len() {
+            for (band, reached) in made.iter_mut().enumerate() {
                 // Every die reaches its lowest face, so that needs no counting.
                 let is_lowest = die.reaching[band] as usize == die.sides;
                 for at in vectors(simd) {
-                    made[band].set_vector(simd, at, count.vector(simd, at).min(u8::MAX * u8::from(is_lowest)));
+                    reached.set_vector(simd, at, count.vector(simd, at).min(u8::MAX * u8::from(is_lowest)));
                 }
             }
             for first in (0..most).step_by(HANDFUL) {
@@ -62,9 +62,9 @@ impl Rolls {
                 for rank in fewest.max(first)..first + handful {
                     set_aside(simd, &mut dice[rank - first], rank as u8, &count);
                 }
-                for band in 0..made.len() {
+                for (band, reached) in made.iter_mut().enumerate() {
                     if (1..die.sides).contains(&(die.reaching[band] as usize)) {
-                        tally(simd, dice, die.reaching[band] as i8, &mut made[band]);
+                        tally(simd, dice, die.reaching[band] as i8, reached);
                     }
                 }
             }
@@ -180,13 +180,13 @@ fn tally<S: Simd>(simd: S, dice: &[Lanes<u8>], faces: i8, reached: &mut Lanes<u8
     for group in 0..vectors(simd).len() / ABREAST {
         let mut counts = [none; ABREAST];
         for die in dice {
-            for at in 0..ABREAST {
+            for (at, count) in counts.iter_mut().enumerate() {
                 let face: S::i8s = die.vector(simd, group * ABREAST + at).bitcast();
-                counts[at] += face.simd_lt(faces).select(one, none);
+                *count += face.simd_lt(faces).select(one, none);
             }
         }
-        for at in 0..ABREAST {
-            let (count, at): (S::u8s, _) = (counts[at].bitcast(), group * ABREAST + at);
+        for (at, count) in counts.iter().enumerate() {
+            let (count, at): (S::u8s, _) = (count.bitcast(), group * ABREAST + at);
             reached.set_vector(simd, at, reached.vector(simd, at) + count);
         }
     }
