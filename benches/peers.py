@@ -5,7 +5,8 @@
     python benches/peers.py [AN EARLIER RELEASE OF BATTLEODDS]
 
 Everything runs on one thread. battleodds is timed as a whole process, and its peers without the
-start of Python or their imports.
+start of Python or their imports. Exact odds of formulas can take less time than a process takes to
+start, so `cargo bench` is run to time those from within.
 """
 
 from __future__ import annotations
@@ -17,14 +18,16 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import icepool
 import numpy as np
 
-BINARY = Path(__file__).parent.parent / "target" / "release" / "battleodds"
+PROJECT = Path(__file__).parent.parent
+RULES = PROJECT / "tests" / "fixtures" / "rules"
+BINARY = PROJECT / "target" / "release" / "battleodds"
 HEATS = 7
 
 T = TypeVar("T")
@@ -104,6 +107,41 @@ def icepool_hits(dice: int) -> list[float]:
     return [share(start.map(fight, star=True, repeat="inf"), lambda ours, theirs: ours > theirs)]
 
 
+def icepool_best_five() -> list[float]:
+    return [float(chance) for chance in icepool.d10.highest(20, 5).probabilities()]
+
+
+def icepool_warband(start: int) -> list[float]:
+    """A fight by warband.rules, with each stat at its default."""
+
+    @cache
+    def fate(units: int, enemies: int) -> Any:
+        def after(hits: int, nerve: int) -> tuple[int, bool]:
+            losses = hits // 2
+            breaks = losses > 0 and nerve - (start - units + losses) < 4
+            return max(units - losses, 0), breaks or losses >= units
+
+        blows = 8 if enemies * 2 > start else 4
+        return icepool.map(after, blows @ (icepool.d6 >= 4), 2 @ icepool.d6)
+
+    def fight(ours: tuple[int, bool], theirs: tuple[int, bool]) -> Any:
+        if ours[1] or theirs[1]:
+            return ours, theirs
+        return icepool.tupleize(fate(ours[0], theirs[0]), fate(theirs[0], ours[0]))
+
+    fresh: Any = icepool.Die([((start, False), (start, False))])
+    endings = fresh.map(fight, star=True, repeat="inf")
+    return [share(endings, lambda ours, theirs: theirs[1] and not ours[1])]
+
+
+def icepool_volley(units: int) -> list[float]:
+    """A round of volley.rules. The sides are alike, so one's losses serve for both."""
+    d6: Any = icepool.d6
+    hits = (2 * units) @ d6.reroll([1], depth=1).map(lambda aim: (aim >= 3) + (aim == 6))
+    losses = (((hits @ (d6 >= 4)) @ (d6 < 5)) @ icepool.d3).clip(0, units)
+    return [float((losses < losses).probability(True))]
+
+
 def numpy_scrud(dice: int, trials: int) -> float:
     """The attacker's chance of winning, from counts of faces, in blocks that stay in the cache."""
     rng, block = np.random.default_rng(1), 1 << 16
@@ -150,6 +188,37 @@ def against_icepool(name: str, peer: Callable[[], list[float]], *arguments: str)
         f"{name:<34} icepool {theirs:6.2f} s   exact {ours:6.3f} s   "
         f"{theirs / ours:5.0f} times as fast"
     )
+
+
+def formulas_against_icepool() -> None:
+    def exactly(*arguments: str) -> str:
+        return battleodds(*arguments, "--engine", "exact")
+
+    command = ["cargo", "bench", "--bench", "speed", "--", "formulas"]
+    timings = subprocess.run(command, cwd=PROJECT, check=True, capture_output=True, text=True)
+    best_five = csv.DictReader(io.StringIO(exactly("dice", "highest(20d10, 5)")))
+    for name, peer, chances in [
+        ("the best 5 of 20d10", icepool_best_five, [float(r["probability"]) for r in best_five]),
+        (
+            "warband's fight, 12 v 12",
+            partial(icepool_warband, 12),
+            wins(exactly("fight", str(RULES / "warband.rules"), *even("12"))),
+        ),
+        (
+            "volley's round, 20 v 20",
+            partial(icepool_volley, 20),
+            wins(exactly("odds", str(RULES / "volley.rules"), *even("20"))),
+        ),
+    ]:
+        theirs, expected = timed(peer, 1)
+        error = max(abs(a - b) for a, b in zip(chances, expected, strict=True))
+        if error > 1e-9:
+            sys.exit(f"{name}: the answers differ by {error}")
+        ours = float(timings.stdout.split(name)[1].split()[0])
+        print(
+            f"{name:<34} icepool {theirs:6.3f} s   exact {ours:6.5f} s   "
+            f"{theirs / ours:5.0f} times as fast (target 20)"
+        )
 
 
 def against_numpy() -> None:
@@ -222,6 +291,7 @@ def main() -> None:
     print(
         f"{'SCRUD 12 v 12 in three qualities':<34} exact {timed(twelve, HEATS)[0]:.3f} s (target 1)"
     )
+    formulas_against_icepool()
     against_numpy()
     for binary in sys.argv[1:]:
         against_earlier(Path(binary))

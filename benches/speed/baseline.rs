@@ -232,3 +232,69 @@ pub fn edna_fight(trials: u64) -> f64 {
     }
     tally[6..].iter().sum::<u64>() as f64 / trials as f64
 }
+
+/// The attacker's chance of winning one round of `warband.rules`, with both sides at full strength.
+pub fn warband(trials: u64) -> f64 {
+    const SKILL: u8 = 4;
+    const ARMOUR: usize = 2;
+    const NERVE: usize = 4;
+    let (mut rng, mut tally, mut quitters) = (generator(), [[0; 8]; 8], [0_u64; 2]);
+    for _ in 0..trials {
+        let mut hits = || (0..8).filter(|_| rng.random_range(1..=6) >= SKILL).count();
+        let losses = [hits() / ARMOUR, hits() / ARMOUR];
+        for side in 0..2 {
+            let roll: u8 = rng.random_range(1..=6) + rng.random_range(1..=6);
+            quitters[side] +=
+                u64::from((losses[side] > 0) & (usize::from(roll) < NERVE + losses[side]));
+        }
+        tally[losses[0]][losses[1]] += 1;
+    }
+    std::hint::black_box(quitters);
+    share_lower(&tally, trials)
+}
+
+/// The same for `volley.rules`.
+pub fn volley<const UNITS: usize>(trials: u64) -> f64 {
+    let (mut rng, mut tally) = (generator(), [[0; 24]; 24]);
+    for _ in 0..trials {
+        let mut losses = [0; 2];
+        for lost in &mut losses {
+            let mut roll = |sides: u8| rng.random_range(1..=sides);
+            let mut hits = 0;
+            for _ in 0..2 * UNITS {
+                let first = roll(6);
+                let aim = if first == 1 { roll(6) } else { first };
+                hits += usize::from(aim >= 3) + usize::from(aim == 6);
+            }
+            let wounds = (0..hits).filter(|_| roll(6) >= 4).count();
+            let unsaved = (0..wounds).filter(|_| roll(6) < 5).count();
+            let damage: usize = (0..unsaved).map(|_| usize::from(roll(3))).sum();
+            *lost = damage.min(UNITS);
+        }
+        tally[losses[0]][losses[1]] += 1;
+    }
+    share_lower(&tally, trials)
+}
+
+/// The same for cancel-and-sum, when each side adds only the best three dice that it has left.
+pub fn keep_three<const DICE: usize>(trials: u64) -> f64 {
+    let (mut rng, mut tally) = (generator(), [[0; 19]; 19]);
+    for _ in 0..trials {
+        let mut counts = [[0_usize; 7]; 2];
+        for side in &mut counts {
+            (0..DICE).for_each(|_| side[usize::from(rng.random_range(1..=6_u8))] += 1);
+        }
+        let total = |side: usize| {
+            let (mut wanted, mut total) = (3, 0);
+            for face in (1..=6).rev() {
+                let kept = counts[side][face]
+                    .saturating_sub(counts[1 - side][face])
+                    .min(wanted);
+                (wanted, total) = (wanted - kept, total + kept * face);
+            }
+            total
+        };
+        tally[total(1)][total(0)] += 1;
+    }
+    share_lower(&tally, trials)
+}

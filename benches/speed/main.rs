@@ -1,8 +1,10 @@
 //! `cargo bench`: battleodds beside plain loops, as ratios from one run. Give words after `--` to
-//! run only some of the parts: plain, threads, switches, growth, fights, exact, units, tune, advice.
+//! run only some of the parts: plain, threads, switches, growth, fights, exact, formulas, units,
+//! tune, advice.
 
 mod advice;
 mod baseline;
+mod formulas;
 mod plain;
 mod units;
 
@@ -20,13 +22,14 @@ const HEATS: usize = 25;
 type Part = fn() -> Result<(), Error>;
 
 fn main() -> Result<(), Error> {
-    let parts: [(&str, Part); 9] = [
+    let parts: [(&str, Part); 10] = [
         ("plain", plain::plain),
         ("threads", threads),
         ("switches", switches),
         ("growth", growth),
         ("fights", fights),
         ("exact", exact),
+        ("formulas", formulas::exact),
         ("tune", tuner),
         ("units", units::units),
         ("advice", advice::advice),

@@ -7,12 +7,15 @@ use std::time::Instant;
 use battleodds::Mechanic::{CancelSum, Edna, Hits, Scrud};
 use battleodds::{Battle, Error, Odds, Options};
 
+use crate::formulas::rules;
 use crate::{baseline, even, race, wins};
 
 /// The least that each rival runs for in one heat.
 const SECONDS: f64 = 0.015;
 /// The cases are gone through so many times, as a shared machine can be busy for seconds on end.
 const PASSES: usize = 8;
+
+const KEEP_THREE: &str = "highest(cancel(dice, enemy.dice), 3)";
 
 struct Case {
     name: &'static str,
@@ -136,6 +139,30 @@ fn cases() -> Result<Vec<Case>, Error> {
             buckets(Battle::fight(Hits))?,
             baseline::hits_fight::<20>,
             None,
+        ),
+        Case::new(
+            "scrud.rules 12 v 12",
+            even(rules("scrud")?.round(), 12)?,
+            baseline::scrud::<12>,
+            10.0,
+        ),
+        Case::new(
+            "warband.rules 12 v 12",
+            even(rules("warband")?.round(), 12)?,
+            baseline::warband,
+            3.0,
+        ),
+        Case::new(
+            "volley.rules 12 v 12",
+            even(rules("volley")?.round(), 12)?,
+            baseline::volley::<12>,
+            3.0,
+        ),
+        Case::new(
+            "a keep-three total 12 v 12",
+            even(Battle::round(CancelSum), 12)?.set("total", KEEP_THREE)?,
+            baseline::keep_three::<12>,
+            3.0,
         ),
         Case {
             chance: |odds| Ok(odds.measure("rating")?.at_least(6).value()),
