@@ -12,6 +12,9 @@ use crate::odds::{Distribution, Estimate, Outcome};
 use crate::settings::{Setting, Value};
 use crate::study::{Answer, Fights, Figure, Grid, Plan, Runner, SideNames, Test};
 
+/// A change as small as this is only rounding.
+const NO_CHANGE: f64 = 1e-9;
+
 /// One figure under each value.
 #[derive(Clone, Debug)]
 pub struct Compared {
@@ -19,6 +22,26 @@ pub struct Compared {
     /// For a row of the results table, what it does.
     pub effect: Option<String>,
     pub values: Vec<Option<Estimate>>,
+}
+
+impl Compared {
+    /// The furthest that any value takes it from the first's.
+    fn change(&self) -> f64 {
+        let values = Vec::from_iter(self.values.iter().flatten().map(|own| own.value()));
+        let changes = values.iter().map(|value| (value - values[0]).abs());
+        changes.fold(0.0, f64::max)
+    }
+
+    /// Whether the setting moves it, and it is an outcome rather than a step on the way to one.
+    pub fn is_telling(&self) -> bool {
+        let measure = self.figure.measure;
+        let is_outcome = match measure.shape {
+            Shape::Score | Shape::Row => false,
+            Shape::Names | Shape::Events => true,
+            _ => self.figure.test == Test::Mean,
+        };
+        is_outcome && !measure.is_aside && self.change() > NO_CHANGE
+    }
 }
 
 /// The fight in which the `--by` figure differs most from the first value's.
@@ -81,11 +104,25 @@ impl Comparison {
         let values = variants.values.clone();
         let fights = &variants.fights;
         let fights = fights.changed(|grid| Ok(grid.with(setting, values[..1].to_vec())))?;
-        let mut each = Vec::new();
-        for plans in &variants.plans {
-            let runner = runner.part(0.9 / values.len() as f64);
-            each.push(Variant::of(&fights, plans, &variants.figure, &runner)?);
+        let work_out = |figure: &Figure, share: f64| -> Result<Vec<Variant>> {
+            let runner = runner.part(share / values.len() as f64);
+            let variant = |plans: &Vec<Plan>| Variant::of(&fights, plans, figure, &runner);
+            variants.plans.iter().map(variant).collect()
+        };
+        let mut figure = variants.figure.clone();
+        let mut each = work_out(&figure, 0.9)?;
+        let figures = figures(&each, &variants.plans);
+
+        // Cover never changes who wins a round, and is not worthless for that.
+        let usual = Figure::read(&first.grid, "by", None)?;
+        let is_unmoved = widest(&each, variants).is_none();
+        let better = most_telling(&figures, &usual).filter(|_| is_unmoved);
+        let is_blind = better.is_some() && variants.is_figure_chosen;
+        if let Some(better) = better.filter(|_| !is_blind) {
+            figure = better;
+            each = work_out(&figure, 0.0)?;
         }
+        let pricing = Worths::of(variants, &figure, &runner.part(0.1))?;
 
         let mut breakdown = Vec::new();
         for (at, (name, _)) in each[0].parts.iter().enumerate() {
@@ -99,14 +136,14 @@ impl Comparison {
             fights,
             options: first.options.clone(),
             headline: Compared {
-                figure: variants.figure.clone(),
+                figure,
                 effect: None,
                 values: each.iter().map(|own| own.headline.mean).collect(),
             },
-            is_by_request: Figure::read(&first.grid, "by", None)? != variants.figure,
-            figures: figures(&each, &variants.plans),
+            is_by_request: variants.is_figure_chosen && usual != variants.figure,
+            figures,
             breakdown,
-            pricing: Worths::of(variants, &runner.part(0.1))?,
+            pricing: pricing.filter(|_| !is_blind),
             widest: widest(&each, variants),
             exact_cells: each.iter().map(|own| own.exact_cells).sum(),
         })
@@ -171,8 +208,17 @@ impl MeasureTotal {
     }
 }
 
+/// Of the figures that the setting moves for one side: the game's usual one, or the most moved.
+fn most_telling(figures: &[Compared], usual: &Figure) -> Option<Figure> {
+    let is_of_use = |own: &&Compared| own.is_telling() && own.figure.favours().is_some();
+    let telling = || figures.iter().filter(is_of_use);
+    let most_moved = telling().max_by(|a, b| a.change().total_cmp(&b.change()));
+    let found = telling().find(|own| own.figure == *usual).or(most_moved);
+    found.map(|own| own.figure.clone())
+}
+
 fn widest(each: &[Variant], variants: &Variants) -> Option<Widest> {
-    let (mut widest, mut width) = (None, 1e-9);
+    let (mut widest, mut width) = (None, NO_CHANGE);
     for (variant, own) in each.iter().enumerate() {
         for (&(place, first), &(_, other)) in each[0].cells.iter().zip(&own.cells) {
             if let (Some(first), Some(other)) = (first, other)

@@ -7,6 +7,7 @@ mod compare;
 mod harm;
 mod need;
 mod pace;
+mod range;
 mod sizing;
 mod solve;
 #[cfg(feature = "report")]

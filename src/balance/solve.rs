@@ -2,10 +2,10 @@
 
 use std::cmp::Ordering;
 
-use super::Goals;
 use super::average::Readings;
 use super::tune::Band;
 use super::variable::Variable;
+use super::{Goals, range};
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::odds::Estimate;
@@ -18,6 +18,8 @@ const MOST_CELLS: usize = 1_000_000;
 const FIRST_LOOK: u64 = 10_000;
 /// The most candidates that are simulated in full when a first look finds none that could do.
 const NEAREST: usize = 5;
+/// How many times the values to try may be doubled.
+const MOST_WIDENINGS: usize = 3;
 
 /// What is free, and what it is to bring about.
 pub struct Puzzle {
@@ -51,6 +53,8 @@ pub struct Solution {
     pub rechecked: Option<Vec<Option<Estimate>>>,
     /// The candidates that the rules do not allow, and the reason for the first.
     pub refused: Option<(usize, String)>,
+    /// Whether more values were tried than were asked for at first.
+    pub is_widened: bool,
 }
 
 impl Puzzle {
@@ -89,7 +93,7 @@ impl Puzzle {
             figures,
             scenarios,
         };
-        let most = MOST_CANDIDATES.min(MOST_CELLS / puzzle.fights.cells());
+        let most = puzzle.most_candidates();
         if puzzle.size() > most {
             return Err(Error::Limit {
                 what: format!("trying {} sets of values", thousands(puzzle.size() as u64)),
@@ -105,7 +109,50 @@ impl Puzzle {
         counts.fold(1, usize::saturating_mul)
     }
 
-    pub fn solve(&self, runner: &Runner) -> Result<Solution> {
+    fn most_candidates(&self) -> usize {
+        MOST_CANDIDATES.min(MOST_CELLS / self.fights.cells())
+    }
+
+    /// While nothing meets the goals, the variables that may widen are given more values.
+    pub fn solve(&mut self, runner: &Runner) -> Result<Solution> {
+        let may_widen = self.variables.iter().any(|variable| variable.may_widen);
+        let mut work_left = if may_widen { 0.5 } else { 0.0 };
+        let mut solution = self.try_all(&runner.part(1.0 - work_left))?;
+        for _ in 0..MOST_WIDENINGS {
+            if solution.candidates[0].meets_goals || !self.widen(&solution.candidates) {
+                break;
+            }
+            work_left /= 2.0;
+            solution = self.try_all(&runner.part(work_left))?;
+            solution.is_widened = true;
+        }
+        runner.task.advance(work_left);
+        Ok(solution)
+    }
+
+    /// Adds values beyond the ends at which the nearest misses lie, and says whether it could.
+    fn widen(&mut self, candidates: &[Candidate]) -> bool {
+        let is_nearest = |own: &&Candidate| own.miss() == candidates[0].miss();
+        let mut all = Vec::new();
+        for (at, variable) in self.variables.iter().enumerate() {
+            let nearest = candidates.iter().take_while(is_nearest);
+            let best = Vec::from_iter(nearest.map(|own| &variable.values[own.choices[at]]));
+            all.push(match variable.may_widen {
+                true => range::widened(variable.kind, &variable.values, &best),
+                false => variable.values.clone(),
+            });
+        }
+        let size = all.iter().map(Vec::len).fold(1, usize::saturating_mul);
+        if size == self.size() || size > self.most_candidates() {
+            return false;
+        }
+        for (variable, values) in self.variables.iter_mut().zip(all) {
+            variable.values = values;
+        }
+        true
+    }
+
+    fn try_all(&self, runner: &Runner) -> Result<Solution> {
         let few = self.options.trials.min(FIRST_LOOK);
         let first_look = self.options.clone().trials(few);
         let (mut candidates, mut refusals) = (Vec::new(), Vec::new());
@@ -164,6 +211,7 @@ impl Puzzle {
             refused: refusals
                 .first()
                 .map(|first| (refusals.len(), first.to_string())),
+            is_widened: false,
         })
     }
 
@@ -220,10 +268,13 @@ impl Puzzle {
 }
 
 impl Candidate {
+    /// How far the goals are missed. Rounding errors must not outrank the nearer values.
+    fn miss(&self) -> f64 {
+        (self.broken * 1e9).ceil()
+    }
+
     fn best_first(&self, other: &Self) -> Ordering {
-        // Rounding errors must not outrank the nearer values.
-        let broken = |own: &Self| (own.broken * 1e9).ceil();
-        let by_goals = broken(self).total_cmp(&broken(other));
+        let by_goals = self.miss().total_cmp(&other.miss());
         by_goals.then(self.distance.total_cmp(&other.distance))
     }
 }

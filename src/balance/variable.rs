@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use super::range;
 use crate::dice::Side;
 use crate::error::{Error, Result, place_of};
 use crate::mechanics::Terrain;
 use crate::mechanics::cancel_sum::settings::{COVER, GRIT, SHIFT};
 use crate::mechanics::forces::FORCE;
-use crate::settings::{Army, Setting, Unit, Value};
+use crate::settings::{Army, Kind, Setting, Unit, Value};
 use crate::study::{Fights, Grid};
 use crate::words::{excerpt, fold, hint, position};
 
@@ -19,6 +20,9 @@ pub struct Variable {
     pub values: Vec<Value>,
     /// What it is now.
     pub present: Vec<Value>,
+    /// Whether values beyond its own are tried, if none of those will do.
+    pub may_widen: bool,
+    pub(super) kind: Kind,
     part: Part,
 }
 
@@ -31,8 +35,23 @@ enum Part {
 }
 
 impl Variable {
-    /// Reads `SETTING=VALUES`, or `NAME.STAT=VALUES` for a terrain or a unit.
+    /// Reads `SETTING=VALUES`, or `NAME.STAT=VALUES` for a terrain or a unit. The values may be
+    /// `any`, which starts from those around the present one.
     pub fn read(fights: &Fights, text: &str) -> Result<Self> {
+        let mut variable = Self::as_written(fights, text)?;
+        if variable.values.is_empty() {
+            variable.may_widen = true;
+            variable.values = range::around(variable.kind, &variable.present[0]);
+        }
+        if variable.values.is_empty() {
+            let problem = "list the values to try, with commas between";
+            return Err(Error::setting(&variable.name, problem));
+        }
+        Ok(variable)
+    }
+
+    /// It has no values if they are `any`.
+    fn as_written(fights: &Fights, text: &str) -> Result<Self> {
         let grid = &fights.scenarios[0].grid;
         let wrong = |problem: String| Error::setting("for", problem);
         let Some((name, values)) = text.split_once('=') else {
@@ -42,7 +61,7 @@ impl Variable {
                 excerpt(text)
             )));
         };
-        let name = name.trim();
+        let (name, values) = (name.trim(), Some(values).filter(|own| fold(own) != "any"));
         let split = name.rsplit_once('.').or(name.rsplit_once([' ', '_', '-']));
         let (owner, stat) = split
             .filter(|_| grid.game.find(name).is_none())
@@ -77,32 +96,35 @@ impl Variable {
         Ok(Self {
             name: setting.name.to_owned(),
             label: setting.label.to_owned(),
-            values: grid.clone().set(name, values)?.axis(setting).values,
+            values: values_of(grid.clone(), setting, values)?,
             present: grid.axis(setting).values,
+            may_widen: false,
+            kind: setting.kind,
             part: Part::Setting(setting),
         })
     }
 
-    fn of_unit(grid: &Grid, unit: &Unit, stat: &str, values: &str) -> Result<Self> {
+    fn of_unit(grid: &Grid, unit: &Unit, stat: &str, values: Option<&str>) -> Result<Self> {
         let mut stats: Vec<_> = grid.game.settings().collect();
         stats.retain(|own| own.side() == Some(Side::Attacker) && own.stat_name() != "reserves");
         let columns: Vec<&str> = stats.iter().map(|own| own.stat_name()).collect();
         let at = place_of("stat", stat, &columns)?;
 
         let (setting, name) = (stats[at], format!("{}.{}", unit.name, columns[at]));
-        let read = Grid::new(grid.game, grid.rulebook.clone()).set(setting.name, values);
-        let read = read.map_err(|error| renamed(error, &name))?;
+        let read = values_of(Grid::new(grid.game, grid.rulebook.clone()), setting, values);
         let usual = grid.game.defaults().get(setting).clone();
         Ok(Self {
             label: format!("{} of {}", setting.stat_label(), unit.name),
-            values: read.axis(setting).values,
+            values: read.map_err(|error| renamed(error, &name))?,
+            may_widen: false,
+            kind: setting.kind,
             present: vec![unit.profile.get(columns[at]).cloned().unwrap_or(usual)],
             part: Part::Stat(unit.name.clone(), columns[at]),
             name,
         })
     }
 
-    fn of_terrain(name: &str, terrain: Terrain, stat: &str, values: &str) -> Result<Self> {
+    fn of_terrain(name: &str, terrain: Terrain, stat: &str, values: Option<&str>) -> Result<Self> {
         let (label, like, present, part) = match fold(stat).as_str() {
             "grit" => ("Grit", &GRIT, terrain.grit, Part::TerrainGrit(name.into())),
             "shift" => (
@@ -120,12 +142,14 @@ impl Variable {
             }
         };
         let full_name = format!("{name}.{}", fold(stat));
-        let read = like[0].read(values);
+        let read = values.map_or(Ok(Vec::new()), |values| like[0].read(values));
         Ok(Self {
             values: read.map_err(|error| renamed(error, &full_name))?,
             name: full_name,
             label: format!("{label} of {name} terrain"),
             present: vec![Value::Number(present)],
+            may_widen: false,
+            kind: like[0].kind,
             part,
         })
     }
@@ -169,16 +193,19 @@ impl Variable {
 
     /// The steps from the present value to one of its own. Any other word is one step away.
     pub fn distance(&self, choice: usize) -> f64 {
-        let size = |value: &Value| match value {
-            Value::Force(force) => Some(force.units() as i32),
-            other => other.number(),
-        };
         let value = &self.values[choice];
-        let steps = |present: &Value| match size(present).zip(size(value)) {
+        let steps = |present: &Value| match range::size(present).zip(range::size(value)) {
             Some((from, to)) if from != to => from.abs_diff(to),
             _ => u32::from(present != value),
         };
         self.present.iter().map(steps).min().unwrap_or(0).into()
+    }
+}
+
+fn values_of(grid: Grid, setting: &'static Setting, text: Option<&str>) -> Result<Vec<Value>> {
+    match text {
+        Some(text) => Ok(grid.set(setting.name, text)?.axis(setting).values),
+        None => Ok(Vec::new()),
     }
 }
 

@@ -16,6 +16,8 @@ pub struct Variants {
     /// For each value, each scenario's.
     pub plans: Vec<Vec<Plan>>,
     pub figure: Figure,
+    /// Whether the user chose the figure. If not, it gives way to one that the setting can move.
+    pub is_figure_chosen: bool,
 }
 
 impl Variants {
@@ -66,6 +68,7 @@ impl Variants {
             values,
             plans,
             figure,
+            is_figure_chosen: by.is_some(),
         })
     }
 

@@ -163,8 +163,8 @@ pub struct Worths {
 
 impl Worths {
     /// `None` unless the setting is a side's own, or an advantage.
-    pub fn of(variants: &Variants, runner: &Runner) -> Result<Option<Self>> {
-        let (setting, figure, plan) = (variants.setting, &variants.figure, &variants.plans[0][0]);
+    pub fn of(variants: &Variants, figure: &Figure, runner: &Runner) -> Result<Option<Self>> {
+        let (setting, plan) = (variants.setting, &variants.plans[0][0]);
         let side = setting
             .side()
             .or(setting.advantage.and(Some(Side::Attacker)));

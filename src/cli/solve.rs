@@ -21,7 +21,7 @@ pub fn solve(request: &Request, console: &mut Console) -> Result<()> {
     }
     let fights = request.fights(request.game()?, study, |grid| Ok(Fights::of(grid)))?;
     let options = request.options(study)?;
-    let puzzle = Puzzle::new(&fights, &request.texts("for"), &goals, &options)?;
+    let mut puzzle = Puzzle::new(&fights, &request.texts("for"), &goals, &options)?;
     console.notes(fights.grids().flat_map(Grid::notes));
     let output = Output::open(request, console, study, fights.grids(), "solve.csv")?;
 

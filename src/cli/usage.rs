@@ -248,7 +248,8 @@ pub fn solve(command: Command) -> Command {
         "solve cancel-sum --fight --for defender_grit=0..9 --goal \"result=attacker 25%..35%\"",
     ];
     let free = "What may change, and its values: a setting, a terrain's grit or shift \
-                (fortress.grit=0..12), or a unit's stat (Pikes.grit=0..6)";
+                (fortress.grit=0..12), or a unit's stat (Pikes.grit=0..6). With 'any' \
+                for the values, it looks as far as it needs to";
     let goal = "What a figure should be: \"result=attacker 45%..55%\", \"rounds under 4\"";
     let asked = [
         flag("for", "SETTING=VALUES", free).required(true),

@@ -126,6 +126,15 @@ impl Force {
         Self { groups }
     }
 
+    /// The force with more or fewer of its last kind of die, so that it has so many units in all.
+    pub(crate) fn with_last_kind_making(&self, units: usize) -> Option<Self> {
+        let mut groups = self.groups.clone();
+        let (die, count) = groups.pop().unwrap_or((Die::D6, 0));
+        let count = units.checked_sub(self.units() - count)?;
+        groups.push((die, count));
+        (count > 0).then_some(Self { groups })
+    }
+
     /// The count, if it is nothing but plain d6.
     pub(crate) fn plain(&self) -> Option<usize> {
         self.groups

@@ -105,6 +105,18 @@ fn sentences(puzzle: &Puzzle, solution: &Solution) -> Vec<String> {
             "No choice makes any difference, so check that these matchups use what you freed.{hint}"
         );
     }
+    if solution.is_widened {
+        let mut ranges = Vec::new();
+        for variable in &puzzle.variables {
+            if let [first, .., last] = &variable.values[..] {
+                ranges.push(format!("the {} from {first} to {last}", variable.label));
+            }
+        }
+        sentences.push(format!(
+            "None of the first values would do, so more were tried: {}.",
+            list(&ranges, "and")
+        ));
+    }
     if let Some((refused, why)) = &solution.refused {
         sentences.push(format!(
             "The rules do not allow {} ({why}).",

@@ -33,4 +33,6 @@ pub use lettering::{Label, Lettering, SideNames};
 pub use odds::Odds;
 pub use plan::{Answer, Plan, Runner};
 pub use roll::Roll;
+#[cfg(feature = "report")]
+pub use roster::columns;
 pub use roster::{Roster, fields_in_turn, grows_with_its_count, points};

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::question::check_size;
 use super::tree::Tree;
 use super::{Answer, Asked};
-use crate::balance::{Audit, FightAudit, Goals, Limits, Proposal, Subject, Tuning};
+use crate::balance::{Audit, FightAudit, Finding, Goals, Limits, Proposal, Subject, Tuning};
 use crate::error::Result;
 use crate::odds::Scale;
 use crate::report::{self, Block, Encoding};
@@ -18,15 +18,19 @@ fn fights(study: &Study) -> Result<Fights> {
     Ok(fights)
 }
 
-pub fn subject(study: &Study, fights: &Fights) -> Result<Subject> {
+fn subject(study: &Study, fights: &Fights) -> Result<Subject> {
     Limits::of(study)?.subject(fights, &study.options)
 }
 
-/// What is wrong with the fights in the form, for a game that has no table.
+/// What is wrong with the fights, for a game that has no table.
 pub fn fights_alone(asked: &Asked, runner: &Runner) -> Result<Answer> {
     let Sweep { grid, options, .. } = &asked.sweep;
-    check_size(grid.cells())?;
-    let fights = Fights::of(grid.clone()).lasting(true);
+    // Scenarios that read a table are for that table, whatever the form holds.
+    let fights = match asked.study.fights.check_reads_a_table() {
+        Ok(()) => Fights::of(grid.clone()).lasting(true),
+        Err(_) => asked.study.fights.lasting(true),
+    };
+    check_size(fights.cells())?;
     let audit = FightAudit::of(&fights, &Limits::of(&asked.study)?, options, runner)?;
     let document = report::audit::of_fights(&fights, &audit, options);
     let csv = report::audit::rows(&audit.findings, Encoding::Csv);
@@ -39,9 +43,9 @@ pub fn table(asked: &Asked, runner: &Runner) -> Result<Answer> {
     let edited = subject(study, &fights)?;
     let audit = Audit::of(&edited, &Limits::of(study)?, runner)?;
     // The table that it was made from need not suit the study any more.
-    let original = asked.view.origin.as_ref().and_then(|name| {
-        let fights = fights.changed(|grid| grid.set("table", name)).ok()?;
-        Subject::new(&fights, None, &study.options).ok()
+    let original = original(asked).and_then(|table| {
+        let fights = fights.changed(|grid| grid.table("original", table.clone()));
+        Subject::new(&fights.ok()?.lasting(false), None, &study.options).ok()
     });
     let before = match &original {
         Some(original) => Audit::rows_only(original, &runner.part(0.0))?,
@@ -65,14 +69,52 @@ pub fn table(asked: &Asked, runner: &Runner) -> Result<Answer> {
         if top > 0 {
             let title = format!("The {} column", column.adjective());
             let rows: Json = rows.collect();
-            columns.push(json!({ "name": column.to_string(), "title": title, "rows": rows }));
+            // Rows may have been removed since, so the page says which is which.
+            let originally = before.get(&column).into_iter().flatten();
+            let originally: Json = originally
+                .map(|row| row.exactly.show(Scale::Chance, 2))
+                .collect();
+            let name = column.to_string();
+            columns.push(
+                json!({ "name": name, "title": title, "rows": rows, "originally": originally }),
+            );
         }
     }
     let mut answer = Answer::new(asked, edited.notes.clone());
     answer.put("columns", columns);
-    answer.show("audit", &report::audit::blocks(&edited, &audit));
+    answer.put("marks", marks(&audit));
+    let blocks = report::audit::blocks(&edited, &audit);
+    let (wrong, details) = (answer.html(&blocks[..1]), answer.html(&blocks[1..]));
+    answer.put("audit", format!("{wrong}{details}"));
+    answer.put("wrong", wrong);
+    answer.put("details", details);
     answer.csv = Some(report::audit::rows(audit.findings(), Encoding::Csv));
     Ok(answer)
+}
+
+/// The table that the one in use was made from.
+fn original(asked: &Asked) -> Option<Table> {
+    if let Some(csv) = &asked.view.original {
+        return Table::from_bytes("original", csv.as_bytes()).ok();
+    }
+    let named = asked.study.rulebook.table(asked.view.origin.as_ref()?);
+    named.ok().map(|table| Table::clone(table))
+}
+
+/// The findings that are about one cell of the table.
+fn marks(audit: &Audit) -> Json {
+    let mark = |finding: &Finding| {
+        let (column, row) = (finding.column()?.to_string(), finding.row()?);
+        let kind = finding.kind().replace('-', " ");
+        Some(json!({ "column": column, "row": row, "kind": kind, "message": finding.to_string() }))
+    };
+    audit.findings().iter().filter_map(mark).collect()
+}
+
+/// Refuses a study's goals and constraints if they do not suit its table, without any work.
+pub fn check_goals(study: &Study) -> Result<()> {
+    let goals = Goals::of(study)?;
+    Tuning::check(&subject(study, &goals.fights(&study.judged()?)?)?, &goals)
 }
 
 pub fn tune(asked: &Asked, runner: &Runner) -> Result<Answer> {
@@ -85,7 +127,8 @@ pub fn tune(asked: &Asked, runner: &Runner) -> Result<Answer> {
         let (name, table) = (proposal.name(), proposal.table());
         let html = answer.html(&blocks);
         let is_new = *table != *subject.table;
-        json!({ "name": name, "csv": table.to_csv(), "edits": thresholds(table), "html": html, "is_new": is_new })
+        json!({ "name": name, "csv": table.to_csv(), "edits": thresholds(table), "html": html, "is_new": is_new,
+            "conditions": table.conditions() })
     };
     let recommended = offer(
         tuning.recommended(),

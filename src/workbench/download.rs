@@ -1,18 +1,22 @@
 //! Files for the page to save. A name here chooses what is made: it is never a path.
 
-use super::{Asked, Reply, balance, view};
-use crate::balance::{Goals, Subject, Tuning};
-use crate::engine::Watch;
+use super::{Asked, Reply, save, units, view};
+use crate::balance::Subject;
 use crate::error::{Error, Result};
 use crate::report::sweep_rows::Rows;
 use crate::report::{Encoding, Matrix, chart, crib, for_spreadsheet};
-use crate::study::{Answer, Plan, Roster, Runner};
+use crate::study::{Answer, Roster, Runner};
 
 const MOST_BYTES: usize = 64 << 20;
 
 pub fn file(asked: &Asked, name: &str, runner: &Runner) -> Result<Reply> {
     let csv = match name {
-        "study.toml" => return Ok(Reply::of("text/plain; charset=utf-8", study(asked)?)),
+        "study.toml" => {
+            return Ok(Reply::of(
+                "text/plain; charset=utf-8",
+                save::if_it_runs(asked)?,
+            ));
+        }
         "table.csv" => {
             let fights = asked.study.judged()?;
             let subject = Subject::new(&fights, None, &asked.sweep.options)?;
@@ -27,6 +31,7 @@ pub fn file(asked: &Asked, name: &str, runner: &Runner) -> Result<Reply> {
             let csv = asked.study.roster.as_ref().map(Roster::to_csv);
             csv.unwrap_or_default().into()
         }
+        "priced-roster.csv" => units::costs(asked, runner)?.roster().to_csv().into(),
         "summary.csv" => rows(asked, None, runner)?,
         "distributions.csv" => rows(asked, Some(&asked.sweep.measures), runner)?,
         "matrix.csv" => Matrix::new(&asked.digest(runner)?).csv(),
@@ -89,38 +94,4 @@ fn rows(asked: &Asked, measures: Option<&[usize]>, runner: &Runner) -> Result<Ve
         .plan(runner)?
         .run(runner, |answer: &Answer| rows.encode(answer), keep)?;
     Ok(csv)
-}
-
-struct AlreadyStopped;
-
-impl Watch for AlreadyStopped {
-    fn stopped(&self) -> bool {
-        true
-    }
-}
-
-/// The study's file, if the command line would run it.
-fn study(asked: &Asked) -> Result<String> {
-    let study = &asked.study;
-    for sweep in &study.sweeps {
-        Plan::new(&sweep.grid, &sweep.options).map_err(|error| study.blame(sweep.line, &error))?;
-    }
-    if study.tunes() {
-        let goals = Goals::of(study)?;
-        let subject = balance::subject(study, &goals.fights(&study.judged()?)?)?;
-        Tuning::check(&subject, &goals)?;
-    }
-    // Each checks what it is asked before it looks to see whether it has been stopped.
-    for (name, section) in [("matchups", &study.matchups), ("cost", &study.cost)] {
-        let view = view(name).filter(|_| section.is_some());
-        match view.map(|view| view(asked, &Runner::new(&AlreadyStopped))) {
-            Some(Err(Error::Stopped) | Ok(_)) | None => {}
-            Some(Err(error)) => return Err(error),
-        }
-    }
-    let mut text = asked.text.clone();
-    for key in &asked.left_out {
-        text += &format!("\n# Left out, as it does not apply now: {key}\n");
-    }
-    Ok(text)
 }

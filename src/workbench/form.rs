@@ -9,6 +9,7 @@ use crate::balance::{Goals, Limits};
 use crate::dice::{MOST_DICE, Side};
 use crate::mechanics::{Game, Rulebook};
 use crate::settings::{Kind, Scope, Setting};
+use crate::study::{columns, fields_in_turn};
 use crate::table::BUILT_IN;
 use crate::words::capital;
 
@@ -47,6 +48,7 @@ fn game(game: &Game) -> Json {
         "fight": game.fight,
         "by": game.by,
         "balances": game.reads_a_table() && !game.fight,
+        "every_unit": if fields_in_turn(game) { "all" } else { "6 all" },
         "settings": game.settings().map(|setting| field(game, setting)).collect::<Json>(),
     })
 }
@@ -65,7 +67,7 @@ fn is_usual(game: &Game, setting: &Setting) -> bool {
     before < room || decides_fights || setting.ordinary.is_some() || setting.kind == Kind::Table
 }
 
-fn field(game: &Game, setting: &Setting) -> Json {
+fn field(game: &Game, setting: &'static Setting) -> Json {
     let rulebook = Rulebook::default();
     let terrains = rulebook.terrains().iter().map(|own| own.0.as_str());
     let (kind, choices): (&str, Vec<&str>) = match setting.kind {
@@ -74,6 +76,7 @@ fn field(game: &Game, setting: &Setting) -> Json {
         Kind::Terrain => ("terrain", terrains.collect()),
         Kind::Table => ("table", BUILT_IN.iter().map(|own| own.0).collect()),
         Kind::Force => ("force", Vec::new()),
+        Kind::Conditions => ("conditions", Vec::new()),
         _ => ("text", Vec::new()),
     };
     let limits = match setting.kind {
@@ -99,6 +102,7 @@ fn field(game: &Game, setting: &Setting) -> Json {
         "range": range,
         "ordinary": setting.ordinary,
         "side": setting.side().map(Side::name),
+        "stat": columns::of(setting).filter(|&column| column != columns::RESERVES),
         "ours": setting.ours && setting.kind != Kind::Force,
         "usual": is_usual(game, setting),
         "needs": setting.acts_on.is_some(),

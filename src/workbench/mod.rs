@@ -6,11 +6,13 @@ mod balance;
 mod dice;
 mod download;
 mod form;
+mod goals;
 mod odds;
 mod open;
 mod question;
 mod release_1;
 mod reply;
+mod save;
 mod search;
 mod tree;
 mod units;
@@ -39,8 +41,10 @@ macro_rules! scripts {
 }
 
 const SCRIPTS: &[(&str, &str)] = scripts!(
-    "address" "advice" "answers" "app" "ask" "carrier" "csv" "dom" "fields" "files" "force" "form"
-    "keeping" "odds" "starts" "store" "strip" "study" "table" "units"
+    "address" "advice" "answers" "app" "arrival" "ask" "carrier" "csv" "differences" "dom" "editor"
+    "faults" "fields" "files" "force" "form" "game" "gestures" "judged" "keeping" "odds" "origins"
+    "questions" "recent" "release-2" "roster" "saved" "search" "settings" "starts" "store" "strip"
+    "study" "table" "tables" "units" "variables"
 );
 
 type View = fn(&Asked, &Runner) -> Result<Answer>;
@@ -124,12 +128,16 @@ impl Workbench {
             ("read-table", _) => open::table(body)?,
             ("read-units", _) => open::units(body)?,
             ("migrate", _) => json!(release_1::State::read(body)?.question(served)),
+            ("save", _) => save::whatever_its_faults(read_question(body, served)?),
+            ("conditions", _) => {
+                let Question { study, view, .. } = read_question(body, served)?;
+                let table = open::table_in(&study, &view.table);
+                table.as_ref().map_or_else(|| json!({}), open::conditions)
+            }
             (_, Some(view)) => {
                 let asked = asked()?;
-                view(&asked, runner)
-                    .map_err(|error| asked.blame(error))?
-                    .json
-                    .into()
+                let blame = |error| goals::pinpoint(&asked, name, asked.blame(error));
+                view(&asked, runner).map_err(blame)?.json.into()
             }
             _ => return Ok(Reply::refusal(404, "there is no such question")),
         }))

@@ -20,9 +20,7 @@ pub fn odds(asked: &Asked, runner: &Runner) -> Result<Answer> {
     let kept = digest.focused();
     let mut notes = vec![sweep::assumptions(&digest)];
     let stalemates = sweep::stalemates(&digest);
-    for note in asked.notes.iter().chain(&plan.notes).chain(&stalemates) {
-        notes.push(Block::Note(sentence(note)));
-    }
+    let warnings = asked.notes.iter().chain(&plan.notes).chain(&stalemates);
     let all = digest.grid.game.measures;
     let measures: Vec<usize> = (0..all.len())
         .filter(|&at| kept.reading.is_worth_showing(all[at]))
@@ -35,7 +33,7 @@ pub fn odds(asked: &Asked, runner: &Runner) -> Result<Answer> {
         .map(|chart| Block::Chart(asked.lettered(chart)))
         .collect();
 
-    let mut answer = Answer::new(asked, []);
+    let mut answer = Answer::new(asked, warnings.cloned());
     let headline = headline(&digest);
     let opening = Document {
         title: headline.clone(),

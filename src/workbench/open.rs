@@ -12,8 +12,8 @@ use crate::error::{Error, Result};
 use crate::input;
 use crate::sheet;
 use crate::study::{Roster, Study};
-use crate::table::{BUILT_IN, Table};
-use crate::words::{excerpt, position};
+use crate::table::{BUILT_IN, Column, Table};
+use crate::words::{distinct, excerpt, position};
 
 #[derive(Serialize)]
 pub struct Opened {
@@ -90,6 +90,12 @@ impl Opened {
         Ok(opened)
     }
 
+    /// The page saves a sheet with a mistake in it, and must have it back to be put right.
+    fn is_half_edited(&self, section: &Json, is_sound: impl Fn(&[u8]) -> bool) -> bool {
+        let csv = section["csv"].as_str();
+        self.study.contains_key("workbench") && csv.is_some_and(|csv| !is_sound(csv.as_bytes()))
+    }
+
     /// Afterwards every table is CSV inside the study, as the page's editor reads it.
     fn take_in_tables(&mut self, study: &str, files: Files) -> Result<()> {
         let mut tables = std::mem::take(tree::named_mut(&mut self.study, "tables"));
@@ -122,6 +128,9 @@ impl Opened {
             }
         }
         for (name, section) in &mut tables {
+            if self.is_half_edited(section, |csv| Table::from_bytes(name, csv).is_ok()) {
+                continue;
+            }
             let table = match (section["file"].as_str(), section["csv"].as_str()) {
                 (Some(file), _) => Table::from_bytes(file, &named_file(study, file, files)?)?,
                 (_, csv) => Table::from_bytes(
@@ -142,6 +151,10 @@ impl Opened {
 
     /// Likewise the roster, in whichever way the study gives it.
     fn take_in_units(&mut self, study: &str, files: Files) -> Result<()> {
+        let units = self.study.get("units").unwrap_or(&Json::Null);
+        if self.is_half_edited(units, |csv| Roster::from_bytes(study, csv).is_ok()) {
+            return Ok(());
+        }
         let mut given: Vec<Json> = self.study.remove("units").into_iter().collect();
         given.extend(tree::parts_mut(&mut self.study).filter_map(|part| part.remove("units")));
         given.dedup();
@@ -208,14 +221,38 @@ fn is_shaped_as_a_study(tree: &Tree) -> bool {
         "terrain" | "tables" => node
             .as_object()
             .is_some_and(|named| named.values().all(is_section)),
-        _ => true,
+        "workbench" => node.is_object(),
+        key => Study::has_room_for(key),
     };
-    !tree.is_empty() && tree.iter().all(fits)
+    // Many a file that is no study has a title or a version.
+    let has_substance = |(key, node): (&String, &Json)| key == "units" || !node.is_string();
+    tree.iter().any(has_substance) && tree.iter().all(fits)
 }
 
 /// The name under which a study's table file is offered. Commas would make it a list.
 pub fn table_name(file: &str) -> String {
     file.replace(',', " ")
+}
+
+/// A study's own table, or a built-in one, if it can be read.
+pub fn table_in(study: &Tree, name: &str) -> Option<Table> {
+    let own = study.get("tables");
+    if let Some(csv) = own.and_then(|tables| tables[name]["csv"].as_str()) {
+        return Table::from_bytes(name, csv.as_bytes()).ok();
+    }
+    let mut built_in = BUILT_IN.iter();
+    let found = built_in.find(|own| position(name, &[own.0]).is_some());
+    found.map(|own| own.1.clone())
+}
+
+/// A table's conditions, and those of its top rows, which are the likeliest to end a fight.
+pub fn conditions(table: &Table) -> Json {
+    let mut top = Vec::new();
+    for ladder in Column::ALL.map(|column| table.ladder(column)) {
+        let highest = ladder.conditions().filter(|&(_, row)| row == ladder.top());
+        top.extend(highest.map(|(name, _)| name));
+    }
+    json!({ "all": table.conditions(), "top": distinct(top) })
 }
 
 pub fn table(bytes: &[u8]) -> Result<Json, Fault> {
@@ -225,7 +262,7 @@ pub fn table(bytes: &[u8]) -> Result<Json, Fault> {
         ..error.into()
     })?;
     let notes: Json = table.notes().iter().map(|note| sentence(note)).collect();
-    Ok(json!({ "csv": table.to_csv(), "notes": notes }))
+    Ok(json!({ "csv": table.to_csv(), "notes": notes, "conditions": conditions(&table) }))
 }
 
 pub fn units(bytes: &[u8]) -> Result<Json> {

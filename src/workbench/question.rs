@@ -44,8 +44,13 @@ pub struct View {
     pub roll: Texts,
     /// The table that the one in use was made from.
     pub origin: Option<String>,
-    /// What to compare, as `SETTING=VALUES`.
+    /// The same as CSV, if it is not among the study's tables.
+    pub original: Option<String>,
+    /// The name of the table in use.
+    pub table: String,
+    /// What to compare, as `SETTING=VALUES`, and the figure that was chosen to judge it by.
     pub vary: String,
+    pub compare_by: Option<String>,
     /// What to solve for, likewise, and a goal to a line.
     pub free: Vec<String>,
     pub goals: String,
@@ -220,14 +225,18 @@ fn located(text: &str, error: Error) -> Fault {
         &problem
     };
     // The text of a table or a roster starts on the line after its key, with the headings.
-    let message = match line.checked_sub(place.line + 1) {
-        Some(row @ 1..) if is_sheet => format!("row {row}: {rest}"),
-        _ => rest.to_owned(),
+    let row = line.checked_sub(place.line + 1);
+    let row = row.filter(|&row| is_sheet && row > 0);
+    let message = match row {
+        Some(row) => format!("row {row}: {rest}"),
+        None => rest.to_owned(),
     };
     Fault {
         at: place.section,
         field: place.key,
         message,
+        item: None,
+        row,
     }
 }
 

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use super::open::{Opened, table_name};
+use super::open::{Opened, table_in, table_name};
 use super::question::{Asked, Question, View};
 use super::reply::{Fault, Faults, damaged};
 use super::tree::{self, Texts, Tree};
@@ -18,7 +18,7 @@ use crate::settings::{Kind, choice, numbers};
 use crate::sheet;
 use crate::study::{Fights, Grid, Scenario, Study};
 use crate::table::{BUILT_IN, Column, Table};
-use crate::words::{joined, position};
+use crate::words::joined;
 
 const PASTED: &str = "pasted";
 const EDITED: &str = "edited";
@@ -178,19 +178,6 @@ impl State {
         }
         scenarios
     }
-}
-
-fn table_in(study: &Tree, name: &str) -> Option<Table> {
-    if let Some(csv) = study
-        .get("tables")
-        .and_then(|tables| tables[name]["csv"].as_str())
-    {
-        return Table::from_bytes(name, csv.as_bytes()).ok();
-    }
-    let built_in = BUILT_IN
-        .iter()
-        .find(|own| position(name, &[own.0]).is_some());
-    built_in.map(|own| own.1.clone())
 }
 
 fn check_edit(table: &Table, name: &str, texts: &[String]) -> Result<()> {

@@ -43,6 +43,12 @@ pub(crate) struct Fault {
     pub at: Vec<String>,
     pub field: String,
     pub message: String,
+    /// Where the field is a list, the one item of it that is wrong.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item: Option<String>,
+    /// Where the field is a table or a roster, the row that is wrong.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub row: Option<usize>,
 }
 
 impl Fault {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value as Json};
 use toml::de::{DeTable, DeValue};
-use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, Value};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, Value, table};
 
 use crate::input;
 use crate::words::fold;
@@ -15,12 +15,31 @@ pub type Texts = BTreeMap<String, String>;
 
 /// The order in which new keys are written. Any others follow.
 const ORDER: &str = "version name title weight mechanic fight attacker defender defaults terrain \
-                     tables units sweep scenario goal audit tune matchups cost";
+                     tables units sweep scenario goal audit tune matchups cost workbench";
 
 /// `None` if the text is not TOML.
 pub fn read(text: &str) -> Option<Tree> {
     let top = DeTable::parse(text).ok()?;
-    Some(section(top.get_ref(), true))
+    let mut tree = section(top.get_ref(), true);
+    let shown = top
+        .get_ref()
+        .iter()
+        .find(|(key, _)| key.get_ref() == "workbench");
+    if let Some((_, node)) = shown {
+        tree.insert("workbench".into(), verbatim(node.get_ref()));
+    }
+    Some(tree)
+}
+
+/// The page's own section has users' names for keys.
+fn verbatim(node: &DeValue) -> Json {
+    let Some(table) = node.as_table() else {
+        return value(node);
+    };
+    let entries = table.iter();
+    entries
+        .map(|(key, node)| (key.get_ref().to_string(), verbatim(node.get_ref())))
+        .collect()
 }
 
 /// Keys are forgiven their spelling, but the name in `[terrain.NAME]` is the user's own.
@@ -52,8 +71,32 @@ fn value(node: &DeValue) -> Json {
 /// The tree as TOML. Whatever is unchanged from `source` keeps its comments and its layout.
 pub fn write(tree: &Tree, source: &str) -> String {
     let mut document: DocumentMut = source.parse().unwrap_or_default();
+    copy_to_defaults(document.as_table_mut(), tree);
     merge(document.as_table_mut(), tree);
     document.to_string()
+}
+
+/// A sweep's rule that has become the whole game's takes its comments with it.
+fn copy_to_defaults(file: &mut Table, tree: &Tree) {
+    let Some(defaults) = tree.get("defaults").and_then(Json::as_object) else {
+        return;
+    };
+    let sweeps = file.get("sweep").and_then(Item::as_array_of_tables);
+    let mut moved = Vec::new();
+    for (at, sweep) in sweeps.into_iter().flatten().enumerate() {
+        let has_moved = |name: &&String| {
+            tree.get("sweep")
+                .is_some_and(|all| all[at][*name].is_null())
+        };
+        let found = defaults.keys().filter(has_moved);
+        let found = found.filter_map(|name| sweep.get_key_value(name));
+        moved.extend(found.map(|(key, item)| (key.clone(), item.clone())));
+    }
+    if let Some(written) = file.entry("defaults").or_insert(table()).as_table_mut() {
+        for (key, item) in moved {
+            written.entry_format(&key).or_insert(item);
+        }
+    }
 }
 
 /// A study's text with all but one kind of section taken out.

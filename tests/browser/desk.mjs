@@ -1,8 +1,8 @@
 // A browser with the workbench open in it, a folder for its downloads, and the command line.
 //
 // BATTLEODDS names the binary, and WORKBENCH the page that web/build made. Without WORKBENCH, only
-// the served page is tried. BROWSERS and WIDTHS narrow a run, PATIENCE is the seconds that a step may
-// take, and SHOTS is a folder for screenshots.
+// the served page is tried. BROWSERS (chromium, firefox, webkit) and WIDTHS narrow a run, PATIENCE
+// is the seconds that a step may take, and SHOTS is a folder for screenshots.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -12,20 +12,18 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 
 const require = createRequire(new URL("../../web/", import.meta.url));
 const puppeteer = require("puppeteer-core");
 const AXE = fs.readFileSync(require.resolve("axe-core/axe.min.js"), "utf8");
 const { BATTLEODDS, WORKBENCH, BROWSERS, WIDTHS, SHOTS, PATH } = process.env;
 const BINARY = resolve(BATTLEODDS ?? "target/release/battleodds");
-const PATIENCE = 1000 * Number(process.env.PATIENCE ?? 60);
-
-export const fixture = (path) => fileURLToPath(new URL(`../fixtures/${path}`, import.meta.url));
+export const PATIENCE = 1000 * Number(process.env.PATIENCE ?? 60);
 
 /** Any two of a browser, a way of getting the page and a width come together in one of these. */
 export const SETUPS = [
-  { browser: "chromium", form: "file", width: 1280 },
+  { browser: "chromium", form: WORKBENCH ? "file" : "served", width: 1280 },
   { browser: "firefox", form: "served", width: 1280 },
   { browser: "firefox", form: "file", width: 390 },
   { browser: "chromium", form: "served", width: 390 },
@@ -34,6 +32,10 @@ export const SETUPS = [
     (WORKBENCH || form === "served") &&
     (BROWSERS ?? browser).includes(browser) &&
     (WIDTHS ?? `${width}`).includes(`${width}`),
+);
+
+export const WEBKIT_FORMS = ["served", WORKBENCH && "file"].filter(
+  (form) => form && (BROWSERS ?? "webkit").includes("webkit"),
 );
 
 function onPath(...names) {
@@ -67,18 +69,16 @@ export class Desk {
   requests = [];
   servers = [];
 
-  static async open(setup) {
-    const desk = Object.assign(new Desk(), setup);
-    desk.folder = fs.mkdtempSync(join(tmpdir(), "workbench-"));
-    fs.mkdirSync(desk.path("downloads"));
-    try {
-      desk.address = setup.form === "file" ? pathToFileURL(WORKBENCH).href : await desk.serve();
-      desk.program = await launch(setup.browser, desk.path("downloads"));
-    } catch (error) {
-      await desk.close();
-      throw error;
-    }
-    return desk;
+  /** @param {{browser?: string, form: string, width?: number}} setup */
+  constructor(setup) {
+    Object.assign(this, setup);
+  }
+
+  async open() {
+    this.folder = fs.mkdtempSync(join(tmpdir(), "workbench-"));
+    fs.mkdirSync(this.path("downloads"));
+    this.address = this.form === "file" ? pathToFileURL(WORKBENCH).href : await this.serve();
+    if (this.browser) this.program = await launch(this.browser, this.path("downloads"));
   }
 
   async serve(...study) {
@@ -149,6 +149,22 @@ export class Desk {
     await this.settled();
   }
 
+  /** The table may be refused. */
+  async pasteTable(text) {
+    await this.click("#tab-table");
+    await this.type("#paste-table", text);
+    await this.click("#use-table");
+    await this.says("#notices", "Your table");
+  }
+
+  async pasteUnits(text) {
+    await this.click("#tab-units");
+    await this.type("#paste-units", text);
+    await this.click("#use-units");
+    await this.page.waitForFunction(() => document.getElementById("paste-units").value === "");
+    await this.settled();
+  }
+
   /** Back, or with 1 Forward. */
   async go(step = -1) {
     await this.page.evaluate(
@@ -189,6 +205,10 @@ export class Desk {
     return this.page.$eval(selector, (own) => own.value);
   }
 
+  values(...selectors) {
+    return Promise.all(selectors.map((selector) => this.value(selector)));
+  }
+
   async count(selector) {
     return (await this.page.$$(selector)).length;
   }
@@ -208,6 +228,13 @@ export class Desk {
       const { left, top, width, height } = own.getBoundingClientRect();
       return own.contains(document.elementFromPoint(left + width / 2, top + height / 2));
     });
+  }
+
+  async isAbove(upper, lower) {
+    const box = (selector) =>
+      this.page.$eval(selector, (own) => own.getBoundingClientRect().toJSON());
+    const [above, below] = [await box(upper), await box(lower)];
+    return above.height > 0 && above.bottom <= below.top;
   }
 
   /** Saves a file of the page's, and moves it to the desk. */

@@ -46,7 +46,10 @@ export async function wander(desk, seed) {
       back.length && "back",
       "reload",
     ];
-    const act = below(2) ? pick(Object.keys(edits)) : pick(possible.filter(Boolean));
+    // SCRUD has no table to edit.
+    const hasTable = (await desk.count("#table-in-use")) > 0;
+    const offered = Object.keys(edits).slice(0, hasTable ? undefined : 4);
+    const act = below(2) ? pick(offered) : pick(possible.filter(Boolean));
     trail.push(act);
     const before = now;
     if (act in edits) {
@@ -70,7 +73,8 @@ export async function wander(desk, seed) {
     }
     if (act !== "back" && act !== "reload") back.push(before);
     assert.equal(await fields(desk), now, `seed ${seed}: ${trail}`);
-    const isAnswered = (await desk.count("#table-audit:not(.stale)")) === 1;
+    if ((await desk.count("#table-in-use")) === 0) continue;
+    const isAnswered = (await desk.count("#table-details:not(.stale)")) === 1;
     assert.equal(isAnswered, (await desk.text("#fault")) === "", `seed ${seed}: ${trail}`);
   }
 }

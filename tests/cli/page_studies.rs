@@ -155,7 +155,7 @@ fn the_first_releases_study_opens_whole() {
 #[test]
 fn a_fix_names_a_control_of_the_page_before_any_flag() {
     let server = Server::start(&Desk::new(), "");
-    let page = server.get("/advice.js").body + &server.get("/table.js").body;
+    let page = server.get("/advice.js").body + &server.get("/judged.js").body;
     for (tune, control) in [
         (json!({ "goal": "rounds at most 3" }), "judge whole fights"),
         (
@@ -175,4 +175,65 @@ fn a_fix_names_a_control_of_the_page_before_any_flag() {
         assert!(reply.contains(&format!("{control} (--")), "{reply}");
         assert!(page.to_lowercase().contains(control), "{control}");
     }
+}
+
+#[test]
+fn a_rule_that_becomes_the_games_keeps_its_comments() {
+    let server = Server::start(&Desk::new(), "");
+    let text = "[[sweep]]\nname = \"a\"\n# As at the club\nmechanic = \"scrud\" # for now\n";
+    let mut opened = open(&server, &[("game.toml", text.as_bytes())]);
+    opened["study"] = json!({ "defaults": { "mechanic": "scrud" }, "sweep": [{ "name": "a" }] });
+    let saved = server.ok("download/study.toml", &opened);
+    let moved = "[defaults]\n# As at the club\nmechanic = \"scrud\" # for now\n";
+    assert!(saved.contains(moved), "{saved}");
+    assert_eq!(saved.matches("mechanic").count(), 1, "{saved}");
+}
+
+#[test]
+fn a_study_with_mistakes_is_saved_and_opened_just_as_it_is() {
+    let server = Server::start(&Desk::new(), "");
+    let study = json!({
+        "sweep": [{ "name": "a", "mechanic": "scrud", "ties": "x" }],
+        "tables": { "Mine": { "csv": "winner,loser,melee_effect\n5,5,A\n3,9,B\n" } },
+        "units": { "csv": "name,cost\nLine,cheap\n" },
+        "workbench": { "asked": { "free Old Guard.grit": "0..3" } },
+    });
+    let saved = parsed(&server.ok("save", &json!({ "study": study })));
+    assert_eq!(saved["faults"][0]["at"], json!(["tables", "Mine"]));
+    assert_eq!(saved["faults"][0]["row"], 2);
+    let text = saved["text"].as_str().unwrap();
+    assert_eq!(
+        open(&server, &[("a.toml", text.as_bytes())])["study"],
+        study
+    );
+}
+
+#[test]
+fn the_one_bad_goal_among_several_is_named() {
+    let server = Server::start(&Desk::new(), "");
+    let sweep = json!([{ "name": "a", "mechanic": "cancel-sum" }]);
+    let fault = |study: Value| {
+        let reply = server.ask("tune", &json!({ "study": study }));
+        parsed(&reply.body)["faults"][0].take()
+    };
+    let lines = json!({ "goal": ["retire 5%..9%", "nonsense 5%..9%"] });
+    let found = fault(json!({ "sweep": sweep, "tune": lines }));
+    assert_eq!(found["item"], "nonsense 5%..9%");
+    let sections = ["retire", "nonsense"].map(|name| json!({ "outcome": name, "max": "9%" }));
+    let found = fault(json!({ "sweep": sweep, "goal": sections }));
+    assert_eq!(found["at"], json!(["goal", "1"]));
+}
+
+#[test]
+fn a_table_is_judged_over_the_sweep_that_the_audit_names() {
+    let desk = Desk::new();
+    let study = "[defaults]\nmechanic = 'cancel-sum'\nquit_on = 'retire'\nengine = 'exact'\n\
+                 [[sweep]]\nname = 'few'\nattacker = 2\ndefender = 3\n\
+                 [audit]\nsweep = 'few'\n[workbench]\ntab = 'table'\n";
+    desk.write("study.toml", study).ok("run study.toml");
+    assert!(!desk.path("output/balance").exists());
+    assert_eq!(
+        desk.ok("audit --study study.toml --format csv"),
+        desk.ok("audit --attacker 2 --defender 3 --format csv")
+    );
 }

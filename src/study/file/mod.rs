@@ -14,7 +14,7 @@ pub use self::sections::Entry;
 use self::sections::{Section, Sections};
 use super::{Fights, Figure, Grid, Lettering, Roster};
 use crate::engine::Options;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, place_of};
 use crate::input::{self, Decoded};
 use crate::mechanics::{Game, Mechanic, Rulebook};
 
@@ -62,8 +62,9 @@ pub struct Study {
     pub lettering: Lettering,
     pub rulebook: Arc<Rulebook>,
     pub sweeps: Vec<Sweep>,
-    /// Those of its scenarios. Empty if it has none.
+    /// Those of its scenarios, or of the sweep that `[audit]` names. Empty if it has neither.
     pub fights: Fights,
+    has_scenarios: bool,
     /// The common options of its defaults.
     pub options: Options,
     pub by: Option<Entry>,
@@ -130,7 +131,12 @@ impl Study {
 
     /// Whether it asks for a table to be audited and tuned.
     pub fn balances(&self) -> bool {
-        self.fights.cells() + self.goals.len() + self.audit.len() + self.tune.len() > 0
+        self.has_scenarios || self.goals.len() + self.audit.len() + self.tune.len() > 0
+    }
+
+    /// Whether a study can have this key or section at its top.
+    pub fn has_room_for(key: &str) -> bool {
+        sections::is_known(key)
     }
 
     /// Puts other words on every chart, as [`Lettering::overridden`] does.
@@ -155,7 +161,8 @@ impl Study {
     }
 
     fn of(name: &str, text: &str, folder: Option<&Path>, guess: Option<Arc<str>>) -> Result<Self> {
-        let sections = Sections::read(text)?;
+        let mut sections = Sections::read(text)?;
+        let judged_sweep = sections.audit.take("sweep");
         let rulebook = Arc::new(rulebook::read(&sections, folder)?);
         let defaults = &sections.defaults;
         let roster = match defaults.get("units") {
@@ -196,7 +203,14 @@ impl Study {
         for (number, section) in (1..).zip(&sections.scenarios) {
             fights = reader.scenario(section, number, fights)?;
         }
+        if let Some(entry) = judged_sweep {
+            let names = Vec::from_iter(sweeps.iter().map(|sweep| &sweep.name));
+            let sweep = &sweeps[entry.parse(|name| place_of("sweep", name, &names))?];
+            let judged = fights.scenario(&sweep.name, 1.0, sweep.grid.clone());
+            fights = judged.map_err(|error| entry.blame(&error))?;
+        }
         let study = Self {
+            has_scenarios: !sections.scenarios.is_empty(),
             name: name.to_owned(),
             lettering,
             options: reader.options(&Section::default())?,
@@ -227,6 +241,11 @@ impl Study {
         // A study of tables, terrains and units is for any question that names it.
         if self.grids().next().is_none() || self.roster.is_some() {
             games.extend(self.rulebook.games());
+        }
+        // What ends a fight is part of the game, even while only single rounds are asked about.
+        if let Ok(Some(mechanic)) = defaults.parse("mechanic", |name| self.rulebook.mechanic(name))
+        {
+            games.extend([false, true].map(|fight| mechanic.game(fight)));
         }
         let others = [&Options::NAMES[..], &SWEEP_KEYS[2..], &["format", "units"]].concat();
         for entry in &defaults.entries {

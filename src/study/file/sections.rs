@@ -84,6 +84,11 @@ impl Section {
         self.entries.iter().find(|entry| entry.key == key)
     }
 
+    pub fn take(&mut self, key: &str) -> Option<Entry> {
+        let at = self.entries.iter().position(|entry| entry.key == key)?;
+        Some(self.entries.remove(at))
+    }
+
     pub fn text(&self, key: &str) -> Result<Option<String>> {
         self.parse(key, |text| Ok(text.to_owned()))
     }
@@ -119,6 +124,11 @@ impl Section {
         }
         Ok(())
     }
+}
+
+/// Whether a study can have this key or section at its top.
+pub fn is_known(key: &str) -> bool {
+    TOP_KEYS.contains(&key) || SECTIONS.contains(&key) || key == "workbench"
 }
 
 #[derive(Default)]
@@ -193,6 +203,8 @@ impl Sections {
                 "sweep" => sections.sweeps = lines.list(key, node)?,
                 "scenario" => sections.scenarios = lines.list(key, node)?,
                 "goal" => sections.goals = lines.list(key, node)?,
+                // What the workbench was showing, which changes no result.
+                "workbench" if node.get_ref().is_table() => {}
                 _ if node.get_ref().is_table() || tables(node).is_some() => {
                     let unknown = Error::unknown("section", key, &SECTIONS);
                     return Err(fault(line, unknown.to_string()));

@@ -14,8 +14,8 @@ impl Grid {
         let mut words = text.split(|c: char| !c.is_alphabetic());
         match setting.read(text) {
             Err(Error::Setting { problem, .. }) if words.any(|word| word.len() > 2) => {
-                let fix = "To name units, list them first: with --units FILE, as 'units' in a \
-                     study, or on the workbench's Units tab";
+                let fix = "To name units, list them first: on the workbench's Units tab, as \
+                     'units' in a study, or in a file (--units FILE)";
                 Err(Error::setting(setting.name, format!("{problem}. {fix}")))
             }
             read => read,

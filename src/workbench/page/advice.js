@@ -1,16 +1,14 @@
-// The Advice, Solve and Compare tabs.
+// The Advice tab.
 
-import { answers, faultOf, isFresh, shown } from "./answers.js";
+import { answers, isFresh, shown, warnings } from "./answers.js";
 import { form } from "./ask.js";
-import { capital, h } from "./dom.js";
-import { button, downloads, fold, input, labelled, select, tick } from "./fields.js";
-import { around, choicesOf, shortLabel, valueOf, worded } from "./form.js";
+import { h } from "./dom.js";
+import { button, downloads, fold, input, labelled, tick } from "./fields.js";
+import { exampleCondition, judged, whichEndAFight } from "./judged.js";
 import { page, work } from "./store.js";
 import * as study from "./study.js";
-import { judged, keyField } from "./table.js";
-import { unitNames } from "./units.js";
-
-/** @typedef {import("./ask.js").Field} Field */
+import { hasTable, keyField } from "./table.js";
+import { addTable, ends, noteOn, setEnds, tableInUse } from "./tables.js";
 
 const TICKS = {
   one_column: "Give the winner and the loser the same column",
@@ -42,13 +40,15 @@ function lines(key, label, help) {
 }
 
 /**
- * @param {{name: string, csv: string, html: string, is_new: boolean}} proposal
+ * @param {{name: string, csv: string, html: string, is_new: boolean, conditions: string[]}} proposal
  */
-function offer({ name, csv, html, is_new }) {
+function offer({ name, csv, html, is_new, conditions }) {
   const adopt = () => {
     if (!isFresh("tune")) return;
-    const was = study.tableInUse();
-    const added = study.addTable(name, csv, was);
+    const was = tableInUse();
+    const added = addTable(name, csv);
+    // The advice may have been to do without a result that ended fights.
+    if (noteOn().ends) setEnds(ends().filter((own) => conditions.includes(own)));
     page.notices.push(`The table in use is now “${added}”. “${was}” is still in the list.`);
     work.view.tab = "table";
   };
@@ -65,14 +65,17 @@ function offer({ name, csv, html, is_new }) {
   ]);
 }
 
-/** Whether Advice is on the fights in the form, as their game has no table to put right. */
+/** Whether Advice is on fights, as their game has no table to put right. */
 export function advisesOnFights() {
-  return !study.readsTable(study.gameOf());
+  return !study.readsTable(study.gameOf()) || !hasTable();
 }
 
 export function tune() {
   if (advisesOnFights())
     return [
+      // Matchups that read a table are the Table tab's.
+      !hasTable() && study.hasForces(study.gameOf()) && judged(false),
+      warnings("audit"),
       shown("audit", "html"),
       downloads("audit", { "audit.csv": "What is wrong with these fights." }),
     ];
@@ -82,9 +85,10 @@ export function tune() {
       study.put((work.study.tune ??= {}), key, yes ? "true" : "");
     return tick(`field-${key}`, label, study.isYes(study.text(work.study.tune?.[key])), set);
   });
-  const condition = study.exampleCondition();
+  const condition = exampleCondition();
   return [
-    h("p", {}, `What the numbers of the “${study.tableInUse()}” table should be.`),
+    h("p", {}, `What the numbers of the “${tableInUse()}” table should be.`),
+    noteOn().is_new && whichEndAFight(),
     judged(),
     lines(
       "goal",
@@ -107,140 +111,8 @@ export function tune() {
       ),
       ticks,
     ]),
+    warnings("tune"),
     recommended && offer(recommended),
-    proposals.length > 0 &&
-      fold(
-        "others",
-        "Other tables that were tried",
-
-        proposals.map(offer),
-      ),
-  ];
-}
-
-/** Values of a setting that are worth trying. @param {Field} field */
-function worthTrying(field) {
-  const choices = choicesOf(field);
-  if (field.kind === "force" && /^\d+(\.\.\d+)?$/.test(valueOf(field)))
-    return `1..${Math.min(field.limits?.[1] ?? 1, 2 * Number(valueOf(field).split("..").at(-1)) || 6)}`;
-  return choices.length > 0 ? choices.join(", ") : (around(field) ?? valueOf(field));
-}
-
-/** The form's settings, and then the numbers of the terrains and units that it names. */
-function variables() {
-  const { settings } = study.gameOf();
-  const named = (/** @type {string} */ kind, /** @type {string[]} */ names) =>
-    names.filter((name) =>
-      settings.some((own) => own.kind === kind && valueOf(own).includes(name)),
-    );
-  const terrains = named("terrain", [...study.terrains().keys()]).flatMap((name) => [
-    { name: `${name}.grit`, label: `Grit given by ${worded(name)}`, help: "", default: "0..12" },
-    { name: `${name}.shift`, label: `Rows down in ${worded(name)}`, help: "", default: "0..4" },
-  ]);
-  const stats = settings.filter((own) => /^attacker_(?!reserves)/.test(own.name));
-  const units = named("force", unitNames()).flatMap((name) =>
-    stats.map((own) => ({
-      ...own,
-      name: own.name.replace("attacker_", `${name}.`),
-      label: `${name}: ${shortLabel(own)}`,
-    })),
-  );
-  return [...settings, ...terrains, ...units];
-}
-
-/**
- * A setting and values for it, as they were chosen or else as they are offered.
- * @param {string} key Where the choice is kept.
- * @param {Field | undefined} first
- */
-function chosen(key, first) {
-  const { asked } = work.view;
-  const field = offered(key).find((own) => own.name === asked[key]) ?? first;
-  return field && { key, field, values: asked[`${key} ${field.name}`] || worthTrying(field) };
-}
-
-/** @param {string} key @returns {Field[]} */
-function offered(key) {
-  return key === "vary" ? study.gameOf().settings : variables();
-}
-
-/** What Solve and Compare are asked, with the blanks filled in. */
-export function searches() {
-  const { settings } = study.gameOf();
-  const free = Object.keys(work.view.asked).filter((key) => /^free \d+$/.test(key));
-  const rule = settings.find((own) => !own.side && own.ours && own.choices?.length && !own.needs);
-  return {
-    vary: chosen("vary", rule ?? settings[0]),
-    free: [
-      chosen("free", settings.find((own) => own.kind === "force") ?? settings[0]),
-      ...free.map((key) => chosen(key, undefined)),
-    ].filter((own) => own !== undefined),
-    goals: work.view.asked.goals || exampleGoal(),
-  };
-}
-
-function exampleGoal() {
-  const game = study.gameOf();
-  return study.has(game, "attacker") ? "attacker wins at least 75%" : `${game.by} between 4 and 6`;
-}
-
-/**
- * @param {ReturnType<typeof searches>["free"][0]} choice
- * @param {string} label
- */
-function settingAndValues({ key, field }, label) {
-  const { asked } = work.view;
-  const id = key.replace(" ", "-");
-  const all = offered(key).map((own) => [own.label, own.name]);
-  const kept = `${key} ${field.name}`;
-  const values = input(
-    `field-${id}-values`,
-    asked[kept] ?? "",
-    (text) => study.put(asked, kept, text),
-    {
-      placeholder: worthTrying(field),
-    },
-  );
-  return h("div.buttons", { id: `choice-${id}` }, [
-    labelled(
-      label,
-      select(`field-${id}-setting`, field.name, all, (name) => (asked[key] = name)),
-    ),
-    labelled("Values to try", values),
-    key.includes(" ") && button(`remove-${id}`, "Remove", () => delete asked[key]),
-  ]);
-}
-
-export function solve() {
-  const { asked } = work.view;
-  const { free } = searches();
-  const spare = study.gameOf().settings.find((own) => free.every(({ field }) => field !== own));
-  const more = () =>
-    (asked[study.freeName("free", ["free", ...Object.keys(asked)])] = spare?.name ?? "");
-  const goals = input("field-goals", asked.goals ?? "", (text) => study.put(asked, "goals", text), {
-    rows: 2,
-    placeholder: exampleGoal(),
-  });
-  return [
-    h(
-      "p",
-      {},
-      "What would a number in the rules have to be, for the matchup chosen on the Odds tab to meet your goals?",
-    ),
-    free.map((own, at) => settingAndValues(own, at === 0 ? "Find the" : "And the")),
-    spare && button("add-free", "Let another setting change too", more),
-    labelled("So that, a goal to a line", goals, "", faultOf("goal")),
-    shown("solve", "html"),
-    downloads("solve", { "solve.csv": "Every value that was tried, best first." }),
-  ];
-}
-
-export function compare() {
-  const { vary } = searches();
-  return [
-    h("p", {}, "What difference does one rule make to these forces?"),
-    vary && settingAndValues(vary, "Compare"),
-    shown("compare", "html"),
-    downloads("compare", { "compare.csv": `${capital(vary?.field.label ?? "")}, value by value.` }),
+    proposals.length > 0 && fold("others", "Other tables that were tried", proposals.map(offer)),
   ];
 }

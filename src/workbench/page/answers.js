@@ -1,7 +1,7 @@
 // Keeps the open tab's answers up to date with the work.
 
 import { ask, listener, stop } from "./ask.js";
-import { capital, h } from "./dom.js";
+import { h } from "./dom.js";
 
 /** @typedef {import("./ask.js").Fault} Fault */
 
@@ -30,10 +30,11 @@ export function refresh(paths, body, typing) {
   Object.assign(status, { pending, stopped: false }, pending.length === 0 && { faults: [] });
   const run = async () => {
     for (const path of pending) {
-      const reply = await ask("view", path, body);
+      const reply = withoutFlags(await ask("view", path, body));
       if (!reply) return;
-      status.faults = reply.faults;
       status.pending = reply.answer ? status.pending.slice(1) : [];
+      // A fault is shown until every question has been answered without one.
+      if (status.pending.length === 0) status.faults = reply.faults;
       if (reply.answer) [answers[path], answered[path]] = [reply.answer, body];
       listener.redraw();
       if (!reply.answer) return;
@@ -72,14 +73,26 @@ export function shown(path, part) {
   });
 }
 
+/** What should be known before these answers are believed. @param {string[]} paths */
+export function warnings(...paths) {
+  const notes = new Set(paths.flatMap((path) => answers[path]?.notes ?? []));
+  const props = { id: "notes", class: !isFresh(paths[0]) && "stale" };
+  return h(
+    "div",
+    props,
+    Array.from(notes, (note) => h("p.warning", {}, note)),
+  );
+}
+
 /**
- * What is wrong with a field.
- * @param {string} field
- * @param {(string | number)[]} at Its section, if other sections have such a field too.
+ * The library names a flag, in brackets, after the control that does the same. The page has only
+ * the control. A `csv` is the user's own text.
+ * @template T
+ * @param {T} reply
+ * @returns {T}
  */
-export function faultOf(field, at = []) {
-  const isHere = (/** @type {Fault} */ fault) =>
-    !fault.at?.length || at.length === 0 || String(fault.at) === String(at);
-  const found = status.faults.find((fault) => fault.field === field && isHere(fault));
-  return found && capital(found.message);
+export function withoutFlags(reply) {
+  return JSON.parse(JSON.stringify(reply), (key, own) =>
+    typeof own === "string" && key !== "csv" ? own.replace(/ \('?--[a-z][^()<]*\)/g, "") : own,
+  );
 }

@@ -1,20 +1,25 @@
 // Puts the page together, and draws it again whenever the work or an answer changes.
 
-import { unpack } from "./address.js";
-import { advisesOnFights, compare, searches, solve, tune } from "./advice.js";
-import { answers, isFresh, refresh, status } from "./answers.js";
+import { tune } from "./advice.js";
+import { refresh, status } from "./answers.js";
+import { follow, resume, trial } from "./arrival.js";
 import { ask, form, listener, waiting } from "./ask.js";
-import { draw, h } from "./dom.js";
-import { download, open, picker, share, takeStudy } from "./files.js";
+import { capital, draw, h } from "./dom.js";
+import { open, picker, save, share } from "./files.js";
 import { setup } from "./form.js";
-import { lastEdited, recordArrival, recorded } from "./keeping.js";
-import { odds, roll, typedDice } from "./odds.js";
-import { melee, reset, starts } from "./starts.js";
+import { listen } from "./gestures.js";
+import { recordArrival, recorded } from "./keeping.js";
+import { odds, roll } from "./odds.js";
+import { body, paths } from "./questions.js";
+import { recent } from "./recent.js";
+import { takeStudy } from "./saved.js";
+import { compare, solve } from "./search.js";
+import { begin, starts } from "./starts.js";
 import * as store from "./store.js";
 import { strip } from "./strip.js";
-import { gameOf, tableInUse, tables } from "./study.js";
+import { gameOf } from "./study.js";
 import { table } from "./table.js";
-import { asking, units } from "./units.js";
+import { units } from "./units.js";
 
 const { change, page, steps, work } = store;
 
@@ -44,7 +49,7 @@ function moveAmongTabs(event) {
 function header() {
   const retracer = (/** @type {"undo" | "redo"} */ way, /** @type {string} */ label) => {
     const props = { id: way, "aria-disabled": String(steps[way].length === 0) };
-    return h("button", { ...props, onclick: () => store.retrace(way) }, label);
+    return h("button.repeats", { ...props, onclick: () => store.retrace(way) }, label);
   };
   const choose = () => document.getElementById("file-study")?.click();
   const skip = () => document.getElementById(`tab-${openTab().name}`)?.focus();
@@ -61,7 +66,7 @@ function header() {
           "Open",
         ),
         picker("file-study", open, { multiple: true, hidden: true }),
-        h("button", { id: "save", onclick: () => download("study.toml", "") }, "Save"),
+        h("button", { id: "save", onclick: save }, "Save"),
         h("button", { id: "share", onclick: share }, "Copy link"),
       ]),
     ]),
@@ -77,7 +82,6 @@ function redraw() {
     const onclick = () => change(() => (work.view.tab = name));
     return h("button", { id: `tab-${name}`, role: "tab", onclick, ...state }, title);
   });
-  const notes = questions().flatMap((path) => (isFresh(path) ? answers[path].notes : []));
   const fault = document.getElementById("fault")?.textContent;
   const panel = document.querySelector("[role=tabpanel]");
   draw([
@@ -94,14 +98,7 @@ function redraw() {
         h(
           "section",
           { id: `panel-${tab.name}`, role: "tabpanel", "aria-labelledby": `tab-${tab.name}` },
-          [
-            tab.view(),
-            h(
-              "div",
-              { id: "notes" },
-              [...new Set(notes)].map((note) => h("p.note", {}, note)),
-            ),
-          ],
+          tab.view(),
         ),
       ]),
     ]),
@@ -120,104 +117,41 @@ function redraw() {
 
 /** Opens the folds around the control that was asked for, and goes to it. */
 function reveal() {
-  const control = document.getElementById(page.reveal);
+  if (!page.reveal) return;
+  const control = /** @type {HTMLElement | null} */ (document.querySelector(page.reveal));
   page.reveal = "";
   for (let up = control?.parentElement; up; up = up.parentElement)
     if (up instanceof HTMLDetailsElement) up.open = true;
   control?.focus();
 }
 
-/** What the open tab asks the library. */
-function questions() {
-  const { name } = openTab();
-  if (name === "units") return work.study.units ? ["matchups", "cost"] : [];
-  return [name === "tune" && advisesOnFights() ? "audit" : name];
-}
-
-/** All that the library needs to know, to answer the open tab. */
-function body() {
-  const { at, held, asked, origins, tab } = work.view;
-  const dice = new Set([...typedDice(), "seed"]);
-  const origin = origins[tableInUse()];
-  const { vary, free, goals } = searches();
-  const tried = (/** @type {typeof vary} */ own) => own && `${own.field.name}=${own.values}`;
-  const view = {
-    at,
-    held,
-    by: asked.by,
-    roll: Object.fromEntries(Object.entries(work.view.roll).filter(([name]) => dice.has(name))),
-    origin: origin in tables() ? origin : undefined,
-    vary: tried(vary),
-    free: free.map(tried),
-    goals,
-  };
-  if (tab !== "units" || !work.study.units) return JSON.stringify({ study: work.study, view });
-  // A question that names a unit is no obstacle to renaming that unit.
-  const sweep = [{ name: "units", mechanic: asking("matchups").mechanic }];
-  const asks = { sweep, scenario: [], matchups: asking("matchups"), cost: asking("cost") };
-  return JSON.stringify({ study: { ...work.study, ...asks }, view: { at: ["sweep", 0] } });
-}
-
 /** @param {boolean} typing */
 function changed(typing) {
-  refresh(questions(), body(), typing);
+  const { name } = openTab();
+  refresh(paths(name), body(name), typing);
   redraw();
-}
-
-/**
- * Takes the work from the address. One that cannot be read is left as it is, and gives false.
- * @returns {Promise<boolean>}
- */
-async function follow() {
-  try {
-    let json = await unpack(location.hash);
-    // The first release kept a state of its own, which the library turns into a study.
-    if (!("study" in JSON.parse(json))) {
-      const { study, view } = (await ask("file", "migrate", json))?.answer ?? {};
-      const { tab, held, roll, origin } = view;
-      const origins = origin ? { edited: origin } : {};
-      json = JSON.stringify({ study, view: { tab, held, roll, origins } });
-    }
-    return resume(json);
-  } catch {
-    return false;
-  }
-}
-
-/** @param {string | null} json */
-function resume(json) {
-  const before = { ...work };
-  try {
-    store.restore(json ?? "");
-    // Whatever cannot be drawn is no work of this page's.
-    for (const { view } of [...TABS, { view: setup }]) view();
-    return true;
-  } catch {
-    Object.assign(work, before);
-    return false;
-  }
 }
 
 /** On opening the page, and on Back, Forward or a pasted address. */
 async function arrive() {
   const isFirst = work.study === undefined;
-  const before = isFirst ? lastEdited() : JSON.stringify(work);
+  const hasEarlier = !isFirst || resume(JSON.stringify(recent()[0]?.work));
+  const before = hasEarlier ? JSON.stringify(work) : "";
   const own = recorded(isFirst);
   const isLink = own === null && location.hash !== "";
   page.notices = [];
   const isRead = isLink ? await follow() : resume(own);
   if (!isRead && isFirst) {
-    if (form.served) takeStudy(form.served);
-    else if (resume(before)) page.notices.push("This is your study as you last left it.");
-    else {
-      reset();
-      melee();
-    }
+    if (form.served) {
+      takeStudy(form.served);
+      page.notices = form.served.notes.map(capital);
+    } else if (hasEarlier) page.notices.push("This is your study as you last left it.");
+    else begin();
   }
   const studyOf = (/** @type {string} */ json) => JSON.stringify(JSON.parse(json).study);
   if (before && studyOf(before) !== JSON.stringify(work.study) && !(isFirst && own)) {
     store.remember(before);
-    if (own) store.keep();
+    if (own) store.keep(before);
     else page.notices.push("Undo brings back the study that you had before.");
   }
   if (isLink && !isRead) {
@@ -231,27 +165,18 @@ async function arrive() {
   changed(false);
 }
 
-async function begin() {
+async function start() {
   const reply = await ask("file", "form");
   if (!reply?.answer) return draw([h("p.fault", {}, reply?.faults[0].message)]);
   Object.assign(form, reply.answer, { tables: Object.fromEntries(reply.answer.tables) });
   page.changed = changed;
+  trial.draw = () => [setup(), TABS.map(({ name, view }) => [view(), body(name)])];
   await arrive();
   listener.redraw = redraw;
   addEventListener("popstate", arrive);
-  document.addEventListener("focusout", store.finishTyping);
-  document.addEventListener("change", store.finishTyping);
-  document.addEventListener("click", (event) => {
-    const target = /** @type {HTMLElement} */ (event.target);
-    const from = /** @type {HTMLElement | null} */ (target.closest("[data-from]"))?.dataset.from;
-    if (target.dataset.file && from) download(target.dataset.file, from);
-  });
-  document.addEventListener("keydown", (event) => {
-    const key = event.key.toLowerCase();
-    if (!(event.ctrlKey || event.metaKey) || event.altKey || !["y", "z"].includes(key)) return;
-    event.preventDefault();
-    store.retrace(key === "y" || event.shiftKey ? "redo" : "undo");
-  });
+  // Another tab has changed the recent studies.
+  addEventListener("storage", redraw);
+  listen();
 }
 
-begin();
+start();

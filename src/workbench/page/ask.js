@@ -3,7 +3,7 @@
 import { SILENT, carry } from "./carrier.js";
 
 /**
- * @typedef {{field: string, message: string, at?: string[]}} Fault
+ * @typedef {{field: string, message: string, at?: string[], item?: string, row?: number}} Fault
  * @typedef {{file?: Blob, answer?: any, faults: Fault[]}} Reply
  */
 
@@ -43,6 +43,27 @@ export async function ask(line, path, body) {
   }
 }
 
+/** @type {Map<string, Promise<unknown>>} The last question on each line that takes them in turn. */
+const queues = new Map();
+
+/**
+ * Asks when the line's earlier questions have been answered, so that none of them is lost.
+ * @param {string} line
+ * @param {string} path
+ * @param {string | Uint8Array<ArrayBuffer>} body
+ */
+export function askInTurn(line, path, body) {
+  const earlier = queues.get(line) ?? Promise.resolve();
+  const turn = earlier.then(() => (queues.has(line) ? ask(line, path, body) : null));
+  queues.set(line, turn);
+  return turn;
+}
+
+export function stopAll() {
+  queues.clear();
+  for (const line of waiting.keys()) stop(line);
+}
+
 /** @param {string} line */
 export function stop(line) {
   waiting.get(line)?.control.abort();
@@ -61,11 +82,18 @@ export function stop(line) {
  * @property {string | null} [side]
  * @property {string | null} [ordinary]
  * @property {string | null} [range]
+ * @property {string | null} [stat] Its column in a roster.
  * @property {boolean} [ours]
  * @property {boolean} [usual]
  * @property {boolean} [needs] It has nothing to act on unless another setting is changed.
  *
- * @typedef {{mechanic: string, title: string, fight: boolean, by: string, settings: Field[]}} Game
+ * @typedef {object} Game One round of a mechanic, or its fights to the finish.
+ * @property {string} mechanic
+ * @property {string} title
+ * @property {boolean} fight
+ * @property {string} by Its usual figure.
+ * @property {string} every_unit The force that is each unit of a roster in turn.
+ * @property {Field[]} settings
  *
  * @typedef {object} Form What the library knows, which is fetched once.
  * @property {Game[]} games

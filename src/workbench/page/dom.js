@@ -99,19 +99,43 @@ function replace(place, html) {
 }
 
 /**
- * Draws the page. If what had the keyboard's focus is gone, whatever held it takes over.
+ * Draws the page. What is being typed in stays where it is, and if what had the keyboard's focus
+ * is gone, the nearest button takes over.
  * @param {Child[]} page
  */
 export function draw(page) {
-  const focused = /** @type {HTMLElement} */ (document.activeElement);
+  const focused = /** @type {HTMLElement} */ (document.activeElement ?? document.body);
+  const place = focused.getBoundingClientRect();
   const holders = [];
-  for (let up = focused?.parentElement; up; up = up.parentElement) holders.push(up);
+  for (let up = focused.parentElement; up; up = up.parentElement) holders.push(up);
   patch(document.body, page);
-  if (!focused || focused === document.activeElement) return;
-  const heir = document.getElementById(focused.id) ?? holders.find((up) => up.isConnected);
-  if (!heir) return;
-  if (heir.tabIndex < 0) heir.tabIndex = -1;
-  heir.focus({ preventScroll: true });
+  if (focused !== document.activeElement) {
+    const heir = document.getElementById(focused.id) ?? nearestButton(holders, place);
+    heir?.focus({ preventScroll: true });
+  } else if (focused.matches("main :is(input, textarea)")) {
+    const moved = focused.getBoundingClientRect().top - place.top;
+    const scrolls = (/** @type {Element} */ own) =>
+      own.matches("main, .bench") && getComputedStyle(own).overflowY === "auto";
+    if (Math.abs(moved) >= 1) holders.find(scrolls)?.scrollBy(0, moved);
+  }
+}
+
+/**
+ * @param {HTMLElement[]} holders From the innermost outwards.
+ * @param {DOMRect} place
+ */
+function nearestButton(holders, place) {
+  const distance = (/** @type {Element} */ own) => {
+    const { left, top } = own.getBoundingClientRect();
+    return Math.abs(top - place.top) + Math.abs(left - place.left) / 10;
+  };
+  for (const holder of holders.filter((own) => own.isConnected)) {
+    const all = holder.querySelectorAll("button:not([tabindex='-1'], .skip), summary");
+    const shown = [...all].filter((own) => own.checkVisibility());
+    const [nearest] = shown.toSorted((one, other) => distance(one) - distance(other));
+    if (nearest) return /** @type {HTMLElement} */ (nearest);
+  }
+  return undefined;
 }
 
 /** @param {string} text */

@@ -1,7 +1,7 @@
 // Controls, each of which makes its change as a step that can be undone.
 
-import { faultOf } from "./answers.js";
 import { h } from "./dom.js";
+import { faultOf } from "./faults.js";
 import { change } from "./store.js";
 
 /**
@@ -26,6 +26,21 @@ export function input(id, value, set, props = {}) {
     oninput: (/** @type {any} */ { target }) => change(() => set(target.value), id),
     ...props,
   });
+}
+
+/**
+ * A box whose text is no part of the work until it is finished, so Ctrl-Z in it is the browser's.
+ * @param {string} id
+ * @param {string} placeholder
+ * @param {Props} props
+ */
+export function draft(id, placeholder, props = {}) {
+  return h("input.draft", { id, placeholder, autocomplete: "off", ...props });
+}
+
+/** A style that gives each box of a column room for the longest text. @param {string[]} texts */
+export function roomFor(texts) {
+  return `--letters:${Math.min(40, Math.max(0, ...texts.map((text) => text.length)))}`;
 }
 
 /**
@@ -113,7 +128,7 @@ function nameOf(control) {
  */
 export function described(control, help, fault) {
   control.props["aria-describedby"] = `${help} fault-${nameOf(control)}`;
-  control.props["aria-invalid"] = fault && "true";
+  control.props["aria-invalid"] = Boolean(fault) && "true";
   return control;
 }
 

@@ -1,16 +1,16 @@
 // What comes in as a file or a paste, and what goes out as a file or a link.
 
 import { letters, pack } from "./address.js";
-import { question } from "./answers.js";
-import { ask, form, listener } from "./ask.js";
+import { question, withoutFlags } from "./answers.js";
+import { askInTurn, listener } from "./ask.js";
 import { capital, h } from "./dom.js";
 import { button, input, labelled } from "./fields.js";
-import { blankView, change, page, work } from "./store.js";
-import { add } from "./study.js";
+import { takeStudy, toSave } from "./saved.js";
+import { change, page, work } from "./store.js";
 
 /** @param {string[]} notices */
 function tell(notices) {
-  page.notices = notices.map(capital);
+  page.notices = [...new Set([...page.notices, ...notices.map(capital)])].slice(-3);
   listener.redraw();
 }
 
@@ -21,24 +21,42 @@ async function bytesOf(file) {
 
 /**
  * @param {string} name
- * @param {string} from The question whose answer it is part of.
+ * @param {Blob} file
  */
-export async function download(name, from) {
-  const reply = await ask(
-    "file",
-    `download/${name.replace(/\.png$/, ".svg")}`,
-    question({
-      from,
-      source: work.source,
-      ...(!from && { study: work.study, view: { at: work.view.at } }),
-    }),
-  );
-  if (!reply?.file) return tell(reply?.faults.map(wasNotSaved(name)) ?? []);
-  const file = name.endsWith(".png") ? await asPng(reply.file).catch(() => null) : reply.file;
-  if (!file) return tell([`This browser could not draw ${name}. Save the SVG instead.`]);
+function deliver(name, file) {
   const href = URL.createObjectURL(file);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** The study is saved whatever is wrong with it, since it can be opened and put right later. */
+export async function save() {
+  const body = {
+    study: toSave(),
+    source: work.source,
+    view: { at: ["sweep", work.view.question] },
+  };
+  const reply = await askInTurn("file", "save", JSON.stringify(body));
+  if (!reply?.answer) return tell(reply?.faults.map(wasNotSaved("study.toml")) ?? []);
+  deliver("study.toml", new Blob([reply.answer.text], { type: "text/plain" }));
+  const [fault] = withoutFlags(reply.answer.faults);
+  const mistake = fault
+    ? ` It opens here just as it is, but the command line will not run it until this is put right: ${fault.message}`
+    : "";
+  tell([`The file study.toml is among your downloads.${mistake}`]);
+}
+
+/**
+ * @param {string} name
+ * @param {string} from The question whose answer it is part of.
+ */
+export async function download(name, from) {
+  const path = `download/${name.replace(/\.png$/, ".svg")}`;
+  const reply = await askInTurn("download", path, question({ from }));
+  if (!reply?.file) return tell(reply?.faults.map(wasNotSaved(name)) ?? []);
+  const file = name.endsWith(".png") ? await asPng(reply.file).catch(() => null) : reply.file;
+  if (!file) return tell([`This browser could not draw ${name}. Save the SVG instead.`]);
+  deliver(name, file);
   tell([`The file ${name} is among your downloads.`]);
 }
 
@@ -62,43 +80,42 @@ async function asPng(svg) {
 /** @param {string} name */
 function wasNotSaved(name) {
   return (/** @type {import("./ask.js").Fault} */ fault) =>
-    `The file ${name} was not saved, because of this: ${fault.message}`;
+    `The file ${name} was not saved, because of this: ${withoutFlags(fault.message)}`;
+}
+
+/** WebKit lets a page copy only within the click, so the clipboard is given a promise of the text. */
+function copy(/** @type {Promise<string>} */ text) {
+  if (!window.ClipboardItem) return text.then((own) => navigator.clipboard.writeText(own));
+  const file = text.then((own) => new Blob([own], { type: "text/plain" }));
+  return navigator.clipboard.write([new ClipboardItem({ "text/plain": file })]);
 }
 
 export async function share() {
-  const link = location.href.split("#")[0] + (await pack(JSON.stringify(work)));
+  const link = pack(JSON.stringify(work)).then((hash) => location.href.split("#")[0] + hash);
   const isLocal =
     location.protocol === "file:" || /^(127\.0\.0\.1|localhost)$/.test(location.hostname);
   const elsewhere = isLocal
     ? " On another computer, paste the part from # onwards after the address of its workbench."
     : "";
   try {
-    await navigator.clipboard.writeText(link);
+    await copy(link);
     tell([`A link to this study is copied.${elsewhere}`]);
   } catch {
     tell([`The page's address is a link to this study: copy it from the address bar.${elsewhere}`]);
   }
 }
 
-/**
- * Puts a study in place of the present one.
- * @param {{study: any, source: string, notes: string[]}} opened
- */
-export function takeStudy({ study, source, notes }) {
-  Object.assign(work, { study, source, view: blankView() });
-  if (study.sweep?.length) work.view.at = ["sweep", 0];
-  else if (study.scenario?.length) work.view.at = ["scenario", 0];
-  else add("sweep", { name: "my question", mechanic: form.games[0].mechanic });
-  page.notices = notes.map(capital);
-}
-
 /** A study, and the tables and roster that it names. @param {File[]} chosen */
 export async function open(chosen) {
   const named = chosen.map(async (file) => [file.name, letters(await bytesOf(file))]);
   const files = Object.fromEntries(await Promise.all(named));
-  const reply = await ask("file", "open", JSON.stringify(files));
-  if (reply?.answer) change(() => takeStudy(reply.answer));
-  else tell(reply?.faults.map((fault) => `Nothing was opened. ${fault.message}`) ?? []);
+  const reply = await askInTurn("file", "open", JSON.stringify(files));
+  if (!reply?.answer)
+    return tell(reply?.faults.map((fault) => `Nothing was opened. ${fault.message}`) ?? []);
+  change(() => {
+    takeStudy(reply.answer);
+    page.notices = reply.answer.notes.map(capital);
+  });
 }
 
 /**
@@ -118,13 +135,13 @@ export function picker(id, take, props = {}) {
  * A box to paste into, and a file to choose. Nothing changes until what they hold has been read.
  * @param {"table" | "units"} kind
  * @param {string} example
- * @param {(name: string, csv: string) => void} take
+ * @param {(name: string, read: any) => void} take
  */
 export function bringer(kind, example, take) {
   const { pasted } = work.view;
   const { text = "", refusal } = pasted[kind] ?? {};
   const read = async (/** @type {Blob} */ file, name = "") => {
-    const reply = await ask("file", `read-${kind}`, await bytesOf(file));
+    const reply = await askInTurn("file", `read-${kind}`, await bytesOf(file));
     if (!reply) return;
     change(() => {
       const problem = reply.faults[0]?.message.replace(/^The \w+/, name || "What you pasted");
@@ -133,7 +150,10 @@ export function bringer(kind, example, take) {
       if (name && kept) work.view.pasted[kind] = { text: kept };
       else delete work.view.pasted[kind];
       page.notices.push(...reply.answer.notes.map(capital));
-      return take(name.replace(/\.\w+$/, ""), reply.answer.csv);
+      // What follows from it is at the top of the tab.
+      document.getElementById(`bring-${kind}`)?.removeAttribute("open");
+      page.reveal = `#tab-${kind}`;
+      return take(name.replace(/\.\w+$/, ""), reply.answer);
     });
   };
   const type = (/** @type {string} */ typed) => (pasted[kind] = { ...pasted[kind], text: typed });

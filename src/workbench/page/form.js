@@ -1,163 +1,74 @@
-// The forces and rules of one sweep or scenario. It follows from what each mechanic declares.
+// The form beside every tab: the game, and the forces of the question that is showing.
 
-import { faultOf } from "./answers.js";
 import { form } from "./ask.js";
-import { capital, h } from "./dom.js";
-import { button, described, fold, input, labelled, select, tick } from "./fields.js";
+import { h } from "./dom.js";
+import { faultOf } from "./faults.js";
+import { button, fold, input, labelled, select, tick } from "./fields.js";
 import { builder } from "./force.js";
+import * as game from "./game.js";
+import { matchEveryUnit, unitNames } from "./roster.js";
+import { rowsAndFold, sides } from "./settings.js";
 import { work } from "./store.js";
 import * as study from "./study.js";
-import { unitNames } from "./units.js";
-
-/** @typedef {import("./ask.js").Field} Field */
-
-/** A word of the study's file, for people. @param {string} choice */
-export function worded(choice) {
-  return { true: "yes", false: "no" }[choice] ?? choice.replaceAll("-", " ");
-}
-
-/** @param {Field} field */
-export function choicesOf(field) {
-  if (field.kind === "table") return Object.keys(study.tables());
-  return field.kind === "terrain" ? [...study.terrains().keys()] : (field.choices ?? []);
-}
-
-/** The value that a setting has when nothing is typed. @param {Field} field */
-function inherited(field) {
-  return study.valueIn({}, field.name) || (field.default ?? "");
-}
-
-/** @param {Field} field */
-export function valueOf(field) {
-  return study.text(study.current()[field.name]) || inherited(field);
-}
+import { useTable } from "./tables.js";
 
 /**
- * Several values, of which the present one is one. There are none if it is not one number.
- * @param {Field} field
+ * @typedef {import("./ask.js").Field} Field
+ * @typedef {import("./settings.js").Owner} Owner
  */
-export function around(field) {
-  const value = valueOf(field).trim();
-  if (!field.limits) return undefined;
-  if (value === "none") return field.range ? `none, ${field.range}` : undefined;
-  if (!/^[+-]?\d+$/.test(value)) return undefined;
-  const [number, [least, most]] = [Number(value), field.limits];
-  const step = Math.max(1, Math.round(number / 40) * 5);
-  const values = [-2, -1, 0, 1, 2]
-    .map((steps) => number + steps * step)
-    .filter((own) => own === number || (least <= own && own <= most));
-  return step > 1 ? values.join(", ") : `${values[0]}..${values.at(-1)}`;
-}
 
-/**
- * @param {Field} field
- * @param {string} help The id of its help.
- */
-function control(field, help) {
-  const { name, label } = field;
-  const [id, choices] = [`field-${name}`, choicesOf(field)];
-  const set = (/** @type {string} */ value) => study.set(field, value);
-  const fault = faultOf(name, work.view.at);
-  if (choices.length > 0) {
-    const each = ["each in turn", choices.join(", ")];
-    const pairs = choices.map((own) => [field.kind === "table" ? own : worded(own), own]);
-    const own = select(id, valueOf(field), [...pairs, each], set, { "aria-label": label });
-    return h("div.entry", {}, described(own, help, fault));
-  }
-  const force = field.side ? study.valueIn(study.current(), field.side).toLowerCase() : "";
-  const isNamed =
-    unitNames().some((unit) => force.includes(unit.toLowerCase())) || /\ball\b/.test(force);
-  const isUnits = isNamed && name !== field.side && !(name in study.current());
-  const own = input(id, study.text(study.current()[name]), set, {
-    placeholder: isUnits ? "the unit's" : inherited(field),
-    "aria-label": label,
-    list: field.kind === "force" && "unit-names",
-  });
-  const several = isUnits ? undefined : around(field);
-  const vary = () => {
-    work.view.held[name] = valueOf(field).trim();
-    set(several ?? "");
-    document.getElementById(id)?.focus();
+/** @returns {Owner} */
+function owner() {
+  const part = study.current();
+  const set = (/** @type {Field} */ field, /** @type {string} */ value) => {
+    const isOwn = "mechanic" in part || game.ownRules().some(({ name }) => name === field.name);
+    if (field.kind === "table" && !isOwn && !study.isList(value)) useTable(value);
+    else game.set(field, value);
   };
-  const hint = { title: `Try ${several}`, "aria-label": `Vary: ${label}` };
-  return h(
-    "div.entry",
-    {},
-    described(own, help, fault),
-    several && button(`vary-${name}`, "vary", vary, hint),
-  );
-}
-
-/** @param {Field} field */
-export function shortLabel({ label, side }) {
-  return side ? capital(label.replace(/^\S+'s /, "")) : label;
-}
-
-/** One rule, or one setting of both sides. @param {Field[]} fields */
-function row(fields) {
-  const [first] = fields;
-  const help = `help-${first.name}`;
-  const title = shortLabel(first) + (first.ours ? " †" : "");
-  return h(
-    "div.setting",
-    { id: `around-${first.name}`, class: first.side ? "pair" : "rule" },
-    h("span.name", {}, title),
-    fields.map((field) => control(field, help)),
-    h("p.help", { id: help }, first.side ? first.help.replace("attacker", "side") : first.help),
-    fields.map(({ name }) => h("p.fault", { id: `fault-${name}` }, faultOf(name, work.view.at))),
-  );
-}
-
-/**
- * A fold says what is set inside it, so that nothing acts unseen.
- * @param {string} id
- * @param {string} title
- * @param {Field[][]} rows
- */
-function folded(id, title, rows) {
-  const changed = rows.filter((own) => own.some((field) => valueOf(field) !== field.default));
-  const names = changed.map(([first]) => shortLabel(first).toLowerCase()).join(", ");
-  return rows.length > 0 && fold(id, names ? `${title} (set: ${names})` : title, rows.map(row));
+  return { prefix: "", part, set };
 }
 
 function chooser() {
-  const named = { sweep: "Question", scenario: "Table's matchups" };
-  const choices = Object.entries(named).flatMap(([kind, title]) =>
-    (work.study[kind] ?? []).map((/** @type {any} */ part, /** @type {number} */ at) => [
-      `${title}: ${part.name ?? at + 1}`,
-      `${kind} ${at}`,
-    ]),
-  );
-  const choose = (/** @type {string} */ value) => {
-    const [kind, at] = value.split(" ");
-    work.view.at = [kind, Number(at)];
-  };
-  return labelled("Showing", select("part", work.view.at.join(" "), choices, choose));
+  const choices = work.study.sweep.map((/** @type {any} */ part, /** @type {number} */ at) => [
+    study.text(part.name) || `question ${at + 1}`,
+    String(at),
+  ]);
+  const choose = (/** @type {string} */ at) => (work.view.question = Number(at));
+  const chosen = String(work.view.question);
+  return choices.length > 1 && labelled("Question", select("part", chosen, choices, choose));
+}
+
+function removeQuestion() {
+  const { sweep } = work.study;
+  const cells = sweep.map((/** @type {any} */ _, /** @type {number} */ at) => work.view.cells[at]);
+  for (const list of [sweep, cells]) list.splice(work.view.question, 1);
+  Object.assign(work.view, { question: 0, cells: { ...cells } });
 }
 
 function naming() {
-  const [part, [kind, at]] = [study.current(), work.view.at];
-  const typed = (/** @type {string} */ key, placeholder = "") =>
-    input(`field-${key}`, study.text(part[key]), (own) => study.put(part, key, own), {
-      placeholder,
-    });
-  const remove = () => {
-    work.study[kind].splice(at, 1);
-    if (work.study[kind].length === 0) delete work.study[kind];
-    work.view.at = [work.study.sweep ? "sweep" : "scenario", 0];
+  const part = study.current();
+  const typed = (/** @type {string} */ key) =>
+    input(`field-${key}`, study.text(part[key]), (own) => study.put(part, key, own));
+  const copy = () => {
+    const cell = { ...study.cell() };
+    work.view.question = study.add("sweep", part);
+    work.view.cells[work.view.question] = cell;
   };
-  const others = (work.study.sweep?.length ?? 0) + study.scenarios().length - 1;
-  const copy = () => (work.view.at = study.add(kind, { ...part, name: part.name ?? "matchups" }));
+  const shared = study.rulesAmong(study.gameOf().settings).filter(({ name }) => !(name in part));
+  const choices = [["Choose a rule…", ""], ...shared.map(({ label, name }) => [label, name])];
+  const keepApart = (/** @type {string} */ name) => {
+    for (const field of shared.filter((own) => own.name === name))
+      part[name] = study.valueOf(field);
+  };
   return fold(
     "naming",
-    "Name, copy or remove this",
-    labelled("Name", typed("name"), "", faultOf("name", work.view.at)),
-    kind === "sweep"
-      ? labelled("Title", typed("title"), "Its heading in reports and on charts")
-      : labelled("Weight", typed("weight", "1"), "How much these matchups count, beside others"),
+    "Name, copy or remove this question",
+    labelled("Name", typed("name"), "", faultOf("name", [part])),
+    labelled("Title", typed("title"), "Its heading in reports and on charts"),
+    labelled("Let it differ from the game in", select("own-rule", "", choices, keepApart)),
     h("p.buttons", {}, [
       button("copy-part", "Make a copy", copy),
-      others > 0 && button("remove-part", "Remove", remove),
+      work.study.sweep.length > 1 && button("remove-part", "Remove", removeQuestion),
     ]),
   );
 }
@@ -171,7 +82,7 @@ function lettering() {
     caption: "A line at the foot, such as a credit",
   };
   const fields = Object.entries(labels).map(([key, label]) => {
-    const holders = key === "title" ? [] : [study.current(), work.study.defaults ?? {}];
+    const holders = key === "title" ? [] : [study.current(), study.defaults()];
     const section = holders.find((own) => key in own) ?? work.study;
     const set = (/** @type {string} */ text) => study.put(section, key, text);
     return labelled(label, input(`field-chart-${key}`, study.text(section[key]), set));
@@ -183,7 +94,7 @@ function lettering() {
 function method() {
   const part = study.current();
   const set = (/** @type {string} */ key) => (/** @type {string} */ value) => {
-    const section = key in part ? part : (work.study.defaults ??= {});
+    const section = key in part ? part : study.defaults();
     study.put(section, key, value);
     if (key === "trials") delete section.precision;
     if (key === "seed") delete work.view.roll.seed;
@@ -205,52 +116,76 @@ function method() {
   );
 }
 
-export function setup() {
-  const [part, game] = [study.current(), study.gameOf()];
-  const twin = (/** @type {Field} */ field) =>
-    game.settings.filter((own) => own.name === field.name.replace("attacker", "defender"));
-  const pairs = game.settings
-    .filter((field) => field.side === "attacker")
-    .map((field) => [field, ...twin(field)]);
-  const rules = game.settings.filter((field) => !field.side).map((field) => [field]);
-  const [usual, rest] = [true, false].map(
-    (wanted) => (/** @type {Field[][]} */ rows) => rows.filter(([own]) => own.usual === wanted),
-  );
-  const mechanics = form.games.filter((own) => !own.fight).map((own) => [own.title, own.mechanic]);
-  const play = (/** @type {string} */ mechanic, fight = game.fight) =>
-    study.play(part, mechanic, fight);
-  const builders = (pairs[0] ?? []).map((field) =>
-    builder(field.name, valueOf(field), unitNames(), (force) => study.set(field, force)),
-  );
-  return [
-    h("div.two", {}, [
-      chooser(),
-      labelled("Mechanic", select("field-mechanic", game.mechanic, mechanics, play)),
-    ]),
-    tick("field-fight", "Fight to the finish", game.fight, (yes) => play(game.mechanic, yes)),
-    pairs.length > 0 &&
-      h("div.setting.pair.sides", { "aria-hidden": "true" }, [
-        h("span"),
-        h("b.attacker", {}, "Attacker"),
-        h("b.defender", {}, "Defender"),
+/** Says what this question does not take from the game, since changes to that stay here. */
+function ownRules() {
+  const hasMechanic = "mechanic" in study.current();
+  const names = game.ownRules().map(({ label }) => label.toLowerCase());
+  const what = hasMechanic ? "its own mechanic and rules" : `its own rule for: ${names.join(", ")}`;
+  return (
+    (hasMechanic || names.length > 0) &&
+    h("div.differs", { id: "own-rules" }, [
+      h("p", {}, `This question has ${what}. What you change there stays in this question.`),
+      h("p.buttons", {}, [
+        button("drop-own-rules", "Use the game's", game.dropOwnRules),
+        !hasMechanic && button("share-own-rules", "Make it the game's", game.shareOwnRules),
       ]),
-    usual(pairs).map(row),
-    usual(rules).map(row),
-    h(
-      "p.help",
-      {},
-      "Type 4..8 or 0, 2, 5 to try several values. † marks an unclear rule that we had to interpret.",
-    ),
+    ])
+  );
+}
+
+/** What ends a fight is shown even for single rounds, as units always fight to the finish. */
+function rules() {
+  const own = study.gameOf();
+  const all = study.rulesAmong(
+    "mechanic" in study.current() ? own.settings : study.settingsOf(own),
+  );
+  const round = study.gameNamed(own.mechanic, false) ?? own;
+  const isOfRounds = (/** @type {Field} */ field) => study.has(round, field.name);
+  const endsFights = (/** @type {Field} */ field) => !isOfRounds(field);
+  const rows = (/** @type {Field[]} */ fields) =>
+    fields.map((field) => [{ ...field, usual: field.usual || field.kind === "conditions" }]);
+  const ofRounds = all.filter((field) => isOfRounds(field) && study.has(own, field.name));
+  const ordered = [...ofRounds, ...all.filter(endsFights)];
+  return rowsAndFold(owner(), rows(ordered), "more-rules", "More rules");
+}
+
+function forces() {
+  const own = study.gameOf();
+  const fields = own.settings.filter((field) => field.kind === "force");
+  const builders = fields.map((field) =>
+    builder(field.name, study.valueOf(field), unitNames(), (force) => game.set(field, force)),
+  );
+  const canMatch =
+    unitNames().length > 1 && fields.some((field) => study.valueOf(field) !== own.every_unit);
+  return [
+    sides(owner()),
     builders.length > 0 && fold("builder", "Build a mixed force", builders),
-    folded("more-sides", "More for each side", rest(pairs)),
-    folded("more-rules", "More rules", rest(rules)),
+    canMatch && button("every-unit", "Set every unit against every other", matchEveryUnit),
+  ];
+}
+
+export function setup() {
+  const [part, own] = [study.current(), study.gameOf()];
+  const mechanics = form.games
+    .filter(({ fight }) => !fight)
+    .map((one) => [one.title, one.mechanic]);
+  const written = study.valueIn(part, "mechanic");
+  const mechanic = !written || study.gameNamed(written, own.fight) ? own.mechanic : written;
+  const setFight = (/** @type {boolean} */ yes) => game.setFight(part, yes);
+  const names = unitNames().map((name) => h("option", { value: name }));
+  return [
+    chooser(),
+    labelled("Mechanic", select("field-mechanic", mechanic, mechanics, game.setMechanic)),
+    tick("field-fight", "Fight to the finish", own.fight, setFight),
+    forces(),
+    h("p.help", {}, "Type 4..8 or 0, 2, 5 to try several values."),
+    h("h2", {}, "The rules, for every tab"),
+    ownRules(),
+    rules(),
+    h("p.help", {}, "† marks an unclear rule that we had to interpret."),
     method(),
     lettering(),
     naming(),
-    h(
-      "datalist",
-      { id: "unit-names" },
-      unitNames().map((name) => h("option", { value: name })),
-    ),
+    h("datalist", { id: "unit-names" }, names),
   ];
 }

@@ -1,5 +1,5 @@
-// Where the browser keeps the work: its history, the address, the tab's own copy for a reload, and
-// the study last edited for another day. Any of them may refuse.
+// Where the browser keeps the work: its history, the address, and the tab's own copy for a reload.
+// Any of them may refuse.
 
 import { pack } from "./address.js";
 
@@ -12,16 +12,6 @@ let addresses = [];
 let [latest, writing] = ["", 0];
 
 const addressEnd = () => location.hash.slice(-24);
-
-/** The work as it was last edited in this browser. */
-export function lastEdited() {
-  return attempt(() => localStorage.getItem(KEPT)) ?? null;
-}
-
-/** @param {string} json */
-export function keepEdited(json) {
-  attempt(() => localStorage.setItem(KEPT, json));
-}
 
 /**
  * The work that belongs to the present address, or null if the address is new to the page.
@@ -85,7 +75,7 @@ function readdress() {
  * @template T
  * @param {() => T} act
  */
-function attempt(act) {
+export function attempt(act) {
   try {
     return act();
   } catch {

@@ -1,16 +1,16 @@
 // The Odds and Roll tabs.
 
-import { answers, isFresh, shown } from "./answers.js";
+import { answers, isFresh, shown, warnings } from "./answers.js";
 import { capital, h } from "./dom.js";
 import { button, downloads, fold, input, labelled, select } from "./fields.js";
 import { change, work } from "./store.js";
-import { current, gameOf, has, put } from "./study.js";
+import { cell, current, gameOf, has, put } from "./study.js";
 
 /** The chosen cell is kept by its values, so it outlives any change to the grid. @param {number} place */
 function choose(place) {
   change(() => {
     for (const { name, values, stride } of answers.odds.axes)
-      work.view.held[name] = values[Math.floor(place / stride) % values.length];
+      cell()[name] = values[Math.floor(place / stride) % values.length];
   });
 }
 
@@ -32,24 +32,18 @@ function moveInHeatmap(event) {
   to?.click();
 }
 
-/** @param {string} by */
-function show(by) {
-  // A scenario has no figure of its own in the study.
-  if (work.view.at[0] === "sweep") put(current(), "by", by);
-  else work.view.asked.by = by;
-}
-
 export function odds() {
   const answer = answers.odds;
   if (!answer) return [];
-  const wanted = work.view.at[0] === "sweep" ? current().by : work.view.asked.by;
-  const by = isFresh("odds") ? answer.by : (wanted ?? answer.by);
+  const by = isFresh("odds") ? answer.by : (current().by ?? answer.by);
+  const show = (/** @type {string} */ figure) => put(current(), "by", figure);
   const heatmap = {
     onclick: (/** @type {any} */ { target }) => target.dataset.cell && choose(+target.dataset.cell),
     onchange: (/** @type {any} */ { target }) => choose(+target.value),
     onkeydown: moveInHeatmap,
   };
   return [
+    warnings("odds"),
     h("p.sentence.answer", { id: "sentence", class: !isFresh("odds") && "stale" }, answer.sentence),
     labelled("Show", select("field-by", by, answer.figures, show)),
     h("div.chooses", heatmap, shown("odds", "heatmap")),
@@ -90,10 +84,11 @@ export function roll() {
   };
   return [
     button("run-roll", usesTyped ? "Roll fresh dice instead" : "Roll again", again, {
-      class: "primary",
+      class: "primary repeats",
     }),
     fold("faces", "Use dice that you rolled at the table", faces),
     usesTyped && h("p.notice", { id: "uses-typed" }, "This roll uses the dice that you typed."),
+    warnings("roll"),
     shown("roll", "html"),
   ];
 }

@@ -2,50 +2,44 @@
 // says what is wrong, what has just happened, and how far the work has got.
 
 import { answers, halt, isFresh, status } from "./answers.js";
-import { listener, stop, waiting } from "./ask.js";
+import { listener, stopAll, waiting } from "./ask.js";
 import { capital, h } from "./dom.js";
+import { placeOf, remover } from "./faults.js";
 import { button } from "./fields.js";
 import { page, work } from "./store.js";
 import * as study from "./study.js";
+import { tableInUse, useTable } from "./tables.js";
 
-/** The tab on which each section of a study is edited. */
-const TABS = {
-  tables: "table",
-  terrain: "table",
-  audit: "table",
-  tune: "tune",
-  goal: "tune",
-  units: "units",
-  matchups: "units",
-  cost: "units",
-};
+/** The tab on which each section of a study is edited, if other tabs use it too. */
+const TABS = { tables: "table", terrain: "table", audit: "table", units: "units" };
 
 /** @param {import("./ask.js").Fault} fault */
-function explained({ field, message, at = [] }) {
-  const [kind, which] = at;
-  const isPart = kind === "sweep" || kind === "scenario";
-  const section = at.reduce((own, key) => own?.[key], work.study);
-  const label = study
-    .gameOf(isPart ? section : undefined)
-    .settings.find((own) => own.name === field)?.label;
-  const isElsewhere = isPart && section !== study.current();
-  const sheet = { tables: `In the table “${which}”`, units: "Among your units" }[kind];
-  const where = [sheet, isElsewhere && `In “${section?.name ?? kind}”`, label]
-    .filter(Boolean)
-    .join(", ");
+function explained(fault) {
+  const { message, at: [kind, which] = [] } = fault;
+  const { section, key } = placeOf(fault);
+  const isScenario = section && study.scenarios().includes(section);
+  const settings = study.settingsOf(study.gameOf(isScenario ? section : undefined));
+  const where = [
+    { tables: `In the table “${which}”`, units: "Among your units" }[kind],
+    isScenario && `In the matchups “${study.text(section.name)}”`,
+    settings.find((own) => own.name === key)?.label,
+  ].filter(Boolean);
   const go = () => {
-    if (isPart) work.view.at = [kind, Number(which)];
     work.view.tab = /** @type {Record<string, string>} */ (TABS)[kind] ?? work.view.tab;
-    if (kind === "tables" && which !== study.tableInUse()) study.useTable(which);
-    page.reveal = `field-${field}`;
+    if (kind === "tables" && which !== tableInUse()) useTable(which);
+    page.reveal = "[aria-invalid]";
   };
-  // A file can hold what the page has no field for.
-  const isRemovable =
-    typeof section?.[field] !== "undefined" && !["csv", "name", "mechanic"].includes(field);
+  const remove = remover(fault);
+  const takeOut = () => {
+    remove?.();
+    // The fault is stale until the next answer, and its place may now be another's.
+    status.faults = [];
+    page.reveal = "[role=tab][aria-selected=true]";
+  };
   return [
-    h("span", {}, capital(where ? `${where}: ${message}` : message)),
-    (isPart || kind in TABS) && button("go-to-fault", "Show me", go),
-    isRemovable && button("remove-fault", "Take it out", () => delete section[field]),
+    h("span", {}, capital(where.length > 0 ? `${where.join(", ")}: ${message}` : message)),
+    (section || where.length > 0) && button("go-to-fault", "Show me", go),
+    remove && button("remove-fault", "Take it out", takeOut),
   ];
 }
 
@@ -55,7 +49,7 @@ export function strip() {
   const share = Math.max(0, ...[...waiting.values()].map((own) => own.share));
   const giveUp = () => {
     halt();
-    stop("file");
+    stopAll();
     listener.redraw();
   };
   const refused = Object.entries(work.view.pasted).filter(([, own]) => own.refusal);
@@ -63,7 +57,7 @@ export function strip() {
     ...page.notices,
     ...refused.map(([kind, { refusal }]) =>
       kind === "table"
-        ? `Your table was not taken, so “${study.tableInUse()}” is still in use. ${refusal}`
+        ? `Your table was not taken, so “${tableInUse()}” is still in use. ${refusal}`
         : `Your units were not taken. ${refusal}`,
     ),
   ];

@@ -1,87 +1,64 @@
 // The Units tab: the roster as a grid to edit, with who beats whom and fair costs following.
 
-import { answers, faultOf, isFresh, shown, status } from "./answers.js";
-import { form } from "./ask.js";
-import { cellsOf, csvOf } from "./csv.js";
+import { answers, isFresh, shown, warnings } from "./answers.js";
+import { csvOf } from "./csv.js";
+import { differencesFromTheForm } from "./differences.js";
 import { capital, h } from "./dom.js";
-import { adder, button, downloads, fold, input, labelled, select } from "./fields.js";
+import { faultOf, sheetFault } from "./faults.js";
+import { adder, button, downloads, fold, input, labelled, roomFor, select } from "./fields.js";
 import { bringer } from "./files.js";
+import { whichEndAFight } from "./judged.js";
+import { replaceUnits, roster, statsOf, takeUnits, unitNames } from "./roster.js";
+import { hasStartingForces } from "./starts.js";
 import { page, work } from "./store.js";
 import * as study from "./study.js";
+import { noteOn } from "./tables.js";
 
 const EXAMPLE = "Name\tCost\tDice\tGrit\nLine\t10\t5\t2\nGuards\t13\t6\t4";
 /** The columns that are about the unit, rather than how it fights. */
-const ABOUT = ["name", "type", "against", "cost", "dice"];
+const ABOUT = ["name", "type", "against", "cost"];
+/** The keys of `matchups` and `cost` that have boxes of their own, or none. */
+const ASKED = ["count", "points", "anchor", "aside"];
 
-/** The roster's cells, headings first. */
-function roster() {
-  return work.study.units?.csv ? cellsOf(work.study.units.csv) : [];
-}
+/** The study's `matchups` or `cost`, which it may not have yet. @param {string} kind */
+const sectionOf = (kind) => work.study[kind] ?? {};
 
-export function unitNames() {
-  const [head = [], ...rows] = roster();
-  return [...new Set(rows.map((row) => row[head.indexOf("name")]?.trim()).filter(Boolean))];
-}
-
-/**
- * The study's `matchups` or `cost`. Until it has one, it is asked under the rules in the form.
- * @param {string} kind
- * @returns {import("./store.js").Section}
- */
-export function asking(kind) {
-  if (work.study[kind]) return work.study[kind];
-  const other = work.study.matchups ?? work.study.cost;
-  const fights = form.games.filter((own) => own.fight && study.has(own, "attacker"));
-  const mechanic = other?.mechanic ?? study.gameOf().mechanic;
-  const game = fights.find((own) => own.mechanic === mechanic) ?? fights[0];
-  const rules = other ?? (study.gameOf().mechanic === game.mechanic ? study.current() : {});
-  const kept = game.settings.filter(({ name, side }) => !side && name in rules);
-  return {
-    mechanic: game.mechanic,
-    ...Object.fromEntries(kept.map(({ name }) => [name, rules[name]])),
-  };
-}
-
-/** @param {string} csv */
-export function takeUnits(csv) {
-  work.study.units = { csv };
-  for (const kind of ["matchups", "cost"]) work.study[kind] = asking(kind);
+/** The game that units fight. */
+export function unitsGame() {
+  return study.gameOf(sectionOf("matchups"));
 }
 
 function grid() {
   const cells = roster();
   const [head, ...rows] = cells;
-  const write = (/** @type {string[][]} */ own) => takeUnits(csvOf(own));
+  const fault = sheetFault("units", head);
+  const write = (/** @type {string[][]} */ own) => (work.study.units.csv = csvOf(own));
   const titles = head.map((name, column) =>
     h("th", { scope: "col", id: `column-${column}` }, capital(name.replaceAll("_", " "))),
   );
+  const styles = head.map((_, column) => roomFor(rows.map((row) => row[column] ?? "")));
   const lines = rows.map((row, at) => {
     const whole = head.map((_, column) => row[column] ?? "");
     const boxes = head.map((name, column) => {
       const set = (/** @type {string} */ text) =>
         write(cells.with(at + 1, whole.with(column, text)));
-      const label = { "aria-label": `Row ${at + 1}, ${name.replaceAll("_", " ")}` };
-      const wide = ["name", "type", "against"].includes(name);
-      return h(
-        "td",
-        { class: wide ? "effect" : "needs" },
-        input(`unit-${at + 1}-${column}`, whole[column], set, label),
-      );
+      const isWrong = fault?.row === at + 1 && (fault.column ?? "name") === name;
+      const box = input(`unit-${at + 1}-${column}`, whole[column], set, {
+        "aria-label": `Row ${at + 1}, ${name.replaceAll("_", " ")}`,
+        "aria-invalid": isWrong && "true",
+        "aria-describedby": isWrong && "fault-units-editor",
+      });
+      const isWords = ["name", "type", "against"].includes(name);
+      return h("td", { class: isWords ? "effect" : "needs", style: styles[column] }, box);
     });
-    const remove = button(`remove-unit-${at + 1}`, "×", () => write(cells.toSpliced(at + 1, 1)), {
+    const drop = () => replaceUnits(csvOf(cells.toSpliced(at + 1, 1)));
+    const remove = button(`remove-unit-${at + 1}`, "×", drop, {
       "aria-label": `Remove row ${at + 1}`,
     });
-    return h(
-      "tr",
-      {},
-      h("th", { scope: "row" }, String(at + 1)),
-      boxes,
-      h("td", {}, rows.length > 1 && remove),
-    );
+    const number = h("th", { scope: "row" }, String(at + 1));
+    return h("tr", {}, number, boxes, h("td", {}, rows.length > 1 && remove));
   });
-  const { settings } = study.gameOf({ mechanic: asking("matchups").mechanic, fight: "true" });
-  const stats = settings.flatMap(({ name }) => /^attacker_(?!reserves)(.+)/.exec(name)?.[1] ?? []);
-  const spare = [...ABOUT, ...stats].filter((name) => !head.includes(name));
+  const spare = [...ABOUT, ...statsOf(unitsGame())].filter((name) => !head.includes(name));
   const addColumn = (/** @type {string} */ name) =>
     write(cells.map((row, at) => [...head.map((_, column) => row[column] ?? ""), at ? "" : name]));
   const fresh = head.map((name) => (name === "name" ? study.freeName("Unit", unitNames()) : ""));
@@ -90,20 +67,21 @@ function grid() {
     ["Add a column…", ""],
     ...spare.map((name) => [name.replaceAll("_", " "), name]),
   ];
+  const table = h("table.editor.roster", {}, [
+    h("thead", {}, h("tr", {}, h("th", { scope: "col" }, "Row"), titles, h("td"))),
+    h("tbody", {}, lines),
+  ]);
   return [
-    h(
-      "div.scroll",
-      {},
-      h(
-        "table.editor.roster",
-        {},
-        h("thead", {}, h("tr", {}, h("th", { scope: "col" }, "Row"), titles, h("td"))),
-        h("tbody", {}, lines),
-      ),
-    ),
+    h("div.scroll", {}, table),
+    h("p.fault", { id: "fault-units-editor" }, fault?.message),
     h("p.buttons", {}, [
       adder("add-unit", "Add a unit", () => write([...cells, fresh]), freshName),
       select("add-column", "", columns, addColumn, { "aria-label": "Add a column" }),
+      h(
+        "button",
+        { id: "get-units.csv", "data-file": "units.csv", "data-from": "cost" },
+        "Save units.csv",
+      ),
     ]),
     h(
       "p.help",
@@ -120,73 +98,83 @@ function grid() {
  * @param {string} help
  */
 function option(kind, key, label, help) {
-  const set = (/** @type {string} */ text) =>
-    study.put((work.study[kind] = asking(kind)), key, text);
-  const box = input(`field-${kind}-${key}`, study.text(asking(kind)[key]), set);
-  return labelled(label, box, help, faultOf(key, [kind]));
+  const set = (/** @type {string} */ text) => study.put((work.study[kind] ??= {}), key, text);
+  const box = input(`field-${kind}-${key}`, study.text(sectionOf(kind)[key]), set);
+  return labelled(label, box, help, faultOf(key, [work.study[kind]]) ?? "");
+}
+
+/** What the units' fights set otherwise than the form. A file may set it apart for their costs. */
+function rules() {
+  const own = (/** @type {string} */ kind) =>
+    Object.entries(sectionOf(kind)).filter(([key]) => !ASKED.includes(key));
+  const shownFor = (/** @type {string[]} */ kinds, /** @type {string} */ what) => {
+    const part = sectionOf(kinds[0]);
+    const names = study.rulesAmong(study.gameOf(part).settings).map(({ name }) => name);
+    const keys = own(kinds[0]).map(([key]) => key);
+    return differencesFromTheForm({
+      prefix: `${kinds[0]}-`,
+      what,
+      part,
+      edited: () => kinds.map((kind) => (work.study[kind] ??= {})),
+      others: keys.filter((key) => key !== "mechanic" && !names.includes(key)),
+      assumed: answers.matchups?.assumed,
+    });
+  };
+  return String(own("matchups").toSorted()) === String(own("cost").toSorted())
+    ? shownFor(["matchups", "cost"], "these fights")
+    : [shownFor(["matchups"], "the matchups"), shownFor(["cost"], "the costs")];
+}
+
+function adoptCosts() {
+  if (!isFresh("cost")) return;
+  const isSame = work.study.units.csv === answers.cost.csv;
+  work.study.units.csv = answers.cost.csv;
+  page.notices.push(
+    isSame
+      ? "Your units have these costs already."
+      : "Your units now have these costs. Undo brings back the old ones.",
+  );
 }
 
 export function units() {
-  const take = (/** @type {string} */ _name, /** @type {string} */ csv) => {
-    if (work.study.units)
-      page.notices.push("These units replace your last. Undo brings those back.");
-    takeUnits(csv);
-  };
-  const bring = bringer("units", EXAMPLE, take);
+  const bring = bringer("units", EXAMPLE, (_name, { csv }) => takeUnits(csv, hasStartingForces()));
   if (roster().length === 0) {
-    const begin = () => takeUnits("name,cost,dice\nLine,10,\nGuards,13,\n");
+    const begin = () => takeUnits("name,cost,modifier\nLine,10,0\nGuards,13,1\n", false);
     return [
       h("p", {}, "List your game's units, to see who beats whom and what each should cost."),
       bring,
       button("begin-units", "Or start a list here", begin),
     ];
   }
-  const mechanics = form.games
-    .filter((own) => own.fight && study.has(own, "attacker"))
-    .map((own) => [own.title, own.mechanic]);
-  const play = (/** @type {string} */ mechanic) => {
-    for (const kind of ["matchups", "cost"]) {
-      const section = Object.assign((work.study[kind] = asking(kind)), { fight: "true" });
-      study.play(section, mechanic, true);
-      delete work.study[kind].fight;
-    }
-  };
-  const forget = () => ["units", "matchups", "cost"].forEach((key) => delete work.study[key]);
-  const fault = status.faults.find((own) => own.at?.[0] === "units");
-  const adopt = () => isFresh("cost") && takeUnits(answers.cost.csv);
+  const forget = button("remove-units", "Remove all units", () => replaceUnits());
+  const adopt = { class: "primary", "aria-disabled": String(!isFresh("cost")) };
   return [
+    noteOn().is_new && study.readsTable(unitsGame()) && whichEndAFight(),
     grid(),
-    h("p.fault", { id: "fault-units-editor" }, fault && capital(fault.message)),
-    fold(
-      "bring-units",
-      "Paste other units, or open a file",
-      bring,
-      button("remove-units", "Remove all units", forget),
+    fold("bring-units", "Paste other units, open a file, or remove them all", bring, forget),
+    h(
+      "p",
+      { id: "units-game" },
+      `They fight to the finish, by the rules of ${unitsGame().title} in the form.`,
     ),
+    h("div", { id: "units-rules" }, rules()),
     h("div.fields", {}, [
-      labelled(
-        "They fight by",
-        select("units-mechanic", asking("matchups").mechanic, mechanics, play),
-      ),
       option("matchups", "count", "Units a side", "Leave it empty for the usual number"),
       option("matchups", "points", "Or points a side", "Each side fields what the points buy"),
     ]),
+    warnings("matchups", "cost"),
     shown("matchups", "html"),
     downloads("matchups", { "matchups.csv": "A row for each pair of units." }),
     h("h2", {}, "Fair costs"),
     h("div.fields", {}, [
       option("cost", "anchor", "The cost to keep", `For example: ${unitNames()[0]}=10`),
-      option("cost", "points", "Points a side", "Leave it empty for six of that unit"),
+      option("cost", "points", "Points a side", "Leave it empty for the usual number"),
     ]),
     shown("cost", "html"),
-    answers.cost &&
-      button("adopt-costs", "Use these costs", adopt, {
-        class: "primary",
-        "aria-disabled": String(!isFresh("cost")),
-      }),
+    answers.cost && button("adopt-costs", "Use these costs", adoptCosts, adopt),
     downloads("cost", {
-      "cost.csv": "A row for each unit.",
-      "units.csv": "Your units as they stand.",
+      "priced-roster.csv": "Your units, with these costs.",
+      "cost.csv": "The figures above, a row for each unit.",
     }),
   ];
 }

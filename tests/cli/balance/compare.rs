@@ -72,3 +72,21 @@ fn an_interval_is_wilsons_among_the_battles_that_count_averaged_over_the_matchup
         }
     }
 }
+
+#[test]
+fn compare_judges_by_a_figure_that_the_setting_can_move() {
+    let desk = Desk::new();
+    desk.write("t.csv", "winner,loser,effect\n4,6,Shaken\n12,15,Rout\n");
+    let line = "compare cancel-sum --attacker 6 --defender 6 --vary defender_terrain=open,fortress";
+    let without_losses = said(&desk, &format!("{line} --table t.csv"));
+    assert!(
+        without_losses.contains("judged by the chance that the defender suffers"),
+        "{without_losses}"
+    );
+    let asked_for = said(&desk, &format!("{line} --by result=attacker"));
+    assert!(
+        asked_for.contains("no difference to the chance"),
+        "{asked_for}"
+    );
+    assert!(!(without_losses + &asked_for).contains("worth nothing"));
+}

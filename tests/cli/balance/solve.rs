@@ -59,3 +59,20 @@ fn solve_frees_several_settings_or_a_units_stat_and_gives_the_nearest_miss() {
         &["Pikes"],
     );
 }
+
+#[test]
+fn solve_chooses_its_own_values_and_looks_as_far_as_it_must() {
+    let desk = Desk::new();
+    desk.write("units.csv", "name,modifier\nGuards,1\nLine,0\n");
+    let goal = "--goal 'attacker wins at least 75%' --for attacker=any";
+    for (force, kinds) in [("1", ""), ("1d8", "d8"), ("'1 Guards + 1 Line'", " Line")] {
+        let forces = "scrud --units units.csv --defender 9";
+        let solved = desk.csv(&format!("solve {forces} --attacker {force} {goal}"));
+        let best = &solved[0]["attacker"];
+        assert!(best.ends_with(kinds), "{best}");
+        let odds = desk.csv(&format!("odds {forces} --attacker '{best}' --engine exact"));
+        assert!(number(&odds[0], "attacker_wins") >= 0.75, "{best}");
+        // It starts with five sizes or six, all of which are too few.
+        assert!(solved.len() > 6, "{best}");
+    }
+}
