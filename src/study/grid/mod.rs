@@ -309,6 +309,7 @@ impl Grid {
             rulebook: self.rulebook.clone(),
             guess: self.guess.clone(),
             roster: self.roster.clone(),
+            names: self.names.clone(),
             yielding: self.yielding.clone(),
             base: self.chosen(place),
             axes: Vec::new(),
