@@ -2,8 +2,8 @@
 
 use super::Matchups;
 use super::fair::Fair;
-use super::ledger::{Ledger, Levy};
 use super::question::{Armies, Pricing, check_points};
+use super::round_robin::{Purchase, RoundRobin};
 use crate::engine::Options;
 use crate::error::{Error, Result, place_of};
 use crate::study::{Grid, Roster, Runner};
@@ -93,8 +93,8 @@ impl Costs {
         options: &Options,
         runner: &Runner,
     ) -> Result<Self> {
-        let mut ledger = Ledger::new(grid, options)?;
-        let roster = ledger.roster.clone();
+        let mut round_robin = RoundRobin::new(grid, options)?;
+        let roster = round_robin.roster.clone();
         let anchor = pricing
             .anchor
             .as_ref()
@@ -103,21 +103,21 @@ impl Costs {
         let anchor_cost = check_points("anchor", anchor_cost)?;
         let points = pricing.points.unwrap_or(USUAL_COUNT * anchor_cost);
         let points = check_points("points", points)?;
-        let (count, most) = (points / anchor_cost, ledger.most(anchor));
+        let (count, most) = (points / anchor_cost, round_robin.most(anchor));
         if !(1.0..=most as f64).contains(&count) {
             let problem = format!(
                 "an army must buy 1 to {most} of the anchor, {}: use {anchor_cost} to {} points",
-                ledger.units[anchor].name,
+                round_robin.units[anchor].name,
                 anchor_cost * most as f64
             );
             return Err(Error::setting("points", problem));
         }
 
-        let levy = Levy {
+        let purchase = Purchase {
             unit: anchor,
             count,
         };
-        let found = Fair::find(&mut ledger, levy, &runner.part(0.9))?;
+        let found = Fair::find(&mut round_robin, purchase, &runner.part(0.9))?;
         let mut prices = Vec::new();
         for (unit, name) in roster.names().enumerate() {
             let fair = found.counts[unit].map(|count| to_six_figures(points / count));
@@ -133,17 +133,17 @@ impl Costs {
         }
 
         let mut at_scale = |scale: f64, runner: &Runner| {
-            let mut levies = Vec::new();
+            let mut purchases = Vec::new();
             for (unit, price) in prices.iter().enumerate() {
-                let bought = |whole| Levy {
+                let bought = |whole| Purchase {
                     unit,
                     count: scale * points / whole as f64,
                 };
-                levies.extend(price.in_whole_points(scale, points).map(bought));
+                purchases.extend(price.in_whole_points(scale, points).map(bought));
             }
-            ledger.fight(&levies, &levies, runner)?;
+            round_robin.fight(&purchases, &purchases, runner)?;
             let armies = Armies::Points(scale * points);
-            Ok::<_, Error>(Matchups::new(&ledger, &levies, armies))
+            Ok::<_, Error>(Matchups::new(&round_robin, &purchases, armies))
         };
         let matchups = at_scale(1.0, &runner.part(0.1))?;
         let mut larger_scale = None;

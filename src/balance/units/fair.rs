@@ -4,7 +4,7 @@
 //! unit in turn is given the count at which it scores 50% against the others as they stand, and
 //! then all are scaled to give the anchor its own count again.
 
-use super::ledger::{Ledger, Levy};
+use super::round_robin::{Purchase, RoundRobin};
 use crate::error::Result;
 use crate::study::Runner;
 
@@ -20,8 +20,8 @@ pub struct Fair {
 }
 
 impl Fair {
-    pub fn find(ledger: &mut Ledger, anchor: Levy, runner: &Runner) -> Result<Self> {
-        let most = ledger.skip_rounds();
+    pub fn find(round_robin: &mut RoundRobin, anchor: Purchase, runner: &Runner) -> Result<Self> {
+        let most = round_robin.skip_rounds();
         let start = |&most: &usize| Some(anchor.count.min(most as f64));
         let mut fair = Self {
             counts: most.iter().map(start).collect(),
@@ -33,7 +33,7 @@ impl Fair {
         let mut left = 1.0;
         for _ in 0..MOST_SWEEPS {
             let before = fair.counts.clone();
-            fair.sweep(ledger, anchor, &runner.part(0.6 * left))?;
+            fair.sweep(round_robin, anchor, &runner.part(0.6 * left))?;
             left *= 0.4;
             fair.is_settled = before.iter().zip(&fair.counts).all(|pair| match pair {
                 (Some(before), Some(now)) => (now / before - 1.0).abs() < SETTLED,
@@ -47,18 +47,24 @@ impl Fair {
         Ok(fair)
     }
 
-    fn sweep(&mut self, ledger: &mut Ledger, anchor: Levy, runner: &Runner) -> Result<()> {
+    fn sweep(
+        &mut self,
+        round_robin: &mut RoundRobin,
+        anchor: Purchase,
+        runner: &Runner,
+    ) -> Result<()> {
         let units = self.counts.len();
         for unit in 0..units {
             let mut enemies = Vec::new();
             for enemy in (0..units).filter(|&enemy| enemy != unit) {
-                enemies.extend(self.counts[enemy].map(|count| Levy { unit: enemy, count }));
+                enemies.extend(self.counts[enemy].map(|count| Purchase { unit: enemy, count }));
             }
             if !enemies.is_empty() {
                 let most = self.most[unit];
                 let from = self.counts[unit].unwrap_or(most as f64);
-                let score =
-                    |count| ledger.mean_score(Levy { unit, count }, &enemies, &runner.part(0.0));
+                let score = |count| {
+                    round_robin.mean_score(Purchase { unit, count }, &enemies, &runner.part(0.0))
+                };
                 let count = even_count(score, from, most)?;
                 self.counts[unit] = count.or((unit == anchor.unit).then_some(most as f64));
             }

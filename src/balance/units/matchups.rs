@@ -1,7 +1,7 @@
 //! Who beats whom.
 
-use super::ledger::{Attack, Ledger, Levy};
 use super::question::{Armies, check_points};
+use super::round_robin::{Attack, Purchase, RoundRobin};
 use crate::dice::MOST_DICE;
 use crate::engine::Options;
 use crate::error::{Error, Result, place_of};
@@ -106,11 +106,11 @@ impl Matchups {
         options: &Options,
         runner: &Runner,
     ) -> Result<Self> {
-        let mut ledger = Ledger::new(grid, options)?;
-        let in_turn = fields_in_turn(ledger.grid.game);
+        let mut round_robin = RoundRobin::new(grid, options)?;
+        let in_turn = fields_in_turn(round_robin.grid.game);
         let usual = if in_turn { 1 } else { 6 };
-        let mut levies = Vec::new();
-        for unit in 0..ledger.units.len() {
+        let mut purchases = Vec::new();
+        for unit in 0..round_robin.units.len() {
             let count = match armies {
                 Armies::Usual => usual as f64,
                 Armies::Count(count @ 1..=MOST_DICE) => count as f64,
@@ -118,26 +118,28 @@ impl Matchups {
                     let problem = format!("{count} is not allowed: use 1 to {MOST_DICE}");
                     return Err(Error::setting("count", problem));
                 }
-                Armies::Points(points) => bought(&ledger, unit, check_points("points", points)?)?,
+                Armies::Points(points) => {
+                    bought(&round_robin, unit, check_points("points", points)?)?
+                }
             };
-            levies.push(Levy { unit, count });
+            purchases.push(Purchase { unit, count });
         }
-        ledger.fight(&levies, &levies, runner)?;
+        round_robin.fight(&purchases, &purchases, runner)?;
         let armies = match armies {
             Armies::Usual => Armies::Count(usual),
             given => given,
         };
-        Ok(Self::new(&ledger, &levies, armies))
+        Ok(Self::new(&round_robin, &purchases, armies))
     }
 
-    /// Of two or more armies, whose fights with each other the ledger holds.
-    pub(super) fn new(ledger: &Ledger, levies: &[Levy], armies: Armies) -> Self {
+    /// Of two or more armies, whose fights with each other the round robin holds.
+    pub(super) fn new(round_robin: &RoundRobin, purchases: &[Purchase], armies: Armies) -> Self {
         let mut entrants = Vec::new();
-        for &own in levies {
-            let enemies = levies.iter().filter(|enemy| enemy.unit != own.unit);
-            let score = |&enemy: &Levy| (ledger.score(own, enemy), 1.0);
+        for &own in purchases {
+            let enemies = purchases.iter().filter(|enemy| enemy.unit != own.unit);
+            let score = |&enemy: &Purchase| (round_robin.score(own, enemy), 1.0);
             entrants.push(Entrant {
-                name: ledger.units[own.unit].name.clone(),
+                name: round_robin.units[own.unit].name.clone(),
                 unit: own.unit,
                 count: own.count,
                 mean: Estimate::blend(enemies.map(score)).unwrap_or(Estimate::exactly(0.5)),
@@ -146,20 +148,24 @@ impl Matchups {
         // Units that are as strong keep the roster's order, whatever the last digits say.
         entrants.sort_by_key(|entrant| -(entrant.mean.value() * 1e9).round() as i64);
 
-        let levy = |entrant: &Entrant| Levy {
+        let purchase = |entrant: &Entrant| Purchase {
             unit: entrant.unit,
             count: entrant.count,
         };
-        let ranked = || entrants.iter().map(levy);
-        let attacks_of = |own| ranked().map(|enemy| ledger.attack(own, enemy)).collect();
+        let ranked = || entrants.iter().map(purchase);
+        let attacks_of = |own| {
+            ranked()
+                .map(|enemy| round_robin.attack(own, enemy))
+                .collect()
+        };
         Self {
             attacks: ranked().map(attacks_of).collect(),
             entrants,
             armies,
-            grid: ledger.grid.clone(),
-            options: ledger.options.clone(),
-            is_simulated: ledger.is_simulated,
-            notes: ledger.notes(),
+            grid: round_robin.grid.clone(),
+            options: round_robin.options.clone(),
+            is_simulated: round_robin.is_simulated,
+            notes: round_robin.notes(),
         }
     }
 
@@ -188,16 +194,16 @@ impl Matchups {
 }
 
 /// How many of a unit some points buy at its listed cost.
-fn bought(ledger: &Ledger, unit: usize, points: f64) -> Result<f64> {
-    let name = &ledger.units[unit].name;
-    let Some(cost) = ledger.roster.cost(unit) else {
+fn bought(round_robin: &RoundRobin, unit: usize, points: f64) -> Result<f64> {
+    let name = &round_robin.units[unit].name;
+    let Some(cost) = round_robin.roster.cost(unit) else {
         let problem = format!(
             "'{name}' has no cost, so points cannot buy it: give it one, or leave the points out \
              until fair costs have been found (battleodds cost)"
         );
-        return Err(ledger.roster.blame_cost(unit, &problem));
+        return Err(round_robin.roster.blame_cost(unit, &problem));
     };
-    let most = ledger.most(unit);
+    let most = round_robin.most(unit);
     if points / cost > most as f64 {
         return Err(Error::Limit {
             what: format!("an army of {:.0} {name}", (points / cost).ceil()),

@@ -3,9 +3,9 @@
 mod costs;
 mod fair;
 mod findings;
-mod ledger;
 mod matchups;
 mod question;
+mod round_robin;
 mod verdicts;
 
 pub use costs::{Costs, cost};

@@ -13,9 +13,9 @@ use crate::odds::Estimate;
 use crate::settings::{Army, Unit, Value};
 use crate::study::{Answer, Grid, Odds, Plan, Roster, Runner, grows_with_its_count};
 
-/// So many of one unit. A fraction is the chance of fielding one more.
+/// So many of one unit as an army buys. A fraction is the chance of fielding one more.
 #[derive(Clone, Copy, Debug)]
-pub struct Levy {
+pub struct Purchase {
     pub unit: usize,
     pub count: f64,
 }
@@ -27,7 +27,7 @@ struct Fielded {
     count: usize,
 }
 
-impl Levy {
+impl Purchase {
     /// The armies that it may field, each with its chance.
     fn fielded(self) -> impl Iterator<Item = (Fielded, f64)> {
         // 60 points at 60 / 7 each are 7 units, whatever the division leaves.
@@ -90,7 +90,7 @@ struct Sizes {
     wins: Wins,
 }
 
-pub struct Ledger {
+pub struct RoundRobin {
     pub grid: Grid,
     pub roster: Roster,
     pub units: Vec<Arc<Unit>>,
@@ -107,7 +107,7 @@ pub struct Ledger {
     attacks: HashMap<[Fielded; 2], Attack>,
 }
 
-impl Ledger {
+impl RoundRobin {
     pub fn new(grid: &Grid, options: &Options) -> Result<Self> {
         options.check()?;
         let mut grid = grid.clone();
@@ -278,9 +278,14 @@ impl Ledger {
     }
 
     /// Works out how each of the attackers fares against each of the defenders.
-    pub fn fight(&mut self, attackers: &[Levy], defenders: &[Levy], runner: &Runner) -> Result<()> {
-        let armies = |levies: &[Levy]| {
-            let armies = levies.iter().flat_map(|levy| levy.fielded());
+    pub fn fight(
+        &mut self,
+        attackers: &[Purchase],
+        defenders: &[Purchase],
+        runner: &Runner,
+    ) -> Result<()> {
+        let armies = |purchases: &[Purchase]| {
+            let armies = purchases.iter().flat_map(|purchase| purchase.fielded());
             Vec::from_iter(armies.map(|(army, _)| army).filter(|army| army.count > 0))
         };
         let (mut attackers, mut defenders) = (armies(attackers), armies(defenders));
@@ -308,7 +313,7 @@ impl Ledger {
     }
 
     /// An attack that [`Self::fight`] has worked out.
-    pub fn attack(&self, attacker: Levy, defender: Levy) -> Attack {
+    pub fn attack(&self, attacker: Purchase, defender: Purchase) -> Attack {
         let mut parts = Vec::with_capacity(4);
         for (attacker, own) in attacker.fielded() {
             for (defender, theirs) in defender.fielded() {
@@ -346,15 +351,20 @@ impl Ledger {
     }
 
     /// An army's score against another, once each has attacked the other.
-    pub fn score(&self, own: Levy, enemy: Levy) -> Estimate {
+    pub fn score(&self, own: Purchase, enemy: Purchase) -> Estimate {
         self.attack(own, enemy).score(self.attack(enemy, own))
     }
 
     /// An army's average score against some others.
-    pub fn mean_score(&mut self, own: Levy, enemies: &[Levy], runner: &Runner) -> Result<f64> {
+    pub fn mean_score(
+        &mut self,
+        own: Purchase,
+        enemies: &[Purchase],
+        runner: &Runner,
+    ) -> Result<f64> {
         self.fight(&[own], enemies, &runner.part(0.5))?;
         self.fight(enemies, &[own], &runner.part(0.5))?;
-        let score = |&enemy: &Levy| self.score(own, enemy).value();
+        let score = |&enemy: &Purchase| self.score(own, enemy).value();
         Ok(enemies.iter().map(score).sum::<f64>() / enemies.len() as f64)
     }
 }
