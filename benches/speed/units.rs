@@ -27,13 +27,14 @@ fn roster(units: usize) -> Result<Grid, Error> {
     Ok(Grid::fight(Mechanic::CancelSum).units(&Roster::from_bytes("roster", sheet.as_bytes())?))
 }
 
-fn time(name: &str, target: &str, work: impl FnOnce() -> Result<(), Error>) -> Result<(), Error> {
+/// Prints the seconds that some work takes, and gives them.
+fn time(name: &str, target: &str, work: impl FnOnce() -> Result<(), Error>) -> Result<f64, Error> {
     MEMORY.reset_peak_usage();
     let started = Instant::now();
     work()?;
     let (seconds, megabytes) = (started.elapsed().as_secs_f64(), MEMORY.peak_usage_as_mb());
     println!("  {name:<34} {seconds:7.3} s   {megabytes:5.0} MB (target {target})");
-    Ok(())
+    Ok(seconds)
 }
 
 pub fn units() -> Result<(), Error> {
@@ -41,10 +42,19 @@ pub fn units() -> Result<(), Error> {
     time("matchups of 20 units", "1 s", || {
         matchups(&twenty, Armies::Usual, &options).map(drop)
     })?;
-    time("fair costs of 6 units", "2 s", || {
+    let few = time("fair costs of 6 units", "2 s", || {
         cost(&six, &Pricing::new(), &options).map(drop)
     })?;
     time("fair costs of 20 units", "20 s and 500 MB", || {
         cost(&twenty, &Pricing::new(), &options).map(drop)
-    })
+    })?;
+    let sixty = roster(60)?;
+    let many = time("fair costs of 60 units", "100 times that of 6", || {
+        cost(&sixty, &Pricing::new(), &options).map(drop)
+    })?;
+    println!(
+        "  60 units take {:.0} times as long as 6 (target 100)",
+        many / few
+    );
+    Ok(())
 }

@@ -27,6 +27,6 @@ pub use need::Need;
 pub use solve::{Candidate, Puzzle, Solution};
 pub use subject::Subject;
 pub use tune::{Goals, Likeness, Proposal, Tuning, Verdict, show, tune};
-pub use units::{Armies, Costs, Matchups, Pricing, cost, in_points, matchups};
+pub use units::{Armies, Costs, Matchups, Pricing, cost, in_full, in_points, matchups};
 pub use variants::Variants;
 pub use worth::Worth;

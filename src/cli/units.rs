@@ -26,6 +26,9 @@ pub fn matchups(request: &Request, console: &mut Console) -> Result<()> {
 
     let found = console.work(|runner| Matchups::of(&grid, armies, &options, runner))?;
     console.notes(found.notes());
+    if matches!(output.format, Format::Rows(_)) {
+        console.notes(&found.warnings);
+    }
     output.grids = vec![found.grid.clone()];
     output.deliver(console, matchups::document(&found), |encoding| {
         matchups::rows(&found, encoding)
@@ -62,7 +65,7 @@ pub fn cost(request: &Request, console: &mut Console) -> Result<()> {
         )),
     }
     if matches!(output.format, Format::Rows(_)) {
-        console.notes(costs.unpriced());
+        console.notes(costs.warnings().into_iter().chain(costs.unpriced()));
     }
     output.grids = vec![costs.matchups().grid.clone()];
     output.deliver(console, document, |encoding| cost::rows(&costs, encoding))

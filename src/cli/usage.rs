@@ -363,7 +363,7 @@ pub fn cost(command: Command) -> Command {
         "cost cancel-sum --units my-list/roster.csv --anchor Line=100 --out priced",
     ];
     let anchor = "The unit whose cost is fixed [default: the first, at its listed cost or 10]";
-    let points = "The points of each army [default: enough for six of the anchor]";
+    let points = "The points of each army [default: six of the anchor, or one of the dearest unit]";
     of_a_roster(
         about(
             command,

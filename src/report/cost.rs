@@ -2,12 +2,13 @@
 
 use super::sweep_rows::{ENGINE_COLUMNS, engine_fields};
 use super::{Block, Document, Encoding, Field, Listing, Sheet, chart, matchups};
-use crate::balance::{Costs, Matchups, in_points};
+use crate::balance::{Costs, Matchups, in_full, in_points};
 use crate::odds::Scale;
 
 /// The roster with its new costs.
 pub const ROSTER: &str = "priced-roster.csv";
-const COLUMNS: &str = "unit fair_cost cost score worst_enemy worst_score listed_cost";
+const COLUMNS: &str =
+    "unit fair_cost cost score worst_enemy worst_score listed_cost new_cost new_score";
 
 /// Where a unit of the roster stands among the entrants, if it is one.
 fn place_of(matchups: &Matchups, unit: usize) -> Option<usize> {
@@ -15,13 +16,13 @@ fn place_of(matchups: &Matchups, unit: usize) -> Option<usize> {
 }
 
 pub fn document(costs: &Costs) -> Document {
-    let matchups = costs.matchups();
+    let matchups = &costs.at_new_costs;
     let terms = format!(
         "Costs are fair when, in armies of {} points, each unit's average score against the others \
          is 50%. They are measured against {}, at {}.",
-        in_points(costs.points),
+        in_full(costs.points),
         costs.prices[costs.anchor].name,
-        in_points(costs.anchor_cost)
+        in_full(costs.anchor_cost)
     );
 
     let is_scaled = costs.scaled_from().is_some();
@@ -46,7 +47,7 @@ pub fn document(costs: &Costs) -> Document {
                 false => price.listed.map(|listed| listed.to_string()),
             },
             price.fair.map(|fair| format!("{fair:.2}")),
-            price.whole.map(|whole| whole.to_string()),
+            price.new.map(in_full),
             entrant.map(|entrant| entrant.mean.show(Scale::Chance, 0)),
         ];
         let row = listing
@@ -55,13 +56,14 @@ pub fn document(costs: &Costs) -> Document {
         row.extend(figures.map(|figure| figure.unwrap_or("-".to_owned())));
     }
 
-    let mut blocks = vec![
+    let mut blocks = Vec::from_iter(costs.warnings().into_iter().map(Block::Warning));
+    blocks.extend([
         Block::Text(terms.clone()),
         Block::Listing(listing),
-        Block::List(costs.findings()),
+        Block::List(costs.remarks()),
         Block::Chart(chart::costs(costs).caption(&terms)),
         Block::Heading("Who beats whom at the new costs".to_owned()),
-    ];
+    ]);
     blocks.extend(matchups::grid(matchups, "Who beats whom at the new costs"));
     Document {
         title: format!("{}: fair costs", matchups.grid.game.mechanic.title()),
@@ -70,7 +72,7 @@ pub fn document(costs: &Costs) -> Document {
 }
 
 pub fn rows(costs: &Costs, encoding: Encoding) -> Vec<u8> {
-    let matchups = costs.matchups();
+    let (matchups, at_new_costs) = (costs.matchups(), &costs.at_new_costs);
     let mut rows = Vec::new();
     for (unit, price) in costs.prices.iter().enumerate() {
         let place = place_of(matchups, unit);
@@ -85,8 +87,10 @@ pub fn rows(costs: &Costs, encoding: Encoding) -> Vec<u8> {
             }),
             Field::value(worst.map(|(place, enemy)| matchups.score_at(place, enemy))),
             Field::number(price.listed),
+            Field::number(price.new),
+            Field::value(place_of(at_new_costs, unit).map(|at| at_new_costs.entrants[at].mean)),
         ]);
-        row.extend(engine_fields(!matchups.is_simulated, &matchups.options));
+        row.extend(engine_fields(!at_new_costs.is_simulated, &matchups.options));
     }
     Sheet::new(encoding, COLUMNS.split(' ').chain(ENGINE_COLUMNS)).file(rows)
 }

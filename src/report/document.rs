@@ -56,6 +56,8 @@ impl Listing {
 pub enum Block {
     Heading(String),
     Text(String),
+    /// What undermines the figures below it.
+    Warning(String),
     /// Assumptions and method, in smaller type.
     Note(String),
     List(Vec<String>),

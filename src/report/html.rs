@@ -66,6 +66,7 @@ fn set(block: &Block, at: usize) -> Markup {
         @match block {
             Block::Heading(text) => h2 id={ "part-" (at) } { (text) },
             Block::Text(text) => p { (text) },
+            Block::Warning(text) => p.warning { strong { "Warning: " } (text) },
             Block::Note(text) => p.note { (text) },
             Block::List(items) => ul { @for item in items { li { (item) } } },
             Block::Listing(listing) => @for band in listing.in_bands(MOST_COLUMNS) { (table(&band)) },

@@ -2,7 +2,7 @@
 
 use super::sweep_rows::{ENGINE_COLUMNS, engine_fields};
 use super::{Block, Document, Encoding, Field, Listing, Sheet, chart, method};
-use crate::balance::{Armies, Matchups, in_points};
+use crate::balance::{Armies, Matchups, in_full};
 use crate::dice::Side;
 use crate::engine::Options;
 use crate::mechanics::cancel_sum::settings::SUPPORT;
@@ -18,10 +18,9 @@ const SCORE: &str = "A score is the chance of winning a fight to the finish, plu
                      that neither side wins, averaged over attacking and defending. 50% is even.";
 
 pub fn document(matchups: &Matchups) -> Document {
-    let mut blocks = vec![
-        Block::Text(armies(matchups)),
-        Block::List(matchups.findings()),
-    ];
+    let mut blocks = Vec::from_iter(matchups.warnings.iter().cloned().map(Block::Warning));
+    blocks.push(Block::Text(armies(matchups)));
+    blocks.push(Block::List(matchups.remarks()));
     blocks.extend(grid(matchups, "Who beats whom"));
     Document {
         title: format!("{}: who beats whom", matchups.grid.game.mechanic.title()),
@@ -70,7 +69,7 @@ fn armies(matchups: &Matchups) -> String {
         Armies::Points(points) => format!(
             "Each side fields as many units as {} points buy, and what is left over buys a chance \
              of one more.{in_turn}",
-            in_points(points)
+            in_full(points)
         ),
         Armies::Count(count @ 2..) => format!("Each side fields {count} units.{in_turn}"),
         _ => "Each side fields one unit.".to_owned(),

@@ -107,7 +107,7 @@ impl Report {
         document: Document,
         grid: &Grid,
         findings: &[String],
-        advice: Option<String>,
+        advice: Vec<String>,
     ) {
         self.advice.extend(advice);
         self.first_figure.get_or_insert(findings.join(" "));

@@ -112,6 +112,7 @@ impl Terms {
 fn text_of(block: &Block) -> String {
     match block {
         Block::Heading(text) | Block::Text(text) | Block::Note(text) => text.clone(),
+        Block::Warning(text) => text.clone(),
         Block::List(items) => items.join(" "),
         Block::Listing(listing) => {
             let texts = listing

@@ -36,6 +36,7 @@ impl Markup {
             }
             Block::Heading(text) => format!("== {} ==\n\n", self.plain(text)),
             Block::Text(text) | Block::Note(text) => self.paragraph(text, "") + "\n",
+            Block::Warning(text) => self.paragraph(&format!("Warning: {text}"), "") + "\n",
             Block::List(items) => {
                 let bullet = |item: &String| self.paragraph(item, "- ");
                 items.iter().map(bullet).collect::<String>() + "\n"

@@ -15,7 +15,7 @@ fn row<'a>(rows: &'a [Row], unit: &str, enemy: &str) -> &'a Row {
 }
 
 /// What a command prints, on one line.
-fn said(desk: &Desk, line: &str) -> String {
+pub fn said(desk: &Desk, line: &str) -> String {
     desk.ok(line)
         .split_whitespace()
         .collect::<Vec<_>>()

@@ -13,6 +13,7 @@ mod odds;
 mod outputs;
 mod own_rules;
 mod page_studies;
+mod prices;
 mod release_1;
 mod rosters;
 mod server;

@@ -1,18 +1,21 @@
 //! Fair costs for a roster.
 
-use super::Matchups;
-use super::fair::Fair;
+use super::fair::{Fair, Unpriced};
 use super::question::{Armies, Pricing, check_points};
 use super::round_robin::{Purchase, RoundRobin};
+use super::{Matchups, faults, in_full};
 use crate::engine::Options;
 use crate::error::{Error, Result, place_of};
-use crate::study::{Grid, Roster, Runner};
+use crate::study::{Cache, Grid, Roster, Runner};
 
 const USUAL_COST: f64 = 10.0;
-const USUAL_COUNT: f64 = 6.0;
-/// Whole points are fine enough if they leave every unit's average score this near to 50%.
+/// Rounded costs are fine enough if they leave every unit's average score this near to 50%.
 pub(super) const NEAR_ENOUGH: f64 = 0.02;
+/// A unit that scores less than this against another, at their fair costs, is countered by it.
+const COUNTERED: f64 = 0.4;
 const LARGER_SCALES: [f64; 7] = [2.0, 5.0, 10.0, 20.0, 50.0, 100.0, 1000.0];
+/// What a sheet's costs may be multiples of. The last is the least cost that a roster may have.
+const STEPS: [f64; 7] = [1.0, 0.5, 0.25, 0.125, 0.1, 0.05, 0.01];
 
 /// Finds the costs at which, at equal points, each unit of a grid's roster has an average score of
 /// 50% against the others. Settings and options are taken as in [`matchups`](crate::matchups).
@@ -29,10 +32,16 @@ const LARGER_SCALES: [f64; 7] = [2.0, 5.0, 10.0, 20.0, 50.0, 100.0, 1000.0];
 /// ```
 ///
 /// # Errors
-/// As for [`matchups`](crate::matchups), or if the anchor is no unit's name, or the points buy
-/// more of it than a side can field.
+/// As for [`matchups`](crate::matchups), or if the anchor is no unit's name or cannot win, or the
+/// points buy more of it than a side can field.
 pub fn cost(grid: &Grid, pricing: &Pricing, options: &Options) -> Result<Costs> {
-    Costs::of(grid, pricing, options, &Runner::new(&()))
+    let cache = Cache::default();
+    Costs::of(
+        grid,
+        pricing,
+        options,
+        &Runner::new(&()).remembering(&cache),
+    )
 }
 
 /// What a roster's units should cost.
@@ -43,10 +52,18 @@ pub struct Costs {
     pub(crate) anchor: usize,
     pub(crate) anchor_cost: f64,
     pub(crate) points: f64,
-    /// The least factor on all costs at which whole points are fine enough, if 1 is not.
+    /// Whether the question gave the points.
+    pub(super) is_size_given: bool,
+    /// What the new costs are multiples of.
+    pub(super) step: f64,
+    /// The least factor on all costs at which that step is fine enough, if 1 is not.
     pub(super) larger_scale: Option<f64>,
+    /// Whether the fair costs do even the units out.
     pub(super) is_settled: bool,
-    matchups: Matchups,
+    /// Whether the worst matchup at the new costs is lopsided at the fair costs too.
+    pub(super) has_a_counter: bool,
+    pub(crate) at_new_costs: Matchups,
+    at_whole_costs: Matchups,
     roster: Roster,
 }
 
@@ -56,12 +73,16 @@ pub(crate) struct Price {
     pub listed: Option<f64>,
     pub fair: Option<f64>,
     pub whole: Option<u64>,
+    /// The fair cost to the sheet's own precision.
+    pub new: Option<f64>,
+    pub unpriced: Option<Unpriced>,
     /// The most of it that a side can field.
     pub most: usize,
 }
 
 impl Costs {
-    /// A unit's fair cost, or `None` if no number of it that a side can field is enough.
+    /// A unit's fair cost. It has none if no number of it that a side can field is enough, if it
+    /// is worth more than the whole army, or if it never wins.
     ///
     /// # Errors
     /// If the name is not a unit's.
@@ -79,10 +100,11 @@ impl Costs {
 
     /// Who beats whom at equal points and the whole costs, among the units that have one.
     pub fn matchups(&self) -> &Matchups {
-        &self.matchups
+        &self.at_whole_costs
     }
 
-    /// The roster with the whole costs, and all its other columns as they were.
+    /// The roster with new costs, and all its other columns as they were. The anchor keeps its
+    /// cost, and the others are as fine as the sheet's own: whole, unless it has halves or the like.
     pub fn roster(&self) -> &Roster {
         &self.roster
     }
@@ -93,91 +115,190 @@ impl Costs {
         options: &Options,
         runner: &Runner,
     ) -> Result<Self> {
-        let mut round_robin = RoundRobin::new(grid, options)?;
-        let roster = round_robin.roster.clone();
-        let anchor = pricing
-            .anchor
-            .as_ref()
-            .map_or(Ok(0), |name| place(&roster, "anchor", name))?;
+        let mut fights = RoundRobin::new(grid, options)?;
+        let roster = fights.roster.clone();
+        let anchor = match &pricing.anchor {
+            Some(name) => place(&roster, "anchor", name)?,
+            None => 0,
+        };
         let anchor_cost = pricing.cost.or(roster.cost(anchor)).unwrap_or(USUAL_COST);
         let anchor_cost = check_points("anchor", anchor_cost)?;
-        let points = pricing.points.unwrap_or(USUAL_COUNT * anchor_cost);
-        let points = check_points("points", points)?;
-        let (count, most) = (points / anchor_cost, round_robin.most(anchor));
-        if !(1.0..=most as f64).contains(&count) {
-            let problem = format!(
-                "an army must buy 1 to {most} of the anchor, {}: use {anchor_cost} to {} points",
-                round_robin.units[anchor].name,
-                anchor_cost * most as f64
-            );
-            return Err(Error::setting("points", problem));
-        }
+        let size = |points| anchors_bought(&fights, anchor, anchor_cost, points);
+        let size = pricing.points.map(size).transpose()?;
 
-        let purchase = Purchase {
-            unit: anchor,
-            count,
+        let fair = Fair::find(&mut fights, anchor, size, &runner.part(0.85))?;
+        let points = pricing
+            .points
+            .unwrap_or(tidied(fair.anchor.count * anchor_cost));
+        let fair_armies = fair.armies();
+        let is_settled = are_even(&mut fights, &fair_armies, runner)?;
+        let warnings = faults::warnings(&fights, &fair_armies, &runner.part(0.05))?;
+
+        let mut list = PriceList {
+            roster: &roster,
+            fair: &fair,
+            anchor_cost,
+            points,
         };
-        let found = Fair::find(&mut round_robin, purchase, &runner.part(0.9))?;
+        let mut matchups = |costs: &[Option<f64>]| {
+            let armies = list.armies(costs);
+            fights.fight(&armies, &armies, &runner.part(0.05))?;
+            let size = Armies::Points(points);
+            Ok::<_, Error>(Matchups::new(&fights, &armies, size, warnings.clone()))
+        };
+        let (whole, new) = (list.rounded(1.0), list.new_costs());
+        let (at_whole_costs, at_new_costs) = (matchups(&whole)?, matchups(&new)?);
+        let fair_army = |place: usize| fair.army(at_new_costs.entrants[place].unit);
+        let worst = at_new_costs.worst_pair();
+        let worst = worst.and_then(|(own, enemy)| fair_army(own).zip(fair_army(enemy)));
+        let has_a_counter =
+            worst.is_some_and(|(own, enemy)| fights.score(own, enemy).value() < COUNTERED);
+
         let mut prices = Vec::new();
         for (unit, name) in roster.names().enumerate() {
-            let fair = found.counts[unit].map(|count| to_six_figures(points / count));
-            let mut price = Price {
+            prices.push(Price {
                 name: name.to_owned(),
                 listed: roster.cost(unit),
-                fair,
-                whole: None,
-                most: found.most[unit],
-            };
-            price.whole = price.in_whole_points(1.0, points);
-            prices.push(price);
+                fair: list.fair_cost(unit),
+                whole: whole[unit].map(|whole| whole as u64),
+                new: new[unit],
+                unpriced: fair.counts[unit].err(),
+                most: fair.most[unit],
+            });
         }
 
-        let mut at_scale = |scale: f64, runner: &Runner| {
-            let mut purchases = Vec::new();
-            for (unit, price) in prices.iter().enumerate() {
-                let bought = |whole| Purchase {
-                    unit,
-                    count: scale * points / whole as f64,
-                };
-                purchases.extend(price.in_whole_points(scale, points).map(bought));
-            }
-            round_robin.fight(&purchases, &purchases, runner)?;
-            let armies = Armies::Points(scale * points);
-            Ok::<_, Error>(Matchups::new(&round_robin, &purchases, armies))
-        };
-        let matchups = at_scale(1.0, &runner.part(0.1))?;
-        let mut larger_scale = None;
-        for scale in LARGER_SCALES.into_iter().filter(|_| !is_fair(&matchups)) {
-            if is_fair(&at_scale(scale, &runner.part(0.0))?) {
-                larger_scale = Some(scale);
+        let (step, mut larger_scale) = (list.step(), None);
+        for scale in [1.0].into_iter().chain(LARGER_SCALES) {
+            (list.anchor_cost, list.points) = (scale * anchor_cost, scale * points);
+            if are_even(&mut fights, &list.armies(&list.new_costs()), runner)? {
+                larger_scale = (scale > 1.0).then_some(scale);
                 break;
             }
         }
 
-        Ok(Self {
-            roster: roster.priced(&Vec::from_iter(prices.iter().map(|price| price.whole)))?,
-            is_settled: found.is_settled,
+        let mut costs = Self {
             prices,
             anchor,
             anchor_cost,
             points,
+            is_size_given: size.is_some(),
+            step,
             larger_scale,
-            matchups,
-        })
+            is_settled,
+            has_a_counter,
+            at_new_costs,
+            at_whole_costs,
+            roster: roster.clone(),
+        };
+        costs.roster = costs.priced(&roster)?;
+        Ok(costs)
+    }
+
+    /// A unit with no fair cost keeps its listed one, on the same scale as the others.
+    fn priced(&self, roster: &Roster) -> Result<Roster> {
+        let mut costs = Vec::new();
+        for price in &self.prices {
+            let scaled = self.scaled_from().and(self.listed(price));
+            let cost = price
+                .new
+                .or(scaled.map(|cost| to_step(cost, self.step).max(self.step)));
+            if cost.is_some_and(|cost| !(0.01..=1e6).contains(&cost)) {
+                let problem = format!(
+                    "{} would cost {} points, and a roster's costs run from 0.01 to 1000000: give \
+                     the anchor another cost",
+                    price.name,
+                    cost.unwrap_or_default()
+                );
+                return Err(Error::setting("anchor", problem));
+            }
+            costs.push(cost);
+        }
+        roster.priced(&costs)
     }
 }
 
-impl Price {
-    /// Its nearest whole cost when all are scaled, at which an army can still be fielded.
-    fn in_whole_points(&self, scale: f64, points: f64) -> Option<u64> {
-        let least = (scale * points / self.most as f64).ceil();
-        Some((scale * self.fair?).round().max(least) as u64)
+/// Fair counts as costs, for one cost of the anchor.
+struct PriceList<'a> {
+    roster: &'a Roster,
+    fair: &'a Fair,
+    anchor_cost: f64,
+    points: f64,
+}
+
+impl PriceList<'_> {
+    fn fair_cost(&self, unit: usize) -> Option<f64> {
+        Some(to_six_figures(self.points / self.fair.army(unit)?.count))
+    }
+
+    /// The largest step of which the listed costs and the anchor's are all multiples.
+    fn step(&self) -> f64 {
+        let listed = (0..self.fair.counts.len()).filter_map(|unit| self.roster.cost(unit));
+        let costs = Vec::from_iter(listed.chain([self.anchor_cost]));
+        let fits = |&step: &f64| {
+            costs
+                .iter()
+                .all(|&cost| to_step(cost, step) == tidied(cost))
+        };
+        STEPS.into_iter().find(fits).unwrap_or(0.01)
+    }
+
+    /// The nearest costs in some step at which the armies can still be fielded.
+    fn rounded(&self, step: f64) -> Vec<Option<f64>> {
+        let cost = |(unit, &most): (usize, &usize)| {
+            let least = tidied((self.points / most as f64 / step).ceil() * step);
+            Some(to_step(self.fair_cost(unit)?, step).max(least))
+        };
+        self.fair.most.iter().enumerate().map(cost).collect()
+    }
+
+    fn new_costs(&self) -> Vec<Option<f64>> {
+        let mut costs = self.rounded(self.step());
+        costs[self.fair.anchor.unit] = Some(self.anchor_cost);
+        costs
+    }
+
+    /// What the points buy of each unit that has a cost.
+    fn armies(&self, costs: &[Option<f64>]) -> Vec<Purchase> {
+        let army = |(unit, &cost): (usize, &Option<f64>)| {
+            let count = (self.points / cost?).min(self.fair.most[unit] as f64);
+            Some(Purchase { unit, count })
+        };
+        costs.iter().enumerate().filter_map(army).collect()
     }
 }
 
-fn is_fair(matchups: &Matchups) -> bool {
-    let mut means = matchups.entrants.iter().map(|entrant| entrant.mean.value());
-    means.all(|mean| (mean - 0.5).abs() <= NEAR_ENOUGH)
+/// How many of the anchor some points buy, if a side can field them.
+fn anchors_bought(fights: &RoundRobin, anchor: usize, cost: f64, points: f64) -> Result<f64> {
+    let (count, most) = (check_points("points", points)? / cost, fights.most(anchor));
+    if (1.0..=most as f64).contains(&count) {
+        return Ok(count);
+    }
+    let problem = format!(
+        "an army must buy 1 to {most} of the anchor, {}: use {cost} to {} points",
+        fights.units[anchor].name,
+        in_full(cost * most as f64)
+    );
+    Err(Error::setting("points", problem))
+}
+
+/// Whether each army's average score against the others is near enough to 50%.
+fn are_even(fights: &mut RoundRobin, armies: &[Purchase], runner: &Runner) -> Result<bool> {
+    for &army in armies {
+        if (fights.means(army, armies, runner)?.score - 0.5).abs() > NEAR_ENOUGH {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// The nearest multiple of a step.
+pub(super) fn to_step(cost: f64, step: f64) -> f64 {
+    tidied((cost / step).round() * step)
+}
+
+/// Without what arithmetic on tenths leaves behind.
+pub(super) fn tidied(points: f64) -> f64 {
+    (points * 1e8).round() / 1e8
 }
 
 /// The search leaves noise in the digits after these.

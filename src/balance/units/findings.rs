@@ -26,9 +26,15 @@ pub fn some_of(mut things: Vec<String>, most: usize, noun: &str) -> String {
 }
 
 impl Matchups {
-    /// In plain sentences: units that beat all the others or none, rock-paper-scissors rings,
-    /// fights that drag on or never end, and what attacking is worth.
+    /// In plain sentences: first any fault in the rules that decides the scores, and then units
+    /// that beat all the others or none, rock-paper-scissors rings, fights that drag on or never
+    /// end, and what attacking is worth.
     pub fn findings(&self) -> Vec<String> {
+        [self.warnings.clone(), self.remarks()].concat()
+    }
+
+    /// The findings that are not warnings.
+    pub(crate) fn remarks(&self) -> Vec<String> {
         let mut findings = self.ranks();
         findings.extend(self.rings());
         findings.extend(self.endless());

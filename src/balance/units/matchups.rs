@@ -1,12 +1,13 @@
 //! Who beats whom.
 
+use super::faults;
 use super::question::{Armies, check_points};
 use super::round_robin::{Attack, Purchase, RoundRobin};
 use crate::dice::MOST_DICE;
 use crate::engine::Options;
 use crate::error::{Error, Result, place_of};
 use crate::odds::Estimate;
-use crate::study::{Grid, Runner, fields_in_turn};
+use crate::study::{Cache, Grid, Runner, fields_in_turn};
 
 /// Sets each unit of a grid's roster against each, in fights to the finish under its settings.
 ///
@@ -28,7 +29,8 @@ use crate::study::{Grid, Runner, fields_in_turn};
 /// If the grid has no roster, or has forces or several values of its own; if the mechanic cannot
 /// read a unit; or if points are given and a unit has no cost.
 pub fn matchups(grid: &Grid, armies: Armies, options: &Options) -> Result<Matchups> {
-    Matchups::of(grid, armies, options, &Runner::new(&()))
+    let cache = Cache::default();
+    Matchups::of(grid, armies, options, &Runner::new(&()).remembering(&cache))
 }
 
 /// How each unit of a roster fares against each.
@@ -43,6 +45,8 @@ pub struct Matchups {
     pub(crate) grid: Grid,
     pub(crate) options: Options,
     pub(crate) is_simulated: bool,
+    /// Faults in the rules that decide the scores, and so belong above them.
+    pub(crate) warnings: Vec<String>,
     notes: Vec<String>,
 }
 
@@ -124,16 +128,22 @@ impl Matchups {
             };
             purchases.push(Purchase { unit, count });
         }
-        round_robin.fight(&purchases, &purchases, runner)?;
+        round_robin.fight(&purchases, &purchases, &runner.part(0.7))?;
+        let warnings = faults::warnings(&round_robin, &purchases, &runner.part(0.3))?;
         let armies = match armies {
             Armies::Usual => Armies::Count(usual),
             given => given,
         };
-        Ok(Self::new(&round_robin, &purchases, armies))
+        Ok(Self::new(&round_robin, &purchases, armies, warnings))
     }
 
     /// Of two or more armies, whose fights with each other the round robin holds.
-    pub(super) fn new(round_robin: &RoundRobin, purchases: &[Purchase], armies: Armies) -> Self {
+    pub(super) fn new(
+        round_robin: &RoundRobin,
+        purchases: &[Purchase],
+        armies: Armies,
+        warnings: Vec<String>,
+    ) -> Self {
         let mut entrants = Vec::new();
         for &own in purchases {
             let enemies = purchases.iter().filter(|enemy| enemy.unit != own.unit);
@@ -165,6 +175,7 @@ impl Matchups {
             grid: round_robin.grid.clone(),
             options: round_robin.options.clone(),
             is_simulated: round_robin.is_simulated,
+            warnings,
             notes: round_robin.notes(),
         }
     }
@@ -190,6 +201,14 @@ impl Matchups {
         let score = |enemy: &usize| self.score_at(unit, *enemy).value();
         let enemies = (0..self.entrants.len()).filter(|&enemy| enemy != unit);
         enemies.min_by(|a, b| score(a).total_cmp(&score(b)))
+    }
+
+    /// The unit and the enemy with the lowest score of all.
+    pub(super) fn worst_pair(&self) -> Option<(usize, usize)> {
+        let pairs =
+            (0..self.entrants.len()).filter_map(|unit| Some((unit, self.worst_enemy(unit)?)));
+        let score = |&(unit, enemy): &(usize, usize)| self.score_at(unit, enemy).value();
+        pairs.min_by(|a, b| score(a).total_cmp(&score(b)))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod costs;
 mod fair;
+mod faults;
 mod findings;
 mod matchups;
 mod question;
@@ -11,4 +12,4 @@ mod verdicts;
 pub use costs::{Costs, cost};
 pub use matchups::{Matchups, matchups};
 pub use question::{Armies, Pricing};
-pub use verdicts::in_points;
+pub use verdicts::{in_full, in_points};

@@ -1,7 +1,9 @@
 //! Fights between armies of one kind of unit each, worked out once and kept.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::dice::{MOST_DICE, Side};
 use crate::engine::exact::{self, Wins};
@@ -84,6 +86,12 @@ impl Attack {
     }
 }
 
+/// How an army fares against some others, on average and whichever attacks.
+pub struct Means {
+    pub score: f64,
+    pub wins: f64,
+}
+
 /// Who wins when one unit attacks another, for every two counts up to some.
 struct Sizes {
     most: [usize; 2],
@@ -99,12 +107,13 @@ pub struct RoundRobin {
     notes: Option<Vec<String>>,
     /// Whether any fight had to be simulated.
     pub is_simulated: bool,
-    /// The most of each unit that a side can field, if only who wins is wanted and not the rounds.
-    limits: Option<Vec<usize>>,
-    sizes: HashMap<[usize; 2], Sizes>,
+    /// The units whose armies of every size are fought at once, each with the most that a side can
+    /// field. There are none unless only who wins is wanted, and not the rounds.
+    limits: FxHashMap<usize, usize>,
+    sizes: FxHashMap<[usize; 2], Sizes>,
     /// Pairs of units of which any larger armies have to be fought one size at a time.
-    one_by_one: HashSet<[usize; 2]>,
-    attacks: HashMap<[Fielded; 2], Attack>,
+    one_by_one: FxHashSet<[usize; 2]>,
+    attacks: FxHashMap<[Fielded; 2], Attack>,
 }
 
 impl RoundRobin {
@@ -164,10 +173,10 @@ impl RoundRobin {
             options: options.or_engine(Engine::Auto),
             notes: None,
             is_simulated: false,
-            limits: None,
-            sizes: HashMap::new(),
-            one_by_one: HashSet::new(),
-            attacks: HashMap::new(),
+            limits: FxHashMap::default(),
+            sizes: FxHashMap::default(),
+            one_by_one: FxHashSet::default(),
+            attacks: FxHashMap::default(),
         })
     }
 
@@ -181,8 +190,11 @@ impl RoundRobin {
     /// each unit that a side can field.
     pub fn skip_rounds(&mut self) -> Vec<usize> {
         let limits = Vec::from_iter((0..self.units.len()).map(|unit| self.most(unit)));
-        if self.options.engine != Some(Engine::Simulate) {
-            self.limits = Some(limits.clone());
+        for (unit, &most) in limits.iter().enumerate() {
+            let is_plain = !grows_with_its_count(self.grid.game, &self.units[unit]);
+            if is_plain && self.options.engine != Some(Engine::Simulate) {
+                self.limits.insert(unit, most);
+            }
         }
         limits
     }
@@ -199,13 +211,9 @@ impl RoundRobin {
     }
 
     /// One pass of the exact engine says who wins with every smaller army too, so it is asked for
-    /// more than is wanted now.
+    /// a little more than is wanted now.
     fn fight_every_size(&mut self, armies: [&[Fielded]; 2], runner: &Runner) -> Result<()> {
-        let Some(limits) = &self.limits else {
-            return Ok(());
-        };
-        let is_plain =
-            |army: &&Fielded| !grows_with_its_count(self.grid.game, &self.units[army.unit]);
+        let is_plain = |army: &&Fielded| self.limits.contains_key(&army.unit);
         let mut wanted = BTreeMap::new();
         for &attacker in armies[0].iter().filter(is_plain) {
             for &defender in armies[1].iter().filter(is_plain) {
@@ -218,8 +226,14 @@ impl RoundRobin {
                     .entry(units)
                     .or_insert(before.map_or([0; 2], |sizes| sizes.most));
                 for (most, Fielded { unit, count }) in most.iter_mut().zip(pair) {
+                    // No search sets a unit against itself, so that needs no room.
+                    let room = if units[0] == units[1] {
+                        0
+                    } else {
+                        count / 6 + 1
+                    };
                     if count > *most {
-                        *most = (count + count / 2 + 1).min(limits[unit]).max(count);
+                        *most = (count + room).min(self.limits[&unit]).max(count);
                     }
                 }
             }
@@ -259,6 +273,16 @@ impl RoundRobin {
             grid.put(&FORCE[side], armies[side].iter().map(value).collect());
         }
         grid
+    }
+
+    /// The grid of some armies against each other, in whole units and no more than were bought.
+    pub fn grid_between(&self, armies: &[Purchase]) -> Grid {
+        let whole = |army: &Purchase| Fielded {
+            unit: army.unit,
+            count: ((army.count + 1e-6) as usize).max(1),
+        };
+        let armies = Vec::from_iter(armies.iter().map(whole));
+        self.grid_of([&armies, &armies])
     }
 
     /// The most of a unit that one side can field: each may roll several dice.
@@ -355,16 +379,24 @@ impl RoundRobin {
         self.attack(own, enemy).score(self.attack(enemy, own))
     }
 
-    /// An army's average score against some others.
-    pub fn mean_score(
-        &mut self,
-        own: Purchase,
-        enemies: &[Purchase],
-        runner: &Runner,
-    ) -> Result<f64> {
-        self.fight(&[own], enemies, &runner.part(0.5))?;
-        self.fight(enemies, &[own], &runner.part(0.5))?;
-        let score = |&enemy: &Purchase| self.score(own, enemy).value();
-        Ok(enemies.iter().map(score).sum::<f64>() / enemies.len() as f64)
+    /// Fights an army against those of other units, if that is not yet done. It takes no share of
+    /// the progress.
+    pub fn means(&mut self, own: Purchase, armies: &[Purchase], runner: &Runner) -> Result<Means> {
+        let mut enemies = armies.to_vec();
+        enemies.retain(|enemy| enemy.unit != own.unit);
+        self.fight(&[own], &enemies, &runner.part(0.0))?;
+        self.fight(&enemies, &[own], &runner.part(0.0))?;
+
+        let (mut wins, mut loses) = (0.0, 0.0);
+        for &enemy in &enemies {
+            let (attack, reply) = (self.attack(own, enemy), self.attack(enemy, own));
+            wins += attack.wins.value() + reply.loses.value();
+            loses += attack.loses.value() + reply.wins.value();
+        }
+        let fights = 2.0 * enemies.len().max(1) as f64;
+        Ok(Means {
+            score: 0.5 + (wins - loses) / fights / 2.0,
+            wins: wins / fights,
+        })
     }
 }

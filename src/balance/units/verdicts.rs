@@ -1,12 +1,16 @@
 //! What a roster's fair costs mean for its designer, in plain sentences.
 
 use super::Costs;
-use super::costs::{NEAR_ENOUGH, Price};
+use super::costs::{NEAR_ENOUGH, Price, tidied, to_step};
+use super::fair::{ALL_DRAWS, Unpriced};
 use super::findings::{percent, some_of};
-use crate::odds::{self, Estimate, Scale};
+use super::matchups::Entrant;
+use crate::odds::{self, Scale};
 
 /// A listed cost that is within this share of the fair one is about right.
 const ABOUT_RIGHT: f64 = 0.05;
+/// New costs that leave an average score further than this from 50% are not fit to use.
+const FAR_OFF: f64 = 0.1;
 const MOST_NAMED: usize = 12;
 
 /// A number of points, to as many decimals as matter.
@@ -15,46 +19,84 @@ pub fn in_points(points: f64) -> String {
     ((points * scale).round() / scale).to_string()
 }
 
+/// A number of points that someone chose, and so is not rounded.
+pub fn in_full(points: f64) -> String {
+    tidied(points).to_string()
+}
+
 impl Costs {
-    /// In plain sentences: bargains, overpriced units, units with no fair cost, whether whole
-    /// points are fine enough, and the worst matchup that is left.
+    /// In plain sentences: first anything that undermines the costs, and then bargains, overpriced
+    /// units, units with no fair cost, whether the new costs are fine enough, and the worst matchup
+    /// that is left.
     pub fn findings(&self) -> Vec<String> {
-        let mut findings = self.listed_costs();
-        findings.extend(self.unpriced());
-        findings.extend(self.too_dear());
-        findings.extend(self.coarseness());
-        findings.extend(self.worst_matchup());
-        findings
+        [self.warnings(), self.remarks()].concat()
     }
 
-    /// The costs to change, in one sentence.
-    pub(crate) fn advice(&self) -> Option<String> {
+    /// What undermines the costs, and so belongs above them.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        let mut warnings = self.at_new_costs.warnings.clone();
+        warnings.extend(self.lone_units());
+        warnings.extend(self.coarseness().filter(|_| self.is_far_off()));
+        warnings
+    }
+
+    /// The findings that are not warnings.
+    pub(crate) fn remarks(&self) -> Vec<String> {
+        let mut remarks = self.listed_costs();
+        remarks.extend(self.unpriced());
+        remarks.extend(self.coarseness().filter(|_| !self.is_far_off()));
+        remarks.extend(self.worst_matchup());
+        remarks
+    }
+
+    /// Any warnings, and then the costs to change in one sentence.
+    pub(crate) fn advice(&self) -> Vec<String> {
+        let anchor = &self.prices[self.anchor];
         let mut changes = Vec::new();
-        let is_right =
-            |price| self.excess(price) == Some(0.0) || price.name == self.prices[self.anchor].name;
-        for price in self.prices.iter().filter(|price| !is_right(price)) {
-            if let Some(whole) = price.whole {
-                changes.push(format!("{} at {whole}", price.name));
+        for price in self.prices.iter().filter(|price| price.name != anchor.name) {
+            if let Some(new) = price.new.filter(|_| self.excess(price) != Some(0.0)) {
+                changes.push(format!("{} at {new}", price.name));
             }
         }
-        let (anchor, cost) = (&self.prices[self.anchor].name, in_points(self.anchor_cost));
-        (!changes.is_empty()).then(|| {
-            format!(
-                "With {anchor} at {cost} points, price {}.",
+        let mut advice = self.warnings();
+        if !changes.is_empty() {
+            advice.push(format!(
+                "With {} at {} points, price {}.",
+                anchor.name,
+                in_full(self.anchor_cost),
                 some_of(changes, MOST_NAMED, "unit")
-            )
-        })
+            ));
+        }
+        advice
     }
 
-    /// A sentence for each unit that has no fair cost.
+    /// A sentence or two for each unit that has no fair cost.
     pub(crate) fn unpriced(&self) -> impl Iterator<Item = String> {
-        self.prices.iter().filter(|price| price.fair.is_none()).map(|price| {
-            format!(
-                "There is no fair cost for {}: even {} of them, the most that a side can field, \
-                 score under 50% against the others. Make the unit stronger. It is left out of \
-                 the other units' costs.",
-                price.name, price.most
-            )
+        self.prices.iter().filter_map(|price| {
+            let anchor = &self.prices[self.anchor];
+            let why = match price.unpriced? {
+                Unpriced::TooWeak => format!(
+                    "even {} of them, the most that a side can field, score under 50% against the \
+                     others. Make the unit stronger, or the armies smaller",
+                    price.most
+                ),
+                Unpriced::TooDear => format!(
+                    "one is worth more than a whole army of {} points. Give the armies more \
+                     points, or leave the points out to get an army that is large enough",
+                    in_full(self.points)
+                ),
+                Unpriced::TooStrong => format!(
+                    "one is worth more than {} {}, the most that a side can field. Make the unit \
+                     weaker, or choose a stronger anchor",
+                    anchor.most, anchor.name
+                ),
+                Unpriced::NeverWins => format!("{ALL_DRAWS}. Check its stats"),
+            };
+            Some(format!(
+                "There is no fair cost for {}: {why}. It is left out of the other units' costs, \
+                 and gets no new one.",
+                price.name
+            ))
         })
     }
 
@@ -74,7 +116,7 @@ impl Costs {
     fn excess(&self, price: &Price) -> Option<f64> {
         let (listed, fair) = (self.listed(price)?, price.fair?);
         let is_right = (listed / fair - 1.0).abs() <= ABOUT_RIGHT
-            || price.whole.is_some_and(|whole| whole as f64 == listed);
+            || to_step(fair, self.step) == tidied(listed);
         Some(if is_right { 0.0 } else { listed / fair - 1.0 })
     }
 
@@ -124,78 +166,87 @@ impl Costs {
             findings.push(format!(
                 "To compare them, the listed costs were scaled as {} was, from {} to {}.",
                 anchor.name,
-                in_points(listed),
-                in_points(self.anchor_cost)
+                in_full(listed),
+                in_full(self.anchor_cost)
             ));
         }
         findings
     }
 
-    fn too_dear(&self) -> Option<String> {
-        let is_dear = |price: &&Price| price.fair > Some(self.points);
-        let dear = || self.prices.iter().filter(is_dear);
-        let dearest = dear().filter_map(|price| price.fair).reduce(f64::max)?;
-        let names = dear().map(|price| price.name.clone()).collect();
-        Some(format!(
-            "An army of {} points is too small to price {}: it often cannot afford even one. For \
-             costs to trust, use armies of {} points or more.",
-            in_points(self.points),
-            some_of(names, MOST_NAMED, "unit"),
-            (0.3 * dearest).ceil() * 10.0
-        ))
+    /// One large unit fights at full strength to the last, which two do not.
+    fn lone_units(&self) -> Option<String> {
+        let is_lone = |price: &&Price| price.fair > Some(self.points / 2.0);
+        let lone = self.prices.iter().filter(is_lone);
+        let names = Vec::from_iter(lone.map(|price| price.name.clone()));
+        (!self.is_size_given && !names.is_empty()).then(|| {
+            format!(
+                "An army of {} points cannot afford two of {}, and costs can be quite different in \
+                 a larger one. Price the units again with the points of your own game.",
+                in_full(self.points),
+                some_of(names, MOST_NAMED, "unit")
+            )
+        })
+    }
+
+    /// The unit that the new costs leave furthest from 50%, and how far.
+    fn furthest(&self) -> Option<(&Entrant, f64)> {
+        let entrants = self.at_new_costs.entrants.iter();
+        let misses = entrants.map(|entrant| (entrant, (entrant.mean.value() - 0.5).abs()));
+        misses.max_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    fn is_far_off(&self) -> bool {
+        !self.is_settled || self.furthest().is_some_and(|(_, miss)| miss > FAR_OFF)
     }
 
     fn coarseness(&self) -> Option<String> {
-        let miss = |mean: Estimate| (mean.value() - 0.5).abs();
-        let entrants = self.matchups().entrants.iter();
-        let furthest = entrants.max_by(|a, b| miss(a.mean).total_cmp(&miss(b.mean)))?;
-        if miss(furthest.mean) <= NEAR_ENOUGH {
-            return None;
-        }
+        let (furthest, _) = self.furthest().filter(|&(_, miss)| miss > NEAR_ENOUGH)?;
         let left = format!(
             "{} with an average score of {}",
             furthest.name,
             furthest.mean.show(Scale::Chance, 1)
         );
-        let anchor = &self.prices[self.anchor].name;
+        let steps = match self.step {
+            1.0 => "Whole points".to_owned(),
+            step => format!("Steps of {step} points"),
+        };
         Some(match self.larger_scale {
             Some(scale) => format!(
-                "Whole points are too coarse: they leave {left}. With {anchor} at {} and armies \
-                 of {} points, every unit would be between {} and {}.",
-                in_points(scale * self.anchor_cost),
-                in_points(scale * self.points),
+                "{steps} are too coarse: they leave {left}. With {} at {} and armies of {} \
+                 points, every unit would be between {} and {}.",
+                self.prices[self.anchor].name,
+                in_full(scale * self.anchor_cost),
+                in_full(scale * self.points),
                 odds::percent(0.5 - NEAR_ENOUGH),
                 odds::percent(0.5 + NEAR_ENOUGH)
             ),
             None if self.is_settled => {
-                format!("No whole costs even these units out: the nearest leave {left}.")
+                format!("{steps} cannot even these units out: the nearest costs leave {left}.")
             }
             None => format!(
-                "The search did not settle, so these costs are only the nearest found: they leave {left}."
+                "No costs were found that even these units out: the nearest leave {left}. Try \
+                 armies of another size."
             ),
         })
     }
 
     fn worst_matchup(&self) -> Option<String> {
-        let matchups = self.matchups();
-        let pairs = (0..matchups.entrants.len())
-            .filter_map(|unit| Some((unit, matchups.worst_enemy(unit)?)));
-        let score = |&(unit, enemy): &(usize, usize)| matchups.score_at(unit, enemy);
-        let worst = pairs.min_by(|a, b| score(a).value().total_cmp(&score(b).value()))?;
-        if score(&worst).value() >= 0.495 {
+        let matchups = &self.at_new_costs;
+        let (unit, enemy) = matchups.worst_pair()?;
+        let score = matchups.score_at(unit, enemy);
+        if score.value() >= 0.495 {
             return Some("At the new costs every matchup is even.".to_owned());
         }
-        let reason = match score(&worst).value() < 0.4 {
-            true => {
-                " No costs can even out units that counter each other: if that is too lopsided, change their rules."
-            }
-            false => "",
-        };
-        Some(format!(
-            "The worst matchup left is {} against {}, with a score of {}.{reason}",
-            matchups.entrants[worst.0].name,
-            matchups.entrants[worst.1].name,
-            percent(score(&worst))
-        ))
+        let mut sentence = format!(
+            "The worst matchup left is {} against {}, with a score of {}.",
+            matchups.entrants[unit].name,
+            matchups.entrants[enemy].name,
+            percent(score)
+        );
+        if self.has_a_counter {
+            sentence += " No costs can even out units that counter each other: if that is too \
+                         lopsided, change their rules.";
+        }
+        Some(sentence)
     }
 }

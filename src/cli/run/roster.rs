@@ -75,7 +75,7 @@ impl Answers {
         if let Some(found) = &self.matchups {
             let document = matchups::document(found);
             write("matchups", &document, matchups::rows(found, Encoding::Csv))?;
-            report.add_units(document, &found.grid, &found.findings(), None);
+            report.add_units(document, &found.grid, &found.findings(), Vec::new());
         }
         if let Some(costs) = &self.costs {
             let document = cost::document(costs);
@@ -90,6 +90,7 @@ impl Answers {
             .iter()
             .chain(self.costs.iter().map(Costs::matchups));
         console.notes(all.flat_map(Matchups::notes));
+        console.notes(self.costs.iter().flat_map(Costs::warnings));
         Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! Every combination of some settings' values.
 
+mod against;
 mod names;
 mod units;
 
@@ -184,6 +185,7 @@ impl Grid {
             if Side::BOTH.into_iter().any(|side| self.names_units(side)) {
                 notes.extend(roster.unused_in(self.game));
             }
+            notes.extend(self.against_rows_that_are_off());
         }
         notes
     }

@@ -5,6 +5,7 @@ mod fielding;
 mod forces;
 mod listing;
 mod notes;
+mod priced;
 mod units;
 
 use std::path::{Path, PathBuf};
@@ -17,7 +18,7 @@ use self::columns::{COST, FORM};
 use self::listing::Listed;
 use crate::error::{Error, Result};
 use crate::input;
-use crate::sheet::{self, Fault, Sheet, SheetLine};
+use crate::sheet::{Fault, Sheet, SheetLine};
 use crate::words::tidy;
 
 /// A game's units: for each a name, perhaps a type and a cost, and one side's settings.
@@ -79,19 +80,6 @@ impl Roster {
     /// What was left out or guessed in reading it. Show these to its author.
     pub fn notes(&self) -> &[String] {
         &self.0.notes
-    }
-
-    /// The roster as CSV, with every column and note that it was read with.
-    pub fn to_csv(&self) -> String {
-        let sheet = &self.0.sheet;
-        let above = sheet.titles.iter().chain([&sheet.header]);
-        let lines = Vec::from_iter(above.chain(&sheet.body).chain(&sheet.footnotes));
-        let width = lines.iter().map(|line| line.cells.len()).max().unwrap_or(0);
-        sheet::to_csv(lines.iter().map(|line| {
-            let mut cells: Vec<String> = line.cells.iter().map(|cell| safe(cell)).collect();
-            cells.resize(width, String::new());
-            cells
-        }))
     }
 
     /// `lines_before` is for a roster that stands inside a study.
@@ -181,28 +169,6 @@ impl Roster {
         let fault = self.0.units[unit].row.fault(COST, problem);
         fault.in_file(&self.0.name)
     }
-
-    /// The same roster with new costs. A unit that is given none keeps what it had.
-    pub(crate) fn priced(&self, costs: &[Option<u64>]) -> Result<Self> {
-        let Contents { columns, units, .. } = &*self.0;
-        let mut sheet = self.0.sheet.clone();
-        let at = columns.iter().position(|&column| column == Some(COST));
-        let at = at.unwrap_or_else(|| {
-            sheet.header.cells.push(COST.to_owned());
-            columns.len()
-        });
-        for (unit, cost) in units.iter().zip(costs) {
-            let Some(cost) = cost else { continue };
-            for place in unit.places() {
-                let cells = &mut sheet.body[place].cells;
-                cells.resize(cells.len().max(at + 1), String::new());
-                if place == unit.place || !cells[at].trim().is_empty() {
-                    cells[at] = cost.to_string();
-                }
-            }
-        }
-        Self::of_sheet(&self.0.name, None, sheet)
-    }
 }
 
 /// A unit may have nothing but a name, so a footnote has to read like one.
@@ -210,14 +176,4 @@ fn is_footnote(line: &SheetLine) -> bool {
     let text = tidy(line.filled().next().map_or("", String::as_str));
     let is_marked = text.contains([':', '=']) || text.starts_with(['*', '†', '`']);
     !(FORM.is_row)(line) && (is_marked || text.split(' ').count() > 4 && line.filled().count() == 1)
-}
-
-/// A cell that a spreadsheet will not take for a formula. A signed number is safe as it is.
-fn safe(cell: &str) -> String {
-    let cell = crate::words::printable(cell);
-    match cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.trim().parse::<f64>().is_err()
-    {
-        true => sheet::shield(&cell).into_owned(),
-        false => cell,
-    }
 }
