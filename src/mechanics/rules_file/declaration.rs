@@ -165,7 +165,7 @@ fn settings(formula: &Formula) -> Vec<&'static Setting> {
             let (name, label) = named(side, &stat.name);
             let mut setting = Setting::new(name, label, kind, default, help);
             if side.is_some() {
-                setting = setting.advantage(keep(format!("+1 {}", setting.stat_label())));
+                setting.advantage = Some(keep(format!("+1 {}", setting.stat_label())));
             }
             settings.push(Box::leak(Box::new(setting)));
         }
