@@ -1,8 +1,10 @@
 //! Runs a sweep into its CSV files and charts.
 
+use std::fs::File;
+use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
-use super::folder::{Folder, Staged, failed};
+use super::folder::{Folder, failed};
 use crate::engine::{Engine, Options};
 use crate::error::Result;
 use crate::report::chart::{self, Chart};
@@ -75,8 +77,8 @@ pub fn write<T: Send>(
     let within = Path::new(&sweep.name);
     let cells = Rows::new(&plan.grid, None, Encoding::Csv);
     let outcomes = Rows::new(&plan.grid, Some(&sweep.measures), Encoding::Csv);
-    let mut summary = Flow::start(folder.create(within.join(SUMMARY))?, &cells)?;
-    let mut distributions = Flow::start(folder.create(within.join(DISTRIBUTIONS))?, &outcomes)?;
+    let mut summary = Flow::start(folder, &within.join(SUMMARY), &cells)?;
+    let mut distributions = Flow::start(folder, &within.join(DISTRIBUTIONS), &outcomes)?;
 
     let digest = Digest::gather(
         plan,
@@ -107,13 +109,13 @@ pub fn write<T: Send>(
 
 /// A file that is written as its rows come.
 struct Flow {
-    writer: SheetWriter<Staged>,
+    writer: SheetWriter<BufWriter<File>>,
     path: PathBuf,
 }
 
 impl Flow {
-    fn start(file: Staged, rows: &Rows) -> Result<Self> {
-        let path = file.path.clone();
+    fn start(folder: &mut Folder, name: &Path, rows: &Rows) -> Result<Self> {
+        let (file, path) = (folder.create(name)?, folder.root.join(name));
         let writer = SheetWriter::start(&rows.sheet, file).map_err(failed(&path))?;
         Ok(Self { writer, path })
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 /// A line for each file: its hash and its name.
@@ -31,39 +31,21 @@ pub fn unedited(ledger: &Path, new_lines: &Lines) -> Vec<PathBuf> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         lines.iter().any(|line| line.ends_with(&*name))
             && path.symlink_metadata().is_ok_and(|file| file.is_file())
-            && Contents::of(path).is_ok_and(|file| lines.contains(&file.line(&name)))
+            && line(path, &name).is_ok_and(|line| lines.contains(&line))
     };
     let folder = ledger.parent().unwrap_or(ledger);
     entries(folder).filter(is_unedited).collect()
 }
 
-pub struct Contents {
-    /// FNV-1a.
-    hash: u64,
-    pub is_ascii: bool,
-}
-
-impl Contents {
-    pub fn of(path: &Path) -> io::Result<Self> {
-        let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
-        let mut hash = 0xcbf2_9ce4_8422_2325_u64;
-        let mut is_ascii = true;
-        loop {
-            let bytes = file.fill_buf()?;
-            if bytes.is_empty() {
-                return Ok(Self { hash, is_ascii });
-            }
+/// The line that lists a file's contents under a name. The hash is FNV-1a.
+pub fn line(contents: &Path, name: &str) -> io::Result<String> {
+    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+    for byte in BufReader::new(File::open(contents)?).bytes() {
+        match byte? {
             // Git may change line ends, which is no edit.
-            for &byte in bytes.iter().filter(|&&byte| byte != b'\r') {
-                hash = (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-            }
-            is_ascii &= bytes.is_ascii();
-            let length = bytes.len();
-            file.consume(length);
+            b'\r' => {}
+            byte => hash = (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3),
         }
     }
-
-    pub fn line(&self, name: &str) -> String {
-        format!("{:016x} {name}", self.hash)
-    }
+    Ok(format!("{hash:016x} {name}"))
 }

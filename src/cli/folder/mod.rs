@@ -7,10 +7,11 @@ mod staging;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, BufWriter};
 use std::path::{Path, PathBuf};
 
-use self::ledger::{Contents, FOLDERS, Lines, RESULTS, TABLES};
-pub use self::staging::{Staged, abandon_unfinished_files, failed};
+use self::ledger::{FOLDERS, Lines, RESULTS, TABLES};
+pub use self::staging::abandon_unfinished_files;
 use self::staging::{Staging, unfinished};
 use crate::engine::parallel;
 use crate::error::{Error, Result};
@@ -78,6 +79,13 @@ impl Changes {
     }
 }
 
+pub fn failed(path: &Path) -> impl Fn(io::Error) -> Error {
+    |source| Error::Write {
+        path: path.to_owned(),
+        source,
+    }
+}
+
 pub fn file_names(files: &[PathBuf]) -> String {
     let names = files.iter().filter_map(|file| file.file_name());
     joined(names.map(|name| name.display()), ", ")
@@ -123,33 +131,38 @@ impl Folder {
         Ok(())
     }
 
-    pub fn create(&mut self, name: impl AsRef<Path>) -> Result<Staged> {
-        self.create_under(RESULTS, name.as_ref())
-    }
-
-    fn create_under(&mut self, ledger: &'static str, name: &Path) -> Result<Staged> {
-        let path = self.root.join(name);
-        self.check_is_not_read(&path)?;
-        let (staged, temporary) = self.staging.start(&path)?;
-        self.pending.push(Pending {
-            temporary,
-            path,
-            ledger,
-        });
-        Ok(staged)
+    /// Starts a file that is written as its rows come. The caller flushes it.
+    pub fn create(&mut self, name: impl AsRef<Path>) -> Result<BufWriter<File>> {
+        self.start(RESULTS, name.as_ref(), b"")
     }
 
     pub fn write(&mut self, name: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
-        self.create(name)?.fill(bytes)
+        self.start(RESULTS, name.as_ref(), bytes).map(drop)
     }
 
     /// Writes tables that a user may go on to edit.
     pub fn write_tables(&mut self, within: &str, tables: &[(String, String)]) -> Result<()> {
         for (name, text) in tables {
-            let name = Path::new(within).join(name);
-            self.create_under(TABLES, &name)?.fill(text.as_bytes())?;
+            self.start(TABLES, &Path::new(within).join(name), text.as_bytes())?;
         }
         Ok(())
+    }
+
+    fn start(
+        &mut self,
+        ledger: &'static str,
+        name: &Path,
+        bytes: &[u8],
+    ) -> Result<BufWriter<File>> {
+        let path = self.root.join(name);
+        self.check_is_not_read(&path)?;
+        let (file, temporary) = self.staging.start(bytes).map_err(failed(&path))?;
+        self.pending.push(Pending {
+            temporary,
+            path,
+            ledger,
+        });
+        Ok(file)
     }
 
     pub fn write_charts(&mut self, within: &str, charts: &[Chart]) -> Result<()> {
@@ -176,7 +189,9 @@ impl Folder {
 
     /// Gives every file its real name, and clears away what they outdate.
     pub fn commit(mut self) -> Result<Changes> {
-        let lines = parallel::try_map(&mut self.pending, |file| file.seal(&self.staging))?;
+        let lines = parallel::try_map(&mut self.pending, |file| {
+            file.seal(&self.staging).map_err(failed(&file.path))
+        })?;
         let mut ledgers = Ledgers::new();
         for (file, line) in self.pending.iter().zip(lines) {
             let ledger = file.path.with_file_name(file.ledger);
@@ -190,8 +205,8 @@ impl Folder {
 
         let mut new_ledgers = Vec::new();
         for (path, lines) in ledgers.iter().filter(|(_, lines)| !lines.is_empty()) {
-            let (staged, temporary) = self.staging.start(path)?;
-            staged.fill((joined(lines, "\n") + "\n").as_bytes())?;
+            let text = joined(lines, "\n") + "\n";
+            let (_, temporary) = self.staging.start(text.as_bytes()).map_err(failed(path))?;
             new_ledgers.push((temporary, path));
         }
 
@@ -252,18 +267,20 @@ type Ledgers = BTreeMap<PathBuf, Lines>;
 
 impl Pending {
     /// Makes the file ready for its name, and gives its line for the ledger.
-    fn seal(&mut self, staging: &Staging) -> Result<String> {
+    fn seal(&mut self, staging: &Staging) -> io::Result<String> {
         let name = self.path.file_name().unwrap_or_default().to_string_lossy();
-        let failed = failed(&self.path);
-        let mut contents = Contents::of(&self.temporary).map_err(&failed)?;
-        if name.ends_with(".csv") && !contents.is_ascii {
-            let (marked, temporary) = staging.start(&self.path)?;
-            let plain = File::open(&self.temporary).map_err(&failed)?;
-            for_spreadsheet(plain, marked).map_err(&failed)?;
-            contents = Contents::of(&temporary).map_err(&failed)?;
+        let mut rows = BufReader::new(File::open(&self.temporary)?).split(b'\n');
+        if name.ends_with(".csv") && rows.any(|row| !row.is_ok_and(|row| row.is_ascii())) {
+            let (marked, temporary) = staging.start(b"")?;
+            for_spreadsheet(File::open(&self.temporary)?, marked)?;
             self.temporary = temporary;
         }
-        Ok(contents.line(&name))
+        // Some disks report that they are full only now.
+        File::options()
+            .write(true)
+            .open(&self.temporary)?
+            .sync_data()?;
+        ledger::line(&self.temporary, &name)
     }
 }
 

@@ -3,12 +3,12 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::TempDir;
 
 use super::ledger::entries;
-use crate::error::{Error, Result};
 
 const PREFIX: &str = ".battleodds-";
 const SUFFIX: &str = ".part";
@@ -31,16 +31,10 @@ pub fn abandon_unfinished_files(exit: impl FnOnce()) {
     exit();
 }
 
-pub fn failed(path: &Path) -> impl Fn(io::Error) -> Error {
-    |source| Error::Write {
-        path: path.to_owned(),
-        source,
-    }
-}
-
 pub struct Staging {
     _lock: File,
     folder: TempDir,
+    files: AtomicUsize,
 }
 
 impl Staging {
@@ -64,45 +58,17 @@ impl Staging {
         Ok(Self {
             _lock: lock,
             folder,
+            files: 0.into(),
         })
     }
 
-    /// Starts a file that is meant for `path`, and says where it waits.
-    pub fn start(&self, path: &Path) -> Result<(Staged, PathBuf)> {
+    /// Starts a file with these bytes, and says where it waits.
+    pub fn start(&self, bytes: &[u8]) -> io::Result<(BufWriter<File>, PathBuf)> {
         let _no_interruption = unfinished();
-        // Opened the usual way, so that it has the usual permissions rather than a secret's.
-        let made = tempfile::Builder::new()
-            .suffix(SUFFIX)
-            .disable_cleanup(true)
-            .make_in(&self.folder, |path| File::create_new(path));
-        let (file, temporary) = made.map_err(failed(path))?.into_parts();
-        let file = BufWriter::with_capacity(1 << 16, file);
-        let path = path.to_owned();
-        Ok((Staged { file, path }, temporary.to_path_buf()))
-    }
-}
-
-/// A file on its way to its real name.
-pub struct Staged {
-    file: BufWriter<File>,
-    pub path: PathBuf,
-}
-
-impl Staged {
-    pub fn fill(mut self, bytes: &[u8]) -> Result<()> {
-        let written = self.write_all(bytes).and_then(|()| self.flush());
-        written.map_err(failed(&self.path))
-    }
-}
-
-impl Write for Staged {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes)
-    }
-
-    /// To the disk itself, since some report that they are full only then.
-    fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()?;
-        self.file.get_ref().sync_data()
+        let number = self.files.fetch_add(1, Relaxed);
+        let path = self.folder.path().join(format!("{number}{SUFFIX}"));
+        let mut file = File::create(&path)?;
+        file.write_all(bytes)?;
+        Ok((BufWriter::with_capacity(1 << 16, file), path))
     }
 }
