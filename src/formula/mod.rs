@@ -4,8 +4,6 @@
 //! by die, and is the reference for the other two. For those, both sides' lines become one graph
 //! with a few kinds of node: [`Batch`] rolls it in every lane, and [`Exact`] works out its odds.
 
-#![allow(dead_code, unused_imports)]
-
 mod cluster;
 mod exact;
 mod graph;
@@ -20,9 +18,9 @@ mod vector;
 
 use std::hash::{Hash, Hasher};
 
-pub use exact::{Exact, Outcomes};
+pub use exact::Exact;
 pub(crate) use mistake::Mistake;
-pub use plain::{Played, Worked, plain};
+pub use plain::{Played, plain};
 pub use tree::Fact;
 pub use vector::Batch;
 

@@ -9,7 +9,9 @@
 //! dropped.
 
 mod budget;
+mod counts;
 mod outcomes;
+mod recipe;
 mod sums;
 mod tables;
 mod walk;
@@ -17,11 +19,11 @@ mod walk;
 use rustc_hash::FxHashMap;
 
 use self::budget::Budget;
-pub use self::outcomes::Outcomes;
-use self::outcomes::{Merger, both};
+
+use self::outcomes::{Merger, Outcomes, both};
+use self::recipe::Recipe;
 use self::sums::Sums;
 use self::tables::Tables;
-use self::walk::Recipe;
 use super::cluster::clusters;
 use super::graph::{Graph, Id, Node};
 use super::round::Round;

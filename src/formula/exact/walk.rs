@@ -7,136 +7,14 @@
 use rustc_hash::FxHashMap;
 
 use super::budget::Budget;
+use super::counts::{binomials_up_to, passes_before};
 use super::outcomes::{Outcomes, both};
+use super::recipe::Recipe;
 use super::sums::{Chances, Packing, Sums};
 use crate::error::Result;
-use crate::formula::cluster::Cluster;
-use crate::formula::graph::{Bounds, FULL, Graph, Id, Node};
+use crate::formula::graph::{Bounds, FULL, Node};
 
-/// Explosions are followed until less than this is left. It is well under the 10⁻¹² that is
-/// promised, as a round may have many.
-const TAIL: f64 = 1e-15;
 const NANOSECONDS_A_MOVE: f64 = 50.0;
-
-/// A cluster apart from its graph, so that like clusters share their odds. Its nodes are the numbers
-/// that it takes, and then its own.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Recipe {
-    numbers: usize,
-    nodes: Vec<Node>,
-    bands: Vec<i32>,
-}
-
-/// Takes the odds for some values of a recipe's numbers, and says how many bytes are now held.
-type Keep<'a> = dyn FnMut(&[i32], Outcomes) -> f64 + 'a;
-
-impl Recipe {
-    /// With the numbers that it takes, and its readings.
-    pub fn new(graph: &Graph, Cluster { members, bands }: Cluster) -> (Self, Vec<Id>, Vec<Id>) {
-        let inputs = members.iter().flat_map(|&member| graph[member].inputs());
-        let numbers: Vec<Id> = inputs
-            .filter(|&input| !graph[input].node.is_pool())
-            .collect();
-        let (mut nodes, mut taken) = (Vec::new(), 0);
-        for &member in &members {
-            let mut node = graph[member].node.clone();
-            for input in node.inputs_mut() {
-                if graph[*input].node.is_pool() {
-                    *input = numbers.len() + members.partition_point(|member| member < input);
-                } else {
-                    (*input, taken) = (taken, taken + 1);
-                }
-            }
-            nodes.push(node);
-        }
-        let readings = members
-            .into_iter()
-            .filter(|&member| graph[member].node.is_reading());
-        let recipe = Self {
-            numbers: taken,
-            nodes,
-            bands,
-        };
-        (recipe, numbers, readings.collect())
-    }
-
-    /// Finds the odds of the readings for each of some sets of values.
-    pub fn solve(
-        &self,
-        mut cases: Vec<&[i32]>,
-        sums: &mut Sums,
-        budget: &mut Budget,
-        keep: &mut Keep,
-    ) -> Result<()> {
-        if self.nodes[1..]
-            .iter()
-            .all(|node| matches!(node, Node::Score(..)))
-            && matches!(self.nodes[0], Node::Roll { .. })
-        {
-            cases.sort_unstable();
-            return self.add_dice(&cases, sums, budget, keep);
-        }
-        // The largest come first, so that work past the budget is refused soon.
-        cases.sort_unstable_by(|a, b| b.cmp(a));
-        for values in cases {
-            let outcomes = Walk::new(self, values)?.run(sums, budget)?;
-            budget.foresee(0.0, keep(values, outcomes))?;
-        }
-        Ok(())
-    }
-
-    /// Where each die is worth what it shows whatever the others do, dice are added one at a time,
-    /// which passes through every smaller pool.
-    fn add_dice(
-        &self,
-        counts: &[&[i32]],
-        sums: &mut Sums,
-        budget: &mut Budget,
-        keep: &mut Keep,
-    ) -> Result<()> {
-        let Some(&most) = counts.last() else {
-            return Ok(());
-        };
-        let walk = Walk::new(self, most)?;
-        let (packing, weights) = (&walk.packing, &walk.supplies[0].weights);
-        let all: u32 = weights.iter().sum();
-        let mut die = Vec::new();
-        for (band, &weight) in weights
-            .iter()
-            .enumerate()
-            .filter(|(_, weight)| **weight > 0)
-        {
-            let gains = walk
-                .worths
-                .iter()
-                .enumerate()
-                .map(|(reading, worth)| packing.gain(reading, worth[band]));
-            die.push((
-                gains.fold(0, u64::wrapping_add),
-                f64::from(weight) / f64::from(all),
-            ));
-        }
-        let (mut chances, mut dice) = (vec![(packing.nothing(), 1.0)], 0);
-        for &count in counts {
-            while dice < count[0] {
-                let nanoseconds = (chances.len() as f64 + 10.0) * packing.nanoseconds();
-                budget.foresee(
-                    nanoseconds * die.len() as f64 * f64::from(most[0] - dice),
-                    0.0,
-                )?;
-                for &(gain, chance) in &die {
-                    budget.spend(nanoseconds)?;
-                    budget.foresee(0.0, sums.bytes())?;
-                    sums.add(packing, &chances, gain, chance);
-                }
-                (chances, dice) = (sums.take(packing), dice + 1);
-            }
-            budget.spend(15.0 * chances.len() as f64)?;
-            budget.foresee(0.0, keep(count, packing.unpack(&chances)))?;
-        }
-        Ok(())
-    }
-}
 
 /// Dice that are alike and independent. Its counter, of those that are left, has its own place.
 struct Supply {
@@ -167,7 +45,7 @@ struct State {
     chances: Chances,
 }
 
-struct Walk<'a> {
+pub struct Walk<'a> {
     recipe: &'a Recipe,
     values: &'a [i32],
     supplies: Vec<Supply>,
@@ -175,11 +53,11 @@ struct Walk<'a> {
     starts: Vec<Vec<(i32, f64)>>,
     /// For each reading and band, what a die adds.
     worths: Vec<Vec<i32>>,
-    packing: Packing,
+    pub packing: Packing,
 }
 
 impl<'a> Walk<'a> {
-    fn new(recipe: &'a Recipe, values: &'a [i32]) -> Result<Self> {
+    pub fn new(recipe: &'a Recipe, values: &'a [i32]) -> Result<Self> {
         let Recipe { nodes, bands, .. } = recipe;
         let mut sizes: Vec<Bounds> = values
             .iter()
@@ -280,7 +158,7 @@ impl<'a> Walk<'a> {
         })
     }
 
-    fn run(&self, sums: &mut Sums, budget: &mut Budget) -> Result<Outcomes> {
+    pub fn run(&self, sums: &mut Sums, budget: &mut Budget) -> Result<Outcomes> {
         let ways: f64 = self.starts.iter().map(|start| start.len() as f64).product();
         budget.foresee(200.0 * ways, ways * self.bytes_a_state())?;
         budget.spend(2000.0 + 200.0 * ways)?;
@@ -307,6 +185,28 @@ impl<'a> Walk<'a> {
         let chances = states.pop().map(|state| state.chances).unwrap_or_default();
         budget.spend(15.0 * chances.len() as f64)?;
         Ok(self.packing.unpack(&chances))
+    }
+
+    /// What one die of the first supply may add to the readings, and the chance of each.
+    pub fn one_die(&self) -> Chances {
+        let weights = &self.supplies[0].weights;
+        let (all, mut die) = (weights.iter().sum::<u32>(), Vec::new());
+        for (band, &weight) in weights
+            .iter()
+            .enumerate()
+            .filter(|(_, weight)| **weight > 0)
+        {
+            let gains = self
+                .worths
+                .iter()
+                .enumerate()
+                .map(|(reading, worth)| self.packing.gain(reading, worth[band]));
+            die.push((
+                gains.fold(0, u64::wrapping_add),
+                f64::from(weight) / f64::from(all),
+            ));
+        }
+        die
     }
 
     fn bytes_a_state(&self) -> f64 {
@@ -494,43 +394,4 @@ fn advance<T>(picks: &mut [usize], lists: &[Vec<T>]) -> bool {
         *pick = 0;
     }
     false
-}
-
-/// For each number of dice that fall in these bands, the chance that so many fall in the first.
-fn binomials_up_to(most: i32, weights: &[u32]) -> Vec<Vec<f64>> {
-    let all: u32 = weights.iter().sum();
-    let [here, below] =
-        [weights[0], all - weights[0]].map(|weight| f64::from(weight) / f64::from(all));
-    let mut rows = vec![vec![1.0]];
-    for dice in 0..most as usize {
-        let mut row = vec![0.0; dice + 2];
-        for (fallen, &chance) in rows[dice].iter().enumerate() {
-            row[fallen] += crate::odds::product(chance, below);
-            row[fallen + 1] += crate::odds::product(chance, here);
-        }
-        rows.push(row);
-    }
-    rows
-}
-
-/// The chance of each number of dice that pass before so many have failed. Numbers that would take
-/// the pool past its limit are counted as one.
-fn passes_before(failures: i32, passing: f64) -> Vec<(i32, f64)> {
-    if failures == 0 || passing == 0.0 {
-        return vec![(0, 1.0)];
-    }
-    let mut chance = (0..failures).fold(1.0, |all, _| both(all, 1.0 - passing));
-    let (mut chances, mut rest) = (Vec::new(), 1.0);
-    for passes in 0..FULL - failures {
-        chances.push((passes, chance));
-        rest -= chance;
-        // Each chance is this many times the one before, and that ratio only falls.
-        let ratio = passing * f64::from(failures + passes) / f64::from(passes + 1);
-        chance = both(chance, ratio);
-        if chance < TAIL * (1.0 - ratio) {
-            return chances;
-        }
-    }
-    chances.push((FULL - failures, f64::max(rest, chance)));
-    chances
 }

@@ -9,7 +9,7 @@ mod tokens;
 use self::expression::Parser;
 use self::names::{Meaning, Names};
 use self::term::Value;
-use self::tokens::{Token, tokens};
+use self::tokens::Token;
 use super::mistake::{Mistake, Source};
 use super::tree::{Body, Number, Span, Symbols};
 use super::{Formula, Line, Stat};
