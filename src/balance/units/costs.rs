@@ -126,7 +126,7 @@ impl Costs {
         let size = |points| anchors_bought(&fights, anchor, anchor_cost, points);
         let size = pricing.points.map(size).transpose()?;
 
-        let fair = Fair::find(&mut fights, anchor, size, &runner.part(0.85))?;
+        let fair = Fair::find(&mut fights, anchor, anchor_cost, size, &runner.part(0.85))?;
         let points = pricing
             .points
             .unwrap_or(tidied(fair.anchor.count * anchor_cost));

@@ -54,6 +54,7 @@ impl Fair {
     pub fn find(
         fights: &mut RoundRobin,
         anchor: usize,
+        anchor_cost: f64,
         size: Option<f64>,
         runner: &Runner,
     ) -> Result<Self> {
@@ -78,7 +79,7 @@ impl Fair {
             rates,
         };
         fair.solve(fights, &mut pace)?;
-        while let Some(larger) = fair.larger_size().filter(|_| size.is_none()) {
+        while let Some(larger) = fair.larger_size(anchor_cost).filter(|_| size.is_none()) {
             fair.anchor.count = larger;
             fair.solve(fights, &mut pace)?;
         }
@@ -168,19 +169,21 @@ impl Fair {
         Ok(())
     }
 
-    /// The next army to try, if this one cannot afford a unit that a larger one might.
-    fn larger_size(&self) -> Option<f64> {
+    /// The next army to try, if this one cannot afford a unit that a larger one might. It grows by
+    /// small steps, since a unit's cost moves fast with the chance of a second one.
+    fn larger_size(&self, anchor_cost: f64) -> Option<f64> {
         let size = self.anchor.count;
-        let mut wanted = size;
-        for army in self.armies() {
-            let rate = self.rates[army.unit];
-            if is_too_dear(army) && rate > 0.0 {
-                // A count under 1 is mostly the chance of having no unit, so it is a poor guide.
-                let by_its_count = (size / army.count.sqrt()).floor().max(size + 1.0);
-                wanted = wanted.max(by_its_count).max(rate.recip().ceil());
-            }
+        let mut wanted: f64 = 0.0;
+        for army in self.armies().into_iter().filter(|&army| is_too_dear(army)) {
+            wanted = wanted.max(match self.rates[army.unit] {
+                0.0 => continue,
+                rate if rate * size < 0.99 => rate.recip(),
+                _ => size * army.count.sqrt().sqrt().recip().max(1.01),
+            });
         }
-        let wanted = wanted.min(self.most[self.anchor.unit] as f64);
+        // In whole points, or whole anchors if those are less.
+        let parts = anchor_cost.max(1.0);
+        let wanted = ((wanted * parts).ceil() / parts).min(self.most[self.anchor.unit] as f64);
         (wanted > size).then_some(wanted)
     }
 
