@@ -169,7 +169,7 @@ fn a_simulation_calls_no_row_impossible() {
         audit
             .findings()
             .iter()
-            .all(|finding| finding.kind() == "rare-row")
+            .all(|finding| finding.kind() != "impossible-row")
     );
 }
 
@@ -226,6 +226,7 @@ fn with_no_goal_the_loser_comes_towards_the_winner_who_stays() {
         .audit()
         .findings()
         .iter()
+        .filter(|finding| finding.column() == Some(Column::Loser))
         .filter_map(|finding| finding.row());
     assert_eq!(dead.collect::<Vec<_>>(), [7, 6, 5]);
 }

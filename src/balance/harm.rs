@@ -53,12 +53,12 @@ impl Mishap {
         [Self::AttackerWorseOff, Self::DefenderWorseOff][side]
     }
 
-    /// Whether it happens when each side inflicts a row. `None` if the round does not count.
+    /// Whether it happens when each side inflicts a row, which does some harm. `None` if the round does not count.
     #[inline]
-    pub fn happens(self, harms: &[Harm], winner: Option<Side>, rows: [usize; 2]) -> Option<bool> {
+    pub fn happens(self, harms: [Harm; 2], winner: Option<Side>, rows: [usize; 2]) -> Option<bool> {
         match self {
-            Self::NoEffect => Some(rows.iter().all(|&row| !harms[row].is_any)),
-            Self::BothQuit => Some(rows.iter().all(|&row| harms[row].quits)),
+            Self::NoEffect => Some(harms.iter().all(|harm| !harm.is_any)),
+            Self::BothQuit => Some(harms.iter().all(|harm| harm.quits)),
             _ => {
                 let counts =
                     |&side: &Side| [Self::WinnerWorseOff, Self::worse_off(side)].contains(&self);

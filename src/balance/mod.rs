@@ -4,6 +4,8 @@ mod advantage;
 mod audit;
 mod average;
 mod compare;
+mod edit;
+mod goals;
 mod harm;
 mod need;
 mod pace;
@@ -19,14 +21,14 @@ mod variable;
 mod variants;
 mod worth;
 
-pub use audit::{
-    Advice, Audit, FightAudit, Finding, Limits, Statistic, audit, audit_fights, row_name,
-};
+pub use audit::{Advice, Audit, FightAudit, Finding, Limits, Statistic, audit, audit_fights};
 pub use compare::{Compared, Comparison};
+pub use edit::Edit;
+pub use goals::Goals;
 pub use need::Need;
 pub use solve::{Candidate, Puzzle, Solution};
 pub use subject::Subject;
-pub use tune::{Goals, Likeness, Proposal, Tuning, Verdict, show, tune};
+pub use tune::{Likeness, Proposal, Tuning, show, tune};
 pub use units::{Armies, Costs, Matchups, Pricing, cost, in_full, in_points, matchups};
 pub use variants::Variants;
 pub use worth::Worth;

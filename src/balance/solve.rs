@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::average::Readings;
-use super::tune::Band;
+use super::goals::Band;
 use super::variable::Variable;
 use super::{Goals, range};
 use crate::engine::Options;
@@ -81,7 +81,7 @@ impl Puzzle {
 
         let (mut figures, mut scenarios) = (Vec::new(), Vec::new());
         for band in &goals.bands {
-            let figure = Figure::read(&plans[0].grid, "goal", Some(&band.figure))?;
+            let figure = Band::read_figure(&plans[0].grid, &band.figure)?;
             scenarios.push(band.check(fights, figure.scale())?);
             figures.push(figure);
         }

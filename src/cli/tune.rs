@@ -20,7 +20,7 @@ pub fn tune(request: &Request, console: &mut Console) -> Result<()> {
             goals = goals.set(name, text)?;
         }
     }
-    let fights = goals.fights(&audit::fights(request, study)?)?;
+    let fights = audit::fights(request, study)?;
     let (subject, limits) = audit::subject(request, study, &fights, console)?;
     Tuning::check(&subject, &goals)?;
     let details = request.yes("details")?;

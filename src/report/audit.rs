@@ -29,7 +29,11 @@ pub fn rows(findings: &[Finding], encoding: Encoding) -> Vec<u8> {
 
 /// The matchups, and how their odds were found.
 pub fn assumptions(subject: &Subject, audit: &Audit) -> String {
-    matchups(&subject.fights, audit.exact_cells, subject.options())
+    let fire = match subject.assumes_fire() {
+        true => " The ranged column is judged on single exchanges of fire between the same forces.",
+        false => "",
+    };
+    matchups(&subject.fights, audit.exact_cells, subject.options()) + fire
 }
 
 pub(super) fn matchups(fights: &Fights, exact_cells: usize, options: &Options) -> String {
@@ -114,7 +118,7 @@ pub(super) fn column_title(column: Column) -> String {
     format!("The {whose} column: what {reader} inflicts")
 }
 
-fn listing(audit: &Audit, column: Column) -> Block {
+fn listing(subject: &Subject, audit: &Audit, column: Column) -> Block {
     let head = [
         "row",
         "inflicts",
@@ -122,7 +126,9 @@ fn listing(audit: &Audit, column: Column) -> Block {
         "this row",
         "this row or higher",
     ];
-    let title = format!("{}, in {}", column_title(column), column.among());
+    let is_first = subject.is_fight() && !(column == Column::Ranged && subject.assumes_fire());
+    let when = if is_first { " (first round only)" } else { "" };
+    let title = format!("{}, in {}{when}", column_title(column), column.among());
     let (mut listing, rows) = (Listing::new(Some(title), &head, 2), &audit.rows[&column]);
     let longest = rows.iter().map(|r| r.exactly.value()).fold(0.0, f64::max);
     for (row, odds) in rows.iter().enumerate().rev() {
@@ -150,7 +156,12 @@ pub fn blocks(subject: &Subject, audit: &Audit) -> Vec<Block> {
         overview(audit.overview(), subject.is_fight()),
         Block::Chart(chart(subject, audit)),
     ];
-    blocks.extend(audit.rows.keys().map(|&column| listing(audit, column)));
+    blocks.extend(
+        audit
+            .rows
+            .keys()
+            .map(|&column| listing(subject, audit, column)),
+    );
     blocks
 }
 

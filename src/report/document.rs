@@ -61,6 +61,8 @@ pub enum Block {
     /// Assumptions and method, in smaller type.
     Note(String),
     List(Vec<String>),
+    /// Things to do, in order.
+    Numbered(Vec<String>),
     Listing(Listing),
     /// Only a page shows it.
     Chart(Chart),

@@ -69,6 +69,7 @@ fn set(block: &Block, at: usize) -> Markup {
             Block::Warning(text) => p.warning { strong { "Warning: " } (text) },
             Block::Note(text) => p.note { (text) },
             Block::List(items) => ul { @for item in items { li { (item) } } },
+            Block::Numbered(items) => ol { @for item in items { li { (item) } } },
             Block::Listing(listing) => @for band in listing.in_bands(MOST_COLUMNS) { (table(&band)) },
             Block::Chart(chart) => figure data-chart=(chart.name) {
                 .picture role="img" aria-label=(chart.description()) { (PreEscaped(chart.inline_svg())) }

@@ -1,7 +1,7 @@
 //! The values that meet goals, for people and as rows.
 
 use super::document::{met, rounded, shown};
-use super::{Block, Document, Encoding, Field, Listing, Sheet, audit};
+use super::{Block, Document, Encoding, Field, Listing, Sheet, audit, recommendation};
 use crate::balance::{Candidate, Puzzle, Solution};
 use crate::odds::Estimate;
 use crate::settings::Value;
@@ -60,6 +60,33 @@ fn figures(puzzle: &Puzzle, values: &[Option<Estimate>]) -> String {
     shorten(&list(&each, "and"), 400)
 }
 
+/// Where a goal is one number and no value is near it: the choices just under it and just over.
+fn either_side(puzzle: &Puzzle, solution: &Solution) -> Option<String> {
+    let best = &solution.candidates[0];
+    let is_missed =
+        |at: usize| best.values[at].is_some_and(|own| !puzzle.bands[at].holds(own.value()));
+    let mut places = (0..puzzle.bands.len()).filter(|&at| is_missed(at));
+    let (at, number) = places.find_map(|at| Some((at, puzzle.bands[at].about?)))?;
+    let nearest = |sign: f64| {
+        let values = solution
+            .candidates
+            .iter()
+            .filter_map(|own| Some((own, own.values[at]?)));
+        let off = |value: &Estimate| sign * (value.value() - number);
+        let beyond = values.filter(|(_, value)| off(value) > 0.0);
+        let (candidate, value) = beyond.min_by(|a, b| off(&a.1).total_cmp(&off(&b.1)))?;
+        Some(format!(
+            "{} with {}",
+            rounded(value, puzzle.figures[at].scale()),
+            settings(puzzle, candidate)
+        ))
+    };
+    let (figure, below, above) = (puzzle.figures[at].label_is(), nearest(-1.0)?, nearest(1.0)?);
+    Some(format!(
+        "Your number falls between two choices: the {figure} {below}, and {above}."
+    ))
+}
+
 fn sentences(puzzle: &Puzzle, solution: &Solution) -> Vec<String> {
     let (all, best) = (&solution.candidates, &solution.candidates[0]);
     let (values, then) = (settings(puzzle, best), figures(puzzle, &best.values));
@@ -70,6 +97,7 @@ fn sentences(puzzle: &Puzzle, solution: &Solution) -> Vec<String> {
         ),
         _ => format!("Make {values}. Then {then}."),
     }];
+    sentences.extend(either_side(puzzle, solution).filter(|_| meeting == 0));
     sentences.push(format!(
         "As things stand, {}.",
         figures(puzzle, &solution.present)
@@ -153,8 +181,11 @@ pub fn document(puzzle: &Puzzle, solution: &Solution) -> Document {
     let is_exact = all[0].values.iter().flatten().all(|own| own.is_exact());
     let exact_cells = puzzle.fights.cells() * usize::from(is_exact);
     let numbered = (1..)
-        .zip(&goals)
-        .map(|(number, goal)| format!("Goal {number}. {goal}."));
+        .zip(goals.iter().zip(&puzzle.bands))
+        .map(|(number, (goal, band))| match &band.written {
+            Some(written) => format!("Goal {number}. {}", recommendation::taken_as(written, goal)),
+            None => format!("Goal {number}. {goal}."),
+        });
     let labels: Vec<&String> = puzzle
         .variables
         .iter()

@@ -113,7 +113,7 @@ fn text_of(block: &Block) -> String {
     match block {
         Block::Heading(text) | Block::Text(text) | Block::Note(text) => text.clone(),
         Block::Warning(text) => text.clone(),
-        Block::List(items) => items.join(" "),
+        Block::List(items) | Block::Numbered(items) => items.join(" "),
         Block::Listing(listing) => {
             let texts = listing
                 .title

@@ -41,6 +41,12 @@ impl Markup {
                 let bullet = |item: &String| self.paragraph(item, "- ");
                 items.iter().map(bullet).collect::<String>() + "\n"
             }
+            Block::Numbered(items) => {
+                let numbered = |(number, item): (usize, &String)| {
+                    self.paragraph(item, &format!("{number}. ")) + "\n"
+                };
+                (1..).zip(items).map(numbered).collect()
+            }
             Block::Listing(listing) => self.listing(listing),
             Block::Chart(_) => String::new(),
             Block::Folded(title, blocks) => {

@@ -4,11 +4,11 @@ use std::cmp::Ordering;
 
 use super::chart::{self, Chart};
 use super::document::shown;
+pub use super::recommendation::summary;
 use super::{Block, Document, Encoding, Field, Listing, Markup, Sheet, audit, recommendation};
 use crate::balance::{Proposal, Subject, Tuning, show};
 use crate::odds::Scale;
 use crate::table::{Column, Table};
-use crate::words::capital;
 
 /// The files that a user may go on to edit.
 pub fn table_names() -> Vec<String> {
@@ -21,25 +21,10 @@ pub fn table_names() -> Vec<String> {
 /// Each of [`table_names`], and its text.
 pub fn tables(tuning: &Tuning) -> Vec<(String, String)> {
     let tables = tuning.tables.iter().map(Proposal::table);
-    let markdown = |table| Markup::Markdown.blocks(&[for_the_rulebook(table)]);
+    let markdown =
+        |table| Markup::Markdown.blocks(&[recommendation::for_the_rulebook(table, None)]);
     let texts = tables.flat_map(|table| [table.to_csv(), markdown(table)]);
     table_names().into_iter().zip(texts).collect()
-}
-
-fn for_the_rulebook(table: &Table) -> Block {
-    let columns = table.columns();
-    let head: Vec<_> = columns
-        .iter()
-        .map(|(name, _)| capital(&name.replace('_', " ")))
-        .collect();
-    let mut listing = Listing::new(None, &head, head.len());
-    for row in (0..table.height()).rev() {
-        let cells = columns.iter().map(|(_, cells)| cells.get(row).cloned());
-        listing
-            .rows
-            .push(cells.map(Option::unwrap_or_default).collect());
-    }
-    Block::Listing(listing)
 }
 
 pub fn rows(tuning: &Tuning, encoding: Encoding) -> Vec<u8> {
@@ -103,20 +88,14 @@ pub fn goal_rows(tuning: &Tuning) -> Vec<u8> {
     Sheet::new(Encoding::Csv, columns).file(rows)
 }
 
-/// What to do to the table, and the first goal that it misses, if any.
-pub fn summary(tuning: &Tuning) -> Vec<String> {
-    let mut sentences = vec![recommendation::change(tuning)];
-    sentences.extend(tuning.conflicts().first().cloned());
-    sentences
-}
-
 pub fn chart(subject: &Subject, tuning: &Tuning) -> Chart {
     let (before, after) = (&tuning.before, tuning.recommended().audit());
     let caption = audit::assumptions(subject, before);
     // Bars can stand side by side only if their rows do the same.
     let differs = |&column: &Column| {
         let is_longer = after.rows[&column].len() > before.rows[&column].len();
-        is_longer || recommendation::is_reordered(&before.table, &after.table, column)
+        let [old, new] = [before, after].map(|audit| audit.table.ladder(column).rows());
+        is_longer || !old.starts_with(new)
     };
     let audits = [("before", before), ("recommended", after)];
     let (title, audits) = match before.rows.keys().any(differs) {
@@ -132,10 +111,9 @@ pub fn chart(subject: &Subject, tuning: &Tuning) -> Chart {
     chart::of_audits("before-after", title, audits, &caption)
 }
 
-/// The recommendation: its sentences, old beside new, and its chart.
+/// The recommendation: its edits, the table, and its chart.
 pub fn blocks(subject: &Subject, tuning: &Tuning) -> Vec<Block> {
-    let mut blocks = vec![Block::List(recommendation::sentences(tuning))];
-    blocks.extend(recommendation::listings(tuning));
+    let mut blocks = recommendation::blocks(tuning);
     blocks.push(Block::Note(audit::assumptions(subject, &tuning.before)));
     blocks.push(Block::Chart(chart(subject, tuning)));
     blocks
@@ -235,9 +213,14 @@ pub fn document(subject: &Subject, tuning: &Tuning, details: bool) -> Document {
             blocks.extend(proposal(tuning, each));
         }
     } else {
-        let note = "The table is recommended.csv. Add --details for each row's odds, and for three \
-                    other proposals.";
-        blocks.push(Block::Note(note.into()));
+        let others = match tuning.unguided {
+            true => "three other tables, which bring dead rows to life",
+            false => "three other tables",
+        };
+        let note = format!(
+            "The table is recommended.csv. Add --details for each row's odds, and for {others}."
+        );
+        blocks.push(Block::Note(note));
     }
     let title = format!("What the table \"{}\" should be", subject.name);
     Document { title, blocks }

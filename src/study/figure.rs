@@ -23,6 +23,8 @@ pub enum Test {
     Upset,
     /// The mean of the attacker's measure and that of the defender's, which follows it, added.
     BothSides,
+    /// The same, for the chance of an outcome.
+    EitherSide(Outcome),
 }
 
 /// A fight of more rounds than this drags on.
@@ -175,6 +177,13 @@ impl Figure {
                 let enemy = all.distributions[self.place + 1].mean()?;
                 Some(odds.mean()?.minus(Estimate::exactly(0.0).minus(enemy)))
             }
+            Test::EitherSide(outcome) => {
+                let enemy = all.distributions[self.place + 1].chance(outcome.clone());
+                Some(
+                    odds.chance(outcome.clone())
+                        .minus(Estimate::exactly(0.0).minus(enemy)),
+                )
+            }
             test => Some(odds.events([("", |number| test.holds(number))]).chance("")),
         }
     }
@@ -183,6 +192,18 @@ impl Figure {
         match self.test {
             Test::Mean | Test::BothSides => Scale::Mean,
             _ => Scale::Chance,
+        }
+    }
+
+    /// The condition, or other ending, whose chance it is.
+    pub fn condition(&self) -> Option<&str> {
+        match &self.test {
+            Test::Is(Outcome::Name(name)) | Test::EitherSide(Outcome::Name(name))
+                if self.measure.has_conditions =>
+            {
+                Some(name)
+            }
+            _ => None,
         }
     }
 
@@ -197,7 +218,10 @@ impl Figure {
     /// The side that wants it higher.
     pub fn favours(&self) -> Option<Side> {
         match self.test {
-            Test::Is(Outcome::Number(_)) | Test::Between(..) | Test::BothSides => None,
+            Test::Is(Outcome::Number(_))
+            | Test::Between(..)
+            | Test::BothSides
+            | Test::EitherSide(_) => None,
             Test::Is(Outcome::Name(ref name)) if name == STANDS && self.ending_of().is_some() => {
                 self.ending_of()
             }
@@ -241,6 +265,15 @@ impl Figure {
             },
             (Test::Is(name), ..) if *name == "undecided".into() => {
                 "chance that a fight never ends".into()
+            }
+            (Test::EitherSide(name), Shape::Events, _) => {
+                format!("chance of {} for either side", capital(&name.to_string()))
+            }
+            (Test::EitherSide(name), ..) if *name == DESTROYED.into() => {
+                "share of fights that end with a side destroyed".into()
+            }
+            (Test::EitherSide(name), ..) => {
+                format!("share of fights that end in {}", capital(&name.to_string()))
             }
             (Test::Upset, ..) => "chance that the underdog wins".into(),
             (Test::BothSides, ..) => "average loss of both sides together".into(),
@@ -300,6 +333,7 @@ impl fmt::Display for Figure {
             Test::AtLeast(number) => write!(f, "{name}>={number}"),
             Test::AtMost(number) => write!(f, "{name}<={number}"),
             Test::Between(least, most) => write!(f, "{name}={least}..{most}"),
+            Test::EitherSide(outcome) => write!(f, "{outcome}"),
             Test::Upset => f.write_str("upset"),
             Test::BothSides => f.write_str("total_losses"),
         }

@@ -111,6 +111,10 @@ impl Effects {
         self.conditions.iter().filter(is_doubtful)
     }
 
+    pub fn conditions(&self) -> &[String] {
+        &self.conditions
+    }
+
     pub fn losses(&self) -> i32 {
         self.losses
     }

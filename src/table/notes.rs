@@ -2,14 +2,27 @@
 
 use std::hash::{Hash, Hasher};
 
+use super::Column;
 use super::effects::{Effects, Ladder};
-use crate::words::{distinct, excerpt, list};
+use super::headings::Layout;
+use crate::words::{distinct, excerpt, list, tidy};
 
 /// They are no part of what a table means, so they make no table differ from another.
 #[derive(Clone, Debug, Default, Eq)]
 pub struct Notes {
     pub on_reading: Vec<String>,
     pub rising_losses: Option<String>,
+    /// As they were written, from left to right.
+    pub headings: Vec<(String, Holds)>,
+}
+
+/// What stands under a heading. The winner's column stands for both of a melee's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holds {
+    Scores(Column),
+    SharedScores,
+    Effects(Column),
+    Losses(Column),
 }
 
 impl PartialEq for Notes {
@@ -37,7 +50,36 @@ impl Notes {
         Self {
             on_reading: on_reading.into_iter().map(named).collect(),
             rising_losses: ladders.into_iter().find_map(rising).map(named),
+            headings: Vec::new(),
         }
+    }
+
+    /// `heading` gives the text at each place in the row of headings.
+    pub fn with_headings<'a>(
+        mut self,
+        layout: &Layout,
+        heading: impl Fn(usize) -> &'a str,
+    ) -> Self {
+        let mut places = Vec::new();
+        for half in layout.halves() {
+            match half.scores[..] {
+                [(_, at), (_, other)] if at == other => places.push((at, Holds::SharedScores)),
+                _ => places.extend(
+                    half.scores
+                        .iter()
+                        .map(|&(column, at)| (at, Holds::Scores(column))),
+                ),
+            }
+            let column = half.scores[0].0;
+            places.extend(half.effect.map(|at| (at, Holds::Effects(column))));
+            places.extend(half.losses.map(|at| (at, Holds::Losses(column))));
+        }
+        places.sort_by_key(|&(at, _)| at);
+        self.headings = places
+            .into_iter()
+            .map(|(at, holds)| (tidy(heading(at)), holds))
+            .collect();
+        self
     }
 }
 

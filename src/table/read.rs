@@ -42,7 +42,8 @@ pub fn table(name: &str, bytes: &[u8]) -> Result<Table, Fault> {
         return Err(sheet.header.fault(problem));
     }
     Ok(Table {
-        notes: Notes::new(name, sheet.notes(|at| layout.uses(at)), [&melee, &ranged]),
+        notes: Notes::new(name, sheet.notes(|at| layout.uses(at)), [&melee, &ranged])
+            .with_headings(&layout, |at| &sheet.header.cells[at]),
         thresholds,
         melee,
         ranged,

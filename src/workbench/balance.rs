@@ -114,13 +114,13 @@ fn marks(audit: &Audit) -> Json {
 /// Refuses a study's goals and constraints if they do not suit its table, without any work.
 pub fn check_goals(study: &Study) -> Result<()> {
     let goals = Goals::of(study)?;
-    Tuning::check(&subject(study, &goals.fights(&study.judged()?)?)?, &goals)
+    Tuning::check(&subject(study, &study.judged()?)?, &goals)
 }
 
 pub fn tune(asked: &Asked, runner: &Runner) -> Result<Answer> {
     let study = &asked.study;
     let goals = Goals::of(study)?;
-    let subject = subject(study, &goals.fights(&fights(study)?)?)?;
+    let subject = subject(study, &fights(study)?)?;
     let tuning = Tuning::of(&subject, &goals, &Limits::of(study)?, runner)?;
     let mut answer = Answer::new(asked, subject.notes.clone());
     let mut offer = |proposal: &Proposal, blocks: Vec<Block>| {

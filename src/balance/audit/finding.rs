@@ -15,6 +15,7 @@ pub enum Kind {
     DragsOn,
     MutualDestruction,
     HardlyMatters,
+    OutOfOrder,
     IdleRows,
     ImpossibleRow,
     SaturatedRow,
@@ -36,6 +37,7 @@ impl Kind {
             Self::DragsOn => "drags-on",
             Self::MutualDestruction => "mutual-destruction",
             Self::HardlyMatters => "hardly-matters",
+            Self::OutOfOrder => "out-of-order",
             Self::IdleRows => "idle-rows",
             Self::ImpossibleRow => "impossible-row",
             Self::SaturatedRow => "saturated-row",
@@ -89,6 +91,23 @@ impl Finding {
         Self { brief, ..self }
     }
 
+    /// Its evidence, after some words that say where it applies.
+    pub(super) fn under_fire(self) -> Self {
+        let evidence = format!("Under fire: {}", self.evidence);
+        Self {
+            evidence,
+            ..self.about(Column::Ranged)
+        }
+    }
+
+    /// Whether it is the same fault, however often it happens.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        let is_same_row =
+            self.kind.is_dead_row() && other.kind.is_dead_row() && self.row == other.row;
+        self.column == other.column
+            && (is_same_row || self.kind == other.kind && !self.kind.is_dead_row())
+    }
+
     pub(super) fn worst_first(&self, other: &Self) -> Ordering {
         let rank = |finding: &Self| match finding.kind {
             Kind::RareRow | Kind::HardlyMatters => finding.probability,
@@ -139,7 +158,10 @@ impl Advice {
     pub fn of(findings: &[Finding]) -> Vec<Self> {
         let topic = |finding: &Finding| match finding.kind.is_dead_row() {
             true => (Kind::RareRow, finding.column),
-            false => (finding.kind, None),
+            false => (
+                finding.kind,
+                finding.column.filter(|&own| own == Column::Ranged),
+            ),
         };
         let mut groups: Vec<Vec<&Finding>> = Vec::new();
         for finding in findings {

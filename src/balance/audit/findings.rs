@@ -1,7 +1,7 @@
 //! Findings about a table's rows and about single rounds, in sentences.
 
 use super::survey::{ColumnSurvey, Survey};
-use super::{Finding, Kind, Limits, example};
+use super::{Finding, Kind, Limits, example, order};
 use crate::balance::Subject;
 use crate::balance::average::Average;
 use crate::balance::harm::Mishap;
@@ -127,7 +127,8 @@ fn of_row(
     }
 }
 
-fn how_seldom(chance: Estimate) -> String {
+/// To stand before what the chance is taken among.
+pub fn how_seldom(chance: Estimate) -> String {
     match (chance.value(), chance.is_exact()) {
         (0.0, true) => "only in a draw".into(),
         (0.0, _) => "in none of the rounds rolled, which cannot tell rare from impossible".into(),
@@ -139,6 +140,34 @@ fn how_seldom(chance: Estimate) -> String {
         }
         _ => format!("in {} of", shown(chance)),
     }
+}
+
+pub fn of_order(subject: &Subject, survey: &Survey, limits: &Limits) -> Option<Finding> {
+    let fault = order::fault(subject, limits)?;
+    let (column, milder) = (subject.columns[0], &fault.milder);
+    let reached = survey.columns[&column].rows.get(fault.row);
+    let chance = reached
+        .and_then(|row| row.at_least.mean)
+        .unwrap_or(Estimate::exactly(0.0));
+    let effects = if column == Column::Ranged {
+        "ranged"
+    } else {
+        "melee"
+    };
+    let action = format!(
+        "Move {milder} below {}, or if it ends a fight too, name it under \"quits on\" (--quit-on).",
+        fault.ending
+    );
+    let evidence = format!(
+        "Among the {effects} effects {fault}: row {} or higher comes up in {} of {}.",
+        fault.row,
+        shown(chance),
+        column.among()
+    );
+    let mut finding =
+        Finding::new(Kind::OutOfOrder, chance.value(), &action, evidence).about(column);
+    finding.row = Some(fault.row);
+    Some(finding)
 }
 
 pub fn of_mishaps(subject: &Subject, survey: &Survey, limits: &Limits) -> Vec<Finding> {

@@ -5,6 +5,7 @@ mod fights;
 mod finding;
 mod findings;
 mod limits;
+pub mod order;
 mod steps;
 mod survey;
 mod volley;
@@ -14,10 +15,10 @@ use std::sync::Arc;
 
 pub use fights::{FightAudit, audit_fights, fight_rules};
 pub use finding::{Advice, Finding, Kind};
-pub use findings::row_name;
+pub use findings::how_seldom;
 pub use limits::Limits;
-pub use survey::Survey;
 
+use self::survey::Survey;
 use super::Subject;
 use crate::engine::Options;
 use crate::error::Result;
@@ -25,7 +26,8 @@ use crate::odds::{Estimate, Scale};
 use crate::study::{Cache, Fights, Runner};
 use crate::table::{Column, Table};
 
-/// Examines the results table that some fights read, in single rounds or over whole fights.
+/// Examines the results table that some fights read, in single rounds or over whole fights. Every
+/// column is judged, unless they name a kind of combat.
 ///
 /// ```
 /// use battleodds::{Column, Fights, Grid, Limits, Mechanic, Options, audit};
@@ -33,7 +35,7 @@ use crate::table::{Column, Table};
 /// let fights = Fights::ordinary(Grid::round(Mechanic::CancelSum));
 /// let audit = audit(&fights, &Limits::new(), &Options::new())?;
 /// let worst = &audit.findings()[0];
-/// assert_eq!((worst.kind(), worst.column(), worst.row()), ("impossible-row", Some(Column::Loser), Some(7)));
+/// assert_eq!((worst.kind(), worst.column(), worst.row()), ("out-of-order", Some(Column::Ranged), Some(1)));
 /// assert!(audit.reached(Column::Winner, 1).is_some_and(|chance| chance.value() > 0.5));
 /// # Ok::<(), battleodds::Error>(())
 /// ```
@@ -100,10 +102,43 @@ impl Audit {
     }
 
     pub(crate) fn of(subject: &Subject, limits: &Limits, runner: &Runner) -> Result<Self> {
+        let (combats, mut audits) = (subject.by_combat()?, Vec::new());
+        for combat in &combats {
+            audits.push(Self::of_combat(
+                combat,
+                limits,
+                &runner.part(1.0 / combats.len() as f64),
+            )?);
+        }
+        Ok(Self::joined(subject.table.clone(), audits))
+    }
+
+    /// The audits of a table's melee columns and of its ranged one, or of just one of those.
+    pub(super) fn joined(table: Arc<Table>, audits: Vec<Self>) -> Self {
+        let mut whole = Self {
+            table,
+            rows: Rows::new(),
+            exact_cells: 0,
+            overview: Vec::new(),
+            findings: Vec::new(),
+        };
+        for audit in audits {
+            whole.rows.extend(audit.rows);
+            whole.exact_cells += audit.exact_cells;
+            whole.overview.extend(audit.overview);
+            whole.findings.extend(audit.findings);
+        }
+        whole.findings.sort_by(Finding::worst_first);
+        whole
+    }
+
+    /// For a subject that has one kind of combat.
+    pub(super) fn of_combat(subject: &Subject, limits: &Limits, runner: &Runner) -> Result<Self> {
         let survey = Survey::of(subject, limits, &runner.part(0.4))?;
         let rest = &runner.part(0.6);
         let mut findings = findings::of_rows(subject, &survey, limits);
-        let (overview, exact_cells) = if subject.is_fight() {
+        findings.extend(findings::of_order(subject, &survey, limits));
+        let (mut overview, exact_cells) = if subject.is_fight() {
             let audit = FightAudit::of(&subject.fights, limits, subject.options(), rest)?;
             findings.extend_from_slice(&audit.findings);
             findings.extend(findings::of_endings(subject, &survey));
@@ -114,12 +149,27 @@ impl Audit {
             findings.extend(steps::findings(subject, &survey.figures, limits, rest)?);
             (survey.overview(), survey.exact_cells)
         };
-        findings.sort_by(Finding::worst_first);
+        if subject.columns[0] == Column::Ranged {
+            let placed = |own: Finding| {
+                if own.column.is_none() {
+                    own.under_fire()
+                } else {
+                    own
+                }
+            };
+            findings = findings.into_iter().map(placed).collect();
+            let words = if subject.is_fight() {
+                " under fire"
+            } else {
+                " of fire"
+            };
+            overview.iter_mut().for_each(|own| own.label += words);
+        }
 
         Ok(Self {
             table: subject.table.clone(),
             rows: survey.mean_rows(),
-            exact_cells,
+            exact_cells: if subject.is_assumed { 0 } else { exact_cells },
             overview,
             findings,
         })
@@ -127,27 +177,34 @@ impl Audit {
 
     /// [`Self::rows`], without the work of a whole audit.
     pub(crate) fn rows_only(subject: &Subject, runner: &Runner) -> Result<Rows> {
-        Ok(Survey::of(subject, &Limits::new(), runner)?.mean_rows())
+        let (combats, mut rows) = (subject.by_combat()?, Rows::new());
+        for combat in &combats {
+            let runner = runner.part(1.0 / combats.len() as f64);
+            rows.extend(Survey::of(combat, &Limits::new(), &runner)?.mean_rows());
+        }
+        Ok(rows)
     }
 
-    pub(crate) fn has(&self, kind: Kind) -> bool {
-        self.findings.iter().any(|finding| finding.kind == kind)
+    /// Its findings that an earlier audit did not have, or had less of.
+    pub(crate) fn worse_than(&self, before: &Self) -> Vec<Finding> {
+        /// Half a point, which one matchup in a few hundred can move a share by.
+        const UNFELT: f64 = 0.005;
+        let is_known = |own: &Finding| {
+            // For these kinds a higher probability is no worse.
+            let has_no_size = own.kind.is_dead_row()
+                || [Kind::IdleRows, Kind::HardlyMatters, Kind::OutOfOrder].contains(&own.kind);
+            let mut alike = before.findings.iter().filter(|known| known.is_like(own));
+            alike.any(|known| has_no_size || own.probability() <= known.probability() + UNFELT)
+        };
+        self.findings
+            .iter()
+            .filter(|own| !is_known(own))
+            .cloned()
+            .collect()
     }
 
     /// How bloody a round is and how often it is wasted, or how whole fights go.
     pub(crate) fn overview(&self) -> Vec<Statistic> {
         self.overview.clone()
-    }
-
-    /// The rows of a column that are impossible or rare.
-    pub(crate) fn dead_rows(&self, column: Column) -> Vec<usize> {
-        let mut rows = Vec::new();
-        for finding in self.findings.iter().filter(|f| f.column == Some(column)) {
-            if finding.kind.is_dead_row() {
-                rows.extend(finding.row);
-            }
-        }
-        rows.sort_unstable();
-        rows
     }
 }

@@ -178,7 +178,7 @@ impl CellSurvey {
         let (mut hits, mut misses) = (0.0, 0.0);
         for blow in &self.gathered.blows {
             let winner = blow.winner.filter(|_| !self.scoring.is_ranged());
-            match mishap.happens(&self.harms, winner, blow.rows) {
+            match mishap.happens(blow.rows.map(|row| self.harms[row]), winner, blow.rows) {
                 Some(true) => hits += blow.weight,
                 Some(false) => misses += blow.weight,
                 None => {}

@@ -1,242 +1,256 @@
 //! Why a goal was missed.
 
-use super::goals::Goals;
-use super::judge::{Judge, Score};
-use super::local::{Search, Taste};
-use super::measured::Goal;
-use super::problem::Problem;
-use super::search::{self, QUICK};
-use crate::error::{Error, Result};
-use crate::odds::{Estimate, Scale};
-use crate::table::Table;
-use crate::words::capital;
+use super::draft::Draft;
+use super::otherwise;
+use super::quantity::{Count, Quantity};
+use super::rank::{Aim, Purpose};
+use super::search::{QUICK, Search};
+use super::wanted::{Goal, show};
+use crate::balance::Goals;
+use crate::error::Result;
+use crate::odds::{Scale, percent};
+use crate::study::Test;
+use crate::words::list;
 
-/// The most missed goals whose cause is searched for, and the most rivals tried for each.
-const MOST_EXPLAINED: usize = 4;
-const MOST_RIVALS: usize = 12;
+/// The most missed goals whose cause is searched for, and the most locks that are tried.
+pub const MOST_EXPLAINED: usize = 3;
+const MOST_LOCKS: usize = 7;
 
-struct Inquiry<'a, 's> {
-    judge: &'a Judge<'a>,
-    search: &'s mut Search<'a>,
-    /// The designer's constraints.
-    rules: Goals,
-    is_exact: bool,
-    effort: u64,
+#[derive(Default)]
+pub struct Conflicts {
+    /// A sentence for each goal that is missed.
+    pub causes: Vec<String>,
+    /// What else could be changed to meet them.
+    pub otherwise: Option<String>,
 }
 
-/// A sentence for each goal and target that `nearest` misses.
-pub fn explain<'a>(
-    judge: &'a Judge<'a>,
-    search: &mut Search<'a>,
-    nearest: &Table,
-    is_exact: bool,
-    effort: u64,
-) -> Result<Vec<String>> {
-    let (score, rules) = (judge.score(nearest)?, search.rules.goals.clone());
-    let mut inquiry = Inquiry {
-        judge,
-        search,
-        rules,
-        is_exact,
-        effort,
-    };
-    let shown = |at: usize| judge.goals[at].show(score.values[at]);
-    let is_missed = |&at: &usize| !judge.is_met(at, &score);
-
-    let (mut conflicts, mut named) = (Vec::new(), Vec::new());
-    for (number, at) in (0..judge.goals.len()).filter(is_missed).enumerate() {
-        let text = judge.goals[at].text();
-        let cause = inquiry.cause(at, number < MOST_EXPLAINED)?;
-        conflicts.push(match cause {
-            Cause::Rival(other, _) if named.contains(&(other, at)) => continue,
-            Cause::Rival(other, why) => {
-                named.push((at, other));
-                format!(
-                    "\"{text}\" conflicts with \"{}\"{why}. The nearest that can be had together is {} and {}.",
-                    judge.goals[other].text(),
-                    shown(at),
-                    shown(other)
-                )
-            }
-            Cause::Alone(why) => format!("\"{text}\" {why}. The nearest is {}.", shown(at)),
+pub fn explain(search: &mut Search, nearest: &Draft) -> Result<Conflicts> {
+    let (evaluator, score) = (search.evaluator, search.score(nearest)?);
+    let wanted = &evaluator.wanted;
+    let aim = Aim::new(Purpose::Repair, evaluator, &search.moves.constraints);
+    let missed = Vec::from_iter(wanted.missed(&score.values));
+    let (mut causes, mut can_be_had) = (Vec::new(), true);
+    for (number, &at) in missed.iter().enumerate() {
+        let (goal, shown) = (&wanted.goals[at], wanted.goals[at].show(score.values[at]));
+        let text = goal.text();
+        let clash = wanted.goals.iter().enumerate().find_map(|(other, rival)| {
+            Some((
+                other,
+                clash(search, goal, rival).or_else(|| clash(search, rival, goal))?,
+            ))
         });
+        if let Some((other, why)) = clash {
+            let rival = &wanted.goals[other];
+            can_be_had = false;
+            if other > at || !missed.contains(&other) {
+                causes.push(format!(
+                    "\"{text}\" conflicts with \"{}\": {why}. The nearest table has {shown} and {}.",
+                    rival.text(),
+                    rival.show(score.values[other])
+                ));
+            }
+        } else if number < MOST_EXPLAINED {
+            causes.push(format!(
+                "\"{text}\" {}",
+                cause(search, &aim, at, &score.values)?
+            ));
+        } else {
+            causes.push(format!(
+                "\"{text}\" is missed too. The nearest table has {shown}."
+            ));
+        }
     }
 
-    for (at, (target, fit)) in judge.targets.iter().zip(&score.fits).enumerate() {
-        if fit.is_met {
-            continue;
+    let goals = search.moves.constraints.goals.clone();
+    for (target, fit) in wanted.targets.iter().zip(&score.fits) {
+        if fit.miss > goals.tolerance + 1e-9 && goals.like.is_empty() {
+            causes.push(format!(
+                "The {} target is missed: the nearest table puts {} of results on another row, and \
+                 the tolerance is {}. The best-fit proposal comes as near as any table can that \
+                 need not be printable.",
+                target.column.adjective(),
+                show(fit.miss, Scale::Chance),
+                percent(goals.tolerance)
+            ));
         }
-        let alone = inquiry.best(&inquiry.rules.clone(), &[], Some(at))?;
-        let why = match alone.is_some_and(|own| own.fits[at].is_met) {
-            true => "conflicts with the other goals".to_owned(),
-            false => match inquiry.constraint(&[], Some(at))? {
-                Some(constraint) => format!("cannot be had: {constraint}"),
-                None => {
-                    "cannot be had with these dice, whose scores are too few or too lumpy".into()
-                }
-            },
+    }
+    let otherwise = match can_be_had && !missed.is_empty() {
+        true => Some(otherwise::find(search, nearest)?),
+        false => None,
+    };
+    Ok(Conflicts { causes, otherwise })
+}
+
+/// Why one goal cannot be as high as it asks, while the other is as low.
+fn clash(search: &Search, high: &Goal, low: &Goal) -> Option<String> {
+    let (least, evaluator) = (high.band.low, search.evaluator);
+    if high.scenario != low.scenario {
+        return None;
+    }
+    if high.quantity == low.quantity {
+        return (least > low.band.high).then(|| "the bands do not overlap".into());
+    }
+    let (Quantity::Round(_, Count::Condition(rows, side)), Quantity::Round(figure, count)) =
+        (&high.quantity, &low.quantity)
+    else {
+        return None;
+    };
+    let inflicted = evaluator.rounds().inflicted(&evaluator.original);
+    let mut with_it = inflicted.iter().filter(|own| own.rows & rows != 0);
+    let (name, often) = (high.quantity.condition()?, percent(least));
+    let covers = |other: &Option<_>| other.is_none() || other == side;
+    match count {
+        Count::Condition(lower, other) if covers(other) && search.moves.mended_order.is_none() => {
+            let follows = least > low.band.high && with_it.all(|own| own.rows & lower != 0);
+            let lower = low.quantity.condition()?;
+            follows.then(|| format!("every {name} inflicts {lower} too, so {often} of {name} is at least {often} of {lower}"))
+        }
+        Count::Losses(other)
+            if covers(other)
+                && figure.test == Test::Mean
+                && !search.moves.constraints.goals.reorder =>
+        {
+            let cost = with_it.map(|own| own.losses).min()?;
+            let losses = (least * f64::from(cost) * 1e6).round() / 1e6;
+            (losses > low.band.high).then(|| {
+                format!(
+                    "every {name} costs {cost} SP, so {often} of {name} is at least {losses} SP"
+                )
+            })
+        }
+        _ => None,
+    }
+}
+
+/// What follows the name of a missed goal. `values` are those of the recommended table.
+fn cause(search: &mut Search, aim: &Aim, at: usize, values: &[f64]) -> Result<String> {
+    let goals = &search.evaluator.wanted.goals;
+    let (goal, aim) = (&goals[at], aim.insisting_on(at));
+    let shown = goal.show(values[at]);
+    let Some(insisted) = values_if_met(search, &aim, at, 0)? else {
+        let why = match constraint(search, &aim, at)? {
+            Some(constraint) => format!("cannot be had: {constraint}"),
+            None => "was met by no printable table that was tried".into(),
         };
-        let whose = target.column.adjective();
-        let miss = Estimate::exactly(fit.miss).show(Scale::Chance, 1);
-        conflicts.push(format!(
-            "The {whose} target {why}. The nearest puts {miss} of results on another row."
+        let nearest = match either_side(search, &aim, at)? {
+            Some([below, above]) => format!("The nearest on either side are {below} and {above}"),
+            None => format!("The nearest has {shown}"),
+        };
+        return Ok(format!("{why}. {nearest}."));
+    };
+
+    let is_given_up = |&other: &usize| {
+        goals[other].band.holds(values[other]) && !goals[other].band.holds(insisted[other])
+    };
+    let rivals = Vec::from_iter((0..goals.len()).filter(is_given_up).take(MOST_EXPLAINED));
+    if rivals.is_empty() {
+        return Ok(format!(
+            "can be met only at the price of your targets or of a worse fault. The nearest table has {shown}."
         ));
     }
-    Ok(conflicts)
+    let names = Vec::from_iter(
+        rivals
+            .iter()
+            .map(|&other| format!("\"{}\"", goals[other].text())),
+    );
+    let figures = |values: &[f64]| {
+        let all = [at].into_iter().chain(rivals.iter().copied());
+        list(
+            &Vec::from_iter(all.map(|own| goals[own].show(values[own]))),
+            "and",
+        )
+    };
+    Ok(format!(
+        "trades against {}. The nearest table has {}. One that meets the first has {}.",
+        list(&names, "and"),
+        figures(values),
+        figures(&insisted)
+    ))
 }
 
-enum Cause {
-    Alone(String),
-    /// The other goal, and what follows "conflicts with" it.
-    Rival(usize, String),
+/// The figures of the best table for an aim, if that meets a goal.
+fn values_if_met(
+    search: &mut Search,
+    aim: &Aim,
+    goal: usize,
+    effort: u64,
+) -> Result<Option<Vec<f64>>> {
+    let best = match effort {
+        0 => search.best(aim)?,
+        _ => search.explore(aim, &search.moves.starts(), effort)?,
+    };
+    let Some((_, draft)) = best else {
+        return Ok(None);
+    };
+    let values = search.score(&draft)?.values;
+    Ok(search.evaluator.wanted.goals[goal]
+        .band
+        .holds(values[goal])
+        .then_some(values))
 }
 
-impl Inquiry<'_, '_> {
-    fn cause(&mut self, at: usize, in_depth: bool) -> Result<Cause> {
-        let goals = &self.judge.goals;
-        for (other, rival) in goals.iter().enumerate() {
-            let why = self
-                .plain_clash(&goals[at], rival)
-                .or_else(|| self.plain_clash(rival, &goals[at]));
-            if let Some(why) = why {
-                return Ok(Cause::Rival(other, format!(": {why}")));
-            }
+/// The constraint without which a goal could be had.
+fn constraint(search: &mut Search, aim: &Aim, goal: usize) -> Result<Option<String>> {
+    let kept = search.moves.constraints.goals.clone();
+    let mut tries = Vec::new();
+    let mut ease = |why: String, change: &dyn Fn(&mut Goals)| {
+        let mut eased = kept.clone();
+        change(&mut eased);
+        if eased != kept {
+            tries.push((eased, why));
         }
-
-        if !in_depth {
-            return Ok(Cause::Alone("is missed too".into()));
-        }
-
-        let rules = self.rules.clone();
-        if goals.len() + self.judge.targets.len() == 1 || !self.can_have(&rules, &[at], None)? {
-            let why = match (self.constraint(&[at], None)?, self.is_exact) {
-                (Some(constraint), _) => format!("cannot be had: {constraint}"),
-                (None, true) => "cannot be had with any thresholds".into(),
-                (None, false) => "was met by no table that was tried, even by itself".into(),
-            };
-            return Ok(Cause::Alone(why));
-        }
-        let rivals = (0..goals.len()).filter(|&other| other != at);
-        for other in rivals.take(MOST_RIVALS) {
-            if !self.can_have(&rules, &[at, other], None)?
-                && self.can_have(&rules, &[other], None)?
-            {
-                let why = match (self.constraint(&[at, other], None)?, self.is_exact) {
-                    (Some(constraint), _) => format!(": {constraint}"),
-                    (None, true) => String::new(),
-                    (None, false) => " in every table that was tried".into(),
-                };
-                return Ok(Cause::Rival(other, why));
-            }
-        }
-        Ok(Cause::Alone(
-            "conflicts with the other goals together".into(),
-        ))
-    }
-
-    /// Why one goal cannot be as high as it asks, while the other is as low.
-    fn plain_clash(&self, high: &Goal, low: &Goal) -> Option<String> {
-        if high.scenario != low.scenario || high.band.low <= low.band.high {
-            return None;
-        }
-        if high.gauge == low.gauge {
-            return Some("the bands do not overlap".into());
-        }
-        let ((upper, side), (lower, other_side)) =
-            (high.gauge.condition()?, low.gauge.condition()?);
-        let table = self.search.rules.original;
-        let follows = self.judge.subject.columns.iter().all(|&column| {
-            let mut rows = 0..=table.ladder(column).top();
-            rows.all(|row| {
-                high.gauge.worth(table, column, row) <= low.gauge.worth(table, column, row)
-            })
+    };
+    for lock in kept.locks.iter().take(MOST_LOCKS) {
+        ease(format!("the lock on {lock} prevents it"), &|own| {
+            own.locks.retain(|other| other != lock)
         });
-        let (upper, lower) = (capital(upper), capital(lower));
-        (follows && side == other_side && !self.rules.reorder).then(|| {
-            let why = match table.ladder(self.judge.subject.columns[0]).is_cumulative() {
-                true => "also inflicts every row below it".to_owned(),
-                false => format!("always comes with {lower}"),
-            };
-            format!("{upper} {why}, so {lower} cannot be rarer")
-        })
     }
-
-    /// The constraint without which some goals, or a target, could be had.
-    fn constraint(&mut self, goals: &[usize], target: Option<usize>) -> Result<Option<String>> {
-        let rules = self.rules.clone();
-        let without = |ease: &dyn Fn(&mut Goals)| {
-            let mut eased = rules.clone();
-            ease(&mut eased);
-            eased
-        };
-        let mut tries = Vec::new();
-        for lock in rules.locks.iter().take(MOST_RIVALS) {
-            let eased = without(&|own| own.locks.retain(|other| other != lock));
-            tries.push((eased, format!("the lock on {lock} prevents it")));
-        }
-        let gap = format!(
-            "the least gap of {} between rows prevents it",
-            rules.min_gap
-        );
-        let order =
+    ease("the locks together prevent it".into(), &|own| {
+        own.locks.retain(|_| kept.locks.len() == 1)
+    });
+    ease(
+        format!("the least step of {} prevents it", kept.min_gap),
+        &|own| own.min_gap = 1,
+    );
+    ease("one column for both sides prevents it".into(), &|own| {
+        own.one_column = false
+    });
+    if search.moves.constraints.columns.len() > 1 {
+        let why =
             "the loser's column may not be easier than the winner's (--free-loser allows that)";
-        tries.extend([
-            (
-                without(&|own| own.locks.retain(|_| rules.locks.len() == 1)),
-                "the locks together prevent it".into(),
-            ),
-            (without(&|own| own.min_gap = 1), gap),
-            (
-                without(&|own| own.one_column = false),
-                "one column for both sides prevents it".into(),
-            ),
-            (without(&|own| own.free_loser = true), order.into()),
-        ]);
-        for (eased, why) in tries {
-            if eased != rules && self.can_have(&eased, goals, target)? {
-                return Ok(Some(why));
-            }
-        }
-        Ok(None)
+        ease(why.into(), &|own| own.free_loser = true);
     }
+    let why = "each loss must stay in its row (--reorder lets them move)";
+    ease(why.into(), &|own| own.reorder = true);
 
-    fn can_have(&mut self, rules: &Goals, goals: &[usize], target: Option<usize>) -> Result<bool> {
-        let Some(score) = self.best(rules, goals, target)? else {
-            return Ok(false);
-        };
-        let is_met = |&at: &usize| self.judge.is_met(at, &score);
-        Ok(goals.iter().all(is_met) && target.is_none_or(|at| score.fits[at].is_met))
-    }
-
-    /// How the best table does that aims at only some goals, or at one target.
-    fn best(
-        &mut self,
-        rules: &Goals,
-        goals: &[usize],
-        target: Option<usize>,
-    ) -> Result<Option<Score>> {
-        let (judge, search) = (self.judge, &mut *self.search);
-        if self.is_exact || goals.is_empty() {
-            let problem = match Problem::new(judge.subject, rules, judge.runner.task) {
-                Err(Error::Setting { .. }) => return Ok(None),
-                problem => problem?,
-            };
-            let goals: Vec<Goal> = goals.iter().map(|&at| judge.goals[at].clone()).collect();
-            let targets = target.map_or(&[][..], |at| &judge.targets[at..=at]);
-            let best = search::best(&judge.problem(&problem, targets, &goals), QUICK)?;
-            return judge.score(&problem.table(&best.point)?).map(Some);
-        }
-
-        (search.rules.goals, search.wanted, search.with_targets) =
-            (rules.clone(), goals.to_vec(), false);
-        if search.goals_met()?.len() < goals.len() {
-            search.phase(self.effort, judge.runner.task, |own| {
-                own.explore(Taste::Least, false)
-            })?;
-        }
-        match search.best(Taste::Least, false) {
-            Some((draft, _)) => search.score(&draft),
-            None => Ok(None),
+    for (eased, why) in tries {
+        search.moves.constraints.goals = eased;
+        let values = values_if_met(search, aim, goal, QUICK);
+        search.moves.constraints.goals = kept.clone();
+        if values?.is_some() {
+            return Ok(Some(why));
         }
     }
+    Ok(None)
+}
+
+/// Where a goal is one number: the nearest values under it and over it.
+fn either_side(search: &mut Search, aim: &Aim, at: usize) -> Result<Option<[String; 2]>> {
+    let goal = &search.evaluator.wanted.goals[at];
+    let Some(number) = goal.band.about else {
+        return Ok(None);
+    };
+    let off = |(_, draft): (_, Draft)| Some((search.estimate(&draft)?.values[at] - number, draft));
+    let mut drafts = Vec::from_iter(search.ranked(aim).into_iter().filter_map(off));
+    drafts.sort_by(|a, b| a.0.abs().total_cmp(&b.0.abs()));
+    let [Some(below), Some(above)] =
+        [-1.0, 1.0].map(|sign| drafts.iter().find(|own| own.0 * sign > 0.0))
+    else {
+        return Ok(None);
+    };
+    let (below, above) = (
+        search.score(&below.1)?.values[at],
+        search.score(&above.1)?.values[at],
+    );
+    Ok((below < number && number < above).then(|| [below, above].map(|value| goal.show(value))))
 }

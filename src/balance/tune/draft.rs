@@ -1,185 +1,163 @@
-//! A table in the making, and the rules that it must keep.
+//! A table in the making, and the constraints that it must keep.
 
-use super::goals::Goals;
-use crate::balance::Subject;
+use std::ops::{Index, IndexMut};
+
+use crate::balance::{Goals, Subject};
 use crate::table::{Column, MOST_THRESHOLD, Table};
 
+/// The melee columns of a table, or its ranged column.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Draft {
-    /// The thresholds of each of [`Column::ALL`].
-    columns: [Vec<i32>; 3],
-    /// For each row, the row of the original whose effect it holds.
-    melee: Vec<usize>,
-    ranged: Vec<usize>,
+    thresholds: [Vec<i32>; 3],
+    /// For each row, the row of the original whose effects it holds. Both count from 0.
+    pub order: Vec<usize>,
+}
+
+impl Index<Column> for Draft {
+    type Output = Vec<i32>;
+
+    fn index(&self, column: Column) -> &Vec<i32> {
+        &self.thresholds[column as usize]
+    }
+}
+
+impl IndexMut<Column> for Draft {
+    fn index_mut(&mut self, column: Column) -> &mut Vec<i32> {
+        &mut self.thresholds[column as usize]
+    }
 }
 
 impl Draft {
-    /// A table whose effects are in the original's order.
-    pub fn of(table: &Table) -> Self {
-        let order = |column| (0..table.ladder(column).top()).collect();
-        Self {
-            columns: Column::ALL.map(|column| table.thresholds(column).to_vec()),
-            melee: order(Column::Winner),
-            ranged: order(Column::Ranged),
+    pub fn of(subject: &Subject) -> Self {
+        let mut draft = Self {
+            thresholds: Default::default(),
+            order: (0..subject.ladder().top()).collect(),
+        };
+        for &column in &subject.columns {
+            draft[column] = subject.table.thresholds(column).to_vec();
         }
+        draft
     }
 
-    pub fn column(&self, column: Column) -> &[i32] {
-        &self.columns[column as usize]
+    /// A table with these columns in place of its own.
+    pub fn put_in(&self, table: &Table) -> Table {
+        table.reshaped(&self.thresholds, &self.order)
     }
 
-    pub fn column_mut(&mut self, column: Column) -> &mut Vec<i32> {
-        &mut self.columns[column as usize]
-    }
-
-    pub fn order_mut(&mut self, column: Column) -> &mut Vec<usize> {
-        match column {
-            Column::Ranged => &mut self.ranged,
-            _ => &mut self.melee,
-        }
+    /// How far its thresholds and its effects have moved, in all.
+    pub fn movement(&self, from: &Self) -> u32 {
+        let scores = Column::ALL
+            .iter()
+            .flat_map(|&c| self[c].iter().zip(&from[c]));
+        let effects = self.order.iter().zip(&from.order).filter(|(a, b)| a != b);
+        scores.map(|(a, b)| a.abs_diff(*b)).sum::<u32>() + effects.count() as u32
     }
 }
 
-/// How a draft differs from a tidy table, and from the original.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Form {
-    /// How much each step differs from the one below it, summed. It is 0 for even steps.
-    pub kinks: u64,
-    /// The rows that were cut, added, or given another effect.
-    pub changed_rows: u64,
-    pub moved: u64,
+pub fn steps(thresholds: &[i32]) -> impl Iterator<Item = i32> {
+    thresholds
+        .array_windows()
+        .map(|[below, above]| above - below)
 }
 
-/// How far the rows of a column have moved in all.
-pub fn movement(was: &[i32], now: &[i32]) -> u64 {
-    let rows = was.iter().zip(now);
-    rows.map(|(was, now)| u64::from(was.abs_diff(*now))).sum()
+pub fn is_even(thresholds: &[i32]) -> bool {
+    steps(thresholds).min() == steps(thresholds).max()
 }
 
 #[derive(Clone)]
-pub struct Constraints<'a> {
-    pub original: &'a Table,
-    /// Those that may change.
-    pub columns: &'a [Column],
+pub struct Constraints {
+    pub original: Draft,
+    /// The first is the winner's or the ranged column.
+    pub columns: Vec<Column>,
     pub goals: Goals,
+    /// The least first threshold. One of 0 that does nothing would read back as row 0.
+    floor: i32,
 }
 
-impl<'a> Constraints<'a> {
-    pub fn new(subject: &'a Subject, goals: &Goals) -> Self {
+impl Constraints {
+    pub fn new(subject: &Subject, goals: &Goals) -> Self {
+        let (original, mut goals) = (Draft::of(subject), goals.clone());
+        goals.one_column &= subject.columns.contains(&Column::Loser);
+        let is_sure = subject.ladder().first_effect() == Some(1) && !goals.reorder;
         Self {
-            original: &subject.table,
-            columns: &subject.columns,
-            goals: goals.clone(),
+            original,
+            columns: subject.columns.clone(),
+            goals,
+            floor: i32::from(!is_sure),
         }
     }
 
-    pub fn table(&self, draft: &Draft) -> Table {
-        self.original
-            .reshaped(&draft.columns, &draft.melee, &draft.ranged)
-    }
-
     /// The columns that are chosen: with one column for both sides, the loser's is a copy.
-    pub fn free_columns(&self) -> impl Iterator<Item = Column> + use<'a> {
-        let one_column = self.goals.one_column;
-        self.columns
-            .iter()
-            .copied()
-            .filter(move |&own| !one_column || own != Column::Loser)
+    pub fn free_columns(&self) -> &[Column] {
+        match self.goals.one_column {
+            true => &self.columns[..1],
+            false => &self.columns,
+        }
     }
 
     /// The threshold that a row must keep, if it is locked.
     pub fn lock(&self, column: Column, row: usize) -> Option<i32> {
-        let was = self.original.thresholds(column).get(row - 1).copied();
+        let was = self.original[column].get(row - 1).copied();
         was.filter(|_| self.goals.locks.iter().any(|lock| lock.holds(column, row)))
     }
 
-    pub fn most_rows(&self, column: Column) -> usize {
-        self.original.ladder(column).top()
+    pub fn floor(&self, column: Column) -> i32 {
+        self.floor
+            .min(self.original[column].first().copied().unwrap_or(1))
     }
 
-    /// The least first threshold. One of 0 that does nothing would read back as row 0.
-    pub fn floor(&self, column: Column) -> i32 {
-        let is_sure = self.original.ladder(column).first_effect() == Some(1) && !self.goals.reorder;
-        i32::from(!is_sure).min(self.original.thresholds(column)[0])
+    /// Fills in what follows from the free columns, and gives the draft if it keeps the constraints.
+    pub fn complete(&self, mut draft: Draft) -> Option<Draft> {
+        if self.goals.one_column {
+            draft[Column::Loser] = draft[Column::Winner].clone();
+        }
+        for &column in &self.columns {
+            let own = &draft[column];
+            let keeps = |row| {
+                let locked = self.lock(column, row);
+                locked.is_none() || locked == own.get(row - 1).copied()
+            };
+            let is_sound = own.first().is_none_or(|&first| first >= self.floor(column))
+                && own.is_empty() == self.original[column].is_empty()
+                && own.last().is_none_or(|&top| top <= MOST_THRESHOLD)
+                && steps(own).all(|step| step >= self.goals.min_gap)
+                && (1..=draft.order.len()).all(keeps);
+            if !is_sound {
+                return None;
+            }
+        }
+        let mut pairs = draft[Column::Winner].iter().zip(&draft[Column::Loser]);
+        let is_as_it_was = self
+            .columns
+            .iter()
+            .all(|&own| !self.is_redrawn(&draft, own));
+        let is_ordered = pairs.all(|(winner, loser)| winner <= loser);
+        (is_ordered || is_as_it_was || self.goals.free_loser).then_some(draft)
     }
 
     pub fn allow(&self, draft: &Draft) -> bool {
         self.complete(draft.clone()).as_ref() == Some(draft)
     }
 
-    /// Fills in what follows from the free columns, and gives the draft if it keeps the rules.
-    pub fn complete(&self, mut draft: Draft) -> Option<Draft> {
-        let is_melee = self.columns.contains(&Column::Winner);
-        if self.goals.one_column && is_melee {
-            *draft.column_mut(Column::Loser) = draft.column(Column::Winner).to_vec();
-        }
-        for &column in self.columns {
-            let own = draft.column(column);
-            let rows = 1..=self.most_rows(column);
-            let keeps = |row| {
-                self.lock(column, row)
-                    .is_none_or(|at| own.get(row - 1) == Some(&at))
+    /// Whether a column has other thresholds than the original's, and is not just cut short.
+    pub fn is_redrawn(&self, draft: &Draft, column: Column) -> bool {
+        !self.original[column].starts_with(&draft[column])
+    }
+
+    /// No redrawn column starts under 2, unless the original did, or has a step over twice another.
+    /// A step between two locked rows is the designer's own affair.
+    pub fn is_printable(&self, draft: &Draft) -> bool {
+        self.free_columns().iter().all(|&column| {
+            let is_locked = |row| self.lock(column, row).is_some();
+            let free_steps = || {
+                let rows = (1..).zip(steps(&draft[column]));
+                rows.filter_map(|(row, step)| {
+                    (!is_locked(row) || !is_locked(row + 1)).then_some(step)
+                })
             };
-            let is_sound = rows.contains(&own.len())
-                && own[0] >= self.floor(column)
-                && own[own.len() - 1] <= MOST_THRESHOLD
-                && own
-                    .array_windows()
-                    .all(|[below, above]| above - below >= self.goals.min_gap)
-                && rows.clone().all(keeps);
-            if !is_sound {
-                return None;
-            }
-        }
-        let [winner, loser, _] = &draft.columns;
-        let mut pairs = winner.iter().zip(loser);
-        let is_ordered = !is_melee || self.goals.free_loser || pairs.all(|(w, l)| w <= l);
-        is_ordered.then_some(draft)
-    }
-
-    /// Moves a column's other rows, and the other melee column, out of the way of one that moved.
-    pub fn make_way(&self, draft: &mut Draft, column: Column, moved: usize) {
-        let (gap, own) = (self.goals.min_gap, draft.column_mut(column));
-        for at in moved + 1..own.len() {
-            own[at] = own[at].max(own[at - 1] + gap);
-        }
-        for at in (0..moved).rev() {
-            own[at] = own[at].min(own[at + 1] - gap);
-        }
-        if column == Column::Ranged || self.goals.free_loser {
-            return;
-        }
-
-        let [winner, loser, _] = &mut draft.columns;
-        let pairs = winner.iter_mut().zip(loser.iter_mut());
-        if column == Column::Loser {
-            pairs.for_each(|(winner, loser)| *winner = (*winner).min(*loser));
-            return;
-        }
-        pairs.for_each(|(winner, loser)| *loser = (*loser).max(*winner));
-        for at in 1..loser.len() {
-            loser[at] = loser[at].max(loser[at - 1] + gap);
-        }
-    }
-
-    pub fn form(&self, draft: &Draft) -> Form {
-        let mut form = Form::default();
-        for &column in self.columns {
-            let (was, own) = (self.original.thresholds(column), draft.column(column));
-            form.changed_rows += was.len().abs_diff(own.len()) as u64;
-            form.moved += movement(was, own);
-            for [low, middle, high] in own.array_windows() {
-                form.kinks += u64::from((high - middle).abs_diff(middle - low));
-            }
-        }
-        for (column, order) in [
-            (Column::Winner, &draft.melee),
-            (Column::Ranged, &draft.ranged),
-        ] {
-            let effects = self.original.ladder(column).rows();
-            let differs = |&(row, &from): &(usize, &usize)| effects[row] != effects[from];
-            form.changed_rows += order.iter().enumerate().filter(differs).count() as u64;
-        }
-        form
+            !self.is_redrawn(draft, column)
+                || draft[column][0] >= self.original[column][0].min(2)
+                    && free_steps().max() <= free_steps().min().map(|least| 2 * least)
+        })
     }
 }

@@ -1,47 +1,39 @@
 //! What a table's numbers should be.
+//!
+//! Melee and fire read different columns, so each is tuned by itself (`combat`). A `search` ranks
+//! drafts (`rank`) by what an `evaluator` makes of them, and the best is told as `edits`.
 
-mod branch;
+mod combat;
 mod conflicts;
-mod cost;
 mod draft;
-mod dynamic;
 mod edits;
-mod even;
-#[cfg(test)]
-mod fight_tests;
-mod gauge;
-mod goals;
-mod judge;
+mod evaluator;
+mod fit;
 mod like;
-mod local;
-mod measured;
-mod mishaps;
-mod notation;
-mod plan;
-mod problem;
-mod profile;
+mod moves;
+mod otherwise;
 mod proposal;
+mod quantity;
+mod rank;
+mod rounds;
+mod sample;
 mod search;
 #[cfg(test)]
 mod tests;
-mod tidy;
+mod wanted;
 
-pub use goals::{Band, Goals};
 pub use like::Likeness;
-pub use measured::show;
-pub use proposal::{Proposal, Verdict};
+pub use proposal::Proposal;
+pub use wanted::show;
 
 use self::draft::Constraints;
-use self::judge::Judge;
-use self::like::Reference;
-use self::measured::{Goal, Target};
-use self::problem::Problem;
-use super::{Audit, Limits, Subject};
-use crate::engine::{Options, Task};
-use crate::error::{Error, Result};
-use crate::mechanics::cancel_sum::settings::COMBAT;
+use self::like::OldGame;
+use self::wanted::Wanted;
+use super::{Audit, Edit, Goals, Limits, Subject};
+use crate::engine::Options;
+use crate::error::Result;
+use crate::odds::percent;
 use crate::study::{Cache, Fights, Runner};
-use crate::table::{Column, Table};
 
 /// Finds thresholds for the results table that some fights read.
 ///
@@ -61,7 +53,7 @@ use crate::table::{Column, Table};
 /// # Errors
 /// As for [`audit`](crate::audit), or if a goal does not suit the table, or the locks leave no table.
 pub fn tune(fights: &Fights, goals: &Goals, options: &Options) -> Result<Tuning> {
-    let subject = Subject::new(&goals.fights(fights)?, None, options)?;
+    let subject = Subject::new(fights, None, options)?;
     let cache = Cache::default();
     let runner = Runner::new(&()).remembering(&cache);
     Tuning::of(&subject, goals, &Limits::new(), &runner)
@@ -73,8 +65,10 @@ pub struct Tuning {
     pub(crate) before: Audit,
     /// Whether the designer set no goal.
     pub(crate) unguided: bool,
-    pub(crate) verdict: Verdict,
-    /// How the recommendation differs from the matchups that it was to feel like.
+    /// What turns the table into the recommended one.
+    pub(crate) edits: Vec<Edit>,
+    /// What else could be changed, to meet the goals that no table does.
+    pub(crate) otherwise: Vec<String>,
     pub(crate) likeness: Option<Likeness>,
     /// One for each of [`Self::NAMES`].
     pub(crate) tables: Vec<Proposal>,
@@ -85,9 +79,8 @@ pub struct Tuning {
 impl Tuning {
     pub(crate) const NAMES: [&str; 4] = ["best-fit", "memorable", "smallest-change", "recommended"];
 
-    /// The one table to take: with goals, the most regular that meets them. With none, it rises in
-    /// even steps, and has no dead row and no kind of finding that the original lacked. Its columns
-    /// may stop short.
+    /// The one table to take: the printable table that meets the goals, cures what faults it can,
+    /// and changes play least. Its columns may stop short, and its effects may have changed rows.
     pub fn recommended(&self) -> &Proposal {
         &self.tables[3]
     }
@@ -107,21 +100,22 @@ impl Tuning {
         self.proven
     }
 
-    /// A sentence for each goal that cannot be had: why not, and the nearest that can.
+    /// A sentence for each goal that the recommended table misses: why, and by how much.
     pub fn conflicts(&self) -> &[String] {
         &self.conflicts
     }
 
     /// Refuses goals that do not suit the subject, without doing any of the work.
     pub(crate) fn check(subject: &Subject, goals: &Goals) -> Result<()> {
-        Goal::all(subject, goals)?;
-        Target::all(subject, goals)?;
+        let combats = subject.by_combat()?;
+        Wanted::of(subject, &combats, goals, &Limits::new())?;
         like::subject(subject, goals)?;
-        if goals.reorder && goals.is_unguided() {
-            let problem = "the order of the effects is chosen to meet goals: add one (--goal)";
-            return Err(Error::setting("reorder", problem));
-        }
-        Problem::new(subject, goals, Task::UNWATCHED).map(drop)
+        goals
+            .locks
+            .iter()
+            .try_for_each(|lock| lock.check(&subject.table))?;
+        let has_room = |combat| fit::nearest(&Constraints::new(combat, goals), &[]).map(drop);
+        combats.iter().try_for_each(has_room)
     }
 
     pub(crate) fn of(
@@ -131,79 +125,117 @@ impl Tuning {
         runner: &Runner,
     ) -> Result<Self> {
         Self::check(subject, goals)?;
-        let before = Audit::of(subject, limits, &runner.part(0.1))?;
-        let reference = Reference::of(subject, goals, limits, &runner.part(0.05))?;
-        let mut targets = Target::all(subject, goals)?;
-        targets.extend(reference.iter().flat_map(|own| own.targets.clone()));
-        let (rules, unguided) = (Constraints::new(subject, goals), goals.is_unguided());
+        let quiet = runner.part(0.0);
+        let old_game = OldGame::of(subject, goals, limits, &runner.part(0.05))?;
+        let scale = |old: &OldGame| old.scale(subject, goals, limits, &quiet);
+        let (scaled, scaling) = old_game.as_ref().map_or(Ok(None), scale)?.unzip();
+        let subject = scaled.as_ref().unwrap_or(subject);
 
-        let mut wanted = Goal::all(subject, goals)?;
-        if unguided && subject.columns.contains(&Column::Loser) {
-            let rows = 1..=subject.table.thresholds(Column::Loser).len();
-            wanted.extend(rows.map(|row| Goal::alive(Column::Loser, row, limits.rare)));
+        let combats = subject.by_combat()?;
+        let mut wanted = Wanted::of(subject, &combats, goals, limits)?;
+        for (combat, wanted) in combats.iter().zip(&mut wanted) {
+            let targets = old_game.iter().flat_map(|old| &old.targets);
+            wanted.targets.extend(
+                targets
+                    .filter(|own| combat.columns.contains(&own.column))
+                    .cloned(),
+            );
         }
-        let mut judge = Judge::new(subject, wanted, targets, limits, &runner.part(0.05))?;
-        if unguided && judge.rows(&subject.table, Column::Loser).is_none() {
-            judge.goals.clear();
-        }
-        let mut audits = vec![before.clone()];
-        let problem = Problem::new(subject, goals, judge.runner.task)?;
-        let found = match unguided {
-            true => plan::unguided(&mut judge, &rules, problem, &mut audits, &runner.part(0.6))?,
-            false => plan::guided(&mut judge, &rules, &problem, runner.task.part(0.6))?,
-        };
 
-        let mut proposals = Vec::new();
-        for ((name, about), table) in Self::NAMES.into_iter().zip(found.abouts).zip(&found.tables) {
-            let audit = audited(subject, table, limits, &mut audits, &runner.part(0.05))?;
-            proposals.push(Proposal::new(name, about, audit, &judge)?);
+        // Fire comes first, as a fight that opens with volleys reads the ranged column too.
+        let (mut tuned, mut before) = (Vec::<combat::Tuned>::new(), Vec::new());
+        let has_volleys = combats[0].has_volleys();
+        for (combat, wanted) in combats.iter().zip(wanted).rev() {
+            let runner = runner.part(0.95 / combats.len() as f64);
+            let mut mended = None;
+            if let Some(fire) = tuned.first_mut().filter(|_| has_volleys) {
+                fire.proposals = vec![fire.proposals[3].clone(); 4];
+                mended = Some(combat.on(&fire.proposals[3].draft.put_in(&combat.table)));
+            }
+            let own = combat::tune(
+                mended.as_ref().unwrap_or(combat),
+                wanted,
+                goals,
+                limits,
+                goals.is_unguided(),
+                &runner,
+            )?;
+            before.insert(
+                0,
+                match mended {
+                    Some(_) => Audit::of_combat(combat, limits, &quiet)?,
+                    None => own.before.clone(),
+                },
+            );
+            tuned.insert(0, own);
         }
-        if unguided {
-            proposals[3].answer_for_no_goal(found.verdict);
+
+        let proven = tuned.iter().all(|own| own.proven);
+        let mut tables = Vec::new();
+        for (at, about) in abouts(goals, proven).into_iter().enumerate() {
+            let parts = Vec::from_iter(tuned.iter().map(|own| &own.proposals[at]));
+            tables.push(Proposal::new(
+                Self::NAMES[at],
+                about,
+                &subject.table,
+                &parts,
+            ));
         }
+        let before = Audit::joined(subject.table.clone(), before);
         let likeness =
-            reference.map(|own| own.beside(subject, proposals[3].audit(), &judge.runner));
+            old_game.map(|old| old.beside(subject, [&before, tables[3].audit()], &quiet));
         Ok(Self {
-            before,
-            unguided,
-            verdict: found.verdict,
+            unguided: goals.is_unguided(),
+            edits: scaling
+                .into_iter()
+                .chain(tuned.iter().flat_map(|own| own.edits.clone()))
+                .collect(),
+            otherwise: tuned
+                .iter()
+                .filter_map(|own| own.conflicts.otherwise.clone())
+                .collect(),
+            conflicts: tuned
+                .into_iter()
+                .flat_map(|own| own.conflicts.causes)
+                .collect(),
             likeness: likeness.transpose()?,
-            tables: proposals,
-            proven: found.proven,
-            conflicts: found.conflicts,
+            before,
+            tables,
+            proven,
         })
     }
 }
 
-/// A table's audit, which is worked out only if it is not among those known.
-fn audited(
-    subject: &Subject,
-    table: &Table,
-    limits: &Limits,
-    known: &mut Vec<Audit>,
-    runner: &Runner,
-) -> Result<Audit> {
-    if let Some(audit) = known.iter().find(|audit| *audit.table == *table) {
-        runner.task.advance(1.0);
-        return Ok(audit.clone());
+/// A sentence on each proposal.
+fn abouts(goals: &Goals, proven: bool) -> [String; 4] {
+    let recommended = "The smallest repair that is fit to print.".into();
+    if goals.is_unguided() {
+        return [
+            "The dead rows are kept, and each comes down until it is alive or can come no further."
+                .into(),
+            "The dead rows are kept, and as many are brought to life as can be in even steps."
+                .into(),
+            "Only the dead rows that can be brought to life are moved.".into(),
+            recommended,
+        ];
     }
-    let audit = Audit::of(&subject.on(table), limits, runner)?;
-    known.push(audit.clone());
-    Ok(audit)
-}
-
-impl Goals {
-    /// The fights, made to read the ranged column if it has a target and they name no combat.
-    pub(crate) fn fights(&self, fights: &Fights) -> Result<Fights> {
-        fights.check_reads_a_table()?;
-        let ranged = self.targets.iter().any(|(to, _)| *to == Column::Ranged);
-        if !ranged || fights.grids().any(|grid| grid.is_given(&COMBAT)) {
-            return Ok(fights.clone());
+    let best = match proven {
+        true => "No table within the constraints meets the goals better.",
+        false => {
+            "The table that was found to meet the goals best, however irregular. It is not proven best."
         }
-        let combat = match self.targets.len() {
-            1 => "ranged",
-            _ => "melee,ranged",
-        };
-        fights.changed(|grid| grid.set(COMBAT.name, combat))
-    }
+    };
+    let memorable =
+        "The best table found in even steps, or the best fit again if the locks leave none.";
+    let smallest = match goals.targets.is_empty() && goals.like.is_empty() {
+        true => {
+            "The least movement found that meets the goals as well as the best fit does.".into()
+        }
+        false => format!(
+            "The least movement found that misses by no more than {}, or by two points more than \
+             the best fit where that misses by more.",
+            percent(goals.tolerance)
+        ),
+    };
+    [best.into(), memorable.into(), smallest, recommended]
 }

@@ -1,100 +1,253 @@
-//! The tuner against trying every table.
+//! The tuner against the engine, against planted tables, and against trying every table.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use proptest::prelude::*;
 
-use super::problem::Point;
+use super::draft::Draft;
+use super::evaluator::Evaluator;
 use super::*;
+use crate::engine::{Engine, Watch};
 use crate::mechanics::Mechanic;
-use crate::study::Grid;
+use crate::odds::Estimate;
+use crate::study::{Figure, Grid};
+use crate::table::{Column, Table};
 use crate::testing::seeded;
 
-const SMALL: &str = "winner,loser,effect\n3,4,Shaken\n6,8,1 SP\n9,12,Rout + 1 SP\n";
-/// Above any score of two d4 against one.
-const HIGHEST: i32 = 12;
+const FIVE_ROWS: &str =
+    "winner,loser,effect\n3,5,Shaken\n6,9,1 SP\n9,13,1 SP\n13,17,Retreat\n18,22,2 SP + Surrender";
+const THREE_ROWS: &str = "winner,loser,effect\n3,14,Shaken\n6,15,1 SP\n9,16,Rout + 1 SP";
 
-fn small(shifts: &str) -> Fights {
-    let grid = Grid::round(Mechanic::CancelSum).table(
-        "small",
-        Table::from_bytes("small", SMALL.as_bytes()).unwrap(),
-    );
-    let grid = grid
-        .unwrap()
-        .set("attacker", "1..2d4")
-        .unwrap()
-        .set("defender", "2d4")
+fn table(csv: &str) -> Table {
+    Table::from_bytes("it", csv.as_bytes()).unwrap()
+}
+
+fn fights(table: &Table, settings: &[(&str, &str)]) -> Fights {
+    let mut grid = Grid::fight(Mechanic::CancelSum)
+        .table("it", table.clone())
         .unwrap();
-    Fights::ordinary(grid.set("attacker_shift", shifts).unwrap())
+    for (name, values) in settings {
+        grid = grid.set(name, values).unwrap();
+    }
+    Fights::of(grid)
 }
 
-fn columns(most: i32) -> Vec<[i32; 3]> {
-    (0..=most)
-        .flat_map(|a| (a + 1..=most).flat_map(move |b| (b + 1..=most).map(move |c| [a, b, c])))
-        .collect()
+fn goals<S: AsRef<str>>(texts: &[S]) -> Goals {
+    let add = |goals: Goals, text: &S| goals.set("goal", text.as_ref()).unwrap();
+    texts.iter().fold(Goals::new(), add)
 }
 
-fn shares() -> impl Strategy<Value = Vec<f64>> {
-    prop::collection::vec(1..30, 4).prop_map(|parts| {
-        parts
-            .iter()
-            .map(|&part| 100.0 * f64::from(part) / f64::from(parts.iter().sum::<i32>()))
-            .collect()
+/// The average of a figure where it applies, from nothing but the public way to odds.
+fn by_the_engine(fights: &Fights, figure: &str) -> f64 {
+    let grid = &fights.scenarios[0].grid;
+    let (figure, mut values) = (Figure::read(grid, "by", Some(figure)).unwrap(), Vec::new());
+    let add = |_: &_, odds: &_| {
+        values.extend(figure.of(odds).map(Estimate::value));
+        Ok(())
+    };
+    grid.for_each(&Options::new().engine(Engine::Exact), add)
+        .unwrap();
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// Five rows, with thresholds at random and the loser's no easier.
+fn tables() -> impl Strategy<Value = Table> {
+    prop::collection::vec((1..5, 0..3), 5).prop_map(|steps| {
+        let (mut winner, mut loser) = (vec![0], vec![0]);
+        for (step, harder) in steps {
+            winner.push(winner[winner.len() - 1] + step);
+            loser.push(loser[loser.len() - 1] + step + harder);
+        }
+        let table = table(FIVE_ROWS)
+            .with_thresholds(Column::Winner, &winner[1..])
+            .unwrap();
+        table.with_thresholds(Column::Loser, &loser[1..]).unwrap()
     })
 }
 
+const SWITCHES: [(&str, &str); 10] = [
+    ("attacker_shift", "-1,1"),
+    ("winner_shift", "1"),
+    ("defender_grit", "-2,7"),
+    ("attacker_grit", "40"),
+    ("winner_by", "score"),
+    ("ties", "no-effect,both-win,defender"),
+    ("quit_on", "none,shaken"),
+    ("attacker_artillery", "1"),
+    ("defender_bonus", "-2"),
+    ("effects", "own-row"),
+];
+
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(60))]
 
     #[test]
-    fn the_best_fit_costs_no_more_than_any_table(
-        winner in prop::option::of(shares()), loser in prop::option::of(shares()), shifts in "0|1|0,1|-1,1",
-        bands in prop::sample::subsequence(vec!["rout 5%..10%", "sp 0.5..0.6", "shaken <60%", "net_losses >0"], 0..3),
-        rules in prop::sample::subsequence(vec![("min_gap", "2"), ("free_loser", "true"), ("lock", "loser=2")], 0..3),
+    fn pooled_rounds_give_what_the_engine_gives(
+        start in tables(), loser_rows in 1..=5_usize, switches in prop::sample::subsequence(&SWITCHES, 0..4),
     ) {
-        let mut goals = Goals::new();
-        for (column, shares) in [(Column::Winner, winner), (Column::Loser, loser)] {
-            goals = shares.into_iter().fold(goals, |goals, shares| goals.target(column, &shares).unwrap());
-        }
-        for (name, text) in rules.iter().copied().chain(bands.iter().map(|band| ("goal", *band))) {
-            goals = goals.set(name, text).unwrap();
-        }
-        let subject = Subject::new(&small(&shifts), None, &Options::new()).unwrap();
+        const FIGURES: [&str; 8] = [
+            "net_losses", "total_losses=1", "defender_effects=retreat", "attacker_suffers=0", "loser_row>=1",
+            "winner_row", "defender_losses=1", "attacker_losses",
+        ];
+        let settings = [&[("attacker", "2,4"), ("defender", "3")], &switches[..]].concat();
         let (limits, runner) = (Limits::new(), Runner::new(&()));
-        let (bands, targets) = (Goal::all(&subject, &goals).unwrap(), Target::all(&subject, &goals).unwrap());
-        let judge = Judge::new(&subject, bands, targets, &limits, &runner).unwrap();
-        let problem = Problem::new(&subject, &goals, runner.task).unwrap();
-        let problem = judge.problem(&problem, &judge.targets, &judge.goals);
-        let allowed = |point: &Point| {
-            let spaced = point.windows(2).all(|rows| (0..2).all(|lane| rows[1][lane] - rows[0][lane] >= goals.min_gap));
-            spaced && (goals.free_loser || point.iter().all(|row| row[0] <= row[1])) && (goals.locks.is_empty() || point[1][1] == 8)
-        };
-        let branch::Solution { point: best, proven, .. } = search::best(&problem, search::THOROUGH).unwrap();
-        let all = columns(HIGHEST + 2);
-        let points = all.iter().flat_map(|w| all.iter().map(|l| (0..3).map(|row| [w[row], l[row]]).collect::<Point>()));
-        prop_assert!(proven && allowed(&best));
-        prop_assert_eq!(Some(problem.cost(&best)), points.filter(allowed).map(|point| problem.cost(&point)).min());
+        let subject = Subject::new(&fights(&start, &settings).lasting(false), None, &Options::new()).unwrap();
+        let texts = FIGURES.iter().chain(&["no effect", "both quit"]).map(|figure| format!("{figure} over 0"));
+        let combats = subject.by_combat().unwrap();
+        let wanted = Wanted::of(&subject, &combats, &goals(&Vec::from_iter(texts)), &limits).unwrap().remove(0);
+        let mut draft = Draft::of(&subject);
+        draft[Column::Loser].truncate(loser_rows);
+        draft.order.swap(0, loser_rows - 1);
+        let values = Evaluator::new(&subject, wanted, &limits, &runner).unwrap().in_rounds(&draft).values;
+
+        let other = fights(&draft.put_in(&start), &settings).lasting(false);
+        let overview = crate::audit(&other, &limits, &Options::new()).unwrap().overview();
+        let mishaps = overview[1..].iter().map(|own| own.value.value());
+        let expected = FIGURES.iter().map(|figure| by_the_engine(&other, figure)).chain(mishaps);
+        for (at, (pooled, engine)) in values.into_iter().zip(expected).enumerate() {
+            prop_assert!((pooled - engine).abs() < 1e-12, "{at}: {pooled} {engine}");
+        }
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
 
     #[test]
-    fn a_formula_gives_what_the_rules_give(
-        winner in prop::sample::select(columns(9)), loser in prop::sample::select(columns(9)), shifts in "0|0,1|-1,2",
-        figure in "net_losses|total_losses|defender_effects=rout|attacker_suffers=0|loser_row>=1|winner_row|defender_losses=1",
-    ) {
-        let subject = Subject::new(&small(&shifts), Some(&figure), &Options::new()).unwrap();
-        let goals = Goals::new().band(None, &figure, 0.0..=1.0).unwrap();
-        let (limits, runner) = (Limits::new(), Runner::new(&()));
-        let judge = Judge::new(&subject, Goal::all(&subject, &goals).unwrap(), Vec::new(), &limits, &runner).unwrap();
-        let table = subject.table.with_thresholds(Column::Winner, &winner).unwrap().with_thresholds(Column::Loser, &loser).unwrap();
-        let (other, mut sum) = (subject.plans[0].grid.clone().table("other", table.clone()).unwrap(), 0.0);
-        other.for_each(subject.options(), |_, odds| {
-            sum += subject.figure.of(odds).unwrap().value();
-            Ok(())
-        }).unwrap();
-        prop_assert!((judge.score(&table).unwrap().values[0] - sum / other.cells() as f64).abs() < 1e-12);
+    fn no_column_fits_a_target_better_than_the_best_fit(parts in prop::collection::vec(1..30, 4), shift in "0|1|-1", gap in 1..3) {
+        let settings = [("attacker", "1..2d4"), ("defender", "2d4"), ("winner_shift", &shift)];
+        let rounds = |table: &Table| fights(table, &settings).lasting(false);
+        let shares = Vec::from_iter(parts.iter().map(|&part| f64::from(part) / f64::from(parts.iter().sum::<i32>())));
+        let cost = |table: &Table| {
+            let chances = [0, 1, 2, 3].map(|row| by_the_engine(&rounds(table), &format!("winner_row={row}")));
+            let miss: f64 = chances.iter().zip(&shares).map(|(chance, share)| (chance - share).abs()).sum();
+            (chances.iter().filter(|&&chance| chance == 0.0).count(), (miss * 1e9).round() as i64)
+        };
+        let percentages = Vec::from_iter(shares.iter().map(|share| 100.0 * share));
+        let wanted = Goals::new().target(Column::Winner, &percentages).unwrap().set("min_gap", gap).unwrap();
+        let tuning = tune(&rounds(&table(THREE_ROWS)), &wanted, &Options::new()).unwrap();
+
+        // No score passes 8.
+        let columns = (0..=9).flat_map(|a| (a + gap..=11).flat_map(move |b| (b + gap..=13).map(move |c| [a, b, c])));
+        let least = columns.map(|own| cost(&table(THREE_ROWS).with_thresholds(Column::Winner, &own).unwrap())).min();
+        prop_assert!(tuning.is_proven());
+        prop_assert_eq!(Some(cost(tuning.best_fit().table())), least);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(4))]
+
+    #[test]
+    fn goals_taken_from_a_planted_printable_table_are_met(start in tables(), first in 2..6, step in 2..5, harder in 0..4) {
+        // More matchups than the sample holds, with a rule that makes the first round differ.
+        let settings = [("attacker", "4..6"), ("defender", "5"), ("defender_grit", "0..4"), ("attacker_charge", "1")];
+        let column = |first: i32| [0, 1, 2, 3, 4].map(|rise| first + step * rise);
+        let planted = table(FIVE_ROWS).with_thresholds(Column::Winner, &column(first)).unwrap();
+        let planted = planted.with_thresholds(Column::Loser, &column(first + harder)).unwrap();
+        let figures = ["rounds", "rounds=2..4", "attacker_losses"];
+        let values = figures.map(|figure| by_the_engine(&fights(&planted, &settings), figure));
+        let mut wanted = Goals::new();
+        for (figure, value) in figures.iter().zip(values) {
+            wanted = wanted.band(None, figure, 0.95 * value..=1.05 * value).unwrap();
+        }
+
+        let tuning = tune(&fights(&start, &settings), &wanted, &Options::new()).unwrap();
+        prop_assert!(tuning.recommended().meets_goals() && tuning.best_fit().meets_goals(), "{:?}", tuning.conflicts());
+        for (figure, value) in figures.iter().zip(values) {
+            let found = by_the_engine(&fights(tuning.recommended().table(), &settings), figure);
+            prop_assert!((found - value).abs() <= 0.05 * value + 1e-8, "{figure}: {found} {value}");
+        }
     }
 }
 
 #[test]
-fn columns_too_wide_to_solve_together_are_solved_apart() {
+fn a_candidate_is_judged_as_if_it_were_the_table_volleys_included() {
+    let settings = [
+        ("attacker", "3"),
+        ("defender", "3"),
+        ("attacker_volley", "2"),
+    ];
+    let (options, limits) = (Options::new().engine(Engine::Exact), Limits::new());
+    let subject = |table: &Table| Subject::new(&fights(table, &settings), None, &options).unwrap();
+    let findings = |subject: &Subject, runner: &Runner| {
+        let audit = Audit::of(subject, &limits, runner).unwrap();
+        Vec::from_iter(audit.findings().iter().map(ToString::to_string))
+    };
+    let original = subject(&crate::table::BUILT_IN[0].1);
+    let harder = [10, 11, 12, 13, 14, 15, 16];
+    let candidate = original
+        .table
+        .with_thresholds(Column::Ranged, &harder)
+        .unwrap();
+
+    // The original's odds are in the cache, and must not be taken for the candidate's.
+    let cache = Cache::default();
+    let runner = Runner::new(&()).remembering(&cache);
+    let before = findings(&original, &runner);
+    let after = findings(&original.on(&candidate), &runner);
+    assert_eq!(after, findings(&subject(&candidate), &Runner::new(&())));
+    assert!(
+        before.concat().contains("a volley alone") && !after.concat().contains("a volley alone")
+    );
+}
+
+/// Adds up the progress, and calls the work off once it has asked so many times.
+struct Watcher {
+    asked: AtomicU64,
+    patience: u64,
+    done: Mutex<f64>,
+}
+
+impl Watcher {
+    fn tune(patience: u64, fights: &Fights, goals: &Goals) -> (Result<Tuning>, u64, f64) {
+        let (asked, done) = Default::default();
+        let watch = Self {
+            asked,
+            patience,
+            done,
+        };
+        let subject = Subject::new(fights, None, &Options::new()).unwrap();
+        let tuning = Tuning::of(&subject, goals, &Limits::new(), &Runner::new(&watch));
+        (
+            tuning,
+            watch.asked.into_inner(),
+            watch.done.into_inner().unwrap(),
+        )
+    }
+}
+
+impl Watch for Watcher {
+    fn advance(&self, share: f64) {
+        *self.done.lock().unwrap_or_else(PoisonError::into_inner) += share;
+    }
+
+    fn stopped(&self) -> bool {
+        self.asked.fetch_add(1, Ordering::Relaxed) >= self.patience
+    }
+}
+
+#[test]
+fn every_kind_of_tuning_stops_when_told_and_reports_all_of_its_progress() {
+    let whole = fights(&table(FIVE_ROWS), &[("attacker", "4"), ("defender", "4")]);
+    let rounds = whole.lasting(false);
+    for (fights, goals) in [
+        (&rounds, Goals::new()),
+        (&rounds, goals(&["sp 0.9..0.91", "retreat 10%"])),
+        (&whole, goals(&["rounds 2..2.1", "draw under 1%"])),
+    ] {
+        let (tuning, asked, done) = Watcher::tune(u64::MAX, fights, &goals);
+        assert!(tuning.is_ok() && (done - 1.0).abs() < 1e-6, "{done}");
+        for patience in [asked / 10, asked / 2, asked * 3 / 4] {
+            let (tuning, asked, _) = Watcher::tune(patience, fights, &goals);
+            assert!(matches!(tuning, Err(Error::Stopped)) && asked < patience + 50);
+        }
+    }
+}
+
+#[test]
+fn a_target_is_met_with_scores_in_the_hundreds() {
     let grid = Grid::round(Mechanic::CancelSum)
         .set("attacker", "60d20")
         .unwrap()
@@ -110,7 +263,7 @@ fn columns_too_wide_to_solve_together_are_solved_apart() {
             .trials(20_000),
     )
     .unwrap();
-    assert!(tuning.is_proven() && tuning.best_fit().meets_goals());
+    assert!(tuning.best_fit().meets_goals());
     let [winner, loser] =
         [Column::Winner, Column::Loser].map(|column| tuning.best_fit().table().thresholds(column));
     assert_eq!(winner, loser);

@@ -30,7 +30,7 @@ impl Asked {
         }
         let limits = Limits::of(study)?;
         let goals = Goals::of(study)?;
-        let subject = limits.subject(&goals.fights(&study.judged()?)?, options)?;
+        let subject = limits.subject(&study.judged()?, options)?;
         Tuning::check(&subject, &goals)?;
         Ok(Some(Self {
             subject,

@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 use duel::{Duel, Effect};
 use fight::Fight;
-pub use measures::{Blow, Gathered};
+pub use measures::Gathered;
 use round::{Cancel, Round, Totals};
 pub use rules::Exchange;
 

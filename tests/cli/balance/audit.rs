@@ -25,6 +25,36 @@ fn an_audit_says_what_it_assumed_and_its_limits_can_be_changed() {
 }
 
 #[test]
+fn every_column_is_judged_and_a_condition_that_ends_a_fight_must_stand_above_the_rest() {
+    let desk = Desk::new();
+    let found = |flags: &str, kind: &str| -> Vec<Row> {
+        let rows = desk.csv(&format!("audit {EVEN} {flags}")).into_iter();
+        rows.filter(|row| row["finding"] == kind).collect()
+    };
+    for flags in ["", "--fight"] {
+        let order = found(flags, "out-of-order");
+        assert_eq!([&order[0]["column"], &order[0]["row"]], ["ranged", "1"]);
+        assert_eq!(
+            found(flags, "both-quit"),
+            found("--combat ranged", "both-quit")
+        );
+    }
+    assert_eq!(found("--combat melee", "out-of-order"), []);
+    assert_eq!(found("--quit-on retreat", "out-of-order"), []);
+
+    for (top, is_out_of_order) in [("Shaken", true), ("Routed", false), ("1 SP", false)] {
+        desk.write(
+            "t.csv",
+            format!("winner,loser,effect\n5,8,Retreat\n10,14,{top}"),
+        );
+        assert_eq!(
+            found("--table t.csv", "out-of-order").len(),
+            usize::from(is_out_of_order)
+        );
+    }
+}
+
+#[test]
 fn scenarios_count_by_their_weights() {
     let desk = Desk::new();
     desk.write(

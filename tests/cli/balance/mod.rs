@@ -2,7 +2,9 @@
 
 mod audit;
 mod compare;
+mod goals;
 mod need;
+mod repair;
 mod solve;
 mod tune;
 

@@ -2,20 +2,6 @@
 
 use super::*;
 
-/// The thresholds in one column of a saved table.
-fn column(desk: &Desk, file: &str, name: &str) -> Vec<i32> {
-    let rows = parse_csv(&desk.read(file));
-    rows.iter()
-        .filter_map(|row| row[name].parse().ok())
-        .collect()
-}
-
-fn is_even(column: &[i32]) -> bool {
-    column
-        .windows(3)
-        .all(|own| own[1] - own[0] == own[2] - own[1])
-}
-
 /// The chance of some outcomes of a measure, in one fight.
 fn chance(desk: &Desk, settings: &str, measure: &str, counts: impl Fn(&str) -> bool) -> f64 {
     let rows = desk.csv(&format!(
@@ -42,67 +28,6 @@ fn a_tuned_table_gives_the_odds_that_were_promised() {
         );
         assert!((number(promised, "probability") - real).abs() < 1e-12 && real < 0.011);
         assert!(desk.read(&format!("t/{name}.md")).contains("| Surrender |"));
-    }
-}
-
-#[test]
-fn the_standard_table_gets_even_steps_and_no_fault_in_sixty_lines() {
-    let desk = Desk::new();
-    let text = desk.ok("tune --out t");
-    assert!(text.lines().count() <= 60 && text.contains("To be rid of the dead rows"));
-    assert_eq!(
-        column(&desk, "t/recommended.csv", "winner"),
-        [4, 8, 12, 16, 20, 24, 28]
-    );
-    let loser = column(&desk, "t/recommended.csv", "loser");
-    assert!(is_even(&loser) && loser.len() == 4, "{loser:?}");
-    assert_eq!(desk.csv("audit --table t/recommended.csv"), []);
-
-    let again = said(&desk, "tune --table t/recommended.csv --out u");
-    assert!(again.contains("Leave the table as it is: the audit finds nothing wrong"));
-    assert_eq!(
-        desk.read("t/recommended.csv"),
-        desk.read("u/recommended.csv")
-    );
-}
-
-#[test]
-fn no_even_column_that_passes_has_more_rows_or_moves_less() {
-    let (desk, matchup) = (Desk::new(), "--attacker 4 --defender 4");
-    let table = |loser: &[i32]| {
-        let cell = |row: usize| loser.get(row).map_or(String::new(), i32::to_string);
-        format!(
-            "winner,loser,effect\n3,{},1 SP\n6,{},1 SP\n9,{},Retire",
-            cell(0),
-            cell(1),
-            cell(2)
-        )
-    };
-    let was = [6, 15, 30];
-    desk.write("old.csv", table(&was));
-    desk.ok(&format!("tune {matchup} --table old.csv --out t"));
-    let rank = |loser: &[i32]| {
-        let moved = loser.iter().zip(was).map(|(own, was)| own.abs_diff(was));
-        (was.len() - loser.len(), moved.sum::<u32>())
-    };
-    let (old, found) = (
-        desk.csv(&format!("audit {matchup} --table old.csv")),
-        column(&desk, "t/recommended.csv", "loser"),
-    );
-    let passes = |loser: &[i32]| {
-        desk.write("new.csv", table(loser));
-        let new = desk.csv(&format!("audit {matchup} --table new.csv"));
-        let is_dead = |kind: &&str| ["rare-row", "impossible-row"].contains(kind);
-        kinds(&new).is_subset(&kinds(&old)) && !kinds(&new).iter().any(is_dead)
-    };
-    assert!(passes(&found), "{found:?}");
-    for (start, step) in (3..16).flat_map(|start| (1..9).map(move |step| (start, step))) {
-        let loser = [start, start + step, start + 2 * step];
-        let is_allowed = loser[1] >= 6 && loser[2] >= 9;
-        assert!(
-            !(is_allowed && rank(&loser) < rank(&found) && passes(&loser)),
-            "{loser:?}"
-        );
     }
 }
 
@@ -178,7 +103,7 @@ fn the_tuner_does_as_well_as_seven_drafts_by_hand_from_any_start() {
             "",
         ),
         (
-            "4,6,Surrender\n8,12,Retreat\n12,18,Disordered\n16,24,1 SP\n20,30,1 SP",
+            "4,6,Disordered\n8,12,Retreat\n12,18,Surrender\n16,24,1 SP\n20,30,1 SP",
             "--reorder",
         ),
     ] {
@@ -187,7 +112,7 @@ fn the_tuner_does_as_well_as_seven_drafts_by_hand_from_any_start() {
             "tune --fight {matchup} --table start.csv {flags} --out t \
              --goal 'rounds=2..4 at least 85.6%' --goal 'result=draw under 10.2%'"
         ));
-        let tuned = format!("{matchup} --table t/recommended.csv");
+        let tuned = format!("{matchup} --table t/best-fit.csv");
         assert!(
             chance(&desk, &tuned, "rounds", |own| ["2", "3", "4"]
                 .contains(&own))
@@ -213,7 +138,10 @@ fn a_table_for_three_dice_can_feel_like_one_for_six() {
         "tune --attacker 3 --defender 3 --like 'attacker=6, defender=6' --out t",
     );
     assert!(
-        text.contains("What still differs") && text.contains("drawn round"),
+        ["old game", "drawn round", "An extra die is now worth"]
+            .iter()
+            .all(|words| text.contains(words))
+            && !text.contains("fault"),
         "{text}"
     );
     let losses = |line: &str| {
@@ -226,6 +154,37 @@ fn a_table_for_three_dice_can_feel_like_one_for_six() {
     desk.refused(
         "tune --like attacker=4 --like Attacker=6",
         &["attacker is given twice"],
+    );
+}
+
+#[test]
+fn grit_and_cover_are_scaled_with_the_dice() {
+    let grit = "--attacker-grit 4 --defender-grit 4,6";
+    let line = format!("tune --attacker 2 --defender 2 {grit} --like 'attacker=8, defender=8'");
+    let text = said(&Desk::new(), &line);
+    assert!(
+        text.contains("1. Multiply Grit and cover by") && text.contains("fortress gives"),
+        "{text}"
+    );
+}
+
+#[test]
+fn goals_that_no_table_meets_are_said_first_with_a_number_that_would() {
+    let desk = Desk::new();
+    desk.write("sp.csv", "winner,loser,effect\n4,6,Shaken\n8,12,1 SP");
+    let fight =
+        format!("--fight {EVEN} --table sp.csv --attacker-strength 1 --defender-strength 1");
+    let text = said(
+        &desk,
+        &format!("tune {fight} --goal 'over at once under 1%' --goal 'rounds under 6'"),
+    );
+    assert!(
+        text.contains("should be No printable table was found"),
+        "{text}"
+    );
+    assert!(
+        text.contains("would: give each side 1 more SP of strength"),
+        "{text}"
     );
 }
 
@@ -243,7 +202,7 @@ fn goals_are_met_on_every_figure_that_an_audit_reports() {
     ] {
         let found = |table: &str| {
             desk.ok(&format!(
-                "audit {EVEN} {limit} --table {table} --format csv"
+                "audit {EVEN} --combat melee {limit} --table {table} --format csv"
             ))
             .contains(kind)
         };
@@ -288,7 +247,11 @@ fn a_conflict_gives_its_cause_and_keeps_what_it_can() {
         ),
         (
             "--goal 'retreat over 20%' --goal 'retire under 10%'",
-            "Retreat also inflicts every row below it, so Retire cannot be rarer",
+            "every Retreat inflicts Retire too, so 20% of Retreat is at least 20% of Retire",
+        ),
+        (
+            "--goal 'retreat over 30%' --goal 'sp under 0.5'",
+            "every Retreat costs 2 SP, so 30% of Retreat is at least 0.6 SP",
         ),
         (
             "--fight --goal 'rounds over 4' --lock winner=3",

@@ -1,9 +1,15 @@
 //! What a designer wants of a table, and what may not change.
 
+mod notation;
+mod phrases;
+
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use super::notation::{Lock, band, like, locks, target};
+pub use notation::Lock;
+pub use phrases::says;
+
+use self::notation::{band, like, locks, target};
 use crate::error::{Error, Result, place_of};
 use crate::odds::{Scale, percent};
 use crate::settings::{numbers, yes_or_no};
@@ -15,16 +21,58 @@ const MOST_BANDS: usize = 100;
 const MOST_GAP: i64 = 1000;
 
 /// A figure that should lie between two bounds.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Band {
     /// Without one, the band is for all the fights together.
     pub scenario: Option<String>,
     pub figure: String,
     pub low: f64,
     pub high: f64,
+    /// The whole goal, if it was given in words.
+    pub written: Option<String>,
+    /// The one number that was given in place of two bounds.
+    pub about: Option<f64>,
+}
+
+/// How a band was written is no part of what it asks.
+impl PartialEq for Band {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.scenario, &self.figure, self.low, self.high)
+            == (&other.scenario, &other.figure, other.low, other.high)
+    }
 }
 
 impl Band {
+    /// Bounds of our own, on a figure that the designer did not name.
+    pub fn between(bounds: RangeInclusive<f64>) -> Self {
+        let (low, high) = bounds.into_inner();
+        Self {
+            scenario: None,
+            figure: String::new(),
+            low,
+            high,
+            written: None,
+            about: None,
+        }
+    }
+
+    pub fn is_the_designers(&self) -> bool {
+        !self.figure.is_empty()
+    }
+
+    /// Its figure without any words that say it is for ranged fire, and whether there were some.
+    pub fn without_fire(&self) -> (String, bool) {
+        let phrases = ["under fire", "by fire", "of fire", "ranged "];
+        let lower = self.figure.to_lowercase();
+        let said = phrases
+            .iter()
+            .find(|phrase| lower.contains(*phrase) && !lower.contains("ranged row"));
+        match said {
+            Some(phrase) => (tidy(&lower.replace(phrase, "")), true),
+            None => (self.figure.clone(), false),
+        }
+    }
+
     /// Refuses bounds that the figure cannot have, and gives the place of the scenario.
     pub fn check(&self, fights: &Fights, scale: Scale) -> Result<Option<usize>> {
         let is_no_chance = |bound: f64| bound.is_finite() && !(0.0..=1.0).contains(&bound);
@@ -60,25 +108,34 @@ impl Band {
         }
     }
 
-    /// `Chance of a draw in "even": at most 5%`.
-    pub fn describe(&self, label: &str, scale: Scale) -> String {
+    /// `at most 5%`.
+    pub fn bounds(&self, scale: Scale) -> String {
         let [low, high] = [self.low, self.high].map(|bound| match scale {
             Scale::Chance => percent(bound),
             Scale::Mean => ((bound * 1e9).round() / 1e9).to_string(),
         });
-        let bounds = match (self.low.is_finite(), self.high.is_finite()) {
+        match (self.low.is_finite(), self.high.is_finite()) {
             (true, true) => format!("{low} to {high}"),
             (true, false) => format!("at least {low}"),
             (false, _) => format!("at most {high}"),
-        };
+        }
+    }
+
+    /// `Chance of a draw in even: at most 5%`.
+    pub fn describe(&self, label: &str, scale: Scale) -> String {
         let place = self.scenario.as_ref().map(|name| format!(" in {name}"));
-        format!("{}{}: {bounds}", capital(label), place.unwrap_or_default())
+        format!(
+            "{}{}: {}",
+            capital(label),
+            place.unwrap_or_default(),
+            self.bounds(scale)
+        )
     }
 }
 
 /// What a table should do, and what may not change.
 ///
-/// With no target and no band, the recommendation is a table in even steps with no dead row.
+/// With no target and no band, the recommendation only cures the table's faults.
 ///
 /// ```
 /// use battleodds::{Column, Goals};
@@ -99,13 +156,13 @@ pub struct Goals {
     /// Shares that sum to 1, from row 0 up.
     pub(crate) targets: Vec<(Column, Vec<f64>)>,
     pub(crate) bands: Vec<Band>,
-    pub(super) locks: Vec<Lock>,
+    pub(crate) locks: Vec<Lock>,
     /// Settings, and their values in the matchups that the table should feel like.
-    pub(super) like: Vec<(String, String)>,
-    pub(super) reorder: bool,
-    pub(super) min_gap: i32,
-    pub(super) one_column: bool,
-    pub(super) free_loser: bool,
+    pub(crate) like: Vec<(String, String)>,
+    pub(crate) reorder: bool,
+    pub(crate) min_gap: i32,
+    pub(crate) one_column: bool,
+    pub(crate) free_loser: bool,
     pub(crate) tolerance: f64,
 }
 
@@ -134,7 +191,7 @@ impl Goals {
         ),
         (
             "goal",
-            "What a figure should be: \"surrender 1%..3%\", \"no effect under 10%\", \"even: rounds=2..4 at least 85%\"",
+            "What a figure should be: \"a rout 2% to 5% of the time\", \"fights last 2 to 4 rounds\", \"no effect under 10%\"",
         ),
         (
             "lock",
@@ -142,11 +199,11 @@ impl Goals {
         ),
         (
             "like",
-            "Take the targets from the same table with a setting changed: attacker=6",
+            "Copy how the table plays with a setting changed: attacker=6",
         ),
         (
             "reorder",
-            "Let the tuner change which row holds which effect",
+            "Let the tuner move the losses among the conditions",
         ),
         (
             "min_gap",
@@ -219,12 +276,10 @@ impl Goals {
                 fix: "keep those that matter most",
             });
         }
-        let (scenario, (low, high)) = (scenario.map(tidy), bounds.into_inner());
         self.bands.push(Band {
-            scenario,
+            scenario: scenario.map(tidy),
             figure: tidy(figure),
-            low,
-            high,
+            ..Band::between(bounds)
         });
         Ok(self)
     }
@@ -250,7 +305,10 @@ impl Goals {
             }
             "goal" => {
                 let written = band(&text).map_err(wrong)?;
-                return self.band(written.scenario, written.figure, written.bounds);
+                self = self.band(written.scenario.as_deref(), &written.figure, written.bounds)?;
+                if let Some(band) = self.bands.last_mut() {
+                    (band.written, band.about) = (Some(text), written.about);
+                }
             }
             "lock" => self.locks.extend(locks(&text).map_err(wrong)?),
             "min_gap" => {

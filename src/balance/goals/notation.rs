@@ -16,6 +16,13 @@ pub struct Lock {
 }
 
 impl Lock {
+    pub fn of(column: Column) -> Self {
+        Self {
+            column: Some(column),
+            row: None,
+        }
+    }
+
     pub fn holds(&self, column: Column, row: usize) -> bool {
         self.column.is_none_or(|own| own == column) && self.row.is_none_or(|own| own == row)
     }
@@ -91,58 +98,105 @@ pub fn target(text: &str) -> Result<(Column, Vec<f64>), String> {
     Ok((column(name)?, shares.ok_or_else(wrong)?))
 }
 
-pub struct WrittenBand<'a> {
-    pub scenario: Option<&'a str>,
-    pub figure: &'a str,
+pub struct WrittenBand {
+    pub scenario: Option<String>,
+    pub figure: String,
     pub bounds: RangeInclusive<f64>,
+    pub about: Option<f64>,
 }
+
+/// Words after the bounds that do not change them.
+const ENDINGS: [&str; 15] = [
+    ".",
+    " a melee",
+    " per melee",
+    " a round",
+    " per round",
+    " a fight",
+    " per fight",
+    " of the time",
+    " of fights",
+    " of all fights",
+    " of rounds",
+    " of melees",
+    " of shots",
+    " of exchanges",
+    " on average",
+];
 
 /// `[SCENARIO:] FIGURE BOUNDS`. The figure may hold spaces, so the bounds are the longest tail that
 /// reads as bounds. They may come first instead.
-pub fn band(text: &str) -> Result<WrittenBand<'_>, String> {
-    let endings = [
-        " a melee",
-        " per melee",
-        " a round",
-        " per round",
-        " a fight",
-        " per fight",
-        " of the time",
-        " of fights",
-    ];
-    let rest = endings.iter().find_map(|ending| text.strip_suffix(ending));
-    let (scenario, rest) = match rest.unwrap_or(text).split_once(':') {
+pub fn band(text: &str) -> Result<WrittenBand, String> {
+    let (mut rest, mut fire) = (text, "");
+    loop {
+        if let Some(shorter) = ENDINGS.iter().find_map(|ending| rest.strip_suffix(ending)) {
+            rest = shorter;
+        } else if let Some(shorter) = rest
+            .strip_suffix(" under fire")
+            .or(rest.strip_suffix(" of fire"))
+        {
+            (rest, fire) = (shorter, " under fire");
+        } else {
+            break;
+        }
+    }
+    let (scenario, rest) = match rest.split_once(':') {
         // In `rout: 2%..5%`, what stands before the colon is the figure.
-        Some((name, rest)) if bounds(rest).is_none() => (Some(name), rest.trim()),
-        _ => (None, rest.unwrap_or(text).trim()),
+        Some((name, rest)) if bounds(rest).is_none() => (Some(name.to_owned()), rest.trim()),
+        _ => (None, rest.trim()),
     };
-    let cuts = || {
-        rest.match_indices([' ', '<', '>', '=', ':', '≤', '≥'])
-            .map(|(at, _)| rest.split_at(at))
+    let rest = match rest.strip_prefix("most ").or(rest.strip_prefix("Most ")) {
+        Some(fights) => format!("over 50% of {fights}"),
+        None => rest.to_owned(),
     };
-    let last = cuts().filter_map(|(figure, tail)| Some((figure, bounds(tail)?)));
-    let first = cuts()
-        .rev()
-        .filter_map(|(head, figure)| Some((figure, bounds(head)?)));
-    match last.chain(first).find(|(figure, _)| !figure.is_empty()) {
-        Some((figure, bounds)) => Ok(WrittenBand {
+
+    // In `fights last 2 to 4 rounds`, the bounds stand before their unit.
+    let units = [" rounds", " round", " SP", " sp"];
+    let before_a_unit = || {
+        let (shorter, unit) = units
+            .iter()
+            .find_map(|unit| Some((rest.strip_suffix(unit)?, unit)))?;
+        let (figure, bounds) = figure_and_bounds(shorter)?;
+        let is_length = unit.contains("round");
+        Some((if is_length { figure } else { figure + unit }, bounds))
+    };
+    match figure_and_bounds(&rest).or_else(before_a_unit) {
+        Some((figure, (bounds, about))) => Ok(WrittenBand {
             scenario,
-            figure: figure.trim_end_matches(" is"),
+            figure: figure + fire,
             bounds,
+            about,
         }),
         None => Err(format!(
-            "'{}' is not a figure and its bounds: write \"surrender 1%..3%\", \"sp 0.8..1.2\" or \
-             \"even: retreat <10%\"",
+            "'{}' is not a figure and its bounds: write \"a rout 2% to 5% of the time\", \"fights \
+             last 2 to 4 rounds\" or \"sp 0.8..1.2\"",
             excerpt(text)
         )),
     }
 }
 
-fn bounds(text: &str) -> Option<RangeInclusive<f64>> {
+/// A range, and the one number that it is about, if it was written so.
+type Bounds = (RangeInclusive<f64>, Option<f64>);
+
+fn figure_and_bounds(text: &str) -> Option<(String, Bounds)> {
+    let cuts = || {
+        text.match_indices([' ', '<', '>', '=', ':', '≤', '≥'])
+            .map(|(at, _)| text.split_at(at))
+    };
+    let last = cuts().filter_map(|(figure, tail)| Some((figure, bounds(tail)?)));
+    let first = cuts()
+        .rev()
+        .filter_map(|(head, figure)| Some((figure, bounds(head)?)));
+    let (figure, bounds) = last.chain(first).find(|(figure, _)| !figure.is_empty())?;
+    Some((figure.trim_end_matches(" is").to_owned(), bounds))
+}
+
+pub fn bounds(text: &str) -> Option<Bounds> {
     let text = text
         .trim_start_matches(['=', ':', ' '])
         .trim()
-        .to_lowercase();
+        .to_lowercase()
+        .replace("half", "50%");
     let after = |marks: &[&str]| {
         let mut numbers = marks.iter().filter_map(|mark| text.strip_prefix(mark));
         numbers.find_map(numbers::decimal)
@@ -171,13 +225,13 @@ fn bounds(text: &str) -> Option<RangeInclusive<f64>> {
         "no less than",
     ];
     if let Some(most) = after(&at_most).or(before("or less")).or(before("or fewer")) {
-        return Some(f64::NEG_INFINITY..=most);
+        return Some((f64::NEG_INFINITY..=most, None));
     }
     if let Some(least) = after(&at_least).or(before("or more")) {
-        return Some(least..=f64::INFINITY);
+        return Some((least..=f64::INFINITY, None));
     }
     if let Some(value) = after(&["", "about", "around", "roughly", "~"]) {
-        return Some(about(value, &text));
+        return Some((about(value, &text), Some(value)));
     }
 
     let range = text
@@ -191,7 +245,10 @@ fn bounds(text: &str) -> Option<RangeInclusive<f64>> {
     } else {
         1.0
     };
-    Some(numbers::decimal(low)? / unit..=numbers::decimal(high)?)
+    Some((
+        numbers::decimal(low)? / unit..=numbers::decimal(high)?,
+        None,
+    ))
 }
 
 /// The values that round to a single number as it was written, or are within a twentieth of it.
