@@ -67,6 +67,10 @@ impl From<Error> for Fault {
                 field: setting,
                 ..Self::said(problem)
             },
+            Error::Unknown { what, .. } => Self {
+                field: what.into(),
+                ..Self::said(error.to_string())
+            },
             Error::Stopped => Self::said(
                 "that was stopped, as it took too long here: ask for less, or save the study and \
                  run it from the command line",

@@ -64,7 +64,7 @@ export default function (desk) {
     await desk.click("#tab-compare");
     await desk.choose("#field-vary-setting", "defender_terrain");
     const answer = () => desk.text("#compare-html:not(.stale)");
-    assert.match(await answer(), /to fortress is worth .*\d/);
+    assert.match(await answer(), /to "fortress" is worth about \d/);
     assert.doesNotMatch(await answer(), /worth nothing/);
     await desk.choose("#field-compare-by", "defender_effects=retire");
     assert.match(await answer(), /judged by the chance that the defender suffers Retire/);

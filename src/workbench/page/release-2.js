@@ -27,13 +27,14 @@ function ordinaryPlay() {
   return scenario;
 }
 
-/** Whether the table's only matchups are just the question's. */
+/** Whether the table's only matchups are just those of the only question. */
 function judgesTheQuestion() {
   const [only, ...others] = study.scenarios();
   const written = (/** @type {Section} */ part) =>
     JSON.stringify({ ...study.matchupsOf(part), name: "" });
   const isNamed = work.study.goal || study.text(work.study.tune?.goal).includes(":");
-  return only && others.length === 0 && !isNamed && written(only) === written(study.current());
+  const isAlone = only && others.length === 0 && work.study.sweep.length === 1;
+  return isAlone && !isNamed && written(only) === written(study.current());
 }
 
 /**

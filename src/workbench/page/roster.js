@@ -82,18 +82,21 @@ export function matchEveryUnit() {
  */
 export function takeUnits(csv, isFormUntouched) {
   if (work.study.units) page.notices.push("These units replace your last. Undo brings those back.");
-  const [head] = cellsOf(csv);
+  const [head, ...rows] = cellsOf(csv);
   const read = (/** @type {import("./ask.js").Game} */ game) =>
     study.hasForces(game) ? statsOf(game).filter((stat) => head.includes(stat)).length : -1;
   const present = study.gameOf({});
   const [best] = [present, ...form.games].toSorted((one, other) => read(other) - read(one));
-  replaceUnits(csv);
   if (best !== present) {
     setMechanic(best.mechanic);
     page.notices.push(`The mechanic is now ${best.title}, as your units' columns belong to it.`);
   }
-  if (isFormUntouched && unitNames().length <= MOST_MATCHED) {
+  if (
+    isFormUntouched &&
+    new Set(rows.map((row) => row[head.indexOf("name")])).size <= MOST_MATCHED
+  ) {
     matchEveryUnit();
     page.notices.push("The other tabs now set each of your units against every other.");
   }
+  replaceUnits(csv);
 }
