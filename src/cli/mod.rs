@@ -49,7 +49,8 @@ pub fn run(
     show_progress: bool,
 ) -> ExitCode {
     let mut console = Console::new(out, err, show_progress);
-    let arguments: Vec<OsString> = arguments.into_iter().map(mend_dashes).collect();
+    let mut arguments: Vec<OsString> = arguments.into_iter().map(mend_dashes).collect();
+    dice::protect_minus_signs(&mut arguments);
     // To build every command's flags takes longer than a small question does.
     let asked = arguments
         .get(1)

@@ -55,6 +55,7 @@ struct Details {
 
 impl Mistake {
     /// From 1.
+    #[cfg(test)]
     pub fn line(&self) -> usize {
         self.0.source.number()
     }

@@ -64,7 +64,6 @@ pub struct Line {
     pub is_shared: bool,
     /// The names of its values, if it is built only from symbols.
     pub symbols: Option<Symbols>,
-    pub comment: String,
     source: Source,
     at: Span,
     body: Body,
@@ -141,6 +140,7 @@ impl Formula {
         parse::rules(origin, text, reserved)
     }
 
+    #[cfg(test)]
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -33,7 +33,11 @@ pub fn document(answers: &[FormulaOdds], options: &Options) -> Document {
         }
         _ => {
             blocks.extend(lines.side_by_side(answers).into_iter().map(Block::Listing));
-            format!("The odds of {}", count(answers.len(), "formula"))
+            let formulas: Vec<&str> = answers.iter().map(|answer| &*answer.formula).collect();
+            match list(&formulas, "and") {
+                all if all.len() <= 60 => format!("The odds of {all}"),
+                _ => format!("The odds of {}", count(answers.len(), "formula")),
+            }
         }
     };
     if answers.iter().any(is_a_test) {

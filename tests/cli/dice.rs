@@ -44,6 +44,13 @@ fn both_engines_give_the_reference_odds() {
 }
 
 #[test]
+fn a_formula_may_start_with_a_minus_sign() {
+    let rows = Desk::new().csv("dice -d2 '-7 / 2' --engine exact");
+    let outcomes: Vec<&str> = rows.iter().map(|row| &*row["outcome"]).collect();
+    assert_eq!(outcomes, ["-2", "-1", "-4"]);
+}
+
+#[test]
 fn a_seed_gives_the_same_rolls_on_any_threads_and_counts_each_once() {
     let desk = Desk::new();
     let roll = |flags: &str| {

@@ -139,7 +139,6 @@ impl Parser<'_> {
             name: name.to_owned(),
             is_shared,
             symbols,
-            comment: self.comment(),
             source: self.source.clone(),
             at,
             body: match term.value {
