@@ -10,6 +10,7 @@
 //! | get the odds of any roll | [`dice()`] |
 //! | run a grid | [`Grid`] |
 //! | find who beats whom, and fair points | [`matchups`], [`cost`] |
+//! | fight mixed armies, and find the best and their prices | [`Battle::armies`], [`best_armies`], [`cost_in_battle`] |
 //! | find what is wrong with a table | [`audit`] |
 //! | find what its numbers should be | [`tune`] |
 //!
@@ -60,8 +61,9 @@ mod words;
 pub mod workbench;
 
 pub use balance::{
-    Armies, Audit, Costs, Finding, Goals, Limits, Matchups, Pricing, Proposal, Tuning, audit,
-    audit_fights, cost, matchups, tune,
+    Armies, ArmyList, Audit, BattleCosts, BestArmies, Budget, Costs, Finding, Goals, Limits,
+    Matchups, Pricing, Proposal, Tuning, audit, audit_fights, best_armies, cost, cost_in_battle,
+    matchups, tune,
 };
 pub use dice::Force;
 pub use engine::{Engine, Options};

@@ -1,8 +1,9 @@
 //! `cargo bench`: battleodds beside plain loops, as ratios from one run. Give words after `--` to
 //! run only some of the parts: plain, threads, switches, growth, fights, exact, formulas, units,
-//! tune, advice.
+//! armies, tune, advice.
 
 mod advice;
+mod armies;
 mod baseline;
 mod formulas;
 mod plain;
@@ -22,7 +23,7 @@ const HEATS: usize = 25;
 type Part = fn() -> Result<(), Error>;
 
 fn main() -> Result<(), Error> {
-    let parts: [(&str, Part); 10] = [
+    let parts: [(&str, Part); 11] = [
         ("plain", plain::plain),
         ("threads", threads),
         ("switches", switches),
@@ -32,6 +33,7 @@ fn main() -> Result<(), Error> {
         ("formulas", formulas::exact),
         ("tune", tuner),
         ("units", units::units),
+        ("armies", armies::armies),
         ("advice", advice::advice),
     ];
     let wanted: Vec<String> = std::env::args()

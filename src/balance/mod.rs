@@ -1,6 +1,7 @@
 //! What is wrong with a results table, what its numbers should be, and what an advantage is worth.
 
 mod advantage;
+mod armies;
 mod audit;
 mod average;
 mod compare;
@@ -21,6 +22,7 @@ mod variable;
 mod variants;
 mod worth;
 
+pub use armies::{ArmyList, BattleCosts, BestArmies, Budget, best_armies, cost_in_battle};
 pub use audit::{Advice, Audit, FightAudit, Finding, Limits, Statistic, audit, audit_fights};
 pub use compare::{Compared, Comparison};
 pub use edit::Edit;

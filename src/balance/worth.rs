@@ -169,6 +169,7 @@ impl Worths {
             .side()
             .or(setting.advantage.and(Some(Side::Attacker)));
         // One unit in place of another changes far more than its dice.
+        let side = side.filter(|_| !plan.grid.game.is_battle());
         let Some(side) = side.filter(|_| variants.values.iter().all(|own| own.army().is_none()))
         else {
             runner.task.advance(1.0);

@@ -2,7 +2,7 @@
 
 use clap::{Arg, ArgAction};
 
-use crate::mechanics::{AnyMechanic, Game, Mechanic};
+use crate::mechanics::{Game, Mechanic};
 use crate::settings::{Kind, Setting};
 use crate::words::{distinct, list};
 
@@ -62,14 +62,21 @@ pub fn common(engine: &str) -> [Arg; 6] {
 /// Every mechanic's settings. Those that no `offered` game has are hidden, and are there so that
 /// giving one gets an explanation.
 pub fn settings(offered: impl Fn(&Game) -> bool) -> Vec<Arg> {
-    let names = distinct(Game::all().flat_map(Game::settings).map(|own| own.name));
+    let names = Game::all_with_battles().flat_map(Game::settings);
+    let names = distinct(names.map(|own| own.name));
     let arg = |name: &'static str| {
-        let games = Game::all().filter(|game| offered(game));
-        let mut owners: Vec<(AnyMechanic, &Setting)> = games
-            .filter_map(|g| Some((g.mechanic, g.find(name)?)))
-            .collect();
-        owners.dedup();
-        let Some(&(mechanic, first)) = owners.first() else {
+        let games = Game::all_with_battles().filter(|game| offered(game));
+        let owner = |game: &Game| {
+            let (mechanic, setting) = (game.mechanic, game.find(name)?);
+            Some(
+                match game.is_battle() && !mechanic.game(true).has(setting) {
+                    true => ("units that pair off".to_owned(), setting),
+                    false => (mechanic.to_string(), setting),
+                },
+            )
+        };
+        let owners = distinct(games.filter_map(owner));
+        let Some(&(ref mechanic, first)) = owners.first() else {
             return flag(name, "VALUES", "").num_args(0..=1).hide(true);
         };
         let help = match owners.iter().all(|owner| owner.1 == first) {

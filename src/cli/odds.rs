@@ -1,4 +1,4 @@
-//! `odds` and `fight`.
+//! `odds`, `fight` and `battle`.
 
 use super::console::{Console, Format, unprinted};
 use super::folder::Folder;

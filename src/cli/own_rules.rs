@@ -7,7 +7,7 @@ use clap::Command;
 
 use super::flags;
 use crate::error::Result;
-use crate::mechanics::{Game, Mechanic, RulesFile};
+use crate::mechanics::{Game, Mechanic, RulesFile, battle};
 use crate::settings::Setting;
 use crate::study::Study;
 use crate::words::distinct;
@@ -58,9 +58,10 @@ impl OwnRules {
         };
         let is_built_in = |name: &str| Game::all().any(|game| game.find(name).is_some());
         let games = [false, true].map(|fight| file.mechanic.game(fight));
-        command = command.mut_args(|arg| match is_built_in(arg.get_id().as_str()) {
-            true => arg.hide(true),
-            false => arg,
+        command = command.mut_args(|arg| match arg.get_id().as_str() {
+            // Its battles have support too.
+            name if is_built_in(name) && name != battle::SUPPORT.name => arg.hide(true),
+            _ => arg,
         });
         let settings: Vec<&Setting> = distinct(games.into_iter().flat_map(Game::settings));
         for setting in settings {

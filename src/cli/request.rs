@@ -136,7 +136,17 @@ impl Request {
             (None, None) => AnyMechanic::BuiltIn(Mechanic::CancelSum),
         };
         let is_a_fight = ["fight", "matchups", "cost"].contains(&self.command.as_str());
-        Ok(mechanic.game(is_a_fight || self.yes("fight")?))
+        let game = mechanic.game(is_a_fight || self.yes("fight")?);
+        let is_a_battle = match self.command.as_str() {
+            "battle" | "army" => true,
+            "matchups" | "cost" => game.needs_a_battle() || self.yes("battles")?,
+            _ => self.yes("battle")?,
+        };
+        if is_a_battle {
+            game.mechanic.battle()
+        } else {
+            Ok(game)
+        }
     }
 
     /// The grid of the flags, over a study's defaults.
@@ -166,7 +176,7 @@ impl Request {
             |name: &str| name == "quit_on" && ["audit", "tune"].contains(&self.command.as_str());
         for name in self.given.keys().filter(|name| !of_the_audit(name)) {
             let is_its_own = self.own_rules.settings.contains(&name.as_str());
-            if is_its_own || Game::all().any(|game| game.find(name).is_some()) {
+            if is_its_own || Game::all_with_battles().any(|game| game.find(name).is_some()) {
                 grid.read(name, &self.texts(name))?;
             }
         }
@@ -181,7 +191,7 @@ impl Request {
         study: Option<&Study>,
         of: fn(Grid) -> Result<Fights>,
     ) -> Result<Fights> {
-        let in_this_game = |mut grid: Grid| {
+        let in_this_game = |grid: Grid| {
             if grid.game.mechanic != game.mechanic || grid.game.fight && !game.fight {
                 let (theirs, ours) = (grid.game.title(), game.title());
                 return Err(Error::setting(
@@ -191,11 +201,13 @@ impl Request {
                     ),
                 ));
             }
-            grid.game = game;
-            self.settings(grid)
+            self.settings(grid.in_game(game))
         };
         match study {
-            Some(study) if study.fights.cells() > 0 => study.fights.changed(in_this_game),
+            // A study's scenarios are no battles, so armies that are given here take their place.
+            Some(study) if study.fights.cells() > 0 && !game.is_battle() => {
+                study.fights.changed(in_this_game)
+            }
             Some(study) => in_this_game(study.grid(game)?).and_then(of),
             None => self.settings(Grid::new(game, Arc::default())).and_then(of),
         }

@@ -52,6 +52,13 @@ fn to_the_finish() -> Arg {
     switch("fight", "Fight to the finish, rather than one round")
 }
 
+fn in_battle() -> Arg {
+    switch(
+        "battle",
+        "Fight a battle between armies of a roster's units",
+    )
+}
+
 pub fn run(command: Command) -> Command {
     about(
         command,
@@ -68,7 +75,7 @@ pub fn run(command: Command) -> Command {
     .args(flags::common("simulate"))
 }
 
-fn sweep(command: Command, fight: bool) -> Command {
+fn sweep(command: Command, offered: fn(&Game) -> bool) -> Command {
     let measure = flag(
         "measure",
         "NAME",
@@ -80,7 +87,7 @@ fn sweep(command: Command, fight: bool) -> Command {
     .args(out("Write CSV, charts and a crib sheet to this folder"))
     .args(flags::common("simulate"))
     .args(sources())
-    .args(flags::settings(|game| game.fight == fight))
+    .args(flags::settings(offered))
 }
 
 pub fn odds(command: Command) -> Command {
@@ -96,7 +103,7 @@ pub fn odds(command: Command) -> Command {
             "The odds of one round, or of a grid of them",
             &lines,
         ),
-        false,
+        |game| !game.fight,
     )
 }
 
@@ -111,8 +118,21 @@ pub fn fight(command: Command) -> Command {
             "The odds of a fight to the finish, or of a grid of them",
             &lines,
         ),
-        true,
+        |game| game.fight && !game.is_battle(),
     )
+}
+
+pub fn battle(command: Command) -> Command {
+    let lines = [
+        "init my-war",
+        "battle cancel-sum --units my-war/roster.csv --attacker \"3 Line + 2 Cavalry\" --defender \"4 Line + 0..2 Pikes\" --trials 10000",
+    ];
+    let job = "The odds of a battle between two mixed armies, or of a grid of them";
+    let army =
+        "An army of the roster's units, in which any count may be a range: \"4 Foot + 0..2 Guns\"";
+    sweep(about(command, job, &lines), Game::is_battle)
+        .mut_arg("attacker", |arg| arg.help(army))
+        .mut_arg("defender", |arg| arg.help(army))
 }
 
 pub fn roll(command: Command) -> Command {
@@ -136,7 +156,7 @@ pub fn roll(command: Command) -> Command {
             _ => arg.hide(true),
         });
     about(command, "Resolve one battle, step by step", &lines)
-        .args([flags::mechanic(), to_the_finish()])
+        .args([flags::mechanic(), to_the_finish(), in_battle()])
         .args(sources())
         .args(rolls)
         .arg(path(flag(
@@ -206,7 +226,7 @@ pub fn audit(command: Command) -> Command {
         )
         .arg(flags::mechanic().required(false)),
         "Write CSV, a chart and a page to this folder",
-        |_| true,
+        |game| !game.is_battle(),
     )
 }
 
@@ -233,7 +253,7 @@ pub fn tune(command: Command) -> Command {
     on_a_table(
         tune.args(goals.map(|arg| arg.help_heading("Goals and constraints"))),
         "The folder for the tuned tables",
-        |game| game.reads_a_table(),
+        |game| game.reads_a_table() && !game.is_battle(),
     )
     .arg(switch(
         "details",
@@ -260,7 +280,7 @@ pub fn solve(command: Command) -> Command {
         "Find the values of any settings that meet goals",
         &lines,
     )
-    .args([flags::mechanic(), to_the_finish()])
+    .args([flags::mechanic(), to_the_finish(), in_battle()])
     .args(sources())
     .args(asked.map(|arg| arg.action(clap::ArgAction::Append)))
     .arg(path(flag(
@@ -287,7 +307,7 @@ pub fn compare(command: Command) -> Command {
         flags::mechanic(),
         flag("vary", "SETTING=A,B", "The setting, and its values").required(true),
     ])
-    .args([to_the_finish(), flags::by()])
+    .args([to_the_finish(), in_battle(), flags::by()])
     .args(sources())
     .args(out("Write CSV, a chart and a page to this folder"))
     .args(flags::common("auto"))
@@ -306,10 +326,10 @@ pub fn need(command: Command) -> Command {
         .args([to_the_finish(), flags::by(), path(flag("out", "DIR", "Write CSV and a page to this folder"))])
         .args(sources())
         .args(flags::common("auto"))
-        .args(flags::settings(|game| game.has_sides()))
+        .args(flags::settings(|game| game.has_sides() && !game.is_battle()))
 }
 
-fn of_a_roster(command: Command, own: [Arg; 2], out_help: &str) -> Command {
+fn of_a_roster(command: Command, own: Vec<Arg>, out_help: &str) -> Command {
     let is_the_rosters = |arg: &Arg| {
         let name = arg.get_id().as_str();
         Side::named(name).is_some() || name.ends_with("_reserves")
@@ -349,7 +369,7 @@ pub fn matchups(command: Command) -> Command {
             "Who beats whom among the units of a roster",
             &lines,
         ),
-        [
+        vec![
             flag("count", "N", count),
             flag("points", "P", points).conflicts_with("count"),
         ],
@@ -370,12 +390,49 @@ pub fn cost(command: Command) -> Command {
             "Propose fair points for the units of a roster",
             &lines,
         ),
-        [
+        vec![
+            switch(
+                "battles",
+                "Find costs that are fair in mixed armies, from battles between them",
+            ),
             flag("anchor", "NAME=COST", anchor),
             flag("points", "P", points),
         ],
         "Write the priced roster, CSV, charts and a page to this folder",
     )
+}
+
+pub fn army(command: Command) -> Command {
+    let lines = [
+        "init my-army",
+        "army cancel-sum --units my-army/roster.csv --points 40 --most horse=1 --trials 2000",
+        "army cancel-sum --units my-army/roster.csv --points 40 --against \"2 Line + 2 Cavalry\" --trials 2000",
+    ];
+    let against = "The army that it is to attack [default: random armies, attacking and defending]";
+    let limit = |name, help| flag(name, "KIND=N", help).action(clap::ArgAction::Append);
+    of_a_roster(
+        about(
+            command,
+            "Find the best army lists that some points buy",
+            &lines,
+        ),
+        vec![
+            flag("points", "P", "The points to spend, at the roster's costs"),
+            flag("against", "ARMY", against),
+            limit(
+                "most",
+                "No more than this many of a unit, or of a type: Guns=2",
+            ),
+            limit(
+                "least",
+                "At least this many of a unit, or of a type: foot=3",
+            ),
+        ],
+        "Write CSV, a chart and a page to this folder",
+    )
+    .mut_arg("trials", |arg| {
+        arg.help("Battles that confirm each of the best lists [default: 60,000]")
+    })
 }
 
 pub fn serve(command: Command) -> Command {

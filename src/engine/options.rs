@@ -47,6 +47,8 @@ impl fmt::Display for Engine {
 pub struct Options {
     pub(crate) engine: Option<Engine>,
     pub(crate) trials: u64,
+    /// Whether those were chosen.
+    has_trials: bool,
     pub(crate) seed: u64,
     pub(crate) threads: Option<usize>,
 }
@@ -57,6 +59,7 @@ impl Default for Options {
         Self {
             engine: None,
             trials: 1_000_000,
+            has_trials: false,
             seed: 1991,
             threads: None,
         }
@@ -82,7 +85,11 @@ impl Options {
 
     /// Battles a cell, from 1 to 10¹². Any other number is refused when odds are asked for.
     pub fn trials(self, trials: u64) -> Self {
-        Self { trials, ..self }
+        Self {
+            trials,
+            has_trials: true,
+            ..self
+        }
     }
 
     /// The seed of the dice.
@@ -103,10 +110,17 @@ impl Options {
         self.clone().engine(self.engine.unwrap_or(engine))
     }
 
+    /// These options, with trials for when none were chosen.
+    pub(crate) fn or_trials(&self, trials: u64) -> Self {
+        self.clone()
+            .trials(if self.has_trials { self.trials } else { trials })
+    }
+
     /// Reads one of [`Self::NAMES`] as a user would write it.
     pub(crate) fn set(&mut self, name: &str, text: &str) -> Result<()> {
         let wrong = |allowed: &str| Error::setting(name, format!("'{}' {allowed}", excerpt(text)));
         let large = |allowed| numbers::large(text).ok_or_else(|| wrong(allowed));
+        self.has_trials |= ["trials", "precision"].contains(&name);
         match name {
             "engine" => {
                 let found = choice(text, &Engine::NAMES).map_err(|p| Error::setting(name, p))?;

@@ -108,7 +108,9 @@ impl Game {
         if let Some(setting) = self.find(name) {
             return Ok(setting);
         }
-        let all = || Self::all().chain([self.mechanic.game(!self.fight)]);
+        let battle = self.mechanic.battle().ok();
+        let spans = [false, true].map(|fight| self.mechanic.game(fight));
+        let all = || Self::all_with_battles().chain(spans).chain(battle);
         let Some(setting) = all().find_map(|game| game.find(name)) else {
             let known: Vec<_> = self.settings().map(|setting| setting.name).collect();
             return Err(Error::unknown("setting", name, &known));
@@ -119,6 +121,12 @@ impl Game {
         let problem = if !owners.contains(&own) {
             let owners = list(&owners, "and");
             format!("it is a setting of {owners}, not of {own}: leave it out")
+        } else if spans.iter().all(|game| game.find(name).is_none()) {
+            "it belongs to battles of armies: leave it out, or use the 'battle' command ('--battle' \
+             with other commands; 'battle = true' in a study)"
+                .into()
+        } else if self.is_battle() && spans[1].find(name).is_some() {
+            "a battle has none: leave it out, and give each army all of its units".into()
         } else if self.fight {
             "it belongs to one round: leave it out, or use 'odds' ('fight = false' in a study)"
                 .into()

@@ -3,6 +3,7 @@
 // A kernel reads best as a loop over lanes.
 #![allow(clippy::needless_range_loop)]
 
+pub mod battle;
 pub mod cancel_sum;
 mod edna;
 pub mod fight_measures;

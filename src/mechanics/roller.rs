@@ -167,6 +167,12 @@ impl Roller {
         self.faces(Rolls::ARTILLERY + side as usize, &vec![Die::D6; guns])
     }
 
+    /// One of up to 200 things, counted from 0.
+    pub fn pick(&mut self, things: usize) -> usize {
+        self.seeded |= things > 1;
+        usize::from((self.source)(things as u8)) - 1
+    }
+
     /// The next 2d6 total.
     pub fn test(&mut self) -> Result<u8> {
         let given = self.given[Rolls::TESTS].as_mut();

@@ -117,7 +117,13 @@ impl Rulebook {
     /// Those of the built-in mechanics, and then of its own rules.
     pub fn games(&self) -> impl Iterator<Item = &'static Game> {
         let spans = |own: &RulesFile| [own.mechanic.game(false), own.mechanic.game(true)];
-        Game::all().chain(self.rules.iter().flat_map(spans))
+        let battles = self
+            .rules
+            .iter()
+            .filter_map(|own| own.mechanic.battle().ok());
+        Game::all_with_battles()
+            .chain(self.rules.iter().flat_map(spans))
+            .chain(battles)
     }
 
     /// The rules from which a mechanic was declared.

@@ -32,6 +32,11 @@ pub trait Rules: Any + Debug + Send + Sync {
         None
     }
 
+    /// The same as places among a side's kinds of named unit, if their dice alone do not tell.
+    fn kinds_lost(&self, _side: Side) -> Option<Vec<usize>> {
+        None
+    }
+
     /// In a fight between two units of a mechanic whose units fight in turn: the two, for a battle.
     fn pair(&self) -> Option<&dyn Pair> {
         None

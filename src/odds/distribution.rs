@@ -18,7 +18,7 @@ use super::{Estimate, Z_95};
 pub enum Outcome {
     /// A count, a score or a row.
     Number(i32),
-    /// A result or a condition, in lower case.
+    /// A result or a condition, in lower case, or what is left of a kind of unit: `Horse=2`.
     Name(Cow<'static, str>),
 }
 
@@ -28,6 +28,16 @@ impl Outcome {
         match self {
             Self::Number(number) => Some(*number),
             Self::Name(_) => None,
+        }
+    }
+
+    /// A unit's name keeps its capitals, which need not be typed.
+    fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Name(own), Self::Name(other)) if own.contains('=') => {
+                own.to_lowercase() == other.to_lowercase()
+            }
+            _ => self == other,
         }
     }
 }
@@ -97,7 +107,7 @@ impl Distribution {
     /// The chance of one outcome.
     pub fn chance(&self, outcome: impl Into<Outcome>) -> Estimate {
         let outcome = outcome.into();
-        match self.entries.iter().find(|entry| entry.outcome == outcome) {
+        match self.entries.iter().find(|entry| entry.outcome.is(&outcome)) {
             Some(entry) => Estimate::share(entry.hits, entry.misses, self.exact),
             None => Estimate::share(
                 outcome.number().map_or(0.0, |n| self.faded(n)),
@@ -214,6 +224,30 @@ impl Distribution {
             entries: entries.filter(|entry| entry.hits > 0.0).collect(),
             ..*self
         }
+    }
+
+    /// A number for each kind of unit, over the same battles, as outcomes such as `Horse=2`.
+    pub(crate) fn by_kind<'a>(kinds: impl Iterator<Item = (&'a str, Self)>, exact: bool) -> Self {
+        let mut all = Self::of([], exact);
+        for (kind, odds) in kinds {
+            all.total = odds.total;
+            all.entries
+                .extend(odds.entries.into_iter().map(|entry| Entry {
+                    outcome: Outcome::Name(format!("{kind}={}", entry.outcome).into()),
+                    ..entry
+                }));
+        }
+        all
+    }
+
+    /// One kind's part of [`Self::by_kind`].
+    pub(crate) fn of_kind(&self, kind: &str) -> Self {
+        let own = self.entries.iter().filter_map(|entry| {
+            let name = entry.outcome.to_string();
+            let (_, number) = name.rsplit_once('=').filter(|(name, _)| *name == kind)?;
+            Some((Outcome::Number(number.parse().ok()?), entry.hits))
+        });
+        Self::of(own, self.exact)
     }
 
     /// The distribution of a number that follows from this one's.

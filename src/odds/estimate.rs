@@ -69,6 +69,15 @@ impl Estimate {
         }
     }
 
+    pub(crate) fn within_a_factor(value: f64, factor: f64) -> Self {
+        Self {
+            value,
+            low: value / factor,
+            high: value * factor,
+            exact: false,
+        }
+    }
+
     /// The chance of something, from the weight for it and the weight against.
     pub(crate) fn share(hits: f64, misses: f64, exact: bool) -> Self {
         let n = hits + misses;

@@ -65,6 +65,11 @@ pub fn document(costs: &Costs) -> Document {
         Block::Heading("Who beats whom at the new costs".to_owned()),
     ]);
     blocks.extend(matchups::grid(matchups, "Who beats whom at the new costs"));
+    blocks.push(Block::Note(
+        "These costs are fair between armies of one kind each. For costs that are fair in mixed \
+         armies, price the units in battles (--battles, or 'battles = true' under [cost])."
+            .to_owned(),
+    ));
     Document {
         title: format!("{}: fair costs", matchups.grid.game.mechanic.title()),
         blocks,

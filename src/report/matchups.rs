@@ -60,7 +60,9 @@ pub(super) fn grid(matchups: &Matchups, title: &str) -> Vec<Block> {
 }
 
 fn armies(matchups: &Matchups) -> String {
-    let in_turn = if fields_in_turn(matchups.grid.game) {
+    let in_turn = if matchups.grid.game.pairs_off() {
+        " They pair off in a battle."
+    } else if fields_in_turn(matchups.grid.game) {
         " They fight one at a time."
     } else {
         ""

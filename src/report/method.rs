@@ -83,6 +83,9 @@ pub fn readings(grids: &[Grid]) -> Vec<String> {
     readings
 }
 
+pub const PAIRS_ARE_DRAWN: &str = " A round is one turn of the whole battle. What it does to each \
+    pair of units is drawn from that pair's exact odds, where those are quick to find.";
+
 pub const SHARED_ROLLS: &str = "Fewer battles were rolled than matchups times trials. Matchups that \
     differ only in how the dice are read, as with Grit, cover or the table, share the same rolls.";
 

@@ -1,5 +1,6 @@
 //! Results as people and spreadsheets read them. Nothing here works out any odds.
 
+pub mod armies;
 pub mod audit;
 pub mod chart;
 pub mod compare;

@@ -76,6 +76,7 @@ impl Report {
 
         // The charts of the figure answer the section's question. The rest are there to be asked for.
         let leading: &[&str] = match grid.axes().len() {
+            0 if grid.game.is_battle() => &["survivors", "length"],
             0 => &["rows", "histogram", "length"],
             1 => &["line"],
             _ => &["heatmap", "line"],

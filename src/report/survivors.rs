@@ -4,15 +4,28 @@ use super::document::shown;
 use super::{Block, Listing};
 use crate::dice::{Die, Side};
 use crate::mechanics::Reading;
+use crate::mechanics::battle::Troops;
+use crate::mechanics::battle::measures::{LEFT, POINTS_LOST};
 use crate::mechanics::forces::{FORCE, MODIFIER};
-use crate::odds::Scale;
+use crate::odds::{Distribution, Scale};
 use crate::settings::Cell;
 use crate::study::{Digest, Odds};
 use crate::words::list;
 
-/// For the cell in focus, a table for each side that has more than one kind.
+const HEAD: [&str; 5] = [
+    "",
+    "start",
+    "survive on average",
+    "all survive",
+    "none survive",
+];
+
+/// For the cell in focus, a table for each army in a battle, or each mixed force in a fight.
 pub fn by_kind(digest: &Digest) -> Vec<Block> {
     let (cell, kept) = (digest.grid.cell(digest.focus), digest.focused());
+    if digest.grid.game.is_battle() {
+        return Side::both(|side| of_an_army(digest, side)).into();
+    }
     let listings = Side::both(|side| listing(&cell, &kept.reading, &kept.odds, side));
     listings.into_iter().flatten().map(Block::Listing).collect()
 }
@@ -22,28 +35,65 @@ fn listing(cell: &Cell, reading: &Reading, odds: &Odds, side: Side) -> Option<Li
         .order_of_loss(side)
         .filter(|kinds| kinds.len() > 1)?;
     let losses = odds.measure(&format!("{side}_losses")).ok()?;
-    let head = [
-        "",
-        "start",
-        "survive on average",
-        "all survive",
-        "none survive",
-    ];
-    let mut listing = Listing::new(Some(format!("The {side}'s survivors, by kind")), &head, 1);
+    let mut listing = Listing::new(Some(format!("The {side}'s survivors, by kind")), &HEAD, 1);
     let mut lost_sooner = 0;
     for kind in kinds {
         let count = kind.count as i32;
         let left = losses.map(|lost| count - (lost - lost_sooner).clamp(0, count));
-        listing.rows.push(vec![
-            name(cell, side, kind.die.rerolling(None)),
-            count.to_string(),
-            shown(left.mean(), Scale::Mean, 2),
-            shown(left.chance(count), Scale::Chance, 1),
-            shown(left.chance(0), Scale::Chance, 1),
-        ]);
+        let name = name(cell, side, kind.die.rerolling(None));
+        listing.rows.push(row(name, count, &left));
         lost_sooner += count;
     }
     Some(listing)
+}
+
+fn row(name: String, count: i32, left: &Distribution) -> Vec<String> {
+    vec![
+        name,
+        count.to_string(),
+        shown(left.mean(), Scale::Mean, 2),
+        shown(left.chance(count), Scale::Chance, 1),
+        shown(left.chance(0), Scale::Chance, 1),
+    ]
+}
+
+/// Each kind in a side's army in a battle's focus, and how many of it are left.
+pub fn kinds_left(digest: &Digest, side: Side) -> Vec<(Troops, Distribution)> {
+    let (cell, odds) = (digest.grid.cell(digest.focus), &digest.focused().odds);
+    let (Some(army), Ok(left)) = (cell.get(&FORCE[side]).army(), odds.measure(LEFT[side].name))
+    else {
+        return Vec::new();
+    };
+    let kinds = digest
+        .grid
+        .troops(army)
+        .into_iter()
+        .filter(|_| !left.is_empty());
+    kinds
+        .map(|kind| (kind.clone(), left.of_kind(&kind.name)))
+        .collect()
+}
+
+fn of_an_army(digest: &Digest, side: Side) -> Block {
+    let kinds = kinds_left(digest, side);
+    if kinds.is_empty() {
+        return Block::Note(format!(
+            "Under these rules the {side}'s units are lost in no fixed order, so its survivors \
+             and its points lost are not counted by kind."
+        ));
+    }
+    let mut title = format!("The {side}'s survivors, by kind");
+    let army = Vec::from_iter(kinds.iter().map(|(kind, _)| kind.clone()));
+    let lost = digest.focused().odds.measure(POINTS_LOST[side].name).ok();
+    if let (Some(points), Some(lost)) = (Troops::points(&army), lost.and_then(Distribution::mean)) {
+        let (lost, points) = (lost.show(Scale::Mean, 1), (points * 100.0).round() / 100.0);
+        title += &format!(": it loses {lost} of its {points} points on average");
+    }
+    let mut listing = Listing::new(Some(title), &HEAD, 1);
+    for (kind, left) in kinds {
+        listing.rows.push(row(kind.name, kind.count as i32, &left));
+    }
+    Block::Listing(listing)
 }
 
 /// The roster's names for the units that roll a die, or else the die itself.

@@ -40,7 +40,10 @@ pub fn document(digest: &Digest, asked: Option<&[usize]>, tells_figure: bool) ->
 
 /// The settings, and how the odds were found.
 pub fn assumptions(digest: &Digest) -> Block {
-    let engine = method::engine(digest.exact_cells, digest.grid.cells(), &digest.options);
+    let mut engine = method::engine(digest.exact_cells, digest.grid.cells(), &digest.options);
+    if digest.grid.game.pairs_off() {
+        engine += method::PAIRS_ARE_DRAWN;
+    }
     let settings = digest.grid.describe(|_| false);
     Block::Note(method::assumptions(&settings, engine))
 }

@@ -18,6 +18,8 @@ pub fn setting_columns(game: &Game) -> impl Iterator<Item = String> + use<> {
 /// The sides that have a column for their dice: both, if either names units.
 fn named_sides(grid: &Grid) -> impl Iterator<Item = Side> + use<> {
     let is_named = Side::BOTH.into_iter().any(|side| grid.names_units(side));
+    // Units that pair off roll no dice together.
+    let is_named = is_named && !grid.game.pairs_off();
     Side::BOTH.into_iter().filter(move |_| is_named)
 }
 

@@ -42,6 +42,28 @@ impl Battle {
         Self(Grid::fight(mechanic))
     }
 
+    /// A battle between armies of named units, with every setting at its default.
+    ///
+    /// ```
+    /// use battleodds::{Battle, Mechanic, Options, Roster};
+    ///
+    /// let roster = Roster::from_bytes("army", b"name,dice,charge\nFoot,5,\nHorse,4,3")?;
+    /// let battle = Battle::armies(Mechanic::CancelSum)?
+    ///     .units(&roster)
+    ///     .set("attacker", "4 Foot + 2 Horse")?
+    ///     .set("defender", "3 Foot")?;
+    /// let odds = battle.odds(&Options::new().trials(1000))?;
+    /// assert!(odds.measure("result")?.chance("attacker").value() > 0.9);
+    /// assert!(odds.measure("attacker_left")?.chance("Horse=2").value() > 0.0);
+    /// # Ok::<(), battleodds::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the mechanic has no sides.
+    pub fn armies(mechanic: Mechanic) -> Result<Self> {
+        Grid::battle(mechanic).map(Self)
+    }
+
     /// Gives a setting its value.
     ///
     /// # Errors

@@ -170,7 +170,7 @@ impl Fights {
     pub(crate) fn lasting(&self, to_the_finish: bool) -> Self {
         let mut fights = self.clone();
         for Scenario { grid, .. } in &mut fights.scenarios {
-            grid.game = grid.game.mechanic.game(to_the_finish);
+            *grid = grid.in_game(grid.game.mechanic.game(to_the_finish));
         }
         fights
     }

@@ -5,6 +5,7 @@ use std::fmt;
 use super::{Grid, Label, Odds, SideNames};
 use crate::dice::Side;
 use crate::error::{Error, Result};
+use crate::mechanics::battle::measures::LEFT;
 use crate::mechanics::fight_measures::{DESTROYED, ENDING, RESULT, STANDS};
 use crate::mechanics::{Game, Measure, Shape};
 use crate::odds::{Estimate, Outcome, Scale};
@@ -130,7 +131,10 @@ impl Figure {
             })?,
             "=" => {
                 let at = choice(outcome, &names).map_err(wrong)?;
-                Test::Is(names[at].as_str().into())
+                Test::Is(match LEFT.contains(measure) {
+                    true => Outcome::Name(names[at].clone().into()),
+                    false => names[at].as_str().into(),
+                })
             }
             _ => {
                 let example = names.first().map_or("", String::as_str);
@@ -257,6 +261,18 @@ impl Figure {
                 }
             };
         }
+        if let Some(side) = Side::BOTH
+            .into_iter()
+            .find(|&side| *self.measure == LEFT[side])
+            && let Test::Is(Outcome::Name(outcome)) = &self.test
+            && let Some((kind, left)) = outcome.rsplit_once('=')
+        {
+            return chance(
+                side,
+                &format!("has {left} {kind} left"),
+                &format!("having {left} {kind} left"),
+            );
+        }
         let label = self.measure.label;
         match (&self.test, self.measure.shape, self.winner()) {
             (.., Some(side)) => match names.of(side) {
@@ -320,7 +336,8 @@ impl Figure {
             let conditions = tables.flat_map(|table| table.conditions());
             names = distinct(names.into_iter().chain(conditions));
         }
-        names.into_iter().map(str::to_owned).collect()
+        let names = names.into_iter().map(str::to_owned);
+        names.chain(grid.outcomes_left(measure)).collect()
     }
 }
 

@@ -7,6 +7,7 @@ use super::{Grid, Odds};
 use crate::engine::exact::{self, Cost};
 use crate::engine::{Cache, Engine, Options, Task, Watch, parallel};
 use crate::error::Result;
+use crate::mechanics::battle::Paired;
 use crate::mechanics::{Idle, Reading};
 use crate::odds::{Distribution, Tally};
 use crate::settings::{Cell, Kind, Setting};
@@ -104,7 +105,9 @@ impl Plan {
         let all_exact = options.engine == Some(Engine::Exact);
         // The last cell is usually the largest, so a refusal need not wait for the rest.
         let largest = grid.split(&grid.cell(grid.cells() - 1))?;
-        if all_exact {
+        if all_exact && grid.game.pairs_off() {
+            return Err(Paired::is_never_exact());
+        } else if all_exact {
             exact::cost(&[largest.matchup()]).check()?;
         }
 
@@ -120,12 +123,7 @@ impl Plan {
         let (mut surprise, mut readings) = (None, Vec::new());
         while done < grid.cells() {
             let chunk = Chunk::new(grid, &[], done, before, &checking, CHUNK_SECONDS, task)?;
-            idle.retain(|idle| {
-                chunk
-                    .cells
-                    .iter()
-                    .all(|own| (idle.when)(&own.cell, &grid.rulebook))
-            });
+            idle.retain(|idle| chunk.cells.iter().all(|own| grid.is_idle(idle, &own.cell)));
             let mut cells = chunk.cells.iter();
             surprise = surprise.or_else(|| cells.find_map(|own| (grid.game.surprise)(&own.cell)));
             let kept = chunk.cells.iter().take(MOST_CELLS.saturating_sub(done));

@@ -214,7 +214,7 @@ fn is_shaped_as_a_study(tree: &Tree) -> bool {
             .is_some_and(|keys| !keys.values().any(Json::is_object))
     };
     let fits = |(key, node): (&String, &Json)| match key.as_str() {
-        "defaults" | "audit" | "tune" | "matchups" | "cost" => is_section(node),
+        "defaults" | "audit" | "tune" | "matchups" | "cost" | "army" => is_section(node),
         "sweep" | "scenario" | "goal" => node
             .as_array()
             .is_some_and(|items| items.iter().all(is_section)),

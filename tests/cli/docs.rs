@@ -91,6 +91,8 @@ fn every_commands_help_has_examples_that_run() {
         "run",
         "odds",
         "fight",
+        "battle",
+        "army",
         "roll",
         "dice",
         "audit",

@@ -2,6 +2,7 @@
 
 mod armies;
 mod balance;
+mod battles;
 mod charts;
 mod dice;
 mod docs;
@@ -9,6 +10,7 @@ mod faults;
 mod folders;
 mod http;
 mod input;
+mod lists;
 mod odds;
 mod outputs;
 mod own_rules;

@@ -55,7 +55,7 @@ pub struct Costs {
     /// Whether the question gave the points.
     pub(super) is_size_given: bool,
     /// What the new costs are multiples of.
-    pub(super) step: f64,
+    pub(crate) step: f64,
     /// The least factor on all costs at which that step is fine enough, if 1 is not.
     pub(super) larger_scale: Option<f64>,
     /// Whether the fair costs do even the units out.
@@ -194,14 +194,17 @@ impl Costs {
         Ok(costs)
     }
 
-    /// A unit with no fair cost keeps its listed one, on the same scale as the others.
+    /// A unit with no fair cost keeps its listed one. This is that on the others' scale, if theirs
+    /// has changed.
+    pub(crate) fn kept_cost(&self, price: &Price) -> Option<f64> {
+        let scaled = self.scaled_from().and(self.listed(price))?;
+        Some(to_step(scaled, self.step).max(self.step))
+    }
+
     fn priced(&self, roster: &Roster) -> Result<Roster> {
         let mut costs = Vec::new();
         for price in &self.prices {
-            let scaled = self.scaled_from().and(self.listed(price));
-            let cost = price
-                .new
-                .or(scaled.map(|cost| to_step(cost, self.step).max(self.step)));
+            let cost = price.new.or(self.kept_cost(price));
             if cost.is_some_and(|cost| !(0.01..=1e6).contains(&cost)) {
                 let problem = format!(
                     "{} would cost {} points, and a roster's costs run from 0.01 to 1000000: give \
@@ -292,7 +295,7 @@ fn are_even(fights: &mut RoundRobin, armies: &[Purchase], runner: &Runner) -> Re
 }
 
 /// The nearest multiple of a step.
-pub(super) fn to_step(cost: f64, step: f64) -> f64 {
+pub fn to_step(cost: f64, step: f64) -> f64 {
     tidied((cost / step).round() * step)
 }
 

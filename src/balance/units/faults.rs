@@ -3,11 +3,11 @@
 use super::round_robin::{Purchase, RoundRobin};
 use crate::balance::audit::Kind;
 use crate::balance::{Audit, FightAudit, Finding, Limits, Subject};
-use crate::engine::Engine;
+use crate::engine::{Engine, Options};
 use crate::error::Result;
 use crate::mechanics::cancel_sum::settings::SUPPORT;
 use crate::settings::Value;
-use crate::study::{Fights, Runner, fields_in_turn};
+use crate::study::{Fights, Grid, Runner, fields_in_turn};
 
 /// Enough to tell a fault that is common enough to decide anything, even in a roster of two.
 const TRIALS: u64 = 2_000;
@@ -30,7 +30,8 @@ pub fn warnings(fights: &RoundRobin, armies: &[Purchase], runner: &Runner) -> Re
     for army in armies.iter_mut().filter(|_| in_turn) {
         army.count = 1.0;
     }
-    let mut grid = fights.grid_between(&armies);
+    let grid = fights.grid_between(&armies);
+    let mut grid = grid.in_game(grid.game.mechanic.game(true));
     if grid.game.has(&SUPPORT) && in_turn {
         // Nobody has support in a duel, so a finding need not say that it is on.
         grid.put_default(&SUPPORT, Value::YesNo(false));
@@ -50,6 +51,21 @@ pub fn warnings(fights: &RoundRobin, armies: &[Purchase], runner: &Runner) -> Re
     };
     let warning = |finding: &Finding| Some(format!("{} {finding}", effect(finding)?));
     Ok(findings.iter().filter_map(warning).collect())
+}
+
+/// The same for mixed armies of a grid's roster.
+pub fn warnings_of_duels(grid: &Grid, options: &Options, runner: &Runner) -> Result<Vec<String>> {
+    const UNITS: f64 = 6.0;
+    let fights = RoundRobin::new(grid, &options.clone().engine(Engine::Auto))?;
+    let army = |unit| Purchase {
+        unit,
+        count: UNITS.min(fights.most(unit) as f64),
+    };
+    warnings(
+        &fights,
+        &Vec::from_iter((0..fights.units.len()).map(army)),
+        runner,
+    )
 }
 
 /// What a fault does to scores and costs, if it decides them.

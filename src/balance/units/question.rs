@@ -112,7 +112,7 @@ impl Pricing {
 }
 
 /// Refuses what the library was given for a cost or an army, unless it is a positive number.
-pub(super) fn check_points(key: &str, points: f64) -> Result<f64> {
+pub fn check_points(key: &str, points: f64) -> Result<f64> {
     match points > 0.0 && points <= 1e9 {
         true => Ok(points),
         false => Err(Error::setting(

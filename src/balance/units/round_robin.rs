@@ -15,6 +15,9 @@ use crate::odds::Estimate;
 use crate::settings::{Army, Unit, Value};
 use crate::study::{Answer, Grid, Odds, Plan, Roster, Runner, grows_with_its_count};
 
+/// Battles are never exact, and prices need hundreds of matchups, so each has this many unless asked.
+const BATTLES: u64 = 20_000;
+
 /// So many of one unit as an army buys. A fraction is the chance of fielding one more.
 #[derive(Clone, Copy, Debug)]
 pub struct Purchase {
@@ -119,8 +122,10 @@ pub struct RoundRobin {
 impl RoundRobin {
     pub fn new(grid: &Grid, options: &Options) -> Result<Self> {
         options.check()?;
-        let mut grid = grid.clone();
-        grid.game = grid.game.mechanic.game(true);
+        let mut grid = grid.in_game(match grid.game.is_battle() || grid.game.needs_a_battle() {
+            true => grid.game.mechanic.battle()?,
+            false => grid.game.mechanic.game(true),
+        });
         if !grid.game.has_sides() {
             let problem = format!(
                 "{} has no forces to set against each other",
@@ -166,6 +171,10 @@ impl RoundRobin {
             );
             return Err(Error::setting(axis.setting.name, problem));
         }
+        let options = match grid.game.pairs_off() {
+            true => options.or_trials(BATTLES),
+            false => options.clone(),
+        };
         Ok(Self {
             grid,
             roster,

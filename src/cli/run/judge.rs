@@ -96,7 +96,7 @@ pub fn unasked(plans: &[Plan], report: &mut Report) {
 /// The attacker's advantages at a sweep's focus.
 pub fn worths(digest: &Digest) -> Vec<Worth> {
     let battle = digest.grid.at(digest.focus);
-    if !battle.game.has_sides() {
+    if !battle.game.has_sides() || battle.game.is_battle() {
         return Vec::new();
     }
     let options = digest.options.clone().engine(Engine::Auto);

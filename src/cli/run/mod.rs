@@ -30,7 +30,7 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
     let format = request.format(Some(&study))?;
     let plans = plans(request, &study, console)?;
     let asked = Asked::of(&study, &request.options(Some(&study))?)?;
-    let has_units = study.matchups.is_some() || study.cost.is_some();
+    let has_units = study.matchups.is_some() || study.cost.is_some() || study.army.is_some();
     if plans.is_empty() && asked.is_none() && !has_units {
         let problem = "there is nothing to run: add a [[sweep]], or see 'battleodds init'";
         return Err(Error::file(&study.name, None, problem));

@@ -1,12 +1,12 @@
 //! What a study asks about its roster.
 
-use crate::balance::{Armies, Costs, Matchups, Pricing};
+use crate::balance::{Armies, BattleCosts, BestArmies, Budget, Costs, Matchups, Pricing};
 use crate::cli::console::Console;
 use crate::cli::folder::Folder;
 use crate::cli::request::Request;
 use crate::error::{Error, Result};
 use crate::report::study::Report;
-use crate::report::{Document, Encoding, cost, matchups};
+use crate::report::{Document, Encoding, armies, cost, matchups};
 use crate::study::{Cache, Lettering, RosterQuestion, Runner, Study};
 
 /// They are answered before any sweep, so that a fault in the roster wastes no time.
@@ -14,6 +14,8 @@ use crate::study::{Cache, Lettering, RosterQuestion, Runner, Study};
 pub struct Answers {
     matchups: Option<Matchups>,
     costs: Option<Costs>,
+    battle_costs: Option<BattleCosts>,
+    best: Option<BestArmies>,
 }
 
 pub fn prepare(study: &Study, folder: &Folder) -> Result<()> {
@@ -23,6 +25,9 @@ pub fn prepare(study: &Study, folder: &Folder) -> Result<()> {
     if study.cost.is_some() {
         folder.prepare("cost", &["cost.csv", cost::ROSTER])?;
     }
+    if study.army.is_some() {
+        folder.prepare("army", &["army.csv"])?;
+    }
     Ok(())
 }
 
@@ -30,11 +35,9 @@ impl Answers {
     pub fn of(study: &Study, request: &Request, runner: Runner) -> Result<Self> {
         let (armies, pricing, cache) = (Armies::of(study)?, Pricing::of(study)?, Cache::default());
         let runner = runner.remembering(&cache);
-        let share = if study.matchups.is_some() && study.cost.is_some() {
-            0.5
-        } else {
-            1.0
-        };
+        let budget = Budget::of(study)?;
+        let questions = [&study.matchups, &study.cost, &study.army];
+        let share = 1.0 / questions.into_iter().flatten().count().max(1) as f64;
         let blame = |asked: &RosterQuestion, error| match error {
             Error::Setting { .. } | Error::Unknown { .. } | Error::Limit { .. } => {
                 study.blame(asked.line, &error)
@@ -50,8 +53,18 @@ impl Answers {
         }
         if let Some(asked) = &study.cost {
             let options = request.options_over(&asked.options)?;
-            let found = Costs::of(&asked.grid, &pricing, &options, &runner.part(share));
-            answers.costs = Some(found.map_err(|error| blame(asked, error))?);
+            if asked.is_mixed {
+                let found = BattleCosts::of(&asked.grid, &pricing, &options, &runner.part(share));
+                answers.battle_costs = Some(found.map_err(|error| blame(asked, error))?);
+            } else {
+                let found = Costs::of(&asked.grid, &pricing, &options, &runner.part(share));
+                answers.costs = Some(found.map_err(|error| blame(asked, error))?);
+            }
+        }
+        if let Some(asked) = &study.army {
+            let options = request.options_over(&asked.options)?;
+            let found = BestArmies::of(&asked.grid, &budget, &options, &runner.part(share));
+            answers.best = Some(found.map_err(|error| blame(asked, error))?);
         }
         Ok(answers)
     }
@@ -77,13 +90,28 @@ impl Answers {
             write("matchups", &document, matchups::rows(found, Encoding::Csv))?;
             report.add_units(document, &found.grid, &found.findings(), Vec::new());
         }
+        if let Some(best) = &self.best {
+            let document = armies::of_lists(best);
+            write("army", &document, armies::list_rows(best, Encoding::Csv))?;
+            report.add_units(document, &best.grid, &best.findings(), Vec::new());
+            console.notes(best.notes().iter().chain(&best.warnings));
+        }
+        if let Some(costs) = &self.battle_costs {
+            let document = armies::of_costs(costs);
+            write("cost", &document, armies::cost_rows(costs, Encoding::Csv))?;
+            let advice = costs.warnings().into_iter().chain(costs.advice()).collect();
+            report.add_units(document, &costs.grid, &costs.findings(), advice);
+            console.notes(costs.notes().iter().chain(&costs.warnings()));
+        }
         if let Some(costs) = &self.costs {
             let document = cost::document(costs);
             write("cost", &document, cost::rows(costs, Encoding::Csv))?;
-            let roster = costs.roster().to_csv();
-            folder.write(format!("cost/{}", cost::ROSTER), roster.as_bytes())?;
             let grid = &costs.matchups().grid;
             report.add_units(document, grid, &costs.findings(), costs.advice());
+        }
+        let priced = self.costs.as_ref().map(Costs::roster);
+        if let Some(roster) = priced.or(self.battle_costs.as_ref().map(BattleCosts::roster)) {
+            folder.write(format!("cost/{}", cost::ROSTER), roster.to_csv().as_bytes())?;
         }
         let all = self
             .matchups

@@ -15,6 +15,7 @@ use fearless_simd::Level;
 pub use fights::{FightKernel, Standings};
 pub use hand::{Hand, Rolling};
 pub use lanes::{Divisor, LANES, Lanes, vectors};
+use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 pub use roller::VectorRoller;
 pub use stream::Stream;
@@ -22,12 +23,13 @@ pub use stream::Stream;
 use self::counter::{Counter, NumberCounter};
 pub use self::fights::FightBatch;
 use self::lanes::EVERY_LANE;
-use super::{Matchup, Options, Outline, Task};
+use super::{Matchup, Options, Outline, Task, parallel};
 use crate::error::Result;
 use crate::odds::{Ending, Joint, Tally};
 
 const ROUND_BATCH: u64 = 1 << 16;
 const FIGHT_BATCH: u64 = 1 << 14;
+const BATTLE_BATCH: u64 = 1 << 13;
 /// Batches to a counter, so that no `u32` in it overflows.
 const MOST_BATCHES: usize = 1 << 10;
 
@@ -127,6 +129,26 @@ impl Simulation<'_> {
             |fights, roller, trials| fights.fight(roller, trials, self.task),
             FightBatch::finish,
         )
+    }
+
+    /// For battles that no kernel rolls. `fight` is given a batch's generator and its trials.
+    pub fn one_by_one(
+        &self,
+        fight: &(dyn Fn(&mut Xoshiro256PlusPlus, u64) -> Result<Tally> + Sync),
+    ) -> Result<Tally> {
+        let batches = self.trials.div_ceil(BATTLE_BATCH);
+        let mut whole = Tally::default();
+        // Only so many tallies wait to be added up.
+        for first in (0..batches).step_by(256) {
+            let tallies = parallel::try_map(first..batches.min(first + 256), |batch| {
+                let trials = BATTLE_BATCH.min(self.trials - batch * BATTLE_BATCH);
+                let tally = fight(&mut self.stream.rng(batch), trials)?;
+                self.task.step(trials as f64 / self.trials as f64)?;
+                Ok(tally)
+            });
+            whole = tallies?.iter().fold(whole, |sum, tally| sum.plus(tally));
+        }
+        Ok(whole)
     }
 
     /// Counts are whole numbers, so how rayon groups the batches cannot change their sum.

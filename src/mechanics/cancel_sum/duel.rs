@@ -92,14 +92,17 @@ impl Duel {
 
     /// Every phase that it might come to, when either side can have up to so much support.
     pub fn phases(&self, most: [u8; 2]) -> Vec<Phase> {
+        let supports = (0..=most[0]).map(|dice| [dice, 0]);
+        self.phases_with(supports.chain((1..=most[1]).map(|dice| [0, dice])))
+    }
+
+    /// Every phase that it might come to with any of these amounts of support.
+    pub fn phases_with(&self, supports: impl Iterator<Item = [u8; 2]>) -> Vec<Phase> {
         let pairs = |can: [bool; 2]| {
             let all = [[false, false], [true, false], [false, true], [true, true]];
             all.into_iter()
                 .filter(move |pair| pair[0] <= can[0] && pair[1] <= can[1])
         };
-        let supports = (0..=most[0])
-            .map(|dice| [dice, 0])
-            .chain((1..=most[1]).map(|dice| [0, dice]));
         let mut phases = Vec::new();
         for support in supports {
             for charges in pairs(self.charge.map(|dice| dice > 0)) {

@@ -6,6 +6,7 @@ mod fight;
 mod fight_kernel;
 mod kernel;
 mod measures;
+mod pair;
 mod round;
 mod rules;
 pub mod settings;

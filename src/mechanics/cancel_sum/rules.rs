@@ -7,6 +7,7 @@ use crate::dice::Side;
 use crate::engine::Matchup;
 use crate::error::Result;
 use crate::mechanics::fight_measures::{self, ENDING, aside, read_causes, read_fight};
+use crate::mechanics::step::Pair;
 use crate::mechanics::{Measure, Roller, Rules, Scoring, Story};
 use crate::odds::{Distribution, Ending, Histogram, Tally};
 
@@ -78,6 +79,10 @@ impl Rules for Fight {
         measures.extend(Side::both(|side| self.units_lost(side, tally)));
         measures.extend(read_causes(tally, &self.duel.quit_on));
         measures
+    }
+
+    fn pair(&self) -> Option<&dyn Pair> {
+        Some(&self.duel)
     }
 
     fn is_worth_showing(&self, measure: &Measure) -> bool {

@@ -67,6 +67,23 @@ pub fn fight(fight: &Fight, roller: &mut Roller) -> Result<Story> {
     Ok(story)
 }
 
+/// One round between two units of a battle.
+pub fn pair(
+    duel: &Duel,
+    units: [Fighter; 2],
+    support: [u8; 2],
+    roller: &mut Roller,
+    story: &mut Story,
+) -> Result<[Fighter; 2]> {
+    let mut teller = Teller {
+        story: std::mem::take(story),
+        roller,
+    };
+    let units = teller.duel(duel, units, support, [true; 2]);
+    *story = teller.story;
+    units
+}
+
 struct Teller<'a> {
     story: Story,
     roller: &'a mut Roller,

@@ -9,7 +9,7 @@ mod units;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use self::reader::{Reader, SWEEP_KEYS, goal, unknown_key};
+use self::reader::{Mixing, Reader, SWEEP_KEYS, goal, unknown_key};
 pub use self::sections::Entry;
 use self::sections::{Section, Sections};
 use super::{Fights, Figure, Grid, Lettering, Roster};
@@ -45,12 +45,14 @@ pub struct WrittenGoal {
     pub line: usize,
 }
 
-/// `[matchups]` or `[cost]`: fights to the finish between the units of a roster.
+/// `[matchups]`, `[cost]` or `[army]`: fights or battles between the units of a roster.
 #[derive(Clone, Debug)]
 pub struct RosterQuestion {
     pub grid: Grid,
     pub options: Options,
-    /// `count`, `points` or `anchor`.
+    /// Whether its armies are mixed.
+    pub is_mixed: bool,
+    /// Those that are its own, such as `points`.
     pub keys: Vec<Entry>,
     pub line: usize,
 }
@@ -75,6 +77,7 @@ pub struct Study {
     pub roster: Option<Roster>,
     pub matchups: Option<RosterQuestion>,
     pub cost: Option<RosterQuestion>,
+    pub army: Option<RosterQuestion>,
     reader: Reader,
     /// Its own file, if it has one.
     path: Option<PathBuf>,
@@ -115,7 +118,7 @@ impl Study {
     /// Those of all its questions.
     pub fn grids(&self) -> impl Iterator<Item = &Grid> {
         let sweeps = self.sweeps.iter().map(|sweep| &sweep.grid);
-        let questions = self.matchups.iter().chain(&self.cost);
+        let questions = self.matchups.iter().chain(&self.cost).chain(&self.army);
         let of_the_roster = questions.map(|asked| &asked.grid);
         sweeps.chain(self.fights.grids()).chain(of_the_roster)
     }
@@ -183,13 +186,17 @@ impl Study {
             folder: folder.map(Path::to_owned),
             guess,
         };
-        let asked = |section: &Option<Section>, keys: &[&str]| match section {
-            Some(section) => reader.roster_question(section, keys).map(Some),
+        let asked = |section: &Option<Section>, keys: &[&str], mixing| match section {
+            Some(section) => reader.roster_question(section, keys, mixing).map(Some),
             None => Ok(None),
         };
 
         // These have folders beside the sweeps'.
-        let others = [("matchups", &sections.matchups), ("cost", &sections.cost)];
+        let others = [
+            ("matchups", &sections.matchups),
+            ("cost", &sections.cost),
+            ("army", &sections.army),
+        ];
         let others = others.iter().filter(|(_, section)| section.is_some());
         let mut sweeps: Vec<Sweep> = Vec::new();
         for section in &sections.sweeps {
@@ -223,8 +230,13 @@ impl Study {
             sweeps,
             fights,
             roster,
-            matchups: asked(&sections.matchups, &["count", "points"])?,
-            cost: asked(&sections.cost, &["anchor", "points"])?,
+            matchups: asked(&sections.matchups, &["count", "points"], Mixing::Never)?,
+            cost: asked(&sections.cost, &["anchor", "points"], Mixing::IfAsked)?,
+            army: asked(
+                &sections.army,
+                &["points", "against", "most", "least"],
+                Mixing::Always,
+            )?,
             reader,
             path: None,
         };
@@ -246,6 +258,7 @@ impl Study {
         if let Ok(Some(mechanic)) = defaults.parse("mechanic", |name| self.rulebook.mechanic(name))
         {
             games.extend([false, true].map(|fight| mechanic.game(fight)));
+            games.extend(mechanic.battle());
         }
         let others = [&Options::NAMES[..], &SWEEP_KEYS[2..], &["format", "units"]].concat();
         for entry in &defaults.entries {

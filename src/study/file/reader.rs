@@ -13,7 +13,7 @@ use crate::study::{Fights, Figure, Grid, Lettering, Roster, SideNames};
 use crate::words::{excerpt, fold};
 
 /// What a sweep takes besides its mechanic's settings and the common options.
-pub const SWEEP_KEYS: [&str; 9] = [
+pub const SWEEP_KEYS: [&str; 10] = [
     "name",
     "title",
     "attacker_name",
@@ -21,9 +21,19 @@ pub const SWEEP_KEYS: [&str; 9] = [
     "caption",
     "mechanic",
     "fight",
+    "battle",
     "by",
     "measures",
 ];
+
+/// Whether a question about a roster is about mixed armies.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mixing {
+    Never,
+    /// With `battles = true`.
+    IfAsked,
+    Always,
+}
 
 /// What every grid of a study starts from.
 #[derive(Clone, Debug)]
@@ -51,13 +61,28 @@ impl Reader {
         }
     }
 
-    /// `[matchups]` or `[cost]`, which takes these keys besides settings and options.
-    pub fn roster_question(&self, section: &Section, keys: &[&str]) -> Result<RosterQuestion> {
+    /// `[matchups]`, `[cost]` or `[army]`, which takes these keys besides settings and options.
+    pub fn roster_question(
+        &self,
+        section: &Section,
+        keys: &[&str],
+        mixing: Mixing,
+    ) -> Result<RosterQuestion> {
         let mechanic = self.mechanic(self.get(section, "mechanic"))?;
-        let own = [keys, &["mechanic"], &Options::NAMES].concat();
+        let mut own = [keys, &["mechanic"], &Options::NAMES].concat();
+        own.extend((mixing == Mixing::IfAsked).then_some("battles"));
+        let is_mixed = match mixing {
+            Mixing::IfAsked => is_yes(section.get("battles"))?,
+            _ => mixing == Mixing::Always,
+        };
+        let mut game = mechanic.game(true);
+        if is_mixed || game.needs_a_battle() {
+            game = mechanic.battle().map_err(|error| section.blame(&error))?;
+        }
         let is_a_key = |entry: &&Entry| keys.contains(&entry.key.as_str());
         Ok(RosterQuestion {
-            grid: self.grid(mechanic.game(true), section, &own)?,
+            grid: self.grid(game, section, &own)?,
+            is_mixed,
             options: self.options(section)?,
             keys: section.entries.iter().filter(is_a_key).cloned().collect(),
             line: section.line,
@@ -85,7 +110,12 @@ impl Reader {
         };
 
         let mechanic = self.mechanic(Some(mechanic))?;
-        let game = mechanic.game(fight(self.get(section, "fight"))?);
+        let game = match self.get(section, "battle") {
+            Some(entry) if is_yes(Some(entry))? => {
+                mechanic.battle().map_err(|error| entry.blame(&error))?
+            }
+            _ => mechanic.game(is_yes(self.get(section, "fight"))?),
+        };
         let mut grid = self.grid(game, section, &own)?;
         let lettering = section.lettering(lettering.clone())?;
         grid.names.clone_from(&lettering.names);
@@ -113,7 +143,7 @@ impl Reader {
 
     pub fn scenario(&self, section: &Section, number: usize, fights: Fights) -> Result<Fights> {
         let mechanic = self.mechanic(section.get("mechanic"))?;
-        let game = mechanic.game(fight(section.get("fight"))?);
+        let game = mechanic.game(is_yes(section.get("fight"))?);
         if let Some(entry) = Options::NAMES.iter().find_map(|name| section.get(name)) {
             let problem = "all scenarios share it, so move it to [defaults]";
             return Err(entry.blame(&Error::setting(&entry.key, problem)));
@@ -181,9 +211,9 @@ impl Reader {
     }
 }
 
-fn fight(entry: Option<&Entry>) -> Result<bool> {
-    let read = |text: &str| yes_or_no(text).map_err(|problem| Error::setting("fight", problem));
-    entry.map_or(Ok(false), |entry| entry.parse(read))
+fn is_yes(entry: Option<&Entry>) -> Result<bool> {
+    let Some(entry) = entry else { return Ok(false) };
+    entry.parse(|text| yes_or_no(text).map_err(|problem| Error::setting(&entry.key, problem)))
 }
 
 pub fn unknown_key(game: &Game, key: &str, own: &[&str]) -> Error {

@@ -20,9 +20,9 @@ const TOP_KEYS: [&str; 6] = [
     "defender_name",
     "caption",
 ];
-const SECTIONS: [&str; 13] = [
+const SECTIONS: [&str; 14] = [
     "units", "defaults", "terrain", "tables", "rules", "unit", "sweep", "scenario", "goal",
-    "audit", "tune", "matchups", "cost",
+    "audit", "tune", "matchups", "cost", "army",
 ];
 
 /// The study's name is filled in by [`named`].
@@ -151,6 +151,7 @@ pub struct Sections {
     pub units: Vec<Section>,
     pub matchups: Option<Section>,
     pub cost: Option<Section>,
+    pub army: Option<Section>,
 }
 
 type Node<'a> = Spanned<DeValue<'a>>;
@@ -189,6 +190,7 @@ impl Sections {
                 "tune" => sections.tune = lines.section(key, node)?,
                 "matchups" => sections.matchups = Some(lines.section(key, node)?),
                 "cost" => sections.cost = Some(lines.section(key, node)?),
+                "army" => sections.army = Some(lines.section(key, node)?),
                 "units" if node.get_ref().is_table() => {
                     sections.roster = Some(lines.section(key, node)?)
                 }

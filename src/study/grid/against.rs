@@ -8,6 +8,10 @@ use crate::words::{distinct, list};
 impl Grid {
     /// A note for each unit with such a row, naming the first enemy that turns it off.
     pub(super) fn against_rows_that_are_off(&self) -> Vec<String> {
+        // Units that pair off each face one enemy.
+        if self.game.pairs_off() {
+            return Vec::new();
+        }
         let forces = Side::both(|side| match self.game.force(side) {
             Some(force) => self.axis(force).values,
             None => Vec::new(),

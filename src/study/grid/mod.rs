@@ -1,6 +1,7 @@
 //! Every combination of some settings' values.
 
 mod against;
+mod battle;
 mod names;
 mod units;
 
@@ -335,6 +336,9 @@ impl Grid {
     }
 
     pub(crate) fn split(&self, cell: &Cell) -> Result<Reading> {
+        if self.game.is_battle() {
+            return self.split_battle(cell);
+        }
         self.check_units(cell)?;
         self.game.rules(cell, &self.rulebook)
     }

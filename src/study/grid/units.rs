@@ -60,6 +60,10 @@ impl Grid {
     /// Gives a cell its units' settings. Those that cannot be fielded are left for
     /// [`Self::check_units`] to refuse.
     pub(super) fn field_units(&self, cell: &mut Cell) {
+        // Where units pair off, each pair has a cell of its own.
+        if self.game.pairs_off() {
+            return;
+        }
         for side in Side::BOTH.into_iter().filter(|_| self.roster.is_some()) {
             for (setting, value) in field(self.game, cell, side).unwrap_or_default() {
                 if value.army().is_some() || !self.insists_on(setting) {

@@ -39,7 +39,12 @@ pub fn field(game: &Game, cell: &Cell, side: Side) -> Result<Vec<(&'static Setti
 
     let mut dice = Force::new();
     for (kind, profile) in own.kinds.iter().zip(&profiles) {
-        let usual = Force::read(if in_turn { FORCE[side].default } else { "d6" });
+        let has_a_pool = in_turn && !game.needs_a_battle();
+        let usual = Force::read(if has_a_pool {
+            FORCE[side].default
+        } else {
+            "d6"
+        });
         let usual = usual.map_err(refuse)?;
         let each = match profile.get(DICE) {
             Some(Value::Force(force)) => force,

@@ -7,9 +7,29 @@ use crate::dice::MOST_DICE;
 use crate::error::{Error, Result};
 use crate::mechanics::{Game, Rulebook};
 use crate::settings::{Army, Contingent, Setting, Unit, Value, between_commas, numbers};
-use crate::words::{excerpt, fold, hint, position, tidy};
+use crate::words::{distinct, excerpt, fold, hint, position, tidy};
+
+/// The most that the ranges in one mixed army can stand for.
+const MOST_ARMIES: usize = 5000;
 
 impl Roster {
+    /// The place of the unit that has a name, or else those of the units of that type.
+    pub(crate) fn named(&self, name: &str) -> Result<Vec<usize>, String> {
+        let units = &self.0.units;
+        if let Some(place) = position(name, &Vec::from_iter(self.names())) {
+            return Ok(vec![place]);
+        }
+        let is_of_it = |&place: &usize| units[place].kind.as_deref().map(fold) == Some(fold(name));
+        let places = Vec::from_iter((0..units.len()).filter(is_of_it));
+        if places.is_empty() {
+            let mut known = distinct(units.iter().filter_map(|unit| unit.kind.as_deref()));
+            known.extend(self.names());
+            let (shown, hint) = (excerpt(name), hint(name, &known));
+            return Err(format!("'{shown}' is no unit's name or type: {hint}"));
+        }
+        Ok(places)
+    }
+
     /// The values of `attacker` or `defender`, which may mix names with plain dice.
     pub(crate) fn forces(
         &self,
@@ -57,33 +77,69 @@ fn armies(text: &str, units: &[Arc<Unit>], game: &Game) -> Result<Vec<Army>, Str
     for text in text.split('+') {
         terms.push(term(&tidy(text), units)?);
     }
-    if let [only] = &terms[..] {
-        let army = |kind: &Contingent| Army::of(&kind.unit, kind.count);
-        return Ok(only.iter().map(army).collect());
-    }
-    if terms.iter().any(|choices| choices.len() > 1) {
+    let has_choices = terms.len() > 1 && terms.iter().any(|choices| choices.len() > 1);
+    if has_choices && !game.is_battle() {
         return Err(format!(
-            "'{shown}' has 'all' or a range in a mixed force: list each force, with commas between"
+            "'{shown}' has 'all' or a range in a mixed force: list each force, with commas \
+             between, or make it a battle (the 'battle' command)"
+        ));
+    }
+    let combinations = terms.iter().map(Vec::len).fold(1, usize::saturating_mul);
+    if has_choices && combinations > MOST_ARMIES {
+        return Err(format!(
+            "'{shown}' stands for over {MOST_ARMIES} armies: use shorter ranges, or let the \
+             'army' command find the best"
         ));
     }
 
-    let mut kinds: Vec<Contingent> = Vec::new();
-    for added in terms.into_iter().flatten() {
-        match kinds.iter_mut().find(|kind| kind.unit == added.unit) {
-            Some(kind) => kind.count += added.count,
-            None => kinds.push(added),
+    let mut armies = Vec::new();
+    for mut combination in 0..combinations {
+        let mut chosen = Vec::new();
+        for choices in terms.iter().rev() {
+            chosen.insert(0, &choices[combination % choices.len()]);
+            combination /= choices.len();
+        }
+        let army = together(&chosen);
+        // Ranges that all start at 0 mean every army but the empty one.
+        if army.units() > 0 || !has_choices {
+            check_army(&army, game).map_err(|problem| format!("'{shown}'{problem}"))?;
+            armies.push(army);
         }
     }
-    if kinds.len() > 1 && fields_in_turn(game) {
-        return Err(format!(
-            "'{shown}' mixes kinds of unit, which {} cannot: its units fight one at a time, each \
-             followed by another of its kind",
-            game.mechanic
-        ));
+    Ok(armies)
+}
+
+/// An army has each kind once, and none that it has no units of.
+fn together(contingents: &[&Contingent]) -> Army {
+    let mut kinds: Vec<Contingent> = Vec::new();
+    for &added in contingents.iter().filter(|added| added.count > 0) {
+        match kinds.iter_mut().find(|kind| kind.unit == added.unit) {
+            Some(kind) => kind.count += added.count,
+            None => kinds.push(added.clone()),
+        }
     }
-    let army = Army::new(kinds);
-    check_count(army.units() as i64)?;
-    Ok(vec![army])
+    Army::new(kinds)
+}
+
+/// The problem follows the army as it was written.
+fn check_army(army: &Army, game: &Game) -> Result<(), String> {
+    const FIX: &str =
+        "use the 'battle' command ('--battle' with other commands; 'battle = true' in a study)";
+    check_count(army.units() as i64, 1).map_err(|problem| format!(": {problem}"))?;
+    let mechanic = game.mechanic;
+    if game.is_battle() || !fields_in_turn(game) {
+        Ok(())
+    } else if army.units() > 1 && game.needs_a_battle() {
+        Err(format!(
+            " is several units, which in {mechanic} fight only as a battle: {FIX}"
+        ))
+    } else if army.kinds.len() > 1 {
+        Err(format!(
+            " mixes kinds of unit, which in {mechanic} only a battle can: {FIX}"
+        ))
+    } else {
+        Ok(())
+    }
 }
 
 /// `2 Guards 3 Line` and `2 Guards and 3 Line` as `2 Guards + 3 Line`.
@@ -122,8 +178,8 @@ fn term(text: &str, units: &[Arc<Unit>]) -> Result<Vec<Contingent>, String> {
             excerpt(text)
         ));
     };
-    check_count(counts.first)?;
-    check_count(counts.last)?;
+    check_count(counts.first, 0)?;
+    check_count(counts.last, 0)?;
 
     let mut choices = Vec::new();
     for unit in kinds {
@@ -135,8 +191,8 @@ fn term(text: &str, units: &[Arc<Unit>]) -> Result<Vec<Contingent>, String> {
     Ok(choices)
 }
 
-fn check_count(count: i64) -> Result<(), String> {
-    match (1..=MOST_DICE as i64).contains(&count) {
+fn check_count(count: i64, least: i64) -> Result<(), String> {
+    match (least..=MOST_DICE as i64).contains(&count) {
         true => Ok(()),
         false => Err(format!("a force can have 1 to {MOST_DICE} named units")),
     }

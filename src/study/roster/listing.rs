@@ -64,7 +64,7 @@ pub struct Listed {
     pub place: usize,
     /// Those for types first, since a name beats a type.
     pub against: Vec<Exception>,
-    kind: Option<String>,
+    pub kind: Option<String>,
 }
 
 /// A row with `against`.

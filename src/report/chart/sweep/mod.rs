@@ -1,5 +1,6 @@
 //! Which charts a grid gets, and what goes in each.
 
+mod armies;
 mod figure;
 mod outcomes;
 
@@ -19,7 +20,7 @@ pub fn names_for(grid: &Grid) -> Vec<&'static str> {
         ("rows", has(Shape::Row)),
         ("at-least", has(Shape::Score)),
         ("histogram", has(Shape::Count)),
-        ("survivors", has(Shape::Survivors)),
+        ("survivors", has(Shape::Survivors) || grid.game.is_battle()),
         ("length", has(Shape::Length)),
     ];
     kinds
@@ -60,6 +61,7 @@ pub fn named(digest: &Digest, name: &str) -> Option<Chart> {
         "rows" => outcomes::rows(matrix),
         "at-least" => outcomes::at_least(matrix),
         "histogram" => outcomes::histogram(matrix, "histogram", Shape::Count),
+        "survivors" if digest.grid.game.is_battle() => armies::survivors(matrix),
         "survivors" => outcomes::histogram(matrix, "survivors", Shape::Survivors),
         "length" => outcomes::histogram(matrix, "length", Shape::Length),
         _ => None,
