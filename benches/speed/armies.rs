@@ -113,7 +113,7 @@ fn round(pair: &mut [Unit; 2], support: [usize; 2], rng: &mut Generator) {
         }
     }
     if pair.iter().all(|unit| unit.strength > 0) {
-        let mut counts = [[0; 7]; 2];
+        let mut counts = [[0_i32; 7]; 2];
         for side in 0..2 {
             let Unit { kind, is_fresh, .. } = pair[side];
             let charge = if side == 0 && is_fresh {

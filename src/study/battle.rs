@@ -152,6 +152,14 @@ impl RulesFile {
         self.lasting(true)
     }
 
+    /// A battle between armies of named units, likewise.
+    ///
+    /// # Errors
+    /// As for [`Battle::armies`].
+    pub fn armies(&self) -> Result<Battle> {
+        Ok(Battle(self.fight().0.in_game(self.mechanic.battle()?)))
+    }
+
     fn lasting(&self, to_the_finish: bool) -> Battle {
         let mut rulebook = Rulebook::default();
         rulebook.add_rules(self.clone());

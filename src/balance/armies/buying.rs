@@ -110,11 +110,11 @@ mod tests {
     #[test]
     fn an_army_spends_its_points_on_average_and_a_heavy_one_half_on_its_kind() {
         const ARMIES: usize = 20_000;
-        let costs = [4.0, 9.0, 16.0];
+        let costs = [4.0_f64, 9.0, 16.0];
         let market = Market::new(50.0, costs.map(Some).into());
         let (mut rng, mut army) = (Xoshiro256PlusPlus::seed_from_u64(1), Vec::new());
         let mut spent = |muster: Muster| {
-            let mut spent = [0.0; 3];
+            let mut spent = [0.0_f64; 3];
             for _ in 0..ARMIES {
                 market.muster(&muster, false, &mut army, &mut rng);
                 for &kind in &army {

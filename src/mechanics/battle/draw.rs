@@ -65,9 +65,9 @@ mod tests {
     #[test]
     fn evenly_spread_bits_give_each_outcome_its_chance() {
         const STEPS: u64 = 1 << 16;
-        let chances = [0.5, 0.001, 0.25, 0.049, 0.2];
+        let chances = [0.5_f64, 0.001, 0.25, 0.049, 0.2];
         let draw = Draw::new((0..).map(|at| [at, 0]).zip(chances).collect());
-        let mut seen = [0.0; 5];
+        let mut seen = [0.0_f64; 5];
         for step in 0..STEPS {
             seen[usize::from(draw.pick(step << 48)[0])] += 1.0 / STEPS as f64;
         }
