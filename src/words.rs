@@ -1,6 +1,8 @@
 //! Words as people type them, and as they like to read them.
 
-/// Undoes what word processors and web pages do to dashes, dots and spaces.
+use unicode_normalization::UnicodeNormalization;
+
+/// Undoes what word processors and web pages do to dashes, dots, spaces and accents.
 pub fn tidy(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     for letter in text.chars() {
@@ -17,6 +19,9 @@ pub fn tidy(text: &str) -> String {
             _ => plain.push(letter),
         }
     }
+    if !plain.is_ascii() {
+        plain = plain.nfc().collect();
+    }
     plain.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
@@ -26,7 +31,8 @@ pub fn fold(text: &str) -> String {
     if text.bytes().all(|c| c.is_ascii_graphic() && c != b'_') {
         return text.to_ascii_lowercase();
     }
-    let text = tidy(text).to_lowercase().replace([' ', '_'], "-");
+    let text = String::from_iter(tidy(text).nfkc()).to_lowercase();
+    let text = text.replace([' ', '_'], "-").replace(['‘', '’', 'ʼ'], "'");
     text.replace(['\u{200c}', '\u{200d}'], "")
 }
 
@@ -89,6 +95,16 @@ pub fn list<S: AsRef<str>>(items: &[S], last: &str) -> String {
         Some((end, rest)) if !rest.is_empty() => format!("{} {last} {end}", rest.join(", ")),
         _ => items.concat(),
     }
+}
+
+/// `a, b, c and 40 more`, for a list that a user's file can make as long as it likes.
+pub fn list_some(mut items: Vec<String>) -> String {
+    const MOST_NAMED: usize = 16;
+    if items.len() > MOST_NAMED {
+        let more = items.split_off(MOST_NAMED).len();
+        items.push(format!("{more} more"));
+    }
+    list(&items, "and")
 }
 
 /// `6, 5, 3`.

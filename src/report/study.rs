@@ -8,7 +8,7 @@ use crate::balance::{Audit, Subject, Tuning, Worth};
 use crate::dice::Side;
 use crate::mechanics::Game;
 use crate::study::{Agreement, Digest, Grid, Lettering, Sweep};
-use crate::words::{capital, list, thousands};
+use crate::words::{capital, distinct, list, thousands};
 
 pub const PAGE: &str = "report.html";
 /// The most figures of a sweep that the page lists. Its CSV files have them all.
@@ -151,7 +151,8 @@ impl Report {
             true => ("In short", Vec::from_iter(self.first_figure)),
             false => ("What to do", opening),
         };
-        let mut blocks = vec![Block::Heading(heading.into()), Block::List(opening)];
+        let mut blocks = rosters_as_read(&self.grids);
+        blocks.extend([Block::Heading(heading.into()), Block::List(opening)]);
         blocks.extend(names(lettering));
         Block::letter(&mut self.balance, lettering);
         blocks.extend(self.balance.into_iter().chain(self.sweeps));
@@ -178,8 +179,18 @@ impl Report {
 
 /// A command's document as a page, which also says how the rules were read.
 pub fn page(mut document: Document, grids: &[Grid]) -> String {
+    document.blocks.splice(..0, rosters_as_read(grids));
     document.blocks.extend(rules_assumed(grids));
     Terms::explain(document).page()
+}
+
+/// It stands above the results, since they are only as good as the reading.
+fn rosters_as_read(grids: &[Grid]) -> Vec<Block> {
+    let notes = distinct(grids.iter().flat_map(Grid::roster_notes));
+    notes
+        .into_iter()
+        .map(|note| Block::Note(note + "."))
+        .collect()
 }
 
 fn names(lettering: &Lettering) -> Option<Block> {

@@ -4,11 +4,15 @@ use super::line::SheetLine;
 
 /// What the caller's kind of sheet looks like.
 pub struct Form {
+    /// `table` or `roster`.
+    pub noun: &'static str,
     /// What to say of a file with no header.
     pub missing: &'static str,
     pub is_heading: fn(&str) -> bool,
     pub is_header: fn(&SheetLine) -> bool,
     pub is_row: fn(&SheetLine) -> bool,
+    /// Whether a header is as likely to be another kind of sheet's, which a workbook may hold too.
+    pub is_doubtful: fn(&SheetLine) -> bool,
     /// Ways to split text with no separators, which need to know what the words mean.
     pub pasted: &'static [fn(&str) -> Vec<SheetLine>],
 }

@@ -1,24 +1,21 @@
 //! A line of cells, and what can be wrong with one.
 
-use super::unshield;
+use super::cell::{SheetCell, Stored, is_a_formula, is_an_error};
 use crate::error::Error;
 use crate::words::{excerpt, joined, tidy};
-
-/// What stands for a workbook's date, whose number would mislead.
-pub const DATE: &str = "(a date)";
 
 /// A line of text or a row of a workbook, counted from 1. In a sheet laid sideways, a column.
 #[derive(Clone, Debug, Default)]
 pub struct SheetLine {
     pub number: usize,
-    pub cells: Vec<String>,
+    pub cells: Vec<SheetCell>,
     pub sideways: bool,
     /// The places of the cells that are merged with the one above.
     pub merged: Vec<usize>,
 }
 
 impl SheetLine {
-    pub fn new(number: usize, cells: Vec<String>) -> Self {
+    pub fn new(number: usize, cells: Vec<SheetCell>) -> Self {
         Self {
             number,
             cells,
@@ -38,28 +35,40 @@ impl SheetLine {
         format!("{} ('{}')", self.name(), excerpt(&words))
     }
 
-    /// The cells that say something. Rules drawn with dashes do not.
-    pub fn filled(&self) -> impl Iterator<Item = &String> {
-        self.cells.iter().filter(|cell| says_something(cell))
+    pub fn filled(&self) -> impl Iterator<Item = &SheetCell> {
+        self.cells.iter().filter(|cell| cell.is_filled())
     }
 
     pub fn is_filled(&self, at: usize) -> bool {
-        self.cells.get(at).is_some_and(|cell| says_something(cell))
+        self.cells.get(at).is_some_and(SheetCell::is_filled)
     }
 
-    /// A cell without the marks that spreadsheets and Markdown add.
+    /// A cell's plain text, unless a spreadsheet has lost what was typed.
     pub fn text(&self, at: usize) -> Result<String, Fault> {
-        let cell = self.cells.get(at).map_or("", |cell| cell.trim());
-        let text = tidy(&unshield(cell).replace("**", ""));
-        let is_error = text.starts_with('#') && (text.ends_with(['?', '!']) || text == "#N/A");
-        if is_error || text.starts_with("Err:") {
-            return Err(self.fault(format!(
-                "'{}' is a spreadsheet's error: it probably took text that starts with + for a \
-                 formula. Type the cell again without the leading +",
-                excerpt(&text)
-            )));
-        }
-        Ok(text)
+        let Some(cell) = self.cells.get(at) else {
+            return Ok(String::new());
+        };
+        let text = cell.plain();
+        let shown = excerpt(&text);
+        let retype = "format the cell as text, and type it again";
+        Err(self.fault(match cell.stored {
+            Stored::Date { month, day } => {
+                let (low, high) = (month.min(day), month.max(day));
+                format!("a spreadsheet turned something like '{low}-{high}' into a date: {retype}")
+            }
+            Stored::Time { hours, minutes } => format!(
+                "a spreadsheet turned something like '{hours}:{minutes}' into a time: {retype}"
+            ),
+            _ if is_an_error(&text) => format!(
+                "'{shown}' is a spreadsheet's error: mend that cell's formula. If it held text \
+                 that starts with +, which is taken for a formula, type it again without the +"
+            ),
+            _ if is_a_formula(cell.trim()) => format!(
+                "'{shown}' is a formula that was never worked out: open the file in a \
+                 spreadsheet, and save it"
+            ),
+            _ => return Ok(text),
+        }))
     }
 
     pub fn fault(&self, problem: impl Into<String>) -> Fault {
@@ -69,30 +78,6 @@ impl SheetLine {
         }
         Fault { line, problem }
     }
-}
-
-fn says_something(cell: &str) -> bool {
-    tidy(cell).contains(|c| !"-=:+| ".contains(c))
-}
-
-/// `04-Jul`, `4/7/2026`, `2026-07-04`, or a workbook's own date.
-pub fn is_a_date(text: &str) -> bool {
-    const MONTHS: &str = "january february march april may june july august september october \
-                          november december";
-    let is_month = |word: &str| word.len() >= 3 && MONTHS.split(' ').any(|m| m.starts_with(word));
-    let lower = text.to_lowercase();
-    let parts: Vec<&str> = lower
-        .split(['-', '/', '.', ' ', ',', ':'])
-        .filter(|part| !part.is_empty())
-        .collect();
-    let numbers = parts
-        .iter()
-        .filter(|part| part.parse::<u32>().is_ok())
-        .count();
-    let months = parts.iter().filter(|part| is_month(part)).count();
-    let has_three_parts = text.matches(['-', '/', '.']).count() == 2 && numbers >= 3;
-    text == DATE
-        || numbers + months == parts.len() && (has_three_parts || months == 1 && numbers > 0)
 }
 
 pub struct Fault {

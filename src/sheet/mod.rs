@@ -1,5 +1,6 @@
 //! Text or a workbook, as people save them, into cells. It knows nothing of what they mean.
 
+mod cell;
 mod form;
 mod line;
 mod ods;
@@ -10,14 +11,15 @@ mod workbook;
 
 use std::collections::BTreeMap;
 
+pub use cell::{SheetCell, Stored, is_a_date, unmarked};
 pub use form::Form;
-pub use line::{DATE, Fault, SheetLine, is_a_date};
+pub use line::{Fault, SheetLine};
 pub use shield::{shield, unshield};
 pub use text::{numbered, to_csv};
 
 use self::form::Found;
 use crate::input;
-use crate::words::{excerpt, list, tidy};
+use crate::words::{excerpt, list, list_some, tidy};
 
 /// The lines that say something, around a header.
 #[derive(Clone, Debug, Default)]
@@ -29,7 +31,8 @@ pub struct Sheet {
     is_blind_to_gaps: bool,
     /// The other sheets of a workbook.
     left_out: Vec<String>,
-    guess: Option<String>,
+    /// What had to be guessed, as notes.
+    pub guesses: Vec<String>,
 }
 
 impl Sheet {
@@ -44,8 +47,8 @@ impl Sheet {
             [b'P', b'K', 3, 4, ..] => only_page(bytes, form, &mut sheet.left_out)?,
             _ => {
                 let decoded = input::decode(bytes);
-                sheet.guess = decoded.note;
-                text::find(&decoded.text, form)?
+                sheet.guesses.extend(decoded.note);
+                text::find(&decoded.text, form, &mut sheet.guesses)?
             }
         };
         sheet.body = found.lines.split_off(found.top + 1);
@@ -70,7 +73,6 @@ impl Sheet {
 
     /// What was guessed, and every filled cell but those under the headings that are `used`.
     pub fn notes(&self, used: impl Fn(usize) -> bool) -> Vec<String> {
-        const MOST_NAMED: usize = 12;
         let mut parts: Vec<String> = self.titles.iter().map(SheetLine::quoted).collect();
         let is_sideways = self.header.sideways;
         let kind = if is_sideways { "row" } else { "column" };
@@ -88,14 +90,10 @@ impl Sheet {
         }
         parts.extend(self.footnotes.iter().map(SheetLine::quoted));
         parts.extend(self.left_out.iter().cloned());
-        if parts.len() > MOST_NAMED {
-            let more = parts.split_off(MOST_NAMED).len();
-            parts.push(format!("{more} more"));
-        }
 
-        let mut notes = Vec::from_iter(self.guess.clone());
+        let mut notes = self.guesses.clone();
         if !parts.is_empty() {
-            let parts = list(&parts, "and");
+            let parts = list_some(parts);
             notes.push(format!("left out as titles or notes: {parts}"));
         }
         notes
@@ -111,65 +109,64 @@ impl Sheet {
     }
 
     /// Refuses a short row where there is no telling which of its cells are empty.
-    pub fn check_gaps(&self) -> Result<(), Fault> {
-        let is_short = |line: &&SheetLine| line.cells.len() < self.header.cells.len();
-        match self.body.iter().find(is_short) {
-            Some(line) if self.is_blind_to_gaps => Err(line.fault(
+    pub fn check_gaps(&self, line: &SheetLine) -> Result<(), Fault> {
+        if self.is_blind_to_gaps && line.cells.len() < self.header.cells.len() {
+            return Err(line.fault(
                 "this row is short, and spaces do not show which cells are empty: write a dash in \
                  each, or save the sheet as CSV",
-            )),
-            _ => Ok(()),
+            ));
         }
+        Ok(())
     }
 
-    /// Refuses lines that do not belong under the header.
-    pub fn check_body(&self, form: &Form) -> Result<(), Fault> {
-        for line in &self.body {
-            if (form.is_header)(line) {
-                return Err(line.fault("a second table starts here: keep one table to a file"));
-            }
-            let mut beyond = line.cells.iter().skip(self.header.cells.len());
-            if beyond.any(|cell| !tidy(cell).is_empty()) {
-                return Err(line.fault(
-                    "this row has more cells than there are headings: put quotation marks around \
-                     a cell that holds a comma, or add a 'notes' heading",
-                ));
-            }
+    /// Refuses a row that reaches past the headings.
+    pub fn check_width(&self, line: &SheetLine) -> Result<(), Fault> {
+        let mut beyond = line.cells.iter().skip(self.header.cells.len());
+        if beyond.any(|cell| !tidy(cell).is_empty()) {
+            return Err(line.fault(
+                "this row has more cells than there are headings: put quotation marks around a \
+                 cell that holds a comma, or add a 'notes' heading",
+            ));
         }
         Ok(())
     }
 }
 
-/// The one page of a workbook that has a header.
+/// The one page of a workbook that has a header of this form.
 fn only_page(bytes: &[u8], form: &Form, left_out: &mut Vec<String>) -> Result<Found, Fault> {
-    let (mut names, mut only, mut unsaved) = (Vec::new(), None, None);
+    let never_worked_out = |row: usize| {
+        SheetLine::new(row.saturating_add(1), Vec::new()).fault(
+            "a formula here was never worked out: open the workbook in a spreadsheet, let it \
+             recalculate, and save it",
+        )
+    };
+    let (mut candidates, mut names, mut any_unsaved) = (Vec::new(), Vec::new(), None);
     for page in workbook::pages(bytes)? {
-        let (name, is_empty) = (format!("'{}'", excerpt(&page.name)), page.is_empty());
-        let formula = page
-            .unsaved
-            .map(|row| SheetLine::new(row.saturating_add(1), Vec::new()));
-        match form.find(page.lines()?) {
-            Some(found) => {
-                names.push(name);
-                (only, unsaved) = (Some(found), formula);
-            }
-            None => {
-                left_out.extend((!is_empty).then(|| format!("the sheet {name}")));
-                // Its headings may be formulas too.
-                unsaved = unsaved.or(formula.filter(|_| only.is_none()));
-            }
-        }
+        let (name, unsaved) = (format!("'{}'", excerpt(&page.name)), page.unsaved);
+        names.extend((!page.is_empty()).then(|| name.clone()));
+        any_unsaved = any_unsaved.or(unsaved);
+        candidates.extend(form.find(page.lines()?).map(|found| (name, found, unsaved)));
     }
-    if names.len() > 1 {
-        let names = list(&names, "and");
+    let is_sure = |found: &Found| !(form.is_doubtful)(&found.lines[found.top]);
+    if candidates.iter().any(|(_, found, _)| is_sure(found)) {
+        candidates.retain(|(_, found, _)| is_sure(found));
+    }
+    if candidates.len() > 1 {
+        let names = Vec::from_iter(candidates.iter().map(|(name, ..)| name));
         return Err(Fault::anywhere(format!(
-            "sheets {names} each hold a table: save the one you mean by itself"
+            "sheets {} each hold a {}: save the one you mean by itself",
+            list(&names, "and"),
+            form.noun
         )));
     }
-    if let Some(line) = unsaved {
-        return Err(line.fault(
-            "a formula here has no saved value: open the workbook in a spreadsheet, and save it",
-        ));
+    match candidates.pop() {
+        Some((_, _, Some(row))) => Err(never_worked_out(row)),
+        Some((name, found, None)) => {
+            names.retain(|other| *other != name);
+            left_out.extend(names.iter().map(|name| format!("the sheet {name}")));
+            Ok(found)
+        }
+        // The headings may be formulas too.
+        None => Err(any_unsaved.map_or(Fault::anywhere(form.missing), never_worked_out)),
     }
-    only.ok_or(Fault::anywhere(form.missing))
 }

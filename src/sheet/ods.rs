@@ -6,7 +6,8 @@ use std::collections::HashSet;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
 
-use super::line::{DATE, Fault};
+use super::cell::{SheetCell, is_an_error};
+use super::line::Fault;
 use super::page::{Area, MOST_BYTES, Page, spend, unreadable};
 
 pub fn pages(content: &str) -> Result<Vec<Page>, Fault> {
@@ -75,7 +76,7 @@ fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
 }
 
 /// Reads to the end of a cell, and gives its value if it has one.
-fn cell(start: &BytesStart, xml: &mut Reader<&[u8]>) -> Result<Option<String>, Fault> {
+fn cell(start: &BytesStart, xml: &mut Reader<&[u8]>) -> Result<Option<SheetCell>, Fault> {
     let mut text = String::new();
     loop {
         match xml.read_event().map_err(unreadable)? {
@@ -95,9 +96,16 @@ fn cell(start: &BytesStart, xml: &mut Reader<&[u8]>) -> Result<Option<String>, F
             _ => {}
         }
     }
-    let date = attribute(start, "office:date-value").or(attribute(start, "office:time-value"));
-    let date = date.map(|_| DATE.to_owned());
-    let value = date.or(attribute(start, "office:value"));
-    let shown = (!text.is_empty()).then(|| text.trim().to_owned());
-    Ok(value.or(attribute(start, "office:string-value")).or(shown))
+    let get = |name| attribute(start, name);
+    let shown = (!text.is_empty()).then(|| SheetCell::from(text.trim()));
+    // An error's value is saved as empty text, or as 0.
+    if is_an_error(text.trim()) {
+        return Ok(shown);
+    }
+    if let Some(moment) = get("office:date-value").or(get("office:time-value")) {
+        return Ok(Some(SheetCell::of_iso(&moment)));
+    }
+    let number = get("office:value").and_then(|number| number.parse().ok());
+    let words = get("office:string-value").map(SheetCell::from);
+    Ok(number.map(SheetCell::number).or(words).or(shown))
 }

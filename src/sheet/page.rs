@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::cell::SheetCell;
 use super::line::{Fault, SheetLine};
 
 /// A small file can unpack to gigabytes, and no table or roster comes near this.
@@ -56,10 +57,10 @@ impl Page {
         &mut self,
         row: usize,
         at: usize,
-        text: &str,
+        cell: &SheetCell,
         room: &mut usize,
     ) -> Result<(), Fault> {
-        if text.is_empty() {
+        if cell.is_empty() {
             return Ok(());
         }
         let before = self.rows.len() * self.width;
@@ -68,11 +69,11 @@ impl Page {
         self.rows.entry(row).or_insert(line);
 
         let added = self.rows.len().saturating_mul(self.width) - before;
-        spend(room, added.saturating_mul(size_of::<String>()))?;
-        spend(room, text.len() + size_of::<SheetLine>())?;
+        spend(room, added.saturating_mul(size_of::<SheetCell>()))?;
+        spend(room, cell.len() + size_of::<SheetLine>())?;
         self.rows.entry(row).and_modify(|line| {
-            line.cells.resize(self.width, String::new());
-            line.cells[at] = text.to_owned();
+            line.cells.resize(self.width, SheetCell::default());
+            line.cells[at] = cell.clone();
         });
         Ok(())
     }
@@ -80,7 +81,7 @@ impl Page {
     /// Every line is as wide as the sheet, as it would be if saved as CSV.
     pub fn lines(mut self) -> Result<Vec<SheetLine>, Fault> {
         for line in self.rows.values_mut() {
-            line.cells.resize(self.width, String::new());
+            line.cells.resize(self.width, SheetCell::default());
         }
         let mut room = MOST_BYTES;
         for area in std::mem::take(&mut self.merged) {

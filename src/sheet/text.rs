@@ -6,15 +6,19 @@ use crate::input::line_of;
 use crate::words::tidy;
 
 /// Tries each way of separating cells, and keeps the first whose header has rows under it and
-/// the most headings.
-pub fn find(text: &str, form: &Form) -> Result<Found, Fault> {
+/// the most headings. A doubt about the result is added to `notes`.
+pub fn find(text: &str, form: &Form, notes: &mut Vec<String>) -> Result<Found, Fault> {
+    let split = |separator| {
+        let (text, unclosed) = mend_quotes(text, separator);
+        Some((separator, form.find(delimited(&text, separator))?, unclosed))
+    };
     let best = "^~:|,;\t"
         .chars()
         .filter(|&separator| text.contains(separator))
-        .filter_map(|separator| Some((separator, form.find(delimited(text, separator))?)))
-        .max_by_key(|(_, found)| found.merit());
+        .filter_map(split)
+        .max_by_key(|(_, found, _)| found.merit());
 
-    if !best.as_ref().is_some_and(|(_, found)| found.has_rows) {
+    if !best.as_ref().is_some_and(|(_, found, _)| found.has_rows) {
         for pasted in [aligned as fn(&str) -> _].iter().chain(form.pasted) {
             if let Some(mut found) = form.find(pasted(text)).filter(|found| found.has_rows) {
                 found.is_blind_to_gaps = true;
@@ -23,31 +27,75 @@ pub fn find(text: &str, form: &Form) -> Result<Found, Fault> {
         }
     }
 
-    let (separator, mut found) = best.ok_or(Fault::anywhere(form.missing))?;
-    check_quotes(&found.lines, separator, form)?;
+    let (separator, mut found, unclosed) = best.ok_or(Fault::anywhere(form.missing))?;
+    if let Some(number) = unclosed {
+        let problem = "a quotation mark is never closed: close it or remove it";
+        return Err(SheetLine::new(number, Vec::new()).fault(problem));
+    }
+    notes.extend(swallowed_row(&found, separator, form));
     if separator == '\t' {
         close_up(&mut found.lines[found.top..]);
     }
     Ok(found)
 }
 
-/// A quote that is never closed swallows whole rows into one cell.
-fn check_quotes(lines: &[SheetLine], separator: char, form: &Form) -> Result<(), Fault> {
+/// Two stray quotation marks make valid CSV, with the rows between them in one cell.
+fn swallowed_row(found: &Found, separator: char, form: &Form) -> Option<String> {
+    let width = found.lines[found.top].filled().count();
     let is_a_row = |inner: &str| {
-        let cells = inner.split(separator).map(From::from).collect();
-        (form.is_row)(&SheetLine::new(0, cells))
+        let cells = Vec::from_iter(inner.split(separator).map(From::from));
+        cells.len() >= width && (form.is_row)(&SheetLine::new(0, cells))
     };
-    for line in lines {
-        for cell in &line.cells {
-            let runs_on =
-                (cell.starts_with('\n') || cell.ends_with('\n')) && cell.contains(separator);
-            if runs_on || cell.lines().skip(1).any(is_a_row) {
-                let problem = "a quotation mark is never closed: close it or remove it";
-                return Err(line.fault(problem));
+    let holds_a_row = |line: &&SheetLine| {
+        let mut inner = line.cells.iter().flat_map(|cell| cell.lines().skip(1));
+        inner.any(is_a_row)
+    };
+    let line = found.lines.iter().find(holds_a_row)?.name();
+    Some(format!(
+        "a cell of {line} holds what looks like another row. If it is one, remove the quotation \
+         marks around it"
+    ))
+}
+
+/// Makes CSV of the quotation marks that people type: ditto marks, and those after a space. Also
+/// gives the first line on which one opens a cell, and swallows the next lines without closing it.
+fn mend_quotes(text: &str, separator: char) -> (String, Option<usize>) {
+    let ends_a_cell = |rest: &str| rest.is_empty() || rest.starts_with([separator, '\n']);
+    let (mut mended, mut unclosed, mut rest) = (String::new(), None, text);
+    while !rest.is_empty() {
+        if let Some(inner) = rest.trim_start_matches(' ').strip_prefix('"') {
+            let end = closing_quote(inner);
+            let (quoted, after) = inner.split_at(end.unwrap_or(inner.len()));
+            let is_closed = end.is_some() && ends_a_cell(after[1..].trim_start_matches(' '));
+            let runs_on = quoted.trim_end().contains('\n');
+            // Two ditto marks, one under the other, look like one cell in quotation marks.
+            if ends_a_cell(inner) && (!is_closed || runs_on && quoted.ends_with(separator)) {
+                mended += "\"\"\"\"";
+                rest = inner;
+            } else if runs_on && !is_closed {
+                unclosed = unclosed.or_else(|| Some(line_of(text, text.len() - inner.len())));
+                rest = inner;
+            } else {
+                mended.extend(["\"", quoted]);
+                rest = after;
             }
         }
+        let end = rest.find([separator, '\n']).map_or(rest.len(), |at| at + 1);
+        mended += &rest[..end];
+        rest = &rest[end..];
     }
-    Ok(())
+    (mended, unclosed)
+}
+
+/// Where the first quotation mark stands that is not doubled.
+fn closing_quote(text: &str) -> Option<usize> {
+    let mut marks = text.match_indices('"').map(|(at, _)| at).peekable();
+    loop {
+        let at = marks.next()?;
+        if marks.next_if_eq(&(at + 1)).is_none() {
+            return Some(at);
+        }
+    }
 }
 
 /// Drops the extra tabs with which columns were lined up by eye. A spreadsheet's rows are all of
@@ -63,19 +111,6 @@ fn close_up(lines: &mut [SheetLine]) {
 }
 
 fn delimited(text: &str, separator: char) -> Vec<SheetLine> {
-    // The reader takes a quote for text if a space stands before it.
-    let text = text.replace(&format!("{separator} \""), &format!("{separator}\""));
-    // A ditto mark at the end of a line opens no quotation, unless one is open already.
-    let ditto = format!("{separator}\"");
-    let mut text_lines = Vec::new();
-    let mut is_open = false;
-    for line in text.split('\n') {
-        let is_ditto = !is_open && line.ends_with(&ditto) && line.matches('"').count() == 1;
-        is_open ^= !is_ditto && line.matches('"').count() % 2 == 1;
-        text_lines.push(line.to_owned() + if is_ditto { "\"\"\"" } else { "" });
-    }
-    let text = text_lines.join("\n");
-
     let reader = csv::ReaderBuilder::new()
         .delimiter(separator as u8)
         .has_headers(false)
@@ -108,7 +143,7 @@ fn aligned(text: &str) -> Vec<SheetLine> {
     let mut lines = Vec::new();
     for (number, line) in numbered(&text.replace('\u{a0}', " ")) {
         let cells = line.split("  ").map(tidy).filter(|cell| !cell.is_empty());
-        lines.push(SheetLine::new(number, cells.collect()));
+        lines.push(SheetLine::new(number, cells.map(From::from).collect()));
     }
     lines
 }

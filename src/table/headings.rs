@@ -4,8 +4,11 @@ use std::collections::HashSet;
 
 use super::{Column, effects, score};
 use crate::settings::numbers::whole;
-use crate::sheet::{DATE, SheetLine};
+use crate::sheet::{SheetCell, SheetLine, Stored};
 use crate::words::{excerpt, tidy};
+
+/// Each is settled by looking at all the others, and a table uses seven at most.
+const MOST_HEADINGS: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Heading {
@@ -31,7 +34,7 @@ impl Heading {
     /// `None` is a column of notes or row numbers.
     pub fn of(text: &str) -> Option<Self> {
         // Anything longer is a sentence, and saves a hopeless search in a large file.
-        if text.len() > 80 {
+        if text.len() > 80 || !text.contains(char::is_alphabetic) {
             return None;
         }
         // `No effect` and `Lose 1 SP` are cells of a row.
@@ -122,7 +125,7 @@ pub fn is_header(line: &SheetLine) -> bool {
 
 /// Whether a row is headed by odds such as `1:2`, `1:1` and `2:1`.
 pub fn is_odds(line: &SheetLine) -> bool {
-    let is_ratio = |cell: &String| {
+    let is_ratio = |cell: &str| {
         let text = tidy(cell).replace(" to ", "-");
         let parts = text
             .split([':', '-', '/'])
@@ -134,8 +137,42 @@ pub fn is_odds(line: &SheetLine) -> bool {
             _ => false,
         }
     };
-    let ratios: HashSet<&String> = line.filled().filter(|cell| is_ratio(cell)).collect();
-    ratios.len() >= 2 || line.filled().filter(|cell| *cell == DATE).count() >= 4
+    let cells = line.filled().map(|cell| &**cell);
+    let ratios: HashSet<&str> = cells.filter(|cell| is_ratio(cell)).collect();
+    let dates = line
+        .filled()
+        .filter(|cell| cell.stored != Stored::AsWritten);
+    ratios.len() >= 2 || dates.count() >= 4
+}
+
+/// The empty corner above a table's scores, where the line heads its effects and nothing else.
+pub fn blank_corner(line: &SheetLine) -> Option<usize> {
+    let corner = line
+        .cells
+        .iter()
+        .position(SheetCell::is_filled)?
+        .checked_sub(1)?;
+    let are_effects = line
+        .filled()
+        .all(|cell| Heading::of(cell).is_some_and(Heading::is_effect));
+    are_effects.then_some(corner)
+}
+
+/// `Name`, `Dice` and `Strength` head a roster, though two of them could head a table.
+pub fn could_head_a_roster(line: &SheetLine) -> bool {
+    use Heading::*;
+    let is_about_units = |word: &String| {
+        let mut names = ["name", "unit", "cost", "point", "pt"].into_iter();
+        names.any(|name| spells(word, name))
+    };
+    let mut unknown = line.filled().filter(|cell| Heading::of(cell).is_none());
+    let mut known = line.filled().filter_map(|cell| Heading::of(cell));
+    let has_effects = known.any(|heading| matches!(heading, MeleeEffect | RangedEffect | Effect));
+    let starts_known = line
+        .cells
+        .first()
+        .is_some_and(|cell| Heading::of(cell).is_some());
+    unknown.any(|cell| words(cell).iter().any(is_about_units)) || !has_effects && !starts_known
 }
 
 /// Where in a row one half of the table stands.
@@ -159,9 +196,14 @@ pub struct Layout {
 
 impl Layout {
     /// `above` is the line before the headings.
-    pub fn of(cells: &[String], above: &[String]) -> Result<Self, String> {
+    pub fn of(cells: &[SheetCell], above: &[SheetCell]) -> Result<Self, String> {
         use Heading::*;
         let mut found: Vec<_> = cells.iter().map(|cell| Heading::of(cell)).collect();
+        if found.iter().flatten().count() > MOST_HEADINGS {
+            return Err(format!(
+                "over {MOST_HEADINGS} columns read as scores or effects: keep one table to a file"
+            ));
+        }
         take_up_banner(&mut found, above);
         settle_hits(&mut found);
         settle_rolls(&mut found);
@@ -235,9 +277,9 @@ fn counts_losses(words: &[String]) -> bool {
 }
 
 /// A "Ranged" in the line above claims the bare "Score" and "Result" that it spans.
-fn take_up_banner(found: &mut [Option<Heading>], above: &[String]) {
+fn take_up_banner(found: &mut [Option<Heading>], above: &[SheetCell]) {
     use Heading::*;
-    let is_ranged = |cell: &String| {
+    let is_ranged = |cell: &SheetCell| {
         let words = words(&excerpt(cell));
         let has = |kind| words.iter().any(|word| Heading::of(word) == Some(kind));
         has(Ranged) && !(has(Melee) || has(Winner) || has(Loser))
@@ -290,6 +332,9 @@ fn settle_rolls(found: &mut [Option<Heading>]) {
 fn settle(found: &mut [Option<Heading>]) {
     use Heading::*;
     for at in 0..found.len() {
+        if found[at].is_none() {
+            continue;
+        }
         let has = |kinds: &[Heading]| found.iter().flatten().any(|found| kinds.contains(found));
         let melee_scores = has(&[Winner, Loser, Melee]);
         let left = found[..at].iter().flatten().rfind(|h| !h.is_effect());

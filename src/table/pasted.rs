@@ -2,7 +2,7 @@
 
 use super::effects::is_loss_word;
 use super::headings::{Heading, is_header};
-use crate::sheet::{SheetLine, numbered};
+use crate::sheet::{SheetCell, SheetLine, numbered};
 use crate::words::tidy;
 
 /// One cell a line, as some browsers copy a table.
@@ -24,7 +24,7 @@ pub fn stacked(text: &str) -> Vec<SheetLine> {
     while width > 0 && at < cells.len() {
         let is_title = at + width < first;
         let end = cells.len().min(at + if is_title { 1 } else { width });
-        lines.push(SheetLine::new(numbers[at], cells[at..end].to_vec()));
+        lines.push(SheetLine::new(numbers[at], as_cells(&cells[at..end])));
         at = end;
     }
     lines
@@ -36,18 +36,22 @@ pub fn spaced(text: &str) -> Vec<SheetLine> {
     for (number, line) in numbered(text) {
         let line = tidy(line);
         let words: Vec<&str> = line.split(' ').collect();
-        let mut line = SheetLine::new(number, spaced_row(&words, &header));
+        let mut line = SheetLine::new(number, as_cells(&spaced_row(&words, &header)));
         if header.is_empty() {
-            line.cells = spaced_header(&words);
+            line.cells = as_cells(&spaced_header(&words));
             if is_header(&line) {
                 header.extend(line.cells.iter().filter_map(|cell| Heading::of(cell)));
             } else {
-                line.cells = vec![words.join(" ")];
+                line.cells = vec![words.join(" ").into()];
             }
         }
         lines.push(line);
     }
     lines
+}
+
+fn as_cells(texts: &[String]) -> Vec<SheetCell> {
+    texts.iter().map(|text| text.as_str().into()).collect()
 }
 
 fn spaced_header(words: &[&str]) -> Vec<String> {

@@ -2,6 +2,7 @@
 
 use super::MOST_THRESHOLD;
 use crate::settings::numbers::{decimal, ends_of, whole};
+use crate::sheet::unmarked;
 use crate::words::tidy;
 
 const UNDER: &str = "<#|under#|below#|less than#|fewer than#";
@@ -20,7 +21,11 @@ pub struct Score {
 
 impl Score {
     pub fn read(text: &str) -> Option<Self> {
+        if !text.contains(char::is_numeric) {
+            return None;
+        }
         let text = tidy(text).to_lowercase().replace("**", "");
+        let text = unmarked(&text);
         // The number that stands for the `#` of one of these forms.
         let written = |forms: &str| {
             forms.split('|').find_map(|form| {
@@ -36,7 +41,7 @@ impl Score {
             (limit + 1, None)
         } else if let Some(from) = written(AT_LEAST) {
             (from, None)
-        } else if let Some((from, to)) = ends_of(&text) {
+        } else if let Some((from, to)) = ends_of(text) {
             // A table that runs downwards may write its bands so too.
             let (from, to) = (number(from)?, number(to)?);
             (from.min(to), Some(from.max(to)))

@@ -169,9 +169,7 @@ impl Opened {
             }
             ([units], None) => Some(match units.as_str().or(units["file"].as_str()) {
                 Some(file) => Roster::from_bytes(file, &named_file(study, file, files)?)?,
-                None => {
-                    Roster::from_bytes(study, units["csv"].as_str().unwrap_or_default().as_bytes())?
-                }
+                None => Roster::in_study(study, units["csv"].as_str().unwrap_or_default(), 0)?,
             }),
             _ => {
                 let problem = "it has several rosters, and the workbench edits one: keep one, or run it from the command line";

@@ -19,6 +19,7 @@ mod prices;
 mod release_1;
 mod rosters;
 mod server;
+mod sheets;
 mod special_rules;
 mod studies;
 mod tables;

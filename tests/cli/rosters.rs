@@ -356,9 +356,9 @@ fn names_serve_in_every_command_and_label_what_it_shows() {
 #[test]
 fn a_row_of_totals_gets_a_note_and_a_code_fence_is_no_unit() {
     let desk = Desk::new();
-    desk.write("army.csv", "```\nname,dice\nLine,3\nTotal,3\n```\n");
+    desk.write("army.csv", "```\nname,dice\nLine,3\nMob,2\nTotal,5\n```\n");
     let outcome = desk.run("matchups cancel-sum --units army.csv --format csv");
-    assert!(outcome.err.contains("'Total' is read as a unit"));
+    assert!(outcome.err.contains("totals or averages: line 5"));
     assert_eq!(parse_csv(&outcome.out).len(), 4);
 }
 

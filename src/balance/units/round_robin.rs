@@ -138,7 +138,8 @@ impl RoundRobin {
                            'battleodds init' writes one to start from";
             return Err(Error::setting("units", problem));
         };
-        let units = roster.units(grid.game, &grid.rulebook)?;
+        let units = roster.units_to_rank(grid.game, &grid.rulebook)?;
+        grid.fields_every_unit = true;
         if units.len() < 2 {
             let problem = "the roster has only one unit: add another";
             return Err(Error::setting("units", problem));

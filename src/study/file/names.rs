@@ -1,7 +1,7 @@
 //! A sweep's name is a folder's, and must be safe as one on every system.
 
 use crate::error::{Error, Result};
-use crate::words::excerpt;
+use crate::words::{excerpt, tidy};
 
 const MOST_LETTERS: usize = 60;
 /// What a run writes beside the sweeps' folders.
@@ -14,7 +14,12 @@ const OURS: [&str; 4] = [
 
 pub fn check<'a>(name: &str, mut taken: impl Iterator<Item = &'a str>) -> Result<()> {
     let lower = name.to_lowercase();
-    let plain = |c: char| c.is_alphanumeric() || " -_.,+()'&!".contains(c);
+    // No system gives a meaning to anything but ASCII, though some marks hide or reorder a name.
+    let plain = |c: char| match c {
+        '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{200b}' | '\u{feff}' => false,
+        ' '..='~' => c.is_alphanumeric() || " -_.,+()'&!".contains(c),
+        _ => !c.is_control(),
+    };
     let stem = lower.split('.').next().unwrap_or_default().trim_end();
     let numbered = |device| {
         stem.strip_prefix(device)
@@ -29,7 +34,7 @@ pub fn check<'a>(name: &str, mut taken: impl Iterator<Item = &'a str>) -> Result
         "Windows keeps that name for itself, so choose another".into()
     } else if OURS.contains(&lower.as_str()) {
         "a run writes its own files there, so choose another".into()
-    } else if taken.any(|other| other.to_lowercase() == lower) {
+    } else if taken.any(|other| tidy(other).to_lowercase() == tidy(&lower)) {
         "another sweep or section has it, and would be overwritten: rename one".into()
     } else {
         return Ok(());

@@ -20,7 +20,7 @@ pub fn read(sections: &Sections, study: &str, folder: Option<&Path>) -> Result<O
     }
     section.check_keys(&["csv", "file"])?;
     match (section.get("csv"), section.get("file")) {
-        (Some(csv), None) => Roster::read(study, csv.text()?.as_bytes(), None, csv.line).map(Some),
+        (Some(csv), None) => Roster::in_study(study, csv.text()?, csv.line).map(Some),
         (None, Some(file)) => open(file, folder).map(Some),
         _ => refuse("give either 'csv' or 'file'"),
     }

@@ -10,7 +10,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Battle, Odds, Plan, Roster, Runner};
-use crate::dice::Side;
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::mechanics::cancel_sum::settings::EFFECTS;
@@ -84,6 +83,8 @@ pub struct Grid {
     pub(crate) guess: Option<Arc<str>>,
     pub(crate) roster: Option<Roster>,
     pub(crate) names: SideNames,
+    /// Whether the roster's units take the place of its forces, as when they are priced.
+    pub(crate) fields_every_unit: bool,
     /// The settings that are only defaults, which a named unit overrides.
     yielding: Vec<&'static Setting>,
     /// The first cell.
@@ -181,13 +182,13 @@ impl Grid {
                 }
             }
         }
-        if let Some(roster) = &self.roster {
-            notes.extend_from_slice(roster.notes());
-            if Side::BOTH.into_iter().any(|side| self.names_units(side)) {
-                notes.extend(roster.unused_in(self.game));
+        match (self.roster_notes(), &self.roster) {
+            (account, Some(unused)) if account.is_empty() => {
+                notes.extend_from_slice(unused.notes())
             }
-            notes.extend(self.against_rows_that_are_off());
+            (account, _) => notes.extend(account),
         }
+        notes.extend(self.against_rows_that_are_off());
         notes
     }
 
@@ -198,6 +199,7 @@ impl Grid {
             guess: None,
             roster: None,
             names: SideNames::default(),
+            fields_every_unit: false,
             yielding: Vec::new(),
             base: game.defaults(),
             axes: Vec::new(),
@@ -313,6 +315,7 @@ impl Grid {
             guess: self.guess.clone(),
             roster: self.roster.clone(),
             names: self.names.clone(),
+            fields_every_unit: self.fields_every_unit,
             yielding: self.yielding.clone(),
             base: self.chosen(place),
             axes: Vec::new(),
@@ -340,7 +343,8 @@ impl Grid {
             return self.split_battle(cell);
         }
         self.check_units(cell)?;
-        self.game.rules(cell, &self.rulebook)
+        let rules = self.game.rules(cell, &self.rulebook);
+        rules.map_err(|error| self.blame_units(cell, error))
     }
 
     pub(crate) fn check_size(&self) -> Result<()> {

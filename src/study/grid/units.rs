@@ -5,6 +5,7 @@ use crate::dice::Side;
 use crate::error::{Error, Result};
 use crate::settings::{Cell, Setting, Value};
 use crate::study::roster::{Roster, field};
+use crate::words::list;
 
 impl Grid {
     pub(super) fn forces(&self, setting: &Setting, text: &str) -> Result<Vec<Value>> {
@@ -55,6 +56,47 @@ impl Grid {
             let mut axes = self.axes.iter().filter(|axis| axis.setting == force);
             is_named(self.base.get(force)) || axes.any(|axis| axis.values.iter().any(is_named))
         })
+    }
+
+    /// How its roster was taken, if any of its units fight here.
+    pub(crate) fn roster_notes(&self) -> Vec<String> {
+        let is_used = self.fields_every_unit || Side::BOTH.into_iter().any(|s| self.names_units(s));
+        let roster = self.roster.as_ref().filter(|_| is_used);
+        roster.map_or(Vec::new(), |roster| roster.account(self.game))
+    }
+
+    /// Where named units pass a limit, says which they are, and which of their columns count.
+    pub(super) fn blame_units(&self, cell: &Cell, error: Error) -> Error {
+        let (Error::Limit { what, limit, .. }, Some(roster)) = (&error, &self.roster) else {
+            return error;
+        };
+        let defaults = self.game.defaults();
+        let counts = |setting: &'static Setting| {
+            let without = cell.with(setting, defaults.get(setting).clone());
+            let other = self.game.rules(&without, &self.rulebook).err();
+            other.is_none_or(|other| other.to_string() != error.to_string())
+        };
+        for side in Side::BOTH {
+            let fielded = field(self.game, cell, side).unwrap_or_default();
+            let Some(((_, army), stats)) = fielded.split_first() else {
+                continue;
+            };
+            let mut causes = Vec::new();
+            for &(setting, _) in stats {
+                if !self.insists_on(setting) && counts(setting) {
+                    causes.extend(roster.heading_of(self.game, setting));
+                }
+            }
+            if !causes.is_empty() {
+                let causes = list(&causes, "and");
+                return Error::Limit {
+                    what: format!("{what} for {army} with their figures under {causes},"),
+                    limit: limit.clone(),
+                    fix: "lower those figures, or field fewer units (--count or --points)",
+                };
+            }
+        }
+        error
     }
 
     /// Gives a cell its units' settings. Those that cannot be fielded are left for

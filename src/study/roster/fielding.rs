@@ -67,7 +67,8 @@ pub fn field(game: &Game, cell: &Cell, side: Side) -> Result<Vec<(&'static Setti
                 let grows = !in_turn && FOR_EACH_UNIT.contains(&column);
                 let times = if grows { own.units() } else { 1 };
                 let value = value.map(|value| repeated(value, times));
-                value.transpose().map_err(refuse)?
+                let in_column = |problem| refuse(format!("too much under '{column}': {problem}"));
+                value.transpose().map_err(in_column)?
             }
         };
         settings.extend(value.map(|value| (setting, value)));

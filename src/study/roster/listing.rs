@@ -1,14 +1,16 @@
 //! A roster's rows gathered into units, whatever mechanic is to read them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
+
+use unicode_normalization::UnicodeNormalization;
 
 use super::columns::{AGAINST, COST, NAME, TYPE};
 use crate::mechanics::forces::FORCE;
 use crate::settings::numbers::decimal;
-use crate::sheet::{Fault, SheetLine, is_a_date};
-use crate::words::{excerpt, fold, hint, position};
+use crate::sheet::{Fault, SheetCell, SheetLine, is_a_date, unmarked};
+use crate::words::{distinct, excerpt, fold, hint, position};
 
-const MOST_UNITS: usize = 200;
+pub const MOST_UNITS: usize = 200;
 const MOST_LETTERS: usize = 60;
 const MOST_COST: f64 = 1e6;
 
@@ -19,12 +21,16 @@ pub struct Row(BTreeMap<&'static str, SheetLine>);
 impl Row {
     pub fn of(line: &SheetLine, columns: &[Option<&'static str>]) -> Self {
         let mut row = Self::default();
-        for (at, column) in columns.iter().enumerate() {
-            if let Some(column) = column {
-                let text = line.cells.get(at).cloned().unwrap_or_default();
-                let mut cell = SheetLine::new(line.number, vec![text]);
-                cell.sideways = line.sideways;
-                row.0.insert(column, cell);
+        let mut put = |column, cell: SheetCell| {
+            let mut alone = SheetLine::new(line.number, vec![cell]);
+            alone.sideways = line.sideways;
+            row.0.insert(column, alone);
+        };
+        // Even a row that stops short of its name has a line to blame.
+        put(NAME, SheetCell::default());
+        for (cell, column) in line.cells.iter().zip(columns) {
+            if let Some(column) = *column {
+                put(column, cell.clone());
             }
         }
         row
@@ -32,11 +38,17 @@ impl Row {
 
     pub fn put(&mut self, column: &'static str, line: usize, text: &str) {
         self.0
-            .insert(column, SheetLine::new(line, vec![text.to_owned()]));
+            .insert(column, SheetLine::new(line, vec![text.into()]));
     }
 
     pub fn raw(&self, column: &str) -> &str {
         self.0.get(column).map_or("", |cell| &cell.cells[0])
+    }
+
+    pub fn is_a_dash(&self, column: &str) -> bool {
+        self.0
+            .get(column)
+            .is_some_and(|cell| cell.cells[0].is_a_dash())
     }
 
     /// `None` is an empty cell or a dash.
@@ -72,8 +84,7 @@ pub struct Listed {
 pub struct Exception {
     /// Their places among the units.
     pub enemies: Vec<usize>,
-    pub row: Row,
-    place: usize,
+    pub place: usize,
     names_units: bool,
 }
 
@@ -85,10 +96,11 @@ impl Listed {
     }
 }
 
-pub fn units(rows: Vec<Row>) -> Result<Vec<Listed>, Fault> {
+/// Each row comes with its place among the sheet's.
+pub fn units(rows: Vec<(usize, Row)>) -> Result<Vec<Listed>, Fault> {
     let (mut units, mut exceptions) = (Vec::<Listed>::new(), Vec::new());
     let mut above = None;
-    for (place, row) in rows.into_iter().enumerate() {
+    for (place, row) in rows {
         let against = row.text(AGAINST)?;
         // A spreadsheet leaves a merged name out of every row but the first.
         let Some(name) = row.text(NAME)?.or(above.filter(|_| against.is_some())) else {
@@ -110,9 +122,12 @@ pub fn units(rows: Vec<Row>) -> Result<Vec<Listed>, Fault> {
         });
     }
 
+    let names = Vec::from_iter(units.iter().map(|unit| fold(&unit.name)));
+    let kinds = Vec::from_iter(units.iter().map(|unit| unit.kind.as_deref().map(fold)));
+    let mut seen = HashSet::new();
     for (name, against, place, row) in exceptions {
-        let is_its_own = |unit: &Listed| fold(&unit.name) == fold(&name);
-        let Some(unit) = units.iter().position(is_its_own) else {
+        let folded = fold(&name);
+        let Some(unit) = names.iter().position(|own| *own == folded) else {
             let problem = format!(
                 "'{}' has no row of its own: add one with 'against' left empty, or correct the name",
                 excerpt(&name)
@@ -120,18 +135,18 @@ pub fn units(rows: Vec<Row>) -> Result<Vec<Listed>, Fault> {
             return Err(row.fault(NAME, &problem));
         };
         check_unchanged(&units[unit], &row)?;
-        for exception in exceptions_of(&against, place, &row, &units)? {
-            let own = &mut units[unit].against;
-            let is_the_same = |other: &Exception| {
-                other.enemies == exception.enemies && other.names_units == exception.names_units
-            };
-            if own.iter().any(is_the_same) {
+        let exceptions = exceptions_of(&against, place, &names, &kinds);
+        let exceptions = exceptions.map_err(|stray| row.fault(AGAINST, &unknown(stray, &units)))?;
+        for exception in exceptions {
+            if !seen.insert((unit, exception.enemies.clone(), exception.names_units)) {
                 let problem = "another row says what changes against this enemy: make them one";
                 return Err(row.fault(AGAINST, problem));
             }
-            own.push(exception);
-            own.sort_by_key(|exception| exception.names_units);
+            units[unit].against.push(exception);
         }
+    }
+    for unit in &mut units {
+        unit.against.sort_by_key(|exception| exception.names_units);
     }
     Ok(units)
 }
@@ -158,21 +173,22 @@ fn check_name(name: &str, earlier: &[Listed]) -> Result<(), String> {
 }
 
 fn cost(row: &Row) -> Result<Option<f64>, Fault> {
-    let cost = row.text(COST)?.map(|text| points(&text));
+    let cost = row.text(COST)?.map(|text| points(unmarked(&text)));
     cost.transpose()
         .map_err(|problem| row.fault(COST, &problem))
 }
 
-/// `12`, `7.5` or `12 pts`.
+/// `12`, `7.5`, `7½` or `12 pts`.
 pub fn points(text: &str) -> Result<f64, String> {
     let (lower, shown) = (text.to_lowercase(), excerpt(text));
     let mut suffixes = ["points", "point", "pts.", "pts", "pt"].into_iter();
     let digits = suffixes
         .find_map(|suffix| lower.strip_suffix(suffix))
         .unwrap_or(&lower)
-        .trim();
+        .trim_matches([' ', '$', '£', '€']);
     if let Some((units, thousands)) = digits.split_once(['.', ','])
         && thousands.len() == 3
+        && units.len() <= 3
         && units != "0"
     {
         return Err(format!(
@@ -180,10 +196,31 @@ pub fn points(text: &str) -> Result<f64, String> {
              {units}.{thousands}0"
         ));
     }
-    let points = decimal(digits).filter(|points| (0.01..=MOST_COST).contains(points));
+    let points = decimal(digits).or_else(|| with_a_fraction(digits));
+    let points = points.filter(|points| (0.01..=MOST_COST).contains(points));
     points.filter(|_| !digits.ends_with('%')).ok_or_else(|| {
         format!("'{shown}' is not a number of points: write one from 0.01 to 1000000, such as 12")
     })
+}
+
+/// `7½`, `½` or `7 1/2`. By itself `1/2` may be two prices.
+fn with_a_fraction(text: &str) -> Option<f64> {
+    // Unicode spells each such character out, as `1⁄2`.
+    let (units, fraction) = match text.rsplit_once(' ') {
+        Some((units, fraction)) if fraction.contains(['/', '⁄']) => (units, fraction.to_owned()),
+        _ => {
+            let (at, last) = text.char_indices().last()?;
+            (text[..at].trim(), last.nfkc().collect())
+        }
+    };
+    let (above, below) = fraction.split_once(['/', '⁄'])?;
+    let (above, below): (u8, u8) = (above.parse().ok()?, below.parse().ok()?);
+    let units: u32 = if units.is_empty() {
+        0
+    } else {
+        units.parse().ok()?
+    };
+    (above < below).then(|| f64::from(units) + f64::from(above) / f64::from(below))
 }
 
 /// A unit has one type and one cost, whomever it faces.
@@ -200,34 +237,39 @@ fn check_unchanged(unit: &Listed, row: &Row) -> Result<(), Fault> {
     }
 }
 
-/// One for the units that `horse, Guards` names, and one for all that it covers.
-fn exceptions_of(
-    against: &str,
+fn unknown(enemy: &str, units: &[Listed]) -> String {
+    let mut known = distinct(units.iter().filter_map(|unit| unit.kind.as_deref()));
+    known.extend(units.iter().map(|unit| unit.name.as_str()));
+    let (shown, hint) = (excerpt(enemy.trim()), hint(enemy, &known));
+    format!("'{shown}' is no unit's name or type: {hint}")
+}
+
+/// One for the units that `horse, Guards` names, and one for all that it covers, given each unit's
+/// folded name and type. The error is an enemy that is neither.
+fn exceptions_of<'a>(
+    against: &'a str,
     place: usize,
-    row: &Row,
-    units: &[Listed],
-) -> Result<Vec<Exception>, Fault> {
-    let wanted: Vec<String> = against.split([',', '+']).map(fold).collect();
-    let mut known: Vec<&str> = Vec::new();
+    names: &[String],
+    kinds: &[Option<String>],
+) -> Result<Vec<Exception>, &'a str> {
+    let mut wanted = HashSet::new();
+    for enemy in against.split([',', '+']) {
+        let folded = fold(enemy);
+        if !names.contains(&folded) && !kinds.iter().flatten().any(|kind| *kind == folded) {
+            return Err(enemy);
+        }
+        wanted.insert(folded);
+    }
     let (mut named, mut covered) = (Vec::new(), Vec::new());
-    for (at, unit) in units.iter().enumerate() {
-        let is_named = wanted.contains(&fold(&unit.name));
-        let is_of_the_type = unit.kind.iter().any(|kind| wanted.contains(&fold(kind)));
+    for (at, (name, kind)) in names.iter().zip(kinds).enumerate() {
+        let is_named = wanted.contains(name);
+        let is_of_the_type = kind.as_ref().is_some_and(|kind| wanted.contains(kind));
         named.extend(is_named.then_some(at));
         covered.extend((is_named || is_of_the_type).then_some(at));
-        known.extend(unit.kind.as_deref().filter(|kind| !known.contains(kind)));
-    }
-    known.extend(units.iter().map(|unit| unit.name.as_str()));
-    let mut written = against.split([',', '+']);
-    if let Some(stray) = written.find(|name| position(name, &known).is_none()) {
-        let (shown, hint) = (excerpt(stray.trim()), hint(stray, &known));
-        let problem = format!("'{shown}' is no unit's name or type: {hint}");
-        return Err(row.fault(AGAINST, &problem));
     }
 
     let exception = |enemies, names_units| Exception {
         enemies,
-        row: row.clone(),
         place,
         names_units,
     };

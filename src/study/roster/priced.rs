@@ -3,7 +3,7 @@
 use super::Roster;
 use super::columns::COST;
 use crate::error::Result;
-use crate::sheet;
+use crate::sheet::{self, SheetCell};
 use crate::words::printable;
 
 impl Roster {
@@ -26,29 +26,20 @@ impl Roster {
         let mut sheet = self.0.sheet.clone();
         let at = columns.iter().position(|&column| column == Some(COST));
         let at = at.unwrap_or_else(|| {
-            sheet.header.cells.push(COST.to_owned());
+            sheet.header.cells.push(COST.into());
             columns.len()
         });
         for (unit, cost) in units.iter().zip(costs) {
             let Some(cost) = cost else { continue };
             for place in unit.places() {
                 let cells = &mut sheet.body[place].cells;
-                cells.resize(cells.len().max(at + 1), String::new());
+                cells.resize(cells.len().max(at + 1), SheetCell::default());
                 if place == unit.place || !cells[at].trim().is_empty() {
-                    cells[at] = written(*cost);
+                    cells[at] = SheetCell::number(*cost);
                 }
             }
         }
         Self::of_sheet(&self.0.name, None, sheet)
-    }
-}
-
-/// With three decimals a cost could be read as thousands, so it gets a fourth.
-fn written(cost: f64) -> String {
-    let text = cost.to_string();
-    match text.split_once('.') {
-        Some((_, decimals)) if decimals.len() == 3 => text + "0",
-        _ => text,
     }
 }
 
