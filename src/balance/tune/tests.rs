@@ -9,6 +9,7 @@ use super::draft::Draft;
 use super::evaluator::Evaluator;
 use super::*;
 use crate::engine::{Engine, Watch};
+use crate::error::Error;
 use crate::mechanics::Mechanic;
 use crate::odds::Estimate;
 use crate::study::{Figure, Grid};
