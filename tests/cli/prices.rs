@@ -93,12 +93,13 @@ fn the_usual_army_affords_the_dearest_unit_in_any_order() {
         desk.write("r.csv", format!("{HEADINGS}\n{}", order.join("\n")));
         let rows = priced(&desk, "cost hits --units r.csv");
         let fair = |name| number(unit(&rows, name), "fair_cost");
+        let printed = said(&desk, "cost hits --units r.csv");
+        assert!(printed.contains("cannot afford two of Knight"), "{printed}");
+        assert!(!printed.contains("No costs were found"), "{printed}");
         // One Knight is a match for 36 or 37 Guards.
         let knight = 6.0 * fair("Knight") / fair("Guard");
-        assert!((195.0..225.0).contains(&knight), "{order:?}: {knight}");
+        assert!((205.0..225.0).contains(&knight), "{order:?}: {knight}");
     }
-    let printed = said(&desk, "cost hits --units r.csv");
-    assert!(printed.contains("cannot afford two of Knight"), "{printed}");
 }
 
 #[test]

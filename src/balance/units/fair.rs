@@ -70,7 +70,7 @@ impl Fair {
         }
 
         let mut fair = Self {
-            counts: Vec::new(),
+            counts: vec![Ok(1.0); most.len()],
             anchor: Purchase {
                 unit: anchor,
                 count: size.unwrap_or_else(|| first_size(&rates, &most)),
@@ -79,13 +79,13 @@ impl Fair {
             rates,
         };
         fair.solve(fights, &mut pace)?;
-        while let Some(larger) = fair.larger_size(anchor_cost).filter(|_| size.is_none()) {
-            fair.anchor.count = larger;
+        loop {
+            if let Some(larger) = fair.larger_size(anchor_cost).filter(|_| size.is_none()) {
+                fair.anchor.count = larger;
+            } else if !fair.leave_out(fights, &pace.next(0.0))? {
+                break;
+            }
             fair.solve(fights, &mut pace)?;
-        }
-        let everyone = Vec::from_iter(0..fair.most.len());
-        while fair.leave_out(fights, &pace.next(0.0))? {
-            fair.settle(fights, &everyone, &mut pace)?;
         }
         pace.finish();
         Ok(fair)
@@ -104,31 +104,41 @@ impl Fair {
 
     /// Finds the counts afresh, for the anchor's.
     fn solve(&mut self, fights: &mut RoundRobin, pace: &mut Pace) -> Result<()> {
-        // A unit that nothing can beat is even with half a unit, so none starts lower.
-        let guess = |(&rate, &most): (&f64, &usize)| match rate.is_finite() {
-            true => Ok((rate * self.anchor.count).clamp(0.5, most as f64)),
-            false => Err(Unpriced::TooWeak),
-        };
-        self.counts = self.rates.iter().zip(&self.most).map(guess).collect();
-
-        let units = self.counts.len();
-        if units > 2 * SAMPLE {
-            let sample = spread(units, SAMPLE);
-            self.settle(fights, &sample, &mut Pace::new(&pace.next(0.2)))?;
+        let everyone = Vec::from_iter(0..self.counts.len());
+        for (unit, count) in self.counts.iter_mut().enumerate() {
+            let guess = self.rates[unit] * self.anchor.count;
+            *count = match *count {
+                Err(why) if why != Unpriced::TooWeak => Err(why),
+                _ if guess.is_infinite() => Err(Unpriced::TooWeak),
+                // A unit that nothing can beat is even with half a unit, so none starts lower.
+                _ => Ok(guess.clamp(0.5, self.most[unit] as f64)),
+            };
         }
-        self.settle(fights, &Vec::from_iter(0..units), pace)
+        if everyone.len() > 2 * SAMPLE {
+            let sample = spread(everyone.len(), SAMPLE);
+            self.settle(fights, &everyone, &sample, &mut Pace::new(&pace.next(0.2)))?;
+        }
+        self.settle(fights, &everyone, &everyone, pace)?;
+
+        // Scaling is quick, but in a tiny army it can come to rest short of the answer. Scores
+        // average 50%, so the anchor's is right once all the others are.
+        let mut others = everyone.clone();
+        others.remove(self.anchor.unit);
+        self.settle(fights, &others, &everyone, pace)
     }
 
+    /// Evens out some units against some, until their counts stop moving.
     fn settle(
         &mut self,
         fights: &mut RoundRobin,
+        units: &[usize],
         against: &[usize],
         pace: &mut Pace,
     ) -> Result<()> {
         for _ in 0..MOST_SWEEPS {
             let before = self.counts.clone();
             // Most of the fights are met in the first sweeps, and later ones find them kept.
-            self.sweep(fights, against, &pace.next(0.6))?;
+            self.sweep(fights, units, against, &pace.next(0.6))?;
             let is_settled = before.iter().zip(&self.counts).all(|pair| match pair {
                 (Ok(before), Ok(now)) => (now / before - 1.0).abs() < SETTLED,
                 (before, now) => before == now,
@@ -140,10 +150,15 @@ impl Fair {
         Ok(())
     }
 
-    fn sweep(&mut self, fights: &mut RoundRobin, against: &[usize], runner: &Runner) -> Result<()> {
-        let units = self.counts.len();
-        for unit in 0..units {
-            runner.task.step(1.0 / units as f64)?;
+    fn sweep(
+        &mut self,
+        fights: &mut RoundRobin,
+        units: &[usize],
+        against: &[usize],
+        runner: &Runner,
+    ) -> Result<()> {
+        for &unit in units {
+            runner.task.step(1.0 / units.len() as f64)?;
             let most = self.most[unit];
             let from = match self.counts[unit] {
                 Ok(count) => count,
