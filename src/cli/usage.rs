@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::ArgAction::Append;
 use clap::{Arg, Command, value_parser};
 
 use super::flags::{self, flag, switch};
@@ -9,6 +10,8 @@ use crate::balance::{Goals, Limits};
 use crate::dice::Side;
 use crate::mechanics::{Game, Rolls};
 use crate::study::Lettering;
+
+const WITH_A_CHART: &str = "Write CSV, a chart and a page to this folder";
 
 pub fn examples(lines: &[&str]) -> String {
     lines.iter().fold("Examples:".to_owned(), |text, line| {
@@ -37,6 +40,10 @@ fn out(help: &str) -> Vec<Arg> {
     args
 }
 
+fn out_without_charts() -> Arg {
+    path(flag("out", "DIR", "Write CSV and a page to this folder"))
+}
+
 /// Where a designer's own rules and units come from.
 fn sources() -> [Arg; 2] {
     let study = "A study, for its defaults, tables, terrains and units, and for its scenarios where \
@@ -60,9 +67,10 @@ fn in_battle() -> Arg {
 }
 
 pub fn run(command: Command) -> Command {
+    let job = "Run every sweep of a study, into CSV tables, charts and a report";
     about(
         command,
-        "Run every sweep of a study, into CSV tables, charts and a report",
+        job,
         &["run", "run --trials 10000 --out quick-look"],
     )
     .arg(path(
@@ -83,7 +91,7 @@ fn sweep(command: Command, offered: fn(&Game) -> bool) -> Command {
     );
     (command
         .arg(flags::mechanic())
-        .args([flags::by(), measure.action(clap::ArgAction::Append)]))
+        .args([flags::by(), measure.action(Append)]))
     .args(out("Write CSV, charts and a crib sheet to this folder"))
     .args(flags::common("simulate"))
     .args(sources())
@@ -91,35 +99,25 @@ fn sweep(command: Command, offered: fn(&Game) -> bool) -> Command {
 }
 
 pub fn odds(command: Command) -> Command {
+    let job = "The odds of one round, or of a grid of them";
     let lines = [
         "odds scrud --attacker \"2d6@+1 3d6\" --defender 6",
         "odds scrud --attacker 1..6 --defender 1..6 --engine exact --out crib",
         "odds cancel-sum --defender-terrain woods --measure winner_row --format csv",
         "odds edna --rating 8 --tests 3",
     ];
-    sweep(
-        about(
-            command,
-            "The odds of one round, or of a grid of them",
-            &lines,
-        ),
-        |game| !game.fight,
-    )
+    sweep(about(command, job, &lines), |game| !game.fight)
 }
 
 pub fn fight(command: Command) -> Command {
+    let job = "The odds of a fight to the finish, or of a grid of them";
     let lines = [
         "fight scrud --attacker 8 --defender 6 --break-point 50",
         "fight cancel-sum --attacker 4..8 --engine exact",
     ];
-    sweep(
-        about(
-            command,
-            "The odds of a fight to the finish, or of a grid of them",
-            &lines,
-        ),
-        |game| game.fight && !game.is_battle(),
-    )
+    sweep(about(command, job, &lines), |game| {
+        game.fight && !game.is_battle()
+    })
 }
 
 pub fn battle(command: Command) -> Command {
@@ -159,16 +157,13 @@ pub fn roll(command: Command) -> Command {
         .args([flags::mechanic(), to_the_finish(), in_battle()])
         .args(sources())
         .args(rolls)
-        .arg(path(flag(
-            "out",
-            "DIR",
-            "Write CSV and a page to this folder",
-        )))
+        .arg(out_without_charts())
         .args(unused)
         .args(flags::settings(|_| true))
 }
 
 pub fn dice(command: Command) -> Command {
+    let job = "The odds of any roll, or of several side by side";
     let lines = [
         "dice 2d6",
         "dice 3d6 \"highest(4d6, 3)\" --out best-three",
@@ -178,19 +173,15 @@ pub fn dice(command: Command) -> Command {
                    reroll, explode, join, cancel, beats, if, choose, min, max and abs. Put \
                    quotation marks round one that has spaces, brackets, < or >";
     let formulas = Arg::new("formula").value_name("FORMULA").help(formula);
-    about(
-        command,
-        "The odds of any roll, or of several side by side",
-        &lines,
-    )
-    .arg(formulas.required(true).action(clap::ArgAction::Append))
-    .arg(path(flag(
-        "study",
-        "FILE",
-        "A study, for its options and its words on charts",
-    )))
-    .args(out("Write CSV, a chart and a page to this folder"))
-    .args(flags::common("auto"))
+    about(command, job, &lines)
+        .arg(formulas.required(true).action(Append))
+        .arg(path(flag(
+            "study",
+            "FILE",
+            "A study, for its options and its words on charts",
+        )))
+        .args(out(WITH_A_CHART))
+        .args(flags::common("auto"))
 }
 
 fn on_a_table(command: Command, out_help: &str, offered: fn(&Game) -> bool) -> Command {
@@ -211,6 +202,7 @@ fn on_a_table(command: Command, out_help: &str, offered: fn(&Game) -> bool) -> C
 }
 
 pub fn audit(command: Command) -> Command {
+    let job = "Say what is wrong with a results table, or with whole fights";
     let lines = [
         "audit",
         "audit --table sixes --winner-shift 1",
@@ -219,18 +211,14 @@ pub fn audit(command: Command) -> Command {
         "audit scrud --fight --carry-defeats false",
     ];
     on_a_table(
-        about(
-            command,
-            "Say what is wrong with a results table, or with whole fights",
-            &lines,
-        )
-        .arg(flags::mechanic().required(false)),
-        "Write CSV, a chart and a page to this folder",
+        about(command, job, &lines).arg(flags::mechanic().required(false)),
+        WITH_A_CHART,
         |game| !game.is_battle(),
     )
 }
 
 pub fn tune(command: Command) -> Command {
+    let job = "Recommend the thresholds that a results table should have";
     let lines = [
         "tune",
         "tune --fight --goal \"rounds 2..4\" --goal \"result=draw under 5%\"",
@@ -239,17 +227,11 @@ pub fn tune(command: Command) -> Command {
         "tune --goal \"surrender 1%..3%\" --goal \"sp 0.8..1.2\" --min-gap 2",
     ];
     let goals = Goals::KEYS.map(|(name, help)| match name {
-        "target" | "goal" | "lock" | "like" => {
-            flag(name, "TEXT", help).action(clap::ArgAction::Append)
-        }
+        "target" | "goal" | "lock" | "like" => flag(name, "TEXT", help).action(Append),
         "reorder" | "one_column" | "free_loser" => switch(name, help),
         _ => flag(name, "VALUE", help),
     });
-    let tune = about(
-        command,
-        "Recommend the thresholds that a results table should have",
-        &lines,
-    );
+    let tune = about(command, job, &lines);
     on_a_table(
         tune.args(goals.map(|arg| arg.help_heading("Goals and constraints"))),
         "The folder for the tuned tables",
@@ -263,6 +245,7 @@ pub fn tune(command: Command) -> Command {
 }
 
 pub fn solve(command: Command) -> Command {
+    let job = "Find the values of any settings that meet goals";
     let lines = [
         "solve scrud --fight --for attacker=6..12 --goal \"result=attacker at least 75%\"",
         "solve cancel-sum --fight --for defender_grit=0..9 --goal \"result=attacker 25%..35%\"",
@@ -275,43 +258,32 @@ pub fn solve(command: Command) -> Command {
         flag("for", "SETTING=VALUES", free).required(true),
         flag("goal", "TEXT", goal),
     ];
-    about(
-        command,
-        "Find the values of any settings that meet goals",
-        &lines,
-    )
-    .args([flags::mechanic(), to_the_finish(), in_battle()])
-    .args(sources())
-    .args(asked.map(|arg| arg.action(clap::ArgAction::Append)))
-    .arg(path(flag(
-        "out",
-        "DIR",
-        "Write CSV and a page to this folder",
-    )))
-    .args(flags::common("auto"))
-    .args(flags::settings(|_| true))
+    about(command, job, &lines)
+        .args([flags::mechanic(), to_the_finish(), in_battle()])
+        .args(sources())
+        .args(asked.map(|arg| arg.action(Append)))
+        .arg(out_without_charts())
+        .args(flags::common("auto"))
+        .args(flags::settings(|_| true))
 }
 
 pub fn compare(command: Command) -> Command {
+    let job = "Set two tables, or two values of any setting, side by side";
     let lines = [
         "compare cancel-sum --vary cover=grit,shift",
         "compare cancel-sum --vary table=standard,sixes",
         "compare scrud --fight --vary ties=ignore,defender",
     ];
-    about(
-        command,
-        "Set two tables, or two values of any setting, side by side",
-        &lines,
-    )
-    .args([
-        flags::mechanic(),
-        flag("vary", "SETTING=A,B", "The setting, and its values").required(true),
-    ])
-    .args([to_the_finish(), in_battle(), flags::by()])
-    .args(sources())
-    .args(out("Write CSV, a chart and a page to this folder"))
-    .args(flags::common("auto"))
-    .args(flags::settings(|_| true))
+    about(command, job, &lines)
+        .args([
+            flags::mechanic(),
+            flag("vary", "SETTING=A,B", "The setting, and its values").required(true),
+        ])
+        .args([to_the_finish(), in_battle(), flags::by()])
+        .args(sources())
+        .args(out(WITH_A_CHART))
+        .args(flags::common("auto"))
+        .args(flags::settings(|_| true))
 }
 
 pub fn need(command: Command) -> Command {
@@ -323,7 +295,7 @@ pub fn need(command: Command) -> Command {
     about(command, "The smallest force that reaches a chance of winning, and what advantages are worth", &lines)
         .args([flags::mechanic(), flag("chance", "P", "The chance of winning, such as 75%. Without it, advantages are only priced")])
         .arg(flag("side", "SIDE", "The side to size. If its force is given, that is its kind of dice, and where advantages are priced [default: attacker]"))
-        .args([to_the_finish(), flags::by(), path(flag("out", "DIR", "Write CSV and a page to this folder"))])
+        .args([to_the_finish(), flags::by(), out_without_charts()])
         .args(sources())
         .args(flags::common("auto"))
         .args(flags::settings(|game| game.has_sides() && !game.is_battle()))
@@ -356,6 +328,7 @@ fn of_a_roster(command: Command, own: Vec<Arg>, out_help: &str) -> Command {
 }
 
 pub fn matchups(command: Command) -> Command {
+    let job = "Who beats whom among the units of a roster";
     let lines = [
         "init my-units",
         "matchups cancel-sum --units my-units/roster.csv",
@@ -364,20 +337,17 @@ pub fn matchups(command: Command) -> Command {
     let count = "The units on each side [default: 1 in cancel-sum, and 6 elsewhere]";
     let points = "Give each side as many units as these points buy";
     of_a_roster(
-        about(
-            command,
-            "Who beats whom among the units of a roster",
-            &lines,
-        ),
+        about(command, job, &lines),
         vec![
             flag("count", "N", count),
             flag("points", "P", points).conflicts_with("count"),
         ],
-        "Write CSV, a chart and a page to this folder",
+        WITH_A_CHART,
     )
 }
 
 pub fn cost(command: Command) -> Command {
+    let job = "Propose fair points for the units of a roster";
     let lines = [
         "init my-list",
         "cost cancel-sum --units my-list/roster.csv --anchor Line=100 --out priced",
@@ -385,11 +355,7 @@ pub fn cost(command: Command) -> Command {
     let anchor = "The unit whose cost is fixed [default: the first, at its listed cost or 10]";
     let points = "The points of each army [default: six of the anchor, or one of the dearest unit]";
     of_a_roster(
-        about(
-            command,
-            "Propose fair points for the units of a roster",
-            &lines,
-        ),
+        about(command, job, &lines),
         vec![
             switch(
                 "battles",
@@ -403,19 +369,16 @@ pub fn cost(command: Command) -> Command {
 }
 
 pub fn army(command: Command) -> Command {
+    let job = "Find the best army lists that some points buy";
     let lines = [
         "init my-army",
         "army cancel-sum --units my-army/roster.csv --points 40 --most horse=1 --trials 2000",
         "army cancel-sum --units my-army/roster.csv --points 40 --against \"2 Line + 2 Cavalry\" --trials 2000",
     ];
     let against = "The army that it is to attack [default: random armies, attacking and defending]";
-    let limit = |name, help| flag(name, "KIND=N", help).action(clap::ArgAction::Append);
+    let limit = |name, help| flag(name, "KIND=N", help).action(Append);
     of_a_roster(
-        about(
-            command,
-            "Find the best army lists that some points buy",
-            &lines,
-        ),
+        about(command, job, &lines),
         vec![
             flag("points", "P", "The points to spend, at the roster's costs"),
             flag("against", "ARMY", against),
@@ -428,7 +391,7 @@ pub fn army(command: Command) -> Command {
                 "At least this many of a unit, or of a type: foot=3",
             ),
         ],
-        "Write CSV, a chart and a page to this folder",
+        WITH_A_CHART,
     )
     .mut_arg("trials", |arg| {
         arg.help("Battles that confirm each of the best lists [default: 60,000]")
@@ -436,30 +399,23 @@ pub fn army(command: Command) -> Command {
 }
 
 pub fn serve(command: Command) -> Command {
-    about(
-        command,
-        "Open the workbench, a page for trying numbers and looking",
-        &["serve", "serve --port 8080 study.toml"],
-    )
-    .arg(path(
-        Arg::new("study")
-            .value_name("STUDY.toml")
-            .help("A study whose sweeps, tables and goals to offer"),
-    ))
-    .arg(flag(
-        "port",
-        "N",
-        "The port on 127.0.0.1; 0 is any free one [default: 1991, if it is free]",
-    ))
+    let job = "Open the workbench, a page for trying numbers and looking";
+    about(command, job, &["serve", "serve --port 8080 study.toml"])
+        .arg(path(
+            Arg::new("study")
+                .value_name("STUDY.toml")
+                .help("A study whose sweeps, tables and goals to offer"),
+        ))
+        .arg(flag(
+            "port",
+            "N",
+            "The port on 127.0.0.1; 0 is any free one [default: 1991, if it is free]",
+        ))
 }
 
 pub fn init(command: Command) -> Command {
-    about(
-        command,
-        "Write a commented study, a table and a roster to start from",
-        &["init my-game"],
-    )
-    .arg(path(
+    let job = "Write a commented study, a table and a roster to start from";
+    about(command, job, &["init my-game"]).arg(path(
         Arg::new("folder")
             .value_name("DIR")
             .help("Where to put them [default: here]"),
@@ -467,11 +423,8 @@ pub fn init(command: Command) -> Command {
 }
 
 pub fn completions(command: Command) -> Command {
+    let job = "Print completions for a shell";
     let shells = ["bash", "elvish", "fish", "powershell", "zsh"];
-    about(
-        command,
-        "Print completions for a shell",
-        &["completions bash"],
-    )
-    .arg(Arg::new("shell").required(true).value_parser(shells))
+    about(command, job, &["completions bash"])
+        .arg(Arg::new("shell").required(true).value_parser(shells))
 }
