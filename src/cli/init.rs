@@ -8,16 +8,29 @@ use super::console::Console;
 use super::folder::failed;
 use super::request::Request;
 use crate::error::{Error, Result};
+use crate::mechanics::RulesFile;
+use crate::settings::choice;
 use crate::table::Table;
-use crate::words::as_typed;
+use crate::words::{as_typed, count, joined};
 
 pub fn init(request: &Request, console: &mut Console) -> Result<()> {
     let root = request.path("folder").unwrap_or(Path::new("."));
-    let files = [
-        ("study.toml", include_str!("starter.toml").to_owned()),
-        ("table.csv", Table::standard().to_csv()),
-        ("roster.csv", include_str!("starter-roster.csv").to_owned()),
-    ];
+    let family = |name: &str| {
+        let place = choice(name, &RulesFile::EXAMPLES.map(|(name, _)| name));
+        place.map_err(|problem| Error::setting("rules", problem))
+    };
+    let rules = request.text("rules").map(family).transpose()?;
+    let files = match rules.map(|place| RulesFile::EXAMPLES[place]) {
+        Some((name, text)) => vec![(format!("{name}.rules"), text.to_owned())],
+        None => vec![
+            ("study.toml".into(), include_str!("starter.toml").into()),
+            ("table.csv".into(), Table::standard().to_csv()),
+            (
+                "roster.csv".into(),
+                include_str!("starter-roster.csv").into(),
+            ),
+        ],
+    };
     for (name, _) in &files {
         let path = root.join(name);
         if path.symlink_metadata().is_ok() {
@@ -42,12 +55,19 @@ pub fn init(request: &Request, console: &mut Console) -> Result<()> {
             return Err(failed(&path)(error));
         }
     }
+    let names = joined(files.iter().map(|(name, _)| name), ", ");
     console.note(format!(
-        "Wrote 3 files to {}: study.toml, table.csv, roster.csv",
+        "Wrote {} to {}: {names}",
+        count(files.len(), "file"),
         root.display()
     ));
-    let study = as_typed(&root.join("study.toml").display().to_string());
-    console.print(format!(
-        "Edit them, and then try:\n  battleodds run {study}\n  battleodds serve {study}\n"
-    ))
+    let first = as_typed(&root.join(&files[0].0).display().to_string());
+    console.print(match rules {
+        Some(_) => format!(
+            "Edit it, and then try:\n  battleodds roll {first}\n  battleodds fight {first}\n"
+        ),
+        None => format!(
+            "Edit them, and then try:\n  battleodds run {first}\n  battleodds serve {first}\n"
+        ),
+    })
 }

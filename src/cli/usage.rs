@@ -8,7 +8,7 @@ use clap::{Arg, Command, value_parser};
 use super::flags::{self, flag, switch};
 use crate::balance::{Goals, Limits};
 use crate::dice::Side;
-use crate::mechanics::{Game, Rolls};
+use crate::mechanics::{Game, Rolls, RulesFile};
 use crate::study::Lettering;
 
 const WITH_A_CHART: &str = "Write CSV, a chart and a page to this folder";
@@ -415,7 +415,15 @@ pub fn serve(command: Command) -> Command {
 
 pub fn init(command: Command) -> Command {
     let job = "Write a commented study, a table and a roster to start from";
-    about(command, job, &["init my-game"]).arg(path(
+    let families = RulesFile::EXAMPLES.map(|(name, _)| name).join(", ");
+    let rules = format!("Write a rules file instead, one of: {families}");
+    about(
+        command,
+        job,
+        &["init my-game", "init my-rule --rules opposed"],
+    )
+    .arg(flag("rules", "FAMILY", &rules))
+    .arg(path(
         Arg::new("folder")
             .value_name("DIR")
             .help("Where to put them [default: here]"),

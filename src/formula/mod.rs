@@ -186,6 +186,10 @@ impl Hash for Formula {
 }
 
 impl Line {
+    pub fn is_a_pool(&self) -> bool {
+        matches!(self.body, Body::Dice(_))
+    }
+
     /// As it was written, without its name or comment.
     pub fn formula(&self) -> &str {
         self.source.quote(self.at)

@@ -31,16 +31,13 @@ pub fn by_kind(digest: &Digest) -> Vec<Block> {
 }
 
 fn listing(cell: &Cell, reading: &Reading, odds: &Odds, side: Side) -> Option<Listing> {
-    let kinds = reading
-        .order_of_loss(side)
-        .filter(|kinds| kinds.len() > 1)?;
+    let kinds = kinds_lost(cell, reading, side).filter(|kinds| kinds.len() > 1)?;
     let losses = odds.measure(&format!("{side}_losses")).ok()?;
     let mut listing = Listing::new(Some(format!("The {side}'s survivors, by kind")), &HEAD, 1);
     let mut lost_sooner = 0;
-    for kind in kinds {
-        let count = kind.count as i32;
+    for (name, count) in kinds {
+        let count = count as i32;
         let left = losses.map(|lost| count - (lost - lost_sooner).clamp(0, count));
-        let name = name(cell, side, kind.die.rerolling(None));
         listing.rows.push(row(name, count, &left));
         lost_sooner += count;
     }
@@ -94,6 +91,21 @@ fn of_an_army(digest: &Digest, side: Side) -> Block {
         listing.rows.push(row(kind.name, kind.count as i32, &left));
     }
     Block::Listing(listing)
+}
+
+/// Each kind's name and count, in the order in which they are lost.
+fn kinds_lost(cell: &Cell, reading: &Reading, side: Side) -> Option<Vec<(String, usize)>> {
+    if let Some(places) = reading.kinds_lost(side) {
+        let kinds = &cell.get(&FORCE[side]).army()?.kinds;
+        let named = |place: usize| (kinds[place].unit.name.clone(), kinds[place].count);
+        return Some(places.into_iter().map(named).collect());
+    }
+    let groups = reading.order_of_loss(side)?.into_iter();
+    Some(
+        groups
+            .map(|own| (name(cell, side, own.die.rerolling(None)), own.count))
+            .collect(),
+    )
 }
 
 /// The roster's names for the units that roll a die, or else the die itself.

@@ -32,7 +32,15 @@ pub fn cell_fields(grid: &Grid, cell: &Cell) -> Vec<Field> {
     let mut fields = Vec::with_capacity(grid.game.declared.len() + 6);
     fields.push(Field::text(grid.game.mechanic));
     for setting in grid.game.settings() {
-        fields.push(Field::setting(cell.get(setting)));
+        let army = setting
+            .side()
+            .and_then(|side| cell.get(grid.game.force(side)?).army());
+        fields.push(
+            match army.is_some_and(|army| army.varies_in(setting.stat_name())) {
+                true => Field::Empty,
+                false => Field::setting(cell.get(setting)),
+            },
+        );
     }
     let dice = |side: Side| Field::setting(&cell.force(&FORCE[side]).clone().into());
     fields.extend(named_sides(grid).map(dice));

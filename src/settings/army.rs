@@ -57,17 +57,37 @@ pub struct Army {
     pub kinds: Vec<Contingent>,
     /// What it rolls. That depends on the enemy, so a grid fills it in for each cell.
     pub dice: Force,
+    /// One for each kind, where they stand together and differ in more than their dice. A grid
+    /// fills this in too.
+    pub mix: Vec<Apart>,
+}
+
+/// What sets one kind of a mixed force apart.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Apart {
+    /// Those that the side's own settings cannot give, since its kinds do not share them.
+    pub stats: Profile,
+    /// How many of the kinds cost less, if they all have costs.
+    pub cheaper: Option<usize>,
 }
 
 impl Army {
     pub fn new(kinds: Vec<Contingent>) -> Self {
-        let dice = Force::new();
-        Self { kinds, dice }
+        Self {
+            kinds,
+            dice: Force::new(),
+            mix: Vec::new(),
+        }
     }
 
     pub fn of(unit: &Arc<Unit>, count: usize) -> Self {
         let unit = unit.clone();
         Self::new(vec![Contingent { unit, count }])
+    }
+
+    /// Whether its kinds have values of their own in a column.
+    pub fn varies_in(&self, column: &str) -> bool {
+        self.mix.iter().any(|kind| kind.stats.contains_key(column))
     }
 
     pub fn units(&self) -> usize {

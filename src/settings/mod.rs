@@ -6,7 +6,7 @@ mod declaration;
 pub mod numbers;
 mod values;
 
-pub use army::{Against, Army, Contingent, Profile, Unit};
+pub use army::{Against, Apart, Army, Contingent, Profile, Unit};
 pub use cell::Cell;
 pub(crate) use declaration::each_side;
 pub use declaration::{Kind, Scope, Setting};

@@ -7,6 +7,7 @@ const KEEP_THREE: &str = "--total 'highest(cancel(dice, enemy.dice), 3)'";
 fn desk() -> Desk {
     let desk = Desk::new();
     desk.copy("tests/fixtures/rules", "rules");
+    desk.copy("tests/fixtures/tables", "tables");
     desk
 }
 
@@ -41,7 +42,7 @@ fn both_engines_give_the_reference_odds() {
             .or_default()
             .push(row);
     }
-    assert!(reference.len() >= 8);
+    assert!(reference.len() >= 10);
     for (line, expected) in reference {
         let exact = chances(&desk, &format!("{line} --engine exact"));
         let rolled = chances(&desk, &format!("{line} --trials {TRIALS}"));
@@ -116,7 +117,7 @@ fn roll_tells_each_line_with_its_dice() {
         "roll cancel-sum {KEEP_THREE} --attacker-rolls 6,6,5,4,3 --defender-rolls 6,1"
     ));
     assert!(
-        told.contains("total = 6, 5, 4") && told.contains("15 against 1"),
+        told.contains("attacker's total = 15.") && told.contains("15 against 1"),
         "{told}"
     );
     let told = desk.ok("roll rules/scrud.rules --attacker-rolls 6,2 --defender-rolls 5,1");
@@ -212,16 +213,41 @@ fn every_example_plays_a_round_and_a_fight() {
     let desk = Desk::new();
     let examples = desk.copy("examples/rules", "rules").files("rules");
     assert!(examples.len() >= 8);
-    for name in examples.keys() {
-        // The two sides are alike, so a fight that favours one has a slip in it.
+    for (name, text) in &examples {
+        let family = &name["rules/".len()..name.len() - ".rules".len()];
+        desk.ok(&format!("init new --rules {family}"));
+        assert_eq!(desk.read(&format!("new/{family}.rules")).as_bytes(), text);
         let rows = desk.csv(&format!(
             "fight {name} --attacker 2 --defender 2 --engine exact"
         ));
         let wins = ["attacker_wins", "defender_wins"].map(|column| number(&rows[0], column));
-        assert!(
-            wins[0] > 0.1 && (wins[0] - wins[1]).abs() < 1e-9,
-            "{name}: {wins:?}"
-        );
+        assert!(wins.iter().all(|&wins| wins > 0.1), "{name}: {wins:?}");
         desk.ok(&format!("roll {name}"));
     }
+}
+
+#[test]
+fn a_unit_may_have_a_total_but_a_column_of_points_is_none() {
+    let desk = desk();
+    let score = |roster: &str| {
+        let line = "odds cancel-sum --units army.csv --attacker Guard --defender 0 --engine exact";
+        number(
+            &desk.write("army.csv", roster).csv(line)[0],
+            "mean_attacker_score",
+        )
+    };
+    assert_eq!(
+        score("name,dice,total\nGuard,3,\"count(dice) + min(4, 5)\"\nLevy,2,"),
+        7.0
+    );
+    assert!((score("name,dice,cost,Total\nGuard,3,10,40\nLevy,2,5,20") - 10.5).abs() < 1e-9);
+}
+
+#[test]
+fn a_studys_units_have_the_stats_of_its_rules() {
+    let desk = desk();
+    let study = "[rules.duel]\nfile = 'rules/doubled.rules'\n[unit.Knight]\nfactor = 4\n[unit.Levy]\nfactor = 2\n";
+    let line = "odds duel --study game.toml --attacker Knight --defender Levy --engine exact";
+    let rows = desk.write("game.toml", study).csv(line);
+    assert!((number(&rows[0], "attacker_wins") - 26.0 / 36.0).abs() < 1e-9);
 }

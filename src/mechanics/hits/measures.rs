@@ -25,6 +25,35 @@ pub const MEASURES: &[&Measure] = &[
     &Measure::new("total_losses", "units lost by both sides", Shape::Count),
 ];
 
+/// [`MEASURES`], given what a tally's numbers come to in damage, and that in losses.
+pub fn read_round(
+    tally: &Tally,
+    damage: impl Fn([u16; 2]) -> [u16; 2],
+    losses: impl Fn([u16; 2]) -> [u16; 2],
+) -> Vec<Distribution> {
+    let (mut results, mut numbers) = ([0.0; 3], <[Histogram; 6]>::default());
+    for (counted, weight) in tally.sides.iter() {
+        let damage = damage(counted);
+        results[result_place(Side::higher(damage).map(Side::enemy))] += weight;
+        let [on_attacker, on_defender] = damage.map(i32::from);
+        let [attackers, defenders] = losses(damage).map(i32::from);
+        let outcomes = [
+            on_attacker,
+            on_defender,
+            attackers,
+            defenders,
+            defenders - attackers,
+            defenders + attackers,
+        ];
+        for (histogram, outcome) in numbers.iter_mut().zip(outcomes) {
+            histogram.add(outcome, weight);
+        }
+    }
+    let mut measures = vec![Distribution::named(ROUND_RESULTS, &results, tally.exact)];
+    measures.extend(numbers.map(|histogram| histogram.finish(tally.exact)));
+    measures
+}
+
 impl Rules for Clash {
     fn matchup(&self) -> &dyn Matchup {
         self
@@ -34,27 +63,8 @@ impl Rules for Clash {
         if self.max_rounds.is_some() {
             return read_fight(tally, self.sides.each_ref().map(|side| side.units.len()));
         }
-        let (mut results, mut numbers) = ([0.0; 3], <[Histogram; 6]>::default());
-        for (wounds, weight) in tally.sides.iter() {
-            let damage = Side::both(|side| self.damage(side, wounds[side].into()));
-            results[result_place(Side::higher(damage).map(Side::enemy))] += weight;
-            let [on_attacker, on_defender] = damage.map(i32::from);
-            let [attackers, defenders] = self.losses(damage).map(i32::from);
-            let outcomes = [
-                on_attacker,
-                on_defender,
-                attackers,
-                defenders,
-                defenders - attackers,
-                defenders + attackers,
-            ];
-            for (histogram, outcome) in numbers.iter_mut().zip(outcomes) {
-                histogram.add(outcome, weight);
-            }
-        }
-        let mut measures = vec![Distribution::named(ROUND_RESULTS, &results, tally.exact)];
-        measures.extend(numbers.map(|histogram| histogram.finish(tally.exact)));
-        measures
+        let damage = |wounds: [u16; 2]| Side::both(|side| self.damage(side, wounds[side].into()));
+        read_round(tally, damage, |damage| self.losses(damage))
     }
 
     fn order_of_loss(&self, side: Side) -> Option<Vec<Group>> {

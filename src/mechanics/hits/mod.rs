@@ -4,6 +4,7 @@ mod chain;
 mod clash;
 mod kernel;
 mod measures;
+mod mixed;
 mod settings;
 mod strike;
 mod tell;
@@ -16,7 +17,7 @@ use self::clash::{Clash, Troops};
 use self::settings::*;
 use self::strike::{Critical, Strike};
 use super::fight_measures::{FIGHT_MEASURES, FIGHT_RESULTS, ROUND_RESULTS, TO_THE_FINISH};
-use super::forces::{self, CHARGE, LOSS_ORDER, MAX_ROUNDS, MODIFIER, REROLL, VOLLEY};
+use super::forces::{self, CHARGE, MAX_ROUNDS, MODIFIER, REROLL, VOLLEY};
 use super::{AnyMechanic, Formation, Game, Idle, Mechanic, Reading};
 use crate::dice::{Pool, Side};
 use crate::error::Result;
@@ -37,29 +38,24 @@ const ROUND: Game = Game {
     results: ROUND_RESULTS,
     by: "result=attacker",
     adjust: |_| (),
-    surprise: |cell| {
-        let pierce = PIERCE
-            .iter()
-            .map(|own| cell.number(own))
-            .find(|&own| own < 0)?;
-        Some(format!(
-            "a pierce of {pierce} makes the enemy's save easier: for AP {pierce}, write {}",
-            -pierce
-        ))
-    },
+    surprise: |cell| negative_pierce(cell).or_else(|| mixed::lacks_costs(cell)),
     split: |_, cell, _| clash(cell, None),
     idle: &[
         forces::IDLE_ATTACKER_REROLL,
         forces::IDLE_DEFENDER_REROLL,
-        forces::IDLE_LOSS_ORDER,
+        Idle {
+            settings: &[&LOSS_ORDER],
+            when: |cell, book| !mixed::is_mixed(cell) && (forces::IDLE_LOSS_ORDER.when)(cell, book),
+            ..forces::IDLE_LOSS_ORDER
+        },
         Idle {
             settings: &[&PIERCE[0]],
-            when: |cell, _| cell.optional(&SAVE_ON[1]).is_none(),
+            when: |cell, _| cell.optional(&SAVE_ON[1]).is_none() && !mixed::is_mixed(cell),
             because: "the defender has no save",
         },
         Idle {
             settings: &[&PIERCE[1]],
-            when: |cell, _| cell.optional(&SAVE_ON[0]).is_none(),
+            when: |cell, _| cell.optional(&SAVE_ON[0]).is_none() && !mixed::is_mixed(cell),
             because: "the attacker has no save",
         },
         Idle {
@@ -94,7 +90,10 @@ const ROUND: Game = Game {
         },
         Idle {
             settings: &[&CARRY_DAMAGE],
-            when: |cell, _| TOUGHNESS.iter().all(|toughness| cell.count(toughness) == 1),
+            when: |cell, _| {
+                TOUGHNESS.iter().all(|toughness| cell.count(toughness) == 1)
+                    && !mixed::is_mixed(cell)
+            },
             because: "no damage is ever left over",
         },
     ],
@@ -112,7 +111,19 @@ pub static GAMES: [Game; 2] = [
     },
 ];
 
+fn negative_pierce(cell: &Cell) -> Option<String> {
+    let mut pierces = PIERCE.iter().map(|own| cell.number(own));
+    let pierce = pierces.find(|&own| own < 0)?;
+    Some(format!(
+        "a pierce of {pierce} makes the enemy's save easier: for AP {pierce}, write {}",
+        -pierce
+    ))
+}
+
 fn clash(cell: &Cell, max_rounds: Option<usize>) -> Result<Reading> {
+    if mixed::is_mixed(cell) {
+        return Ok(Arc::new(mixed::melee(cell, max_rounds)?));
+    }
     let units = forces::armies(cell)?;
     let breaks_at = forces::breaks_at(cell, &units);
     let mut sides = Side::both(|side| Troops {
@@ -149,11 +160,7 @@ fn strike(cell: &Cell, side: Side) -> Strike {
     let save_on = cell.optional(&SAVE_ON[target]);
     Strike {
         hit_on: cell.number(&HIT_ON[side]) as i8,
-        critical: match cell.word(&CRITICAL[side]) {
-            "extra-hit" => Critical::ExtraHit,
-            "unstoppable" => Critical::Unstoppable,
-            _ => Critical::None,
-        },
+        critical: Critical::named(cell.word(&CRITICAL[side])),
         wound_on: cell.optional(&WOUND_ON[side]).map(|least| least as i8),
         save_on: save_on.map(|least| least as i8 + cell.number(&PIERCE[side]) as i8),
         blocks: cell.force(&BLOCKS[target]).pool(0),

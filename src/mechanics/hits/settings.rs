@@ -2,7 +2,7 @@
 
 use crate::dice::MOST_DICE;
 use crate::mechanics::forces::{
-    BREAK_POINT, CHARGE, FORCE, LOSS_ORDER, MAX_ROUNDS, MODIFIER, MODIFIERS, REROLL, VOLLEY,
+    BREAK_POINT, CHARGE, FORCE, MAX_ROUNDS, MODIFIER, MODIFIERS, REROLL, VOLLEY,
 };
 use crate::settings::{Kind, Scope, Setting, each_side};
 
@@ -153,6 +153,14 @@ pub static STRIKES: Setting = Setting::new(
     "A side that strikes second does so with its survivors",
 )
 .ours();
+pub static LOSS_ORDER: Setting = Setting::new(
+    "loss_order",
+    "loss order",
+    Kind::Choice(&["worst", "best", "listed"]),
+    "worst",
+    "Which unit is eliminated: the worst, the best or the first written. Among kinds that differ \
+     in more than their dice, the worst is the cheapest",
+);
 pub static CARRY_DAMAGE: Setting = Setting::new(
     "carry_damage",
     "carry damage",

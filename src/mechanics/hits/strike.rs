@@ -12,6 +12,16 @@ pub enum Critical {
     Unstoppable,
 }
 
+impl Critical {
+    pub fn named(word: &str) -> Self {
+        match word {
+            "extra-hit" => Self::ExtraHit,
+            "unstoppable" => Self::Unstoppable,
+            _ => Self::None,
+        }
+    }
+}
+
 /// The striker's rolls, and its target's.
 #[derive(Clone, Debug, Hash)]
 pub struct Strike {
@@ -58,33 +68,8 @@ impl Strike {
 
     /// The chance of each number of wounds from some dice, up to the most that is possible.
     pub fn wounds(&self, dice: &Pool, task: Task) -> Result<Vec<f64>> {
-        // By the wounds that cannot be blocked, and then by those that can.
-        let mut chances = vec![vec![1.0]];
-        for die in dice.dice() {
-            task.check()?;
-            let OneDie {
-                blockable,
-                unstoppable,
-            } = self.of_one(&die);
-            let mut next: Vec<Vec<f64>> = chances
-                .iter()
-                .map(|row| convolve(row, &blockable))
-                .collect();
-            if unstoppable > 0.0 {
-                next.push(Vec::new());
-                for (row, more) in chances.iter().zip(&mut next[1..]) {
-                    add(more, 0, row, unstoppable);
-                }
-            }
-            chances = next;
-        }
-
-        let mut blocked = vec![1.0];
-        for die in self.blocks.dice() {
-            let blocks = |face| die.score(face, false) >= self.block_on;
-            let fails = die.chance(|face| !blocks(face));
-            blocked = convolve(&blocked, &[fails, die.chance(blocks)]);
-        }
+        let chances = self.before_blocks(dice, self.is_two_fold(), task)?;
+        let blocked = blocked(&self.blocks, self.block_on);
         let mut wounds = Vec::new();
         for (unstoppable, row) in chances.iter().enumerate() {
             for (blocks, &chance) in blocked.iter().enumerate() {
@@ -97,8 +82,33 @@ impl Strike {
         Ok(wounds)
     }
 
+    /// The chances by the wounds that cannot be stopped, if those are counted `apart`, and then by
+    /// the rest.
+    pub fn before_blocks(&self, dice: &Pool, apart: bool, task: Task) -> Result<Vec<Vec<f64>>> {
+        let mut chances = vec![vec![1.0]];
+        for die in dice.dice() {
+            task.check()?;
+            let OneDie {
+                blockable,
+                unstoppable,
+            } = self.of_one(&die, apart);
+            let mut next: Vec<Vec<f64>> = chances
+                .iter()
+                .map(|row| convolve(row, &blockable))
+                .collect();
+            if unstoppable > 0.0 {
+                next.push(Vec::new());
+                for (row, more) in chances.iter().zip(&mut next[1..]) {
+                    add(more, 0, row, unstoppable);
+                }
+            }
+            chances = next;
+        }
+        Ok(chances)
+    }
+
     /// Nothing is found by subtraction, so that what is impossible is exactly 0.
-    fn of_one(&self, die: &Die) -> OneDie {
+    fn of_one(&self, die: &Die, apart: bool) -> OneDie {
         let [wounding, unsaved] = self.faces_through();
         let through = f64::from(wounding * unsaved) / 36.0;
         let stopped = f64::from(36 - wounding * unsaved) / 36.0;
@@ -113,7 +123,7 @@ impl Strike {
                 let both = critical * (through * through);
                 ([none + neither, one + either, both], 0.0)
             }
-            _ if self.is_two_fold() => ([none, one, 0.0], critical),
+            _ if apart => ([none, one, 0.0], critical),
             Critical::Unstoppable | Critical::None => ([none, one + critical, 0.0], 0.0),
         };
         OneDie {
@@ -121,6 +131,17 @@ impl Strike {
             unstoppable,
         }
     }
+}
+
+/// The chance of each number of blocks.
+pub fn blocked(blocks: &Pool, block_on: i8) -> Vec<f64> {
+    let mut blocked = vec![1.0];
+    for die in blocks.dice() {
+        let blocks = |face| die.score(face, false) >= block_on;
+        let fails = die.chance(|face| !blocks(face));
+        blocked = convolve(&blocked, &[fails, die.chance(blocks)]);
+    }
+    blocked
 }
 
 fn convolve(chances: &[f64], more: &[f64]) -> Vec<f64> {

@@ -8,9 +8,9 @@ use crate::mechanics::{Look, Mark, Rolled, Roller, Shown, Story};
 use crate::odds::Ending;
 use crate::words::{count, joined};
 
-const HIT: Mark = Mark::new("hits", Look::Solid);
+pub const HIT: Mark = Mark::new("hits", Look::Solid);
 const CRITICAL: Mark = Mark::new("critical", Look::Round);
-const MISS: Mark = Mark::new("misses", Look::Faint);
+pub const MISS: Mark = Mark::new("misses", Look::Faint);
 
 struct Teller<'a> {
     clash: &'a Clash,

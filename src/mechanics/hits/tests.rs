@@ -7,6 +7,7 @@ use crate::mechanics::Mechanic::Hits;
 use crate::mechanics::proofs::*;
 use crate::odds::Ending;
 use crate::testing::{self, rules};
+use crate::{Grid, Roster};
 
 /// Every setting of one round that both sides have, for the side that `SIDE` stands for.
 const SIDE: &str = "SIDE_attacks=[1112];SIDE_hit_on=[1-3];SIDE_wound_on=(none|none|none|3);SIDE_save_on=(none|none|none|5);\
@@ -102,4 +103,59 @@ fn smaller_armies_win_as_often_as_in_fights_of_their_own() {
             worked_out(fight(units).matchup()).by_ending[Ending::AttackerWins as usize].total();
         assert!((wins.of(units)[0] - alone).abs() < 1e-9, "{units:?}");
     }
+}
+
+/// Kinds that differ in everything that they may, with dice small enough to list every roll.
+const MIXED: &str = "name,cost,dice,hit_on,save_on,pierce,damage,toughness,critical,soak,volley,charge,blocks,block_on
+    Levy,1,d2,2,,,,,,,,,,
+    Mail,2,d2,1,5,,,2,,,,,,
+    Axe,3,d2,1,,1,2,,unstoppable,,,,,
+    Bow,2,d3,3,,,,,extra-hit,1,1d2,,,
+    Lance,4,d2,2,,,,,,,,1,,
+    Shield,1,d2,3,,,,,,,,,1d2,2
+    Pavise,2,d2,3,6,,,,,,,,1d2,2";
+
+#[test]
+fn mixed_kinds_are_the_list_of_every_roll_in_both_engines() -> Result<(), crate::Error> {
+    let roster = Roster::from_bytes("mixed", MIXED.as_bytes())?;
+    for (attacker, defender, switch, value) in [
+        ("Axe + Levy", "Levy + Mail", "loss_order", "worst"),
+        ("Levy + Axe", "Levy + Mail", "loss_order", "best"),
+        ("Lance + Levy", "Axe + Levy", "strikes", "defender-first"),
+        ("Axe + Levy", "Shield + Pavise", "loss_order", "listed"),
+        ("Bow + Levy", "1d2", "defender_charge", "1"),
+    ] {
+        for grid in [Grid::round(Hits), Grid::fight(Hits)] {
+            let mut grid = grid.units(&roster).set(switch, value)?;
+            grid = grid.set("attacker", attacker)?.set("defender", defender)?;
+            let (is_fight, about) = (grid.game.fight, format!("{attacker} v {defender}"));
+            let rules = |grid: &Grid| grid.split(&grid.cell(0));
+            assert_agree_on(rules(&grid)?.matchup(), is_fight, &about, 10_000);
+            if is_fight {
+                grid = grid.set("carry_damage", false)?;
+                assert_agree_on(rules(&grid)?.matchup(), true, &about, 10_000);
+                grid = grid.set("max_rounds", 1)?;
+            }
+            assert!(is_listed_rightly(&*rules(&grid)?), "{about}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn listed_dice_are_lost_as_the_worst_are_if_they_are_written_so() {
+    let forces = "attacker=2d4 1d6@1;defender=1d3 2d8;attacker_charge=2;defender_volley=2;defender_save_on=5;\
+                  attacker_critical=unstoppable;defender_blocks=1;attacker_toughness=2;attacker_soak=1;strikes=defender-first";
+    let [worst, listed] = ["worst", "listed"].map(|order| {
+        worked_out(
+            rules(
+                Hits,
+                true,
+                &format!("{forces};loss_order={order};max_rounds=9"),
+            )
+            .matchup(),
+        )
+    });
+    assert_same(&listed.sides, &worst.sides);
+    assert_same(&listed.endings, &worst.endings);
 }

@@ -9,7 +9,7 @@ use crate::dice::{Force, Side};
 use crate::engine::Options;
 use crate::formula::{Fact, Formula, MOST_VALUE};
 use crate::mechanics::fight_measures::{
-    FIGHT_MEASURES, FIGHT_RESULTS, RESULT, ROUND_RESULTS, TO_THE_FINISH,
+    FIGHT_MEASURES, FIGHT_RESULTS, RESULT, ROUND_RESULTS, TO_THE_FINISH, aside,
 };
 use crate::mechanics::forces::{self, BREAK_POINT, FORCE, LOSSES, MAX_ROUNDS, MODIFIER, REROLL};
 use crate::mechanics::{AnyMechanic, Formation, Game, Idle, Measure, Shape};
@@ -84,7 +84,14 @@ pub fn declare(name: &str, formula: &Formula) -> AnyMechanic {
         )
     });
     let lines = formula.lines().iter();
-    let lines = lines.map(|own| (own.name.clone(), own.is_shared, own.symbols.clone()));
+    let lines = lines.map(|own| {
+        (
+            own.name.clone(),
+            own.is_shared,
+            own.is_a_pool(),
+            own.symbols.clone(),
+        )
+    });
     let (uses_dice, uses_units) = (formula.uses_dice(), formula.uses(Fact::Units));
     let signature = (
         Vec::from_iter(stats),
@@ -184,6 +191,8 @@ fn measures(formula: &Formula) -> Vec<&'static Measure> {
                 let names = symbols.iter().map(|name| keep(name.to_lowercase()));
                 Measure::new(name, label, Shape::Names).of(Vec::from_iter(names).leak())
             }
+            // A pool is a step on the way, and `result` already says who wins.
+            None if line.is_a_pool() || line.name == "wins" => aside(name, label),
             None => Measure::new(name, label, Shape::Count),
         };
         measures.push(Box::leak(Box::new(measure)));

@@ -41,6 +41,42 @@ pub struct RulesFile {
 }
 
 impl RulesFile {
+    /// Rules to start from, each of another family: its name, and its text.
+    pub(crate) const EXAMPLES: [(&str, &str); 8] = [
+        (
+            "opposed",
+            include_str!("../../../examples/rules/opposed.rules"),
+        ),
+        (
+            "highest-die",
+            include_str!("../../../examples/rules/highest-die.rules"),
+        ),
+        (
+            "symbols",
+            include_str!("../../../examples/rules/symbols.rules"),
+        ),
+        (
+            "damage",
+            include_str!("../../../examples/rules/damage.rules"),
+        ),
+        (
+            "morale",
+            include_str!("../../../examples/rules/morale.rules"),
+        ),
+        (
+            "exploding",
+            include_str!("../../../examples/rules/exploding.rules"),
+        ),
+        (
+            "roll-under",
+            include_str!("../../../examples/rules/roll-under.rules"),
+        ),
+        (
+            "die-sizes",
+            include_str!("../../../examples/rules/die-sizes.rules"),
+        ),
+    ];
+
     /// Reads a file.
     ///
     /// # Errors

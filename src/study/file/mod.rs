@@ -174,7 +174,7 @@ impl Study {
                 return Err(file.blame(&Error::setting("units", problem)));
             }
             Some(file) => Some(units::open(file, folder)?),
-            None => units::read(&sections, name, folder)?,
+            None => units::read(&sections, name, &rulebook, folder)?,
         };
         let mut lettering = defaults.lettering(sections.top.lettering(Lettering::default())?)?;
         lettering.title.clone_from(&sections.title);

@@ -5,13 +5,20 @@ use std::path::Path;
 use super::sections::{Entry, Sections};
 use crate::error::{Error, Result};
 use crate::input;
+use crate::mechanics::Rulebook;
 use crate::study::Roster;
 use crate::study::roster::{Row, columns};
+use crate::words::distinct;
 
-pub fn read(sections: &Sections, study: &str, folder: Option<&Path>) -> Result<Option<Roster>> {
+pub fn read(
+    sections: &Sections,
+    study: &str,
+    rulebook: &Rulebook,
+    folder: Option<&Path>,
+) -> Result<Option<Roster>> {
     let Some(section) = &sections.roster else {
         return (!sections.units.is_empty())
-            .then(|| of_sections(sections, study))
+            .then(|| of_sections(sections, study, rulebook))
             .transpose();
     };
     let refuse = |problem| Err(section.blame(&Error::setting("units", problem)));
@@ -34,13 +41,16 @@ pub fn open(file: &Entry, folder: Option<&Path>) -> Result<Roster> {
     })
 }
 
-fn of_sections(sections: &Sections, study: &str) -> Result<Roster> {
+fn of_sections(sections: &Sections, study: &str, rulebook: &Rulebook) -> Result<Roster> {
+    let stats = rulebook.games().flat_map(columns::stats);
+    let known = columns::all().iter().copied();
+    let known = distinct(known.chain(stats.map(|(column, _)| column)));
     let mut rows = Vec::new();
     for section in &sections.units {
         let mut row = Row::default();
         for entry in &section.entries {
-            let Some(column) = columns::all().iter().find(|column| **column == entry.key) else {
-                return Err(entry.blame(&Error::unknown("key", &entry.key, &columns::all()[1..])));
+            let Some(column) = known.iter().find(|column| **column == entry.key) else {
+                return Err(entry.blame(&Error::unknown("key", &entry.key, &known[1..])));
             };
             if !row.raw(column).is_empty() {
                 let problem = "the section's heading gives it: leave it out";
@@ -50,5 +60,5 @@ fn of_sections(sections: &Sections, study: &str) -> Result<Roster> {
         }
         rows.push(row);
     }
-    Roster::of_rows(study, rows)
+    Roster::of_rows(study, known, rows)
 }

@@ -3,7 +3,7 @@
 use super::Grid;
 use crate::dice::Side;
 use crate::error::{Error, Result};
-use crate::settings::{Cell, Setting, Value};
+use crate::settings::{Army, Cell, Contingent, Setting, Value};
 use crate::study::roster::{Roster, field};
 use crate::words::list;
 
@@ -108,11 +108,31 @@ impl Grid {
         }
         for side in Side::BOTH.into_iter().filter(|_| self.roster.is_some()) {
             for (setting, value) in field(self.game, cell, side).unwrap_or_default() {
-                if value.army().is_some() || !self.insists_on(setting) {
-                    cell.set(setting, value);
+                match value.army() {
+                    Some(army) if !army.mix.is_empty() => {
+                        cell.set(setting, self.mixed(army.clone(), side).into());
+                    }
+                    None if self.insists_on(setting) => {}
+                    _ => cell.set(setting, value),
                 }
             }
         }
+    }
+
+    /// Ranks a mixed force's kinds by cost, and lets the question's own settings override theirs.
+    fn mixed(&self, mut army: Army, side: Side) -> Army {
+        let cost = |kind: &Contingent| self.roster.as_ref()?.cost(kind.unit.place);
+        let costs: Option<Vec<f64>> = army.kinds.iter().map(cost).collect();
+        for (place, kind) in army.mix.iter_mut().enumerate() {
+            let cheaper = |costs: &[f64]| costs.iter().filter(|&&cost| cost < costs[place]).count();
+            kind.cheaper = costs.as_deref().map(cheaper);
+            for setting in self.game.settings() {
+                if setting.side() == Some(side) && self.insists_on(setting) {
+                    kind.stats.remove(setting.stat_name());
+                }
+            }
+        }
+        army
     }
 
     pub(super) fn check_units(&self, cell: &Cell) -> Result<()> {

@@ -5,10 +5,13 @@ use crate::dice::{Force, Side};
 use crate::error::{Error, Result};
 use crate::mechanics::forces::FORCE;
 use crate::mechanics::{Formation, Game};
-use crate::settings::{Army, Cell, Profile, Setting, Unit, Value};
+use crate::settings::{Apart, Army, Cell, Profile, Setting, Unit, Value};
 
 /// Where units stand together, a roster gives these for each of them.
 const FOR_EACH_UNIT: [&str; 3] = ["charge", "volley", "blocks"];
+
+/// Kinds that stand together must agree in these.
+const FOR_THE_SIDE: [&str; 2] = ["blocks", "block_on"];
 
 /// Whether a side's units fight one after another, rather than standing together with a die each.
 pub fn fields_in_turn(game: &Game) -> bool {
@@ -54,8 +57,14 @@ pub fn field(game: &Game, cell: &Cell, side: Side) -> Result<Vec<(&'static Setti
         let times = if in_turn { 1 } else { kind.count };
         dice = dice.plus(each, times, modifier).map_err(refuse)?;
     }
-    let kinds = own.kinds.clone();
-    let mut settings = vec![(&FORCE[side], Army { kinds, dice }.into())];
+    let mut stats = game.settings().filter(|own| own.side() == Some(side));
+    let is_mixed = stats.any(|setting| match columns::of(setting) {
+        None | Some(DICE | MODIFIER) => false,
+        Some("charge") if side == Side::Defender => false,
+        Some(column) => !in_turn && differ(&profiles, column, cell.get(setting)),
+    });
+    let mut mix = vec![Apart::default(); if is_mixed { profiles.len() } else { 0 }];
+    let mut settings = Vec::new();
 
     for setting in game.settings().filter(|own| own.side() == Some(side)) {
         let value = match columns::of(setting) {
@@ -63,35 +72,47 @@ pub fn field(game: &Game, cell: &Cell, side: Side) -> Result<Vec<(&'static Setti
             Some("charge") if side == Side::Defender => None,
             Some(RESERVES) => (own.units() > 1).then(|| Value::Number(own.units() as i32 - 1)),
             Some(column) => {
-                let value = shared(&profiles, column, cell.get(setting)).map_err(refuse)?;
+                let given = profiles.iter().find_map(|profile| profile.get(column));
+                let differ = differ(&profiles, column, cell.get(setting));
                 let grows = !in_turn && FOR_EACH_UNIT.contains(&column);
-                let times = if grows { own.units() } else { 1 };
-                let value = value.map(|value| repeated(value, times));
+                let is_the_sides = FOR_THE_SIDE.contains(&column);
+                if is_the_sides && differ {
+                    return Err(refuse(format!(
+                        "these units differ in '{column}', but a side rolls its blocks together: \
+                         give every kind the same"
+                    )));
+                }
+                let times = if is_mixed && !is_the_sides && (differ || grows) {
+                    for (kind, profile) in mix.iter_mut().zip(&profiles) {
+                        kind.stats
+                            .extend(profile.get(column).map(|value| (column, value.clone())));
+                    }
+                    // The kinds' own charges and volleys take the place of a study's default.
+                    grows.then_some(0)
+                } else {
+                    Some(if grows { own.units() } else { 1 })
+                };
+                let value = given
+                    .zip(times)
+                    .map(|(value, times)| repeated(value, times));
                 let in_column = |problem| refuse(format!("too much under '{column}': {problem}"));
                 value.transpose().map_err(in_column)?
             }
         };
         settings.extend(value.map(|value| (setting, value)));
     }
+    let kinds = own.kinds.clone();
+    settings.insert(0, (&FORCE[side], Army { kinds, dice, mix }.into()));
     Ok(settings)
 }
 
-/// The value that every kind has, if any of them gives one.
-fn shared<'a>(
-    profiles: &'a [Profile],
-    column: &str,
-    default: &Value,
-) -> Result<Option<&'a Value>, String> {
-    let given = profiles.iter().find_map(|profile| profile.get(column));
-    let differs =
-        |profile: &Profile| profile.get(column).unwrap_or(default) != given.unwrap_or(default);
-    if profiles.iter().any(differs) {
-        return Err(format!(
-            "these units differ in '{column}', and those that stand together may differ only in \
-             dice, modifier, cost and type: field them apart"
-        ));
-    }
-    Ok(given)
+/// Whether some kinds have different values in a column, where an empty cell is the default.
+fn differ(profiles: &[Profile], column: &str, default: &Value) -> bool {
+    let mut values = profiles
+        .iter()
+        .map(|profile| profile.get(column).unwrap_or(default));
+    let first = values.next();
+    values.any(|value| Some(value) != first)
 }
 
 fn repeated(value: &Value, times: usize) -> Result<Value, String> {

@@ -132,8 +132,11 @@ impl Roster {
     }
 
     /// A roster of a study's `[unit.NAME]` sections.
-    pub(crate) fn of_rows(name: &str, rows: Vec<Row>) -> Result<Self> {
-        let mut headings = columns::all().to_vec();
+    pub(crate) fn of_rows(
+        name: &str,
+        mut headings: Vec<&'static str>,
+        rows: Vec<Row>,
+    ) -> Result<Self> {
         headings.retain(|column| rows.iter().any(|row| !row.raw(column).is_empty()));
         let line =
             |row: &Row| SheetLine::new(0, headings.iter().map(|c| row.raw(c).into()).collect());

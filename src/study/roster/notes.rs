@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::columns::{self, ABOUT_THE_UNIT, MEANS_TWO_THINGS, is_a_figure};
 use super::{Contents, Roster, cautions};
 use crate::mechanics::{AnyMechanic, Game};
-use crate::settings::Setting;
+use crate::settings::{Kind, Setting};
 use crate::sheet::{Fault, SheetCell, unmarked};
 use crate::words::{count, distinct, excerpt, list, list_some};
 
@@ -59,10 +59,37 @@ impl Headed<'_> {
 }
 
 impl Contents {
+    /// What each heading means to a mechanic. Plain numbers under `Total` are a list's points, and
+    /// no rule for the dice.
+    pub(super) fn columns_in(
+        &self,
+        game: Option<&Game>,
+    ) -> Result<Vec<Option<&'static str>>, Fault> {
+        let mut columns = columns::read(&self.sheet.header, game)?;
+        let stats = [stats_of(game), stats_of(None)].concat();
+        for (at, column) in columns.iter_mut().enumerate() {
+            let stat = stats.iter().find(|stat| Some(stat.0) == *column);
+            let has_letters = |place: usize| {
+                let cell = self.sheet.body[place].cells.get(at);
+                cell.is_some_and(|cell| {
+                    cell.plain()
+                        .trim_end_matches("pts")
+                        .contains(char::is_alphabetic)
+                })
+            };
+            if stat.is_some_and(|stat| stat.1.kind == Kind::Formula)
+                && !self.places().into_iter().any(has_letters)
+            {
+                *column = None;
+            }
+        }
+        Ok(columns)
+    }
+
     /// Its columns as a mechanic takes them, or with none, as any built-in mechanic might.
     pub(super) fn headed(&self, game: Option<&Game>) -> Result<Vec<Headed<'_>>, Fault> {
         let header = &self.sheet.header;
-        let (columns, stats) = (columns::read(header, game)?, stats_of(game));
+        let (columns, stats) = (self.columns_in(game)?, stats_of(game));
         let mut filled: BTreeMap<usize, Vec<_>> = BTreeMap::new();
         for place in self.places() {
             for (at, cell) in self.sheet.body[place].cells.iter().enumerate() {

@@ -16,7 +16,7 @@ impl Roster {
     pub(crate) fn units(&self, game: &Game, rulebook: &Rulebook) -> Result<Vec<Arc<Unit>>> {
         let in_file = |fault: Fault| fault.in_file(&self.0.name);
         let header = &self.0.sheet.header;
-        let columns = columns::read(header, Some(game)).map_err(in_file)?;
+        let columns = self.0.columns_in(Some(game)).map_err(in_file)?;
         let headed = self.0.headed(Some(game)).map_err(in_file)?;
         check_clash(&headed).map_err(|problem| in_file(header.fault(problem)))?;
 
