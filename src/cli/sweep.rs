@@ -80,12 +80,21 @@ pub fn write<T: Send>(
     let mut summary = Flow::start(folder, &within.join(SUMMARY), &cells)?;
     let mut distributions = Flow::start(folder, &within.join(DISTRIBUTIONS), &outcomes)?;
 
+    let (crib, mut cards) = (crib::Crib::new(sweep), Vec::new());
     let digest = Digest::gather(
         plan,
         &sweep.figure,
         runner,
-        |answer| (cells.encode(answer), outcomes.encode(answer), read(answer)),
-        |(cell, outcomes, callers)| {
+        |answer| {
+            (
+                cells.encode(answer),
+                outcomes.encode(answer),
+                crib.card(answer),
+                read(answer),
+            )
+        },
+        |(cell, outcomes, card, callers)| {
+            cards.extend(card);
             summary.put(&cell)?;
             distributions.put(&outcomes)?;
             take(callers)
@@ -96,8 +105,10 @@ pub fn write<T: Send>(
     folder.write(within.join(MATRIX), &Matrix::new(&digest).csv())?;
 
     let (lettering, heading) = (&sweep.lettering, sweep.title.as_deref());
-    let crib = crib::page(&digest, lettering, heading);
-    folder.write(within.join(crib::FILE), crib.as_bytes())?;
+    folder.write(
+        within.join(crib::FILE),
+        crib.page(&digest, cards).as_bytes(),
+    )?;
     let mut charts = chart::of_sweep(&digest);
     for chart in &mut charts {
         chart.letter(lettering, heading);

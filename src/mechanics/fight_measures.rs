@@ -73,13 +73,7 @@ pub fn read_endings(tally: &Tally, results: &[&'static str]) -> Vec<Distribution
     let (mut endings, mut rounds) = (Histogram::default(), Histogram::default());
     let mut weights = [0.0; 4];
     for (ending, round, weight) in tally.lengths() {
-        let result = match ending {
-            Ending::AttackerWins => 0,
-            Ending::Draw => 1,
-            Ending::DefenderWins => 2,
-            Ending::Stalemate | Ending::OutOfRounds => 3,
-        };
-        weights[result] += weight;
+        weights[ending.place()] += weight;
         endings.add(ending as i32, weight);
         if ending.is_decided() {
             rounds.add(round.into(), weight);

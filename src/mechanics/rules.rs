@@ -27,6 +27,11 @@ pub trait Rules: Any + Debug + Send + Sync {
         None
     }
 
+    /// The conditions that make a side quit a fight, in the order in which a tally numbers them.
+    fn quit_on(&self) -> &[String] {
+        &[]
+    }
+
     /// A side's units in a fight, in the order in which they are lost, if that is fixed.
     fn order_of_loss(&self, _side: Side) -> Option<Vec<Group>> {
         None

@@ -6,4 +6,4 @@ mod tally;
 
 pub use distribution::{Distribution, Histogram, Outcome};
 pub use estimate::{Estimate, Scale, Z_95, percent};
-pub use tally::{Ending, Joint, Marginal, Tally, VANISHING, Weights, product};
+pub use tally::{Causes, Ending, Joint, Marginal, Tally, VANISHING, Weights, product};

@@ -27,6 +27,8 @@ pub struct Weights<T>(Arc<[(T, f64)]>);
 pub type Joint = Weights<[u16; 2]>;
 /// The distribution of one number.
 pub type Marginal = Weights<i32>;
+/// Each side's losses, and then the number of the reason for which each quit, or 0.
+pub type Causes = Weights<[[u16; 2]; 2]>;
 
 impl<T: Copy + Ord> Weights<T> {
     pub fn iter(&self) -> impl Iterator<Item = (T, f64)> {
@@ -113,6 +115,16 @@ impl Ending {
         endings[usize::from(attacker_quits) + 2 * usize::from(defender_quits)]
     }
 
+    /// Its place among a fight's results: the attacker's win, a draw, the defender's win, undecided.
+    pub fn place(self) -> usize {
+        match self {
+            Self::AttackerWins => 0,
+            Self::Draw => 1,
+            Self::DefenderWins => 2,
+            Self::Stalemate | Self::OutOfRounds => 3,
+        }
+    }
+
     pub fn is_decided(self) -> bool {
         self < Self::Stalemate
     }
@@ -129,6 +141,8 @@ pub struct Tally {
     pub endings: Joint,
     /// Any more that the matchup counts, each by itself. In a fight, why each side quit.
     pub others: Vec<Marginal>,
+    /// Empty unless the fight tells reasons for quitting apart.
+    pub causes: Causes,
     /// The last round in which a fight can end, if later rounds are too unlikely to be listed.
     pub fades_until: Option<u16>,
     /// Whether the weights are chances rather than counts.
@@ -173,14 +187,15 @@ impl Tally {
     }
 
     /// The same fights, with the weight of each pair of reasons for which the sides quit.
-    pub fn with_causes(mut self, causes: &Joint) -> Self {
+    pub fn with_causes(mut self, causes: Causes) -> Self {
         let of = |side: Side| {
             let own = causes
                 .iter()
-                .map(|(pair, weight)| (pair[side].into(), weight));
+                .map(|([_, pair], weight)| (pair[side].into(), weight));
             own.collect()
         };
         self.others = Side::both(of).into();
+        self.causes = causes;
         self
     }
 
@@ -196,6 +211,7 @@ impl Tally {
             by_ending: std::array::from_fn(|at| self.by_ending[at].plus(&other.by_ending[at])),
             endings: self.endings.plus(&other.endings),
             others,
+            causes: self.causes.plus(&other.causes),
             fades_until: None,
             exact: false,
         }
@@ -227,6 +243,7 @@ impl Tally {
         let joints = self.by_ending.iter().chain([&self.sides, &self.endings]);
         let entries = joints
             .map(Joint::len)
+            .chain([self.causes.len()])
             .chain(self.others.iter().map(Marginal::len));
         size_of::<Self>() + entries.sum::<usize>() * size_of::<(i32, f64)>()
     }

@@ -1,5 +1,7 @@
 //! A report for people, before it is set as text, Markdown or HTML.
 
+use std::collections::BTreeMap;
+
 use super::drawing::Chart;
 use crate::odds::{Estimate, Scale};
 use crate::study::Lettering;
@@ -13,6 +15,8 @@ pub struct Listing {
     pub words: usize,
     /// For each row, the length of its bar, from 0 to 1.
     pub bars: Vec<f64>,
+    /// By row and column, a word of warning that a page sets in a cell.
+    pub marks: BTreeMap<(usize, usize), String>,
 }
 
 impl Listing {
@@ -53,6 +57,12 @@ impl Listing {
 }
 
 #[derive(Clone)]
+pub struct Link {
+    pub text: String,
+    pub address: String,
+}
+
+#[derive(Clone)]
 pub enum Block {
     Heading(String),
     Text(String),
@@ -64,6 +74,8 @@ pub enum Block {
     /// Things to do, in order.
     Numbered(Vec<String>),
     Listing(Listing),
+    /// Words and then links, which only a page shows.
+    Links(String, Vec<Link>),
     /// Only a page shows it.
     Chart(Chart),
     /// Detail that a page keeps closed until it is asked for.

@@ -12,20 +12,24 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src dat
 
 impl Document {
     pub fn page(&self) -> String {
+        self.page_opening_with(1)
+    }
+
+    /// The contents come after so many opening sections, which are what a reader is here for.
+    pub(super) fn page_opening_with(&self, sections: usize) -> String {
         let mut headings = Vec::new();
         for (at, block) in self.blocks.iter().enumerate() {
             if let Block::Heading(text) = block {
                 headings.push((at, text));
             }
         }
-        // The contents come after the opening section, which is what a reader is here for.
-        let opening = (headings.len() > 4).then(|| headings[1].0);
+        let opening = (headings.len() > sections + 3).then(|| headings[sections].0);
         let body = html! {
             h1 { (self.title) }
             @for (at, block) in self.blocks.iter().enumerate() {
                 @if Some(at) == opening {
                     nav aria-label="Contents" {
-                        @for (at, text) in &headings[1..] { a href={ "#part-" (at) } { (text) } }
+                        @for (at, text) in &headings[sections..] { a href={ "#part-" (at) } { (text) } }
                     }
                 }
                 (set(block, at))
@@ -71,6 +75,9 @@ fn set(block: &Block, at: usize) -> Markup {
             Block::List(items) => ul { @for item in items { li { (item) } } },
             Block::Numbered(items) => ol { @for item in items { li { (item) } } },
             Block::Listing(listing) => @for band in listing.in_bands(MOST_COLUMNS) { (table(&band)) },
+            Block::Links(text, links) => p.links {
+                (text) @for link in links { " " a href=(link.address) { (link.text) } }
+            },
             Block::Chart(chart) => figure data-chart=(chart.name) {
                 .picture role="img" aria-label=(chart.description()) { (PreEscaped(chart.inline_svg())) }
             },
@@ -95,7 +102,10 @@ fn table(listing: &Listing) -> Markup {
             } }
             tbody {
                 @for (number, row) in listing.rows.iter().enumerate() { tr {
-                    @for (at, text) in row.iter().enumerate() { td.figure[at >= listing.words] { (text) } }
+                    @for (at, text) in row.iter().enumerate() { td.figure[at >= listing.words] {
+                        @if let Some(word) = listing.marks.get(&(number, at)) { mark { small { (word) } " " (text) } }
+                        @else { (text) }
+                    } }
                     @if let Some(share) = listing.bars.get(number) {
                         td.bar { span style={ "width:" (format!("{:.1}", share * 100.0)) "%" } {} }
                     }

@@ -15,6 +15,7 @@ pub mod matchups;
 mod matrix;
 pub mod method;
 pub mod need;
+mod opening;
 mod recommendation;
 mod sheet;
 pub mod solve;

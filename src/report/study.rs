@@ -1,8 +1,10 @@
 //! The report of a whole study.
 
 use super::chart::Chart;
+use super::document::Link;
 use super::{
-    Block, Document, Listing, Matrix, Terms, audit, lessons, method, need, survivors, sweep, tune,
+    Block, Document, Listing, Matrix, Terms, audit, crib, lessons, method, need, opening,
+    survivors, sweep, tune,
 };
 use crate::balance::{Audit, Subject, Tuning, Worth};
 use crate::dice::Side;
@@ -19,7 +21,11 @@ const MOST_RULES: usize = 2;
 /// What a study's report keeps as the study runs.
 #[derive(Default)]
 pub struct Report {
-    /// What to do about the table. The opening has these first.
+    /// The results table, and one roll told, with which it opens.
+    table: Vec<Block>,
+    roll: Vec<Block>,
+    cribs: Vec<Link>,
+    /// What to do about the table, which comes before other advice.
     advice: Vec<String>,
     choices: Vec<String>,
     prices: Vec<String>,
@@ -49,6 +55,12 @@ impl Report {
     ) {
         let grid = &digest.grid;
         let heading = sweep.title.clone().unwrap_or_else(|| capital(&sweep.name));
+        self.open_with(digest);
+        let crib = Link {
+            text: heading.clone(),
+            address: format!("{}/{}", in_an_address(&sweep.name), crib::FILE),
+        };
+        self.cribs.push(crib.clone());
         self.choices.extend(lessons::rule_to_settle(digest));
         let prices = prices(worths);
         // One game's prices in rounds and in fights are much alike.
@@ -77,9 +89,9 @@ impl Report {
         // The charts of the figure answer the section's question. The rest are there to be asked for.
         let leading: &[&str] = match grid.axes().len() {
             0 if grid.game.is_battle() => &["survivors", "length"],
-            0 => &["rows", "histogram", "length"],
-            1 => &["line"],
-            _ => &["heatmap", "line"],
+            0 => &["rows", "histogram", "length", "ending"],
+            1 => &["line", "ending"],
+            _ => &["heatmap", "line", "ending"],
         };
         let (leading, others): (Vec<_>, Vec<_>) = charts
             .into_iter()
@@ -88,6 +100,11 @@ impl Report {
         let others = others.into_iter().map(Block::Chart).collect();
         blocks.extend(Block::folded("More charts", others));
         blocks.extend(Block::folded("The numbers", numbers(sweep, digest)));
+        let text = "Crib sheet".into();
+        blocks.push(Block::Links(
+            "To play these matchups with one roll:".into(),
+            vec![Link { text, ..crib }],
+        ));
         blocks.push(sweep::assumptions(digest));
 
         let rolled = (grid.cells() - digest.exact_cells) as u64;
@@ -100,6 +117,22 @@ impl Report {
         ]);
         self.grids.push(grid.clone());
         self.agreement.add(digest.agreement);
+    }
+
+    /// The first sweep that reads a table, or else the first of all, serves until a table is audited.
+    fn open_with(&mut self, digest: &Digest) {
+        let battle = digest.grid.at(digest.focus);
+        if let Some(setting) = battle.game.table.filter(|_| self.table.is_empty()) {
+            let name = battle.cell(0).word(setting).to_owned();
+            let as_read = digest.focused().reading.scoring().map(|own| &own.table);
+            if let Some(table) = as_read.or(battle.rulebook.table(&name).ok()) {
+                self.table = opening::table(&name, table, None);
+                self.roll.clear();
+            }
+        }
+        if self.roll.is_empty() {
+            self.roll = opening::roll(&battle, digest.options.seed);
+        }
     }
 
     /// Who beats whom, or fair costs.
@@ -118,6 +151,12 @@ impl Report {
     }
 
     pub fn add_audit(&mut self, subject: &Subject, found: &Audit) {
+        let grid = &subject.plans[0].grid;
+        self.table = opening::table(&subject.name, &found.table, Some(found.findings()));
+        self.roll = opening::roll(
+            &grid.at(Digest::focus_of(grid, None)),
+            subject.options().seed,
+        );
         self.advice.extend(audit::summary(found));
         let heading = format!("What is wrong with the table \"{}\"", subject.name);
         self.balance.push(Block::Heading(heading));
@@ -151,8 +190,16 @@ impl Report {
             true => ("In short", Vec::from_iter(self.first_figure)),
             false => ("What to do", opening),
         };
-        let mut blocks = rosters_as_read(&self.grids);
+        let mut blocks = [rosters_as_read(&self.grids), self.table, self.roll].concat();
         blocks.extend([Block::Heading(heading.into()), Block::List(opening)]);
+        let headings = blocks
+            .iter()
+            .filter(|block| matches!(block, Block::Heading(_)));
+        let sections = headings.count();
+        if !self.cribs.is_empty() {
+            let text = "Crib sheets to print, on which one d100 settles a matchup:";
+            blocks.push(Block::Links(text.into(), self.cribs));
+        }
         blocks.extend(names(lettering));
         Block::letter(&mut self.balance, lettering);
         blocks.extend(self.balance.into_iter().chain(self.sweeps));
@@ -173,7 +220,7 @@ impl Report {
             .title
             .clone()
             .unwrap_or_else(|| "Battle odds".into());
-        Terms::explain(Document { title, blocks }).page()
+        Terms::explain(Document { title, blocks }).page_opening_with(sections)
     }
 }
 
@@ -197,6 +244,15 @@ fn names(lettering: &Lettering) -> Option<Block> {
     let tell = |side| Some(format!("the {side} is {}", lettering.names.of(side)?));
     let names: Vec<String> = Side::BOTH.into_iter().filter_map(tell).collect();
     (!names.is_empty()).then(|| Block::Note(format!("Here {}.", list(&names, "and"))))
+}
+
+/// A folder's name, with `%20` for a space and so on.
+fn in_an_address(name: &str) -> String {
+    let escaped = |byte: u8| match byte.is_ascii_alphanumeric() || b"-_".contains(&byte) {
+        true => char::from(byte).to_string(),
+        false => format!("%{byte:02X}"),
+    };
+    name.bytes().map(escaped).collect()
 }
 
 fn prices(worths: &[Worth]) -> Option<String> {

@@ -10,7 +10,7 @@ use crate::mechanics::forces::{FORCE, MODIFIER};
 use crate::odds::{Distribution, Scale};
 use crate::settings::Cell;
 use crate::study::{Digest, Odds};
-use crate::words::list;
+use crate::words::{self, joined, list, shorten};
 
 const HEAD: [&str; 5] = [
     "",
@@ -91,6 +91,27 @@ fn of_an_army(digest: &Digest, side: Side) -> Block {
         listing.rows.push(row(kind.name, kind.count as i32, &left));
     }
     Block::Listing(listing)
+}
+
+/// The first so many units that a side loses: `2 Militia + 1 Guards lost`, or `3 units lost`.
+pub fn lost(cell: &Cell, reading: &Reading, side: Side, mut units: usize) -> String {
+    let army = cell.get(&FORCE[side]).army();
+    let kinds = kinds_lost(cell, reading, side).unwrap_or_default();
+    let named = match army.map(|army| &army.kinds[..]) {
+        Some([only]) => format!("{units} {}", only.unit.name),
+        _ if kinds.len() < 2 => words::count(units, "unit"),
+        _ => {
+            let times = if army.is_some() { "" } else { "× " };
+            let mut parts: Vec<String> = Vec::new();
+            for (name, count) in kinds {
+                let gone = count.min(units);
+                parts.extend((gone > 0).then(|| format!("{gone} {times}{name}")));
+                units -= gone;
+            }
+            joined(parts, " + ")
+        }
+    };
+    shorten(&named, 150) + " lost"
 }
 
 /// Each kind's name and count, in the order in which they are lost.

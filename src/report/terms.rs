@@ -122,6 +122,7 @@ fn text_of(block: &Block) -> String {
                 .chain(listing.rows.iter().take(20).flatten());
             joined(texts, " ")
         }
+        Block::Links(text, _) => text.clone(),
         Block::Chart(chart) => chart.description(),
         Block::Folded(..) => String::new(),
     }

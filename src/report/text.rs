@@ -48,7 +48,7 @@ impl Markup {
                 (1..).zip(items).map(numbered).collect()
             }
             Block::Listing(listing) => self.listing(listing),
-            Block::Chart(_) => String::new(),
+            Block::Chart(_) | Block::Links(..) => String::new(),
             Block::Folded(title, blocks) => {
                 self.paragraph(&format!("{title}:"), "") + "\n" + &self.blocks(blocks)
             }

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::crib::{self, CribLine};
 use super::{Agreement, Answer, Figure, Grid, Odds, Plan, Runner, Test};
 use crate::dice::Side;
 use crate::engine::Options;
@@ -31,9 +30,6 @@ pub struct Digest {
     pub focus: usize,
     /// The focus, and cells along each axis through it.
     pub kept: BTreeMap<usize, Kept>,
-    /// The axes and the cells of its crib sheet.
-    pub crib_axes: Vec<usize>,
-    pub crib: BTreeMap<usize, CribLine>,
     /// What the figure is in an even matchup, if that can be told.
     pub even: Option<f64>,
     pub exact_cells: usize,
@@ -101,21 +97,14 @@ impl Digest {
             .chain([digest.focus])
             .collect();
         let pairs = mirrored_settings(grid);
-        let (crib_axes, on_the_crib) = crib::choose(grid, digest.focus);
-        let on_the_crib = BTreeSet::from_iter(on_the_crib);
-        digest.crib_axes = crib_axes;
         let read = |answer: &Answer| {
             let cell = Extract::new(answer, figure, &pairs, wanted.contains(&answer.place));
-            let crib = on_the_crib
-                .contains(&answer.place)
-                .then(|| CribLine::new(answer.odds()));
-            (cell, crib, write(answer))
+            (cell, write(answer))
         };
         let mut even = Vec::new();
         let mut level = 0.0;
-        digest.battles = plan.run(runner, read, |(cell, crib, written)| {
+        digest.battles = plan.run(runner, read, |(cell, written)| {
             let place = digest.values.len();
-            digest.crib.extend(crib.map(|line| (place, line)));
             digest.kept.extend(cell.kept.map(|kept| (place, *kept)));
             digest.values.push(cell.value);
             digest.lines.extend(cell.line);
@@ -168,8 +157,6 @@ impl Digest {
             lines: Vec::new(),
             focus: Self::focus_of(grid, plan.focus),
             kept: BTreeMap::new(),
-            crib_axes: Vec::new(),
-            crib: BTreeMap::new(),
             even: None,
             exact_cells: 0,
             stalemates: 0,

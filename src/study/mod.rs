@@ -3,7 +3,8 @@
 mod agreement;
 mod battle;
 mod chunk;
-mod crib;
+#[cfg(feature = "report")]
+pub mod crib;
 mod dice;
 mod digest;
 mod fights;
@@ -21,7 +22,6 @@ mod spoken;
 pub use crate::engine::Cache;
 pub use agreement::{Agreement, Convergence};
 pub use battle::Battle;
-pub use crib::{CRIB_LINES, CribLine, Usual};
 pub use dice::{FormulaOdds, dice};
 pub use digest::{Digest, spread};
 pub use fights::{Fights, Scenario};

@@ -5,7 +5,7 @@ use crate::balance::Subject;
 use crate::error::{Error, Result};
 use crate::report::sweep_rows::Rows;
 use crate::report::{Encoding, Matrix, chart, crib, for_spreadsheet};
-use crate::study::{Answer, Roster, Runner};
+use crate::study::{Answer, Digest, Roster, Runner};
 
 const MOST_BYTES: usize = 64 << 20;
 
@@ -23,8 +23,14 @@ pub fn file(asked: &Asked, name: &str, runner: &Runner) -> Result<Reply> {
             subject.table.to_csv().into()
         }
         "crib.html" => {
-            let (digest, sweep) = (asked.digest(runner)?, &asked.sweep);
-            let page = crib::page(&digest, &sweep.lettering, sweep.title.as_deref());
+            let (crib, mut cards) = (crib::Crib::new(&asked.sweep), Vec::new());
+            let keep = |card| {
+                cards.extend(card);
+                Ok(())
+            };
+            let (plan, figure) = (asked.plan(runner)?, &asked.sweep.figure);
+            let digest = Digest::gather(&plan, figure, runner, |answer| crib.card(answer), keep)?;
+            let page = crib.page(&digest, cards);
             return Ok(Reply::of("text/html; charset=utf-8", page));
         }
         "units.csv" => {

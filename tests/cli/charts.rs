@@ -1,9 +1,9 @@
-//! What charts, reports and crib sheets say to someone new.
+//! What charts and reports say to someone new.
 
 use super::*;
 
 /// The words of an SVG or a page, without its markup.
-fn words(markup: &str) -> String {
+pub fn words(markup: &str) -> String {
     let body = markup.rsplit("</style>").next().unwrap();
     let texts = body.split('<').filter_map(|piece| piece.split_once('>'));
     let words: Vec<&str> = texts
@@ -168,20 +168,55 @@ fn a_section_answers_its_own_question_in_plain_words() {
 }
 
 #[test]
-fn a_crib_sheet_shares_out_a_d100_by_the_odds() {
+fn a_report_opens_with_the_table_and_a_roll_and_links_its_crib_sheets() {
     let desk = Desk::new();
-    desk.ok("odds scrud --attacker 1..2 --defender 1 --defeats-per-loss 1 --engine exact --out o");
-    let crib = words(&desk.read("o/crib.html"));
-    // 15, 6 and 15 ways in 36; then 125, 36 and 55 in 216.
-    assert!(
-        crib.contains("1 01–42 43–58 59–00 0 / 0") || crib.contains("1 01–42 43–59 60–00 0 / 0"),
-        "{crib}"
+    desk.write(
+        "s.toml",
+        "[[sweep]]\nname = \"l'aile gauche\"\nmechanic = \"cancel-sum\"\nattacker = 3\ndefender = 3\n",
     );
-    assert!(crib.contains("2 01–58 59–75 76–00 0 / 1"), "{crib}");
-    desk.ok("odds scrud --attacker 1..14 --defender 1..14 --trials 9 --out o");
-    let crib = desk.read("o/crib.html");
-    assert_eq!(crib.matches("<tr").count(), 144 + 3);
-    assert!(crib.contains("Only some matchups fit"));
+    desk.ok("run s.toml --engine exact --out o");
+    let page = desk.read("o/report.html");
+    let sections = Vec::from_iter(
+        page.split("<h2")
+            .skip(1)
+            .map(|part| words(&format!("<{part}"))),
+    );
+    // Three dice score 18 at most, and the winner's second row is common.
+    for text in [
+        "The results table \"standard\"",
+        "7 Surrender never 28 never 42",
+        "2 1 SP loss 8 ",
+    ] {
+        assert!(sections[0].contains(text), "{text}: {}", sections[0]);
+    }
+    assert!(sections[1].starts_with("One roll") && sections[1].contains("The attacker rolls"));
+    assert!(sections[2].starts_with("What to do"));
+    assert!(page.find("<nav") > page.find("What to do"));
+    assert!(page.contains("href=\"l%27aile%20gauche/crib.html\""));
+    assert!(desk.path("o/l'aile gauche/crib.html").exists());
+}
+
+#[test]
+fn the_chart_of_endings_has_the_odds_of_each_under_a_title_that_says_so() {
+    let desk = Desk::new();
+    let line = "fight cancel-sum --engine exact --measure attacker_ending --title Edgehill";
+    desk.ok(&format!("{line} --out o --svg"));
+    let chart = &charts(&desk, "o")["o/ending.svg"];
+    assert!(
+        chart.contains("Edgehill How the fight ends for each side"),
+        "{chart}"
+    );
+    assert!(
+        chart.contains("Stands Retire Retreat Surrender Destroyed"),
+        "{chart}"
+    );
+    let rows = parse_csv(&desk.read("o/distributions.csv"));
+    let stands = rows.iter().find(|row| row["outcome"] == "stands").unwrap();
+    let percent = 100.0 * stands["probability"].parse::<f64>().unwrap();
+    assert!(
+        chart.contains(&format!("Share of fights {percent:.0}%")),
+        "{chart}"
+    );
 }
 
 #[test]

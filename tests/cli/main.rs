@@ -4,6 +4,7 @@ mod armies;
 mod balance;
 mod battles;
 mod charts;
+mod cribs;
 mod dice;
 mod docs;
 mod faults;

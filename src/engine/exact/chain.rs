@@ -110,7 +110,7 @@ pub fn solve<C: Chain>(chain: &C, max_rounds: usize, task: Task) -> Result<Tally
     let mut queue = BinaryHeap::from([Reverse(chain.start())]);
     let mut losses = BTreeMap::<(Ending, [u16; 2]), f64>::new();
     let mut lengths = BTreeMap::<Ending, ByRound>::new();
-    let mut causes = BTreeMap::<[u16; 2], f64>::new();
+    let mut causes = BTreeMap::<[[u16; 2]; 2], f64>::new();
     let (mut undone, mut can_linger) = (1.0, false);
     while let Some((state, mut rounds)) = queue.pop().and_then(|next| waiting.remove_entry(&next.0))
     {
@@ -119,7 +119,7 @@ pub fn solve<C: Chain>(chain: &C, max_rounds: usize, task: Task) -> Result<Tally
             let chance: f64 = chances.iter().sum();
             *losses.entry((ending, chain.losses(&state))).or_default() += chance;
             if let Some(pair) = chain.causes(&state) {
-                *causes.entry(pair).or_default() += chance;
+                *causes.entry([chain.losses(&state), pair]).or_default() += chance;
             }
             lengths.entry(ending).or_default().add(first, chances, 1.0);
         };
@@ -167,7 +167,7 @@ pub fn solve<C: Chain>(chain: &C, max_rounds: usize, task: Task) -> Result<Tally
     let mut tally = Tally::of_fights(losses, lengths, true);
     tally.fades_until = can_linger.then_some(max_rounds as u16);
     if !causes.is_empty() {
-        tally = tally.with_causes(&causes.into_iter().collect());
+        tally = tally.with_causes(causes.into_iter().collect());
     }
     Ok(tally)
 }

@@ -50,14 +50,17 @@ pub struct FightBatch {
     losses: Counter<3>,
     /// The ending, and the round in which it came.
     lengths: Counter<2>,
-    causes: Option<Counter<2>>,
+    /// The two sides' losses, and why each quit.
+    causes: Option<Counter<4>>,
 }
 
 impl FightBatch {
     pub fn new(kernel: Box<dyn FightKernel>, outline: &Outline) -> Self {
         let last_ending = Ending::ALL.len() - 1;
         Self {
-            causes: kernel.causes().map(|last| Counter::new([last; 2])),
+            causes: kernel
+                .causes()
+                .map(|last| Counter::new([outline.most[0], outline.most[1], last, last])),
             kernel,
             max_rounds: outline.max_rounds as u16,
             losses: Counter::new([last_ending, outline.most[0], outline.most[1]]),
@@ -93,7 +96,8 @@ impl FightBatch {
                 self.lengths
                     .add_some(roller.level, [endings, rounds], ended);
                 if let Some(causes) = &mut self.causes {
-                    causes.add_some(roller.level, standings.causes.each_ref(), ended);
+                    let [ours, theirs] = &standings.causes;
+                    causes.add_some(roller.level, [attacker, defender, ours, theirs], ended);
                 }
             }
 
@@ -127,7 +131,10 @@ impl FightBatch {
             false,
         );
         match self.causes {
-            Some(causes) => tally.with_causes(&causes.finish().collect()),
+            Some(causes) => {
+                let paired = |([a, b, c, d], count): ([u16; 4], f64)| ([[a, b], [c, d]], count);
+                tally.with_causes(causes.finish().map(paired).collect())
+            }
             None => tally,
         }
     }

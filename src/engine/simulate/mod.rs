@@ -25,7 +25,7 @@ pub use self::fights::FightBatch;
 use self::lanes::EVERY_LANE;
 use super::{Matchup, Options, Outline, Task, parallel};
 use crate::error::Result;
-use crate::odds::{Ending, Joint, Tally};
+use crate::odds::{Causes, Ending, Tally};
 
 const ROUND_BATCH: u64 = 1 << 16;
 const FIGHT_BATCH: u64 = 1 << 14;
@@ -119,7 +119,7 @@ impl Simulation<'_> {
             let (ending, all) = (Ending::Stalemate, self.trials as f64);
             let tally = Tally::of_fights([(ending, [0; 2], all)], [(ending, 0, all)], false);
             return Ok(match first.causes() {
-                Some(_) => tally.with_causes(&Joint::from_iter([([0; 2], all)])),
+                Some(_) => tally.with_causes(Causes::from_iter([([[0; 2]; 2], all)])),
                 None => tally,
             });
         }

@@ -85,6 +85,10 @@ impl Rules for Fight {
         Some(&self.duel)
     }
 
+    fn quit_on(&self) -> &[String] {
+        &self.duel.quit_on
+    }
+
     fn is_worth_showing(&self, measure: &Measure) -> bool {
         !measure.is_aside || self.reserves.units != [1; 2] && UNITS_LOST.contains(measure)
     }

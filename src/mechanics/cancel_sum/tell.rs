@@ -11,7 +11,7 @@ use crate::formula::{Formula, Want, plain};
 use crate::mechanics::reserves::Standing;
 use crate::mechanics::step::Fighter;
 use crate::mechanics::{Roller, Scoring, Story};
-use crate::odds::{Ending, Joint};
+use crate::odds::{Causes, Ending};
 use crate::words::{count, joined};
 
 pub fn round(round: &Round, scoring: &Scoring, roller: &mut Roller) -> Result<Story> {
@@ -63,7 +63,9 @@ pub fn fight(fight: &Fight, roller: &mut Roller) -> Result<Story> {
     let causes = sides.map(|side| side.unit.hurt.status.cause());
     let mut story = teller.story;
     story.end(ending, rounds, losses, stuck);
-    story.tally = story.tally.with_causes(&Joint::from_iter([(causes, 1.0)]));
+    story.tally = story
+        .tally
+        .with_causes(Causes::from_iter([([losses, causes], 1.0)]));
     Ok(story)
 }
 

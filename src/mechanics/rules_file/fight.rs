@@ -17,7 +17,7 @@ use crate::mechanics::forces::{self, MAX_ROUNDS};
 use crate::mechanics::reserves::{InTurn, Reserves};
 use crate::mechanics::step::{Fighter, Pair};
 use crate::mechanics::{Roller, Rules, Story, trial};
-use crate::odds::{Distribution, Ending, Joint, Tally};
+use crate::odds::{Causes, Distribution, Ending, Joint, Tally};
 use crate::settings::Cell;
 
 #[derive(Clone, Debug, Hash)]
@@ -98,7 +98,9 @@ impl Rules for Fight {
             losses,
             "no roll costs either side a unit or makes it quit",
         );
-        story.tally = story.tally.with_causes(&Joint::from_iter([(causes, 1.0)]));
+        story.tally = story
+            .tally
+            .with_causes(Causes::from_iter([([losses, causes], 1.0)]));
         Ok(story)
     }
 }

@@ -26,12 +26,17 @@ pub fn of(comparison: &Comparison) -> Chart {
 
     let against = shorten(&names(comparison).join(" against "), 120);
     let sides = comparison.side_names();
-    let title = format!("{} {against}", sides.label(comparison.setting.label));
     let measure = game.measures[measures[0]];
+    let shown = match measures.len() {
+        1 => sides.label(measure.label),
+        _ => "how often each row comes up".to_owned(),
+    };
+    let title = format!(
+        "{shown}: {} {against}",
+        sides.label(comparison.setting.label)
+    );
     let chart = match measure.is_numeric() && measure.shape != Shape::Row {
-        true => histogram(comparison, measures[0])
-            .chart(NAME, &title)
-            .subtitle(&sides.label(measure.label)),
+        true => histogram(comparison, measures[0]).chart(NAME, &title),
         false => bars(comparison, &measures, &title),
     };
     chart.caption(&assumptions(comparison))

@@ -180,14 +180,8 @@ impl Chart {
     }
 
     fn draw(&self, page: &mut Page) -> Drawn {
-        match self.headings.split_last() {
-            Some((heading, above)) => {
-                page.paragraph(&above.concat(), Type::TICK)?;
-                page.paragraph(heading, Type::TITLE)?;
-                page.paragraph(&self.title, Type::PANEL)?;
-            }
-            None => page.paragraph(&self.title, Type::TITLE)?,
-        }
+        page.paragraph(&self.headings.join(" – "), Type::PANEL)?;
+        page.paragraph(&self.title, Type::TITLE)?;
         page.paragraph(&self.subtitle, Type::SUBTITLE)?;
         page.bottom += 10.0;
         match &*self.picture {

@@ -52,7 +52,7 @@ export function odds() {
     shown("odds", "charts"),
     downloads("odds", {
       "summary.csv": "A row for each matchup.",
-      "crib.html": "A page to print, for playing out each matchup with one roll of a d100.",
+      "crib.html": "Pages to print, for playing out each matchup with one roll of a d100.",
       "matrix.csv": "The numbers of the coloured grid.",
       "distributions.csv": "A row for every outcome.",
     }),

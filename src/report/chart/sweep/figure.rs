@@ -67,10 +67,19 @@ pub fn heatmap(matrix: &Matrix) -> Chart {
     if places.iter().any(|&place| digest.values[place].is_none()) {
         remarks.push("A dash is a matchup with nothing to count, as when no fight ends.");
     }
-    let title = match digest.figure.scale() {
-        Scale::Chance => digest.figure.label_for(&matrix.grid.names) + ", in percent",
-        Scale::Mean => title(matrix),
-    };
+    let mut title = title(matrix);
+    if digest.figure.scale() == Scale::Chance {
+        title += " (%)";
+    }
+    for (word, axis) in [", by", " and"]
+        .iter()
+        .zip([down, across].into_iter().flatten())
+    {
+        title += &format!(
+            "{word} {}",
+            matrix.grid.names.label(matrix.axis(axis).label())
+        );
+    }
     let chart = Chart::new("heatmap", &title, Picture::Heatmap(heatmap));
     explained(captioned(chart, matrix, &shown, &remarks.join(" ")), matrix)
 }

@@ -6,6 +6,7 @@ mod outcomes;
 
 use super::{Chart, Picture};
 use crate::mechanics::Shape;
+use crate::mechanics::fight_measures::ENDING;
 use crate::report::Matrix;
 use crate::study::{Digest, Grid, spread};
 
@@ -22,6 +23,7 @@ pub fn names_for(grid: &Grid) -> Vec<&'static str> {
         ("histogram", has(Shape::Count)),
         ("survivors", has(Shape::Survivors) || grid.game.is_battle()),
         ("length", has(Shape::Length)),
+        ("ending", grid.game.measures.contains(&&ENDING[0])),
     ];
     kinds
         .into_iter()
@@ -64,6 +66,7 @@ pub fn named(digest: &Digest, name: &str) -> Option<Chart> {
         "survivors" if digest.grid.game.is_battle() => armies::survivors(matrix),
         "survivors" => outcomes::histogram(matrix, "survivors", Shape::Survivors),
         "length" => outcomes::histogram(matrix, "length", Shape::Length),
+        "ending" => outcomes::ending(matrix),
         _ => None,
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Chart, MOST_LINES, Picture, captioned, some_of};
 use crate::mechanics::Shape;
+use crate::mechanics::fight_measures::{DESTROYED, ENDING, STANDS};
 use crate::odds::{Distribution, Scale};
 use crate::report::Matrix;
 use crate::report::drawing::histogram::Histogram;
@@ -10,7 +11,7 @@ use crate::report::drawing::palette;
 use crate::report::drawing::plot::{Ruler, Tick};
 use crate::report::drawing::stacks::{Stack, Stacks};
 use crate::settings::Kind;
-use crate::study::spread;
+use crate::study::{Figure, spread};
 use crate::words::capital;
 
 /// The kept cells along an axis, or else the focus.
@@ -85,6 +86,54 @@ pub fn rows(matrix: &Matrix) -> Option<Chart> {
         }
         false => "",
     };
+    Some(captioned(chart, matrix, &[axis], remark))
+}
+
+/// Whether each side stands at the end of a fight, or else why it quit.
+pub fn ending(matrix: &Matrix) -> Option<Chart> {
+    let (game, axis) = (matrix.grid.game, matrix.down);
+    let places = kept(matrix, axis);
+    let mut sides = Vec::new();
+    for ending in &ENDING {
+        let measure = game.measures.iter().position(|own| *own == ending)?;
+        sides.push((ending.label, distributions(matrix, &places, measure)));
+    }
+    let mut names = Figure::outcomes(matrix.grid, &ENDING[0]);
+    names.retain(|name| {
+        let mut bars = sides.iter().flat_map(|(_, bars)| bars);
+        bars.any(|odds| odds.chance(name.as_str()).value() > 0.0)
+    });
+    names.sort_by_key(|name| name == DESTROYED);
+    // The palest colour is for standing, even where no side ever does.
+    let first = usize::from(names.first()? != STANDS);
+    let colour = |at| palette::row(at, first + names.len() - 1);
+    let shares = |odds: &Distribution| {
+        names
+            .iter()
+            .map(|name| odds.chance(name.as_str()))
+            .collect()
+    };
+    let panels = sides.iter().map(|(label, bars)| Stack {
+        title: capital(&matrix.grid.names.label(label)),
+        bars: bars.iter().map(shares).collect(),
+    });
+    let stacks = Stacks {
+        outcomes: names
+            .iter()
+            .map(|name| capital(name))
+            .zip((first..).map(colour))
+            .collect(),
+        axis: matrix.title(axis),
+        labels: matrix.labels(&places, axis),
+        panels: panels.collect(),
+        among: "Share of fights".into(),
+    };
+    let chart = Chart::new(
+        "ending",
+        "How the fight ends for each side",
+        Picture::Stacks(stacks),
+    );
+    let remark = "A side stands if it did not quit. One that ran out of SP with no condition to make it quit is destroyed.";
     Some(captioned(chart, matrix, &[axis], remark))
 }
 
