@@ -2,7 +2,7 @@
 
 use super::sweep_rows::{ENGINE_COLUMNS, engine_fields};
 use super::{Block, Document, Encoding, Field, Listing, Sheet, chart, matchups};
-use crate::balance::{Costs, Matchups, in_full, in_points};
+use crate::balance::{Costs, Matchups, in_full};
 use crate::odds::Scale;
 
 /// The roster with its new costs.
@@ -42,10 +42,7 @@ pub fn document(costs: &Costs) -> Document {
     for (unit, price) in costs.prices.iter().enumerate() {
         let entrant = place_of(matchups, unit).map(|place| &matchups.entrants[place]);
         let figures = [
-            match is_scaled {
-                true => costs.listed(price).map(in_points),
-                false => price.listed.map(|listed| listed.to_string()),
-            },
+            costs.listed_as_shown(price),
             price.fair.map(|fair| format!("{fair:.2}")),
             price.new.map(in_full),
             entrant.map(|entrant| entrant.mean.show(Scale::Chance, 0)),

@@ -195,7 +195,7 @@ fn a_row_that_a_mixed_enemy_turns_off_gets_a_note() {
             let notes = desk
                 .run(&format!("fight scrud --units r.csv {forces} --trials 10"))
                 .err;
-            let note = "Pikes against Cavalry is NOT USED against '5 Cavalry + 1 Line'";
+            let note = "Pikes against Cavalry is NOT USED when the enemy is '5 Cavalry + 1 Line'";
             assert_eq!(
                 [notes.contains("NOT USED"), notes.contains(note)],
                 [is_off; 2],
@@ -203,4 +203,9 @@ fn a_row_that_a_mixed_enemy_turns_off_gets_a_note() {
             );
         }
     }
+    let forces = "--attacker '6 Pikes' --defender '5 Cavalry + 1 Line'";
+    desk.ok(&format!(
+        "fight scrud --units r.csv {forces} --trials 10 --out out"
+    ));
+    assert!(desk.read("out/report.html").contains("NOT USED"));
 }

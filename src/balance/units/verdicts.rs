@@ -112,6 +112,14 @@ impl Costs {
         Some(price.listed? * self.anchor_cost / anchor)
     }
 
+    /// The same in words: as it was typed, unless it was scaled.
+    pub(crate) fn listed_as_shown(&self, price: &Price) -> Option<String> {
+        match self.scaled_from() {
+            Some(_) => self.listed(price).map(in_points),
+            None => price.listed.map(in_full),
+        }
+    }
+
     /// By what share of its fair cost a unit is listed too high, unless it is about right.
     fn excess(&self, price: &Price) -> Option<f64> {
         let (listed, fair) = (self.listed(price)?, price.fair?);
@@ -146,8 +154,8 @@ impl Costs {
         for (verdict, sign) in [("Bargains", -1.0), ("Overpriced", 1.0)] {
             let mut units = Vec::new();
             for (price, _) in judged.iter().filter(|(_, excess)| excess * sign > 0.0) {
-                let [listed, fair] =
-                    [self.listed(price), price.fair].map(|p| in_points(p.unwrap_or_default()));
+                let listed = self.listed_as_shown(price).unwrap_or_default();
+                let fair = in_points(price.fair.unwrap_or_default());
                 units.push(format!("{} (listed at {listed}, worth {fair})", price.name));
             }
             if !units.is_empty() {

@@ -39,7 +39,7 @@ fn note(unit: &Unit, enemy: &Army) -> Option<String> {
     let names = Vec::from_iter(covered.map(|kind| &kind.unit.name));
     (!names.is_empty()).then(|| {
         format!(
-            "what the roster gives {} against {} is NOT USED against '{enemy}': a row with \
+            "the row for {} against {} is NOT USED when the enemy is '{enemy}': a row with \
              'against' applies only if all of the enemy's units match it",
             unit.name,
             list(&names, "or")

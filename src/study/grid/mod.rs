@@ -188,7 +188,6 @@ impl Grid {
             }
             (account, _) => notes.extend(account),
         }
-        notes.extend(self.against_rows_that_are_off());
         notes
     }
 

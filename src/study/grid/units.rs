@@ -62,7 +62,9 @@ impl Grid {
     pub(crate) fn roster_notes(&self) -> Vec<String> {
         let is_used = self.fields_every_unit || Side::BOTH.into_iter().any(|s| self.names_units(s));
         let roster = self.roster.as_ref().filter(|_| is_used);
-        roster.map_or(Vec::new(), |roster| roster.account(self.game))
+        let mut notes = roster.map_or(Vec::new(), |roster| roster.account(self.game));
+        notes.extend(self.against_rows_that_are_off());
+        notes
     }
 
     /// Where named units pass a limit, says which they are, and which of their columns count.
