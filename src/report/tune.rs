@@ -1,7 +1,5 @@
 //! Tuned tables, for people, as rows, and as files.
 
-use std::cmp::Ordering;
-
 use super::chart::{self, Chart};
 use super::document::shown;
 pub use super::recommendation::summary;
@@ -61,8 +59,8 @@ pub fn rows(tuning: &Tuning, encoding: Encoding) -> Vec<u8> {
                     Field::number(exactly),
                     Field::number(at_least_before),
                     Field::number(at_least),
-                    Field::number(nudge.and_then(|nudge| Some(nudge.lower?.at_least))),
-                    Field::number(nudge.and_then(|nudge| Some(nudge.higher?.at_least))),
+                    Field::number(nudge.and_then(|nudge| nudge.lower)),
+                    Field::number(nudge.and_then(|nudge| nudge.higher)),
                     Field::bare(proposal.meets_goals()),
                     Field::bare(number == 0 && tuning.is_proven()),
                 ]);
@@ -178,21 +176,10 @@ fn nudges(proposal: &Proposal) -> Listing {
         "if one higher",
     ];
     let mut listing = Listing::new(None, &head, 1);
-    let percent = |chance: f64| show(chance, Scale::Chance);
     for nudge in &proposal.nudges {
         let (column, row) = (nudge.column, nudge.row);
-        let [lower, higher] = [nudge.lower, nudge.higher].map(|moved| {
-            let Some(moved) = moved else {
-                return "no room".to_owned();
-            };
-            let miss = moved.miss.map(|miss| format!(", miss {}", percent(miss)));
-            let bands = match moved.bands {
-                Ordering::Less => ", breaks a goal",
-                Ordering::Equal => "",
-                Ordering::Greater => ", mends a goal",
-            };
-            percent(moved.at_least) + &miss.unwrap_or_default() + bands
-        });
+        let [lower, higher] = [nudge.lower, nudge.higher]
+            .map(|moved| moved.map_or("no room".into(), |chance| show(chance, Scale::Chance)));
         listing.rows.push(vec![
             format!("{} row {row}", column.adjective()),
             audit::needs(proposal.table(), column, row),

@@ -26,19 +26,14 @@ struct Change {
     subject: Subject,
 }
 
-/// The goals that are missed, and how far.
-type Shortfall = (usize, f64);
-
-pub fn find(search: &mut Search, nearest: &Draft) -> Result<String> {
+pub fn find(search: &Search, nearest: &Draft) -> Result<String> {
     let evaluator = search.evaluator;
     let tables = [
         (nearest, "the table below"),
         (&evaluator.original, "your table as it is"),
     ];
     let tables = &tables[..1 + usize::from(*nearest != evaluator.original)];
-    let now = shortfall(evaluator, &search.score(nearest)?.values);
-
-    let (mut helpful, mut partial) = (Vec::new(), None);
+    let mut helpful = Vec::new();
     for series in changes(evaluator) {
         let (mut least, mut best) = (f64::INFINITY, None);
         for change in series {
@@ -50,17 +45,14 @@ pub fn find(search: &mut Search, nearest: &Draft) -> Result<String> {
                 let Some(score) = allowed(changed.measure(draft))? else {
                     continue;
                 };
-                let (missed, distance) = shortfall(evaluator, &score.values);
-                if missed == 0 {
+                let goals = evaluator.wanted.goals.iter().zip(score.values);
+                let distance: f64 = goals
+                    .map(|(goal, own)| goal.band.broken_by(own).ln_1p())
+                    .sum();
+                if distance == 0.0 {
                     return Ok(format!(
                         "Another change would: {}, with {table}.",
                         change.name
-                    ));
-                }
-                if missed < now.0 && partial.is_none() {
-                    partial = Some(format!(
-                        "{}, with {table}, would meet one more of them.",
-                        capital(&change.name)
                     ));
                 }
                 least = least.min(distance);
@@ -95,8 +87,9 @@ pub fn find(search: &mut Search, nearest: &Draft) -> Result<String> {
     } else {
         "Grit"
     };
-    let none = format!("No one change to {tried} was found that would meet them all.");
-    Ok(partial.map_or(none.clone(), |partial| format!("{none} {partial}")))
+    Ok(format!(
+        "No one change to {tried} was found that would meet them all."
+    ))
 }
 
 fn on<'a>(evaluator: &Evaluator<'a>, subject: &Subject) -> Result<Evaluator<'a>> {
@@ -114,14 +107,6 @@ fn allowed<T>(result: Result<T>) -> Result<Option<T>> {
         Err(Error::Setting { .. } | Error::Limit { .. } | Error::TooCostly { .. }) => Ok(None),
         result => result.map(Some),
     }
-}
-
-fn shortfall(evaluator: &Evaluator, values: &[f64]) -> Shortfall {
-    let goals = evaluator.wanted.goals.iter().zip(values);
-    let distance = goals
-        .map(|(goal, &value)| goal.band.broken_by(value).ln_1p())
-        .sum();
-    (evaluator.wanted.missed(values).count(), distance)
 }
 
 /// Each series goes further and further in one direction.

@@ -1,7 +1,5 @@
 //! A tuned table, and how it does.
 
-use std::cmp::Ordering;
-
 use super::draft::Draft;
 use super::search::Search;
 use crate::balance::Audit;
@@ -46,19 +44,9 @@ pub struct Mark {
 pub struct Nudge {
     pub column: Column,
     pub row: usize,
-    /// `None` where the next row is in the way.
-    pub lower: Option<Nudged>,
-    pub higher: Option<Nudged>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Nudged {
-    /// The chance of the row or a higher one.
-    pub at_least: f64,
-    /// The miss of the column's target, if it has one.
-    pub miss: Option<f64>,
-    /// Whether more goals on single rounds are met than before, or fewer.
-    pub bands: Ordering,
+    /// The chance of the row or a higher one, or `None` where the next row is in the way.
+    pub lower: Option<f64>,
+    pub higher: Option<f64>,
 }
 
 impl Proposal {
@@ -130,20 +118,11 @@ impl Part {
             });
         }
 
-        let missed = wanted.missed(&evaluator.in_rounds(&draft).values).count();
         let nudged = |column, row: usize, by: i32| {
-            let mut moved = draft.clone();
-            moved[column][row - 1] += by;
-            if moved[column][0] < 0 || !moved[column].is_sorted_by(|a, b| a < b) {
-                return None;
-            }
-            let score = evaluator.in_rounds(&moved);
-            let target = wanted.targets.iter().position(|own| own.column == column);
-            Some(Nudged {
-                at_least: evaluator.rounds().reached(column, &moved[column], row),
-                miss: target.map(|at| score.fits[at].miss),
-                bands: missed.cmp(&wanted.missed(&score.values).count()),
-            })
+            let mut moved = draft[column].clone();
+            moved[row - 1] += by;
+            let has_room = moved[0] >= 0 && moved.is_sorted_by(|a, b| a < b);
+            has_room.then(|| evaluator.rounds().reached(column, &moved, row))
         };
         let mut nudges = Vec::new();
         for &column in &evaluator.subject.columns {

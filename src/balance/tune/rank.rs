@@ -148,9 +148,17 @@ impl Aim {
             Purpose::SmallestChange => 1000.0 * distance + 10.0 * impossible + excess,
             Purpose::Repair => {
                 unmet += unmet_targets;
+                let constraints = &moves.constraints;
+                let must_buy = !evaluator.wanted.is_guided()
+                    && constraints
+                        .columns
+                        .iter()
+                        .any(|&own| constraints.is_redrawn(draft, own))
+                    && !moves.is_mended(draft)
+                    && constraints.allow(&evaluator.original);
                 let goals = 10.0 * (distance + missed + excess) + 3.0 * impossible;
                 goals
-                    + findings(evaluator, before, score)?
+                    + findings(evaluator, before, score, must_buy)?
                     + upheaval(evaluator, moves, draft)
                     + score.change
             }
@@ -163,11 +171,18 @@ impl Aim {
     }
 }
 
-fn findings(evaluator: &Evaluator, before: &Score, score: &Score) -> Option<f64> {
+/// With `must_buy`, some finding has to come at least half way back to its limit.
+fn findings(
+    evaluator: &Evaluator,
+    before: &Score,
+    score: &Score,
+    mut must_buy: bool,
+) -> Option<f64> {
     let first = evaluator.wanted.goals.len();
     let mut cost = FINDING * score.dead_rows as f64;
     for (at, (kind, goal)) in (first..).zip(&evaluator.wanted.limits) {
         let (was, value, limit) = (before.values[at], score.values[at], goal.band.high);
+        must_buy &= !(was > limit && value <= was.midpoint(limit));
         if value > limit {
             cost += FINDING + PAST_THE_LIMIT * (value - limit);
         }
@@ -180,7 +195,7 @@ fn findings(evaluator: &Evaluator, before: &Score, score: &Score) -> Option<f64>
             }
         }
     }
-    Some(cost)
+    (!must_buy).then_some(cost)
 }
 
 /// What a designer minds on the printed page.

@@ -223,7 +223,9 @@ impl Rounds {
                 let old_end = least_score(&from[column], shift, old_row + 1);
                 let new_end = least_score(&to[column], shift, new_row + 1);
                 let (old, new, end) = (before[old_row], after[new_row], old_end.min(new_end));
-                let conditions = ((old.rows ^ new.rows) & self.conditions).count_ones();
+                // One condition in place of another is one change.
+                let only_in = |a: RowSet, b: RowSet| (a & !b & self.conditions).count_ones();
+                let conditions = only_in(old.rows, new.rows).max(only_in(new.rows, old.rows));
                 let chance = tail[score] - tail.get(end).unwrap_or(&0.0);
                 change += chance * f64::from(conditions + old.losses.abs_diff(new.losses));
                 old_row += usize::from(old_end == end);

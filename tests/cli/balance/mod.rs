@@ -5,6 +5,7 @@ mod compare;
 mod goals;
 mod need;
 mod repair;
+mod search;
 mod solve;
 mod tune;
 

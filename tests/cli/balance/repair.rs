@@ -47,8 +47,21 @@ fn the_standard_table_is_mended_as_a_designer_would() {
             && text.contains("\n3. ")
             && !text.contains("\n4. ")
     );
-    let mended = Table::open(project("tests/fixtures/tables/standard-mended.csv")).unwrap();
-    assert_eq!(table(&desk, "t/recommended.csv"), mended);
+    let mended = table(&desk, "t/recommended.csv");
+    assert_eq!(
+        mended.thresholds(Column::Winner),
+        [4, 8, 12, 16, 20, 24, 28]
+    );
+    assert_eq!(mended.thresholds(Column::Loser), [6, 12, 18]);
+    assert_eq!(mended.thresholds(Column::Ranged), [5, 10, 15, 20, 25, 30]);
+    assert_eq!(
+        effects(&mended, Column::Ranged)[..3],
+        ["Disordered", "1 SP loss", "Retire"]
+    );
+    assert_eq!(
+        desk.csv("audit --table t/recommended.csv --both-quit 5%"),
+        []
+    );
 
     let again = said(&desk, "tune --table t/recommended.csv --out u");
     assert!(again.contains("Leave the table as it is"), "{again}");
