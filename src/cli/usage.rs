@@ -394,7 +394,7 @@ pub fn army(command: Command) -> Command {
         WITH_A_CHART,
     )
     .mut_arg("trials", |arg| {
-        arg.help("Battles that confirm each of the best lists [default: 60,000]")
+        arg.help("Battles that confirm each of the best lists [default: 60,000; 15,000 in scrud and hits]")
     })
 }
 

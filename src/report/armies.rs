@@ -33,14 +33,14 @@ fn rules(grid: &Grid, how: String) -> String {
 pub fn of_lists(best: &BestArmies) -> Document {
     let limits = match best.limits.is_empty() {
         true => String::new(),
-        false => format!(", with {}", list(&best.limits, "and")),
+        false => format!(" The limits are {}.", list(&best.limits, "and")),
     };
     let enemy = match &best.against {
         Some(army) => format!("when they attack {army}"),
         None => "against random armies of as many points, attacking and defending".to_owned(),
     };
     let terms = format!(
-        "The lists of up to {} points{limits}, that score best {enemy}.",
+        "The lists of up to {} points that score best {enemy}.{limits}",
         in_full(best.points)
     );
 
@@ -236,7 +236,8 @@ pub fn of_costs(costs: &BattleCosts) -> Document {
     let chart = side_by_side("costs", title, key, vec![panel], Scale::Mean);
 
     let how = format!(
-        "The scores are from fresh dice, {} each. In all, {} were fought (seed {}).",
+        "Each unit's score is that of an army heavy in it, which spends half its points on it, from \
+         {} with fresh dice. In all, {} were fought (seed {}).",
         count(costs.options.trials, "battle"),
         count(costs.battles, "battle"),
         costs.options.seed

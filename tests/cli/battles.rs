@@ -196,6 +196,37 @@ fn roll_solve_compare_and_studies_take_battles() {
 }
 
 #[test]
+fn a_rules_file_fields_several_units_only_in_battles() {
+    let desk = Desk::new();
+    let rules = "stat skill = 4\nlosses = count(enemy.dice >= enemy.skill - enemy.support)";
+    desk.write("duel.rules", rules);
+    desk.write("army.csv", "name,cost,dice,skill\nLevy,10,,5\nGuard,10,2,4");
+    let asked = "duel.rules --units army.csv";
+    desk.refused(
+        &format!("fight {asked} --attacker '2 Levy' --defender Guard"),
+        &["only as a battle"],
+    );
+
+    // With one helper, a Levy's one die hits on 4, and so fells the enemy in half of first turns.
+    let armies = "--attacker '2 Levy' --defender Levy --max-rounds 1";
+    let odds = chances(&desk, &format!("battle {asked} {armies}"));
+    for (measure, outcome, chance) in [
+        ("defender_units_lost", "1", 0.5),
+        ("attacker_left", "Levy=1", 1.0 / 3.0),
+    ] {
+        let outcome = (measure.to_owned(), outcome.to_owned());
+        assert_near(odds.get(&outcome), chance, 1.0, &outcome);
+    }
+
+    let said = desk.ok(&format!("matchups {asked} --count 3 --trials 300"));
+    assert!(said.contains("pair off in a battle"), "{said}");
+    for battles in ["", "--battles"] {
+        let costs = desk.csv(&format!("cost {asked} {battles} --points 40 --trials 300"));
+        assert!(number(&costs[1], "fair_cost") > 15.0, "{costs:?}");
+    }
+}
+
+#[test]
 fn bad_battles_are_refused_with_the_unit_and_the_fix() {
     let desk = desk();
     desk.write(

@@ -85,7 +85,7 @@ pub struct BestArmies {
     counter: Option<ArmyList>,
     pub(crate) points: f64,
     pub(crate) against: Option<String>,
-    /// `at most 2 Guns`.
+    /// `Guns at most 2`.
     pub(crate) limits: Vec<String>,
     pub(crate) must_be_full: bool,
     pub(crate) tried: usize,
@@ -175,7 +175,7 @@ impl BestArmies {
             counter = confirm(&search, &rivals, &pace.next(0.5))?.pop();
         }
         let warnings = warnings_of_duels(&umpire.grid, options, &pace.next(1.0))?;
-        let limit = |words, (kind, units): &(String, usize)| format!("{words} {units} {kind}");
+        let limit = |words, (kind, units): &(String, usize)| format!("{kind} {words} {units}");
         let limits = budget.most.iter().map(|own| limit("at most", own));
         Ok(Self {
             confirmed,
@@ -238,10 +238,14 @@ impl BestArmies {
                 .map(|(name, list)| format!("{name} ({})", shown(list))),
         );
         remarks.push(match poor.is_empty() {
-            true => "No unit spoils a list: each that can be bought is in one that scores about as well as the best.".to_owned(),
+            true => {
+                "Each unit that can be bought is in a list that scores about as well as the best."
+                    .to_owned()
+            }
             false => format!(
                 "In no good list: {}. Each figure is the best score of a list that has the unit. \
-                 Make them cheaper or stronger, if players are to choose them.",
+                 If players are to choose freely, the costs must change: price the units in \
+                 battles ('cost --battles').",
                 list(&poor, "and")
             ),
         });
@@ -261,7 +265,7 @@ impl BestArmies {
         } else if counter.score.high() < 0.5 {
             format!(
                 "It beats all comers: the best answer that was found, {army}, scores only {score} \
-                 against it. Players have no reason to field anything else."
+                 against it. A player who knows that has little reason to field another."
             )
         } else {
             format!(

@@ -15,6 +15,8 @@ use crate::study::{Cache, Grid, Roster, Runner};
 const TRIALS: u64 = 50_000;
 /// Two costs differ much if one is this share more than the other.
 const MUCH: f64 = 0.15;
+/// Rounded costs are fine enough if they leave every heavy army's score this near to the mean.
+const NEAR_ENOUGH: f64 = 0.02;
 const MOST_NAMED: usize = 12;
 
 /// Finds the costs at which an army that is heavy in any one unit of a grid's roster does as well
@@ -327,10 +329,12 @@ impl BattleCosts {
     }
 }
 
-const TO_THE_LAST: &str = "Armies break: if they fought to the last unit";
-const ONE_KIND: &str = "It fights beside other kinds: in battles between armies of one kind each";
-const NO_SUPPORT: &str = "Units with no opponent help their friends: without that support";
-const IN_TURN: &str = "Units fight side by side: if they fought one at a time";
+const TO_THE_LAST: &str = "that armies break. If they fought to the last unit";
+const ONE_KIND: &str =
+    "that it fights beside other kinds. In battles between armies of one kind each";
+const NO_SUPPORT: &str = "support, which a battle gives for every spare unit, and a plain fight only \
+                          to an army twice its enemy's size. With no support at all";
+const IN_TURN: &str = "that units fight side by side. If they fought one at a time";
 
 impl BattleCosts {
     /// What undermines the costs, and so belongs above them.
@@ -421,6 +425,7 @@ impl BattleCosts {
         let right = "The listed costs are about right for mixed armies.";
         let mut remarks = vec![self.advice().unwrap_or(right.to_owned())];
         remarks.extend(self.unpriced());
+        remarks.extend(self.coarseness());
         remarks.extend((0..self.prices.len()).filter_map(|kind| self.why_it_differs(kind)));
         remarks.extend(self.by_size());
         let worst = self
@@ -440,11 +445,39 @@ impl BattleCosts {
         remarks
     }
 
+    /// The heavy army that rounding leaves furthest from the others, if luck cannot account for it.
+    fn coarseness(&self) -> Option<String> {
+        let scores = self
+            .prices
+            .iter()
+            .filter_map(|price| Some((price, price.new.score?)));
+        let scores = Vec::from_iter(scores);
+        let mean = scores.iter().map(|(_, score)| score.value()).sum::<f64>() / scores.len() as f64;
+        let miss = |score: Estimate| (score.low() - mean).max(mean - score.high());
+        let (price, score) = scores
+            .into_iter()
+            .max_by(|a, b| miss(a.1).total_cmp(&miss(b.1)))?;
+        (self.is_settled && miss(score) > NEAR_ENOUGH).then(|| {
+            format!(
+                "The new costs are too coarse: rounding leaves an army heavy in {} with a score of \
+                 {}. For finer ones, price the units again with {} at {} and armies of {} points.",
+                price.name,
+                score.show(Scale::Chance, 0),
+                self.prices[self.plain.anchor].name,
+                in_full(10.0 * self.plain.anchor_cost),
+                in_full(10.0 * self.plain.points)
+            )
+        })
+    }
+
     fn why_it_differs(&self, kind: usize) -> Option<String> {
         let (gap, price) = (self.gap(kind)?, &self.prices[kind]);
         let why = match price.reason {
             Some((reason, cost)) => {
-                format!("{reason}, it would be worth about {}", in_points(cost))
+                format!(
+                    "The likeliest cause is {reason}, it would be worth about {}",
+                    in_points(cost)
+                )
             }
             None => {
                 "No one rule of battles accounts for that: it comes of several together".to_owned()

@@ -92,6 +92,10 @@ impl Rules for Together {
         measures::read(tally, &self.armies, tolls)
     }
 
+    fn kinds_lost(&self, side: Side) -> Option<Vec<usize>> {
+        self.orders[side].clone()
+    }
+
     fn tell(&self, roller: &mut Roller) -> Result<Story> {
         let mut story = self.fight.tell(roller)?;
         let lost = story.tally.sides.highest();

@@ -107,7 +107,14 @@ impl Duel {
         support: [u8; 2],
         roller: &mut Roller,
         story: &mut Story,
+        is_in_battle: bool,
     ) -> Result<[Fighter; 2]> {
+        // In a battle each side here is one unit, and what it loses are its dice.
+        let (unit, counted) = if is_in_battle {
+            ("'s unit", "die")
+        } else {
+            ("", "unit")
+        };
         let played = self
             .meeting
             .tell(&self.standing(units, support), roller, story)?;
@@ -117,13 +124,13 @@ impl Duel {
             let (was, now) = (units[side].hurt.losses, after[side].hurt.losses);
             if now > was {
                 let (lost, left) = (
-                    count(usize::from(now - was), "unit"),
+                    count(usize::from(now - was), counted),
                     self.strength()[side] - now,
                 );
-                story.say(format!("the {side} loses {lost}, leaving {left}."));
+                story.say(format!("the {side}{unit} loses {lost}, leaving {left}."));
             }
             if after[side].has_quit() {
-                story.say(format!("the {side} quits."));
+                story.say(format!("the {side}{unit} quits."));
             }
         }
         Ok(after)

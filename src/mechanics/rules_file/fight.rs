@@ -88,7 +88,7 @@ impl Rules for Fight {
                 None => rounds += 1,
             }
             story.begin_round(rounds);
-            units = duel.tell(units, [0; 2], roller, &mut story)?;
+            units = duel.tell(units, [0; 2], roller, &mut story, false)?;
         };
         let losses = units.map(|unit| unit.hurt.losses.into());
         let causes = units.map(|unit| unit.hurt.status.cause());

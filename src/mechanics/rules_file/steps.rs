@@ -110,6 +110,6 @@ impl Pair for Duel {
         roller: &mut Roller,
         story: &mut Story,
     ) -> Result<[Fighter; 2]> {
-        Duel::tell(self, units, support, roller, story)
+        Duel::tell(self, units, support, roller, story, true)
     }
 }
