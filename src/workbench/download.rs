@@ -37,7 +37,7 @@ pub fn file(asked: &Asked, name: &str, runner: &Runner) -> Result<Reply> {
             let csv = asked.study.roster.as_ref().map(Roster::to_csv);
             csv.unwrap_or_default().into()
         }
-        "priced-roster.csv" => units::costs(asked, runner)?.roster().to_csv().into(),
+        "priced-roster.csv" => units::priced(asked, runner)?.1.to_csv().into(),
         "summary.csv" => rows(asked, None, runner)?,
         "distributions.csv" => rows(asked, Some(&asked.sweep.measures), runner)?,
         "matrix.csv" => Matrix::new(&asked.digest(runner)?).csv(),

@@ -7,7 +7,7 @@ use super::release_1;
 use super::tree::Tree;
 use crate::balance::{Goals, Limits};
 use crate::dice::{MOST_DICE, Side};
-use crate::mechanics::{Game, Rulebook};
+use crate::mechanics::{Game, Rulebook, RulesFile};
 use crate::settings::{Kind, Scope, Setting};
 use crate::study::{columns, fields_in_turn};
 use crate::table::BUILT_IN;
@@ -32,7 +32,8 @@ pub fn form(served: Option<&Opened>) -> Json {
         .map(|(name, table)| json!([name, table.to_csv()]));
 
     let mut form = release_1::form(served.and_then(|served| served.read.as_ref()));
-    form["games"] = Game::all().map(game).collect();
+    form["games"] = Game::all_with_battles().map(game).collect();
+    form["example_rules"] = json!(RulesFile::EXAMPLES);
     form["help"] = help(&Goals::KEYS).into();
     form["limits"] = help(&Limits::KEYS).into();
     form["tables"] = tables.collect();
@@ -41,11 +42,27 @@ pub fn form(served: Option<&Opened>) -> Json {
     form
 }
 
+/// The games of a study's own rules, by name. Those with a mistake are left to the next question.
+pub fn own_games(study: &Tree) -> Json {
+    let rules = study.get("rules").and_then(Json::as_object);
+    let mut games = Tree::new();
+    for (name, section) in rules.into_iter().flatten() {
+        let text = section["text"].as_str().unwrap_or_default();
+        if let Ok(RulesFile { mechanic, .. }) = RulesFile::from_text(name, text) {
+            let spans = [mechanic.game(false), mechanic.game(true)].into_iter();
+            let spans = spans.chain(mechanic.battle().ok());
+            games.insert(name.clone(), spans.map(game).collect());
+        }
+    }
+    games.into()
+}
+
 fn game(game: &Game) -> Json {
     json!({
         "mechanic": game.mechanic.to_string(),
         "title": game.mechanic.title(),
         "fight": game.fight,
+        "battle": game.is_battle(),
         "by": game.by,
         "balances": game.reads_a_table() && !game.fight,
         "every_unit": if fields_in_turn(game) { "all" } else { "6 all" },
@@ -76,6 +93,7 @@ fn field(game: &Game, setting: &'static Setting) -> Json {
         Kind::Terrain => ("terrain", terrains.collect()),
         Kind::Table => ("table", BUILT_IN.iter().map(|own| own.0).collect()),
         Kind::Force => ("force", Vec::new()),
+        Kind::Formula => ("formula", Vec::new()),
         Kind::Conditions => ("conditions", Vec::new()),
         _ => ("text", Vec::new()),
     };
@@ -84,6 +102,13 @@ fn field(game: &Game, setting: &'static Setting) -> Json {
         Kind::Limit(most) => Some([1, most]),
         Kind::Force => Some([1, MOST_DICE as i32]),
         _ => None,
+    };
+    // Some rules are a duel, whose forces are one unit unless they are given.
+    let mut usual = game.defaults();
+    (game.adjust)(&mut usual);
+    let default = match setting.kind {
+        Kind::Force => usual.get(setting).to_string(),
+        _ => setting.default.to_owned(),
     };
     // Values to try, where the present one suggests none.
     let range = match (setting.ordinary, limits) {
@@ -95,7 +120,7 @@ fn field(game: &Game, setting: &'static Setting) -> Json {
         "name": setting.name,
         "label": capital(setting.label),
         "help": setting.help,
-        "default": setting.default,
+        "default": default,
         "kind": kind,
         "choices": choices,
         "limits": limits,

@@ -41,8 +41,8 @@ macro_rules! scripts {
 }
 
 const SCRIPTS: &[(&str, &str)] = scripts!(
-    "address" "advice" "answers" "app" "arrival" "ask" "carrier" "csv" "differences" "dom" "editor"
-    "faults" "fields" "files" "force" "form" "game" "gestures" "judged" "keeping" "odds" "origins"
+    "address" "advice" "answers" "app" "armies" "arrival" "ask" "carrier" "csv" "differences" "dom" "editor"
+    "faults" "fields" "files" "force" "form" "game" "gestures" "judged" "keeping" "odds" "origins" "own-rules"
     "questions" "recent" "release-2" "roster" "saved" "search" "settings" "starts" "store" "strip"
     "study" "table" "tables" "units" "variables"
 );
@@ -60,6 +60,7 @@ const VIEWS: &[(&str, View)] = &[
     ("solve", search::solve),
     ("matchups", units::matchups),
     ("cost", units::cost),
+    ("army", units::army),
 ];
 
 #[derive(Default)]
@@ -129,6 +130,7 @@ impl Workbench {
             ("read-units", _) => open::units(body)?,
             ("migrate", _) => json!(release_1::State::read(body)?.question(served)),
             ("save", _) => save::whatever_its_faults(read_question(body, served)?),
+            ("rules", _) => form::own_games(&read_question(body, served)?.study),
             ("conditions", _) => {
                 let Question { study, view, .. } = read_question(body, served)?;
                 let table = open::table_in(&study, &view.table);

@@ -10,6 +10,7 @@ use super::tree::{self, Texts, Tree};
 use crate::balance::{Goals, Limits};
 use crate::error::{Error, Result};
 use crate::input;
+use crate::mechanics::RulesFile;
 use crate::sheet;
 use crate::study::{Roster, Study};
 use crate::table::{BUILT_IN, Column, Table};
@@ -86,14 +87,15 @@ impl Opened {
             read: None,
         };
         opened.take_in_tables(name, files)?;
+        opened.take_in_rules(name, files)?;
         opened.take_in_units(name, files)?;
         Ok(opened)
     }
 
     /// The page saves a sheet with a mistake in it, and must have it back to be put right.
-    fn is_half_edited(&self, section: &Json, is_sound: impl Fn(&[u8]) -> bool) -> bool {
+    fn is_half_edited(&self, section: &Json, is_sound: impl Fn(&str) -> bool) -> bool {
         let csv = section["csv"].as_str();
-        self.study.contains_key("workbench") && csv.is_some_and(|csv| !is_sound(csv.as_bytes()))
+        self.study.contains_key("workbench") && csv.is_some_and(|csv| !is_sound(csv))
     }
 
     /// Afterwards every table is CSV inside the study, as the page's editor reads it.
@@ -128,7 +130,9 @@ impl Opened {
             }
         }
         for (name, section) in &mut tables {
-            if self.is_half_edited(section, |csv| Table::from_bytes(name, csv).is_ok()) {
+            if self.is_half_edited(section, |csv| {
+                Table::from_bytes(name, csv.as_bytes()).is_ok()
+            }) {
                 continue;
             }
             let table = match (section["file"].as_str(), section["csv"].as_str()) {
@@ -149,10 +153,34 @@ impl Opened {
         Ok(())
     }
 
+    /// Likewise each rules file, whether it has a section or is just named as a mechanic.
+    fn take_in_rules(&mut self, study: &str, files: Files) -> Result<()> {
+        let mut rules = std::mem::take(tree::named_mut(&mut self.study, "rules"));
+        for part in tree::parts_mut(&mut self.study) {
+            let mechanic = part.get("mechanic").and_then(Json::as_str);
+            if let Some(file) = mechanic.filter(|name| RulesFile::is_named_by(name)) {
+                rules.entry(file).or_insert(json!({ "file": file }));
+            }
+        }
+        for section in rules.values_mut() {
+            if let Some(file) = section["file"].as_str() {
+                let bytes = named_file(study, file, files)?;
+                input::check_size(file, &bytes)?;
+                let text = input::decode(&bytes).text.replace("\r\n", "\n");
+                *section = json!({ "text": text });
+            }
+        }
+        self.study.remove("rules");
+        if !rules.is_empty() {
+            self.study.insert("rules".into(), rules.into());
+        }
+        Ok(())
+    }
+
     /// Likewise the roster, in whichever way the study gives it.
     fn take_in_units(&mut self, study: &str, files: Files) -> Result<()> {
         let units = self.study.get("units").unwrap_or(&Json::Null);
-        if self.is_half_edited(units, |csv| Roster::from_bytes(study, csv).is_ok()) {
+        if self.is_half_edited(units, |csv| Roster::in_study(study, csv, 0).is_ok()) {
             return Ok(());
         }
         let mut given: Vec<Json> = self.study.remove("units").into_iter().collect();
@@ -216,7 +244,7 @@ fn is_shaped_as_a_study(tree: &Tree) -> bool {
         "sweep" | "scenario" | "goal" => node
             .as_array()
             .is_some_and(|items| items.iter().all(is_section)),
-        "terrain" | "tables" => node
+        "terrain" | "tables" | "rules" => node
             .as_object()
             .is_some_and(|named| named.values().all(is_section)),
         "workbench" => node.is_object(),

@@ -7,7 +7,7 @@ use super::reply::{Fault, Faults};
 use super::tree::{self, Place, Texts, Tree};
 use crate::engine::Options;
 use crate::error::{Error, Result};
-use crate::mechanics::{Game, Mechanic};
+use crate::mechanics::{AnyMechanic, Game, Mechanic};
 use crate::report::chart::Chart;
 use crate::settings::yes_or_no;
 use crate::study::{Digest, Figure, Grid, Plan, Runner, Study, Sweep};
@@ -86,7 +86,7 @@ impl Asked {
                 Err(error) => located(&text, error),
             };
             let is_idle = fault.at == ["defaults"] && is_idle(&tree, &fault.field);
-            let is_needed = ["csv", "name", "mechanic"].contains(&fault.field.as_str());
+            let is_needed = ["csv", "text", "name", "mechanic"].contains(&fault.field.as_str());
             let taken =
                 tree::section_mut(&mut tree, &fault.at).and_then(|own| own.remove(&fault.field));
             match taken {
@@ -102,7 +102,12 @@ impl Asked {
             }
         };
         give_threads(&mut study.options);
-        for section in study.matchups.iter_mut().chain(&mut study.cost) {
+        for section in study
+            .matchups
+            .iter_mut()
+            .chain(&mut study.cost)
+            .chain(&mut study.army)
+        {
             give_threads(&mut section.options);
         }
         let missing = || Fault::said("the study has no such question: choose another");
@@ -185,6 +190,14 @@ fn shown_instead(problem: &str) -> String {
 fn is_idle(tree: &Tree, key: &str) -> bool {
     let defaults = &tree["defaults"];
     let mut played = Vec::new();
+    if let Some(mechanic) = defaults["mechanic"].as_str() {
+        // A study's own rules may have any setting.
+        let Ok(mechanic) = mechanic.parse().map(AnyMechanic::BuiltIn) else {
+            return false;
+        };
+        played.extend([mechanic.game(false), mechanic.game(true)]);
+        played.extend(mechanic.battle().ok());
+    }
     for (kind, inherited) in [("sweep", defaults), ("scenario", &Json::Null)] {
         for part in tree
             .get(kind)
@@ -218,6 +231,21 @@ fn located(text: &str, error: Error) -> Fault {
     };
     let place = Place::of(text, line);
     let (subject, rest) = problem.split_once(": ").unwrap_or(("", &problem));
+    if place.key == "text" {
+        let row = line.checked_sub(place.line).filter(|&row| row > 0);
+        let problem = if subject.starts_with("rules ") {
+            rest
+        } else {
+            &problem
+        };
+        let message = row.map_or(problem.to_owned(), |row| format!("line {row}: {problem}"));
+        return Fault {
+            at: place.section,
+            field: place.key,
+            row,
+            ..Fault::said(message)
+        };
+    }
     let is_sheet = place.key == "csv";
     let rest = if subject == place.key || subject.starts_with("table ") && is_sheet {
         rest

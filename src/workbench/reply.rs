@@ -46,7 +46,7 @@ pub(crate) struct Fault {
     /// Where the field is a list, the one item of it that is wrong.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub item: Option<String>,
-    /// Where the field is a table or a roster, the row that is wrong.
+    /// Where the field is a table, a roster or rules, the row or line that is wrong.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub row: Option<usize>,
 }

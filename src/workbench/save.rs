@@ -44,7 +44,8 @@ pub fn if_it_runs(asked: &Asked) -> Result<String> {
         .as_ref()
         .map(|_| units::matchups(asked, &runner));
     let cost = study.cost.as_ref().map(|_| units::cost(asked, &runner));
-    for checked in matchups.into_iter().chain(cost) {
+    let army = study.army.as_ref().map(|_| units::army(asked, &runner));
+    for checked in matchups.into_iter().chain(cost).chain(army) {
         match checked {
             Ok(_) | Err(Error::Stopped) => {}
             Err(error) => return Err(error),

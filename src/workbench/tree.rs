@@ -15,7 +15,7 @@ pub type Texts = BTreeMap<String, String>;
 
 /// The order in which new keys are written. Any others follow.
 const ORDER: &str = "version name title weight mechanic fight attacker defender defaults terrain \
-                     tables units sweep scenario goal audit tune matchups cost workbench";
+                     tables rules units sweep scenario goal audit tune matchups cost army workbench";
 
 /// `None` if the text is not TOML.
 pub fn read(text: &str) -> Option<Tree> {
@@ -112,7 +112,7 @@ fn merge(table: &mut Table, tree: &Tree) {
         None | Some(Json::Null) => false,
         Some(Json::Object(_)) => key != "aside",
         Some(Json::Array(items)) => !items.iter().all(is_blank),
-        Some(value) => key == "csv" || !is_blank(value),
+        Some(value) => ["csv", "text"].contains(&key) || !is_blank(value),
     };
     table.retain(|key, _| is_kept(key));
     let mut keys: Vec<&String> = tree.keys().filter(|key| is_kept(key)).collect();
@@ -260,7 +260,7 @@ pub fn section_mut<'a>(tree: &'a mut Tree, path: &[String]) -> Option<&'a mut Tr
 /// Each sweep, each scenario and the defaults: all that can hold settings.
 pub fn parts_mut(tree: &mut Tree) -> impl Iterator<Item = &mut Tree> {
     let holders = tree.iter_mut().filter(|(key, _)| {
-        ["defaults", "sweep", "scenario", "matchups", "cost"].contains(&key.as_str())
+        ["defaults", "sweep", "scenario", "matchups", "cost", "army"].contains(&key.as_str())
     });
     let parts = holders.flat_map(|(_, node)| match node {
         Json::Array(items) => &mut items[..],

@@ -1,12 +1,12 @@
-//! Who beats whom among the study's units, and what they should cost.
+//! Who beats whom among the study's units, what they should cost, and the best lists of them.
 
 use super::open::as_a_grid;
 use super::tree::Tree;
 use super::{Answer, Asked};
-use crate::balance::{Armies, Costs, Matchups, Pricing};
+use crate::balance::{Armies, BattleCosts, BestArmies, Budget, Costs, Matchups, Pricing};
 use crate::error::{Error, Result};
 use crate::report::{self, Encoding};
-use crate::study::{Grid, RosterQuestion, Runner};
+use crate::study::{Grid, Roster, RosterQuestion, Runner};
 
 pub fn matchups(asked: &Asked, runner: &Runner) -> Result<Answer> {
     let RosterQuestion { grid, options, .. } = section(&asked.study.matchups)?;
@@ -29,17 +29,36 @@ fn assumed(grid: &Grid) -> Tree {
     rules
 }
 
-pub fn costs(asked: &Asked, runner: &Runner) -> Result<Costs> {
-    let RosterQuestion { grid, options, .. } = section(&asked.study.cost)?;
-    Costs::of(grid, &Pricing::of(&asked.study)?, options, runner)
+/// The costs, and the roster that has them.
+pub fn priced(asked: &Asked, runner: &Runner) -> Result<(Answer, Roster)> {
+    let question = section(&asked.study.cost)?;
+    let (grid, options) = (&question.grid, &question.options);
+    let pricing = Pricing::of(&asked.study)?;
+    if question.is_mixed {
+        let costs = BattleCosts::of(grid, &pricing, options, runner)?;
+        let csv = report::armies::cost_rows(&costs, Encoding::Csv);
+        let answer = Answer::new(asked, costs.notes().to_vec());
+        let answer = answer.report(report::armies::of_costs(&costs), csv);
+        return Ok((answer, costs.roster().clone()));
+    }
+    let costs = Costs::of(grid, &pricing, options, runner)?;
+    let csv = report::cost::rows(&costs, Encoding::Csv);
+    let answer = Answer::new(asked, costs.matchups().notes().to_vec());
+    let answer = answer.report(report::cost::document(&costs), csv);
+    Ok((answer, costs.roster().clone()))
 }
 
 pub fn cost(asked: &Asked, runner: &Runner) -> Result<Answer> {
-    let costs = costs(asked, runner)?;
-    let mut answer = Answer::new(asked, costs.matchups().notes().to_vec());
-    answer.put("csv", as_a_grid(costs.roster()).0);
-    let csv = report::cost::rows(&costs, Encoding::Csv);
-    Ok(answer.report(report::cost::document(&costs), csv))
+    let (mut answer, roster) = priced(asked, runner)?;
+    answer.put("csv", as_a_grid(&roster).0);
+    Ok(answer)
+}
+
+pub fn army(asked: &Asked, runner: &Runner) -> Result<Answer> {
+    let RosterQuestion { grid, options, .. } = section(&asked.study.army)?;
+    let best = BestArmies::of(grid, &Budget::of(&asked.study)?, options, runner)?;
+    let csv = report::armies::list_rows(&best, Encoding::Csv);
+    Ok(Answer::new(asked, best.notes().to_vec()).report(report::armies::of_lists(&best), csv))
 }
 
 fn section(section: &Option<RosterQuestion>) -> Result<&RosterQuestion> {

@@ -92,11 +92,11 @@ export default function (desk) {
 
   it("puts a warning above the figure that it undermines", async () => {
     await desk.choose("#field-cover", "shift");
-    await desk.says("#notes", "neither side stands in cover");
-    assert.ok(await desk.isAbove("#notes .warning", "#sentence"));
+    await desk.says(".notes", "neither side stands in cover");
+    assert.ok(await desk.isAbove(".notes .warning", "#sentence"));
     await desk.pasteUnits("Name\tCost\tDice\tZeal\nLine\t10\t5\t2\nMilitia\t7\t4\t1");
-    await desk.says("#notes", "Zeal");
-    assert.ok(await desk.isAbove("#notes .warning", "#matchups-html"));
+    await desk.says(".notes", "Zeal");
+    assert.ok(await desk.isAbove(".notes .warning", "#matchups-html"));
   });
 
   it("names no flag of the command line", async () => {

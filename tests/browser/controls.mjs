@@ -48,7 +48,7 @@ export default function (desk) {
     );
     for (const [at, next] of tabs.slice(1).entries())
       assert.ok(next.left - tabs[at].right >= 4 || next.top - tabs[at].bottom >= 4);
-    for (const tab of ["odds", "table", "tune", "units", "solve", "compare", "roll"]) {
+    for (const tab of ["odds", "table", "tune", "units", "armies", "solve", "compare", "roll"]) {
       await desk.click(`#tab-${tab}`);
       const small = await desk.page.$$eval("button, select, summary, .tick", (all) => {
         for (const fold of document.querySelectorAll("details")) fold.open = true;

@@ -49,7 +49,7 @@ export default function (desk) {
     assert.ok(offset > 0 && (await scrolled()) === offset);
     assert.ok(await desk.isInSight("#field-defeats_per_loss"));
     await desk.type("#field-attacker", "5..8");
-    await desk.says("#notes", "no longer among its values");
+    await desk.says(".notes", "no longer among its values");
   });
 
   it("explains a slip beside its field, and Back takes each edit in turn", async () => {

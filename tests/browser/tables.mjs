@@ -89,7 +89,7 @@ export default function (desk, number) {
       assert.equal(await desk.text("#fault"), "", tab);
       assert.equal(await desk.count(".answer b:not(.hand b)"), 0);
     }
-    assert.match(await desk.text("#notes"), /usual figure is shown/);
+    assert.match(await desk.text(".notes"), /usual figure is shown/);
     await desk.download("study.toml");
     desk.command("run", "study.toml", "--out", "pasted");
   });

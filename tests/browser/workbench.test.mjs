@@ -4,11 +4,13 @@
 import assert from "node:assert/strict";
 import { after, afterEach, before, beforeEach, describe, it } from "node:test";
 import answers from "./answers.mjs";
+import armies from "./armies.mjs";
 import controls from "./controls.mjs";
 import { Desk, SETUPS, WEBKIT_FORMS } from "./desk.mjs";
 import keeping from "./keeping.mjs";
 import odds from "./odds.mjs";
 import oneGame from "./one-game.mjs";
+import ownRules from "./own-rules.mjs";
 import releases from "./releases.mjs";
 import tables from "./tables.mjs";
 import { copiesALink } from "./webkit.mjs";
@@ -28,7 +30,17 @@ for (const [number, setup] of SETUPS.entries()) {
       );
     });
 
-    for (const kind of [odds, oneGame, keeping, releases, tables, answers, controls])
+    for (const kind of [
+      odds,
+      oneGame,
+      keeping,
+      releases,
+      tables,
+      answers,
+      ownRules,
+      armies,
+      controls,
+    ])
       kind(desk, number);
   });
 }

@@ -76,9 +76,9 @@ export function shown(path, part) {
 /** What should be known before these answers are believed. @param {string[]} paths */
 export function warnings(...paths) {
   const notes = new Set(paths.flatMap((path) => answers[path]?.notes ?? []));
-  const props = { id: "notes", class: !isFresh(paths[0]) && "stale" };
+  const props = { class: !isFresh(paths[0]) && "stale" };
   return h(
-    "div",
+    "div.notes",
     props,
     Array.from(notes, (note) => h("p.warning", {}, note)),
   );

@@ -2,6 +2,7 @@
 
 import { tune } from "./advice.js";
 import { refresh, status } from "./answers.js";
+import { armies } from "./armies.js";
 import { follow, resume, trial } from "./arrival.js";
 import { ask, form, listener, waiting } from "./ask.js";
 import { capital, draw, h } from "./dom.js";
@@ -10,6 +11,7 @@ import { setup } from "./form.js";
 import { listen } from "./gestures.js";
 import { recordArrival, recorded } from "./keeping.js";
 import { odds, roll } from "./odds.js";
+import { readOwnRules } from "./own-rules.js";
 import { body, paths } from "./questions.js";
 import { recent } from "./recent.js";
 import { takeStudy } from "./saved.js";
@@ -28,6 +30,7 @@ const TABS = [
   { name: "table", title: "Table", view: table },
   { name: "tune", title: "Advice", view: tune },
   { name: "units", title: "Units", view: units },
+  { name: "armies", title: "Armies", view: armies },
   { name: "solve", title: "Solve", view: solve },
   { name: "compare", title: "Compare", view: compare },
   { name: "roll", title: "Roll", view: roll },
@@ -128,7 +131,10 @@ function reveal() {
 /** @param {boolean} typing */
 function changed(typing) {
   const { name } = openTab();
-  refresh(paths(name), body(name), typing);
+  const asked = body(name);
+  refresh(paths(name), asked, typing);
+  // What a tab asks can depend on the settings that the rules turn out to have.
+  readOwnRules(() => (body(name) === asked ? redraw() : changed(false)));
   redraw();
 }
 

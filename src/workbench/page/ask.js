@@ -91,17 +91,22 @@ export function stop(line) {
  * @property {string} mechanic
  * @property {string} title
  * @property {boolean} fight
+ * @property {boolean} battle Its fights are between mixed armies.
  * @property {string} by Its usual figure.
  * @property {string} every_unit The force that is each unit of a roster in turn.
  * @property {Field[]} settings
  *
  * @typedef {object} Form What the library knows, which is fetched once.
- * @property {Game[]} games
+ * @property {Game[]} games Of the built-in mechanics.
+ * @property {[string, string][]} example_rules The name and the text of each.
  * @property {Record<string, string>} help That of each key of the tuner's.
  * @property {Record<string, string>} limits The help of each limit of the audit.
  * @property {Record<string, string>} tables The built-in ones, as CSV.
  * @property {{name: string, grit: number, shift: number}[]} terrains
  * @property {{study: any, source: string, notes: string[]} | null} served
  */
+
+/** @type {Map<string, Game[]>} The games of the study's own rules, as they last could be read. */
+export const declared = new Map();
 
 export const form = /** @type {Form} */ ({});

@@ -1,6 +1,5 @@
 // What a tab sets otherwise than the form does, shown on that tab, where it can be changed.
 
-import { form } from "./ask.js";
 import { capital, h } from "./dom.js";
 import { button, input, labelled, select } from "./fields.js";
 import { differences, followTheForm, setOwnMechanic } from "./game.js";
@@ -30,7 +29,9 @@ export function differencesFromTheForm({ prefix, what, part, edited, others = []
   const set = (/** @type {Field} */ field, /** @type {string} */ value) =>
     setKey(field.name, value);
 
-  const playable = form.games.filter((one) => one.fight === own.fight && study.hasForces(one));
+  const playable = study
+    .games()
+    .filter((one) => one.fight === own.fight && !one.battle && study.hasForces(one));
   const mechanics = playable.map((one) => [one.title, one.mechanic]);
   const play = (/** @type {string} */ mechanic) =>
     edited().forEach((section) => setOwnMechanic(section, mechanic));

@@ -29,7 +29,12 @@ export function placeOf({ at = [], field: key }) {
     if (choice) return { section: asked, key: choice.kept };
   }
   const ofTheTable = [...study.judgedParts(), work.study.tune, work.study.audit];
-  const used = { table: ofTheTable, tune: ofTheTable, units: study.unitParts() }[tab];
+  const used = {
+    table: ofTheTable,
+    tune: ofTheTable,
+    units: study.unitParts(),
+    armies: [study.current(), work.study.army],
+  }[tab];
   const sections = [...(used ?? [study.current()]), work.study.defaults];
   return { section: sections.find((own) => own && key in own), key };
 }
@@ -68,7 +73,8 @@ export function sheetFault(kind, columns) {
 export function remover(fault) {
   const [{ section, key }, { at = [], item }] = [placeOf(fault), fault];
   if (at[0] === "goal") return () => work.study.goal.splice(Number(at[1]), 1);
-  if (section?.[key] === undefined || ["csv", "name", "mechanic"].includes(key)) return undefined;
+  if (section?.[key] === undefined || ["csv", "text", "name", "mechanic"].includes(key))
+    return undefined;
   const lines = study.text(section[key], "\n").split("\n");
   const rest = lines.filter((line) => line.trim() !== item?.trim());
   if (rest.length < lines.length)

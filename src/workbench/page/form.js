@@ -1,11 +1,11 @@
 // The form beside every tab: the game, and the forces of the question that is showing.
 
-import { form } from "./ask.js";
 import { h } from "./dom.js";
 import { faultOf } from "./faults.js";
 import { button, fold, input, labelled, select, tick } from "./fields.js";
 import { builder } from "./force.js";
 import * as game from "./game.js";
+import { OWN_RULES, beginOwnRules, rulesEditor } from "./own-rules.js";
 import { matchEveryUnit, unitNames } from "./roster.js";
 import { rowsAndFold, sides } from "./settings.js";
 import { work } from "./store.js";
@@ -141,7 +141,9 @@ function rules() {
   );
   const round = study.gameNamed(own.mechanic, false) ?? own;
   const isOfRounds = (/** @type {Field} */ field) => study.has(round, field.name);
-  const endsFights = (/** @type {Field} */ field) => !isOfRounds(field);
+  const endsFights = (/** @type {Field} */ field) =>
+    !isOfRounds(field) &&
+    study.has(own.fight ? own : (study.gameNamed(own.mechanic, true) ?? own), field.name);
   const rows = (/** @type {Field[]} */ fields) =>
     fields.map((field) => [{ ...field, usual: field.usual || field.kind === "conditions" }]);
   const ofRounds = all.filter((field) => isOfRounds(field) && study.has(own, field.name));
@@ -166,17 +168,24 @@ function forces() {
 
 export function setup() {
   const [part, own] = [study.current(), study.gameOf()];
-  const mechanics = form.games
+  const mechanics = study
+    .games()
     .filter(({ fight }) => !fight)
     .map((one) => [one.title, one.mechanic]);
   const written = study.valueIn(part, "mechanic");
   const mechanic = !written || study.gameNamed(written, own.fight) ? own.mechanic : written;
+  if (!work.study.rules?.[own.mechanic]) mechanics.push(["Your own rules…", OWN_RULES]);
+  const choose = (/** @type {string} */ chosen) =>
+    chosen === OWN_RULES ? beginOwnRules() : game.setMechanic(chosen);
   const setFight = (/** @type {boolean} */ yes) => game.setFight(part, yes);
   const names = unitNames().map((name) => h("option", { value: name }));
   return [
     chooser(),
-    labelled("Mechanic", select("field-mechanic", mechanic, mechanics, game.setMechanic)),
-    tick("field-fight", "Fight to the finish", own.fight, setFight),
+    labelled("Mechanic", select("field-mechanic", mechanic, mechanics, choose)),
+    rulesEditor(),
+    own.battle
+      ? h("p", {}, "This question is a battle, whose armies you can build on the Armies tab.")
+      : tick("field-fight", "Fight to the finish", own.fight, setFight),
     forces(),
     h("p.help", {}, "Type 4..8 or 0, 2, 5 to try several values."),
     h("h2", {}, "The rules, for every tab"),

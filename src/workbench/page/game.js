@@ -70,7 +70,9 @@ function exchange(section, before, after) {
  * @param {string} other
  */
 function underMechanic(game, other) {
-  return study.gameNamed(other, game.fight) ?? game;
+  return (
+    study.gameNamed(other, game.fight, game.battle) ?? study.gameNamed(other, game.fight) ?? game
+  );
 }
 
 /**
@@ -135,10 +137,10 @@ function setRule(name, value) {
  * @param {Field} field
  * @param {string} value
  */
-export function set({ name, side }, value) {
+export function set({ name, side, kind }, value) {
   const part = current();
   const isOwn = name in part && !isList(part[name]);
-  const isGrid = isList(value) && study.has(gameOf(), name);
+  const isGrid = kind !== "formula" && isList(value) && study.has(gameOf(), name);
   if (side || "mechanic" in part) put(part, name, value);
   // It stays the question's own while its box is empty.
   else if (isOwn || isGrid) part[name] = value;

@@ -15,7 +15,8 @@ import { ends, endsRule, noteOn, setEnds } from "./tables.js";
 
 /** `attacker's dice 4..8, …`: what a part says of its sides. @param {Section} part */
 function forcesOf(part) {
-  const { settings } = study.gameOf(part);
+  const { settings, battle } = study.gameOf(part);
+  if (battle) return "each of your units against every other, in single rounds";
   const forces = settings.filter((field) => field.kind === "force");
   const more = settings.filter((field) => field.side && !forces.includes(field));
   const given = more.filter((field) => study.valueOf(field, part) !== field.default);
@@ -80,7 +81,11 @@ function scenario(part, at) {
 export function judged(hasLength = true) {
   const [all, [first]] = [study.scenarios(), study.judgedParts()];
   const more = () => {
-    const at = study.add("scenario", { ...study.matchupsOf(first), name: "matchups" });
+    const { battle, mechanic, every_unit } = study.gameOf(first);
+    const like = battle
+      ? { mechanic, attacker: every_unit, defender: every_unit }
+      : study.matchupsOf(first);
+    const at = study.add("scenario", { ...like, name: "matchups" });
     page.reveal = `#scenario-${at} input`;
   };
   const isWhole = study.judgedParts().some((part) => study.gameOf(part).fight);
@@ -91,7 +96,9 @@ export function judged(hasLength = true) {
       : h("p", {}, `Judged over the forces in the form: ${forcesOf(first)}.`),
     all.map(scenario),
     h("div.buttons", {}, [
-      hasLength && tick("whole-fights", label, isWhole, judgeWholeFights),
+      hasLength &&
+        !study.gameOf(first).battle &&
+        tick("whole-fights", label, isWhole, judgeWholeFights),
       all.length > 0 && button("judge-the-form", "Use the form's forces", () => keepScenarios([])),
       button("add-scenario", all.length > 0 ? "Add more matchups" : "Judge other matchups", more),
     ]),

@@ -62,6 +62,7 @@ export function odds() {
 /** The dice that can be typed for a roll of this game. */
 export function typedDice() {
   const game = gameOf();
+  if (game.battle) return [];
   if (!has(game, "attacker")) return ["rolls"];
   const rolled = ["attacker", "defender", "attacker_artillery", "defender_artillery"];
   return rolled.filter((name) => has(game, name)).map((name) => `${name}_rolls`);
@@ -86,7 +87,7 @@ export function roll() {
     button("run-roll", usesTyped ? "Roll fresh dice instead" : "Roll again", again, {
       class: "primary repeats",
     }),
-    fold("faces", "Use dice that you rolled at the table", faces),
+    faces.length > 0 && fold("faces", "Use dice that you rolled at the table", faces),
     usesTyped && h("p.notice", { id: "uses-typed" }, "This roll uses the dice that you typed."),
     warnings("roll"),
     shown("roll", "html"),

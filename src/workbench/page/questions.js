@@ -21,11 +21,16 @@ const USED_BY = {
   tune: ["tune"],
   matchups: ["units"],
   cost: ["units"],
+  army: ["armies"],
 };
 
 /** @param {string} tab */
 export function paths(tab) {
   if (tab === "units") return work.study.units ? ["conditions", "matchups", "cost"] : [];
+  if (tab === "armies") {
+    const wanted = [study.gameOf().battle && "odds", work.study.army && "army"];
+    return work.study.units ? wanted.filter(Boolean) : [];
+  }
   if (tab === "table") return hasTable() ? ["conditions", "table"] : [];
   if (tab === "tune") return advisesOnFights() ? ["audit"] : ["conditions", "tune"];
   return [tab];
@@ -41,6 +46,7 @@ function viewFor(tab) {
   const [held, table] = [cells[question], tableInUse()];
   return {
     odds: { held },
+    armies: { held },
     table: { table, original: noteOn().original },
     tune: { table },
     units: { table },
@@ -56,7 +62,10 @@ export function body(tab) {
   for (const [key, tabs] of Object.entries(USED_BY)) if (!tabs.includes(tab)) delete sent[key];
   sent.sweep = [sent.sweep[work.view.question]];
 
-  const usesTheForces = tab !== "units" && !(sent.scenario && !advisesOnFights());
+  const isOfUnits = tab === "units" || tab === "armies";
+  const usesTheForces = isOfUnits
+    ? tab === "armies" && study.gameOf().battle
+    : !(sent.scenario && !advisesOnFights());
   if (tab === "units")
     Object.assign(sent, { matchups: { ...sent.matchups }, cost: { ...sent.cost } });
   if (!usesTheForces) {
@@ -64,17 +73,17 @@ export function body(tab) {
     sent.sweep = [{ name: "game", mechanic: study.gameOf({}).mechanic }];
   }
 
-  const { tables = {}, units, ...rest } = sent;
+  const { tables = {}, rules = {}, units, ...rest } = sent;
   const mentioned = study.plain(JSON.stringify([rest, view]));
   const isMentioned = (/** @type {string} */ name) =>
     mentioned.includes(study.plain(JSON.stringify(name).slice(1, -1)));
-  const used = Object.entries(tables).filter(([name]) => isMentioned(name));
+  const used = (/** @type {Section} */ all) =>
+    Object.fromEntries(Object.entries(all).filter(([name]) => isMentioned(name)));
   const forces = [sent.defaults ?? {}, ...sent.sweep, ...(sent.scenario ?? [])].flatMap(
     (/** @type {Section} */ part) => [part.attacker, part.defender],
   );
   const tried = [...(view?.free ?? []), view?.vary].map((own) => /^\w+=(.*)/.exec(own ?? "")?.[1]);
-  const namesUnits =
-    tab === "units" || namesIn(study.text([...forces, ...tried].flat())).length > 0;
-  const own = { ...rest, tables: Object.fromEntries(used), ...(namesUnits && { units }) };
+  const namesUnits = isOfUnits || namesIn(study.text([...forces, ...tried].flat())).length > 0;
+  const own = { ...rest, tables: used(tables), rules: used(rules), ...(namesUnits && { units }) };
   return JSON.stringify({ study: own, view: { at: ["sweep", 0], ...view } });
 }

@@ -1,8 +1,7 @@
 // The study's units. Nothing here draws.
 
-import { form } from "./ask.js";
 import { cellsOf } from "./csv.js";
-import { setMechanic } from "./game.js";
+import { setFight, setMechanic } from "./game.js";
 import { page, work } from "./store.js";
 import * as study from "./study.js";
 
@@ -34,6 +33,12 @@ export function namesIn(force) {
   return names.filter((name) => known.includes(name) || /(?!d)\p{L}/u.test(name));
 }
 
+/** Makes a battle an ordinary fight. @param {import("./store.js").Section} part */
+function endBattle(part) {
+  setFight(part, true);
+  delete part.battle;
+}
+
 /**
  * Changes the roster, or with no CSV removes it. A force that would be left naming a unit that is
  * gone becomes plain dice.
@@ -51,16 +56,20 @@ export function replaceUnits(csv) {
   if (csv) {
     work.study.units = { csv };
     for (const kind of ["matchups", "cost"]) work.study[kind] ??= {};
-  } else for (const key of ["units", "matchups", "cost"]) delete work.study[key];
+  } else for (const key of ["units", "matchups", "cost", "army"]) delete work.study[key];
 
   const left = csv ? [...unitNames().map(study.plain), "all"] : [];
   const isGone = (/** @type {string} */ name) => before.includes(name) && !left.includes(name);
   const orphans = forces.filter(({ names }) => names.some(isGone));
   const lost = new Set(orphans.map(({ part, field }) => `“${study.text(part[field.name])}”`));
-  for (const { part, field } of orphans) study.put(part, field.name, field.ordinary ?? "");
+  if (!csv) for (const part of work.study.sweep) if (study.gameOf(part).battle) endBattle(part);
+  // A battle cannot be fought with plain dice.
+  const isBattle = orphans.some(({ part }) => study.gameOf(part).battle);
+  for (const { part, field } of orphans)
+    study.put(part, field.name, study.gameOf(part).battle ? "all" : (field.ordinary ?? ""));
   if (lost.size > 0)
     page.notices.push(
-      `Plain dice now stand in for ${[...lost].join(" and ")}, as those units are gone.`,
+      `${isBattle ? "Other forces" : "Plain dice"} now stand in for ${[...lost].join(" and ")}, as those units are gone.`,
     );
   if (csv && isGone(anchor)) {
     delete work.study.cost.anchor;
@@ -84,9 +93,11 @@ export function takeUnits(csv, isFormUntouched) {
   if (work.study.units) page.notices.push("These units replace your last. Undo brings those back.");
   const [head, ...rows] = cellsOf(csv);
   const read = (/** @type {import("./ask.js").Game} */ game) =>
-    study.hasForces(game) ? statsOf(game).filter((stat) => head.includes(stat)).length : -1;
+    study.hasForces(game)
+      ? statsOf(game).filter((stat) => head.map(study.plain).includes(study.plain(stat))).length
+      : -1;
   const present = study.gameOf({});
-  const [best] = [present, ...form.games].toSorted((one, other) => read(other) - read(one));
+  const [best] = [present, ...study.games()].toSorted((one, other) => read(other) - read(one));
   if (best !== present) {
     setMechanic(best.mechanic);
     page.notices.push(`The mechanic is now ${best.title}, as your units' columns belong to it.`);

@@ -15,7 +15,7 @@ function keyedSections() {
       own,
     ]),
   );
-  const single = ["defaults", "matchups", "cost"].map((kind) => [kind, work.study[kind]]);
+  const single = ["defaults", "matchups", "cost", "army"].map((kind) => [kind, work.study[kind]]);
   return /** @type {[string, Section][]} */ ([...listed, ...single].filter(([, own]) => own));
 }
 
@@ -39,9 +39,13 @@ function texts(node, depth = 1) {
 /** A copy of the study that judges its table as the page does, and has nothing set aside. */
 export function asTheLibraryReadsIt() {
   const copy = structuredClone(work.study);
-  for (const key of ["sweep", "scenario", "defaults", "matchups", "cost"])
+  for (const key of ["sweep", "scenario", "defaults", "matchups", "cost", "army"])
     for (const section of [copy[key] ?? []].flat()) delete section.aside;
-  if (study.scenarios().length === 0 && study.readsTable(study.gameOf()))
+  // A mistake is found by its line in the file, where a text of one line has none of its own.
+  for (const rules of Object.values(copy.rules ?? {}))
+    rules.text = study.text(rules.text).replace(/\n?$/, "\n");
+  // With no sweep named, a table is judged over each pair of units, as suits a battle.
+  if (study.scenarios().length === 0 && study.readsTable(study.gameOf()) && !study.gameOf().battle)
     copy.audit = { ...copy.audit, sweep: study.current().name };
   return copy;
 }

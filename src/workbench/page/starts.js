@@ -3,6 +3,7 @@
 import { resume } from "./arrival.js";
 import { h } from "./dom.js";
 import { button, select } from "./fields.js";
+import { beginOwnRules } from "./own-rules.js";
 import { recent } from "./recent.js";
 import { VERSION, blankView, contentOf, page, work } from "./store.js";
 import * as study from "./study.js";
@@ -111,6 +112,12 @@ export function starts() {
       );
     begin(name);
   };
+  const ownRules = () => {
+    start("scrud");
+    beginOwnRules();
+    study.current().name = "my question";
+    for (const part of [study.current(), study.defaults()]) delete part.aside;
+  };
   const paste = (/** @type {string} */ kind) => {
     work.view.tab = kind;
     page.reveal = `#paste-${kind}`;
@@ -120,6 +127,7 @@ export function starts() {
     Object.entries(STARTS).map(([name, { label }]) =>
       button(`start-${name}`, label, () => start(name)),
     ),
+    button("start-rules", "Your own rules", ownRules),
     button("start-table", "Paste my table", () => paste("table")),
     button("start-units", "Paste my units", () => paste("units")),
     recentStudies(),

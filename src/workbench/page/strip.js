@@ -21,6 +21,7 @@ function explained(fault) {
   const settings = study.settingsOf(study.gameOf(isScenario ? section : undefined));
   const where = [
     { tables: `In the table “${which}”`, units: "Among your units" }[kind],
+    kind === "rules" && "In your rules",
     isScenario && `In the matchups “${study.text(section.name)}”`,
     settings.find((own) => own.name === key)?.label,
   ].filter(Boolean);
@@ -37,7 +38,15 @@ function explained(fault) {
     page.reveal = "[role=tab][aria-selected=true]";
   };
   return [
-    h("span", {}, capital(where.length > 0 ? `${where.join(", ")}: ${message}` : message)),
+    h(
+      "span",
+      {},
+      capital(
+        where.length > 0
+          ? `${where.join(", ")}: ${message.split("\n")[0]}`
+          : message.split("\n")[0],
+      ),
+    ),
     (section || where.length > 0) && button("go-to-fault", "Show me", go),
     remove && button("remove-fault", "Take it out", takeOut),
   ];

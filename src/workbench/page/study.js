@@ -2,9 +2,9 @@
 //
 // The game is in `defaults`: its mechanic, and its rules, which are the settings of neither side.
 // A "part" has forces, and may have rules of its own: a sweep (a question), a scenario (the table's
-// own matchups), or the `matchups` or `cost` of the units.
+// own matchups), or the `matchups`, `cost` or `army` of the units.
 
-import { form } from "./ask.js";
+import { declared, form } from "./ask.js";
 import { work } from "./store.js";
 
 /**
@@ -35,7 +35,7 @@ export function scenarios() {
 
 /** @returns {Section[]} */
 export function unitParts() {
-  return [work.study.matchups, work.study.cost].filter(Boolean);
+  return [work.study.matchups, work.study.cost, work.study.army].filter(Boolean);
 }
 
 /** @returns {Section[]} */
@@ -97,13 +97,25 @@ export function plain(name) {
   return name.toLowerCase().replace(/[ _-]+/g, " ");
 }
 
+/** The built-in games, and those of the study's own rules, which have just forces until read. */
+export function games() {
+  const unread = (/** @type {string} */ mechanic) =>
+    form.games.filter(readsTable).map((game) => {
+      const settings = game.settings.filter((field) => field.kind === "force");
+      return { ...game, mechanic, title: mechanic, settings };
+    });
+  const own = Object.keys(work.study.rules ?? {});
+  return [...form.games, ...own.flatMap((name) => declared.get(name) ?? unread(name))];
+}
+
 /**
  * @param {string} mechanic
  * @param {boolean} fight
  */
-export function gameNamed(mechanic, fight) {
-  const named = plain(mechanic).replace(" and ", " ");
-  return form.games.find((game) => game.fight === fight && plain(game.mechanic) === named);
+export function gameNamed(mechanic, fight, battle = false) {
+  const folded = (/** @type {string} */ name) => plain(name).replace(" and ", " ");
+  const spans = games().filter((game) => folded(game.mechanic) === folded(mechanic));
+  return spans.find((game) => game.fight === fight && game.battle === battle);
 }
 
 /** The game of a part that names no mechanic. @param {boolean} fight */
@@ -111,18 +123,25 @@ export function usualGame(fight) {
   return form.games.find((game) => game.fight === fight && readsTable(game)) ?? form.games[0];
 }
 
-/** As in a study's file, a scenario takes neither its mechanic nor its length from the defaults. */
+/**
+ * As in a study's file, a scenario takes neither its mechanic nor its length from the defaults.
+ * @returns {Game}
+ */
 export function gameOf(part = current()) {
   const isScenario = scenarios().includes(part);
   const own = (/** @type {string} */ key) => (isScenario ? text(part[key]) : valueIn(part, key));
-  const fight = isScenario || work.study.sweep?.includes(part) ? isYes(own("fight")) : true;
-  return gameNamed(own("mechanic"), fight) ?? usualGame(fight);
+  const isQuestion = work.study.sweep?.includes(part);
+  const fight = isScenario || isQuestion ? isYes(own("fight")) : true;
+  const battle = isQuestion && isYes(own("battle")) && gameNamed(own("mechanic"), true, true);
+  return battle || (gameNamed(own("mechanic"), fight) ?? usualGame(fight));
 }
 
-/** Every setting of a game's mechanic, in one round or in fights. @param {Game} game */
-export function settingsOf({ mechanic }) {
-  const all = form.games.filter((own) => own.mechanic === mechanic).flatMap((own) => own.settings);
-  return [...new Map(all.map((field) => [field.name, field])).values()];
+/** Every setting of a game's mechanic, in one round, a fight or a battle. @param {Game} game */
+export function settingsOf({ mechanic, settings }) {
+  const all = games()
+    .filter((own) => own.mechanic === mechanic)
+    .flatMap((own) => own.settings);
+  return [...new Map([...all, ...settings].map((field) => [field.name, field])).values()];
 }
 
 /** @param {Field[]} fields */

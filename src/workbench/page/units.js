@@ -5,7 +5,17 @@ import { csvOf } from "./csv.js";
 import { differencesFromTheForm } from "./differences.js";
 import { capital, h } from "./dom.js";
 import { faultOf, sheetFault } from "./faults.js";
-import { adder, button, downloads, fold, input, labelled, roomFor, select } from "./fields.js";
+import {
+  adder,
+  button,
+  downloads,
+  fold,
+  input,
+  labelled,
+  roomFor,
+  select,
+  tick,
+} from "./fields.js";
 import { bringer } from "./files.js";
 import { whichEndAFight } from "./judged.js";
 import { replaceUnits, roster, statsOf, takeUnits, unitNames } from "./roster.js";
@@ -17,8 +27,8 @@ import { noteOn } from "./tables.js";
 const EXAMPLE = "Name\tCost\tDice\tGrit\nLine\t10\t5\t2\nGuards\t13\t6\t4";
 /** The columns that are about the unit, rather than how it fights. */
 const ABOUT = ["name", "type", "against", "cost"];
-/** The keys of `matchups` and `cost` that have boxes of their own, or none. */
-const ASKED = ["count", "points", "anchor", "aside"];
+/** The keys of the units' sections that have boxes of their own, or none. */
+const ASKED = ["count", "points", "anchor", "battles", "against", "most", "least", "aside"];
 
 /** The study's `matchups` or `cost`, which it may not have yet. @param {string} kind */
 const sectionOf = (kind) => work.study[kind] ?? {};
@@ -97,32 +107,41 @@ function grid() {
  * @param {string} label
  * @param {string} help
  */
-function option(kind, key, label, help) {
+export function option(kind, key, label, help) {
   const set = (/** @type {string} */ text) => study.put((work.study[kind] ??= {}), key, text);
   const box = input(`field-${kind}-${key}`, study.text(sectionOf(kind)[key]), set);
   return labelled(label, box, help, faultOf(key, [work.study[kind]]) ?? "");
 }
 
-/** What the units' fights set otherwise than the form. A file may set it apart for their costs. */
+/** What a section sets besides its own question. @param {string} kind */
+function ownRules(kind) {
+  return Object.entries(sectionOf(kind)).filter(([key]) => !ASKED.includes(key));
+}
+
+/**
+ * What some sections, which are all alike, set otherwise than the form.
+ * @param {string[]} kinds
+ * @param {string} what
+ * @param {Record<string, string>} [assumed]
+ */
+export function differencesOf(kinds, what, assumed) {
+  const part = sectionOf(kinds[0]);
+  const names = study.rulesAmong(study.gameOf(part).settings).map(({ name }) => name);
+  const keys = ownRules(kinds[0]).map(([key]) => key);
+  const others = keys.filter((key) => key !== "mechanic" && !names.includes(key));
+  const edited = () => kinds.map((kind) => (work.study[kind] ??= {}));
+  return differencesFromTheForm({ prefix: `${kinds[0]}-`, what, part, edited, others, assumed });
+}
+
+/** A file may give the units' costs other rules than their matchups. */
 function rules() {
-  const own = (/** @type {string} */ kind) =>
-    Object.entries(sectionOf(kind)).filter(([key]) => !ASKED.includes(key));
-  const shownFor = (/** @type {string[]} */ kinds, /** @type {string} */ what) => {
-    const part = sectionOf(kinds[0]);
-    const names = study.rulesAmong(study.gameOf(part).settings).map(({ name }) => name);
-    const keys = own(kinds[0]).map(([key]) => key);
-    return differencesFromTheForm({
-      prefix: `${kinds[0]}-`,
-      what,
-      part,
-      edited: () => kinds.map((kind) => (work.study[kind] ??= {})),
-      others: keys.filter((key) => key !== "mechanic" && !names.includes(key)),
-      assumed: answers.matchups?.assumed,
-    });
-  };
-  return String(own("matchups").toSorted()) === String(own("cost").toSorted())
-    ? shownFor(["matchups", "cost"], "these fights")
-    : [shownFor(["matchups"], "the matchups"), shownFor(["cost"], "the costs")];
+  const assumed = answers.matchups?.assumed;
+  return String(ownRules("matchups").toSorted()) === String(ownRules("cost").toSorted())
+    ? differencesOf(["matchups", "cost"], "these fights", assumed)
+    : [
+        differencesOf(["matchups"], "the matchups", assumed),
+        differencesOf(["cost"], "the costs", assumed),
+      ];
 }
 
 function adoptCosts() {
@@ -147,6 +166,8 @@ export function units() {
     ];
   }
   const forget = button("remove-units", "Remove all units", () => replaceUnits());
+  const inBattles = (/** @type {boolean} */ yes) =>
+    study.put((work.study.cost ??= {}), "battles", yes ? "true" : "");
   const adopt = { class: "primary", "aria-disabled": String(!isFresh("cost")) };
   return [
     noteOn().is_new && study.readsTable(unitsGame()) && whichEndAFight(),
@@ -170,6 +191,12 @@ export function units() {
       option("cost", "anchor", "The cost to keep", `For example: ${unitNames()[0]}=10`),
       option("cost", "points", "Points a side", "Leave it empty for the usual number"),
     ]),
+    tick(
+      "cost-battles",
+      "Price them in battles of mixed armies, which takes longer",
+      study.isYes(sectionOf("cost").battles),
+      inBattles,
+    ),
     shown("cost", "html"),
     answers.cost && button("adopt-costs", "Use these costs", adoptCosts, adopt),
     downloads("cost", {
