@@ -1,11 +1,12 @@
 //! `cargo bench`: battleodds beside plain loops, as ratios from one run. Give words after `--` to
-//! run only some of the parts: plain, threads, switches, growth, fights, exact, formulas, units,
-//! armies, tune, advice.
+//! run only some of the parts: plain, generators, threads, switches, growth, fights, exact,
+//! formulas, units, armies, tune, advice.
 
 mod advice;
 mod armies;
 mod baseline;
 mod formulas;
+mod generators;
 mod plain;
 mod units;
 
@@ -23,8 +24,9 @@ const HEATS: usize = 25;
 type Part = fn() -> Result<(), Error>;
 
 fn main() -> Result<(), Error> {
-    let parts: [(&str, Part); 11] = [
+    let parts: [(&str, Part); 12] = [
         ("plain", plain::plain),
+        ("generators", generators::generators),
         ("threads", threads),
         ("switches", switches),
         ("growth", growth),
