@@ -220,6 +220,27 @@ fn the_chart_of_endings_has_the_odds_of_each_under_a_title_that_says_so() {
 }
 
 #[test]
+fn invisible_characters_leave_no_mark_and_an_svg_describes_itself() {
+    let drawn = |title: &str| {
+        let desk = Desk::new();
+        let said = desk
+            .run(&format!(
+                "odds scrud --trials 9 --title {title} --out o --svg"
+            ))
+            .err;
+        assert!(!said.contains("SVG"), "{said}");
+        assert!(
+            desk.read("o/histogram.svg")
+                .contains("<title>Defeats on each side. SCRUD")
+        );
+        fs::read(desk.path("o/histogram.png")).unwrap()
+    };
+    let plain = drawn("Edgehill");
+    assert!(drawn("Edge\u{ad}hi\u{2066}ll\u{fe0f}\u{e0067}\u{61c}") == plain);
+    assert!(drawn("Edge-hill") != plain);
+}
+
+#[test]
 fn letters_that_no_font_draws_get_a_note_and_an_svg() {
     // An unassigned letter is in no font, and a PNG cannot join Arabic.
     for name in ["\u{378}", "الفرسان"] {

@@ -30,23 +30,18 @@ pub fn convergence(measured: &Convergence) -> Chart {
     let (least, most) = ((last.1 - 0.2).floor(), (first.1 + 0.2).ceil());
     let errors = (least as i32..=most as i32).map(|raised| {
         let decimals = (10 - raised).max(0) as usize;
-        (
-            raised.into(),
-            format!("{:.decimals$}", 10_f64.powi(raised - 10)),
-        )
+        let points = 10_f64.powi(raised - 10);
+        (raised.into(), format!("{points:.decimals$}"))
     });
     let curve = |label: &str, points, is_joined| Curve {
         label: label.into(),
         points,
         is_joined,
     };
+    let label = "typical error, in percentage points";
     let lines = Lines {
         across: Ruler::new("trials", first.0 - 0.3..last.0 + 0.3, ticks),
-        up: Ruler::new(
-            "typical error, in percentage points",
-            least..most,
-            errors.collect(),
-        ),
+        up: Ruler::new(label, least..most, errors.collect()),
         key: String::new(),
         curves: vec![
             curve("fair dice", expected, true),

@@ -58,7 +58,10 @@ impl DrawingBackend for Backend<'_> {
     fn draw_rect<S: BackendStyle>(&mut self, from: Dot, to: Dot, style: &S, fill: bool) -> Done {
         match self {
             Self::Svg(svg) => drop(svg.draw_rect(from, to, &style.color(), fill)),
-            Self::Bitmap(bitmap) => bitmap.rectangle(from, to, style.color()),
+            Self::Bitmap(own) => {
+                let (from, to) = (own.pixel(from), own.pixel(to));
+                _ = own.pixels.draw_rect(from, to, &style.color(), fill);
+            }
         }
         Ok(())
     }
@@ -76,20 +79,6 @@ impl DrawingBackend for Backend<'_> {
         match self {
             Self::Svg(svg) => drop(svg.draw_path(path, style)),
             Self::Bitmap(bitmap) => bitmap.path(&path, style.stroke_width(), style.color()),
-        }
-        Ok(())
-    }
-
-    fn draw_circle<S: BackendStyle>(
-        &mut self,
-        at: Dot,
-        radius: u32,
-        style: &S,
-        fill: bool,
-    ) -> Done {
-        match self {
-            Self::Svg(svg) => drop(svg.draw_circle(at, radius, &style.color(), fill)),
-            Self::Bitmap(bitmap) => bitmap.path(&[at], 2 * radius, style.color()),
         }
         Ok(())
     }
@@ -127,31 +116,10 @@ impl Bitmap<'_> {
         ((x + size / 2) / size, (y + size / 2) / size)
     }
 
-    fn rectangle(&mut self, from: Dot, to: Dot, colour: BackendColor) {
-        let (from, to) = (self.pixel(from), self.pixel(to));
-        drop(self.pixels.draw_rect(from, to, &colour, true));
-    }
-
     /// With round ends and corners. plotters draws it in dots, and each pixel takes their share.
     fn path(&mut self, path: &[Dot], width: u32, colour: BackendColor) {
-        let half = width as i32 / 2;
-        if let &[from, to] = path
-            && (from.0 == to.0 || from.1 == to.1)
-            && f64::from(width) <= DOTS
-        {
-            // An axis or a grid line is crisper on whole pixels.
-            let (from, to) = (from.min(to), from.max(to));
-            return self.rectangle(
-                (from.0 - half, from.1 - half),
-                (to.0 + half, to.1 + half),
-                colour,
-            );
-        }
-        let size = self.dots_to_a_pixel;
-        let mut cover = Cover {
-            size,
-            pixels: FxHashMap::default(),
-        };
+        let (size, pixels) = (self.dots_to_a_pixel, FxHashMap::default());
+        let mut cover = Cover { size, pixels };
         for ends in path.windows(2) {
             drop(cover.draw_line(ends[0], ends[1], &Color::stroke_width(&BLACK, width)));
         }
@@ -173,7 +141,7 @@ impl Bitmap<'_> {
             HPos::Center => run.width / 2.0,
             HPos::Right => run.width,
         };
-        let (x, y) = self.pixel(at);
+        let ((x, y), ink) = (self.pixel(at), style.color());
         for (font, mut glyph) in run.glyphs {
             glyph.position.x -= before as f32;
             let Some(outline) = font.outline_glyph(glyph) else {
@@ -183,10 +151,7 @@ impl Bitmap<'_> {
             let (left, top) = (x + corner.x as i32, y + corner.y as i32);
             outline.draw(|across, down, share| {
                 let pixel = (left + across as i32, top + down as i32);
-                drop(
-                    self.pixels
-                        .draw_pixel(pixel, style.color().mix(share.into())),
-                );
+                _ = self.pixels.draw_pixel(pixel, ink.mix(share.into()));
             });
         }
     }

@@ -58,11 +58,9 @@ impl Bars {
         let row_height = heights.fold(bar * drawn.len() as f64, f64::max) + 8.0;
 
         // The axis runs on past the longest bar, to hold its figure.
-        let all = self
-            .panels
-            .iter()
-            .flat_map(|panel| panel.series.iter().flatten().flatten());
-        let longest = all.map(|chance| chance.value()).fold(1e-3, f64::max);
+        let series = self.panels.iter().flat_map(|panel| &panel.series);
+        let values = series.flatten().flatten().map(|figure| figure.value());
+        let longest = values.fold(1e-3, f64::max);
         let mut axes = Axes::rows(page, &names, indent, row_height, Type::LABEL);
         let pixel = longest / (axes.width - Type::SMALL.width(" <0.01% "));
         axes.across = Ruler::new("", 0.0..pixel * axes.width, Vec::new());
@@ -79,10 +77,8 @@ impl Bars {
                     continue;
                 };
                 let (x, y) = (figure.value(), place as f64 + offset);
-                bars.push(Rectangle::new(
-                    [(0.0, y - half), (x, y + half)],
-                    self.colour(at).filled(),
-                ));
+                let corners = [(0.0, y - half), (x, y + half)];
+                bars.push(Rectangle::new(corners, self.colour(at).filled()));
                 let is_small = self.scale == Scale::Chance && x < 0.01;
                 let shown = figure.show(self.scale, if is_small { 2 } else { 1 });
                 figures.push(Text::new(shown, (x + 5.0 * pixel, y), Type::SMALL.left()));

@@ -42,25 +42,16 @@ impl Histogram {
     }
 
     pub(super) fn draw(&self, page: &mut Page) -> Drawn {
-        let quantiles = |share| {
-            self.series
-                .iter()
-                .filter_map(move |odds| odds.quantile(share))
-        };
+        let all = || self.series.iter();
+        let quantiles = |share| all().filter_map(move |odds| odds.quantile(share));
         let least = quantiles(TAIL).min().unwrap_or(0);
         let most = quantiles(1.0 - TAIL).max().unwrap_or(0);
         let abreast = self.series.len() as f64;
         let bin = (most - least) / (page.room() / THINNEST_BAR / abreast.max(2.0)) as i32 + 1;
         let first_of_bin = |number: i32| number - (number - least).rem_euclid(bin);
-        let binned: Vec<Distribution> = self
-            .series
-            .iter()
-            .map(|odds| odds.map(first_of_bin))
-            .collect();
+        let binned = Vec::from_iter(all().map(|odds| odds.map(first_of_bin)));
         let chances = binned.iter().flat_map(Distribution::outcomes);
-        let tallest = chances
-            .map(|(_, chance)| chance.value())
-            .fold(0.0, f64::max);
+        let tallest = chances.map(|own| own.1.value()).fold(0.0, f64::max);
 
         let colour = |at| palette::distinct(if binned.len() == 1 { 1 } else { at });
         page.key(self.names.iter().zip((0..).map(colour)).collect())?;
@@ -79,10 +70,8 @@ impl Histogram {
                 let chance = odds.chance(first);
                 let x = f64::from(first) - 0.5 + f64::from(bin) * 0.08 + at as f64 * width;
                 let y = chance.value();
-                bars.push(Rectangle::new(
-                    [(x, 0.0), (x + width, y)],
-                    colour(at).filled(),
-                ));
+                let corners = [(x, 0.0), (x + width, y)];
+                bars.push(Rectangle::new(corners, colour(at).filled()));
                 if has_figures && y > 0.0 {
                     let shown = chance.show(Scale::Chance, 0);
                     figures.push(Text::new(shown, (x + width / 2.0, y), Type::SMALL.above()));

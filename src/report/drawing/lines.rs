@@ -1,15 +1,12 @@
 //! Curves against two axes.
 
-use plotters::prelude::{Circle, Color, DashedLineSeries, LineSeries};
+use plotters::prelude::{DashedLineSeries, LineSeries};
 
 use super::dots;
 use super::page::{Drawn, Page, Point, pen};
-use super::palette::{self, FAINT, PAPER};
+use super::palette::{self, FAINT};
 use super::plot::{Axes, Plot, Ruler, Tick, position};
-use super::text::{LEADING, Type};
-
-/// A label up to this wide can sit on its curve.
-const BADGE: f64 = 26.0;
+use super::text::{LEADING, Type, one_line};
 
 #[derive(Clone)]
 pub struct Curve {
@@ -33,18 +30,10 @@ pub struct Lines {
 impl Lines {
     pub(super) fn draw(&self, page: &mut Page) -> Drawn {
         let curves = self.distinct();
-        let labels = || curves.iter().map(|curve| &curve.label);
-        let are_lines = curves
-            .iter()
-            .all(|own| own.is_joined && own.points.len() > 1);
-        let has_badges =
-            self.curves.len() > 1 && are_lines && Type::LABEL.widest(labels()) <= BADGE;
-        if has_badges {
-            page.paragraph(&format!("{}: marked on each line.", self.key), Type::TICK)?;
-            page.bottom += 4.0;
-        } else if self.curves.len() > 1 {
+        if self.curves.len() > 1 {
+            let labels = curves.iter().map(|curve| &curve.label);
             page.paragraph(&self.key, Type::TICK)?;
-            page.key(labels().zip((0..).map(palette::series)).collect())?;
+            page.key(labels.zip((0..).map(palette::series)).collect())?;
         }
         let axes = Axes::graph(page, self.across.clone(), self.up.clone())?;
         if !self.posts.is_empty() {
@@ -62,10 +51,7 @@ impl Lines {
         let are_all_joined = curves.iter().all(|curve| curve.is_joined);
         for (at, curve) in curves.iter().enumerate() {
             let has_dots = !curve.is_joined || are_all_joined && curve.points.len() <= most_dots;
-            self.draw_curve(&mut plot, curve, &curves[..at], has_dots)?;
-        }
-        if has_badges {
-            draw_badges(page, &plot, &curves)?;
+            self.draw_curve(&mut plot, &curves[..=at], has_dots)?;
         }
         Ok(())
     }
@@ -94,42 +80,29 @@ impl Lines {
         distinct
     }
 
-    /// Where it would hide an earlier curve it is dashed, and its dots are smaller.
-    fn draw_curve(
-        &self,
-        plot: &mut Plot,
-        curve: &Curve,
-        earlier: &[Curve],
-        has_dots: bool,
-    ) -> Drawn {
+    /// The last of these. Where it would hide another it is dashed, and its dots are smaller.
+    fn draw_curve(&self, plot: &mut Plot, curves: &[Curve], has_dots: bool) -> Drawn {
+        let (earlier, curve) = (&curves[..curves.len() - 1], &curves[curves.len() - 1]);
         let colour = palette::series(earlier.len());
         let hidden = |point: &Point| {
-            let is_there =
-                |other: &&Curve| other.points.iter().any(|own| self.coincide(own, point));
-            earlier.iter().filter(is_there).count()
+            let others = earlier.iter().flat_map(|other| &other.points);
+            others.filter(|other| self.coincide(other, point)).count()
         };
-        if curve.is_joined {
-            let hides = |ends: &[Point]| ends.iter().all(|end| hidden(end) > 0);
-            let pieces = Vec::from_iter(curve.points.windows(2));
-            for stretch in pieces.chunk_by(|one, next| hides(one) == hides(next)) {
-                let mut points = vec![stretch[0][0]];
-                points.extend(stretch.iter().map(|ends| ends[1]));
-                let style = pen(colour, 2.25);
-                match hides(stretch[0]) {
-                    true => plot.draw_series(DashedLineSeries::new(
-                        points,
-                        dots(3.0),
-                        dots(9.0),
-                        style,
-                    ))?,
-                    false => plot.draw_series(LineSeries::new(points, style))?,
-                };
+        let hides = |ends: &[Point]| ends.iter().all(|end| hidden(end) > 0);
+        let pieces = Vec::from_iter(curve.points.windows(2).filter(|_| curve.is_joined));
+        for stretch in pieces.chunk_by(|one, next| hides(one) == hides(next)) {
+            let (mut points, style) = (vec![stretch[0][0]], pen(colour, 2.25));
+            points.extend(stretch.iter().map(|ends| ends[1]));
+            if hides(stretch[0]) {
+                plot.draw_series(DashedLineSeries::new(points, dots(3.0), dots(9.0), style))?;
+            } else {
+                plot.draw_series(LineSeries::new(points, style))?;
             }
         }
-        if has_dots {
-            let radius = |point| dots(3.8 / (1.0 + 0.7 * hidden(point) as f64));
-            let dot = |point| Circle::new(Point::clone(point), radius(point), colour.filled());
-            plot.draw_series(curve.points.iter().map(dot))?;
+        // A line of no length has round ends, and so is a dot.
+        for point in curve.points.iter().filter(|_| has_dots) {
+            let width = 7.6 / (1.0 + 0.7 * hidden(point) as f64);
+            plot.draw_series(LineSeries::new([*point; 2], pen(colour, width)))?;
         }
         Ok(())
     }
@@ -158,11 +131,7 @@ impl Lines {
             page.paragraph(&format!("Row {}.", key.join("; ")), Type::SMALL)?;
         }
         for (at, text) in labels {
-            page.text(
-                at,
-                &Type::SMALL.wrap(&text, page_width, 1),
-                Type::SMALL.centred(),
-            )?;
+            page.text(at, &one_line(&text), Type::SMALL.centred())?;
         }
         for post in &self.posts {
             let ends = [self.up.ends.start, self.up.ends.end].map(|y| (post.at, y));
@@ -170,46 +139,4 @@ impl Lines {
         }
         Ok(())
     }
-}
-
-/// Puts each label on its curve, where that is furthest from the other curves and labels.
-fn draw_badges(page: &Page, plot: &Plot, curves: &[Curve]) -> Drawn {
-    let on = |curve: &Curve, x: f64| {
-        let ends = curve
-            .points
-            .windows(2)
-            .find(|ends| ends[0].0 <= x && x <= ends[1].0)?;
-        let ((x0, y0), (x1, y1)) = (ends[0], ends[1]);
-        Some(position(
-            plot,
-            (x, y0 + (y1 - y0) * (x - x0) / (x1 - x0).max(1e-9)),
-        ))
-    };
-    let distance = |a: Point, b: Point| (a.0 - b.0).abs().max((a.1 - b.1).abs());
-    let mut placed: Vec<Point> = Vec::new();
-    for (own, curve) in curves.iter().enumerate() {
-        let (first, last) = (curve.points[0], curve.points[curve.points.len() - 1]);
-        let (mut best, mut most_room) = (position(plot, last), f64::MIN);
-        for x in (2..39).map(|step| first.0 + (last.0 - first.0) * f64::from(step) / 40.0) {
-            let Some(at) = on(curve, x) else { continue };
-            let others = (0..curves.len()).filter(|&other| other != own);
-            let to_curves = others.filter_map(|other| Some(distance(on(&curves[other], x)?, at)));
-            let to_labels = placed.iter().map(|&label| distance(label, at) - BADGE);
-            let room = to_curves.chain(to_labels).fold(1e3, f64::min);
-            if room >= most_room {
-                (best, most_room) = (at, room);
-            }
-        }
-        let half = (Type::LABEL.width(&curve.label) / 2.0 - 4.0).max(0.0);
-        let pill = [(best.0 - half, best.1), (best.0 + half, best.1)];
-        page.stroke(pill, 19.0, palette::series(own))?;
-        page.stroke(pill, 16.0, PAPER)?;
-        page.text(
-            best,
-            &Type::LABEL.wrap(&curve.label, BADGE, 1),
-            Type::LABEL.centred(),
-        )?;
-        placed.push(best);
-    }
-    Ok(())
 }

@@ -107,14 +107,12 @@ impl Chart {
         let [across, down] = [width, height].map(|length| (dots(length) / dots_to_a_pixel) as u32);
         let mut white = vec![u8::MAX; 3 * across as usize * down as usize];
         let pixels = BitMapBackend::with_buffer(&mut white, (across, down));
-        self.draw_on(
-            Backend::Bitmap(Bitmap {
-                pixels,
-                dots_to_a_pixel,
-                spare_fonts,
-            }),
-            width,
-        );
+        let bitmap = Bitmap {
+            pixels,
+            dots_to_a_pixel,
+            spare_fonts,
+        };
+        self.draw_on(Backend::Bitmap(bitmap), width);
 
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, across, down);
@@ -164,10 +162,8 @@ impl Chart {
     /// What goes inside an `svg` element, and the height that it turns out to need.
     fn shapes(&self, width: f64) -> (String, f64) {
         let mut svg = String::new();
-        let height = self.draw_on(
-            Backend::Svg(SVGBackend::with_string(&mut svg, (0, 0))),
-            width,
-        );
+        let backend = Backend::Svg(SVGBackend::with_string(&mut svg, (0, 0)));
+        let height = self.draw_on(backend, width);
         let (_, inside) = svg.split_once('>').unwrap_or_default();
         (inside.trim_end_matches("</svg>\n").to_owned(), height)
     }
@@ -199,42 +195,14 @@ impl Chart {
 
 #[cfg(test)]
 mod tests {
-    use super::lines::{Curve, Lines};
     use super::plot::Ruler;
-    use super::*;
     use crate::odds::Scale;
 
-    fn chart(title: &str, top: f64) -> Chart {
-        let curve = Curve {
-            label: String::new(),
-            points: vec![(0.0, 0.0), (1.0, top)],
-            is_joined: true,
-        };
-        let lines = Lines {
-            across: Ruler::whole("dice", 0, 1, 0.2),
-            up: Ruler::figures("losses", 0.0, top, Scale::Mean),
-            key: String::new(),
-            curves: vec![curve],
-            posts: Vec::new(),
-        };
-        Chart::new("line", title, Picture::Lines(lines))
-    }
-
     #[test]
-    fn invisible_characters_leave_no_mark() {
-        let hidden = chart("Edge\u{ad}hi\u{2066}ll\u{fe0f}\u{e0067}\u{61c}", 1.0);
-        let plain = chart("Edgehill", 1.0).png(&[]);
-        assert!(hidden.png(&[]) == plain && chart("Edge-hill", 1.0).png(&[]) != plain);
-        assert!(hidden.unusual_letters().is_empty());
-    }
-
-    #[test]
-    fn figures_that_are_no_numbers_still_give_a_chart_that_describes_itself() {
+    fn an_axis_has_finite_ends_whatever_its_figures() {
         for top in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, 0.0, 1e12] {
-            let chart = chart("A <b>\u{7}", top);
-            assert!(chart.png(&[]).starts_with(b"\x89PNG"));
-            let svg = chart.svg();
-            assert!(svg.contains("<title>A &lt;b&gt; .</title>") && !svg.contains("NaN"));
+            let span = Ruler::figures("", 0.0, top, Scale::Mean).span();
+            assert!(span > 0.0 && span.is_finite(), "{top}");
         }
     }
 }

@@ -43,11 +43,6 @@ impl<'a> Page<'a> {
         self.area.draw_text(text, &style, (dots(x), dots(y)))
     }
 
-    pub fn stroke(&self, ends: [Point; 2], width: f64, colour: Colour) -> Drawn {
-        let ends = ends.map(|(x, y)| (dots(x), dots(y)));
-        self.area.draw(&PathElement::new(ends, pen(colour, width)))
-    }
-
     /// On a wide chart the type grows, so that it can be read when the chart is shrunk to fit.
     pub fn paragraph(&mut self, text: &str, mut style: Type) -> Drawn {
         style.size *= (self.width / WIDTH).max(1.0).powf(0.75);

@@ -179,27 +179,20 @@ impl Axes {
             foot += GAP + 4.0;
         }
 
+        let width = self.indent + GAP + self.width;
         let corner = (dots(page.left), dots(page.bottom.round() + 2.0));
-        let size = (
-            dots(self.indent + GAP + self.width),
-            dots(self.height + foot),
-        );
+        let size = (dots(width), dots(self.height + foot));
         page.bottom += self.height + foot + if foot > 0.0 { 8.0 } else { 3.0 };
         let mut plot = ChartBuilder::on(&page.area.clone().shrink(corner, size))
             .y_label_area_size(dots(self.indent + GAP))
             .x_label_area_size(dots(foot))
             .build_cartesian_2d(self.across.clone(), self.up.clone())?;
 
-        let (across, up) = (
-            |at: &f64| self.across.text(*at),
-            |at: &f64| self.up.text(*at),
-        );
-        let line = |colour, is_drawn| {
-            if is_drawn {
-                pen(colour, 1.0)
-            } else {
-                TRANSPARENT.into()
-            }
+        let across = |at: &f64| self.across.text(*at);
+        let up = |at: &f64| self.up.text(*at);
+        let line = |colour, is_drawn| match is_drawn {
+            true => pen(colour, 1.0),
+            false => TRANSPARENT.into(),
         };
         plot.configure_mesh()
             .disable_x_mesh()

@@ -1,11 +1,8 @@
 //! The colours of a heatmap, and their key.
 
-use plotters::prelude::{Color, Rectangle};
-
 use super::page::{Drawn, Page};
-use super::palette::{self, BLANK, Colour, INK};
-use super::plot::{Axes, GAP, Ruler, position};
-use super::text::{self, Type};
+use super::palette::{self, BLANK, Colour};
+use super::text::Type;
 use crate::dice::Side;
 use crate::odds::{Estimate, Scale};
 use crate::study::Digest;
@@ -98,31 +95,13 @@ impl Shades {
 
     pub(super) fn draw_key(&self, page: &mut Page) -> Drawn {
         page.paragraph(&self.meaning, Type::TICK)?;
-        page.bottom += 4.0;
-        let span = self.most - self.least;
-        if span < self.reach.abs() / 2.0 {
-            return Ok(());
-        }
         let shown = |value| Estimate::exactly(value).show(self.scale, self.decimals);
-        let (least, most) = (shown(self.least), shown(self.most));
-        let indent = Type::TICK.width(&least);
-        let mut axes = Axes::rows(page, &[least], indent, 12.0, Type::TICK);
-        axes.across = Ruler::new("", self.least..self.most, Vec::new());
-        axes.width = (axes.width - GAP - Type::TICK.width(&most)).min(420.0);
-        let mut plot = axes.draw(page)?;
-        // Each shade runs to the end, under the next, so that no seams show.
-        let starts = (0..60).map(|step| self.least + span * f64::from(step) / 60.0);
-        let shade = |x| Rectangle::new([(x, -0.5), (self.most, 0.5)], self.of(x).filled());
-        plot.draw_series(Vec::from_iter(starts.map(shade)))?;
-
-        let (end, y) = position(&plot, (self.most, 0.0));
-        page.text((end + GAP, y), &most, Type::TICK.left())?;
-        let (x, _) = position(&plot, (self.centre, 0.0));
-        page.stroke([(x, y - 8.0), (x, y + 9.0)], 1.0, INK)?;
-        let label = format!("{} ({})", self.centre_label, shown(self.centre));
-        let half = Type::TICK.width(&label) / 2.0;
-        let x = x.min(page.right - half).max(page.left + half);
-        page.bottom += text::LEADING + 14.0;
-        page.text((x, y + 18.0), &label, Type::TICK.centred())
+        let centre = format!("{} ({})", self.centre_label, shown(self.centre));
+        let mut key = vec![(centre, self.centre)];
+        for end in [self.least, self.most] {
+            key.extend((shown(end) != shown(self.centre)).then(|| (shown(end), end)));
+        }
+        key.sort_by(|a, b| a.1.total_cmp(&b.1));
+        page.key(key.iter().map(|(text, at)| (text, self.of(*at))).collect())
     }
 }

@@ -6,25 +6,20 @@ use super::page::{Drawn, Page};
 use super::palette::Colour;
 use super::plot::Axes;
 use super::text::Type;
-use crate::odds::{Estimate, Scale};
+use crate::odds::{Distribution, Outcome, Scale};
 
 const MOST_IN_KEY: usize = 16;
 const ROW_HEIGHT: f64 = 28.0;
 
 #[derive(Clone)]
-pub struct Stack {
-    pub title: String,
-    /// For each bar, the chance of each outcome.
-    pub bars: Vec<Vec<Estimate>>,
-}
-
-#[derive(Clone)]
 pub struct Stacks {
-    pub outcomes: Vec<(String, Colour)>,
+    /// Each with its label and colour.
+    pub outcomes: Vec<(Outcome, String, Colour)>,
     /// What tells the bars apart, and each one's label.
     pub axis: String,
     pub labels: Vec<String>,
-    pub panels: Vec<Stack>,
+    /// Each with its title and bars.
+    pub panels: Vec<(String, Vec<Distribution>)>,
     /// What the shares are of.
     pub among: String,
 }
@@ -33,15 +28,16 @@ impl Stacks {
     pub(super) fn draw(&self, page: &mut Page) -> Drawn {
         let are_many = self.outcomes.len() > MOST_IN_KEY;
         let mut key = Vec::new();
-        for (at, (label, colour)) in self.outcomes.iter().enumerate() {
-            let mut bars = self.panels.iter().flat_map(|panel| &panel.bars);
-            if !are_many || bars.any(|bar| bar[at].value() >= 0.02) {
+        for (outcome, label, colour) in &self.outcomes {
+            let mut bars = self.panels.iter().flat_map(|(_, bars)| bars);
+            if !are_many || bars.any(|bar| bar.chance(outcome.clone()).value() >= 0.02) {
                 key.push((label, *colour));
             }
         }
         page.key(key)?;
-        page.panels(&self.panels, 300.0, |page, panel| {
-            self.draw_panel(page, panel)
+        page.panels(&self.panels, 300.0, |page, (title, bars)| {
+            page.paragraph(title, Type::PANEL)?;
+            self.draw_bars(page, bars)
         })?;
         if are_many {
             page.paragraph("The key leaves out whatever stays under 2%.", Type::SMALL)?;
@@ -49,8 +45,7 @@ impl Stacks {
         Ok(())
     }
 
-    fn draw_panel(&self, page: &mut Page, panel: &Stack) -> Drawn {
-        page.paragraph(&panel.title, Type::PANEL)?;
+    fn draw_bars(&self, page: &mut Page, bars: &[Distribution]) -> Drawn {
         page.paragraph(&self.axis, Type::LABEL)?;
         let indent = Type::TICK.widest(&self.labels).min(0.4 * page.room());
         let mut axes = Axes::rows(page, &self.labels, indent, ROW_HEIGHT, Type::TICK);
@@ -59,15 +54,12 @@ impl Stacks {
         let mut plot = axes.draw(page)?;
 
         let (mut blocks, mut figures) = (Vec::new(), Vec::new());
-        for (y, bar) in (0..).map(f64::from).zip(&panel.bars) {
+        for (y, bar) in (0..).map(f64::from).zip(bars) {
             let mut x = 0.0;
-            for (chance, (_, colour)) in bar.iter().zip(&self.outcomes) {
+            for (outcome, _, colour) in &self.outcomes {
+                let chance = bar.chance(outcome.clone());
                 let share = chance.value();
-                let gap = if share > 3.0 * pixel {
-                    pixel / 2.0
-                } else {
-                    0.0
-                };
+                let gap = (pixel / 2.0).min(share / 6.0);
                 let corners = [(x, y - 0.445), (x + share - gap, y + 0.445)];
                 blocks.extend((share > 0.0).then(|| Rectangle::new(corners, colour.filled())));
                 let shown = chance.show(Scale::Chance, 0);

@@ -6,38 +6,20 @@ mod outcomes;
 
 use super::{Chart, Picture};
 use crate::mechanics::Shape;
-use crate::mechanics::fight_measures::ENDING;
 use crate::report::Matrix;
-use crate::study::{Digest, Grid, spread};
+use crate::study::{Digest, spread};
 
 const MOST_LINES: usize = 6;
 
-/// The charts that a grid may get, which is known before it is run.
-pub fn names_for(grid: &Grid) -> Vec<&'static str> {
-    let has = |shape| grid.game.measures.iter().any(|own| own.shape == shape);
-    let kinds = [
-        ("heatmap", grid.cells() > 1),
-        ("line", grid.cells() > 1),
-        ("rows", has(Shape::Row)),
-        ("at-least", has(Shape::Score)),
-        ("histogram", has(Shape::Count)),
-        ("survivors", has(Shape::Survivors) || grid.game.is_battle()),
-        ("length", has(Shape::Length)),
-        ("ending", grid.game.measures.contains(&&ENDING[0])),
-    ];
-    kinds
-        .into_iter()
-        .filter_map(|(name, suits)| suits.then_some(name))
-        .collect()
-}
-
 /// Every chart that suits a grid, and has something to show.
 pub fn of_sweep(digest: &Digest) -> Vec<Chart> {
-    let names = names_for(&digest.grid).into_iter();
-    let charts = names.filter_map(|name| named(digest, name));
+    let of_a_grid = ["heatmap", "line"]
+        .into_iter()
+        .filter(|_| digest.grid.cells() > 1);
+    let names = of_a_grid.chain("rows at-least histogram survivors length ending".split(' '));
+    let mut charts = Vec::from_iter(names.filter_map(|name| named(digest, name)));
+    charts.retain(|chart| shows_something(&chart.picture));
     charts
-        .filter(|chart| shows_something(&chart.picture))
-        .collect()
 }
 
 fn shows_something(picture: &Picture) -> bool {

@@ -3,13 +3,13 @@
 use super::{Chart, MOST_LINES, Picture, captioned, some_of};
 use crate::mechanics::Shape;
 use crate::mechanics::fight_measures::{DESTROYED, ENDING, STANDS};
-use crate::odds::{Distribution, Scale};
+use crate::odds::{Distribution, Outcome, Scale};
 use crate::report::Matrix;
 use crate::report::drawing::histogram::Histogram;
 use crate::report::drawing::lines::{Curve, Lines};
 use crate::report::drawing::palette;
 use crate::report::drawing::plot::{Ruler, Tick};
-use crate::report::drawing::stacks::{Stack, Stacks};
+use crate::report::drawing::stacks::Stacks;
 use crate::settings::Kind;
 use crate::study::{Figure, spread};
 use crate::words::capital;
@@ -28,8 +28,7 @@ fn distributions(matrix: &Matrix, places: &[usize], measure: usize) -> Vec<Distr
 /// The rows of the results table, winner beside loser.
 pub fn rows(matrix: &Matrix) -> Option<Chart> {
     let (digest, game) = (matrix.digest, matrix.grid.game);
-    let scoring = digest.focused().reading.scoring()?;
-    let ladder = scoring.ladder();
+    let ladder = digest.focused().reading.scoring()?.ladder();
     // Bars can share a key only if they read the same effects.
     let has_these_rows = |place: &usize| {
         let own = digest.kept[place].reading.scoring();
@@ -64,18 +63,15 @@ pub fn rows(matrix: &Matrix) -> Option<Chart> {
         among = "Share of rounds";
     }
     panels.retain(|(_, bars)| bars.iter().any(|bar| bar.at_least(1).value() > 0.0));
-    let rows = || 0..=ladder.top();
-    let shares = |odds: &Distribution| rows().map(|row| odds.chance(row as i32)).collect();
-    let panels = panels.into_iter().map(|(title, bars)| Stack {
-        title,
-        bars: bars.iter().map(shares).collect(),
-    });
-    let outcome = |row| (ladder.numbered(row), palette::row(row, ladder.top()));
+    let outcome = |row: usize| {
+        let colour = palette::row(row, ladder.top());
+        (Outcome::from(row as i32), ladder.numbered(row), colour)
+    };
     let stacks = Stacks {
-        outcomes: rows().map(outcome).collect(),
+        outcomes: (0..=ladder.top()).map(outcome).collect(),
         axis: matrix.title(axis),
         labels: matrix.labels(&places, axis),
-        panels: panels.collect(),
+        panels,
         among: among.into(),
     };
     let title = "Which row of the results table comes up";
@@ -93,46 +89,31 @@ pub fn rows(matrix: &Matrix) -> Option<Chart> {
 pub fn ending(matrix: &Matrix) -> Option<Chart> {
     let (game, axis) = (matrix.grid.game, matrix.down);
     let places = kept(matrix, axis);
-    let mut sides = Vec::new();
+    let mut panels = Vec::new();
     for ending in &ENDING {
         let measure = game.measures.iter().position(|own| *own == ending)?;
-        sides.push((ending.label, distributions(matrix, &places, measure)));
+        let title = capital(&matrix.grid.names.label(ending.label));
+        panels.push((title, distributions(matrix, &places, measure)));
     }
     let mut names = Figure::outcomes(matrix.grid, &ENDING[0]);
     names.retain(|name| {
-        let mut bars = sides.iter().flat_map(|(_, bars)| bars);
-        bars.any(|odds| odds.chance(name.as_str()).value() > 0.0)
+        let mut bars = panels.iter().flat_map(|(_, bars)| bars);
+        name == STANDS || bars.any(|odds| odds.chance(name.as_str()).value() > 0.0)
     });
     names.sort_by_key(|name| name == DESTROYED);
-    // The palest colour is for standing, even where no side ever does.
-    let first = usize::from(names.first()? != STANDS);
-    let colour = |at| palette::row(at, first + names.len() - 1);
-    let shares = |odds: &Distribution| {
-        names
-            .iter()
-            .map(|name| odds.chance(name.as_str()))
-            .collect()
+    let outcome = |(at, name): (usize, &String)| {
+        let colour = palette::row(at, names.len() - 1);
+        (Outcome::from(name.as_str()), capital(name), colour)
     };
-    let panels = sides.iter().map(|(label, bars)| Stack {
-        title: capital(&matrix.grid.names.label(label)),
-        bars: bars.iter().map(shares).collect(),
-    });
     let stacks = Stacks {
-        outcomes: names
-            .iter()
-            .map(|name| capital(name))
-            .zip((first..).map(colour))
-            .collect(),
+        outcomes: names.iter().enumerate().map(outcome).collect(),
         axis: matrix.title(axis),
         labels: matrix.labels(&places, axis),
-        panels: panels.collect(),
+        panels,
         among: "Share of fights".into(),
     };
-    let chart = Chart::new(
-        "ending",
-        "How the fight ends for each side",
-        Picture::Stacks(stacks),
-    );
+    let title = "How the fight ends for each side";
+    let chart = Chart::new("ending", title, Picture::Stacks(stacks));
     let remark = "A side stands if it did not quit. One that ran out of SP with no condition to make it quit is destroyed.";
     Some(captioned(chart, matrix, &[axis], remark))
 }
