@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Roster, fields_in_turn};
+use super::{Roster, fields_in_turn, listing};
 use crate::dice::MOST_DICE;
 use crate::error::{Error, Result};
 use crate::mechanics::{Game, Rulebook};
 use crate::settings::{Army, Contingent, Setting, Unit, Value, between_commas, numbers};
-use crate::words::{distinct, excerpt, fold, hint, position, tidy};
+use crate::words::{excerpt, fold, hint, position, tidy};
 
 /// The most that the ranges in one mixed army can stand for.
 const MOST_ARMIES: usize = 5000;
@@ -22,10 +22,7 @@ impl Roster {
         let is_of_it = |&place: &usize| units[place].kind.as_deref().map(fold) == Some(fold(name));
         let places = Vec::from_iter((0..units.len()).filter(is_of_it));
         if places.is_empty() {
-            let mut known = distinct(units.iter().filter_map(|unit| unit.kind.as_deref()));
-            known.extend(self.names());
-            let (shown, hint) = (excerpt(name), hint(name, &known));
-            return Err(format!("'{shown}' is no unit's name or type: {hint}"));
+            return Err(listing::unknown(name, units));
         }
         Ok(places)
     }

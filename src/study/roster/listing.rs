@@ -237,7 +237,8 @@ fn check_unchanged(unit: &Listed, row: &Row) -> Result<(), Fault> {
     }
 }
 
-fn unknown(enemy: &str, units: &[Listed]) -> String {
+/// What to say of a word that is no unit's name or type.
+pub fn unknown(enemy: &str, units: &[Listed]) -> String {
     let mut known = distinct(units.iter().filter_map(|unit| unit.kind.as_deref()));
     known.extend(units.iter().map(|unit| unit.name.as_str()));
     let (shown, hint) = (excerpt(enemy.trim()), hint(enemy, &known));
