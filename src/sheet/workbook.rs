@@ -54,7 +54,10 @@ fn xlsx(bytes: &[u8], is_stale: bool) -> Result<Vec<Page>, Fault> {
             let value = Data::from(cell.value);
             if cell.formula.is_some() {
                 first_formula.get_or_insert(row);
-                are_all_zero &= value.to_string() == "0";
+                are_all_zero &= match &value {
+                    Data::String(text) => text == "0",
+                    value => *value == Data::Float(0.0) || *value == Data::Int(0),
+                };
                 if value == Data::Empty {
                     page.unsaved.get_or_insert(row);
                 }
