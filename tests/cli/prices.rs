@@ -205,7 +205,7 @@ fn a_row_that_a_mixed_enemy_turns_off_gets_a_note() {
     }
     let forces = "--attacker '6 Pikes' --defender '5 Cavalry + 1 Line'";
     desk.ok(&format!(
-        "fight scrud --units r.csv {forces} --trials 10 --out out"
+        "audit scrud --units r.csv {forces} --trials 10 --out out"
     ));
     assert!(desk.read("out/report.html").contains("NOT USED"));
 }
