@@ -149,7 +149,7 @@ impl<'a> Crib<'a> {
                 }
             }
             @for (at, part) in parts.iter().enumerate() {
-                section.wide[grid.game.reads_a_table()] id={ "part-" (at) } {
+                section id={ "part-" (at) } {
                     @if parts.len() > 1 { h2 { (heading(part)) } }
                     @for card in *part { (PreEscaped(&card.html)) }
                 }

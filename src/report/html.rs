@@ -103,7 +103,7 @@ fn table(listing: &Listing) -> Markup {
             tbody {
                 @for (number, row) in listing.rows.iter().enumerate() { tr {
                     @for (at, text) in row.iter().enumerate() { td.figure[at >= listing.words] {
-                        @if let Some(word) = listing.marks.get(&(number, at)) { mark { small { (word) } " " (text) } }
+                        @if let Some(word) = listing.marks.get(&(number, at)) { mark { (text) " " small { "(" (word) ")" } } }
                         @else { (text) }
                     } }
                     @if let Some(share) = listing.bars.get(number) {

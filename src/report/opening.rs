@@ -105,7 +105,7 @@ pub fn roll(grid: &Grid, seed: u64) -> Vec<Block> {
         vec![
             Block::Heading("One roll".into()),
             Block::Text(format!(
-                "{}, at {}. It might go like this:",
+                "An example. {}, at {}.",
                 grid.title(),
                 grid.name(0)
             )),

@@ -6,7 +6,9 @@ use crate::mechanics::fight_measures::result_place;
 use crate::mechanics::{Game, Shape};
 use crate::odds::{Ending, Joint, Tally};
 
-const MOST_BANDS: usize = 8;
+const MOST_BANDS: usize = 10;
+/// Another reason for quitting is as far away as two more losses, so that the rarer ones get bands.
+const ANOTHER_DETAIL: f64 = 4.0;
 
 /// What one side suffers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -161,7 +163,8 @@ fn total(ways: &[Way]) -> f64 {
 fn distance(one: &Way, other: &Way) -> f64 {
     let apart = |side: Side| {
         let (one, other) = (one.harms[side], other.harms[side]);
-        f64::from(one.amount - other.amount).powi(2) + f64::from(one.detail != other.detail)
+        f64::from(one.amount - other.amount).powi(2)
+            + ANOTHER_DETAIL * f64::from(one.detail != other.detail)
     };
     apart(Side::Attacker) + apart(Side::Defender)
 }

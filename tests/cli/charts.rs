@@ -184,7 +184,7 @@ fn a_report_opens_with_the_table_and_a_roll_and_links_its_crib_sheets() {
     // Three dice score 18 at most, and the winner's second row is common.
     for text in [
         "The results table \"standard\"",
-        "7 Surrender never 28 never 42",
+        "7 Surrender 28 (never) 42 (never)",
         "2 1 SP loss 8 ",
     ] {
         assert!(sections[0].contains(text), "{text}: {}", sections[0]);

@@ -101,6 +101,23 @@ fn a_beaten_side_quits_for_a_reason_that_fits_its_losses() {
 }
 
 #[test]
+fn a_retreat_is_about_as_likely_as_in_the_game() {
+    let desk = Desk::new();
+    let line =
+        "fight cancel-sum --attacker 6 --defender 6 --engine exact --measure defender_ending";
+    let card = &cards(line, &desk)[0];
+    let retreats = card.iter().filter(|band| band.1[2].starts_with("Retreat"));
+    let faces: u32 = retreats.map(|band| band.0).sum();
+    let rows = parse_csv(&desk.read("o/distributions.csv"));
+    let exact = rows.iter().find(|row| row["outcome"] == "retreat").unwrap();
+    let percent = 100.0 * exact["probability"].parse::<f64>().unwrap();
+    assert!(
+        (f64::from(faces) - percent).abs() < 5.0,
+        "{percent}: {card:?}"
+    );
+}
+
+#[test]
 fn losses_are_told_in_the_rosters_units() {
     let desk = Desk::new();
     desk.write("r.csv", "name,modifier\nGuards,1\nMilitia,-1\n");
