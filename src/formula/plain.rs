@@ -217,9 +217,20 @@ impl Reader<'_> {
                 let picked = self.pick(pick)?;
                 self.number(picked)?
             }
-            Number::Sum(dice, at) => {
-                let dice = self.dice(dice)?;
-                self.sum(&dice, *at)?
+            Number::Sum(pool, at) => {
+                let dice = self.dice(pool)?;
+                let sum = self.sum(&dice, *at)?;
+                // Other pools have been shown as they were rolled.
+                if let Dice::Only(_)
+                | Dice::Highest(..)
+                | Dice::Lowest(..)
+                | Dice::Cancel(_)
+                | Dice::Unmatched(_) = **pool
+                {
+                    let cause = Cause::Fresh(*at);
+                    self.throws.push(Throw { cause, dice });
+                }
+                sum
             }
             Number::Count(dice) => self.dice(dice)?.len() as i32,
             Number::Beats(pools) => {

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::Value;
-use crate::dice::Force;
+use crate::dice::{Force, Side};
 use crate::words::joined;
 
 /// One side's settings without their prefix, as a roster heads them: `grit`, `dice`.
@@ -18,7 +18,7 @@ pub struct Unit {
     pub profile: Profile,
     /// Its place in its roster.
     pub place: usize,
-    /// In the order in which they apply, so a row that names a unit comes after those for types.
+    /// In the order in which they apply, which is rows for a role, then for a type, and then for a name.
     pub against: Vec<Against>,
 }
 
@@ -27,17 +27,20 @@ pub struct Unit {
 pub struct Against {
     /// Their places in the roster.
     pub enemies: Vec<usize>,
+    /// It applies against anyone on this side, even plain dice.
+    pub role: Option<Side>,
     pub changes: Profile,
 }
 
 impl Unit {
-    /// Its settings against an enemy, which has no name if it is only dice.
-    pub fn facing(&self, enemy: Option<&Army>) -> Profile {
+    /// Its settings on a side, against an enemy, which has no name if it is only dice.
+    pub fn facing(&self, side: Side, enemy: Option<&Army>) -> Profile {
         let mut profile = self.profile.clone();
-        for Against { enemies, changes } in &self.against {
-            let is_named = |kind: &Contingent| enemies.contains(&kind.unit.place);
-            if enemy.is_some_and(|enemy| enemy.kinds.iter().all(is_named)) {
-                profile.extend(changes.clone());
+        for against in &self.against {
+            let is_named = |kind: &Contingent| against.enemies.contains(&kind.unit.place);
+            let are_all_named = enemy.is_some_and(|enemy| enemy.kinds.iter().all(is_named));
+            if are_all_named || against.role == Some(side.enemy()) {
+                profile.extend(against.changes.clone());
             }
         }
         profile

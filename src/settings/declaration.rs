@@ -53,6 +53,8 @@ pub struct Setting {
     pub advantage: Option<&'static str>,
     /// It is a score to be reached, which may be written `4+`. Lower is better, and none is worst.
     pub lower_is_better: bool,
+    /// Only its author knows what it is, so it may be written `4+` too.
+    pub may_be_a_score: bool,
     /// Its values in ordinary play, for when a designer names no fights.
     pub ordinary: Option<&'static str>,
     /// Another setting, and values of it, without which this one has nothing to act on.
@@ -90,6 +92,7 @@ impl Setting {
             reading: false,
             advantage: None,
             lower_is_better: false,
+            may_be_a_score: false,
             ordinary: None,
             acts_on: None,
         }

@@ -184,6 +184,8 @@ impl Setting {
         let (shown, allowed) = (excerpt(text), || self.allowed());
         let text = if self.lower_is_better {
             text.replace('+', " ")
+        } else if self.may_be_a_score {
+            text.trim_end_matches('+').to_owned()
         } else {
             text.to_owned()
         };

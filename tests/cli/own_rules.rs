@@ -117,7 +117,8 @@ fn roll_tells_each_line_with_its_dice() {
         "roll cancel-sum {KEEP_THREE} --attacker-rolls 6,6,5,4,3 --defender-rolls 6,1"
     ));
     assert!(
-        told.contains("attacker's total = 15.") && told.contains("15 against 1"),
+        told.contains("total = 15 (highest(cancel(dice, enemy.dice), 3) gives 6, 5, 4)")
+            && told.contains("15 against 1"),
         "{told}"
     );
     let told = desk.ok("roll rules/scrud.rules --attacker-rolls 6,2 --defender-rolls 5,1");
@@ -153,6 +154,8 @@ fn stats_are_axes_and_things_to_solve_for() {
         "odds rules/doubled.rules --attacker-grit 2",
         &["cancel-sum"],
     );
+    let rows = desk.csv("odds rules/warband.rules --attacker-skill 5+ --engine exact");
+    assert_eq!(rows[0]["attacker_skill"], "5");
     assert!(
         desk.ok("odds rules/doubled.rules --help")
             .contains("--attacker-factor")
@@ -250,4 +253,15 @@ fn a_studys_units_have_the_stats_of_its_rules() {
     let line = "odds duel --study game.toml --attacker Knight --defender Levy --engine exact";
     let rows = desk.write("game.toml", study).csv(line);
     assert!((number(&rows[0], "attacker_wins") - 26.0 / 36.0).abs() < 1e-9);
+}
+
+#[test]
+fn a_total_that_ignores_the_forces_gets_a_note() {
+    let note = |total: &str| {
+        desk()
+            .run(&format!("odds cancel-sum --total '{total}' --trials 9"))
+            .err
+    };
+    assert!(note("highest(4d6, 3)").contains("does not use the side's own dice"));
+    assert_eq!(note("highest(dice, 3)"), "");
 }

@@ -369,3 +369,23 @@ fn a_story_opens_with_the_units_that_each_side_fields() {
         .ok("roll scrud --fight --units r.csv --attacker '2 Guards' --defender Militia");
     assert!(story.starts_with("The attacker fields 2 Guards.\nThe defender fields Militia.\n"));
 }
+
+#[test]
+fn a_row_against_a_role_gives_way_to_one_against_a_name() {
+    let desk = Desk::new();
+    let roster =
+        "name,against,hit_on\nFoot,,6\nFoot,Tank,3\nFoot,Attackers,5\nTank,,4\nTank,defenders,2";
+    desk.write("land.csv", roster);
+    for (forces, expected) in [
+        ("--attacker Foot --defender Foot", ["6", "5"]),
+        ("--attacker Tank --defender Foot", ["2", "3"]),
+        ("--attacker Foot --defender Tank", ["3", "4"]),
+        ("--attacker 2 --defender Foot", ["4", "5"]),
+    ] {
+        let rows = desk.csv(&format!(
+            "odds hits --units land.csv {forces} --engine exact"
+        ));
+        let scores = ["attacker_hit_on", "defender_hit_on"].map(|column| &rows[0][column][..]);
+        assert_eq!(scores, expected, "{forces}");
+    }
+}

@@ -297,7 +297,10 @@ impl RoundRobin {
 
     /// The most of a unit that one side can field: each may roll several dice.
     pub fn most(&self, unit: usize) -> usize {
-        let named = self.units[unit].against.iter().map(|own| own.enemies[0]);
+        let named = self.units[unit]
+            .against
+            .iter()
+            .filter_map(|own| own.enemies.first().copied());
         let enemies = Vec::from_iter(named.chain([unit]).map(|unit| Fielded { unit, count: 1 }));
         let can_fight = |armies: [&[Fielded]; 2]| {
             let grid = self.grid_of(armies);

@@ -63,7 +63,7 @@ const ROUND: Game = Game {
             cell.set_default(&FORCE[Side::Defender], Force::new().into());
         }
     },
-    surprise: dice_join_the_guns,
+    surprise: |cell| dice_join_the_guns(cell).or_else(|| total_ignores_the_dice(cell)),
     split: |_, cell, rulebook| Ok(Arc::new(exchange(cell, rulebook)?)),
     idle: &[
         forces::IDLE_ATTACKER_REROLL,
@@ -150,6 +150,20 @@ fn dice_join_the_guns(cell: &Cell) -> Option<String> {
             cell.get(own)
         )
     })
+}
+
+fn total_ignores_the_dice(cell: &Cell) -> Option<String> {
+    let mut totals = Side::BOTH
+        .into_iter()
+        .filter_map(|side| total_of(cell, side));
+    let (_, text) = totals.find(|&(setting, text)| {
+        Formula::total(setting.name, text).is_ok_and(|total| !total.uses_dice())
+    })?;
+    Some(format!(
+        "the total '{}' does not use the side's own dice, so the size of its force makes no \
+         difference: write 'dice' for those, as in highest(dice, 3)",
+        excerpt(text)
+    ))
 }
 
 pub fn exchange(cell: &Cell, rulebook: &Rulebook) -> Result<Exchange> {

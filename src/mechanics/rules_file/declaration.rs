@@ -171,6 +171,7 @@ fn settings(formula: &Formula) -> Vec<&'static Setting> {
         for side in meeting::owners(stat.is_shared) {
             let (name, label) = named(side, &stat.name);
             let mut setting = Setting::new(name, label, kind, default, help);
+            setting.may_be_a_score = true;
             if side.is_some() {
                 setting.advantage = Some(keep(format!("+1 {}", setting.stat_label())));
             }

@@ -23,18 +23,18 @@ impl Grid {
             let mixed = Vec::from_iter(armies(side.enemy()).filter(|army| army.kinds.len() > 1));
             let kinds = armies(side).flat_map(|army| &army.kinds);
             for unit in distinct(kinds.map(|kind| &kind.unit)) {
-                notes.extend(mixed.iter().find_map(|enemy| note(unit, enemy)));
+                notes.extend(mixed.iter().find_map(|enemy| note(unit, side, enemy)));
             }
         }
         notes
     }
 }
 
-fn note(unit: &Unit, enemy: &Army) -> Option<String> {
-    let profile = unit.facing(Some(enemy));
+fn note(unit: &Unit, side: Side, enemy: &Army) -> Option<String> {
+    let profile = unit.facing(side, Some(enemy));
     // Some of the enemy would meet other stats if they stood alone.
     let is_covered =
-        |kind: &&Contingent| unit.facing(Some(&Army::of(&kind.unit, kind.count))) != profile;
+        |kind: &&Contingent| unit.facing(side, Some(&Army::of(&kind.unit, kind.count))) != profile;
     let covered = enemy.kinds.iter().filter(is_covered);
     let names = Vec::from_iter(covered.map(|kind| &kind.unit.name));
     (!names.is_empty()).then(|| {

@@ -118,7 +118,7 @@ impl Grid {
         let column = pairs.get([0; 2]).strength_column();
         for side in Side::BOTH {
             for unit in kinds[side] {
-                let own = |enemy| unit.facing(Some(&Army::of(enemy, 1))).get(column).cloned();
+                let own = |enemy| unit.facing(side, Some(&Army::of(enemy, 1))).remove(column);
                 let mut enemies = kinds[side.enemy()].iter();
                 if let Some(enemy) =
                     enemies.find(|&enemy| own(enemy).as_ref() != unit.profile.get(column))

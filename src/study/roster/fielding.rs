@@ -38,7 +38,7 @@ pub fn field(game: &Game, cell: &Cell, side: Side) -> Result<Vec<(&'static Setti
     let refuse = |problem: String| Error::setting(side.name(), format!("'{own}': {problem}"));
     let in_turn = fields_in_turn(game);
     let enemy = army(side.enemy());
-    let profiles = Vec::from_iter(own.kinds.iter().map(|kind| kind.unit.facing(enemy)));
+    let profiles = Vec::from_iter(own.kinds.iter().map(|kind| kind.unit.facing(side, enemy)));
 
     let mut dice = Force::new();
     for (kind, profile) in own.kinds.iter().zip(&profiles) {

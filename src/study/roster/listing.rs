@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use unicode_normalization::UnicodeNormalization;
 
 use super::columns::{AGAINST, COST, NAME, TYPE};
+use crate::dice::Side;
 use crate::mechanics::forces::FORCE;
 use crate::settings::numbers::decimal;
 use crate::sheet::{Fault, SheetCell, SheetLine, is_a_date, unmarked};
@@ -84,6 +85,8 @@ pub struct Listed {
 pub struct Exception {
     /// Their places among the units.
     pub enemies: Vec<usize>,
+    /// The side that `attackers` or `defenders` names.
+    pub role: Option<Side>,
     pub place: usize,
     names_units: bool,
 }
@@ -138,7 +141,12 @@ pub fn units(rows: Vec<(usize, Row)>) -> Result<Vec<Listed>, Fault> {
         let exceptions = exceptions_of(&against, place, &names, &kinds);
         let exceptions = exceptions.map_err(|stray| row.fault(AGAINST, &unknown(stray, &units)))?;
         for exception in exceptions {
-            if !seen.insert((unit, exception.enemies.clone(), exception.names_units)) {
+            let whom = (
+                exception.enemies.clone(),
+                exception.role,
+                exception.names_units,
+            );
+            if !seen.insert((unit, whom)) {
                 let problem = "another row says what changes against this enemy: make them one";
                 return Err(row.fault(AGAINST, problem));
             }
@@ -146,7 +154,8 @@ pub fn units(rows: Vec<(usize, Row)>) -> Result<Vec<Listed>, Fault> {
         }
     }
     for unit in &mut units {
-        unit.against.sort_by_key(|exception| exception.names_units);
+        unit.against
+            .sort_by_key(|exception| (exception.role.is_none(), exception.names_units));
     }
     Ok(units)
 }
@@ -241,23 +250,30 @@ fn check_unchanged(unit: &Listed, row: &Row) -> Result<(), Fault> {
 pub fn unknown(enemy: &str, units: &[Listed]) -> String {
     let mut known = distinct(units.iter().filter_map(|unit| unit.kind.as_deref()));
     known.extend(units.iter().map(|unit| unit.name.as_str()));
+    known.extend(["attackers", "defenders"]);
     let (shown, hint) = (excerpt(enemy.trim()), hint(enemy, &known));
     format!("'{shown}' is no unit's name or type: {hint}")
 }
 
 /// One for the units that `horse, Guards` names, and one for all that it covers, given each unit's
-/// folded name and type. The error is an enemy that is neither.
+/// folded name and type. A role has one of its own. The error is an enemy that is none of these.
 fn exceptions_of<'a>(
     against: &'a str,
     place: usize,
     names: &[String],
     kinds: &[Option<String>],
 ) -> Result<Vec<Exception>, &'a str> {
-    let mut wanted = HashSet::new();
+    let (mut wanted, mut exceptions) = (HashSet::new(), Vec::new());
     for enemy in against.split([',', '+']) {
         let folded = fold(enemy);
         if !names.contains(&folded) && !kinds.iter().flatten().any(|kind| *kind == folded) {
-            return Err(enemy);
+            let role = Side::named(folded.trim_end_matches('s')).ok_or(enemy)?;
+            exceptions.push(Exception {
+                enemies: Vec::new(),
+                role: Some(role),
+                place,
+                names_units: false,
+            });
         }
         wanted.insert(folded);
     }
@@ -271,10 +287,10 @@ fn exceptions_of<'a>(
 
     let exception = |enemies, names_units| Exception {
         enemies,
+        role: None,
         place,
         names_units,
     };
-    let mut exceptions = Vec::new();
     if covered != named {
         exceptions.push(exception(covered, false));
     }

@@ -34,8 +34,11 @@ impl Roster {
                 against: Vec::new(),
             };
             for exception in &listed.against {
-                let (enemies, changes) = (exception.enemies.clone(), profile(exception.place)?);
-                unit.against.push(Against { enemies, changes });
+                unit.against.push(Against {
+                    enemies: exception.enemies.clone(),
+                    role: exception.role,
+                    changes: profile(exception.place)?,
+                });
             }
             units.push(Arc::new(unit));
         }
