@@ -221,7 +221,7 @@ pub fn tune(command: Command) -> Command {
     let job = "Recommend the thresholds that a results table should have";
     let lines = [
         "tune",
-        "tune --fight --goal \"rounds 2..4\" --goal \"result=draw under 5%\"",
+        "tune --fight --goal \"fights last 2 to 4 rounds\" --goal \"draws under 5%\"",
         "tune --attacker 3 --defender 3 --like attacker=6 --like defender=6",
         "tune --target winner=10,20,25,20,12,7,4,2",
         "tune --goal \"surrender 1%..3%\" --goal \"sp 0.8..1.2\" --min-gap 2",
@@ -247,13 +247,13 @@ pub fn tune(command: Command) -> Command {
 pub fn solve(command: Command) -> Command {
     let job = "Find the values of any settings that meet goals";
     let lines = [
-        "solve scrud --fight --for attacker=6..12 --goal \"result=attacker at least 75%\"",
+        "solve scrud --fight --for attacker=6..12 --goal \"the attacker wins more than 75%\"",
         "solve cancel-sum --fight --for defender_grit=0..9 --goal \"result=attacker 25%..35%\"",
     ];
     let free = "What may change, and its values: a setting, a terrain's grit or shift \
                 (fortress.grit=0..12), or a unit's stat (Pikes.grit=0..6). With 'any' \
                 for the values, it looks as far as it needs to";
-    let goal = "What a figure should be: \"result=attacker 45%..55%\", \"rounds under 4\"";
+    let goal = "What a figure should be: \"the attacker wins 45% to 55%\", \"rounds under 4\"";
     let asked = [
         flag("for", "SETTING=VALUES", free).required(true),
         flag("goal", "TEXT", goal),

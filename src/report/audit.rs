@@ -33,7 +33,12 @@ pub fn assumptions(subject: &Subject, audit: &Audit) -> String {
         true => " The ranged column is judged on single exchanges of fire between the same forces.",
         false => "",
     };
-    matchups(&subject.fights, audit.exact_cells, subject.options()) + fire
+    let rows = if subject.is_fight() {
+        " The chance of a row is that in a first round."
+    } else {
+        ""
+    };
+    matchups(&subject.fights, audit.exact_cells, subject.options()) + rows + fire
 }
 
 pub(super) fn matchups(fights: &Fights, exact_cells: usize, options: &Options) -> String {

@@ -231,8 +231,13 @@ fn in_play(evaluator: &Evaluator, from: &Draft, to: &Draft) -> Vec<String> {
         let widest = chances.max_by(|a, b| a.0.total_cmp(&b.0));
         if let Some((_, name, [was, now])) = widest.filter(|own| own.0 > UNFELT) {
             let who = capital(column.reader());
+            let (within, rounds) = if subject.is_fight() {
+                ("in ", "first rounds")
+            } else {
+                ("", "the time")
+            };
             sentences.push(format!(
-                "{who} inflicts {name} {now} of the time, where it was {was}."
+                "{who} inflicts {name} {within}{now} of {rounds}, where it was {was}."
             ));
         }
     }

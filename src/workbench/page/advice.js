@@ -13,7 +13,7 @@ import { addTable, ends, noteOn, setEnds, tableInUse } from "./tables.js";
 const TICKS = {
   one_column: "Give the winner and the loser the same column",
   free_loser: "Let the loser's column be easier than the winner's",
-  reorder: "Over whole fights, let effects change rows",
+  reorder: "Let the losses change rows",
 };
 
 /** A goal of the study's file, as it would be typed. @param {Record<string, string>} goal */
