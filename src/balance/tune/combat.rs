@@ -242,7 +242,9 @@ fn others(search: &mut Search, nearest: &Draft) -> Result<[Draft; 3]> {
             .for_each(|goal| aims[2].weights[goal] = 0);
     }
     search.explore(&aims[1], &starts, QUICK)?;
-    search.explore(&aims[2], &starts, QUICK)?;
+    if !evaluator.wanted.targets.is_empty() || aims[2].weights != aims[0].weights {
+        search.explore(&aims[2], &starts, QUICK)?;
+    }
 
     // Each search may have bettered another.
     let mut drafts = [(); 3].map(|()| nearest.clone());

@@ -63,13 +63,17 @@ pub fn explain(search: &mut Search, nearest: &Draft) -> Result<Conflicts> {
 
     let goals = search.moves.constraints.goals.clone();
     for (target, fit) in wanted.targets.iter().zip(&score.fits) {
-        if fit.miss > goals.tolerance + 1e-9 && goals.like.is_empty() {
+        if fit.miss > goals.tolerance + 1e-9 {
+            let (whose, miss) = (target.column.adjective(), show(fit.miss, Scale::Chance));
+            let ideal = if goals.like.is_empty() {
+                "your target asks"
+            } else {
+                "in the old game"
+            };
             causes.push(format!(
-                "The {} target is missed: the nearest table puts {} of results on another row, and \
-                 the tolerance is {}. The best-fit proposal comes as near as any table can that \
-                 need not be printable.",
-                target.column.adjective(),
-                show(fit.miss, Scale::Chance),
+                "In the nearest table {miss} of the {whose} results fall on another row than \
+                 {ideal}, and the tolerance is {}. The best-fit proposal need not be printable, \
+                 and may come nearer.",
                 percent(goals.tolerance)
             ));
         }

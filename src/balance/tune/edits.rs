@@ -185,7 +185,12 @@ fn gains(search: &mut Search, from: &Draft, to: &Draft) -> Result<Gains> {
         .iter()
         .zip(before.fits.iter().zip(&after.fits))
     {
-        if now.miss < was.miss - 1e-9 || now.impossible < was.impossible {
+        if now.impossible < was.impossible && now.miss >= was.miss {
+            gains.faults.push(format!(
+                "the {} column has rows that can never come up",
+                target.column.adjective()
+            ));
+        } else if now.miss < was.miss - 1e-9 {
             let (whose, miss) = (target.column.adjective(), show(was.miss, Scale::Chance));
             let ideal = if moves.constraints.goals.like.is_empty() {
                 "your target asks"
@@ -202,7 +207,7 @@ fn gains(search: &mut Search, from: &Draft, to: &Draft) -> Result<Gains> {
     Ok(gains)
 }
 
-/// For each column, the effect whose chance changes most.
+/// For each column, the effects whose chances fall and rise most.
 fn in_play(evaluator: &Evaluator, from: &Draft, to: &Draft) -> Vec<String> {
     let (subject, rounds) = (&evaluator.subject, evaluator.rounds());
     let mut effects = vec![("an SP loss".to_owned(), None)];
@@ -223,13 +228,16 @@ fn in_play(evaluator: &Evaluator, from: &Draft, to: &Draft) -> Vec<String> {
                     .sum::<f64>()
             });
             (
-                (now - was).abs(),
+                now - was,
                 name,
                 [was, now].map(|own| show(own, Scale::Chance)),
             )
         });
-        let widest = chances.max_by(|a, b| a.0.total_cmp(&b.0));
-        if let Some((_, name, [was, now])) = widest.filter(|own| own.0 > UNFELT) {
+        let mut chances = Vec::from_iter(chances);
+        chances.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let falls = chances.first().filter(|own| own.0 < -UNFELT);
+        let rises = chances.last().filter(|own| own.0 > UNFELT);
+        for (_, name, [was, now]) in falls.into_iter().chain(rises) {
             let who = capital(column.reader());
             let (within, rounds) = if subject.is_fight() {
                 ("in ", "first rounds")
@@ -259,13 +267,14 @@ fn lost_conditions(
     let cut = repair.order[to[main].len()..from[main].len()].iter();
     let names = cut.flat_map(|&row| rows[row].conditions());
     let lost = distinct(names.filter(|name| table.ladder(main).first_with(name).is_none()));
-    let verb = if lost.len() == 1 { "drops" } else { "drop" };
-    (!lost.is_empty()).then(|| {
-        format!(
-            "{} {verb} out of the column.",
-            shorten(&list(&lost, "and"), 200)
-        )
-    })
+    let (drops, it) = if lost.len() == 1 {
+        ("drops", "it")
+    } else {
+        ("drop", "them")
+    };
+    let names = shorten(&list(&lost, "and"), 200);
+    let keep = format!("To keep {it}, set a goal for {it}, or take one of the other proposals.");
+    (!lost.is_empty()).then(|| format!("{names} {drops} out of the column. {keep}"))
 }
 
 fn ending(
@@ -286,7 +295,7 @@ fn ending(
     let (fault, mut effect) = match chance.value() {
         0.0 if chance.is_exact() => (
             format!("{who} never reaches {rows}."),
-            "Nothing changes.".to_owned(),
+            "No roll's result changes.".to_owned(),
         ),
         0.0 => (
             format!("{who} reached {rows} in none of the rounds rolled."),

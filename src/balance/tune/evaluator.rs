@@ -155,7 +155,8 @@ impl<'a> Evaluator<'a> {
             .iter()
             .all(|&other| other == column || draft[other].len() < row);
         is_last && self.named_rows >> draft.order[row - 1] & 1 == 1
-            || targets.any(|own| own.shares.get(row).is_some_and(|&share| share > NEVER))
+            || self.rounds().scored(column, draft[column][row - 1]) > 0.0
+                && targets.any(|own| own.shares.get(row).is_some_and(|&share| share > NEVER))
     }
 
     /// Its figures of whole fights are the sample's.

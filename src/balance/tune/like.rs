@@ -317,7 +317,7 @@ fn scaling(fights: &Fights, by: (i32, i32)) -> String {
     let grits = BTreeSet::from_iter(
         values
             .filter_map(|value| value.number())
-            .filter(|&grit| grit != 0),
+            .filter(|&grit| grit != times(grit, by)),
     );
     let mut parts = Vec::from_iter(
         grits
@@ -330,7 +330,7 @@ fn scaling(fights: &Fights, by: (i32, i32)) -> String {
         .terrains()
         .iter()
         .filter(|_| grid.cell(0).word(&COVER) == "grit");
-    let terrains = terrains.filter(|(_, own)| own.grit != 0);
+    let terrains = terrains.filter(|(_, own)| own.grit != times(own.grit, by));
     parts.extend(terrains.map(|(name, own)| format!("{name} gives {}", times(own.grit, by))));
     let factor = if by.1 == 1 {
         by.0.to_string()

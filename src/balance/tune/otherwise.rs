@@ -16,9 +16,9 @@ use crate::study::Grid;
 use crate::words::{as_typed, capital, list};
 
 /// How far a number is moved, one try after another, for as long as that helps.
-const DISTANCES: [i32; 7] = [1, 2, 3, 4, 6, 8, 12];
+const DISTANCES: [i32; 6] = [1, 2, 3, 4, 6, 9];
 /// The most changes for which another table is looked for as well.
-const MOST_RETUNED: usize = 3;
+const MOST_RETUNED: usize = 2;
 
 /// A change to the matchups, and what it is called.
 struct Change {

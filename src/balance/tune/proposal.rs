@@ -4,7 +4,7 @@ use super::draft::Draft;
 use super::search::Search;
 use crate::balance::Audit;
 use crate::error::Result;
-use crate::odds::Scale;
+use crate::odds::{Scale, percent};
 use crate::table::{Column, Table};
 
 /// A table that [`tune`](crate::tune) proposes.
@@ -96,15 +96,25 @@ impl Part {
     pub fn new(search: &mut Search, audit: Audit, draft: Draft) -> Result<Self> {
         let (after, evaluator) = (search.score(&draft)?, search.evaluator);
         let (before, wanted) = (&search.before, &evaluator.wanted);
+        let goals = &search.moves.constraints.goals;
+        let ideal = if goals.like.is_empty() {
+            "targeted"
+        } else {
+            "in the old game"
+        };
         let mut marks = Vec::new();
         for (at, target) in wanted.targets.iter().enumerate() {
             marks.push(Mark {
-                goal: format!("The miss of the {} target", target.column.adjective()),
+                goal: format!(
+                    "Share of the {} results on another row than {ideal}: at most {}",
+                    target.column.adjective(),
+                    percent(goals.tolerance)
+                ),
                 written: None,
                 scale: Scale::Chance,
                 before: before.fits[at].miss,
                 after: after.fits[at].miss,
-                met: after.fits[at].miss <= search.moves.constraints.goals.tolerance + 1e-9,
+                met: after.fits[at].miss <= goals.tolerance + 1e-9,
             });
         }
         for (at, goal) in wanted.goals.iter().enumerate() {

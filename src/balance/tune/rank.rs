@@ -134,13 +134,22 @@ impl Aim {
             unmet += 4 * weight * u32::from(broken > 0.0);
             distance += f64::from(weight) * broken.ln_1p();
         }
+        let goals = &moves.constraints.goals;
+        let is_copy = self.purpose == Purpose::Repair && !goals.like.is_empty();
+        let mut misses = score.fits.iter().zip(&before.fits);
+        if is_copy && goals.bands.is_empty() && misses.any(|(now, was)| now.miss > was.miss + 0.005)
+        {
+            return None;
+        }
         let (mut missed, mut excess, mut impossible, mut unmet_targets) = (0.0, 0.0, 0.0, 0);
         for (fit, tolerance) in score.fits.iter().zip(&self.tolerances) {
             let over = (fit.miss - tolerance - 1e-9).max(0.0);
             missed += fit.miss;
             excess += over;
-            impossible += f64::from(fit.impossible);
-            unmet_targets += u32::from(over > 0.0 || fit.impossible > 0);
+            // A copy is not squeezed to keep a row that its dice cannot reach.
+            let rows = if is_copy { 0 } else { fit.impossible };
+            impossible += f64::from(rows);
+            unmet_targets += u32::from(over > 0.0 || rows > 0);
         }
 
         let cost = match self.purpose {
@@ -171,7 +180,7 @@ impl Aim {
     }
 }
 
-/// With `must_buy`, some finding has to come at least half way back to its limit.
+/// With `must_buy`, some finding has to come three quarters of the way back to its limit.
 fn findings(
     evaluator: &Evaluator,
     before: &Score,
@@ -182,7 +191,7 @@ fn findings(
     let mut cost = FINDING * score.dead_rows as f64;
     for (at, (kind, goal)) in (first..).zip(&evaluator.wanted.limits) {
         let (was, value, limit) = (before.values[at], score.values[at], goal.band.high);
-        must_buy &= !(was > limit && value <= was.midpoint(limit));
+        must_buy &= !(was > limit && value - limit <= (was - limit) / 4.0);
         if value > limit {
             cost += FINDING + PAST_THE_LIMIT * (value - limit);
         }

@@ -10,7 +10,7 @@ use crate::odds::Estimate;
 use crate::study::{Figure, Grid, Odds, Plan, Runner};
 use crate::table::Table;
 
-const MATCHUPS: f64 = 10.0;
+const MATCHUPS: f64 = 8.0;
 /// A fight whose exact odds take more seconds than this is simulated, with so many trials.
 const PATIENCE: f64 = 0.5;
 const TRIALS: u64 = 4000;

@@ -17,8 +17,8 @@ use crate::study::{Runner, spread};
 use crate::table::Column;
 
 /// In the microseconds of [`Evaluator::effort`]: what a thorough search may spend, and a quick one.
-pub const THOROUGH: u64 = 1_500_000;
-pub const QUICK: u64 = 200_000;
+pub const THOROUGH: u64 = 1_000_000;
+pub const QUICK: u64 = 120_000;
 /// However slow a draft is to score, a search may try so many.
 const FEWEST_TRIED: u64 = 150;
 /// A descent ends after so many drafts have been expanded in vain.
@@ -26,8 +26,8 @@ const PATIENCE: usize = 6;
 /// The descents that are made if the goals are met, and if they are not.
 const FEWEST_DESCENTS: usize = 3;
 const MOST_DESCENTS: usize = 30;
-/// The most times that the sample's choice is checked against every matchup.
-const MOST_CHECKS: usize = 8;
+/// The most times that the sample's choice is checked against every matchup, before it is given.
+const MOST_CHECKS: usize = 4;
 
 pub struct Search<'a> {
     pub evaluator: &'a Evaluator<'a>,
@@ -154,7 +154,7 @@ impl<'a> Search<'a> {
 
         self.effort_left = self.effort_left.max(reserve).max(FEWEST_TRIED * each / 2);
         for order in [Rank::trading, std::convert::identity] {
-            if let Some((_, origin)) = self.best(aim)? {
+            if let Some((_, origin)) = self.checked(aim, 1)? {
                 let is_uneven = aim.purpose != Purpose::Memorable;
                 self.descend(aim, origin, is_uneven, order, &mut FxHashSet::default())?;
             }
@@ -164,10 +164,13 @@ impl<'a> Search<'a> {
 
     /// The best draft that is known, with figures that are those of every matchup.
     pub fn best(&mut self, aim: &Aim) -> Result<Option<(Rank, Draft)>> {
-        for checks in 0..=MOST_CHECKS {
+        self.checked(aim, MOST_CHECKS)
+    }
+
+    fn checked(&mut self, aim: &Aim, most: usize) -> Result<Option<(Rank, Draft)>> {
+        for checks in 0..=most {
             let mut ranked = self.ranked(aim).into_iter();
-            let found =
-                ranked.find(|(_, own)| checks < MOST_CHECKS || !self.scores[own].is_estimate);
+            let found = ranked.find(|(_, own)| checks < most || !self.scores[own].is_estimate);
             match found {
                 Some((_, draft)) if self.scores[&draft].is_estimate => self.score(&draft)?,
                 found => return Ok(found),
