@@ -204,7 +204,7 @@ fn main_job() -> Option<f64> {
 }
 
 pub fn armies() -> Result<(), Error> {
-    const TRIALS: u64 = 1 << 18;
+    const TRIALS: u64 = 1_000_000;
     let roster = Roster::open(example("civil-war-roster.csv"))?;
     let table = Table::open(example("standard-mended.csv"))?;
     let rules = Battle::armies(Mechanic::CancelSum)?

@@ -122,8 +122,8 @@ pub fn fight(command: Command) -> Command {
 
 pub fn battle(command: Command) -> Command {
     let lines = [
-        "init my-war",
-        "battle cancel-sum --units my-war/roster.csv --attacker \"3 Line + 2 Cavalry\" --defender \"4 Line + 0..2 Pikes\" --trials 10000",
+        "init war",
+        "battle cancel-sum --units war/roster.csv --attacker Line+Pikes --defender \"2 Cavalry\"",
     ];
     let job = "The odds of a battle between two mixed armies, or of a grid of them";
     let army =
@@ -371,9 +371,9 @@ pub fn cost(command: Command) -> Command {
 pub fn army(command: Command) -> Command {
     let job = "Find the best army lists that some points buy";
     let lines = [
-        "init my-army",
-        "army cancel-sum --units my-army/roster.csv --points 40 --most horse=1 --trials 2000",
-        "army cancel-sum --units my-army/roster.csv --points 40 --against \"2 Line + 2 Cavalry\" --trials 2000",
+        "init list",
+        "army cancel-sum --units list/roster.csv --points 30 --most horse=1",
+        "army cancel-sum --units list/roster.csv --points 30 --against \"2 Line + 1 Cavalry\"",
     ];
     let against = "The army that it is to attack [default: random armies, attacking and defending]";
     let limit = |name, help| flag(name, "KIND=N", help).action(Append);

@@ -45,11 +45,7 @@ pub fn of_lists(best: &BestArmies) -> Document {
     );
 
     let top = &best.lists()[0];
-    let mut lists = Listing::new(
-        None,
-        &["army", "cost", "score", "± points", "beside the best"],
-        1,
-    );
+    let mut lists = Listing::new(None, &["army", "cost", "score", "±", "beside the best"], 1);
     for (at, own) in best.lists().iter().enumerate() {
         let beside = match at {
             0 => "",
@@ -60,7 +56,7 @@ pub fn of_lists(best: &BestArmies) -> Document {
             own.army().to_owned(),
             in_full(own.points()),
             own.score().show(Scale::Chance, 1),
-            own.score().show_margin(1),
+            own.score().show_margin(1) + "%",
             beside.to_owned(),
         ]);
     }

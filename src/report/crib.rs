@@ -175,13 +175,21 @@ fn directions(digest: &Digest) -> String {
             " They run from the best victory for {attacker} to the worst defeat. A dash is no harm."
         );
     }
+    if digest.grid.game.pairs_off() {
+        text += " The kinds of unit that are named are those likeliest to be lost.";
+    }
     text
 }
 
 /// `Disordered, Retire and 2 SP`, or `3 defeats, 1 unit lost`.
 fn suffered(answer: &Answer, side: Side, band: &Band) -> String {
     let (game, Harm { amount, detail }) = (answer.plan.grid.game, band.harms[side]);
-    let lost = |units: i32| survivors::lost(answer.cell, answer.reading, side, units as usize);
+    let lost = |units: i32| {
+        let likeliest =
+            || survivors::likeliest_lost(answer.cell, answer.odds(), side, units as usize);
+        let named = game.pairs_off().then(likeliest).flatten();
+        named.unwrap_or_else(|| survivors::lost(answer.cell, answer.reading, side, units as usize))
+    };
     let mut parts: Vec<String> = Vec::new();
     if !game.has_sides() {
         parts.extend((band.result == 0).then(|| amount.to_string()));

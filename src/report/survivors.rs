@@ -114,6 +114,25 @@ pub fn lost(cell: &Cell, reading: &Reading, side: Side, mut units: usize) -> Str
     shorten(&named, 150) + " lost"
 }
 
+/// The same in a battle whose units pair off, where they are the likeliest so many to be lost.
+pub fn likeliest_lost(cell: &Cell, odds: &Odds, side: Side, units: usize) -> Option<String> {
+    let army = cell.get(&FORCE[side]).army()?;
+    let left = odds.measure(LEFT[side].name).ok()?;
+    let mut losses: Vec<(f64, usize)> = Vec::new();
+    for (place, kind) in army.kinds.iter().enumerate() {
+        let left = left.of_kind(&kind.unit.name);
+        // The chance that each further unit of the kind is still there.
+        losses.extend((1..=kind.count as i32).map(|most| (left.at_least(most).value(), place)));
+    }
+    losses.sort_by(|a, b| a.0.total_cmp(&b.0));
+    losses.truncate(units);
+    let named = army.kinds.iter().enumerate().filter_map(|(place, kind)| {
+        let gone = losses.iter().filter(|loss| loss.1 == place).count();
+        (gone > 0).then(|| format!("{gone} {}", kind.unit.name))
+    });
+    Some(shorten(&joined(named, " + "), 150) + " lost")
+}
+
 /// Each kind's name and count, in the order in which they are lost.
 fn kinds_lost(cell: &Cell, reading: &Reading, side: Side) -> Option<Vec<(String, usize)>> {
     if let Some(places) = reading.kinds_lost(side) {

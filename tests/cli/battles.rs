@@ -118,6 +118,7 @@ fn ranges_make_a_grid_that_is_the_same_on_any_threads_and_has_charts_and_a_crib(
     ];
     assert_eq!(armies, expected);
     assert_eq!(rows, desk.csv(&format!("{grid} --threads 3 --out out")));
+    assert!(desk.read("out/crib.html").contains("1 Saker lost"));
     let files = desk.files("out");
     for file in ["crib.html", "survivors.png", "length.png", "histogram.png"] {
         assert!(files.contains_key(&format!("out/{file}")), "{file}");
@@ -217,6 +218,15 @@ fn a_rules_file_fields_several_units_only_in_battles() {
         let outcome = (measure.to_owned(), outcome.to_owned());
         assert_near(odds.get(&outcome), chance, 1.0, &outcome);
     }
+
+    desk.write(
+        "alone.rules",
+        "stat skill = 4\nlosses = count(enemy.dice >= enemy.skill)",
+    );
+    let alone = desk.run(&format!(
+        "roll alone.rules --units army.csv --battle {armies}"
+    ));
+    assert!(alone.err.contains("never use 'support'") && !alone.out.contains("helped by"));
 
     let said = desk.ok(&format!("matchups {asked} --count 3 --trials 300"));
     assert!(said.contains("pair off in a battle"), "{said}");

@@ -260,7 +260,7 @@ fn a_mistake_names_its_line_its_column_and_its_fix() {
         ),
         (
             "odds cancel-sum --units r.csv --attacker 'Line + Pikes'",
-            ["attacker", "one at a time"],
+            ["attacker", "'battle' command"],
         ),
         (
             "odds cancel-sum --units r.csv --attacker '201 Line'",

@@ -250,8 +250,14 @@ impl BestArmies {
             ),
         });
         remarks.extend(self.costly_to(false).last().map(|(name, without)| {
+            // A cheap unit may be needed only to use up the change.
+            let spare = self.points - without.points;
+            let unspent = match spare > self.points - best.points + 0.1 * self.points {
+                true => format!(", but that list leaves {} points unspent", in_full(spare)),
+                false => String::new(),
+            };
             format!(
-                "The best list owes most to {name}: without that unit, the best score is {}.",
+                "The best list owes most to {name}: without that unit, the best score is {}{unspent}.",
                 shown(without)
             )
         }));
@@ -265,7 +271,7 @@ impl BestArmies {
         } else if counter.score.high() < 0.5 {
             format!(
                 "It beats all comers: the best answer that was found, {army}, scores only {score} \
-                 against it. A player who knows that has little reason to field another."
+                 against it."
             )
         } else {
             format!(

@@ -13,7 +13,7 @@ use crate::dice::Side;
 use crate::engine::simulate::{self, Stream};
 use crate::engine::{Engine, Options, Task, Threads, parallel};
 use crate::error::{Error, Result};
-use crate::mechanics::battle::{BattleRules, Driver, Field, MOST_KINDS};
+use crate::mechanics::battle::{Driver, Field, MOST_KINDS};
 use crate::mechanics::forces::FORCE;
 use crate::odds::{Ending, Estimate};
 use crate::settings::{Army, Contingent, Unit};
@@ -131,7 +131,7 @@ impl Umpire {
         let (threads, cell) = (options.thread_pool()?, grid.cell(0));
         let driver = grid.game.pairs_off().then(|| {
             let pairs = grid.pairs(&cell, [&units, &units])?;
-            threads.run(|| Driver::new(&pairs, BattleRules::of(&cell), task))
+            threads.run(|| Driver::new(&pairs, grid.battle_rules(&cell), task))
         });
         Ok(Self {
             options: options.or_trials(if driver.is_some() { trials } else { trials / 4 }),

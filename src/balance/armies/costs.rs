@@ -17,6 +17,8 @@ const TRIALS: u64 = 50_000;
 const MUCH: f64 = 0.15;
 /// Rounded costs are fine enough if they leave every heavy army's score this near to the mean.
 const NEAR_ENOUGH: f64 = 0.02;
+/// Further than this, they are not fit to use.
+const FAR_OFF: f64 = 0.1;
 const MOST_NAMED: usize = 12;
 
 /// Finds the costs at which an army that is heavy in any one unit of a grid's roster does as well
@@ -331,7 +333,7 @@ impl BattleCosts {
 
 const TO_THE_LAST: &str = "that armies break. If they fought to the last unit";
 const ONE_KIND: &str =
-    "that it fights beside other kinds. In battles between armies of one kind each";
+    "that it fights beside other kinds. If armies were not mixed, but still fought battles";
 const NO_SUPPORT: &str = "support, which a battle gives for every spare unit, and a plain fight only \
                           to an army twice its enemy's size. With no support at all";
 const IN_TURN: &str = "that units fight side by side. If they fought one at a time";
@@ -345,6 +347,7 @@ impl BattleCosts {
                            Try armies of another size.";
             warnings.push(warning.to_owned());
         }
+        warnings.extend(self.coarseness(FAR_OFF));
         let is_loose = |price: &&BattlePrice| {
             price
                 .fair
@@ -388,11 +391,11 @@ impl BattleCosts {
             _ if kind == self.plain.anchor => "the anchor",
             (None, _) => "not listed",
             (Some(listed), Some(fair)) => {
-                let is_right = (listed / fair.value() - 1.0).abs() <= 0.05
-                    || (fair.low()..fair.high()).contains(&listed)
-                    || price.new.cost == Some(listed);
+                let is_right =
+                    (listed / fair.value() - 1.0).abs() <= 0.05 || price.new.cost == Some(listed);
                 match listed < fair.value() {
                     _ if is_right => "about right",
+                    _ if (fair.low()..fair.high()).contains(&listed) => "too close to call",
                     true => "a bargain",
                     false => "overpriced",
                 }
@@ -425,7 +428,10 @@ impl BattleCosts {
         let right = "The listed costs are about right for mixed armies.";
         let mut remarks = vec![self.advice().unwrap_or(right.to_owned())];
         remarks.extend(self.unpriced());
-        remarks.extend(self.coarseness());
+        remarks.extend(
+            self.coarseness(NEAR_ENOUGH)
+                .filter(|_| self.coarseness(FAR_OFF).is_none()),
+        );
         remarks.extend((0..self.prices.len()).filter_map(|kind| self.why_it_differs(kind)));
         remarks.extend(self.by_size());
         let worst = self
@@ -446,7 +452,7 @@ impl BattleCosts {
     }
 
     /// The heavy army that rounding leaves furthest from the others, if luck cannot account for it.
-    fn coarseness(&self) -> Option<String> {
+    fn coarseness(&self, allowed: f64) -> Option<String> {
         let scores = self
             .prices
             .iter()
@@ -457,7 +463,7 @@ impl BattleCosts {
         let (price, score) = scores
             .into_iter()
             .max_by(|a, b| miss(a.1).total_cmp(&miss(b.1)))?;
-        (self.is_settled && miss(score) > NEAR_ENOUGH).then(|| {
+        (self.is_settled && miss(score) > allowed).then(|| {
             format!(
                 "The new costs are too coarse: rounding leaves an army heavy in {} with a score of \
                  {}. For finer ones, price the units again with {} at {} and armies of {} points.",

@@ -24,7 +24,7 @@ pub struct BattleRules {
     /// Whether free units are taken in the order in which they were written.
     pub is_listed: bool,
     pub(super) frontage: usize,
-    support: bool,
+    pub support: bool,
     break_point: usize,
     pub(super) max_rounds: usize,
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Axis, Grid};
 use crate::dice::Side;
 use crate::error::{Error, Result};
+use crate::formula::Fact;
 use crate::mechanics::battle::measures::LEFT;
 use crate::mechanics::battle::{self, BattleRules, MOST_KINDS, Paired, Pairs, Together, Troops};
 use crate::mechanics::forces::{BREAK_POINT, FORCE};
@@ -70,8 +71,34 @@ impl Grid {
         Ok(Arc::new(Paired {
             armies: troops,
             pairs: self.pairs(cell, [&ours, &theirs])?,
-            rules: BattleRules::of(cell),
+            rules: self.battle_rules(cell),
         }))
+    }
+
+    /// Those of a cell in which units pair off.
+    pub(crate) fn battle_rules(&self, cell: &Cell) -> BattleRules {
+        let mut rules = BattleRules::of(cell);
+        rules.support &= !self.ignores_support();
+        rules
+    }
+
+    fn ignores_support(&self) -> bool {
+        let file = self.rulebook.rules_of(self.game.mechanic);
+        file.is_ok_and(|file| !file.formula.uses(Fact::Support))
+    }
+
+    /// For a rules file that gives spare units nothing to do, unless that was asked for.
+    pub(super) fn support_is_unused(&self) -> Option<String> {
+        let is_on = || {
+            self.axis(&battle::SUPPORT)
+                .values
+                .contains(&Value::YesNo(true))
+        };
+        (self.game.pairs_off() && is_on() && self.ignores_support()).then(|| {
+            "your rules never use 'support', so units with no opponent only wait, and numbers count \
+             for little. To let them help, use it in a formula, as in roll(4 + support, d6)"
+                .to_owned()
+        })
     }
 
     /// The percentage of its units that an army can lose, in the first of its battles.

@@ -188,6 +188,7 @@ impl Grid {
             }
             (account, _) => notes.extend(account),
         }
+        notes.extend(self.support_is_unused());
         notes
     }
 
