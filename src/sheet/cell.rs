@@ -134,7 +134,7 @@ pub fn is_an_error(text: &str) -> bool {
 }
 
 /// `=D2-1` or `=SUM(B2:B4)`, which a program wrote and no spreadsheet has worked out.
-pub fn is_a_formula(text: &str) -> bool {
+fn is_a_formula(text: &str) -> bool {
     text.strip_prefix('=').is_some_and(|rest| {
         rest.starts_with(|c: char| c.is_ascii_uppercase() || c == '$')
             && rest.contains(|c: char| c.is_ascii_digit())

@@ -1,6 +1,6 @@
 //! A line of cells, and what can be wrong with one.
 
-use super::cell::{SheetCell, Stored, is_a_formula, is_an_error};
+use super::cell::{SheetCell, Stored, is_an_error};
 use crate::error::Error;
 use crate::words::{excerpt, joined, tidy};
 
@@ -62,10 +62,6 @@ impl SheetLine {
             _ if is_an_error(&text) => format!(
                 "'{shown}' is a spreadsheet's error: mend that cell's formula. If it held text \
                  that starts with +, which is taken for a formula, type it again without the +"
-            ),
-            _ if is_a_formula(cell.trim()) => format!(
-                "'{shown}' is a formula that was never worked out: open the file in a \
-                 spreadsheet, and save it"
             ),
             _ => return Ok(text),
         }))

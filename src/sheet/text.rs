@@ -111,14 +111,16 @@ fn close_up(lines: &mut [SheetLine]) {
 }
 
 fn delimited(text: &str, separator: char) -> Vec<SheetLine> {
-    let reader = csv::ReaderBuilder::new()
+    let mut reader = csv::ReaderBuilder::new()
         .delimiter(separator as u8)
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes());
 
     let (mut lines, mut counted, mut number) = (Vec::new(), 0, 1);
-    for record in reader.into_records().map_while(Result::ok) {
+    // The reader's iterator would copy room for the widest record into every other.
+    let mut record = csv::StringRecord::new();
+    while let Ok(true) = reader.read_record(&mut record) {
         // A record's position is that of any empty lines before it.
         let from = record.position().map_or(counted, |at| at.byte() as usize);
         let start = text.len() - text[from..].trim_start_matches('\n').len();

@@ -73,7 +73,6 @@ fn what_a_spreadsheet_garbled_is_refused_wherever_it_stands() {
         "#####",
         "Fehler:502",
         "Err :510",
-        "=D2-1",
         "04:05:00",
         "4:05:00 AM",
         "05.04.2026",
@@ -89,6 +88,8 @@ fn what_a_spreadsheet_garbled_is_refused_wherever_it_stands() {
         let refusal = Roster::from_bytes("r", text.as_bytes()).expect_err(cell);
         assert_says(&refusal.to_string(), &["line 3", cell]);
     }
+    desk.write("t.csv", "Score;Result\n4;Retire\n=A2+4;Rout");
+    desk.refused("roll cancel-sum --table t.csv", &["line 3", "=A2+4"]);
     assert_eq!(names("name,dice\n#1 Company,5\n#2,4"), "#1 Company|#2");
 }
 
