@@ -80,7 +80,7 @@ fn the_worked_examples_come_out_as_the_rules_say() {
 
 #[test]
 fn the_standard_tables_losers_top_four_rows_are_dead() {
-    let audit = audit_of(melee(&[]));
+    let audit = audit_of(melee(&[("combat", "melee")]));
     let dead = audit.findings().iter().map(|finding| {
         (
             finding.kind(),

@@ -11,6 +11,7 @@ mod mistake;
 mod parse;
 mod plain;
 mod round;
+mod slips;
 #[cfg(test)]
 mod tests;
 mod tree;

@@ -38,7 +38,10 @@ fn bad_input_is_refused_with_its_cause_and_its_fix() {
         ("odds scrud --attacker 0", &["attacker", "at least one"]),
         ("odds scrud --atacker 3", &["did you mean", "--attacker"]),
         ("odds cancel-sum --grit 2", &["--attacker-grit"]),
-        ("odds --attacker 2", &["scrud, cancel-sum, edna or hits"]),
+        (
+            "odds --attacker 2",
+            &["scrud, cancel-sum, edna, hits or a file"],
+        ),
         ("odds scurd", &["did you mean 'scrud'"]),
         (
             "odds scrud --ties defnder",

@@ -7,7 +7,6 @@ const KEEP_THREE: &str = "--total 'highest(cancel(dice, enemy.dice), 3)'";
 fn desk() -> Desk {
     let desk = Desk::new();
     desk.copy("tests/fixtures/rules", "rules");
-    desk.copy("tests/fixtures/tables", "tables");
     desk
 }
 
@@ -264,4 +263,20 @@ fn a_total_that_ignores_the_forces_gets_a_note() {
     };
     assert!(note("highest(4d6, 3)").contains("does not use the side's own dice"));
     assert_eq!(note("highest(dice, 3)"), "");
+}
+
+#[test]
+fn likely_slips_in_a_rules_file_get_notes() {
+    let desk = desk();
+    desk.write(
+        "my.rules.txt",
+        "stat skill = 4+\nhits = dice >= skill\nloses = enemy.hits",
+    );
+    let notes = desk.run("odds my.rules.txt --engine exact").err;
+    assert!(notes.contains("write count(dice >= skill)"), "{notes}");
+    assert!(
+        notes.contains("did you mean 'losses' for 'loses'?"),
+        "{notes}"
+    );
+    assert_eq!(desk.run("odds rules/warband.rules --engine exact").err, "");
 }

@@ -274,10 +274,10 @@ impl<'a> Parser<'a> {
             Token::Sign("[") => Err(self.here(
                 "square brackets list a die's faces, as in d[0, 1, 2]: otherwise use round ones",
             )),
-            _ => {
-                Err(self
-                    .here("something is missing here: write a number, dice such as 2d6, or a name"))
-            }
+            _ => Err(self.here(
+                "something is missing here: write a number, dice such as 2d6, or a name. A score \
+                 such as 4+ is just 4, as in count(dice >= 4)",
+            )),
         }
     }
 

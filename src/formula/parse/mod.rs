@@ -108,6 +108,8 @@ impl Parser<'_> {
                 let is_shared = keyword == "setting";
                 let name = self.new_name(keyword)?;
                 let default = self.constant()?.0;
+                // Wargamers write a score to reach as 4+.
+                self.take("+");
                 self.expect_end()?;
                 let place = formula.stats.len();
                 self.names.define(&name, Meaning::Stat { place, is_shared });

@@ -18,7 +18,8 @@ use crate::error::Result;
 use crate::formula::Formula;
 use crate::input;
 
-const EXTENSION: &str = ".rules";
+/// Some editors add their own ending to any file that they save.
+const EXTENSIONS: [&str; 2] = [".rules", ".rules.txt"];
 
 /// A mechanic of your own: a file of named formulas. The manual's page on formulas has the
 /// language. Its stats are settings, and each of its lines is a measure.
@@ -114,8 +115,10 @@ impl RulesFile {
 }
 
 fn stem(name: &str) -> Option<&str> {
-    let (stem, extension) = name.split_at_checked(name.len().checked_sub(EXTENSION.len())?)?;
-    extension.eq_ignore_ascii_case(EXTENSION).then_some(stem)
+    EXTENSIONS.iter().find_map(|known| {
+        let (stem, extension) = name.split_at_checked(name.len().checked_sub(known.len())?)?;
+        extension.eq_ignore_ascii_case(known).then_some(stem)
+    })
 }
 
 /// `rules/warband.rules` is `Warband` to people.

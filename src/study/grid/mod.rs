@@ -188,6 +188,10 @@ impl Grid {
             }
             (account, _) => notes.extend(account),
         }
+        if let Ok(file) = self.rulebook.rules_of(self.game.mechanic) {
+            let slips = file.formula.slips().into_iter();
+            notes.extend(slips.map(|slip| format!("{}: {slip}", file.mechanic)));
+        }
         notes.extend(self.support_is_unused());
         notes
     }
