@@ -65,7 +65,7 @@ fn the_main_job_writes_every_file_and_checks_itself() {
         "hardly ever inflicts row 4 (Retire, 2 SP) or higher",
         "Row 7 can never come up",
         "nothing happens",
-        "Make the loser's column",
+        "In play: ",
         "our choice",
         "seed 1991",
     ] {

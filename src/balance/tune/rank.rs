@@ -1,6 +1,6 @@
 //! What makes one draft better than another.
 
-use super::draft::{Constraints, Draft, is_even};
+use super::draft::{Constraints, Draft, is_even, steps};
 use super::evaluator::{Evaluator, Score};
 use super::moves::Moves;
 use crate::balance::audit::Kind;
@@ -17,6 +17,8 @@ const FINDING: f64 = 0.1;
 /// For each unit of chance by which it is past its limit.
 const PAST_THE_LIMIT: f64 = 12.0;
 const REDRAWN_COLUMN: f64 = 0.15;
+/// Steps of 1, as in "13, 14, 15", where the original had wider ones.
+const CRAMPED_STEPS: f64 = 0.5;
 /// A row that a redrawn column loses. The loser's hold nothing that the winner's do not.
 const LOST_ROW: f64 = 0.6;
 /// No repair makes this many fights end in mutual destruction, or never end.
@@ -219,6 +221,9 @@ fn upheaval(evaluator: &Evaluator, moves: &Moves, draft: &Draft) -> f64 {
                 cost += LOST_ROW * lost as f64;
             }
             let was = &constraints.original[column];
+            if steps(&draft[column]).min() == Some(1) && steps(was).min() > Some(2) {
+                cost += CRAMPED_STEPS;
+            }
             let alive = was.len() - evaluator.dead_rows(&constraints.original, column);
             if is_even(&was[..alive.max(3).min(was.len())]) && !is_even(&draft[column]) {
                 cost += UNEVEN_STEPS;

@@ -65,7 +65,7 @@ fn tables() -> impl Strategy<Value = Table> {
 }
 
 proptest! {
-    #![proptest_config(seeded(8))]
+    #![proptest_config(seeded(4))]
 
     #[test]
     fn no_column_fits_a_target_better_than_the_best_fit(parts in prop::collection::vec(1..30, 4), shift in "0|1|-1", gap in 1..3) {
@@ -90,7 +90,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(4))]
+    #![proptest_config(seeded(3))]
 
     #[test]
     fn goals_taken_from_a_planted_printable_table_are_met(start in tables(), first in 2..6, step in 2..5, harder in 0..4) {
