@@ -64,8 +64,8 @@ impl<'a> Crib<'a> {
         let game = grid.game;
         let sides = &Side::BOTH[..if game.has_sides() { 2 } else { 1 }];
         let names = Side::both(|side| {
-            let name = grid.names.of(side);
-            name.map_or_else(|| capital(side.name()), |name| shorten(name, 30))
+            let name = grid.names.of(side).filter(|name| fits_a_cell(name));
+            capital(name.unwrap_or(side.name()))
         });
         let head = |side: Side| match game.has_sides() {
             true => format!("Harm to {}", names[side]),
@@ -164,16 +164,25 @@ fn say(text: &str, most: usize) -> String {
     shorten(&capital(text), most)
 }
 
+fn fits_a_cell(name: &str) -> bool {
+    name.chars().count() <= 14
+}
+
 fn directions(digest: &Digest) -> String {
     let mut text =
         "Find the matchup, roll a d100 (00 is 100), and read across. Each line is something \
-                    that really happens, and stands for the outcomes that are most like it."
+         that really happens, and stands for the outcomes that are most like it."
             .to_owned();
     if digest.grid.game.has_sides() {
         let attacker = digest.grid.names.the(Side::Attacker);
         text += &format!(
             " They run from the best victory for {attacker} to the worst defeat. A dash is no harm."
         );
+    }
+    for side in Side::BOTH {
+        if let Some(name) = digest.grid.names.of(side).filter(|name| !fits_a_cell(name)) {
+            text += &format!(" The {side} is {}.", shorten(name, 120));
+        }
     }
     if digest.grid.game.pairs_off() {
         text += " The kinds of unit that are named are those likeliest to be lost.";

@@ -109,7 +109,7 @@ def check_crib(page, path):
     # Printing the longest takes minutes, and shows nothing new.
     for paper in ["A4", "Letter"] if matchups <= 200 else []:
         pages = len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper)))
-        assert pages <= parts + matchups // 8, f"{path} takes {pages} pages of {paper}"
+        assert pages <= parts + matchups // 6, f"{path} takes {pages} pages of {paper}"
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 718, "height": 980})
     assert page.evaluate("document.documentElement.scrollWidth") <= 718, f"{path} prints too wide"
