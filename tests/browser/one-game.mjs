@@ -92,8 +92,15 @@ export default function (desk) {
     assert.equal(await desk.value("#field-quit_on"), "fall back+rout");
     await desk.click("#ends-right");
     assert.equal(await desk.count(".asks"), 0);
-    await desk.click("#field-fight");
     await desk.download("table.csv");
+    const flags =
+      "--attacker 4..8 --defender 4..8 --attacker-grit 2 --defender-grit 2 --table table.csv --format csv";
+    await desk.click("#ends-0");
+    const audit = desk.command("audit", ...flags.split(" "), "--quit-on", "shaken+fall back+rout");
+    assert.match(audit, /both-quit/);
+    assert.equal(await desk.download("audit.csv"), audit);
+    await desk.click("#ends-0");
+    await desk.click("#field-fight");
     await desk.click("#tab-odds");
     const line =
       "fight cancel-sum --attacker 4..8 --defender 4..8 --attacker-grit 2 --defender-grit 2";

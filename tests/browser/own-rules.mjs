@@ -17,9 +17,9 @@ export default function (desk) {
     await desk.type("#field-rules", RULES.replace("= skill", "= skil"));
     assert.match(await desk.text("#fault-rules"), /^Line 2: .*skill.*\n +\^{4}$/s);
     assert.equal(await desk.text(".numbers .wrong"), "2");
-    await desk.inspect("rules");
     await desk.type("#field-rules", RULES);
     await desk.type("#field-attacker_skill", "3");
+    await desk.inspect("rules");
     fs.writeFileSync(desk.path("mine.rules"), RULES);
     const line =
       "odds mine.rules --attacker 3 --defender 2 --attacker-skill 3 --engine exact --format csv";
@@ -61,7 +61,10 @@ export default function (desk) {
 
   it("takes a total of the user's own as a rule of the whole game", async () => {
     const total = "highest(cancel(dice, enemy.dice), 2)";
-    for (const side of ["attacker", "defender"]) await desk.type(`#field-${side}`, "3");
+    for (const side of ["attacker", "defender"]) {
+      await desk.type(`#field-${side}`, "3");
+      await desk.type(`#field-${side}_grit`, "");
+    }
     await desk.type("#field-total", total);
     const line = "odds cancel-sum --attacker 3 --defender 3 --engine exact --format csv --total";
     assert.deepEqual(

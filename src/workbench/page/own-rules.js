@@ -54,7 +54,7 @@ function mistakeIn(name) {
 export function rulesEditor() {
   const name = study.gameOf().mechanic;
   const rules = work.study.rules?.[name];
-  if (!rules) return false;
+  if (!rules) return undefined;
   const [text, mistake] = [study.text(rules.text), mistakeIn(name)];
   const lines = text.split("\n");
   const numbers = lines.map((_, at) =>

@@ -4,6 +4,7 @@
 import { makeOneGame } from "./release-2.js";
 import { VERSION, blankView, work } from "./store.js";
 import * as study from "./study.js";
+import { endsRule } from "./tables.js";
 
 /** @typedef {import("./store.js").Section} Section */
 
@@ -36,6 +37,14 @@ function texts(node, depth = 1) {
   return Object.fromEntries(inner.filter(([, own]) => Object.keys(own).length > 0));
 }
 
+/** Single rounds have no rule for what ends a fight, so their audit is told the game's. */
+function endsOfRounds() {
+  const name = endsRule()?.name ?? "";
+  const ends = study.valueIn({}, name);
+  const hasRounds = !study.judgedParts().some((part) => study.gameOf(part).fight);
+  return [name, hasRounds && !study.isList(ends) ? ends : ""];
+}
+
 /** A copy of the study that judges its table as the page does, and has nothing set aside. */
 export function asTheLibraryReadsIt() {
   const copy = structuredClone(work.study);
@@ -47,6 +56,8 @@ export function asTheLibraryReadsIt() {
   // With no sweep named, a table is judged over each pair of units, as suits a battle.
   if (study.scenarios().length === 0 && study.readsTable(study.gameOf()) && !study.gameOf().battle)
     copy.audit = { ...copy.audit, sweep: study.current().name };
+  const [name, ends] = endsOfRounds();
+  if (ends) copy.audit = { [name]: ends, ...copy.audit };
   return copy;
 }
 
@@ -78,6 +89,8 @@ export function takeStudy({ study: { workbench, ...own }, source }) {
   Object.assign(view, { tab, question: Math.max(0, names.indexOf(showing)) });
   if (workbench && names.length > 0 && !own.scenario) delete own.audit?.sweep;
   if (!workbench || names.length === 0) makeOneGame(false);
+  const [name, ends] = endsOfRounds();
+  if (workbench && own.audit?.[name] === ends) delete own.audit[name];
 
   const [cells, aside] = [texts(workbench?.cell, 2), texts(workbench?.set_aside, 3)];
   Object.assign(view, {

@@ -110,9 +110,12 @@ export function table() {
       bring,
     ];
   }
-  const limits = Object.entries(form.limits).map(([key, help]) =>
-    keyField("audit", key, capital(key.replaceAll("_", " ")), help),
-  );
+  // What ends a fight is the form's to say, unless a file has said otherwise here.
+  const isShown = (/** @type {string} */ key) =>
+    key !== tables.endsRule()?.name || work.study.audit?.[key];
+  const limits = Object.entries(form.limits)
+    .filter(([key]) => isShown(key))
+    .map(([key, help]) => keyField("audit", key, capital(key.replaceAll("_", " ")), help));
   const figure =
     "The figure that more dice or better cover should move, if not SP losses. For example: " +
     `defender_effects=${exampleCondition()}`;
