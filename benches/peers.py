@@ -131,7 +131,11 @@ def icepool_warband(start: int) -> list[float]:
 
     fresh: Any = icepool.Die([((start, False), (start, False))])
     endings = fresh.map(fight, star=True, repeat="inf")
-    return [share(endings, lambda ours, theirs: theirs[1] and not ours[1])]
+
+    def attacker_wins(ours: Any, theirs: Any) -> bool:
+        return bool(theirs[1] and not ours[1])
+
+    return [share(endings, attacker_wins)]
 
 
 def icepool_volley(units: int) -> list[float]:
@@ -197,7 +201,7 @@ def formulas_against_icepool() -> None:
     command = ["cargo", "bench", "--bench", "speed", "--", "formulas"]
     timings = subprocess.run(command, cwd=PROJECT, check=True, capture_output=True, text=True)
     best_five = csv.DictReader(io.StringIO(exactly("dice", "highest(20d10, 5)")))
-    for name, peer, chances in [
+    cases: list[tuple[str, Callable[[], list[float]], list[float]]] = [
         ("the best 5 of 20d10", icepool_best_five, [float(r["probability"]) for r in best_five]),
         (
             "warband's fight, 12 v 12",
@@ -209,7 +213,8 @@ def formulas_against_icepool() -> None:
             partial(icepool_volley, 20),
             wins(exactly("odds", str(RULES / "volley.rules"), *even("20"))),
         ),
-    ]:
+    ]
+    for name, peer, chances in cases:
         theirs, expected = timed(peer, 1)
         error = max(abs(a - b) for a, b in zip(chances, expected, strict=True))
         if error > 1e-9:
