@@ -107,6 +107,9 @@ function bestLists() {
     return button("find-armies", "Find the best lists", () => (work.study.army = { points }));
   }
   const [first] = unitNames();
+  // Lists fight battles, where a rule may have another default than the form's.
+  const battle = study.gameNamed(study.gameOf(work.study.army).mechanic, true, true);
+  const assumed = Object.fromEntries(battle?.settings.map((own) => [own.name, own.default ?? ""]) ?? []);
   return [
     h("div.fields", {}, [
       option("army", "points", "Points", "What each list may cost"),
@@ -114,7 +117,7 @@ function bestLists() {
       option("army", "most", "At most", `Of a unit or a type. For example: ${first}=2`),
       option("army", "least", "At least", `Of a unit or a type. For example: ${first}=1`),
     ]),
-    h("div", { id: "army-rules" }, differencesOf(["army"], "these lists")),
+    h("div", { id: "army-rules" }, differencesOf(["army"], "these lists", assumed)),
     warnings("army"),
     shown("army", "html"),
     downloads("army", { "army.csv": "The lists, best first." }),

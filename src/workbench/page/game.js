@@ -213,7 +213,7 @@ export function followTheForm(parts, assumed = {}) {
       delete part[name];
       if (isList(wanted)) continue;
       if (valueOf(field, part) !== wanted || "mechanic" in current()) part[name] = wanted;
-      else if (name in assumed) setRule(name, wanted);
+      else if (name in assumed && assumed[name] !== wanted) setRule(name, wanted);
     }
   }
   unite();
