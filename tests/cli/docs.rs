@@ -34,7 +34,8 @@ fn run_shown(desk: &Desk, line: &str) -> Option<String> {
 }
 
 /// A `console` block is commands after `$ `, each with its output; `...` stands for lines left
-/// out. An `sh` block is commands. A block with a file's name after its language is that file.
+/// out. An `sh` block is commands. A block with a file's name after its language is that file, or
+/// quotes it if it is one of the examples.
 #[test]
 fn the_manuals_commands_run_and_print_what_it_shows() {
     let mut commands = 0;
@@ -48,6 +49,9 @@ fn the_manuals_commands_run_and_print_what_it_shows() {
             .filter_map(|block| block.split_once('\n'))
         {
             match info.split_once(' ') {
+                Some((_, name)) if name.starts_with("examples/") => {
+                    assert_eq!(desk.read(name).replace('\r', ""), body, "{page}: {name}")
+                }
                 Some((_, name)) => drop(desk.write(name, body)),
                 None if info == "sh" => {
                     commands += body
@@ -81,6 +85,39 @@ fn the_manuals_commands_run_and_print_what_it_shows() {
         }
     }
     assert!(commands > 20, "only {commands} commands were found");
+}
+
+/// What follows the `#` in a link to this line, if it is a heading.
+fn anchor(line: &str) -> Option<String> {
+    let (_, heading) = line.strip_prefix('#')?.split_once(' ')?;
+    let words = heading.replace(|c: char| !c.is_alphanumeric() && !" -".contains(c), "");
+    Some(words.to_lowercase().replace(' ', "-"))
+}
+
+#[test]
+fn the_manuals_links_lead_to_its_pages_and_headings() {
+    let mut links = 0;
+    for (page, text) in pages() {
+        for rest in text.split("](").skip(1) {
+            let link = rest.split_once(')').unwrap().0;
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let path = match file {
+                "" => PathBuf::from(&page),
+                _ if file.ends_with(".md") && !file.contains("://") => {
+                    Path::new(&page).with_file_name(file)
+                }
+                _ => continue,
+            };
+            let target = fs::read_to_string(path).unwrap_or_else(|_| panic!("{page}: {link}"));
+            let mut anchors = target.lines().filter_map(anchor);
+            assert!(
+                heading.is_empty() || anchors.any(|anchor| anchor == heading),
+                "{page}: {link}"
+            );
+            links += 1;
+        }
+    }
+    assert!(links > 50, "only {links} links were found");
 }
 
 #[test]
