@@ -8,6 +8,7 @@ mod costs;
 mod even;
 mod lists;
 mod search;
+mod verdicts;
 
 pub use best::{ArmyList, BestArmies, best_armies};
 pub use budget::Budget;
