@@ -3,7 +3,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { gunzipSync } from "node:zlib";
 import { load } from "./library.js";
 
 const RUNS = 3;
@@ -17,7 +16,8 @@ const CASES = [
 
 const [page, binary] = process.argv.slice(2);
 const packed = /id="library">([^<]*)/.exec(readFileSync(page, "utf8"))?.[1] ?? "";
-const module = await WebAssembly.compile(new Uint8Array(gunzipSync(Buffer.from(packed, "base64"))));
+const unpacking = { input: Buffer.from(packed, "base64"), maxBuffer: 1 << 26 };
+const module = await WebAssembly.compile(new Uint8Array(execFileSync("xz", ["-d"], unpacking)));
 
 /** @param {() => Uint8Array} work */
 function timed(work) {

@@ -1,5 +1,7 @@
 // Carries questions to workers that run the library. It stands in for the page's own carrier.js.
 
+import { XzReadableStream } from "xz-decompress";
+
 export const SILENT =
   "The workbench could not work that out in this browser. Ask for less, or save the study and " +
   "run it from the command line.";
@@ -16,7 +18,7 @@ async function compile() {
   const letters = atob(packed("library"));
   const bytes = new Uint8Array(letters.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
-  const wasm = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const wasm = new XzReadableStream(new Blob([bytes]).stream());
   return WebAssembly.compile(await new Response(wasm).arrayBuffer());
 }
 

@@ -109,7 +109,9 @@ function bestLists() {
   const [first] = unitNames();
   // Lists fight battles, where a rule may have another default than the form's.
   const battle = study.gameNamed(study.gameOf(work.study.army).mechanic, true, true);
-  const assumed = Object.fromEntries(battle?.settings.map((own) => [own.name, own.default ?? ""]) ?? []);
+  const assumed = Object.fromEntries(
+    battle?.settings.map((own) => [own.name, own.default ?? ""]) ?? [],
+  );
   return [
     h("div.fields", {}, [
       option("army", "points", "Points", "What each list may cost"),
