@@ -89,6 +89,9 @@ pub static GAMES: [Game; 2] = [
 
 /// One round is the first round of a fight whose own settings are left alone.
 fn fight(cell: &Cell) -> Result<Fight> {
+    Side::BOTH
+        .into_iter()
+        .try_for_each(|side| check_kinds(cell, side))?;
     let pools = forces::armies(cell)?;
     let defeats_per_loss = cell.count(&DEFEATS_PER_LOSS);
     if defeats_per_loss == 0 && !cell.yes(&ATTRITION) {
@@ -113,4 +116,19 @@ fn fight(cell: &Cell) -> Result<Fight> {
         attrition: cell.yes(&ATTRITION),
         max_rounds: cell.count(&MAX_ROUNDS),
     })
+}
+
+/// A side has one reroll and one frontage, so its kinds may differ only in their dice.
+fn check_kinds(cell: &Cell, side: Side) -> Result<()> {
+    let Some(army) = cell.get(&forces::FORCE[side]).army() else {
+        return Ok(());
+    };
+    let Some(column) = army.mix.iter().flat_map(|kind| kind.stats.keys()).next() else {
+        return Ok(());
+    };
+    let problem = format!(
+        "'{army}': these units differ in '{column}', and in SCRUD those that stand together may \
+         differ only in dice, modifier, cost and type: give them the same, or field them apart"
+    );
+    Err(Error::setting(side.name(), problem))
 }
