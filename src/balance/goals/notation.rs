@@ -127,7 +127,8 @@ const ENDINGS: [&str; 15] = [
 /// `[SCENARIO:] FIGURE BOUNDS`. The figure may hold spaces, so the bounds are the longest tail that
 /// reads as bounds. They may come first instead.
 pub fn band(text: &str) -> Result<WrittenBand, String> {
-    let (mut rest, mut fire) = (text, "");
+    let in_percent = odds_in_percent(text);
+    let (mut rest, mut fire) = (in_percent.as_str(), "");
     loop {
         if let Some(shorter) = ENDINGS.iter().find_map(|ending| rest.strip_suffix(ending)) {
             rest = shorter;
@@ -173,6 +174,28 @@ pub fn band(text: &str) -> Result<WrittenBand, String> {
             excerpt(text)
         )),
     }
+}
+
+/// Some text with `5%` in place of `1 in 20`, `once in 20 rounds` or `one time in 20`.
+fn odds_in_percent(text: &str) -> String {
+    const OCCASIONS: &str = "time times round rounds fight fights melee melees shot shots";
+    let is_occasion = |word: &&str| OCCASIONS.split(' ').any(|own| own == *word);
+    let number = |word: &str| match word.to_lowercase().as_str() {
+        "one" | "once" => Some(1),
+        digits => numbers::whole(digits.trim_end_matches('.')).filter(|&whole| whole > 0),
+    };
+    let mut words = Vec::from_iter(text.split(' ').map(str::to_owned));
+    for at in (1..words.len()).rev() {
+        let word = |at: usize| words.get(at).map_or("", String::as_str);
+        let first = at - 1 - usize::from(at > 1 && is_occasion(&word(at - 1)));
+        let odds = number(word(first)).zip(number(word(at + 1)));
+        if let Some((some, all)) = odds.filter(|(some, all)| word(at) == "in" && some < all) {
+            let last = at + 1 + usize::from(is_occasion(&word(at + 2).trim_end_matches('.')));
+            let percent = (1e8 * some as f64 / all as f64).round() / 1e6;
+            words.splice(first..=last, [format!("{percent}%")]);
+        }
+    }
+    words.join(" ")
 }
 
 /// A range, and the one number that it is about, if it was written so.
@@ -325,6 +348,9 @@ mod tests {
             ("rounds 3", None, "rounds", 2.5..=3.5),
             ("rounds=2..4 at least 85%", None, "rounds=2..4", 0.85..=open),
             ("rounds<=4 50% or more", None, "rounds<=4", 0.5..=open),
+            ("rout under 1 in 20", None, "rout", -open..=0.05),
+            ("rout 1 in 50 to 1 in 20 fights.", None, "rout", 0.02..=0.05),
+            ("rout over one time in 8", None, "rout", 0.125..=open),
             ("net_losses -0.5..0.5", None, "net_losses", -0.5..=0.5),
         ] {
             let expected = Goals::new().band(scenario, figure, bounds).unwrap();

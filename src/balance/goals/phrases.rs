@@ -9,13 +9,16 @@ use crate::study::{Figure, Grid, Test};
 
 /// Words that make a sentence of a figure's name, without changing it.
 const FILLER: &str = "a an the that of in is are be should will to by with chance share average \
-                      mean number fight fights all end ends ending suffer suffers side sides s";
+                      mean number fight fights all end ends ending suffer suffers side sides s get gets \
+                      become becomes";
 
 /// What is left of a phrase without its filler, each word cut to its stem.
 fn key_words(text: &str) -> Vec<String> {
     let text = text.to_lowercase();
     let words = text.split(|c: char| !c.is_alphanumeric());
     let words = words.filter(|word| !word.is_empty() && FILLER.split(' ').all(|own| own != *word));
+    // Elsewhere in a phrase, units are what is counted.
+    let words = words.skip_while(|word| ["unit", "units"].contains(word));
     let stem = |word: &str| {
         let word = word
             .strip_suffix("ed")

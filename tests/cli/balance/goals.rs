@@ -35,6 +35,14 @@ fn the_phrases_of_our_own_answers_are_goals_and_are_said_back() {
             "Share of fights that end in Retreat: 2% to 5%",
         ),
         (
+            "units retreat 5%",
+            "Share of fights that end in Retreat: 4.5% to 5.5%",
+        ),
+        (
+            "1 in 20 fights end in a retreat",
+            "Share of fights that end in Retreat: 4.5% to 5.5%",
+        ),
+        (
             "the defender surrenders under 1%",
             "Chance that Surrender ends the defender's fight: at most 1%",
         ),
