@@ -73,3 +73,12 @@ pub fn line_of(text: &str, byte: usize) -> usize {
     let before = text.bytes().take(byte);
     before.filter(|&byte| byte == b'\n').count() + 1
 }
+
+/// Text that was copied from a forum or a chat, with empty lines in place of its code fences.
+pub fn without_fences(text: &str) -> String {
+    let line = |line| match str::trim(line).starts_with("```") {
+        true => "",
+        false => line,
+    };
+    Vec::from_iter(text.split('\n').map(line)).join("\n")
+}

@@ -11,5 +11,5 @@ pub use die::{Die, MOST_FACES};
 pub use force::{Force, MOST_DICE, MOST_MODIFIER};
 pub use notation::sum_advice;
 pub use pool::{Group, Pool};
-pub use shorthand::our_way;
+pub use shorthand::{from_words, our_way};
 pub(crate) use side::Side;

@@ -95,6 +95,9 @@ fn read(text: &str) -> Result<Read, String> {
 pub fn plain(sides: i64) -> Result<Die, String> {
     match (2..=MOST_FACES as i64).contains(&sides) {
         true => Ok(Die::plain(sides as u8)),
+        false if (2..=100).contains(&sides) => Err(format!(
+            "a d{sides} is not allowed in a force: use d2 to d20, or roll it in a total or a rules file"
+        )),
         false => Err(format!("a d{sides} is not allowed: use d2 to d20")),
     }
 }

@@ -1,7 +1,42 @@
-//! The shorthand of online dice rollers, such as `5d6kh3`, put into our formulas.
+//! The shorthand of online dice rollers, such as `5d6kh3`, and its like in words, put into our formulas.
 
 /// The formula for some shorthand. There is none for plain dice, or for text that is not known.
 pub fn our_way(shorthand: &str) -> Option<String> {
+    from_words(shorthand).or_else(|| from_suffixes(shorthand))
+}
+
+/// The formula for `best 3 of 4d6`, `4d6 keep 3` or `4d6 drop the lowest`.
+pub fn from_words(text: &str) -> Option<String> {
+    let text = text.to_lowercase().replace(',', " ");
+    let mut words = Vec::from_iter(text.split_whitespace());
+    words.retain(|word| !["the", "and", "roll"].contains(word));
+    let end = |word: &str| match word {
+        "best" | "highest" | "top" => Some("highest"),
+        "worst" | "lowest" | "bottom" => Some("lowest"),
+        _ => None,
+    };
+    let (pool, which) = match &words[..] {
+        ["keep", which @ .., "of", pool] | [which @ .., "of", pool] => (pool, which),
+        [pool, "keep" | "drop", which @ ..] => (pool, which),
+        _ => return None,
+    };
+    let is_dropped = words.get(1) == Some(&"drop");
+    let (end, count): (_, u32) = match *which {
+        [word, count] => (end(word)?, count.parse().ok()?),
+        [count] if end(count).is_none() => (
+            if is_dropped { "lowest" } else { "highest" },
+            count.parse().ok()?,
+        ),
+        [word] => (end(word)?, 1),
+        _ => return None,
+    };
+    match is_dropped {
+        true => from_suffixes(&format!("{pool}d{}{count}", &end[..1])),
+        false => Some(format!("{end}({pool}, {count})")),
+    }
+}
+
+fn from_suffixes(shorthand: &str) -> Option<String> {
     let text = shorthand.to_lowercase().replace(' ', "");
     let mut rest = text.as_str();
     let count = number(&mut rest);
@@ -81,6 +116,10 @@ mod tests {
             ("4d6r1k3", "highest(reroll(4d6 = 1), 3)"),
             ("4dF", "4d[-1,0,1]"),
             ("d%", "d100"),
+            ("Keep the worst 2 of 5d8", "lowest(5d8, 2)"),
+            ("best of 2d20", "highest(2d20, 1)"),
+            ("4d6 keep 3", "highest(4d6, 3)"),
+            ("roll 4d6, drop the lowest", "highest(4d6, 3)"),
         ] {
             assert_eq!(our_way(shorthand).as_deref(), Some(formula));
         }

@@ -48,7 +48,11 @@ impl Sheet {
             _ => {
                 let decoded = input::decode(bytes);
                 sheet.guesses.extend(decoded.note);
-                text::find(&decoded.text, form, &mut sheet.guesses)?
+                text::find(
+                    &input::without_fences(&decoded.text),
+                    form,
+                    &mut sheet.guesses,
+                )?
             }
         };
         sheet.body = found.lines.split_off(found.top + 1);

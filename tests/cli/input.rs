@@ -184,3 +184,26 @@ fn each_kind_of_table_file_gives_its_right_result() {
     );
     desk.refused("audit --table bad-formula.xlsx", &["line 3", "formula"]);
 }
+
+#[test]
+fn what_was_copied_with_its_code_fences_reads_as_it_would_without() {
+    let desk = Desk::new();
+    for (name, text, line) in [
+        (
+            "t.csv",
+            "Result,Winner,Loser\nShaken,4,6\nRetire,8,12",
+            "odds cancel-sum --table t.csv",
+        ),
+        (
+            "r.csv",
+            "name,cost,dice\nLine,1 200,4\nGuard,2400,5",
+            "matchups cancel-sum --units r.csv --points 2400",
+        ),
+        ("a.rules", "losses = count(enemy.dice >= 5)", "odds a.rules"),
+    ] {
+        let asked = format!("{line} --engine exact");
+        let plain = desk.write(name, text.replace("1 200", "1200")).csv(&asked);
+        desk.write(name, format!("```text\r\n{text}\r\n```\r\n"));
+        assert_eq!(desk.csv(&asked), plain, "{name}");
+    }
+}

@@ -13,6 +13,8 @@ use self::tokens::Token;
 use super::mistake::{Mistake, Source};
 use super::tree::{Body, Number, Span, Symbols};
 use super::{Formula, Line, Stat};
+use crate::dice::from_words;
+use crate::input::without_fences;
 use crate::words::{excerpt, nearest};
 
 const MOST_LINES: usize = 200;
@@ -80,6 +82,7 @@ pub fn rules(origin: &str, text: &str, reserved: &[&str]) -> Result<Formula> {
 /// The lines that hold more than a comment.
 fn sources(origin: &str, text: &str) -> Result<Vec<Source>> {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let text = without_fences(&text);
     let mut sources = Vec::new();
     for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
         if line.trim().is_empty() || line.trim_start().starts_with('#') {
@@ -133,8 +136,11 @@ impl Parser<'_> {
     /// The rest of the line, as a formula with this name.
     fn line(&mut self, name: &str, is_shared: bool) -> Result<Line> {
         self.has_side = !is_shared;
-        let term = self.expression()?;
-        self.expect_end()?;
+        let start = self.place().start;
+        let term = self
+            .expression()
+            .and_then(|term| self.expect_end().map(|()| term));
+        let term = term.map_err(|mistake| self.said_in_words(start).unwrap_or(mistake))?;
         let (at, symbols) = (term.at, term.shown_as());
         self.names.define_line(name, is_shared, &term);
         Ok(Line {
@@ -150,6 +156,15 @@ impl Parser<'_> {
             uses: std::mem::take(&mut self.uses),
             only_for: None,
         })
+    }
+
+    /// The way to write the line from some place on, if that is like `best 3 of 4d6`.
+    fn said_in_words(&self, start: usize) -> Option<Mistake> {
+        let typed = self.source.text[start..].split('#').next()?.trim_end();
+        let formula = excerpt(&from_words(typed)?);
+        let problem = format!("here '{}' is written {formula}", excerpt(typed));
+        let end = start + typed.len();
+        Some(self.source.mistake(Span { start, end }, problem))
     }
 
     fn symbols(&mut self) -> Result<()> {

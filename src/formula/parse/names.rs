@@ -294,6 +294,9 @@ impl Parser<'_> {
         });
         let fix = match (owned.as_deref().or(similar), names.dialect) {
             _ if ["true", "false"].contains(&name) => "write 1 for true and 0 for false".into(),
+            (_, Dialect::Rules) if ["round", "turn"].contains(&name) => {
+                "rounds are not counted, but 'first_round' is 1 in the first and 0 after it".into()
+            }
             (Some(similar), _) => format!("did you mean '{}'?", excerpt(similar)),
             (_, Dialect::Lone) => {
                 "a formula by itself has no sides or names, so write dice such as 3d6".into()

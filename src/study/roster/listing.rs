@@ -205,7 +205,15 @@ pub fn points(text: &str) -> Result<f64, String> {
              {units}.{thousands}0"
         ));
     }
-    let points = decimal(digits).or_else(|| with_a_fraction(digits));
+    // In `1 200`, the space only groups the digits.
+    let grouped = || {
+        let (thousands, rest) = digits.split_once([' ', '\u{a0}', '\u{202f}'])?;
+        let units = rest.bytes().take_while(u8::is_ascii_digit).count();
+        decimal(&format!("{thousands}{rest}")).filter(|_| units == 3)
+    };
+    let points = decimal(digits)
+        .or_else(|| with_a_fraction(digits))
+        .or_else(grouped);
     let points = points.filter(|points| (0.01..=MOST_COST).contains(points));
     points.filter(|_| !digits.ends_with('%')).ok_or_else(|| {
         format!("'{shown}' is not a number of points: write one from 0.01 to 1000000, such as 12")
