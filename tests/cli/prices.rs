@@ -43,6 +43,10 @@ fn new_costs_are_as_fine_as_the_sheets_and_the_anchor_keeps_its_own() {
     assert!(printed.contains("Cutter overpriced"), "{printed}");
     let warning = printed.find("Warning: Steps of 0.5 points are too coarse");
     assert!(warning.unwrap() < printed.find("verdict").unwrap());
+    assert!(
+        printed.contains("52%: price Cutter at 10, Frigate at 14"),
+        "{printed}"
+    );
 
     // The modifiers are worth 0.664 and 1.438 of the anchor.
     for (listed, flag, saved) in [

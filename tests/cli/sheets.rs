@@ -265,6 +265,8 @@ fn a_roster_that_cannot_be_trusted_is_refused_with_the_cause() {
     let words = ["6 Ironclad", "'Attack'", "--count"];
     desk.refused("matchups hits --units r.csv", &words);
     desk.ok("matchups hits --units r.csv --count 1");
+    let words = ["--units: no unit can be priced", "'Attack' as attacks"];
+    desk.refused("cost hits --units r.csv", &words);
 }
 
 #[test]

@@ -56,8 +56,9 @@ pub struct Costs {
     pub(super) is_size_given: bool,
     /// What the new costs are multiples of.
     pub(crate) step: f64,
-    /// The least factor on all costs at which that step is fine enough, if 1 is not.
-    pub(super) larger_scale: Option<f64>,
+    /// The least factor on all costs at which that step is fine enough, if 1 is not, and each unit's
+    /// cost then.
+    pub(super) larger_scale: Option<(f64, Vec<Option<f64>>)>,
     /// Whether the fair costs do even the units out.
     pub(super) is_settled: bool,
     /// Whether the worst matchup at the new costs is lopsided at the fair costs too.
@@ -171,7 +172,7 @@ impl Costs {
         for scale in [1.0].into_iter().chain(LARGER_SCALES) {
             (list.anchor_cost, list.points) = (scale * anchor_cost, scale * points);
             if are_even(&mut fights, &list.armies(&list.new_costs()), runner)? {
-                larger_scale = (scale > 1.0).then_some(scale);
+                larger_scale = (scale > 1.0).then(|| (scale, list.new_costs()));
                 break;
             }
         }

@@ -216,16 +216,17 @@ impl Fair {
             return Ok(true);
         }
 
+        let mut never_win = Vec::new();
         for &Purchase { unit, count } in armies.iter().filter(|_| armies.len() > 1) {
             // With one more, a unit wins even if every even fight is a draw.
             let count = (count.floor() + 1.0).min(self.most[unit] as f64);
-            if fights
-                .means(Purchase { unit, count }, &armies, runner)?
-                .wins
-                >= HARDLY_EVER
-            {
-                continue;
-            }
+            let means = fights.means(Purchase { unit, count }, &armies, runner)?;
+            never_win.extend((means.wins < HARDLY_EVER).then_some(unit));
+        }
+        if never_win.len() == armies.len() {
+            return Err(nobody_wins(fights));
+        }
+        for unit in never_win {
             if unit == self.anchor.unit {
                 return Err(no_anchor(fights, unit, ALL_DRAWS));
             }
@@ -237,6 +238,17 @@ impl Fair {
 
 fn is_too_dear(army: Purchase) -> bool {
     army.count < 1.0 - 1e-6
+}
+
+/// No other anchor would do better, and the likeliest cause is a column that was misread.
+fn nobody_wins(fights: &RoundRobin) -> Error {
+    let account = fights.roster.account(fights.grid.game);
+    let problem = format!(
+        "no unit can be priced, since nearly all their fights end with both sides gone, or never \
+         end. Check their stats, and how they were taken from {}",
+        account.join(". ")
+    );
+    Error::setting("units", problem)
 }
 
 fn no_anchor(fights: &RoundRobin, anchor: usize, why: &str) -> Error {

@@ -59,7 +59,9 @@ impl Costs {
             }
         }
         let mut advice = self.warnings();
-        if !changes.is_empty() {
+        // The warning has better costs to offer.
+        let is_bettered = self.is_far_off() && self.larger_scale.is_some();
+        if !changes.is_empty() && !is_bettered {
             advice.push(format!(
                 "With {} at {} points, price {}.",
                 anchor.name,
@@ -218,15 +220,28 @@ impl Costs {
             1.0 => "Whole points".to_owned(),
             step => format!("Steps of {step} points"),
         };
-        Some(match self.larger_scale {
-            Some(scale) => format!(
+        let priced = |costs: &[Option<f64>]| {
+            let mut units = Vec::from_iter(self.prices.iter().zip(costs));
+            units.remove(self.anchor);
+            let told = |(price, cost): (&Price, &Option<f64>)| {
+                Some(format!("{} at {}", price.name, in_full((*cost)?)))
+            };
+            some_of(
+                units.into_iter().filter_map(told).collect(),
+                MOST_NAMED,
+                "unit",
+            )
+        };
+        Some(match &self.larger_scale {
+            Some((scale, costs)) => format!(
                 "{steps} are too coarse: they leave {left}. With {} at {} and armies of {} \
-                 points, every unit would be between {} and {}.",
+                 points, every unit would be between {} and {}: price {}.",
                 self.prices[self.anchor].name,
                 in_full(scale * self.anchor_cost),
                 in_full(scale * self.points),
                 odds::percent(0.5 - NEAR_ENOUGH),
-                odds::percent(0.5 + NEAR_ENOUGH)
+                odds::percent(0.5 + NEAR_ENOUGH),
+                priced(costs)
             ),
             None if self.is_settled => {
                 format!("{steps} cannot even these units out: the nearest costs leave {left}.")
