@@ -154,7 +154,7 @@ impl Lines {
 
     fn of_one(&self, answer: &FormulaOdds) -> Listing {
         let mut head = vec!["value", "chance"];
-        head.extend((!answer.is_exact).then_some("± points"));
+        head.extend((!answer.is_exact).then_some("±"));
         head.push("this or more");
         let title = format!("{} on average", shown(answer.odds.mean(), Scale::Mean, 2));
         let (mut listing, odds) = (
@@ -168,7 +168,7 @@ impl Lines {
         for (line, span) in (0..).zip(&self.spans) {
             let chance = odds.chance(line);
             let mut row = vec![self.name(span), chance.show(Scale::Chance, 2)];
-            row.extend((!answer.is_exact).then(|| chance.show_margin(2)));
+            row.extend((!answer.is_exact).then(|| chance.show_margin(2) + "%"));
             // The lowest value or more is all of them, which says nothing.
             row.push(shown(
                 (line > 0).then(|| odds.at_least(line)),

@@ -89,7 +89,7 @@ fn listing(measure: &Measure, odds: &Distribution, reading: &Reading) -> Option<
         .map(|scoring| scoring.ladder())
         .filter(|_| measure.shape == Shape::Row);
     let mut head = vec!["", "chance"];
-    head.extend((!exact).then_some("± points"));
+    head.extend((!exact).then_some("±"));
     match measure.shape {
         Shape::Names | Shape::Events => {}
         Shape::Row => head.push("this row or higher"),
@@ -115,7 +115,7 @@ fn listing(measure: &Measure, odds: &Distribution, reading: &Reading) -> Option<
             _ => method::outcome(measure, outcome, &SideNames::default()),
         };
         let mut row = vec![name, chance.show(Scale::Chance, 2)];
-        row.extend((!exact).then(|| chance.show_margin(2)));
+        row.extend((!exact).then(|| chance.show_margin(2) + "%"));
         if let Some(number) = outcome.number() {
             // The lowest outcome or more is all of them, which says nothing.
             let or_more = (!listing.rows.is_empty()).then(|| gathered.at_least(number));

@@ -144,3 +144,17 @@ fn bad_budgets_are_refused_with_the_unit_and_the_fix() {
         );
     }
 }
+
+#[test]
+fn too_few_trials_get_a_warning_above_the_lists() {
+    let said = |trials| {
+        desk().ok(&format!(
+            "army cancel-sum --units army.csv --points 20 --trials {trials}"
+        ))
+    };
+    let few = said(50);
+    assert!(
+        few.find("Warning: With only 50 trials").unwrap() < few.find("beside the best").unwrap()
+    );
+    assert!(!said(3000).contains("With only"));
+}

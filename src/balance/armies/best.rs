@@ -14,7 +14,7 @@ use crate::mechanics::forces::FORCE;
 use crate::odds::{Estimate, Scale};
 use crate::settings::Army;
 use crate::study::{Grid, Runner};
-use crate::words::{excerpt, list};
+use crate::words::{count, excerpt, list};
 
 const TRIALS: u64 = 60_000;
 const SHOWN: usize = 10;
@@ -174,7 +174,8 @@ impl BestArmies {
             rivals.truncate(1);
             counter = confirm(&search, &rivals, &pace.next(0.5))?.pop();
         }
-        let warnings = warnings_of_duels(&umpire.grid, options, &pace.next(1.0))?;
+        let mut warnings = warnings_of_duels(&umpire.grid, options, &pace.next(1.0))?;
+        warnings.extend(too_few_trials(&confirmed, umpire.options.trials));
         let limit = |words, (kind, units): &(String, usize)| format!("{kind} {words} {units}");
         let limits = budget.most.iter().map(|own| limit("at most", own));
         Ok(Self {
@@ -294,6 +295,17 @@ impl BestArmies {
         lists.sort_by(|a, b| b.1.score.value().total_cmp(&a.1.score.value()));
         lists
     }
+}
+
+fn too_few_trials(lists: &[ArmyList], trials: u64) -> Option<String> {
+    let is_loose = |list: &ArmyList| list.score.margin() > 2.0 * AS_GOOD;
+    lists.iter().take(SHOWN).any(is_loose).then(|| {
+        format!(
+            "With only {}, luck may have chosen these lists and put them in this order. Use 10,000 \
+             or more.",
+            count(trials, "trial")
+        )
+    })
 }
 
 fn shown(list: &ArmyList) -> String {

@@ -93,6 +93,8 @@ export function warnings(...paths) {
  */
 export function withoutFlags(reply) {
   return JSON.parse(JSON.stringify(reply), (key, own) =>
-    typeof own === "string" && key !== "csv" ? own.replace(/ \('?--[a-z][^()<]*\)/g, "") : own,
+    typeof own === "string" && key !== "csv"
+      ? own.replace(/ \('?([a-z]+ )?--[a-z][^()<]*\)/g, "")
+      : own,
   );
 }
