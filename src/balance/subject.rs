@@ -171,6 +171,11 @@ impl Subject {
         self.own_quitting_rows(&limits.applied_to(&self.plans[0].grid.cell(0)))
     }
 
+    /// Whether any of those rows does.
+    pub(super) fn can_make_quit(&self, limits: &Limits) -> bool {
+        self.quitting_rows(limits).contains(&true)
+    }
+
     /// The conditions that the designer says make a side quit, which a table may not lose.
     pub(super) fn named_conditions(&self, limits: &Limits) -> Vec<String> {
         let given = self.fights.grids().filter(|grid| grid.is_given(&QUIT_ON));

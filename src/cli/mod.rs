@@ -145,6 +145,9 @@ fn explain(usage: &clap::Error) -> String {
             is_sided
                 .then(|| format!("Each side has its own: --attacker-{flag} and --defender-{flag}."))
         }
+        (Usage::UnknownArgument, None) if word.ends_with(".rules") => Some(
+            "A rules file has no results table. To find the stats that meet a goal, use 'solve'.".into(),
+        ),
         (Usage::UnknownArgument, None) if Path::new(&word).is_file() => {
             Some("A results table goes after --table, a roster after --units, and a study after --study.".to_owned())
         }

@@ -2,10 +2,10 @@
 
 use super::document::{met, rounded};
 use super::{Block, Listing};
-use crate::balance::{Advice, Edit, Likeness, Proposal, Statistic, Tuning, show};
+use crate::balance::{Advice, Edit, Finding, Likeness, Proposal, Statistic, Tuning, show};
 use crate::odds::{Estimate, Scale};
 use crate::table::{Column, Table};
-use crate::words::{capital, excerpt};
+use crate::words::{capital, count, excerpt};
 
 const UNMET: &str = "No printable table was found that meets every goal.";
 
@@ -140,7 +140,7 @@ fn beside_the_old_game(likeness: &Likeness) -> Vec<Block> {
         .collect()
 }
 
-/// Those that the edits bring, and then the worst that they leave.
+/// Those that the edits bring, and then the worst that they leave in melee and under fire.
 fn faults(tuning: &Tuning) -> Vec<String> {
     const MOST_LEFT: usize = 2;
     let (after, old_game) = (tuning.recommended().audit(), tuning.likeness.as_ref());
@@ -160,8 +160,18 @@ fn faults(tuning: &Tuning) -> Vec<String> {
         .into_iter()
         .map(|own| format!("The price is a new or a worse fault. {}", own.evidence));
     let mut sentences = Vec::from_iter(new);
-    for own in Advice::of(&left).into_iter().take(MOST_LEFT) {
-        sentences.push(format!("A fault remains. {} {}", own.evidence, own.action));
+    let is_of_fire = |own: &Finding| own.column() == Some(Column::Ranged);
+    let (fire, melee): (Vec<_>, Vec<_>) = left.iter().cloned().partition(is_of_fire);
+    let mut untold = 0;
+    for advice in [Advice::of(&melee), Advice::of(&fire)] {
+        untold += advice.len().saturating_sub(MOST_LEFT);
+        let told = advice.iter().take(MOST_LEFT);
+        sentences
+            .extend(told.map(|own| format!("A fault remains. {} {}", own.evidence, own.action)));
+    }
+    if untold > 0 {
+        let more = count(untold, "lesser fault");
+        sentences.push(format!("An audit of the new table finds {more} as well."));
     }
     if tuning.unguided && !left.is_empty() {
         sentences.push("If that is worth a larger change to you, make it a goal, or let the losses change rows (--reorder).".into());

@@ -1,7 +1,7 @@
 //! The changes that the tuner makes to a table, and the table as its author headed it.
 
 use super::notes::{Holds, Notes};
-use super::{Column, Ladder, Table};
+use super::{Column, Effects, Ladder, Table};
 use crate::words::capital;
 
 impl Table {
@@ -71,7 +71,7 @@ impl Table {
                     let rows = self.ladder(column).rows().iter();
                     match has(Holds::Losses(column)) {
                         true => rows.map(|row| row.conditions().join(" + ")).collect(),
-                        false => rows.map(ToString::to_string).collect(),
+                        false => rows.map(Effects::as_written).collect(),
                     }
                 }
                 Holds::Losses(column) => {

@@ -1,9 +1,10 @@
 //! What the rows of a results table do.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use crate::sheet::is_a_date;
-use crate::words::{excerpt, fold, list, position, shorten, tidy};
+use crate::words::{excerpt, fold, joined, list, position, shorten, tidy};
 
 const MOST_LOSSES: i32 = 1000;
 const MOST_CONDITIONS: usize = 10;
@@ -19,6 +20,21 @@ pub struct Effects {
     /// As their author wrote them.
     conditions: Vec<String>,
     losses: i32,
+    wording: Wording,
+}
+
+/// A row's losses in its author's words, such as `1 hit`. They make no row differ from another.
+#[derive(Clone, Debug, Default, Eq)]
+struct Wording(Option<String>);
+
+impl PartialEq for Wording {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Hash for Wording {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 impl Effects {
@@ -51,7 +67,7 @@ impl Effects {
                  a loss or a condition, as in '2 SP' or 'Retire'"
             ));
         } else if let Some(losses) = losses(text) {
-            self.losses = self.losses.saturating_add(losses);
+            self.lose(losses, Some(text));
         } else if mentions_losses(text) {
             return Err(format!(
                 "'{shown}' is not a plain SP loss: write a whole number, with + between effects, \
@@ -66,6 +82,21 @@ impl Effects {
             self.conditions.push(text.to_owned());
         }
         self.check_size()
+    }
+
+    fn lose(&mut self, losses: i32, written: Option<&str>) {
+        if losses != 0 {
+            self.wording = Wording(written.filter(|_| self.losses == 0).map(str::to_owned));
+            self.losses = self.losses.saturating_add(losses);
+        }
+    }
+
+    /// As it is shown, but with its author's words for its losses.
+    pub fn as_written(&self) -> String {
+        match &self.wording.0 {
+            Some(losses) => joined(self.conditions.iter().chain([losses]), " + "),
+            None => self.to_string(),
+        }
     }
 
     fn check_size(&self) -> Result<(), String> {
@@ -101,7 +132,7 @@ impl Effects {
     /// Adds the effects of a further line of the same row.
     pub fn join(&mut self, more: &Self) -> Result<(), String> {
         self.conditions.extend_from_slice(&more.conditions);
-        self.losses += more.losses;
+        self.lose(more.losses, more.wording.0.as_deref());
         self.check_size()
     }
 

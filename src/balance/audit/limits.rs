@@ -9,7 +9,7 @@ use crate::mechanics::cancel_sum::settings::QUIT_ON;
 use crate::odds::Scale;
 use crate::settings::{Cell, Value, numbers};
 use crate::study::Fights;
-use crate::words::excerpt;
+use crate::words::{as_typed, excerpt};
 
 /// Where an audit draws its lines.
 ///
@@ -182,7 +182,26 @@ impl Limits {
             Some(names) if grid.game.fight => Ok(grid.with(&QUIT_ON, vec![names.clone()])),
             _ => Ok(grid),
         })?;
-        Subject::new(&fights, self.by.as_deref(), options)
+        let mut subject = Subject::new(&fights, self.by.as_deref(), options)?;
+        // A fight's own notes say this.
+        if !subject.is_fight() {
+            subject.notes.extend(self.nothing_ends_a_fight(&subject));
+        }
+        Ok(subject)
+    }
+
+    /// A note for a table whose conditions all have names of their own, and so make nobody quit.
+    fn nothing_ends_a_fight(&self, subject: &Subject) -> Option<String> {
+        let is_chosen = self.quit_on.is_some() || subject.plans[0].grid.is_given(&QUIT_ON);
+        let (highest, _) = subject.ladder().conditions().last()?;
+        (!is_chosen && !subject.can_make_quit(self)).then(|| {
+            format!(
+                "none of the table's results is known to make a side quit, so whether they stand \
+                 in the right order, and how often both sides quit, are not judged. If a result \
+                 of yours ends a fight, name it under \"quits on\" (--quit-on {})",
+                as_typed(&excerpt(highest))
+            )
+        })
     }
 
     /// A cell's settings, with what these limits count as quitting.

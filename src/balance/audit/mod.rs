@@ -147,7 +147,10 @@ impl Audit {
         } else {
             findings.extend(findings::of_mishaps(subject, &survey, limits));
             findings.extend(steps::findings(subject, &survey.figures, limits, rest)?);
-            (survey.overview(), survey.exact_cells)
+            (
+                survey.overview(subject.can_make_quit(limits)),
+                survey.exact_cells,
+            )
         };
         if subject.columns[0] == Column::Ranged {
             let placed = |own: Finding| {

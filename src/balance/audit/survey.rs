@@ -89,11 +89,12 @@ impl Survey {
         self.mishap(mishap).mean
     }
 
-    /// How bloody a round is, and how often it is wasted.
-    pub fn overview(&self) -> Vec<Statistic> {
+    /// How bloody a round is, and how often it is wasted. `can_quit` is whether any row ends a fight.
+    pub fn overview(&self, can_quit: bool) -> Vec<Statistic> {
         let label = "average SP lost by both sides in a round";
         let mut overview = Vec::from_iter(Statistic::of(label, Scale::Mean, self.losses.mean));
-        for mishap in [Mishap::NoEffect, Mishap::BothQuit] {
+        let both_quit = can_quit.then_some(Mishap::BothQuit);
+        for mishap in [Mishap::NoEffect].into_iter().chain(both_quit) {
             let chance = self.chance_of(mishap);
             overview.extend(Statistic::of(mishap.label(), Scale::Chance, chance));
         }

@@ -3,7 +3,7 @@
 use super::draft::Draft;
 use super::otherwise;
 use super::quantity::{Count, Quantity};
-use super::rank::{Aim, Purpose};
+use super::rank::{Aim, Purpose, is_further_off};
 use super::search::{QUICK, Search};
 use super::wanted::{Goal, show};
 use crate::balance::Goals;
@@ -57,6 +57,23 @@ pub fn explain(search: &mut Search, nearest: &Draft) -> Result<Conflicts> {
         } else {
             causes.push(format!(
                 "\"{text}\" is missed too. The nearest table has {shown}."
+            ));
+        }
+    }
+
+    for &at in &missed {
+        let (goal, was, now) = (
+            &wanted.goals[at],
+            search.before.values[at],
+            score.values[at],
+        );
+        if is_further_off(goal.band.broken_by(was), goal.band.broken_by(now)) {
+            causes.push(format!(
+                "\"{}\" gives way to the rest: the table below is further from it than yours, \
+                 with {} where yours has {}. To come nearer, ask for it alone.",
+                goal.text(),
+                goal.show(now),
+                goal.show(was)
             ));
         }
     }

@@ -116,7 +116,7 @@ fn reordering(evaluator: &Evaluator, repair: &Draft) -> Option<String> {
         "melee"
     };
     let names = shorten(
-        &joined(repair.order.iter().map(|&row| &rows[row]), ", "),
+        &joined(repair.order.iter().map(|&row| rows[row].as_written()), ", "),
         300,
     );
     (!rows.starts_with(&effects))

@@ -143,6 +143,12 @@ impl Aim {
         {
             return None;
         }
+        if self.purpose == Purpose::Repair
+            && is_a_step_back(evaluator, before, score)
+            && moves.constraints.allow(&evaluator.original)
+        {
+            return None;
+        }
         let (mut missed, mut excess, mut impossible, mut unmet_targets) = (0.0, 0.0, 0.0, 0);
         for (fit, tolerance) in score.fits.iter().zip(&self.tolerances) {
             let over = (fit.miss - tolerance - 1e-9).max(0.0);
@@ -180,6 +186,22 @@ impl Aim {
             moved: draft.movement(&evaluator.original),
         })
     }
+}
+
+/// Whether a goal that the original misses is further off, and no goal or target is any nearer.
+fn is_a_step_back(evaluator: &Evaluator, before: &Score, score: &Score) -> bool {
+    let goals = evaluator.wanted.goals.iter().enumerate();
+    let mut misses =
+        goals.map(|(at, goal)| [before, score].map(|own| goal.band.broken_by(own.values[at])));
+    let mut fits = before.fits.iter().zip(&score.fits);
+    misses.clone().any(|[was, now]| is_further_off(was, now))
+        && misses.all(|[was, now]| now >= was)
+        && fits.all(|(was, now)| now.miss >= was.miss)
+}
+
+/// Whether a goal that was missed by one share of its bound is missed by noticeably more.
+pub fn is_further_off(was: f64, now: f64) -> bool {
+    was > 0.0 && now > was + 0.005
 }
 
 /// With `must_buy`, some finding has to come three quarters of the way back to its limit.

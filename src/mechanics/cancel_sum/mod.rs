@@ -108,7 +108,7 @@ const ROUND: Game = Game {
                 cell.word(&QUIT_ON) != "none"
                     && duel(cell, book).is_ok_and(|duel| !duel.melee.hurts.iter().any(quits))
             },
-            because: "the column that is read has none of its conditions, so only losses make a side quit. If a result of yours should end a fight, name it under \"quits on\" (--quit-on routed)",
+            because: "the column that is read has none of its conditions, so only losses make a side quit. If a result of yours should end a fight, name it under \"quits on\" (--quit-on)",
         },
         Idle {
             settings: &[&SUPPORT],

@@ -171,3 +171,57 @@ fn twenty_tables_get_printable_repairs_that_all_buy_something_and_make_nothing_w
         }
     }
 }
+
+const OWN_WORDS: &str =
+    "Result,Winner,Loser\nShaken,4,6\n1 hit,8,12\nPushed back,12,18\n\"Broken, 2 hits\",16,24";
+
+#[test]
+fn losses_are_printed_in_their_authors_words() {
+    let desk = Desk::new();
+    desk.write("t.csv", OWN_WORDS);
+    desk.ok(&format!("tune {EVEN} --table t.csv --out t"));
+    let printed = desk.read("t/recommended.md");
+    assert!(
+        printed.contains("| Broken + 2 hits |") && printed.contains("| 1 hit |"),
+        "{printed}"
+    );
+}
+
+#[test]
+fn a_table_on_which_nobody_quits_says_so_and_names_its_own_top_condition() {
+    let desk = Desk::new();
+    desk.write("t.csv", OWN_WORDS);
+    for command in ["audit", "tune"] {
+        let unnamed = desk.run(&format!("{command} {EVEN} --table t.csv"));
+        assert!(unnamed.err.contains("--quit-on broken"), "{}", unnamed.err);
+        assert!(unnamed.err.contains("taken to be cancel-and-sum's"));
+        assert!(!unnamed.out.contains("both sides quit"), "{}", unnamed.out);
+    }
+    let named = desk.run(&format!("audit {EVEN} --table t.csv --quit-on broken"));
+    assert!(named.out.contains("both sides quit") && !named.err.contains("--quit-on"));
+}
+
+#[test]
+fn a_fault_that_is_left_under_fire_is_told_beside_those_of_whole_fights() {
+    let text = said(&Desk::new(), &format!("tune --fight {EVEN}"));
+    assert!(
+        text.contains("A fault remains. Both sides quit the field at once"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_missed_goal_moves_further_off_only_for_another_and_that_is_said() {
+    let desk = Desk::new();
+    let asked = format!("tune {EVEN} --combat melee --goal 'a retreat over 90%'");
+    desk.ok(&format!("{asked} --lock winner --out t"));
+    let marks = parse_csv(&desk.read("t/goals.csv"));
+    let mark = marks.iter().find(|own| own["proposal"] == "recommended");
+    assert!(number(mark.unwrap(), "after") >= number(mark.unwrap(), "before") - 1e-4);
+
+    let text = said(&desk, &format!("{asked} --goal 'sp under 0.1'"));
+    assert!(
+        text.contains("at least 90%\" gives way to the rest"),
+        "{text}"
+    );
+}
