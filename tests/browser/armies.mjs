@@ -37,6 +37,8 @@ export default function (desk) {
     );
     assert.equal(wins(await desk.download("summary.csv")), wins(battle));
 
+    await desk.click("#to-lists");
+    assert.ok(await desk.isInSight("#find-armies"));
     await desk.click("#find-armies");
     await desk.type("#field-army-points", "30");
     assert.equal(await desk.download("army.csv"), command("army cancel-sum --points 30"));
@@ -55,6 +57,8 @@ export default function (desk) {
     await desk.type("#field-trials", "300");
     await desk.pasteUnits(ROSTER);
     await desk.download("units.csv");
+    await desk.click("#to-fair-costs");
+    assert.ok(await desk.isInSight("#cost-battles"));
     await desk.click("#cost-battles");
     assert.equal(await desk.download("cost.csv"), command("cost cancel-sum --battles"));
   });

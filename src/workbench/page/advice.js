@@ -87,7 +87,7 @@ export function tune() {
   });
   const condition = exampleCondition();
   return [
-    h("p", {}, `What the numbers of the “${tableInUse()}” table should be.`),
+    h("p", {}, `What the numbers in “${tableInUse()}” should be.`),
     noteOn().is_new && whichEndAFight(),
     judged(),
     lines(

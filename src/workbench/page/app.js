@@ -126,6 +126,7 @@ function reveal() {
   for (let up = control?.parentElement; up; up = up.parentElement)
     if (up instanceof HTMLDetailsElement) up.open = true;
   control?.focus();
+  if (control instanceof HTMLHeadingElement) control.scrollIntoView();
 }
 
 /** @param {boolean} typing */

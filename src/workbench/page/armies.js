@@ -2,7 +2,7 @@
 
 import { shown, warnings } from "./answers.js";
 import { capital, h } from "./dom.js";
-import { button, downloads } from "./fields.js";
+import { button, downloads, heading, jump } from "./fields.js";
 import { odds } from "./odds.js";
 import { roster, unitNames } from "./roster.js";
 import { page, work } from "./store.js";
@@ -85,7 +85,7 @@ function counters(side) {
   });
   const points = [...army].reduce((sum, [name, count]) => sum + count * costOf(name), 0);
   const total = points > 0 ? `: ${Number(points.toFixed(2))} points` : "";
-  return h("fieldset", { id: `army-${side}` }, h("legend", {}, capital(title + total)), rows);
+  return h("fieldset", { id: `army-${side}` }, h("legend", {}, capital(side + total)), rows);
 }
 
 /** A battle is a question of its own, so that the one in the form is kept. */
@@ -104,7 +104,10 @@ function showABattle() {
 function bestLists() {
   if (!work.study.army) {
     const points = String(Math.round(5 * (costOf(unitNames()[0]) || 10)));
-    return button("find-armies", "Find the best lists", () => (work.study.army = { points }));
+    return button("find-armies", "Find the best lists", () => {
+      work.study.army = { points };
+      page.reveal = "#lists";
+    });
   }
   const [first] = unitNames();
   // Lists fight battles, where a rule may have another default than the form's.
@@ -135,9 +138,13 @@ export function armies() {
   return [
     h("h2", {}, "A battle"),
     study.gameOf().battle
-      ? [h("div.fields", {}, SIDES.map(counters)), odds()]
+      ? [
+          h("div.fields", {}, SIDES.map(counters)),
+          h("p.buttons", {}, jump("lists", "See the best lists")),
+          odds(),
+        ]
       : button("build-armies", "Build two armies", showABattle, { class: "primary" }),
-    h("h2", {}, "The best lists for some points"),
+    heading("lists", "The best lists for some points"),
     h("div", { id: "best-lists" }, bestLists()),
   ];
 }

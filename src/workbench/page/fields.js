@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { faultOf } from "./faults.js";
-import { change } from "./store.js";
+import { change, page } from "./store.js";
 
 /**
  * @typedef {import("./dom.js").Content} Content
@@ -80,6 +80,16 @@ export function button(id, label, act, props = {}) {
   return h("button", { id, onclick: () => change(act), ...props }, label);
 }
 
+/** A heading that can be gone to. @param {string} id @param {string} title */
+export function heading(id, title) {
+  return h("h2", { id, tabindex: -1 }, title);
+}
+
+/** A button that goes to a heading further down. @param {string} id @param {string} label */
+export function jump(id, label) {
+  return button(`to-${id}`, `${label} ↓`, () => (page.reveal = `#${id}`));
+}
+
 /**
  * A button that adds a row, and puts the cursor in it so that what is typed next goes there.
  * @param {string} id
@@ -148,7 +158,7 @@ export function fold(id, title, ...content) {
  */
 export function downloads(from, files) {
   const items = Object.entries(files).map(([file, holds]) =>
-    h("li", {}, h("button", { id: `get-${file}`, "data-file": file }, file), ` ${holds}`),
+    h("li", {}, h("button", { id: `get-${file}`, "data-file": file }, file), h("span", {}, holds)),
   );
   return [h("h2", {}, "Files to keep"), h("ul.files", { "data-from": from }, items)];
 }

@@ -31,7 +31,8 @@ export async function readOwnRules(then) {
 
 export function beginOwnRules() {
   const name = study.freeName("your own rules", Object.keys(work.study.rules ?? {}));
-  (work.study.rules ??= {})[name] = { text: form.example_rules[0][1] };
+  // In these every die counts, so the first grid of odds shows something.
+  (work.study.rules ??= {})[name] = { text: new Map(form.example_rules).get("highest-die") };
   declared.delete(name);
   setMechanic(name);
   page.reveal = "#field-rules";

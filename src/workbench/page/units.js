@@ -10,7 +10,9 @@ import {
   button,
   downloads,
   fold,
+  heading,
   input,
+  jump,
   labelled,
   roomFor,
   select,
@@ -171,6 +173,7 @@ export function units() {
   const adopt = { class: "primary", "aria-disabled": String(!isFresh("cost")) };
   return [
     noteOn().is_new && study.readsTable(unitsGame()) && whichEndAFight(),
+    h("p.buttons", {}, jump("fair-costs", "See the fair costs")),
     grid(),
     fold("bring-units", "Paste other units, open a file, or remove them all", bring, forget),
     h(
@@ -186,7 +189,7 @@ export function units() {
     warnings("matchups", "cost"),
     shown("matchups", "html"),
     downloads("matchups", { "matchups.csv": "A row for each pair of units." }),
-    h("h2", {}, "Fair costs"),
+    heading("fair-costs", "Fair costs"),
     h("div.fields", {}, [
       option("cost", "anchor", "The cost to keep", `For example: ${unitNames()[0]}=10`),
       option("cost", "points", "Points a side", "Leave it empty for the usual number"),
