@@ -213,3 +213,18 @@ fn a_row_that_a_mixed_enemy_turns_off_gets_a_note() {
     ));
     assert!(desk.read("out/report.html").contains("NOT USED"));
 }
+
+#[test]
+fn a_column_that_looks_like_a_stat_and_is_left_out_is_a_warning_above_the_prices() {
+    let desk = Desk::new();
+    let warning = |headings: &str| {
+        desk.write(
+            "r.csv",
+            format!("Unit,To hit,{headings}\nSpear,4+,4,1\nTroll,3+,6,3"),
+        );
+        let printed = said(&desk, "cost hits --units r.csv");
+        let above = printed.split_once("verdict").unwrap().0;
+        above.contains("If 'Wounds' means 'toughness'")
+    };
+    assert!(warning("Move,Wounds") && !warning("Move,Toughness"));
+}

@@ -50,7 +50,11 @@ pub fn warnings(fights: &RoundRobin, armies: &[Purchase], runner: &Runner) -> Re
         FightAudit::of(&audited, &limits, &options, runner)?.findings
     };
     let warning = |finding: &Finding| Some(format!("{} {finding}", effect(finding)?));
-    Ok(findings.iter().filter_map(warning).collect())
+    let unused = fights.roster.unused_stats(fights.grid.game);
+    Ok(unused
+        .into_iter()
+        .chain(findings.iter().filter_map(warning))
+        .collect())
 }
 
 /// The same for mixed armies of a grid's roster.

@@ -200,6 +200,17 @@ fn hints(unknown: &[&Headed], headed: &[Headed], game: Option<&Game>) -> Option<
 }
 
 impl Roster {
+    /// A warning, if a column that is left out looks like one of the mechanic's stats.
+    pub(crate) fn unused_stats(&self, game: &Game) -> Option<String> {
+        let headed = self.0.headed(Some(game)).ok()?;
+        let is_unknown = |own: &&Headed| own.column.is_none() && own.holds_numbers();
+        let unknown = Vec::from_iter(headed.iter().filter(is_unknown));
+        let fix = hints(&unknown, &headed, Some(game))?;
+        Some(format!(
+            "These figures leave out what looks like a stat of the units. {fix}."
+        ))
+    }
+
     /// The statement of how a mechanic takes it, and then anything else that its author should
     /// know. They belong above every result that comes from its units.
     pub(crate) fn account(&self, game: &Game) -> Vec<String> {
