@@ -132,6 +132,15 @@ impl Request {
     pub fn game(&self) -> Result<&'static Game> {
         let mechanic = match (&self.own_rules.file, self.text("mechanic")) {
             (Some(file), _) => file.mechanic,
+            (None, Some(name))
+                if name.parse::<Mechanic>().is_err() && Path::new(name).is_file() =>
+            {
+                return Err(Error::file(
+                    name,
+                    None,
+                    "if this is a rules file, rename it to end in .rules",
+                ));
+            }
             (None, Some(name)) => AnyMechanic::BuiltIn(name.parse()?),
             (None, None) => AnyMechanic::BuiltIn(Mechanic::CancelSum),
         };

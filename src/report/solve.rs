@@ -91,10 +91,13 @@ fn sentences(puzzle: &Puzzle, solution: &Solution) -> Vec<String> {
     let (all, best) = (&solution.candidates, &solution.candidates[0]);
     let (values, then) = (settings(puzzle, best), figures(puzzle, &best.values));
     let meeting = all.iter().filter(|own| own.meets_goals).count();
+    let mut choices = puzzle.variables.iter().zip(chosen(puzzle, best));
+    let is_as_now = choices.all(|(own, value)| matches!(&own.present[..], [now] if now == value));
     let mut sentences = vec![match meeting {
         0 => format!(
             "Nothing that was tried meets the goals. The nearest is to make {values}: then {then}."
         ),
+        _ if is_as_now => "Change nothing: what you have meets the goals.".to_owned(),
         _ => format!("Make {values}. Then {then}."),
     }];
     sentences.extend(either_side(puzzle, solution).filter(|_| meeting == 0));
