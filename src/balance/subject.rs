@@ -7,7 +7,7 @@ use crate::dice::Side;
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::mechanics::cancel_sum::Scoring;
-use crate::mechanics::cancel_sum::settings::{COMBAT, EFFECTS, QUIT_ON, TABLE};
+use crate::mechanics::cancel_sum::settings::{CANCEL, COMBAT, EFFECTS, QUIT_ON, TABLE, TOTAL};
 use crate::mechanics::forces::VOLLEY;
 use crate::settings::{Cell, Value};
 use crate::study::{Answer, Fights, Figure, Grid, Plan, Scenario};
@@ -138,6 +138,24 @@ impl Subject {
             });
         }
         Ok(combats)
+    }
+
+    /// Whether the dice that make a score were left as cancel-and-sum's.
+    pub fn assumes_cancelling(&self) -> bool {
+        let names_the_rule = |grid: &Grid| grid.is_given(&CANCEL) || grid.is_given(&TOTAL);
+        !self.fights.grids().any(names_the_rule)
+    }
+
+    /// What undermines all advice, if the table seems to be for other dice.
+    pub fn warning(&self) -> Option<String> {
+        let dice = self.table.dice_in_a_heading();
+        let dice = dice.filter(|_| self.assumes_cancelling())?;
+        Some(format!(
+            "The table is headed {dice}, but it is judged here on other dice: each side rolls one \
+             for each unit, and those that match cancel. If a side just rolls {dice}, make that \
+             its force, with no cancelling or Grit (--attacker {dice} --defender {dice} --cancel \
+             none --attacker-grit 0 --defender-grit 0)."
+        ))
     }
 
     pub fn assumes_fire(&self) -> bool {

@@ -5,9 +5,9 @@ use super::output::Output;
 use super::request::Request;
 use crate::balance::{Audit, FightAudit, Limits, Subject};
 use crate::error::Result;
-use crate::mechanics::cancel_sum::settings::{CANCEL, TABLE, TOTAL};
+use crate::mechanics::cancel_sum::settings::TABLE;
 use crate::report;
-use crate::study::{Fights, Grid, Study};
+use crate::study::{Fights, Study};
 use crate::table::BUILT_IN;
 
 const FILE: &str = "audit.csv";
@@ -87,9 +87,8 @@ pub fn subject(
     let subject = limits.subject(fights, &options)?;
 
     console.notes(fights.assumption());
-    let names_the_rule = |grid: &Grid| [&CANCEL, &TOTAL].iter().any(|own| grid.is_given(own));
     let is_own_table = BUILT_IN.iter().all(|(name, _)| *name != subject.name);
-    console.notes((is_own_table && !fights.grids().any(names_the_rule)).then_some(
+    console.notes((is_own_table && subject.assumes_cancelling()).then_some(
         "a side's score is taken to be cancel-and-sum's: dice that match the enemy's cancel, and \
          the rest are added up. If your game rolls otherwise, say so, as in --cancel none or \
          --total 2d6",

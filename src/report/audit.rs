@@ -171,9 +171,10 @@ pub fn blocks(subject: &Subject, audit: &Audit) -> Vec<Block> {
 }
 
 pub fn document(subject: &Subject, audit: &Audit) -> Document {
+    let warning = subject.warning().map(Block::Warning);
     Document {
         title: format!("What to change in the table \"{}\"", subject.name),
-        blocks: blocks(subject, audit),
+        blocks: warning.into_iter().chain(blocks(subject, audit)).collect(),
     }
 }
 

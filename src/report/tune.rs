@@ -193,7 +193,8 @@ fn nudges(proposal: &Proposal) -> Listing {
 
 /// With `details`, the three other proposals follow, and each table's odds and faults.
 pub fn document(subject: &Subject, tuning: &Tuning, details: bool) -> Document {
-    let mut blocks = blocks(subject, tuning);
+    let warning = subject.warning().map(Block::Warning);
+    let mut blocks = Vec::from_iter(warning.into_iter().chain(blocks(subject, tuning)));
     if details {
         for each in [tuning.recommended()].into_iter().chain(tuning.proposals()) {
             blocks.push(Block::Heading(each.name().to_owned()));

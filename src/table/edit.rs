@@ -38,6 +38,20 @@ impl Table {
             && self.thresholds(Column::Winner) == self.thresholds(Column::Loser)
     }
 
+    /// Dice such as `2d6` that head a column of scores.
+    pub(crate) fn dice_in_a_heading(&self) -> Option<String> {
+        let is_dice = |word: &&str| {
+            word.split_once(['d', 'D']).is_some_and(|(count, sides)| {
+                (count.is_empty() || count.parse::<u8>().is_ok()) && sides.parse::<u8>().is_ok()
+            })
+        };
+        let headings = self.notes.headings.iter();
+        let of_scores =
+            headings.filter(|own| matches!(own.1, Holds::Scores(_) | Holds::SharedScores));
+        let mut words = of_scores.flat_map(|own| own.0.split(|c: char| !c.is_alphanumeric()));
+        words.find(is_dice).map(str::to_lowercase)
+    }
+
     /// Its author's headings in their order, each with its cells from row 1 up.
     pub(crate) fn under_its_headings(&self) -> Vec<(String, Vec<String>)> {
         let scores = |column| Vec::from_iter(self.thresholds(column).iter().map(i32::to_string));

@@ -23,7 +23,7 @@ pub struct Effects {
     wording: Wording,
 }
 
-/// A row's losses in its author's words, such as `1 hit`. They make no row differ from another.
+/// A row's losses in its author's words, if those are not SP: `1 hit`. They make no row differ from another.
 #[derive(Clone, Debug, Default, Eq)]
 struct Wording(Option<String>);
 
@@ -67,7 +67,7 @@ impl Effects {
                  a loss or a condition, as in '2 SP' or 'Retire'"
             ));
         } else if let Some(losses) = losses(text) {
-            self.lose(losses, Some(text));
+            self.lose(losses, Some(text).filter(|text| !mentions_losses(text)));
         } else if mentions_losses(text) {
             return Err(format!(
                 "'{shown}' is not a plain SP loss: write a whole number, with + between effects, \

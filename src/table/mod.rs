@@ -187,7 +187,7 @@ impl Table {
     /// The heading and the cells, from row 1 up, of each column that the table has.
     pub(crate) fn columns(&self) -> Vec<(&'static str, Vec<String>)> {
         let scores = |column| self.thresholds(column).iter().map(i32::to_string).collect();
-        let effects = |ladder: &Ladder| ladder.rows().iter().map(Effects::to_string).collect();
+        let effects = |ladder: &Ladder| ladder.rows().iter().map(Effects::as_written).collect();
         let mut columns: Vec<(_, Vec<_>)> = vec![
             ("winner", scores(Column::Winner)),
             ("loser", scores(Column::Loser)),

@@ -287,7 +287,14 @@ pub fn table(bytes: &[u8]) -> Result<Json, Fault> {
         field: "pasted".into(),
         ..error.into()
     })?;
-    let notes: Json = table.notes().iter().map(|note| sentence(note)).collect();
+    let mut notes = table.notes();
+    notes.extend(table.dice_in_a_heading().map(|dice| {
+        format!(
+            "the table is headed {dice}. If a side just rolls that, type {dice} as each side's \
+             dice, and set cancelling to none and Grit to 0"
+        )
+    }));
+    let notes: Json = notes.iter().map(|note| sentence(note)).collect();
     Ok(json!({ "csv": table.to_csv(), "notes": notes, "conditions": conditions(&table) }))
 }
 

@@ -180,6 +180,7 @@ fn losses_are_printed_in_their_authors_words() {
     let desk = Desk::new();
     desk.write("t.csv", OWN_WORDS);
     desk.ok(&format!("tune {EVEN} --table t.csv --out t"));
+    assert!(desk.read("t/recommended.csv").contains("8,12,1 hit"));
     let printed = desk.read("t/recommended.md");
     assert!(
         printed.contains("| Broken + 2 hits |") && printed.contains("| 1 hit |"),
@@ -203,7 +204,7 @@ fn a_table_on_which_nobody_quits_says_so_and_names_its_own_top_condition() {
 
 #[test]
 fn a_fault_that_is_left_under_fire_is_told_beside_those_of_whole_fights() {
-    let text = said(&Desk::new(), &format!("tune --fight {EVEN}"));
+    let text = said(&Desk::new(), "tune --fight --attacker 4..6 --defender 4..6");
     assert!(
         text.contains("A fault remains. Both sides quit the field at once"),
         "{text}"
@@ -224,4 +225,20 @@ fn a_missed_goal_moves_further_off_only_for_another_and_that_is_said() {
         text.contains("at least 90%\" gives way to the rest"),
         "{text}"
     );
+}
+
+#[test]
+fn a_table_headed_by_other_dice_gets_a_warning_whose_flags_work() {
+    let desk = Desk::new();
+    desk.write(
+        "t.csv",
+        "2d6,Result\n2-5,No effect\n6-8,Pinned\n9-11,1 casualty\n12,Destroyed",
+    );
+    for command in ["audit", "tune"] {
+        let text = said(&desk, &format!("{command} --table t.csv"));
+        let (title, warning) = text.split_once("Warning: The table is headed 2d6").unwrap();
+        assert!(title.len() < 50, "{text}");
+        let flags = warning.split(['(', ')']).nth(1).unwrap();
+        assert!(!said(&desk, &format!("{command} --table t.csv {flags}")).contains("Warning"));
+    }
 }
