@@ -32,7 +32,7 @@ fn each_sample_gives_its_right_result() {
         ),
         (
             "other-loss-words.tsv",
-            "4,4,1 SP loss|8,8,2 SP loss|12,12,1 SP loss|16,16,3 SP loss",
+            "4,4,1 step loss|8,8,2 hits|12,12,1 SP loss|16,16,3 casualties",
         ),
         ("two-line-note.csv", "4,4,Retire|8,8,1 SP loss"),
         (
@@ -86,7 +86,7 @@ fn ordinary_tables_are_read() {
         "Hits,Result\n0,Shaken\n4,1 SP\n7,Rout + 2 SP",
         "Roll,Result\n0,Shaken\n4,1 SP\n7,Rout + 2 SP",
         "Roll,Result\n12-7,Rout + 2 SP\n4-6,1 SP\n0-3,Shaken",
-        "Total|Effect\n3 or less|Shaken\n4-6|1 hit\n>6|Rout and 2 hits",
+        "Total|Effect\n3 or less|Shaken\n4-6|1 SP\n>6|Rout and 2 SP",
         "2d6\tResult\n0,1,2,3\tShaken\n4, 5 or 6\tStep loss\n7,8,9\tRout, 2 casualties",
         "Score,Result\n3 or less,Shaken\n6 or less,1 SP\n\nover 6,Rout + 2 SP",
         "Score,Result,SP lost\n0,Shaken,-\n4,,1\n7,Rout!,2",
@@ -323,4 +323,17 @@ fn advice_on_a_line_of_a_study_is_the_whole_line() {
         desk.write("s.toml", typed);
         desk.refused("run s.toml", &[&advice]);
     }
+}
+
+#[test]
+fn other_words_for_losses_count_as_sp_and_are_saved_as_they_were_written() {
+    let effects =
+        |table: &Table| Vec::from_iter((1..).map_while(|row| table.effect(Column::Winner, row)));
+    assert_eq!(
+        effects(&sample("other-loss-words.tsv")),
+        ["1 SP loss", "2 SP loss", "1 SP loss", "3 SP loss"]
+    );
+    let table = read("Total|Effect\n3 or less|Shaken\n4-6|1 hit\n>6|Rout and 2 hits");
+    assert_eq!(effects(&table), ["Shaken", "1 SP loss", "Rout + 2 SP loss"]);
+    assert_eq!(rows(&table), "0,0,Shaken|4,4,1 hit|7,7,Rout + 2 hits");
 }

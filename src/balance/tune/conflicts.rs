@@ -20,8 +20,8 @@ const MOST_LOCKS: usize = 7;
 pub struct Conflicts {
     /// A sentence for each goal that is missed.
     pub causes: Vec<String>,
-    /// What else could be changed to meet them.
-    pub otherwise: Option<String>,
+    /// Which of them gave way to the rest, and what else could be changed to meet them.
+    pub otherwise: Vec<String>,
 }
 
 pub fn explain(search: &mut Search, nearest: &Draft) -> Result<Conflicts> {
@@ -61,6 +61,7 @@ pub fn explain(search: &mut Search, nearest: &Draft) -> Result<Conflicts> {
         }
     }
 
+    let mut otherwise = Vec::new();
     for &at in &missed {
         let (goal, was, now) = (
             &wanted.goals[at],
@@ -68,7 +69,7 @@ pub fn explain(search: &mut Search, nearest: &Draft) -> Result<Conflicts> {
             score.values[at],
         );
         if is_further_off(goal.band.broken_by(was), goal.band.broken_by(now)) {
-            causes.push(format!(
+            otherwise.push(format!(
                 "\"{}\" gives way to the rest: the table below is further from it than yours, \
                  with {} where yours has {}. To come nearer, ask for it alone.",
                 goal.text(),
@@ -95,10 +96,9 @@ pub fn explain(search: &mut Search, nearest: &Draft) -> Result<Conflicts> {
             ));
         }
     }
-    let otherwise = match can_be_had && !missed.is_empty() {
-        true => Some(otherwise::find(search, nearest)?),
-        false => None,
-    };
+    if can_be_had && !missed.is_empty() {
+        otherwise.insert(0, otherwise::find(search, nearest)?);
+    }
     Ok(Conflicts { causes, otherwise })
 }
 

@@ -192,7 +192,7 @@ impl Tuning {
                 .collect(),
             otherwise: tuned
                 .iter()
-                .filter_map(|own| own.conflicts.otherwise.clone())
+                .flat_map(|own| own.conflicts.otherwise.clone())
                 .collect(),
             conflicts: tuned
                 .into_iter()
