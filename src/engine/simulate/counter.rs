@@ -1,11 +1,12 @@
 //! Counts how often each set of numbers comes up.
 
-use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
+use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
+use rustc_hash::FxHashMap;
 
-use super::lanes::{EVERY_LANE, LANES, Lanes};
+use super::lanes::{LANES, Lanes, vectors};
 use crate::odds::Marginal;
 
 /// Neighbouring lanes count into separate copies of a small table, so that two battles with the
@@ -14,6 +15,10 @@ const COPIES: usize = 4;
 const COPIES_OF_TWOS: usize = 2;
 const SMALL: usize = 1024;
 const LARGE: usize = 1 << 21;
+/// The most slots that are counted in twos, as every two must have a slot within sixteen bits.
+const MOST_IN_TWOS: usize = (MOST_BY_VECTOR / COPIES_OF_TWOS).isqrt();
+/// A slot is worth clearing and reading for so many battles.
+const BATTLES_A_SLOT: u64 = 16;
 /// Vectors work out slots in sixteen bits.
 const MOST_BY_VECTOR: usize = u16::MAX as usize;
 
@@ -27,78 +32,65 @@ pub struct Counter<const N: usize> {
     copies: usize,
     /// A slot for every result, or none if that would be too many.
     dense: Vec<u32>,
-    sparse: HashMap<[u16; N], u32>,
+    sparse: FxHashMap<[u16; N], u32>,
     /// A slot for every two results, so that one increment counts two battles. It may be empty.
     twos: Vec<u32>,
+    /// Where each lane is about to be counted.
+    places: Lanes<u16>,
 }
 
 impl<const N: usize> Counter<N> {
-    pub fn new(most: [usize; N]) -> Self {
+    /// `battles` is about how many there will be.
+    pub fn new(most: [usize; N], battles: u64) -> Self {
         let sizes = most.map(|most| most + 1);
         let slots = sizes.into_iter().fold(1, usize::saturating_mul);
         let copies = if slots <= SMALL { COPIES } else { 1 };
+        let pays = |slots: usize| slots as u64 * BATTLES_A_SLOT <= battles;
+        let twos = slots.min(SMALL).pow(2) * COPIES_OF_TWOS;
+        let is_dense =
+            slots <= MOST_BY_VECTOR || slots <= LARGE && slots as u64 / BATTLES_A_SLOT <= battles;
         Self {
             sizes,
             slots,
             copies,
-            dense: vec![0; if slots > LARGE { 0 } else { slots * copies }],
-            sparse: HashMap::new(),
-            twos: Vec::new(),
+            dense: vec![0; if is_dense { slots * copies } else { 0 }],
+            sparse: FxHashMap::default(),
+            twos: vec![
+                0;
+                if slots <= MOST_IN_TWOS && pays(twos) {
+                    twos
+                } else {
+                    0
+                }
+            ],
+            places: Lanes::default(),
         }
-    }
-
-    /// Counts in twos, if that table fits the nearest cache and there are battles enough to pay
-    /// for reading it.
-    pub fn expecting(mut self, battles: u64) -> Self {
-        const MOST_SLOTS: usize = 64;
-        const BATTLES_A_SLOT: u64 = 16;
-        if self.slots <= MOST_SLOTS {
-            let twos = self.slots * self.slots * COPIES_OF_TWOS;
-            if twos as u64 * BATTLES_A_SLOT <= battles {
-                self.twos = vec![0; twos];
-            }
-        }
-        self
     }
 
     /// Counts the results in some lanes, which may be all of them.
-    #[inline]
     pub fn add(&mut self, level: Level, results: Results<N>, lanes: &[u8]) {
-        match lanes.len() {
-            LANES => self.add_all(level, results),
-            _ => self.add_some(level, results, lanes),
-        }
-    }
-
-    /// Counts the result in every lane.
-    pub fn add_all(&mut self, level: Level, results: Results<N>) {
         if self.slots > MOST_BY_VECTOR {
-            return self.add_some(level, results, &EVERY_LANE);
+            return self.add_singly(results, lanes);
         }
-        dispatch!(level, _ => if self.twos.is_empty() {
-            let slots = self.copies_for(results);
-            increment(&mut self.dense, &slots[..]);
-        } else {
-            let mut slots = [0; LANES / 2];
-            for (lane, slot) in slots.iter_mut().enumerate() {
-                let other = self.slot(results, lane + LANES / 2);
-                let both = self.slot(results, lane) * self.slots as u16 + other;
-                *slot = both * COPIES_OF_TWOS as u16 + (lane % COPIES_OF_TWOS) as u16;
-            }
-            increment(&mut self.twos, &slots);
-        });
+        if lanes.len() == LANES && !self.twos.is_empty() {
+            dispatch!(level, simd => self.place_twos(simd, results));
+            return increment(&mut self.twos, &self.places[..LANES / 2]);
+        }
+        dispatch!(level, simd => self.place(simd, results));
+        if lanes.len() == LANES {
+            return increment(&mut self.dense, &self.places[..]);
+        }
+        let (counts, (fours, rest)) = (&mut self.dense[..], lanes.as_chunks::<4>());
+        let mut count = |&lane: &u8| counts[usize::from(self.places[usize::from(lane)])] += 1;
+        fours
+            .iter()
+            .for_each(|four| four.iter().for_each(&mut count));
+        rest.iter().for_each(count);
     }
 
-    /// Counts the results in some lanes.
-    pub fn add_some(&mut self, level: Level, results: Results<N>, lanes: &[u8]) {
-        let lanes = lanes.iter().map(|&lane| usize::from(lane));
-        if self.slots <= MOST_BY_VECTOR {
-            let slots = dispatch!(level, _ => self.copies_for(results));
-            let counts = &mut self.dense[..];
-            return lanes.for_each(|lane| counts[usize::from(slots[lane])] += 1);
-        }
-        for lane in lanes {
-            let result = results.map(|numbers| numbers[lane]);
+    fn add_singly(&mut self, results: Results<N>, lanes: &[u8]) {
+        for &lane in lanes {
+            let result = results.map(|numbers| numbers[usize::from(lane)]);
             if self.dense.is_empty() {
                 *self.sparse.entry(result).or_default() += 1;
             } else {
@@ -111,22 +103,29 @@ impl<const N: usize> Counter<N> {
     }
 
     #[inline(always)]
-    fn slot(&self, results: Results<N>, lane: usize) -> u16 {
-        let mut slot = 0;
-        for (numbers, size) in results.into_iter().zip(self.sizes) {
-            slot = slot * size as u16 + numbers[lane];
+    fn place<S: Simd>(&mut self, simd: S, results: Results<N>) {
+        let (sizes, copies) = (self.sizes, self.copies as u16);
+        let copy = S::u16s::from_fn(simd, |lane| lane as u16) & (copies - 1);
+        for at in vectors(simd) {
+            let (low, high) = slots(simd, sizes, results, at);
+            self.places
+                .set_halves(simd, at, (low * copies + copy, high * copies + copy));
         }
-        slot
     }
 
-    /// Where each lane counts in the dense table.
     #[inline(always)]
-    fn copies_for(&self, results: Results<N>) -> Lanes<u16> {
-        let (copies, mut slots) = (self.copies as u16, Lanes::default());
-        for lane in 0..LANES {
-            slots[lane] = self.slot(results, lane) * copies + (lane as u16 & (copies - 1));
+    fn place_twos<S: Simd>(&mut self, simd: S, results: Results<N>) {
+        let (sizes, all, copies) = (self.sizes, self.slots as u16, COPIES_OF_TWOS as u16);
+        let copy = S::u16s::from_fn(simd, |lane| lane as u16 % copies);
+        for (at, places) in self
+            .places
+            .chunks_exact_mut(S::u16s::LEN)
+            .take(vectors(simd).len())
+            .enumerate()
+        {
+            let (low, high) = slots(simd, sizes, results, at);
+            ((low * all + high) * copies + copy).store_slice(places);
         }
-        slots
     }
 
     /// Each result that came up, and how often.
@@ -154,10 +153,29 @@ impl<const N: usize> Counter<N> {
     }
 }
 
+/// The slots of the results in the lanes that a vector of bytes covers.
+#[inline(always)]
+fn slots<S: Simd, const N: usize>(
+    simd: S,
+    sizes: [usize; N],
+    results: Results<N>,
+    at: usize,
+) -> (S::u16s, S::u16s) {
+    let (mut low, mut high) = results[0].halves(simd, at);
+    for place in 1..N {
+        let (numbers, size) = (results[place].halves(simd, at), sizes[place] as u16);
+        (low, high) = (low * size + numbers.0, high * size + numbers.1);
+    }
+    (low, high)
+}
+
 /// Counts one number, which may be far from 0.
 pub enum NumberCounter {
-    Narrow { least: i32, counter: Counter<1> },
-    Wide(HashMap<i32, u32>),
+    Narrow {
+        least: i32,
+        counter: Box<Counter<1>>,
+    },
+    Wide(FxHashMap<i32, u32>),
 }
 
 impl NumberCounter {
@@ -166,9 +184,9 @@ impl NumberCounter {
         match most.abs_diff(least) as usize {
             span @ ..MOST_BY_VECTOR => Self::Narrow {
                 least,
-                counter: Counter::new([span]).expecting(battles),
+                counter: Box::new(Counter::new([span], battles)),
             },
-            _ => Self::Wide(HashMap::new()),
+            _ => Self::Wide(FxHashMap::default()),
         }
     }
 
@@ -216,6 +234,7 @@ fn increment(counts: &mut [u32], slots: &[u16]) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::simulate::lanes::EVERY_LANE;
     use crate::odds::Joint;
 
     #[test]
@@ -223,7 +242,8 @@ mod tests {
         let sizes = [
             [0, 0],
             [7, 7],
-            [8, 7],
+            [180, 0],
+            [13, 12],
             [40, 40],
             [254, 256],
             [255, 255],
@@ -239,9 +259,9 @@ mod tests {
                 .map(|lane| ([pairs[0][lane], pairs[1][lane]], 1.0))
                 .collect();
             for battles in [0, u64::MAX] {
-                let mut counter = Counter::new(most).expecting(battles);
-                counter.add_all(Level::new(), pairs.each_ref());
-                counter.add_some(Level::new(), pairs.each_ref(), &EVERY_LANE[..99]);
+                let mut counter = Counter::new(most, battles);
+                counter.add(Level::new(), pairs.each_ref(), &EVERY_LANE);
+                counter.add(Level::new(), pairs.each_ref(), &EVERY_LANE[..99]);
                 assert_eq!(counter.finish().collect::<Joint>(), expected, "{most:?}");
             }
         }

@@ -5,13 +5,13 @@ use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::counter::Counter;
-use super::lanes::{LANES, Lanes, vectors};
+use super::lanes::{EVERY_LANE, LANES, Lanes, vectors};
 use super::{Pairs, VectorRoller};
 use crate::engine::{Outline, Task};
 use crate::error::Result;
 use crate::odds::{Ending, Tally};
 
-/// Looking for a stalemate is slow, so it is done only after every so many rounds.
+/// Looking for a stalemate is slow, so it is done only after every so many rounds: a power of 2.
 const QUIET: u16 = 16;
 
 /// How the fight in each lane stands.
@@ -46,59 +46,52 @@ pub trait FightKernel: Send {
 pub struct FightBatch {
     kernel: Box<dyn FightKernel>,
     max_rounds: u16,
-    /// The ending, and the two sides' losses.
-    losses: Counter<3>,
+    /// The ending, the two sides' losses, and why each quit.
+    outcomes: Counter<5>,
     /// The ending, and the round in which it came.
     lengths: Counter<2>,
-    /// The two sides' losses, and why each quit.
-    causes: Option<Counter<4>>,
 }
 
 impl FightBatch {
-    pub fn new(kernel: Box<dyn FightKernel>, outline: &Outline) -> Self {
-        let last_ending = Ending::ALL.len() - 1;
+    pub fn new(kernel: Box<dyn FightKernel>, outline: &Outline, trials: u64) -> Self {
+        let (last_ending, last_cause) = (Ending::ALL.len() - 1, kernel.causes().unwrap_or(0));
+        let [attacker, defender] = outline.most;
         Self {
-            causes: kernel
-                .causes()
-                .map(|last| Counter::new([outline.most[0], outline.most[1], last, last])),
             kernel,
             max_rounds: outline.max_rounds as u16,
-            losses: Counter::new([last_ending, outline.most[0], outline.most[1]]),
-            lengths: Counter::new([last_ending, outline.max_rounds]),
+            outcomes: Counter::new(
+                [last_ending, attacker, defender, last_cause, last_cause],
+                trials,
+            ),
+            lengths: Counter::new([last_ending, outline.max_rounds], trials),
         }
     }
 
     pub fn fight(&mut self, roller: &mut VectorRoller, trials: usize, task: Task) -> Result<()> {
         let (mut standings, mut progress) = (Standings::default(), Progress::new(trials));
-        let (mut unfinished, mut ended, mut lanes) = (trials, [0; LANES], [0; LANES]);
+        let (mut unfinished, mut ended, mut doubtful) = (trials, Chosen::NONE, Chosen::NONE);
         while unfinished > 0 {
             task.check()?;
             self.kernel.round(roller, &progress.fresh, &mut standings);
             self.kernel.check()?;
-            let (decided, doubtful) = dispatch!(roller.level, simd => {
-                progress.count_the_round(simd, &standings, self.max_rounds)
+            dispatch!(roller.level, simd => {
+                progress.count_the_round(simd, &standings, self.max_rounds, &mut ended, &mut doubtful);
             });
-            let mut count = decided.list(&mut ended);
-            let doubts = doubtful.list(&mut lanes);
-            for &lane in &lanes[..doubts] {
+            for &lane in doubtful.lanes() {
                 if self.ends_undecided(&mut progress, lane.into()) {
-                    ended[count] = lane;
-                    count += 1;
+                    ended.push(lane);
                 }
             }
-            let (ended, [attacker, defender]) = (&ended[..count], &standings.losses);
-            let Progress {
-                endings, rounds, ..
-            } = &progress;
-            if count > 0 {
-                self.losses
-                    .add_some(roller.level, [endings, attacker, defender], ended);
+            let (ended, endings) = (ended.lanes(), &progress.endings);
+            if !ended.is_empty() {
+                let ([attacker, defender], [ours, theirs]) = (&standings.losses, &standings.causes);
+                self.outcomes.add(
+                    roller.level,
+                    [endings, attacker, defender, ours, theirs],
+                    ended,
+                );
                 self.lengths
-                    .add_some(roller.level, [endings, rounds], ended);
-                if let Some(causes) = &mut self.causes {
-                    let [ours, theirs] = &standings.causes;
-                    causes.add_some(roller.level, [attacker, defender, ours, theirs], ended);
-                }
+                    .add(roller.level, [endings, &progress.rounds], ended);
             }
 
             // The last fights of the batch have no others to follow them.
@@ -106,7 +99,7 @@ impl FightBatch {
             for &lane in ended.iter().skip(to_start) {
                 progress.is_counted[usize::from(lane)] = false;
             }
-            unfinished -= count;
+            unfinished -= ended.len();
         }
         Ok(())
     }
@@ -124,17 +117,20 @@ impl FightBatch {
 
     pub fn finish(self) -> Tally {
         let ending = |number: u16| Ending::ALL[usize::from(number)];
-        let (losses, lengths) = (self.losses.finish(), self.lengths.finish());
+        let (outcomes, lengths) = (
+            Vec::from_iter(self.outcomes.finish()),
+            self.lengths.finish(),
+        );
         let tally = Tally::of_fights(
-            losses.map(|([number, losses @ ..], count)| (ending(number), losses, count)),
+            outcomes
+                .iter()
+                .map(|&([number, a, b, ..], count)| (ending(number), [a, b], count)),
             lengths.map(|([number, rounds], count)| (ending(number), rounds.into(), count)),
             false,
         );
-        match self.causes {
-            Some(causes) => {
-                let paired = |([a, b, c, d], count): ([u16; 4], f64)| ([[a, b], [c, d]], count);
-                tally.with_causes(causes.finish().map(paired).collect())
-            }
+        let paired = |([_, a, b, c, d], count): ([u16; 5], f64)| ([[a, b], [c, d]], count);
+        match self.kernel.causes() {
+            Some(_) => tally.with_causes(outcomes.into_iter().map(paired).collect()),
             None => tally,
         }
     }
@@ -159,7 +155,7 @@ impl Progress {
         }
     }
 
-    /// Marks as fresh the lanes whose fights may be over. Gives those in which a side has quit,
+    /// Marks as fresh the lanes whose fights may be over. Lists those in which a side has quit,
     /// and those that may have stalled or run out of rounds.
     #[inline(always)]
     fn count_the_round<S: Simd>(
@@ -167,49 +163,69 @@ impl Progress {
         simd: S,
         standings: &Standings,
         max_rounds: u16,
-    ) -> (Chosen, Chosen) {
-        let (mut decided, mut doubtful) = (Lanes::default(), Lanes::default());
-        for lane in 0..LANES {
-            let quits = [standings.quits[0][lane], standings.quits[1][lane]];
-            let fought = self.rounds[lane] * u16::from(!self.fresh[lane]) + 1;
-            let is_decided = quits[0] | quits[1];
-            let is_due = (fought == max_rounds) | fought.is_multiple_of(QUIET);
+        decided: &mut Chosen,
+        doubtful: &mut Chosen,
+    ) {
+        let (none, first) = (S::u8s::splat(simd, 0), S::u16s::splat(simd, 1));
+        (decided.count, doubtful.count) = (0, 0);
+        for at in vectors(simd) {
+            let (fresh, before) = (
+                self.fresh.mask(simd, at).widen(),
+                self.rounds.halves(simd, at),
+            );
+            let (low, high) = (
+                fresh.0.select(first, before.0 + 1),
+                fresh.1.select(first, before.1 + 1),
+            );
+            self.rounds.set_halves(simd, at, (low, high));
+            let is_due = (low.simd_eq(max_rounds) | (low & (QUIET - 1)).simd_eq(0))
+                .narrow(high.simd_eq(max_rounds) | (high & (QUIET - 1)).simd_eq(0));
+
+            let quits = [
+                standings.quits[0].mask(simd, at),
+                standings.quits[1].mask(simd, at),
+            ];
             // `Ending::of`, without a branch.
-            self.endings[lane] = (u16::from(quits[0]) + 2 * u16::from(quits[1])).saturating_sub(1);
-            self.rounds[lane] = fought;
-            self.fresh[lane] = is_decided | is_due;
-            decided[lane] = u8::from(self.is_counted[lane] & is_decided);
-            doubtful[lane] = u8::from(self.is_counted[lane] & !is_decided & is_due);
+            let endings = quits[1].select(quits[0].select(none + 2, none + 1), none);
+            self.endings.set_halves(simd, at, endings.widen());
+            let (is_decided, is_counted) = (quits[0] | quits[1], self.is_counted.mask(simd, at));
+            self.fresh.set_mask(simd, at, is_decided | is_due);
+            decided.extend(simd, at, is_counted & is_decided);
+            if is_due.any_true() {
+                doubtful.extend(simd, at, is_counted & is_due & !is_decided);
+            }
         }
-        (Chosen::of(simd, &decided), Chosen::of(simd, &doubtful))
     }
 }
 
-/// Some lanes, as a bit each.
-struct Chosen([u64; LANES / 64]);
+/// Some lanes.
+struct Chosen {
+    lanes: [u8; LANES],
+    count: usize,
+}
 
 impl Chosen {
-    #[inline(always)]
-    fn of<S: Simd>(simd: S, ones: &Lanes<u8>) -> Self {
-        let mut bits = [0; LANES / 64];
-        for at in vectors(simd) {
-            let first = at * S::u8s::LEN;
-            bits[first / 64] |= ones.vector(simd, at).simd_eq(1).to_bitmask() << (first % 64);
-        }
-        Self(bits)
+    const NONE: Self = Self {
+        lanes: [0; LANES],
+        count: 0,
+    };
+
+    fn lanes(&self) -> &[u8] {
+        &self.lanes[..self.count]
     }
 
-    /// Writes them at the start of `lanes`, and says how many there are.
+    fn push(&mut self, lane: u8) {
+        self.lanes[self.count] = lane;
+        self.count += 1;
+    }
+
+    /// Adds those of the next vector's lanes that a mask picks.
     #[inline(always)]
-    fn list(self, lanes: &mut [u8; LANES]) -> usize {
-        let mut count = 0;
-        for (word, mut bits) in self.0.into_iter().enumerate() {
-            while bits != 0 {
-                lanes[count % LANES] = (64 * word) as u8 + bits.trailing_zeros() as u8;
-                bits &= bits - 1;
-                count += 1;
-            }
-        }
-        count
+    fn extend<S: Simd>(&mut self, simd: S, at: usize, picks: S::mask8s) {
+        let lanes = S::u8s::from_slice(simd, &EVERY_LANE[at * S::u8s::LEN..][..S::u8s::LEN]);
+        lanes
+            .compress(picks)
+            .store_slice(&mut self.lanes[self.count..][..S::u8s::LEN]);
+        self.count += picks.to_bitmask().count_ones() as usize;
     }
 }

@@ -46,16 +46,11 @@ struct Kind {
 impl Hand {
     /// A die passes a test if it scores so much or more.
     pub fn reaching(pool: &Pool, scores: &[i8], clamp: bool) -> Self {
-        Self::new(pool, scores.len(), |die, test| {
-            die.faces_reaching(scores[test], clamp)
-        })
-    }
-
-    /// `passing` says how many of a die's best faces pass a test.
-    pub fn new(pool: &Pool, tests: usize, passing: impl Fn(Die, usize) -> u8) -> Self {
+        let tests = scores.len();
         let (mut kinds, mut first) = (Vec::new(), 0);
         for group in pool.groups() {
-            let mut passing: Vec<u8> = (0..tests).map(|test| passing(group.die, test)).collect();
+            let passing = |&score: &i8| group.die.faces_reaching(score, clamp);
+            let mut passing = Vec::from_iter(scores.iter().map(passing));
             passing.resize(tests.next_multiple_of(2), 0);
             let lookup = |&[one, other]: &[u8; 2]| {
                 let passes = |face: usize, passing: u8| u8::from(face < passing.into());
@@ -103,7 +98,8 @@ impl Hand {
         for kind in &self.kinds {
             let is_small = kind.die.sides <= MOST_LOOKED_UP;
             let end = kind.ranks.end.min(wanted.end);
-            for first in (kind.ranks.start.max(wanted.start)..end).step_by(HANDFUL) {
+            let mut first = kind.ranks.start.max(wanted.start);
+            while first < end {
                 let faces = roller.roll(&kind.die, HANDFUL.min(end - first));
                 if let Some(rolling) = rolling {
                     let blank = if is_small { MOST_LOOKED_UP } else { u8::MAX };
@@ -122,7 +118,7 @@ impl Hand {
                         count_two(simd, faces, lookup, passed, false);
                     }
                 }
-                is_first = false;
+                (is_first, first) = (false, first + HANDFUL);
             }
         }
         if is_first {

@@ -54,7 +54,33 @@ impl Lanes<u8> {
     }
 }
 
+impl Lanes<bool> {
+    #[inline(always)]
+    pub fn mask<S: Simd>(&self, simd: S, at: usize) -> S::mask8s {
+        let lanes = &self.0[at * S::u8s::LEN..][..S::u8s::LEN];
+        S::i8s::from_fn(simd, |lane| lanes[lane].into()).simd_gt(0)
+    }
+
+    #[inline(always)]
+    pub fn set_mask<S: Simd>(&mut self, _: S, at: usize, mask: S::mask8s) {
+        let lanes = &mut self.0[at * S::u8s::LEN..][..S::u8s::LEN];
+        for (lane, &all) in lanes.iter_mut().zip(mask.to_vector().as_slice()) {
+            *lane = all & 1 != 0;
+        }
+    }
+}
+
 impl Lanes<u16> {
+    /// The lanes that a vector of bytes covers.
+    #[inline(always)]
+    pub fn halves<S: Simd>(&self, simd: S, at: usize) -> (S::u16s, S::u16s) {
+        let (low, high) = self.0[at * S::u8s::LEN..][..S::u8s::LEN].split_at(S::u16s::LEN);
+        (
+            S::u16s::from_slice(simd, low),
+            S::u16s::from_slice(simd, high),
+        )
+    }
+
     /// Sets the lanes that a vector of bytes covers.
     #[inline(always)]
     pub fn set_halves<S: Simd>(&mut self, _: S, at: usize, (low, high): (S::u16s, S::u16s)) {

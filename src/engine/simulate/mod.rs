@@ -5,6 +5,7 @@ mod cut;
 mod fights;
 mod hand;
 mod lanes;
+mod passes;
 mod roller;
 mod shishua;
 mod stream;
@@ -15,6 +16,7 @@ use fearless_simd::Level;
 pub use fights::{FightKernel, Standings};
 pub use hand::{Hand, Rolling};
 pub use lanes::{Divisor, LANES, Lanes, vectors};
+pub use passes::Chance;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 pub use roller::VectorRoller;
@@ -100,7 +102,7 @@ impl Simulation<'_> {
             let kernel = kernel();
             let counter = |range| NumberCounter::new(range, self.trials);
             RoundBatch {
-                pairs: Counter::new(self.outline.most).expecting(self.trials),
+                pairs: Counter::new(self.outline.most, self.trials),
                 others: kernel.others().into_iter().map(counter).collect(),
                 kernel,
             }
@@ -125,7 +127,7 @@ impl Simulation<'_> {
         }
         self.batches(
             FIGHT_BATCH,
-            || FightBatch::new(kernel(), &self.outline),
+            || FightBatch::new(kernel(), &self.outline, self.trials),
             |fights, roller, trials| fights.fight(roller, trials, self.task),
             FightBatch::finish,
         )

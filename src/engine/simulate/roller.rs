@@ -6,6 +6,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::cut::{CUTS, Fractions, STOCK};
 use super::lanes::{Lanes, vectors};
+use super::passes::Chance;
 use super::shishua::Shishua;
 use super::stream::Stream;
 use crate::dice::Die;
@@ -80,6 +81,11 @@ impl VectorRoller {
             thrown.extend(faces.iter().map(|&faces| (sides, faces)));
         }
         faces
+    }
+
+    /// Rolls so many dice in each lane, and adds to `passed` those that pass with some chance.
+    pub fn add_passes(&mut self, dice: &Lanes<u8>, chance: Chance, passed: &mut Lanes<u8>) {
+        dispatch!(self.level, simd => chance.roll(simd, &mut self.generator, dice, passed));
     }
 }
 

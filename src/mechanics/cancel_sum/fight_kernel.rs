@@ -1,21 +1,23 @@
 //! A cancel-and-sum fight on the vector path.
 
-use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u16x8};
 
 use super::duel::{Duel, Effect, Phase};
 use super::kernel::Summing;
 use crate::dice::Side;
 use crate::engine::simulate::{
-    FightKernel, Kernel, LANES, Lanes, Pairs, Rolling, Standings, VectorRoller,
+    FightKernel, Kernel, LANES, Lanes, Pairs, Rolling, Standings, VectorRoller, vectors,
 };
 use crate::error::Result;
 use crate::mechanics::Scoring;
 use crate::mechanics::reserves::{Reserves, Standing, support};
 use crate::mechanics::step::{Fighter, Hurt, MOST_SUPPORT, Status};
 
-/// A side is lower, level or higher, or else it inflicts nothing.
-const PLACINGS: u16 = 4;
-const HARMLESS: u16 = 3;
+/// A side is lower, level or higher. Its placing is the numbers of the two bytes that it reads of a
+/// [`Row`].
+const LOWER: u16 = 0x0100;
+const NEXT_PLACING: i16 = 0x0202;
 
 /// Lanes hold a [`Status`] as its number, as arithmetic on that needs no branch.
 const STEADY: u8 = Status::STEADY.0;
@@ -33,15 +35,21 @@ pub struct Melees {
     sides: [Army; 2],
     rolling: [Rolling; 2],
     sums: Pairs,
-    /// Where each side's sum leads among its strike's hurts.
-    places: Pairs,
 }
 
-/// Some dice, and for each side, sum and placing, what it inflicts.
+/// Some dice, and the rows that each side can inflict with them, lowest first.
 #[derive(Clone)]
 struct Strike {
     summing: Summing,
-    hurts: [Vec<Hurt>; 2],
+    rows: [Vec<Row>; 2],
+}
+
+#[derive(Clone)]
+struct Row {
+    /// By placing, the least sum that inflicts it or a higher one.
+    least: [u16; 8],
+    /// Its losses in the lower byte, and its status in the upper.
+    hurt: u16,
 }
 
 /// A [`Standing`] in each lane.
@@ -51,24 +59,33 @@ struct Army {
     is_new: Lanes<bool>,
     losses: Lanes<u8>,
     status: Lanes<u8>,
-    /// Whether it has artillery or support this round.
-    has_guns: Lanes<bool>,
+    /// Whether it rolls any dice this round.
+    is_armed: Lanes<bool>,
 }
 
-fn hurts(duel: &Duel, effect: &Effect, highest_sums: [usize; 2]) -> [Vec<Hurt>; 2] {
+/// Only the rows that differ from the one below, and that some sum can reach.
+fn rows(duel: &Duel, effect: &Effect, highest_sums: [usize; 2]) -> [Vec<Row>; 2] {
     let scoring = Scoring {
         armed: [true; 2],
         ..effect.scoring.clone()
     };
     Side::both(|side| {
-        let mut hurts = Vec::new();
-        for sum in 0..=highest_sums[side] as u16 {
-            for winner in [Some(side.enemy()), scoring.tie_winner(), Some(side)] {
-                hurts.push(duel.hurt(effect, side.enemy(), scoring.row_for(side, winner, sum)));
+        let (mut rows, mut below) = (Vec::new(), Hurt::default());
+        let sums = Vec::from_iter(0..=highest_sums[side] as u16);
+        for row in 0..effect.hurts.len() {
+            let (mut least, hurt) = ([sums.len() as u16; 8], duel.hurt(effect, side.enemy(), row));
+            let winners = [Some(side.enemy()), scoring.tie_winner(), Some(side)];
+            for (least, winner) in least.iter_mut().zip(winners) {
+                *least =
+                    sums.partition_point(|&sum| scoring.row_for(side, winner, sum) < row) as u16;
             }
-            hurts.push(Hurt::default());
+            if hurt != below && least != [sums.len() as u16; 8] {
+                let hurt = u16::from_le_bytes([hurt.losses, hurt.status.0]);
+                rows.push(Row { least, hurt });
+            }
+            below = hurt;
         }
-        hurts
+        rows
     })
 }
 
@@ -80,7 +97,7 @@ impl Melees {
             .map(|sum| sum + 6 * usize::from(MOST_SUPPORT));
         let volleys = (duel.volleys.armed() != [false; 2]).then(|| Strike {
             summing: Summing::new(&duel.volleys, false),
-            hurts: hurts(duel, &duel.fire, duel.volleys.highest_sums()),
+            rows: rows(duel, &duel.fire, duel.volleys.highest_sums()),
         });
         let has_totals = duel.first.totals.is_some();
         let dice_vary =
@@ -95,28 +112,18 @@ impl Melees {
             stalled,
             melee: Strike {
                 summing: Summing::new(&duel.first, dice_vary),
-                hurts: hurts(duel, &duel.melee, highest),
+                rows: rows(duel, &duel.melee, highest),
             },
             volleys,
             dice_vary,
             sides: [army.clone(), army],
             rolling: Default::default(),
             sums: Default::default(),
-            places: Default::default(),
         };
         for side in Side::BOTH {
             melees.form_up(side);
         }
         melees
-    }
-
-    #[inline(always)]
-    fn aim(&mut self, side: Side) {
-        let (fires, is_new) = (self.duel.fire.scoring.armed[side], &self.sides[side].is_new);
-        for lane in 0..LANES {
-            let placing = if fires & is_new[lane] { 0 } else { HARMLESS };
-            self.places[side][lane] = self.sums[side][lane] * PLACINGS + placing;
-        }
     }
 
     /// [`Duel::round_in`] in every lane.
@@ -135,7 +142,7 @@ impl Melees {
             first[lane] = charge * u8::from(!army.is_new[lane]);
             let stopped = (all - fewer) * u8::from(army.status[lane] != STEADY);
             end[lane] = first[lane].max(all - stopped);
-            army.has_guns[lane] = has_guns;
+            army.is_armed[lane] = has_guns | (end[lane] > first[lane]);
         }
     }
 
@@ -152,14 +159,14 @@ impl Melees {
                     pips += (6 - faces[usize::from(die)][lane]) * u8::from(die < dice);
                 }
                 self.sums[side][lane] += u16::from(pips);
-                self.sides[side].has_guns[lane] |= dice > 0;
+                self.sides[side].is_armed[lane] |= dice > 0;
             }
         }
     }
 
-    /// [`Scoring::winner`] in every lane. There is no melee where a volley has made a unit quit.
+    /// [`Scoring::winner`] and its effects in every lane. There is no melee where a volley has made a unit quit.
     #[inline(always)]
-    fn place(&mut self) {
+    fn melee<S: Simd>(&mut self, simd: S) {
         let scoring = &self.duel.melee.scoring;
         let least = if scoring.by_score { 0 } else { i16::MIN };
         let grit = if scoring.by_score {
@@ -171,26 +178,95 @@ impl Melees {
             (scoring.bonus[0] - grit[1]) as i16,
             (scoring.bonus[1] - grit[0]) as i16,
         ];
-        let mut strikes = [Lanes::<bool>::default(); 2];
-        let mut standings = [Lanes::<i16>::default(); 2];
-        for side in Side::BOTH {
-            let (own, enemy) = (&self.sides[side], &self.sides[side.enemy()]);
-            let (rolling, sums, extra) = (&self.rolling[side], &self.sums[side], extra[side]);
-            for lane in 0..LANES {
-                let armed = own.has_guns[lane] | (rolling.end[lane] > rolling.first[lane]);
-                standings[side][lane] = (sums[lane] as i16 + extra).max(least) * i16::from(armed);
-                strikes[side][lane] = armed & (own.status[lane].max(enemy.status[lane]) < QUIT);
+        let (none, lower) = (S::i16s::splat(simd, 0), S::i16s::splat(simd, LOWER as i16));
+        for at in vectors(simd) {
+            let (mut sums, mut compared) = ([[none; 2]; 2], [[none; 2]; 2]);
+            for side in Side::BOTH {
+                let (low, high) = self.sums[side].halves(simd, at);
+                let is_armed: [_; 2] = self.sides[side].is_armed.mask(simd, at).widen().into();
+                sums[side] = [low.bitcast(), high.bitcast()];
+                for half in 0..2 {
+                    compared[side][half] =
+                        (sums[side][half] + extra[side]).max(least) & is_armed[half].to_vector();
+                }
             }
-        }
-        for side in Side::BOTH {
-            for lane in 0..LANES {
-                let (own, enemy) = (standings[side][lane], standings[side.enemy()][lane]);
-                let placing = u16::from(own >= enemy) + u16::from(own > enemy);
-                let placing = placing.max(HARMLESS * u16::from(!strikes[side][lane]));
-                self.places[side][lane] = self.sums[side][lane] * PLACINGS + placing;
+            let [ours, theirs] = &self.sides;
+            let goes_on = ours
+                .status
+                .vector(simd, at)
+                .max(theirs.status.vector(simd, at))
+                .simd_lt(QUIT);
+            for side in Side::BOTH {
+                let mut placings = [lower; 2];
+                for (half, placing) in placings.iter_mut().enumerate() {
+                    let lead = compared[side][half] - compared[side.enemy()][half];
+                    *placing += (lead.max(-1).min(1) + 1) * NEXT_PLACING;
+                }
+                let hurts = inflicted(simd, &self.melee.rows[side], sums[side], placings);
+                let strikes = goes_on & self.sides[side].is_armed.mask(simd, at);
+                self.sides[side.enemy()].suffer(
+                    simd,
+                    at,
+                    hurts,
+                    strikes,
+                    self.duel.strength[side.enemy()],
+                );
             }
         }
     }
+
+    /// Each unit that has just taken the field fires, if it can.
+    #[inline(always)]
+    fn fire<S: Simd>(&mut self, simd: S) {
+        let (Some(volleys), placings) = (&self.volleys, [S::i16s::splat(simd, LOWER as i16); 2])
+        else {
+            return;
+        };
+        for side in Side::BOTH
+            .into_iter()
+            .filter(|&side| self.duel.fire.scoring.armed[side])
+        {
+            for at in vectors(simd) {
+                let (low, high) = self.sums[side].halves(simd, at);
+                let hurts = inflicted(
+                    simd,
+                    &volleys.rows[side],
+                    [low.bitcast(), high.bitcast()],
+                    placings,
+                );
+                let fires = self.sides[side].is_new.mask(simd, at);
+                self.sides[side.enemy()].suffer(
+                    simd,
+                    at,
+                    hurts,
+                    fires,
+                    self.duel.strength[side.enemy()],
+                );
+            }
+        }
+    }
+}
+
+/// The losses and the status of the highest row that each sum reaches.
+#[inline(always)]
+fn inflicted<S: Simd>(
+    simd: S,
+    rows: &[Row],
+    sums: [S::i16s; 2],
+    placings: [S::i16s; 2],
+) -> (S::u8s, S::u8s) {
+    let mut hurts = [S::u16s::splat(simd, 0); 2];
+    for row in rows {
+        let least = S::u16s::block_splat(u16x8::load_array_ref(simd, &row.least));
+        let hurt = S::u16s::splat(simd, row.hurt);
+        for half in 0..2 {
+            let least: S::i16s = least
+                .swizzle_dyn_within_blocks(placings[half].to_bytes())
+                .bitcast();
+            hurts[half] = sums[half].simd_lt(least).select(hurts[half], hurt);
+        }
+    }
+    hurts[0].to_bytes().deinterleave(hurts[1].to_bytes())
 }
 
 impl Army {
@@ -207,50 +283,68 @@ impl Army {
 
     /// [`Hurt::and`] in every lane.
     #[inline(always)]
-    fn suffer(&mut self, hurts: &Lanes<Hurt>, strength: u8) {
-        for lane in 0..LANES {
-            let losses = self.losses[lane].saturating_add(hurts[lane].losses);
-            let status = self.status[lane].max(hurts[lane].status.0);
-            self.losses[lane] = losses.min(strength);
-            self.status[lane] = status.max(QUIT * u8::from(losses >= strength));
-        }
+    fn suffer<S: Simd>(
+        &mut self,
+        simd: S,
+        at: usize,
+        (losses, status): (S::u8s, S::u8s),
+        is_struck: S::mask8s,
+        strength: u8,
+    ) {
+        let struck: S::u8s = is_struck.to_vector().bitcast();
+        let losses = self
+            .losses
+            .vector(simd, at)
+            .saturating_add(losses & struck)
+            .min(strength);
+        let destroyed = losses.simd_eq(strength).to_vector().bitcast::<S::u8s>() & QUIT;
+        let status = self
+            .status
+            .vector(simd, at)
+            .max(status & struck)
+            .max(destroyed);
+        self.losses.set_vector(simd, at, losses);
+        self.status.set_vector(simd, at, status);
     }
 
     /// [`Reserves::after`] in every lane.
     #[inline(always)]
-    fn end_round(&mut self, units: u8, strength: u8, side: Side, standings: &mut Standings) {
-        let (last, strength) = (units - 1, u16::from(strength));
-        for lane in 0..LANES {
-            let has_quit = self.status[lane] >= QUIT;
-            let is_new = has_quit & (self.replaced[lane] < last);
-            self.replaced[lane] += u8::from(is_new);
-            let kept = u8::from(is_new).wrapping_sub(1);
-            self.losses[lane] &= kept;
-            self.status[lane] &= kept;
-            self.is_new[lane] = is_new;
-            standings.losses[side][lane] =
-                u16::from(self.replaced[lane]) * strength + u16::from(self.losses[lane]);
-            standings.quits[side][lane] = has_quit & !is_new;
-            standings.causes[side][lane] = Status(self.status[lane]).cause();
-        }
-    }
-}
-
-impl Strike {
-    fn land(
-        &self,
-        roller: &VectorRoller,
-        places: &Pairs,
-        sides: &mut [Army; 2],
-        strength: [u8; 2],
+    fn end_round<S: Simd>(
+        &mut self,
+        simd: S,
+        units: u8,
+        strength: u8,
+        side: Side,
+        standings: &mut Standings,
     ) {
-        for side in Side::BOTH {
-            let (hurts, places) = (&self.hurts[side.enemy()][..], &places[side.enemy()]);
-            let mut found = Lanes::default();
-            for lane in 0..LANES {
-                found[lane] = hurts[usize::from(places[lane])];
-            }
-            dispatch!(roller.level, _ => sides[side].suffer(&found, strength[side]));
+        let (none, strength) = (S::u8s::splat(simd, 0), u16::from(strength));
+        for at in vectors(simd) {
+            let (replaced, status) = (self.replaced.vector(simd, at), self.status.vector(simd, at));
+            let (has_quit, is_last) = (status.simd_ge(QUIT), replaced.simd_eq(units - 1));
+            let is_new = has_quit & !is_last;
+            let replaced = is_new.select(replaced + 1, replaced);
+            let (losses, status) = (
+                is_new.select(none, self.losses.vector(simd, at)),
+                is_new.select(none, status),
+            );
+            self.replaced.set_vector(simd, at, replaced);
+            self.losses.set_vector(simd, at, losses);
+            self.status.set_vector(simd, at, status);
+            self.is_new.set_mask(simd, at, is_new);
+
+            let (whole, more) = (replaced.widen(), losses.widen());
+            standings.losses[side].set_halves(
+                simd,
+                at,
+                (whole.0 * strength + more.0, whole.1 * strength + more.1),
+            );
+            standings.quits[side].set_mask(simd, at, has_quit & is_last);
+            // `Status::cause`.
+            standings.causes[side].set_halves(
+                simd,
+                at,
+                status.saturating_sub(Status::DISORDERED.0).widen(),
+            );
         }
     }
 }
@@ -261,10 +355,7 @@ impl FightKernel for Melees {
         dispatch!(level, _ => for army in &mut self.sides { army.restart(fresh) });
         if let Some(volleys) = &mut self.volleys {
             volleys.summing.roll(roller, &mut self.sums);
-            dispatch!(level, _ => for side in Side::BOTH { self.aim(side) });
-        }
-        if let Some(volleys) = &self.volleys {
-            volleys.land(roller, &self.places, &mut self.sides, self.duel.strength);
+            dispatch!(level, simd => self.fire(simd));
         }
 
         if self.dice_vary || self.reserves.support {
@@ -277,12 +368,10 @@ impl FightKernel for Melees {
         if self.reserves.support {
             dispatch!(level, _ => self.add_support(roller.throw(6, MOST_SUPPORT.into())));
         }
-        dispatch!(level, _ => self.place());
-        self.melee
-            .land(roller, &self.places, &mut self.sides, self.duel.strength);
+        dispatch!(level, simd => self.melee(simd));
         let (units, strength) = (self.reserves.units, self.duel.strength);
-        dispatch!(level, _ => for side in Side::BOTH {
-            self.sides[side].end_round(units[side], strength[side], side, standings);
+        dispatch!(level, simd => for side in Side::BOTH {
+            self.sides[side].end_round(simd, units[side], strength[side], side, standings);
         });
     }
 

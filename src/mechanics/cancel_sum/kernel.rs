@@ -37,11 +37,10 @@ impl OneRound for Round {
 
 #[derive(Clone)]
 pub struct Summing {
-    /// They count the dice that reach each score, highest first.
+    /// They count the dice that reach each number from the highest score down to 1.
     hands: [Hand; 2],
-    /// For each number from the highest score down to 1, the score whose count is of the dice
-    /// that reach it.
-    ladder: Vec<Rung>,
+    /// How each of those numbers cancels.
+    ladder: Vec<Cancel>,
     /// The rungs of it that are sure to add up within a byte.
     rungs: usize,
     /// Whether every score cancels one for one.
@@ -51,30 +50,19 @@ pub struct Summing {
     totalling: Option<Totalling>,
 }
 
-#[derive(Clone, Copy)]
-struct Rung {
-    score: usize,
-    cancel: Cancel,
-}
-
 impl Summing {
     /// `dice_vary` is whether it will be told which ranks roll.
     pub fn new(round: &Round, dice_vary: bool) -> Self {
         let scores = Pool::scores(&round.pools, true);
-        let numbers = (1..=scores.first().copied().unwrap_or(0)).rev();
-        let ladder: Vec<Rung> = numbers
-            .map(|number| Rung {
-                score: scores.partition_point(|&score| score >= number) - 1,
-                cancel: round.cancel_at(number),
-            })
-            .collect();
+        let numbers = Vec::from_iter((1..=scores.first().copied().unwrap_or(0)).rev());
+        let ladder = Vec::from_iter(numbers.iter().map(|&number| round.cancel_at(number)));
         let units = round.pools[0].len().max(round.pools[1].len()).max(1);
         Self {
             hands: round
                 .pools
                 .each_ref()
-                .map(|pool| Hand::reaching(pool, &scores, true)),
-            is_plain: ladder.iter().all(|rung| rung.cancel == Cancel::OneForOne),
+                .map(|pool| Hand::reaching(pool, &numbers, true)),
+            is_plain: ladder.iter().all(|&cancel| cancel == Cancel::OneForOne),
             ladder,
             rungs: usize::from(u8::MAX) / units,
             artillery: round.artillery,
@@ -113,33 +101,53 @@ impl Summing {
     /// A die that shows 4 is counted at 4, 3, 2 and 1, so the sum needs no multiplying.
     #[inline(always)]
     fn sum_uncancelled<S: Simd, const IS_PLAIN: bool>(&self, simd: S, sums: &mut Pairs) {
-        let (attacker, defender) = (self.hands[0].passed(), self.hands[1].passed());
-        let (none, defender) = ([S::u8s::splat(simd, 0); 2], &defender[..attacker.len()]);
-        for at in vectors(simd) {
-            let (mut above, mut uncancelled) = (none, none);
-            // Sums have sixteen bits, and so take two vectors.
-            let mut halves = [[S::u16s::splat(simd, 0); 2]; 2];
-            for rungs in self.ladder.chunks(self.rungs) {
-                let mut pips = none;
-                for &Rung { score, cancel } in rungs {
-                    let cancel = if IS_PLAIN { Cancel::OneForOne } else { cancel };
-                    let reached = [
-                        attacker[score].vector(simd, at),
-                        defender[score].vector(simd, at),
-                    ];
-                    let (ours, theirs) = (reached[0] - above[0], reached[1] - above[1]);
-                    uncancelled[0] += left(simd, cancel, ours, theirs);
-                    uncancelled[1] += left(simd, cancel, theirs, ours);
-                    pips = [pips[0] + uncancelled[0], pips[1] + uncancelled[1]];
-                    above = reached;
+        /// Vectors that are added up side by side.
+        const ABREAST: usize = 2;
+        let (ladder, most) = (&self.ladder[..], self.rungs);
+        let attacker = &self.hands[0].passed()[..ladder.len()];
+        let defender = &self.hands[1].passed()[..ladder.len()];
+        let none = [[S::u8s::splat(simd, 0); 2]; ABREAST];
+        for group in 0..vectors(simd).len() / ABREAST {
+            let (mut above, mut uncancelled, mut first) = (none, none, 0);
+            loop {
+                let (mut pips, end) = (none, ladder.len().min(first + most));
+                for rung in first..end {
+                    let cancel = if IS_PLAIN {
+                        Cancel::OneForOne
+                    } else {
+                        ladder[rung]
+                    };
+                    for own in 0..ABREAST {
+                        let at = group * ABREAST + own;
+                        let reached = [
+                            attacker[rung].vector(simd, at),
+                            defender[rung].vector(simd, at),
+                        ];
+                        let (ours, theirs) =
+                            (reached[0] - above[own][0], reached[1] - above[own][1]);
+                        uncancelled[own][0] += left(simd, cancel, ours, theirs);
+                        uncancelled[own][1] += left(simd, cancel, theirs, ours);
+                        pips[own] = [
+                            pips[own][0] + uncancelled[own][0],
+                            pips[own][1] + uncancelled[own][1],
+                        ];
+                        above[own] = reached;
+                    }
                 }
-                for ([low, high], pips) in halves.iter_mut().zip(pips) {
-                    let widened = pips.widen();
-                    (*low, *high) = (*low + widened.0, *high + widened.1);
+                for (at, pips) in (group * ABREAST..).zip(pips) {
+                    for (sums, pips) in sums.iter_mut().zip(pips) {
+                        let (mut low, mut high) = pips.widen();
+                        if first > 0 {
+                            let before = sums.halves(simd, at);
+                            (low, high) = (low + before.0, high + before.1);
+                        }
+                        sums.set_halves(simd, at, (low, high));
+                    }
                 }
-            }
-            for (sums, [low, high]) in sums.iter_mut().zip(halves) {
-                sums.set_halves(simd, at, (low, high));
+                first = end;
+                if end == ladder.len() {
+                    break;
+                }
             }
         }
     }

@@ -4,7 +4,9 @@ use fearless_simd::dispatch;
 
 use crate::dice::{Pool, Side};
 use crate::engine::exact::{self, AnyWalk, Chain, Cost};
-use crate::engine::simulate::{FightKernel, LANES, Lanes, Simulation, Standings, VectorRoller};
+use crate::engine::simulate::{
+    FightKernel, Kernel, LANES, Lanes, Pairs, Simulation, Standings, VectorRoller,
+};
 use crate::engine::{Matchup, Outline, Task};
 use crate::error::Result;
 use crate::mechanics::fight_measures::read_endings;
@@ -86,7 +88,11 @@ impl Matchup for Track {
     }
 
     fn simulate(&self, simulation: &Simulation) -> Result<Tally> {
-        simulation.fights(&|| Box::new(*self))
+        // One that nothing can shake is stalled from the start, and rolls nothing.
+        match self.fight || self.start >= UNSHAKEABLE {
+            true => simulation.fights(&|| Box::new(*self)),
+            false => simulation.rounds(&|| Box::new(*self)),
+        }
     }
 
     fn rounds(&self) -> Vec<Box<dyn AnyWalk>> {
@@ -132,6 +138,27 @@ impl Chain for Track {
 
     fn share(&self, _: &u8) -> f64 {
         1.0 / f64::from(self.start)
+    }
+}
+
+impl Kernel for Track {
+    fn roll(&mut self, roller: &mut VectorRoller, [lost, _]: &mut Pairs) {
+        let (start, mut ratings) = (self.start, Lanes::splat(self.start));
+        dispatch!(roller.level, _ => {
+            for _ in 0..self.tests {
+                let (faces, mut highest) = (roller.throw(6, 2), 0);
+                for lane in 0..LANES {
+                    ratings[lane] = after(ratings[lane], 12 - faces[0][lane] - faces[1][lane]);
+                    highest = highest.max(ratings[lane]);
+                }
+                if highest == 0 {
+                    break;
+                }
+            }
+            for lane in 0..LANES {
+                lost[lane] = (start - ratings[lane]).into();
+            }
+        });
     }
 }
 

@@ -2,14 +2,16 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
 
-use super::clash::Clash;
+use super::clash::{Clash, Troops};
 use super::strike::{Critical, Strike};
-use crate::dice::{Die, MOST_DICE, Pool, Side};
+use crate::dice::{Die, Pool, Side};
 use crate::engine::simulate::{
-    Divisor, FightKernel, Hand, Kernel, LANES, Lanes, Pairs, Rolling, Standings, VectorRoller,
+    Chance, Divisor, FightKernel, Kernel, LANES, Lanes, Pairs, Standings, VectorRoller, vectors,
 };
 
 pub struct Striking {
@@ -22,162 +24,161 @@ pub struct Striking {
 
 /// One side's dice, and those that stand between them and its enemy.
 struct Arms {
-    attacks: Hand,
-    /// For each kind of unit: its ranks, and the charge that it leads while it is the best.
-    charges: Vec<(Range<usize>, Hand)>,
-    volley: Hand,
-    /// The wound roll and the save, if they are made. Each counts the dice that go through.
-    hurdles: Vec<Hand>,
-    blocks: Hand,
-    rolling: Rolling,
-    hits: Lanes<u8>,
-    /// Those of the hits that are critical.
-    criticals: Lanes<u8>,
+    units: Vec<Kind>,
+    volley: Vec<Kind>,
+    critical: Critical,
+    /// That a hit wounds, and is not saved.
+    through: Chance,
+    blocks: Vec<(u8, Chance)>,
 }
 
-/// It counts hits, and then critical hits.
-fn to_hit(strike: &Strike, dice: &Pool) -> Hand {
-    Hand::new(dice, 2, |die: Die, test| {
-        let passes = |&face: &u8| {
-            if test == 0 {
-                strike.hits(&die, face)
-            } else {
-                strike.is_critical(&die, face)
-            }
-        };
-        (1..=die.sides).filter(passes).count() as u8
-    })
+/// Dice that are alike. One roll stands for a die, its wound roll and its save.
+struct Kind {
+    ranks: Range<u8>,
+    critical: Chance,
+    /// That a die which is not critical hits, and goes through.
+    ordinary: Chance,
+}
+
+/// What a side's dice have done so far in each lane.
+#[derive(Default)]
+struct Hits {
+    criticals: Lanes<u8>,
+    /// Wounds that may yet be blocked.
+    ordinary: Lanes<u8>,
+}
+
+/// That a die ends on one of some faces, after any reroll.
+fn chance(die: &Die, counts: impl Fn(u8) -> bool) -> Chance {
+    let of = u32::from(die.sides).pow(2);
+    let ways = (die.chance(counts) * f64::from(of)).round() as u32;
+    Chance { ways, of }
+}
+
+fn kinds(strike: &Strike, through: Chance, dice: &Pool) -> Vec<Kind> {
+    let (mut kinds, mut first) = (Vec::new(), 0);
+    for group in dice.groups() {
+        let (die, end) = (&group.die, first + group.count as u8);
+        let hits = chance(die, |face| strike.hits(die, face));
+        let critical = chance(die, |face| strike.is_critical(die, face));
+        kinds.push(Kind {
+            ranks: first..end,
+            critical,
+            ordinary: Chance {
+                ways: (hits.ways - critical.ways) * through.ways,
+                of: (hits.of - critical.ways) * through.of,
+            },
+        });
+        first = end;
+    }
+    kinds
+}
+
+impl Kind {
+    fn roll(&self, roller: &mut VectorRoller, dice: &mut Lanes<u8>, hits: &mut Hits) {
+        if self.critical.ways > 0 {
+            let mut criticals = Lanes::default();
+            roller.add_passes(dice, self.critical, &mut criticals);
+            dispatch!(roller.level, _ => for lane in 0..LANES {
+                dice[lane] -= criticals[lane];
+                hits.criticals[lane] += criticals[lane];
+            });
+        }
+        roller.add_passes(dice, self.ordinary, &mut hits.ordinary);
+    }
 }
 
 impl Arms {
-    fn new(clash: &Clash, side: Side) -> Self {
-        let (troops, mut charges, mut first) = (&clash.sides[side], Vec::new(), 0);
+    fn new(troops: &Troops) -> Self {
         let strike = &troops.strike;
-        for group in troops.units.groups().iter().filter(|_| troops.charge > 0) {
-            charges.push((
-                first..first + group.count,
-                to_hit(strike, &Pool::new([(group.die, troops.charge)])),
-            ));
-            first += group.count;
-        }
-        let hurdles = strike
-            .faces_through()
-            .into_iter()
-            .filter(|&faces| faces < 6);
-        Self {
-            attacks: to_hit(strike, &troops.attacks_of(&troops.units)),
-            charges,
-            volley: to_hit(strike, &troops.volley),
-            hurdles: hurdles
-                .map(|faces| Hand::new(&Pool::of_d6(MOST_DICE), 1, |_, _| faces))
-                .collect(),
-            blocks: Hand::reaching(&strike.blocks, &[strike.block_on], false),
-            rolling: Rolling::default(),
-            hits: Lanes::default(),
-            criticals: Lanes::default(),
-        }
-    }
-
-    fn fire(
-        &mut self,
-        roller: &mut VectorRoller,
-        strike: &Strike,
-        fires: &Lanes<bool>,
-    ) -> Lanes<u16> {
-        self.volley.roll(roller, None);
-        (self.hits, self.criticals) = (self.volley.passed()[0], self.volley.passed()[1]);
-        self.wounds(roller, strike, fires)
-    }
-
-    /// [`Clash::dice`] in every lane. Without `lost`, no lane has lost a unit.
-    fn roll_to_hit(
-        &mut self,
-        roller: &mut VectorRoller,
-        clash: &Clash,
-        side: Side,
-        lost: Option<&Lanes<u16>>,
-        charges: &Lanes<bool>,
-    ) {
-        let (troops, best_first, none) = (&clash.sides[side], clash.best_first, Lanes::default());
-        let (units, attacks) = (troops.units.len() as u16, troops.attacks as u16);
-        let Rolling { first, end } = &mut self.rolling;
-        if let Some(lost) = lost {
-            dispatch!(roller.level, _ => for lane in 0..LANES {
-                first[lane] = if best_first { (lost[lane] * attacks) as u8 } else { 0 };
-                end[lane] = first[lane] + ((units - lost[lane]) * attacks) as u8;
-            });
-        }
-        self.attacks.roll(roller, lost.map(|_| &self.rolling));
-        (self.hits, self.criticals) = (self.attacks.passed()[0], self.attacks.passed()[1]);
-
-        for (ranks, hand) in &mut self.charges {
-            hand.roll(roller, None);
-            let (lost, passed, from, to) = (
-                lost.unwrap_or(&none),
-                hand.passed(),
-                ranks.start as u16,
-                ranks.end as u16,
-            );
-            dispatch!(roller.level, _ => for lane in 0..LANES {
-                let best = lost[lane] * u16::from(best_first);
-                let leads = u8::from(charges[lane] & (from <= best) & (best < to));
-                self.hits[lane] += passed[0][lane] * leads;
-                self.criticals[lane] += passed[1][lane] * leads;
-            });
-        }
-    }
-
-    /// What is left of the hits after the wound roll, saves and blocks, in the lanes that count.
-    fn wounds(
-        &mut self,
-        roller: &mut VectorRoller,
-        strike: &Strike,
-        counts: &Lanes<bool>,
-    ) -> Lanes<u16> {
-        let (mut hits, mut extra, mut unstoppable) =
-            (self.hits, Lanes::default(), Lanes::default());
-        match strike.critical {
-            Critical::None => {}
-            Critical::ExtraHit => extra = self.through(roller, self.criticals),
-            Critical::Unstoppable => {
-                unstoppable = self.criticals;
-                dispatch!(roller.level, _ => for lane in 0..LANES { hits[lane] -= unstoppable[lane] });
-            }
-        }
-        let hits = self.through(roller, hits);
-        if !strike.blocks.is_empty() {
-            self.blocks.roll(roller, None);
-        }
-        let (blocks, mut wounds) = (&self.blocks.passed()[0], Lanes::default());
-        dispatch!(roller.level, _ => for lane in 0..LANES {
-            let unblocked = (u16::from(hits[lane]) + u16::from(extra[lane])).saturating_sub(blocks[lane].into());
-            wounds[lane] = (unblocked + u16::from(unstoppable[lane])) * u16::from(counts[lane]);
-        });
-        wounds
-    }
-
-    fn through(&mut self, roller: &mut VectorRoller, hits: Lanes<u8>) -> Lanes<u8> {
-        let mut left = Rolling {
-            first: Lanes::default(),
-            end: hits,
+        let [wounding, unsaved] = strike.faces_through();
+        let through = Chance {
+            ways: (wounding * unsaved).into(),
+            of: 36,
         };
-        for hurdle in &mut self.hurdles {
-            hurdle.roll(roller, Some(&left));
-            left.end = hurdle.passed()[0];
+        let blocks = strike.blocks.groups().iter().map(|group| {
+            let blocks = |face| group.die.score(face, false) >= strike.block_on;
+            (group.count as u8, chance(&group.die, blocks))
+        });
+        Self {
+            units: kinds(strike, through, &troops.units),
+            volley: kinds(strike, through, &troops.volley),
+            critical: strike.critical,
+            through,
+            blocks: blocks.collect(),
         }
-        left.end
+    }
+
+    fn fire(&self, roller: &mut VectorRoller, fires: &Lanes<bool>, wounds: &mut Lanes<u16>) {
+        let mut hits = Hits::default();
+        for kind in &self.volley {
+            let mut dice = Lanes(fires.map(|fires| kind.ranks.len() as u8 * u8::from(fires)));
+            kind.roll(roller, &mut dice, &mut hits);
+        }
+        self.wounds(roller, &mut hits, wounds);
+    }
+
+    /// What is left of the hits once the critical ones are settled, and after blocks.
+    fn wounds(&self, roller: &mut VectorRoller, hits: &mut Hits, wounds: &mut Lanes<u16>) {
+        let (mut extra, mut blocks) = (Lanes::default(), Lanes::default());
+        if self.critical == Critical::ExtraHit {
+            let criticals = std::mem::take(&mut hits.criticals);
+            roller.add_passes(&criticals, self.through, &mut hits.ordinary);
+            roller.add_passes(&criticals, self.through, &mut extra);
+        }
+        for &(dice, chance) in &self.blocks {
+            roller.add_passes(&Lanes::splat(dice), chance, &mut blocks);
+        }
+        dispatch!(roller.level, _ => for lane in 0..LANES {
+            let blockable = u16::from(hits.ordinary[lane]) + u16::from(extra[lane]);
+            wounds[lane] = blockable.saturating_sub(blocks[lane].into()) + u16::from(hits.criticals[lane]);
+        });
     }
 }
 
 impl Striking {
     pub fn new(clash: &Clash) -> Self {
-        let arms = Side::both(|side| Arms::new(clash, side));
+        let arms = Side::both(|side| Arms::new(&clash.sides[side]));
         Self {
             clash: clash.clone(),
             arms,
             taken: None,
             is_stalled: HashMap::new(),
         }
+    }
+
+    /// Rolls [`Clash::dice`] in every lane in which neither side has quit.
+    fn strike(
+        &self,
+        roller: &mut VectorRoller,
+        side: Side,
+        standings: &Standings,
+        charges: &Lanes<bool>,
+        wounds: &mut Lanes<u16>,
+    ) {
+        let (troops, best_first) = (&self.clash.sides[side], self.clash.best_first);
+        let (units, attacks, charge) = (
+            troops.units.len() as u8,
+            troops.attacks as u8,
+            troops.charge as u8,
+        );
+        let (mut hits, mut dice) = (Hits::default(), Lanes::default());
+        for kind in &self.arms[side].units {
+            let (Range { start, end }, dice) = (kind.ranks.clone(), &mut dice);
+            let (lost, [ours, theirs]) = (&standings.losses[side], &standings.quits);
+            dispatch!(roller.level, simd => for at in vectors(simd) {
+                let (low, high) = lost.halves(simd, at);
+                let lost = low.saturating_narrow(high);
+                let best = lost & (u8::MAX * u8::from(best_first));
+                let standing = (best + units - lost).min(end).saturating_sub(best.max(start));
+                let leads = charges.mask(simd, at) & best.simd_ge(start) & best.simd_lt(end);
+                let all = leads.select(standing * attacks + charge, standing * attacks);
+                let is_over = ours.mask(simd, at) | theirs.mask(simd, at);
+                dice.set_vector(simd, at, is_over.select(SimdBase::splat(simd, 0), all));
+            });
+            kind.roll(roller, dice, &mut hits);
+        }
+        self.arms[side].wounds(roller, &mut hits, wounds);
     }
 
     /// [`Clash::wounded`], and the losses that follow, in every lane.
@@ -208,61 +209,45 @@ impl Striking {
     }
 }
 
-/// The lanes in which neither side has quit.
-fn going_on(roller: &VectorRoller, standings: &Standings) -> Lanes<bool> {
-    let mut going_on = Lanes::default();
-    dispatch!(roller.level, _ => for lane in 0..LANES {
-        going_on[lane] = !(standings.quits[0][lane] | standings.quits[1][lane]);
-    });
-    going_on
-}
-
 impl Kernel for Striking {
     fn roll(&mut self, roller: &mut VectorRoller, suffered: &mut Pairs) {
+        static UNHURT: LazyLock<Standings> = LazyLock::new(Standings::default);
         let (first, all) = (
             self.clash.first.unwrap_or(Side::Attacker),
-            Lanes::splat(true),
+            &Lanes([true; LANES]),
         );
         let second = first.enemy();
-        self.arms[first].roll_to_hit(roller, &self.clash, first, None, &all);
-        suffered[second] = self.arms[first].wounds(roller, &self.clash.sides[first].strike, &all);
-
-        let (mut standings, mut replies) = (None, all);
-        if self.clash.first.is_some() {
-            let standings = standings.insert(Standings::default());
-            self.suffer(
-                roller,
-                second,
-                &suffered[second],
-                &mut Pairs::default(),
-                standings,
-            );
-            replies = going_on(roller, standings);
+        self.strike(roller, first, &UNHURT, all, &mut suffered[second]);
+        if self.clash.first.is_none() {
+            return self.strike(roller, second, &UNHURT, all, &mut suffered[first]);
         }
-        let lost = standings
-            .as_ref()
-            .map(|standings| &standings.losses[second]);
-        self.arms[second].roll_to_hit(roller, &self.clash, second, lost, &all);
-        suffered[first] =
-            self.arms[second].wounds(roller, &self.clash.sides[second].strike, &replies);
+        let (mut taken, mut standings) = Default::default();
+        self.suffer(
+            roller,
+            second,
+            &suffered[second],
+            &mut taken,
+            &mut standings,
+        );
+        self.strike(roller, second, &standings, all, &mut suffered[first]);
     }
 }
 
 impl FightKernel for Striking {
     fn round(&mut self, roller: &mut VectorRoller, fresh: &Lanes<bool>, standings: &mut Standings) {
-        let mut taken = self.taken.unwrap_or_default();
-        dispatch!(roller.level, _ => for taken in &mut taken {
+        let (mut taken, mut wounds) = (self.taken.unwrap_or_default(), Pairs::default());
+        dispatch!(roller.level, _ => for numbers in taken.iter_mut().chain(&mut standings.losses) {
             for lane in 0..LANES {
-                taken[lane] *= u16::from(!fresh[lane]);
+                numbers[lane] *= u16::from(!fresh[lane]);
             }
         });
         for side in Side::BOTH {
-            let troops = &self.clash.sides[side];
-            let wounds = match troops.volley.is_empty() {
-                true => Lanes::default(),
-                false => self.arms[side].fire(roller, &troops.strike, fresh),
-            };
-            self.suffer(roller, side.enemy(), &wounds, &mut taken, standings);
+            let enemy = side.enemy();
+            standings.quits[enemy].fill(self.clash.sides[enemy].quits(0));
+            if !self.clash.sides[side].volley.is_empty() {
+                self.arms[side].fire(roller, fresh, &mut wounds[side]);
+                self.suffer(roller, enemy, &wounds[side], &mut taken, standings);
+            }
         }
 
         let blows = match self.clash.first {
@@ -270,17 +255,8 @@ impl FightKernel for Striking {
             None => [&Side::BOTH[..], &[]],
         };
         for together in blows {
-            let (strikes, mut wounds) = (going_on(roller, standings), Pairs::default());
             for &side in together {
-                self.arms[side].roll_to_hit(
-                    roller,
-                    &self.clash,
-                    side,
-                    Some(&standings.losses[side]),
-                    fresh,
-                );
-                wounds[side] =
-                    self.arms[side].wounds(roller, &self.clash.sides[side].strike, &strikes);
+                self.strike(roller, side, standings, fresh, &mut wounds[side]);
             }
             for &side in together {
                 self.suffer(roller, side.enemy(), &wounds[side], &mut taken, standings);

@@ -118,7 +118,7 @@ proptest! {
         let fight = rules.of_type::<Fight>().unwrap();
         prop_assume!(!fight.is_stalled_between(&fight.start()));
         for mut roller in rollers() {
-            let mut fights = FightBatch::new(attrition::kernel(fight), &fight.outline());
+            let mut fights = FightBatch::new(attrition::kernel(fight), &fight.outline(), 1);
             fights.fight(&mut roller, LANES, Task::UNWATCHED).unwrap();
             let plain: Vec<End> = (0..LANES).map(|lane| replay(fight, Thrown::in_lane(&roller, lane))).collect();
             prop_assert_eq!(fights.finish(), tally_of(&plain));
