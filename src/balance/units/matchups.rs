@@ -111,6 +111,7 @@ impl Matchups {
         runner: &Runner,
     ) -> Result<Self> {
         let mut round_robin = RoundRobin::new(grid, options)?;
+        round_robin.stop_when_settled();
         let in_turn = fields_in_turn(round_robin.grid.game);
         let usual = if in_turn { 1 } else { 6 };
         let mut purchases = Vec::new();

@@ -17,6 +17,8 @@ use crate::study::{Answer, Grid, Odds, Plan, Roster, Runner, grows_with_its_coun
 
 /// Battles are never exact, and prices need hundreds of matchups, so each has this many unless asked.
 const BATTLES: u64 = 20_000;
+/// So many fights settle any chance to within half a percentage point.
+const SETTLED: u64 = 40_000;
 
 /// So many of one unit as an army buys. A fraction is the chance of fielding one more.
 #[derive(Clone, Copy, Debug)]
@@ -194,6 +196,11 @@ impl RoundRobin {
         let first = [Fielded { unit: 0, count: 1 }];
         let of_the_files = || self.grid_of([&first, &first]).notes();
         self.notes.clone().unwrap_or_else(of_the_files)
+    }
+
+    /// Readies it for scores that are shown to a whole percent, unless trials were chosen.
+    pub fn stop_when_settled(&mut self) {
+        self.options = self.options.or_trials(SETTLED);
     }
 
     /// Readies it for armies of many sizes, whose rounds need not be counted. Gives the most of
