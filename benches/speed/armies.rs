@@ -1,7 +1,5 @@
 //! Battles of mixed armies beside a plain loop, and the searches that are made of them.
 
-use std::hint::black_box;
-use std::process::Command;
 use std::time::Instant;
 
 use battleodds::{
@@ -11,7 +9,7 @@ use battleodds::{
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 
-use crate::{MEMORY, race, wins};
+use crate::{MEMORY, program, race, wins};
 
 /// A row of `examples/civil-war-roster.csv`.
 #[derive(Clone, Copy)]
@@ -139,7 +137,7 @@ fn round(pair: &mut [Unit; 2], support: [usize; 2], rng: &mut Generator) {
 }
 
 /// The attacker's chance of winning, with every die rolled and nothing allocated in the loop.
-fn plain(trials: u64) -> f64 {
+pub fn plain(trials: u64) -> f64 {
     let fresh = |&(count, ref kind): &'static (usize, Kind)| {
         let (strength, is_fresh) = (kind.strength, true);
         vec![
@@ -190,56 +188,36 @@ fn example(name: &str) -> String {
     format!("{}/examples/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
-/// The seconds that `battleodds run` takes, if the program was built.
-fn main_job() -> Option<f64> {
-    let (program, started) = (option_env!("CARGO_BIN_EXE_battleodds")?, Instant::now());
-    let out = format!("{}/main-job", env!("CARGO_TARGET_TMPDIR"));
-    let run = Command::new(program)
-        .args(["run", "--threads", "2", "--out", &out])
-        .output();
-    run.ok()?
-        .status
-        .success()
-        .then(|| started.elapsed().as_secs_f64())
+fn roster() -> Result<Roster, Error> {
+    Roster::open(example("civil-war-roster.csv"))
+}
+
+fn rules() -> Result<Battle, Error> {
+    let table = Table::open(example("standard-mended.csv"))?;
+    Battle::armies(Mechanic::CancelSum)?
+        .units(&roster()?)
+        .table("mended", table)
+}
+
+/// The plain loop's battle, with so many times the units.
+pub fn battle(times: usize) -> Result<Battle, Error> {
+    let written = |(count, kind): (usize, Kind)| format!("{} {}", times * count, kind.name);
+    let [attacker, defender] = ARMIES.map(|army| army.map(written).join(" + "));
+    rules()?
+        .set("attacker", attacker)?
+        .set("defender", defender)
 }
 
 pub fn armies() -> Result<(), Error> {
     const TRIALS: u64 = 1_000_000;
-    let roster = Roster::open(example("civil-war-roster.csv"))?;
-    let table = Table::open(example("standard-mended.csv"))?;
-    let rules = Battle::armies(Mechanic::CancelSum)?
-        .units(&roster)
-        .table("mended", table)?;
-    let battle = |times: usize| {
-        let written = |(count, kind): (usize, Kind)| format!("{} {}", times * count, kind.name);
-        let [attacker, defender] = ARMIES.map(|army| army.map(written).join(" + "));
-        rules
-            .clone()
-            .set("attacker", attacker)?
-            .set("defender", defender)
-    };
     let (ten, hundred) = (battle(1)?, battle(10)?);
-    let (theirs, ours) = (plain(TRIALS), wins(&ten, TRIALS, 1));
-    assert!(
-        (theirs - ours).abs() < 5.0 * (0.5 / TRIALS as f64).sqrt(),
-        "the plain loop gives {theirs}, and battleodds {ours}"
-    );
-
-    let [plain, alone, paired, large] = race([
-        &|| _ = black_box(plain(black_box(TRIALS / 8))),
+    let [alone, paired, large] = race([
         &|| _ = wins(&ten, TRIALS, 1),
         &|| _ = wins(&ten, TRIALS, 2),
         &|| _ = wins(&hundred, TRIALS / 8, 1),
     ]);
-    let each = |seconds: f64| seconds * 1e9 / TRIALS as f64;
     println!(
-        "  10 units a side: {:.0} ns a battle, and {:.0} ns plain: {:.1} times as fast (target 5)",
-        each(alone),
-        each(8.0 * plain),
-        8.0 * plain / alone
-    );
-    println!(
-        "  two threads are {:.2} times as fast as one (target 1.8)",
+        "  10 units a side: two threads are {:.2} times as fast as one (target 1.8)",
         alone / paired
     );
     println!(
@@ -247,14 +225,17 @@ pub fn armies() -> Result<(), Error> {
         8.0 * large / alone
     );
 
-    let (rules, options, main_job) = (Grid::from(rules), Options::new().threads(2), main_job());
+    let out = concat!(env!("CARGO_TARGET_TMPDIR"), "/main-job");
+    let main_job = program(&["run", "--threads", "2", "--out", out]);
+    println!("  the main job: {main_job:.2} s");
+    let (roster, rules, options) = (roster()?, Grid::from(rules()?), Options::new().threads(2));
     let time = |name: &str, work: &dyn Fn() -> Result<String, Error>| {
         MEMORY.reset_peak_usage();
         let started = Instant::now();
         let (found, seconds) = (work()?, started.elapsed().as_secs_f64());
         println!(
             "  {name}: {seconds:.2} s, {:.2} times the main job (target 3 at most), {:.0} MB (target 200); {found}",
-            seconds / main_job.unwrap_or(f64::NAN),
+            seconds / main_job,
             MEMORY.peak_usage_as_mb()
         );
         Ok::<_, Error>(())

@@ -11,6 +11,7 @@ mod plain;
 mod units;
 
 use std::hint::black_box;
+use std::process::Command;
 use std::time::Instant;
 
 use battleodds::{Battle, Column, Engine, Error, Fights, Goals, Grid, Mechanic, Options, tune};
@@ -63,6 +64,17 @@ fn race<const N: usize>(rivals: [&dyn Fn(); N]) -> [f64; N] {
         }
     }
     best
+}
+
+/// The seconds that the whole program takes. It is not a number if the program was not built.
+fn program(arguments: &[&str]) -> f64 {
+    let Some(program) = option_env!("CARGO_BIN_EXE_battleodds") else {
+        return f64::NAN;
+    };
+    let started = Instant::now();
+    let run = Command::new(program).args(arguments).output();
+    assert!(run.is_ok_and(|run| run.status.success()), "{arguments:?}");
+    started.elapsed().as_secs_f64()
 }
 
 fn even(battle: Battle, dice: usize) -> Result<Battle, Error> {

@@ -8,12 +8,15 @@ use battleodds::Mechanic::{CancelSum, Edna, Hits, Scrud};
 use battleodds::{Battle, Error, Odds, Options};
 
 use crate::formulas::rules;
-use crate::{baseline, even, race, wins};
+use crate::{armies, baseline, even, program, race, wins};
 
 /// The least that each rival runs for in one heat.
 const SECONDS: f64 = 0.015;
 /// The cases are gone through so many times, as a shared machine can be busy for seconds on end.
 const PASSES: usize = 8;
+
+/// The battles that a whole process rolls.
+const WHOLE_TRIALS: u64 = 200_000_000;
 
 const KEEP_THREE: &str = "highest(cancel(dice, enemy.dice), 3)";
 
@@ -24,6 +27,8 @@ struct Case {
     /// The chance that the plain loop gives, to check that both play the same game.
     chance: fn(&Odds) -> Result<f64, Error>,
     target: Option<f64>,
+    /// The same question for the command line, if it is timed there too.
+    command: Option<&'static str>,
 }
 
 impl Case {
@@ -40,7 +45,23 @@ impl Case {
             plain,
             chance,
             target: target.into(),
+            command: None,
         }
+    }
+
+    fn also_as(self, command: &'static str) -> Self {
+        Self {
+            command: Some(command),
+            ..self
+        }
+    }
+
+    /// Nanoseconds a battle, from the start of the process to its end.
+    fn time_the_process(&self) -> f64 {
+        self.command.map_or(f64::NAN, |command| {
+            let command = format!("{command} --threads 1 --trials {WHOLE_TRIALS}");
+            program(&Vec::from_iter(command.split(' '))) * 1e9 / WHOLE_TRIALS as f64
+        })
     }
 
     fn ours(&self, trials: u64) -> f64 {
@@ -97,13 +118,15 @@ fn cases() -> Result<Vec<Case>, Error> {
             Battle::round(Scrud),
             baseline::scrud::<6>,
             60.0,
-        ),
+        )
+        .also_as("odds scrud"),
         Case::new(
             "SCRUD 12 v 12",
             even(Battle::round(Scrud), 12)?,
             baseline::scrud::<12>,
             120.0,
-        ),
+        )
+        .also_as("odds scrud --attacker 12 --defender 12"),
         Case::new(
             "SCRUD fight 12 v 12",
             fight.clone(),
@@ -120,25 +143,26 @@ fn cases() -> Result<Vec<Case>, Error> {
             "cancel-and-sum 12 v 12",
             even(Battle::round(CancelSum), 12)?,
             baseline::cancel_sum::<12>,
-            20.0,
-        ),
+            25.0,
+        )
+        .also_as("odds cancel-sum --attacker 12 --defender 12"),
         Case::new(
             "cancel-and-sum fight 6 v 6",
             both(Battle::fight(CancelSum), "grit", 2)?,
             baseline::cancel_sum_fight::<6>,
-            6.0,
+            12.0,
         ),
         Case::new(
             "hits 20 v 20",
             buckets(Battle::round(Hits))?,
             baseline::hits::<20>,
-            30.0,
+            25.0,
         ),
         Case::new(
             "hits fight 20 v 20",
             buckets(Battle::fight(Hits))?,
             baseline::hits_fight::<20>,
-            None,
+            12.0,
         ),
         Case::new(
             "scrud.rules 12 v 12",
@@ -164,13 +188,19 @@ fn cases() -> Result<Vec<Case>, Error> {
             baseline::keep_three::<12>,
             3.0,
         ),
+        Case::new(
+            "mixed armies 10 v 10",
+            armies::battle(1)?,
+            armies::plain,
+            5.0,
+        ),
         Case {
             chance: |odds| Ok(odds.measure("rating")?.at_least(6).value()),
             ..Case::new(
                 "EDNA, three tests",
                 Battle::round(Edna).set("tests", 3)?,
                 baseline::edna,
-                None,
+                6.0,
             )
         },
         Case {
@@ -187,15 +217,16 @@ fn cases() -> Result<Vec<Case>, Error> {
 
 pub fn plain() -> Result<(), Error> {
     let cases = cases()?;
-    let mut best = vec![[f64::INFINITY; 2]; cases.len()];
+    let mut best = vec![[f64::NAN; 3]; cases.len()];
     for _ in 0..PASSES {
-        for (case, [plain, ours]) in cases.iter().zip(&mut best) {
+        for (case, [plain, ours, whole]) in cases.iter().zip(&mut best) {
             let times = case.time();
             (*plain, *ours) = (plain.min(times[0]), ours.min(times[1]));
+            *whole = whole.min(case.time_the_process());
         }
     }
     let mut ratios = Vec::new();
-    for (case, [plain, ours]) in cases.iter().zip(best) {
+    for (case, [plain, ours, whole]) in cases.iter().zip(best) {
         let target = case
             .target
             .map_or(String::new(), |target| format!(" (target {target})"));
@@ -204,6 +235,10 @@ pub fn plain() -> Result<(), Error> {
             case.name,
             plain / ours
         );
+        if whole.is_finite() {
+            let (name, ratio) = ("  as a whole process", plain / whole);
+            println!("  {name:<47} ours {whole:7.2} ns   {ratio:5.1} times as fast");
+        }
         ratios.push((case.name, plain / ours));
     }
 

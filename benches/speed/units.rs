@@ -1,11 +1,16 @@
-//! Who beats whom, and fair costs, for rosters of cancel-and-sum.
+//! Who beats whom, and fair costs, for rosters.
 
 use std::fmt::Write;
 use std::time::Instant;
 
 use battleodds::{Armies, Error, Grid, Mechanic, Options, Pricing, Roster, cost, matchups};
 
-use crate::MEMORY;
+use crate::{MEMORY, race};
+
+const WARBAND: &str = "name,cost,attacks,hit_on,save_on,toughness,damage
+    Levy,4,1,5,6,1,1
+    Guard,12,2,4,4,1,1
+    Ogre,30,2,4,5,3,2";
 
 /// Units that all differ: 3 to 7 dice, Grit 0 to 3, 3 to 5 SP, and some horse that charge.
 fn roster(units: usize) -> Result<Grid, Error> {
@@ -54,6 +59,16 @@ pub fn units() -> Result<(), Error> {
     })?;
     println!(
         "  60 units take {:.0} times as long as 6 (target 100)",
+        many / few
+    );
+
+    let warband = Roster::from_bytes("warband", WARBAND.as_bytes())?;
+    let warband = Grid::fight(Mechanic::Hits).units(&warband);
+    let rank =
+        |count| drop(matchups(&warband, Armies::Count(count), &options).expect("a valid roster"));
+    let [few, many] = race([&|| rank(6), &|| rank(60)]);
+    println!(
+        "  matchups in hits: {few:.4} s for 6 a side, and {:.0} times that for 60 (target 100)",
         many / few
     );
     Ok(())
