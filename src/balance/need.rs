@@ -6,7 +6,6 @@ use super::worth::Worth;
 use crate::dice::Side;
 use crate::engine::Options;
 use crate::error::{Error, Result};
-use crate::mechanics::forces::FORCE;
 use crate::odds::Estimate;
 use crate::study::{Figure, Grid, Plan, Runner};
 
@@ -32,7 +31,7 @@ impl Need {
         if !grid.game.has_sides() {
             let mechanic = grid.game.mechanic;
             let problem =
-                format!("{mechanic} has no forces to size: use scrud, cancel-sum or hits");
+                format!("{mechanic} has no forces to size: use scrud, cancel-sum, hits or crt");
             return Err(Error::setting("mechanic", problem));
         }
         if grid.cells() > MOST_CELLS {
@@ -88,7 +87,7 @@ impl Need {
         sizing.pace.finish();
 
         // A name says what kind of unit, and not how many.
-        let is_given = battle.is_given(&FORCE[side]) && !battle.names_units(side);
+        let is_given = battle.is_given(battle.game.size(side)) && !battle.names_units(side);
         let priced_in = if reached && !is_given { &sized } else { battle }.clone();
         let worths = Worth::all(&priced_in, side, by, options, &runner.part(0.5))?;
         Ok(Self {

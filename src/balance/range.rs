@@ -6,15 +6,6 @@ use crate::settings::{Army, Kind, Value};
 /// The fewest steps that are tried on each side of a present value.
 const LEAST_REACH: i32 = 4;
 
-/// A number, or the units of a force.
-pub fn size(value: &Value) -> Option<i32> {
-    match value {
-        Value::Force(force) => Some(force.units() as i32),
-        Value::Army(army) => Some(army.units() as i32),
-        other => other.number(),
-    }
-}
-
 /// The values near a present one. There are none for a name, such as a table's.
 pub fn around(kind: Kind, present: &Value) -> Vec<Value> {
     let mut values = Vec::new();
@@ -24,7 +15,7 @@ pub fn around(kind: Kind, present: &Value) -> Vec<Value> {
         Kind::Optional(..) | Kind::Limit(_) => values.push(Value::NoLimit),
         _ => {}
     }
-    let middle = size(present).unwrap_or(LEAST_REACH);
+    let middle = present.size().unwrap_or(LEAST_REACH);
     let reach = middle.abs().max(LEAST_REACH);
     // What is above zero is taken to be meant so, until nothing there will do.
     let least = if middle > 0 { 0 } else { middle - reach };
@@ -34,7 +25,7 @@ pub fn around(kind: Kind, present: &Value) -> Vec<Value> {
 
 /// Twice as many sizes, by adding beyond whichever end has one of the `best` values.
 pub fn widened(kind: Kind, values: &[Value], best: &[&Value]) -> Vec<Value> {
-    let sized = || values.iter().filter_map(|own| Some((size(own)?, own)));
+    let sized = || values.iter().filter_map(|own| Some((own.size()?, own)));
     let (Some((least, lowest)), Some((most, highest))) = (
         sized().min_by_key(|&(size, _)| size),
         sized().max_by_key(|&(size, _)| size),
@@ -57,7 +48,7 @@ pub fn widened(kind: Kind, values: &[Value], best: &[&Value]) -> Vec<Value> {
 fn resized(kind: Kind, like: &Value, size: i32) -> Option<Value> {
     let (least, most) = match kind {
         Kind::Number(least, most) | Kind::Optional(least, most) => (least, most),
-        Kind::Limit(most) => (1, most),
+        Kind::Limit(most) | Kind::Decimal(most) => (1, most),
         Kind::Force | Kind::Dice => (1, MOST_DICE as i32),
         _ => return None,
     };

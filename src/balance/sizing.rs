@@ -4,9 +4,8 @@ use super::pace::Pace;
 use crate::dice::{MOST_DICE, Side};
 use crate::engine::{Engine, Options};
 use crate::error::Result;
-use crate::mechanics::forces::FORCE;
 use crate::odds::Estimate;
-use crate::settings::Army;
+use crate::settings::{Army, Value};
 use crate::study::{Figure, Grid, Plan};
 
 /// The trials of a first look at a size.
@@ -27,28 +26,28 @@ pub struct Sizing<'a> {
 
 impl Sizing<'_> {
     pub fn at(&self, units: usize) -> Grid {
-        let setting = &FORCE[self.side];
-        let cell = self.battle.cell(0);
-        let force = match cell.get(setting).army() {
-            None => cell.force(setting).resized(units).into(),
+        let setting = self.battle.game.size(self.side);
+        let force = match self.battle.cell(0).get(setting) {
+            Value::Force(force) => force.resized(units).into(),
             // A force of named units grows by the last kind that it names.
-            Some(army) => {
+            Value::Army(army) => {
                 let (mut kinds, others) = (army.kinds.clone(), self.least() - 1);
                 if let Some(last) = kinds.last_mut() {
                     last.count = units - others;
                 }
                 Army::new(kinds).into()
             }
+            _ => Value::Number(units as i32),
         };
         self.battle.with(setting, vec![force])
     }
 
     fn least(&self) -> usize {
-        let (cell, setting) = (self.battle.cell(0), &FORCE[self.side]);
-        match (cell.get(setting).army(), cell.force(setting).core()) {
-            (Some(army), _) => army.units() + 1 - army.kinds.last().map_or(0, |last| last.count),
-            (None, core @ 2..) => core,
-            _ => 0,
+        match self.battle.cell(0).get(self.battle.game.size(self.side)) {
+            Value::Army(army) => army.units() + 1 - army.kinds.last().map_or(0, |last| last.count),
+            Value::Force(force) if force.core() >= 2 => force.core(),
+            Value::Force(_) => 0,
+            _ => 1,
         }
     }
 

@@ -39,6 +39,9 @@ impl Study {
     /// Whether running it audits and tunes its table. Scenarios of another mechanic are there for
     /// `compare`.
     pub(crate) fn tunes(&self) -> bool {
+        if let Ok(Some(_)) = self.crt_fights() {
+            return self.balances();
+        }
         let has_goals = self.goals.len() + self.tune.len() > 0;
         let is_other = self.fights.check_reads_a_table().is_err()
             || self.fights.are_to_the_finish() && self.audit.is_empty();
@@ -60,7 +63,11 @@ impl Limits {
         // A default figure may be meant for the sweeps of another mechanic.
         let suits = |by: &Entry| {
             let read = |grid| Figure::read(&grid, "by", Some(&by.values.concat()));
-            study.sweeps.is_empty() || study.melee().and_then(read).is_ok()
+            let judged = match study.crt_fights() {
+                Ok(Some(fights)) => Ok(fights.lasting(false).scenarios.remove(0).grid),
+                _ => study.melee(),
+            };
+            study.sweeps.is_empty() || judged.and_then(read).is_ok()
         };
         let mut entries = Vec::from_iter(study.by.clone().filter(suits));
         entries.extend_from_slice(&study.audit);
@@ -78,7 +85,8 @@ impl Goals {
         for goal in &study.goals {
             let blame = |error| study.blame(goal.line, &error);
             let scenario = goal.scenario.as_deref();
-            if let Some(name) = scenario {
+            // In a combat results table, it names a column.
+            if let (Some(name), None) = (scenario, study.crt_fights()?) {
                 study.fights.find(name).map_err(blame)?;
             }
             let bounds = bounds(&goal.min, &goal.max).map_err(blame)?;

@@ -194,7 +194,7 @@ impl Variable {
     /// The steps from the present value to one of its own. Any other word is one step away.
     pub fn distance(&self, choice: usize) -> f64 {
         let value = &self.values[choice];
-        let steps = |present: &Value| match range::size(present).zip(range::size(value)) {
+        let steps = |present: &Value| match present.size().zip(value.size()) {
             Some((from, to)) if from != to => from.abs_diff(to),
             _ => u32::from(present != value),
         };

@@ -7,9 +7,8 @@ use super::sizing::{ROUNDING, Sizing, search};
 use crate::dice::{Force, Side};
 use crate::engine::Options;
 use crate::error::{Error, Result};
-use crate::mechanics::forces::FORCE;
 use crate::odds::{Estimate, Scale};
-use crate::settings::{Kind, Setting, Value};
+use crate::settings::{Setting, Value};
 use crate::study::{Figure, Grid, Runner};
 
 const ENOUGH_TRIALS: u64 = 100_000;
@@ -42,7 +41,7 @@ impl Worth {
         let (cell, defaults) = (battle.cell(0), battle.game.defaults());
         let mut settings: Vec<_> = battle.game.settings().collect();
         settings.retain(|own| match own.side() {
-            Some(owner) => owner == side && own.kind != Kind::Force,
+            Some(owner) => owner == side && !own.is_a_side(),
             None => own.advantage.is_some(),
         });
         // A tenth of a die needs fewer trials than a chance does.
@@ -70,11 +69,12 @@ impl Worth {
             }));
         }
         // Dice that are not plain d6 are a special rule too.
-        let force = cell.force(&FORCE[side]);
-        let plain = Force::new().resized(force.units());
-        let has = force.plain().is_none().then(|| force.clone().into());
-        let without = battle.with(&FORCE[side], vec![plain.into()]);
-        worths.extend(price(without, &FORCE[side], has)?);
+        let (size, mut without, mut has) = (battle.game.size(side), battle.clone(), None);
+        if let Value::Force(force) = cell.get(size) {
+            without.put(size, vec![Force::new().resized(force.units()).into()]);
+            has = force.plain().is_none().then(|| cell.get(size).clone());
+        }
+        worths.extend(price(without, size, has)?);
         for setting in settings {
             let (has, usual) = (cell.get(setting), defaults.get(setting));
             let without = battle.with(setting, vec![usual.clone()]);
@@ -120,7 +120,11 @@ impl Worth {
         }
 
         // From the force's own size, in the direction that moves the figure the same way.
-        let units = battle.cell(0).force(&FORCE[sizing.side]).units();
+        let units = battle
+            .cell(0)
+            .get(battle.game.size(sizing.side))
+            .size()
+            .unwrap_or(0) as usize;
         let mut sizes = sizing.sizes();
         let dice_raise_it = match sizing.figure.favours() {
             Some(favours) => favours == sizing.side,

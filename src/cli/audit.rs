@@ -16,7 +16,15 @@ const IDLE_FIGURE: &str = "--by has no effect here: it judges steps in single ro
 pub fn audit(request: &Request, console: &mut Console) -> Result<()> {
     let study = request.study()?;
     let study = study.as_ref();
-    let fights = fights(request, study)?;
+    let fights = match super::crt::fights(request, study)? {
+        Some(fights) if request.yes("fight")? => fights
+            .changed(|grid| Ok(Fights::ordinary(grid).scenarios.remove(0).grid))?
+            .lasting(true),
+        Some(fights) => {
+            return super::crt::audit(request, console, study, &fights, &limits(request, study)?);
+        }
+        None => fights(request, study)?,
+    };
     if fights.check_reads_a_table().is_err() {
         return without_a_table(request, study, &fights, console);
     }
@@ -65,7 +73,7 @@ pub fn fights(request: &Request, study: Option<&Study>) -> Result<Fights> {
 }
 
 /// From a study, and then the flags.
-fn limits(request: &Request, study: Option<&Study>) -> Result<Limits> {
+pub fn limits(request: &Request, study: Option<&Study>) -> Result<Limits> {
     let mut limits = study.map_or(Ok(Limits::new()), Limits::of)?;
     for name in Limits::KEYS.map(|key| key.0).into_iter().chain(["by"]) {
         if let Some(text) = request.text(name) {

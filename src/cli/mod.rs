@@ -4,6 +4,7 @@ mod audit;
 mod commands;
 mod compare;
 mod console;
+mod crt;
 mod dice;
 mod flags;
 mod folder;

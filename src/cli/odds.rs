@@ -12,7 +12,7 @@ use crate::words::capital;
 pub fn odds(request: &Request, console: &mut Console) -> Result<()> {
     let study = request.study()?;
     let study = study.as_ref();
-    let grid = request.grid(study)?;
+    let mut grid = request.grid(study)?;
     let options = request.options(study)?;
     let format = request.format(study)?;
     let asked = request.texts("measure");
@@ -21,6 +21,7 @@ pub fn odds(request: &Request, console: &mut Console) -> Result<()> {
     let measures = grid
         .game
         .measures_named(if asked.is_empty() { &["all"] } else { &asked })?;
+    grid.measure_only(&measures);
     let plan = Plan::new(&grid, &options)?;
     console.notes(&plan.notes);
     let folder = request.folder(study, [&grid], console)?;

@@ -7,7 +7,7 @@ use super::console::Console;
 use super::folder::Folder;
 use super::output::Output;
 use super::request::Request;
-use crate::balance::{Goals, Tuning};
+use crate::balance::{CrtSubject, Goals, Tuning};
 use crate::error::Result;
 use crate::report;
 
@@ -19,6 +19,10 @@ pub fn tune(request: &Request, console: &mut Console) -> Result<()> {
         for text in request.texts(name) {
             goals = goals.set(name, text)?;
         }
+    }
+    if let Some(fights) = super::crt::fights(request, study)? {
+        let subject = CrtSubject::new(&fights, &audit::limits(request, study)?)?;
+        return super::crt::tune(request, console, study, &subject, &goals);
     }
     let fights = audit::fights(request, study)?;
     let (subject, limits) = audit::subject(request, study, &fights, console)?;

@@ -208,6 +208,7 @@ pub fn audit(command: Command) -> Command {
         "audit --table sixes --winner-shift 1",
         "audit --combat ranged --attacker 2..6 --defender 0",
         "audit --fight --attacker-strength 3 --defender-strength 3",
+        "audit crt --attacker-modifier 0..1",
         "audit scrud --fight --carry-defeats false",
     ];
     on_a_table(
@@ -218,24 +219,26 @@ pub fn audit(command: Command) -> Command {
 }
 
 pub fn tune(command: Command) -> Command {
-    let job = "Recommend the thresholds that a results table should have";
+    let job = "Recommend the thresholds or the cells that a results table should have";
     let lines = [
         "tune",
         "tune --fight --goal \"fights last 2 to 4 rounds\" --goal \"draws under 5%\"",
         "tune --attacker 3 --defender 3 --like attacker=6 --like defender=6",
         "tune --target winner=10,20,25,20,12,7,4,2",
         "tune --goal \"surrender 1%..3%\" --goal \"sp 0.8..1.2\" --min-gap 2",
+        "tune crt --goal \"3:1: defender quits 60%..70%\"",
     ];
     let goals = Goals::KEYS.map(|(name, help)| match name {
         "target" | "goal" | "lock" | "like" => flag(name, "TEXT", help).action(Append),
         "reorder" | "one_column" | "free_loser" => switch(name, help),
         _ => flag(name, "VALUE", help),
     });
-    let tune = about(command, job, &lines);
+    let mechanic = "cancel-sum, or crt for a combat results table [default: cancel-sum]";
+    let tune = about(command, job, &lines).arg(flags::mechanic().required(false).help(mechanic));
     on_a_table(
         tune.args(goals.map(|arg| arg.help_heading("Goals and constraints"))),
         "The folder for the tuned tables",
-        |game| game.reads_a_table() && !game.is_battle(),
+        |game| game.is_a_crt() || game.reads_a_table() && !game.is_battle(),
     )
     .arg(switch(
         "details",
@@ -306,7 +309,7 @@ fn of_a_roster(command: Command, own: Vec<Arg>, out_help: &str) -> Command {
         let name = arg.get_id().as_str();
         Side::named(name).is_some() || name.ends_with("_reserves")
     };
-    let settings = flags::settings(|game| game.fight && game.has_sides());
+    let settings = flags::settings(|game| game.fight && game.has_units());
     command
         .arg(flags::mechanic())
         .args(sources())

@@ -108,7 +108,12 @@ pub enum Form {
 impl Formula {
     /// A formula by itself, which has no sides and so only fresh dice.
     pub fn lone(text: &str) -> Result<Self, Mistake> {
-        parse::one_line("formula", text, Dialect::Lone)
+        Self::lone_as("formula", text)
+    }
+
+    /// The same, where `origin` is the setting that messages name.
+    pub fn lone_as(origin: &str, text: &str) -> Result<Self, Mistake> {
+        parse::one_line(origin, text, Dialect::Lone)
     }
 
     /// What a side's dice come to. `origin` is the setting that messages name.

@@ -51,6 +51,15 @@ pub const FIGHT_MEASURES: &[&Measure] = &[
     &aside("defender_losses_if_lost", "defender's losses when it loses"),
 ];
 
+/// The same, and then [`ENDING`].
+pub const WITH_ENDINGS: &[&Measure] = &{
+    let mut all = [&ENDING[1]; FIGHT_MEASURES.len() + 2];
+    let (usual, endings) = all.split_at_mut(FIGHT_MEASURES.len());
+    usual.copy_from_slice(FIGHT_MEASURES);
+    endings[0] = &ENDING[0];
+    all
+};
+
 /// A count that people are shown only if they ask.
 pub const fn aside(name: &'static str, label: &'static str) -> Measure {
     Measure::new(name, label, Shape::Count).aside()

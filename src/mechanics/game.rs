@@ -1,7 +1,7 @@
 //! All that grids, reports and the command line know of a mechanic.
 
 use super::forces::FORCE;
-use super::{AnyMechanic, Measure, Mechanic, Reading, Rulebook};
+use super::{AnyMechanic, Measure, Mechanic, Reading, Rulebook, crt};
 use crate::dice::Side;
 use crate::error::{Error, Result, place_of};
 use crate::settings::{Cell, Setting};
@@ -50,6 +50,8 @@ pub enum Formation {
     Together,
     /// Each has dice of its own, and faces one enemy at a time.
     InTurn,
+    /// There are no units: a side is so many strength points.
+    Strength,
 }
 
 /// When some settings have no effect, and why.
@@ -65,6 +67,10 @@ impl Game {
     pub fn all() -> impl Iterator<Item = &'static Self> {
         let spans = |mechanic: Mechanic| [mechanic.game(false), mechanic.game(true)];
         Mechanic::ALL.into_iter().flat_map(spans)
+    }
+
+    pub fn with_units() -> impl Iterator<Item = &'static Self> {
+        Self::all().filter(|game| game.has_units())
     }
 
     pub fn settings(&self) -> impl Iterator<Item = &'static Setting> + use<> {
@@ -84,9 +90,38 @@ impl Game {
         self.formation != Formation::Alone
     }
 
-    /// The setting that holds a side's force.
+    /// Whether its sides are made of units, which a roster can list.
+    pub fn has_units(&self) -> bool {
+        matches!(self.formation, Formation::Together | Formation::InTurn)
+    }
+
+    pub fn check_has_units(&self) -> Result<()> {
+        let problem = match self.formation {
+            Formation::Alone => "has no forces to set against each other",
+            Formation::Strength => {
+                "counts strength points, and takes no roster of units: use 'odds' or 'fight'"
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::setting(
+            "mechanic",
+            format!("{} {problem}", self.mechanic),
+        ))
+    }
+
+    /// The setting that holds a side's units.
     pub fn force(&self, side: Side) -> Option<&'static Setting> {
-        self.has_sides().then_some(&FORCE[side])
+        self.has_units().then_some(&FORCE[side])
+    }
+
+    /// The setting that says how large a side is, in units or in strength points.
+    pub fn size(&self, side: Side) -> &'static Setting {
+        self.force(side).unwrap_or(&crt::settings::STRENGTH[side])
+    }
+
+    /// Whether it is played on a combat results table, rather than a table of thresholds or none.
+    pub fn is_a_crt(&self) -> bool {
+        self.has(&crt::settings::TABLE)
     }
 
     pub fn reads_a_table(&self) -> bool {

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::str::FromStr;
 use std::sync::{PoisonError, RwLock};
 
-use super::{Game, cancel_sum, edna, hits, scrud};
+use super::{Game, cancel_sum, crt, edna, hits, scrud};
 use crate::engine::Key;
 use crate::error::{Error, Result};
 use crate::words::{fold, position};
@@ -30,11 +30,19 @@ pub enum Mechanic {
     Edna,
     /// Buckets of dice: roll to hit, to wound and to save.
     Hits,
+    /// A board wargame's combat results table: strengths pick a column, and a die picks a row.
+    Crt,
 }
 
 impl Mechanic {
-    pub(crate) const ALL: [Self; 4] = [Self::Scrud, Self::CancelSum, Self::Edna, Self::Hits];
-    pub(crate) const NAMES: [&str; 4] = ["scrud", "cancel-sum", "edna", "hits"];
+    pub(crate) const ALL: [Self; 5] = [
+        Self::Scrud,
+        Self::CancelSum,
+        Self::Edna,
+        Self::Hits,
+        Self::Crt,
+    ];
+    pub(crate) const NAMES: [&str; 5] = ["scrud", "cancel-sum", "edna", "hits", "crt"];
 
     /// One round of it, or fights to the finish.
     pub(crate) fn game(self, fight: bool) -> &'static Game {
@@ -43,6 +51,7 @@ impl Mechanic {
             Self::CancelSum => &cancel_sum::GAMES,
             Self::Edna => &edna::GAMES,
             Self::Hits => &hits::GAMES,
+            Self::Crt => &crt::GAMES,
         };
         &games[usize::from(fight)]
     }

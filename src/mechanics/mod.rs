@@ -5,6 +5,7 @@
 
 pub mod battle;
 pub mod cancel_sum;
+pub mod crt;
 mod edna;
 pub mod fight_measures;
 pub mod forces;
@@ -31,7 +32,7 @@ pub use game::{Formation, Game, Idle};
 pub use measure::{Measure, Shape};
 pub use mechanic::{AnyMechanic, Mechanic};
 pub use roller::{Rolled, Roller, Rolls};
-pub use rulebook::{Rulebook, Terrain};
+pub use rulebook::{AnyTable, Rulebook, Terrain};
 pub use rules::{Reading, Rules};
 pub use rules_file::RulesFile;
 pub use scoring::Scoring;

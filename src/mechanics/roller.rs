@@ -173,6 +173,16 @@ impl Roller {
         usize::from((self.source)(things as u8)) - 1
     }
 
+    /// The next of the faces that were given for a side, where they are not one for each unit.
+    pub fn next_given(&mut self, side: Side) -> Option<u8> {
+        let mut faces = self.given[side as usize]
+            .take()
+            .filter(|own| !own.is_empty())?;
+        let face = faces.remove(0);
+        self.given[side as usize] = (!faces.is_empty()).then_some(faces);
+        Some(face)
+    }
+
     /// The next 2d6 total.
     pub fn test(&mut self) -> Result<u8> {
         let given = self.given[Rolls::TESTS].as_mut();

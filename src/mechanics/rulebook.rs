@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::cancel_sum::settings::MOST_GRIT;
+use super::crt::{CLASSIC, Legend, Printed};
 use super::{AnyMechanic, Game, Mechanic, RulesFile};
 use crate::dice::MOST_MODIFIER;
 use crate::error::{Error, Result};
 use crate::formula::Formula;
 use crate::input;
 use crate::settings::{Kind, Setting, Value, choice};
-use crate::table::{BUILT_IN, Table};
+use crate::table::{BUILT_IN, FOR_CRT, Table};
 use crate::words::{distinct, excerpt, hint, position};
 
 /// The cover that a side stands in, under either reading of `cover`.
@@ -53,11 +54,51 @@ struct TableFile {
     table: Arc<Table>,
 }
 
+/// A results table, of whichever kind a file holds.
+pub enum AnyTable {
+    Thresholds(Table),
+    Combat(Printed),
+}
+
+impl AnyTable {
+    pub fn read(name: &str, bytes: &[u8]) -> Result<Self> {
+        match Table::from_bytes(name, bytes) {
+            Err(_) if Printed::is_in(bytes) => Printed::from_bytes(name, bytes).map(Self::Combat),
+            table => table.map(Self::Thresholds),
+        }
+    }
+
+    /// As a study keeps it.
+    pub fn to_csv(&self) -> String {
+        match self {
+            Self::Thresholds(table) => table.to_csv(),
+            Self::Combat(table) => table.to_plain_csv(),
+        }
+    }
+
+    /// What was left out or guessed in reading it.
+    pub fn notes(&self) -> Vec<String> {
+        match self {
+            Self::Thresholds(table) => table.notes(),
+            Self::Combat(table) => table.named(table.notes.clone()),
+        }
+    }
+}
+
+/// A combat results table. It has a path if it was read from a file of its own.
+#[derive(Clone, Debug)]
+struct CombatTable {
+    name: String,
+    path: Option<PathBuf>,
+    table: Arc<Printed>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Rulebook {
     terrains: Vec<(String, Terrain)>,
     tables: Vec<(String, Arc<Table>)>,
     files: Vec<TableFile>,
+    combat_tables: Vec<CombatTable>,
     rules: Vec<RulesFile>,
     /// The folder that paths start from. Without one, no file is read.
     folder: Option<PathBuf>,
@@ -75,6 +116,11 @@ impl Default for Rulebook {
             terrains: terrains.into(),
             tables: tables.collect(),
             files: Vec::new(),
+            combat_tables: vec![CombatTable {
+                name: CLASSIC.name.clone(),
+                path: None,
+                table: CLASSIC.clone(),
+            }],
             rules: Vec::new(),
             folder: Some(PathBuf::new()),
             candidate: None,
@@ -95,6 +141,51 @@ impl Rulebook {
     /// Adds a table, or replaces the one of that name. Gives the name as it is kept.
     pub fn add_table(&mut self, name: &str, table: Table) -> String {
         put(&mut self.tables, name, Arc::new(table))
+    }
+
+    pub fn add_any_table(&mut self, name: &str, table: AnyTable) {
+        match table {
+            AnyTable::Thresholds(table) => drop(self.add_table(name, table)),
+            AnyTable::Combat(table) => self.add_combat_table(name, table, None),
+        }
+    }
+
+    /// Adds the table that a file holds, of either kind, under a name.
+    pub fn open_as(&mut self, name: &str, file: &str) -> Result<()> {
+        let path = self
+            .path(file)
+            .ok_or_else(|| self.no_table(file, &names(&self.tables)))?;
+        match AnyTable::read(&path.display().to_string(), &input::read(&path)?)? {
+            AnyTable::Combat(table) => self.add_combat_table(name, table, Some(path)),
+            AnyTable::Thresholds(table) => {
+                self.add_table(name, table.clone());
+                let (name, table) = (file.to_owned(), Arc::new(table));
+                self.files.push(TableFile { name, path, table });
+            }
+        }
+        Ok(())
+    }
+
+    /// It stands in front of any other of that name.
+    fn add_combat_table(&mut self, name: &str, table: Printed, path: Option<PathBuf>) {
+        let (name, table) = (name.to_owned(), Arc::new(table));
+        self.combat_tables
+            .insert(0, CombatTable { name, path, table });
+    }
+
+    /// One by the name that [`Self::read`] gave it.
+    pub fn combat_table(&self, name: &str) -> Result<&Arc<Printed>> {
+        let found = self.combat_tables.iter().find(|own| own.name == name);
+        found
+            .map(|own| &own.table)
+            .ok_or_else(|| self.no_table(name, &self.combat_names()))
+    }
+
+    fn combat_names(&self) -> Vec<&str> {
+        self.combat_tables
+            .iter()
+            .map(|own| own.name.as_str())
+            .collect()
     }
 
     /// Adds a rules file, or replaces the one of that name.
@@ -161,6 +252,11 @@ impl Rulebook {
     /// Every file that a table or rules were read from.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         let tables = self.files.iter().map(|file| file.path.as_path());
+        let tables = tables.chain(
+            self.combat_tables
+                .iter()
+                .filter_map(|own| own.path.as_deref()),
+        );
         tables.chain(self.rules.iter().filter_map(|own| own.path.as_deref()))
     }
 
@@ -180,22 +276,23 @@ impl Rulebook {
         }
         let file = self.files.iter().rfind(|own| own.name == name);
         file.map(|own| &own.table)
-            .ok_or_else(|| self.no_table(name))
+            .ok_or_else(|| self.no_table(name, &names(&self.tables)))
     }
 
     /// Reads a setting's values, checking names and loading the tables that it names.
     pub fn read(&mut self, setting: &Setting, text: &str) -> Result<Vec<Value>> {
         let whole_is_a_file = || self.path(text).is_some_and(|path| path.exists());
         let values = match setting.kind {
-            Kind::Table if whole_is_a_file() => vec![Value::Name(text.into())],
-            Kind::Table | Kind::Terrain => setting.read(text)?,
-            Kind::Formula => return formulas(setting, text),
+            Kind::Table | Kind::CombatTable if whole_is_a_file() => vec![Value::Name(text.into())],
+            Kind::Table | Kind::CombatTable | Kind::Terrain => setting.read(text)?,
+            Kind::Formula | Kind::Roll | Kind::Legend => return checked(setting, text),
             _ => return setting.read(text),
         };
         let mut named = Vec::new();
         for value in values {
             let name = match setting.kind {
                 Kind::Table => self.load(&value.to_string())?,
+                Kind::CombatTable => self.load_combat_table(&value.to_string())?,
                 _ => {
                     let names = names(&self.terrains);
                     let found = choice(&value.to_string(), &names);
@@ -208,13 +305,21 @@ impl Rulebook {
     }
 
     /// Reads a table from a file, whatever else has its name.
-    pub fn open(&mut self, file: &str) -> Result<Arc<Table>> {
-        let path = self.path(file).ok_or_else(|| self.no_table(file))?;
+    fn open(&mut self, file: &str) -> Result<Arc<Table>> {
+        let path = self
+            .path(file)
+            .ok_or_else(|| self.no_table(file, &names(&self.tables)))?;
         let mut files = self.files.iter();
         if let Some(known) = files.rfind(|known| known.name == file && known.path == path) {
             return Ok(known.table.clone());
         }
-        let table = Arc::new(Table::open(&path)?);
+        let is_a_crt = || input::read(&path).is_ok_and(|bytes| Printed::is_in(&bytes));
+        let table = match Table::open(&path) {
+            Err(Error::File { file, line, .. }) if is_a_crt() => {
+                return Err(Error::file(&file, line, FOR_CRT));
+            }
+            table => Arc::new(table?),
+        };
         self.files.push(TableFile {
             name: file.to_owned(),
             path,
@@ -227,10 +332,39 @@ impl Rulebook {
         if let Some(at) = position(name, &names(&self.tables)) {
             return Ok(self.tables[at].0.clone());
         }
+        if position(name, &self.combat_names()).is_some() {
+            return Err(Error::setting(
+                "table",
+                format!("'{}': {FOR_CRT}", excerpt(name)),
+            ));
+        }
         if !self.path(name).is_some_and(|path| path.exists()) {
-            return Err(self.no_table(name));
+            return Err(self.no_table(name, &names(&self.tables)));
         }
         self.open(name).map(|_| name.to_owned())
+    }
+
+    fn load_combat_table(&mut self, name: &str) -> Result<String> {
+        let known = self.combat_names();
+        let is_named = |&at: &usize| known[at] == name || self.combat_tables[at].path.is_none();
+        if let Some(at) = position(name, &known).filter(is_named) {
+            return Ok(known[at].to_owned());
+        }
+        let Some(path) = self.path(name).filter(|path| path.exists()) else {
+            return match position(name, &known) {
+                Some(at) => Ok(known[at].to_owned()),
+                None => Err(self.no_table(name, &known)),
+            };
+        };
+        let table = match Printed::open(&path) {
+            Err(_) if Table::open(&path).is_ok() => {
+                let problem = "this table gives an effect for each score, as the mechanic cancel-sum reads them: use that in place of crt";
+                return Err(Error::file(&path.display().to_string(), None, problem));
+            }
+            table => table?,
+        };
+        self.add_combat_table(name, table, Some(path));
+        Ok(name.to_owned())
     }
 
     fn path(&self, file: &str) -> Option<PathBuf> {
@@ -238,8 +372,8 @@ impl Rulebook {
         Some(input::named_in(folder, file))
     }
 
-    fn no_table(&self, name: &str) -> Error {
-        let (shown, hint) = (excerpt(name), hint(name, &names(&self.tables)));
+    fn no_table(&self, name: &str, known: &[&str]) -> Error {
+        let (shown, hint) = (excerpt(name), hint(name, known));
         let problem = match self.path(name) {
             Some(path) => format!(
                 "'{shown}' is not a table's name, and there is no file {}: check the path, or {hint}",
@@ -251,12 +385,15 @@ impl Rulebook {
     }
 }
 
-/// Reads a setting's formulas, and refuses any that has a mistake.
-fn formulas(setting: &Setting, text: &str) -> Result<Vec<Value>> {
+/// Reads a setting's formulas or legends, and refuses any that has a mistake.
+fn checked(setting: &Setting, text: &str) -> Result<Vec<Value>> {
     let values = setting.read(text)?;
     for value in &values {
-        if let Value::Name(formula) = value {
-            Formula::total(setting.name, formula)?;
+        match (value, setting.kind) {
+            (Value::Name(text), Kind::Legend) => drop(Legend::read(text)?),
+            (Value::Name(text), Kind::Roll) => drop(Formula::lone_as(setting.name, text)?),
+            (Value::Name(text), _) => drop(Formula::total(setting.name, text)?),
+            _ => {}
         }
     }
     Ok(values)

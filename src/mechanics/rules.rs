@@ -32,6 +32,11 @@ pub trait Rules: Any + Debug + Send + Sync {
         &[]
     }
 
+    /// Why each side quits, numbered likewise, where a single round's pair of numbers can make it.
+    fn causes_in(&self, _pair: [u16; 2]) -> Option<[u16; 2]> {
+        None
+    }
+
     /// A side's units in a fight, in the order in which they are lost, if that is fixed.
     fn order_of_loss(&self, _side: Side) -> Option<Vec<Group>> {
         None
@@ -45,6 +50,11 @@ pub trait Rules: Any + Debug + Send + Sync {
     /// In a fight between two units of a mechanic whose units fight in turn: the two, for a battle.
     fn pair(&self) -> Option<&dyn Pair> {
         None
+    }
+
+    /// Refuses measures that need a part of the rules which has not been given.
+    fn check_can_measure(&self, _wanted: &[&Measure]) -> Result<()> {
+        Ok(())
     }
 
     /// Whether people are shown a measure without asking for it.

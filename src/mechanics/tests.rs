@@ -5,12 +5,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use proptest::prelude::*;
 
+use super::crt::settings::{COLUMNS, DIE};
 use super::proofs::*;
 use super::{AnyMechanic, Game, Mechanic, Reading, Rulebook};
 use crate::engine::{Cache, Matchup, Options, Task, Watch, exact, simulate};
 use crate::error::Error;
 use crate::odds::{Ending, Tally};
-use crate::settings::{Kind, Setting};
+use crate::settings::{Cell, Kind, Setting};
 use crate::testing::{self, rules};
 
 fn swapped(settings: &str) -> String {
@@ -81,6 +82,10 @@ fn some_values(setting: &Setting) -> String {
         Kind::Terrain => "woods,fortress".into(),
         Kind::Table => "sixes".into(),
         Kind::Formula => "highest(dice), cancel(dice, enemy.dice) + d2 * attacking".into(),
+        Kind::Decimal(_) => "0.5,2".into(),
+        Kind::CombatTable => "classic".into(),
+        Kind::Roll => "2d3,d4+2".into(),
+        Kind::Legend => "NE=both 1; EX=defender half".into(),
         Kind::Conditions => "none,surrender".into(),
     }
 }
@@ -93,6 +98,11 @@ fn neighbours(game: &Game) -> Vec<Reading> {
         ("defender", "2"),
         ("max_rounds", "4"),
     ] {
+        let text = if game.has_units() {
+            text
+        } else {
+            text.trim_start_matches("1@1 ")
+        };
         game.find(name)
             .inspect(|setting| small.set(setting, setting.read(text).unwrap().remove(0)));
     }
@@ -101,6 +111,12 @@ fn neighbours(game: &Game) -> Vec<Reading> {
         let values = rulebook.read(setting, &some_values(setting)).unwrap();
         cells.extend(values.into_iter().map(|value| small.with(setting, value)));
     }
+    // The classic table's headings can only be ratios, along its top.
+    let misreads_it = |cell: &Cell| {
+        game.is_a_crt()
+            && (cell.word(&DIE) == "across" || !["auto", "ratio"].contains(&cell.word(&COLUMNS)))
+    };
+    cells.retain(|cell| !misreads_it(cell));
     cells
         .iter()
         .map(|cell| game.rules(cell, &rulebook).unwrap())

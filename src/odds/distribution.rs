@@ -18,7 +18,8 @@ use super::{Estimate, Z_95};
 pub enum Outcome {
     /// A count, a score or a row.
     Number(i32),
-    /// A result or a condition, in lower case, or what is left of a kind of unit: `Horse=2`.
+    /// A result or a condition, in lower case, what is left of a kind of unit (`Horse=2`), or a
+    /// code or a column as a combat results table writes it.
     Name(Cow<'static, str>),
 }
 
@@ -31,13 +32,14 @@ impl Outcome {
         }
     }
 
-    /// A unit's name keeps its capitals, which need not be typed.
+    /// A unit's name and a table's code keep their capitals, which need not be typed.
     fn is(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Name(own), Self::Name(other)) if own.contains('=') => {
-                own.to_lowercase() == other.to_lowercase()
+            _ if self == other => true,
+            (Self::Name(own), Self::Name(other)) if own.contains(char::is_uppercase) => {
+                own.to_lowercase() == **other
             }
-            _ => self == other,
+            _ => false,
         }
     }
 }

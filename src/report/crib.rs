@@ -205,7 +205,7 @@ fn suffered(answer: &Answer, side: Side, band: &Band) -> String {
     } else if let Some(scoring) = answer.reading.scoring() {
         let (ladder, row) = (scoring.ladder(), amount as usize);
         parts.extend((!ladder.does_nothing(row)).then(|| shorten(&ladder.inflicted(row), 150)));
-    } else if game.fight && game.reads_a_table() && !game.is_battle() {
+    } else if game.is_a_crt() || game.fight && game.reads_a_table() && !game.is_battle() {
         let causes = [DESTROYED]
             .into_iter()
             .chain(answer.reading.quit_on().iter().map(String::as_str));

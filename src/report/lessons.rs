@@ -37,7 +37,7 @@ pub fn rule_to_settle(digest: &Digest) -> Option<String> {
 }
 
 fn is_a_rule(setting: &Setting) -> bool {
-    setting.kind == Kind::Table || method::is_switch(setting)
+    setting.kind.is_a_table() || method::is_switch(setting)
 }
 
 /// A sentence that says where and by what the numbers are judged, and then one for each, with the

@@ -3,6 +3,7 @@
 use crate::dice::Side;
 use crate::engine::Options;
 use crate::mechanics::cancel_sum::settings::COMBAT;
+use crate::mechanics::crt::settings::OF_THE_TABLE;
 use crate::mechanics::{Game, Measure, Shape};
 use crate::odds::Outcome;
 use crate::settings::{Kind, Setting};
@@ -54,7 +55,7 @@ pub fn outcome(measure: &Measure, outcome: &Outcome, names: &SideNames) -> Strin
 /// Whether a setting chooses between readings of the rules, rather than describing the forces.
 pub fn is_switch(setting: &Setting) -> bool {
     match setting.kind {
-        _ if *setting == COMBAT => false,
+        _ if *setting == COMBAT || OF_THE_TABLE.contains(&setting) => false,
         Kind::Choice(_) | Kind::YesNo | Kind::Conditions => true,
         kind => setting.ours && kind != Kind::Force,
     }

@@ -6,6 +6,7 @@ pub mod chart;
 pub mod compare;
 pub mod cost;
 pub mod crib;
+pub mod crt;
 pub mod dice;
 mod document;
 mod drawing;

@@ -5,9 +5,8 @@ use super::sweep_rows::{ENGINE_COLUMNS, cell_columns, cell_fields, engine_fields
 use super::{Block, Document, Encoding, Field, Listing, Sheet, method};
 use crate::balance::{Comparison, Need, Worth};
 use crate::engine::Options;
-use crate::mechanics::forces::FORCE;
 use crate::odds::{Scale, percent};
-use crate::settings::{Army, Kind, Setting, Value};
+use crate::settings::{Kind, Setting, Value};
 use crate::study::{Figure, Grid};
 use crate::words::{capital, count, joined, list, shorten};
 
@@ -15,11 +14,9 @@ use crate::words::{capital, count, joined, list, shorten};
 const MOST_ACROSS: usize = 10;
 const COLUMNS: &str = "side chance reached needed probability low high priced_at";
 
-fn units(need: &Need) -> usize {
-    let (cell, force) = (need.battle.cell(0), &FORCE[need.side]);
-    cell.get(force)
-        .army()
-        .map_or(cell.force(force).units(), Army::units)
+fn units(need: &Need) -> i32 {
+    let size = need.battle.game.size(need.side);
+    need.battle.cell(0).get(size).size().unwrap_or(0)
 }
 
 pub fn rows(
@@ -47,7 +44,7 @@ pub fn rows(
         ]);
         row.push(Field::number(need.reached.then(|| units(need) as f64)));
         row.extend(Field::interval(need.wins));
-        row.push(Field::setting(need.priced_in.cell(0).get(&FORCE[side])));
+        row.push(Field::setting(need.priced_in.cell(0).get(game.size(side))));
         let worth = |setting| {
             need.worths
                 .iter()
@@ -58,8 +55,12 @@ pub fn rows(
     }))
 }
 
-fn plural(noun: &str) -> &'static str {
-    if noun == "die" { "dice" } else { "units" }
+fn plural(noun: &str) -> String {
+    if noun == "die" {
+        "dice".into()
+    } else {
+        format!("{noun}s")
+    }
 }
 
 /// `about 1.4 dice`.
@@ -117,7 +118,7 @@ fn answer(need: &Need, chance: f64) -> String {
     let (side, wanted) = (need.side, percent(chance));
     let wins = rounded(need.wins, Scale::Chance);
     let noun = need.battle.game.counted_in;
-    let force = match need.battle.cell(0).get(&FORCE[side]) {
+    let force = match need.battle.cell(0).get(need.battle.game.size(side)) {
         Value::Army(army) if army.units() == 1 => format!("1 {army}"),
         Value::Army(army) => army.to_string(),
         dice if dice.number().is_some() => count(units(need), noun),
@@ -174,7 +175,15 @@ pub fn document(
         blocks.push(Block::Listing(each_matchup(grid, needs, chance)));
     }
 
-    let is_sized = |setting: &Setting| chance.is_some() && *setting == FORCE[needs[0].side];
+    let table = super::crt::subject_of(&grid.at(0));
+    blocks.extend(
+        table
+            .iter()
+            .flat_map(|own| own.advantages())
+            .map(Block::Text),
+    );
+
+    let is_sized = |setting: &Setting| chance.is_some() && setting == grid.game.size(needs[0].side);
     let exact = needs.iter().filter(|need| need.wins.is_exact()).count();
     let engine = method::engine(exact, needs.len(), options);
     let settings = grid.describe(is_sized);

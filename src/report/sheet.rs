@@ -30,6 +30,14 @@ impl Field {
         Self::Text(text.to_string())
     }
 
+    /// A heading or a code of a user's table, which may be a plain number.
+    pub fn name(text: &str) -> Self {
+        text.parse::<i32>()
+            .ok()
+            .filter(|number| number.to_string() == text)
+            .map_or_else(|| Self::text(text), Self::bare)
+    }
+
     pub fn bare(value: impl ToString) -> Self {
         Self::Bare(value.to_string())
     }
@@ -60,13 +68,21 @@ impl Field {
     pub fn outcome(outcome: &Outcome) -> Self {
         outcome
             .number()
-            .map_or_else(|| Self::text(outcome), Self::bare)
+            .map_or_else(|| Self::name(&outcome.to_string()), Self::bare)
     }
 
     pub fn setting(value: &Value) -> Self {
         match value {
             Value::NoLimit => Self::Empty,
             Value::YesNo(yes) => Self::bare(yes),
+            Value::Name(name)
+                if name.contains('.')
+                    && name
+                        .parse::<f64>()
+                        .is_ok_and(|own| own.to_string() == **name) =>
+            {
+                Self::bare(name)
+            }
             value => value.number().map_or_else(|| Self::text(value), Self::bare),
         }
     }

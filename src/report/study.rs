@@ -3,11 +3,12 @@
 use super::chart::Chart;
 use super::document::Link;
 use super::{
-    Block, Document, Listing, Matrix, Terms, audit, crib, lessons, method, need, opening,
+    Block, Document, Listing, Matrix, Terms, audit, crib, crt, lessons, method, need, opening,
     survivors, sweep, tune,
 };
-use crate::balance::{Audit, Subject, Tuning, Worth};
+use crate::balance::{Audit, CrtAudit, CrtSubject, CrtTuning, Subject, Tuning, Worth};
 use crate::dice::Side;
+use crate::engine::Options;
 use crate::mechanics::Game;
 use crate::study::{Agreement, Digest, Grid, Lettering, Sweep};
 use crate::words::{capital, distinct, list, thousands};
@@ -89,7 +90,7 @@ impl Report {
         // The charts of the figure answer the section's question. The rest are there to be asked for.
         let leading: &[&str] = match grid.axes().len() {
             0 if grid.game.is_battle() => &["survivors", "length"],
-            0 => &["rows", "histogram", "length", "ending"],
+            0 => &["columns", "rows", "histogram", "length", "ending"],
             1 => &["line", "ending"],
             _ => &["heatmap", "line", "ending"],
         };
@@ -165,6 +166,26 @@ impl Report {
             .extend(subject.plans.iter().map(|plan| plan.grid.clone()));
     }
 
+    /// A combat results table and its faults, and its repair if that was asked for.
+    pub fn add_crt(&mut self, subject: &CrtSubject, found: &CrtAudit, tuning: Option<&CrtTuning>) {
+        self.table = vec![
+            Block::Heading(format!("The combat results table \"{}\"", subject.name)),
+            crt::marked_table(subject, found),
+        ];
+        self.roll = opening::roll(&subject.grid, Options::new().seed);
+        self.advice
+            .extend(tuning.map_or_else(|| crt::sentences(found), crt::tuning_summary));
+        self.balance
+            .push(Block::Heading("What is wrong with the table".into()));
+        self.balance.extend(crt::audit_blocks(subject, found));
+        if let Some(tuning) = tuning {
+            self.balance
+                .push(Block::Heading("What the cells should be".into()));
+            self.balance.extend(crt::tuning_blocks(subject, tuning));
+        }
+        self.grids.push(subject.grid.clone());
+    }
+
     pub fn add_tuning(&mut self, subject: &Subject, tuning: &Tuning) {
         self.advice.extend(tune::summary(tuning));
         self.balance
@@ -190,7 +211,7 @@ impl Report {
             true => ("In short", Vec::from_iter(self.first_figure)),
             false => ("What to do", opening),
         };
-        let mut blocks = [rosters_as_read(&self.grids), self.table, self.roll].concat();
+        let mut blocks = [sheets_as_read(&self.grids), self.table, self.roll].concat();
         blocks.extend([Block::Heading(heading.into()), Block::List(opening)]);
         let headings = blocks
             .iter()
@@ -226,14 +247,18 @@ impl Report {
 
 /// A command's document as a page, which also says how the rules were read.
 pub fn page(mut document: Document, grids: &[Grid]) -> String {
-    document.blocks.splice(..0, rosters_as_read(grids));
+    document.blocks.splice(..0, sheets_as_read(grids));
     document.blocks.extend(rules_assumed(grids));
     Terms::explain(document).page()
 }
 
 /// It stands above the results, since they are only as good as the reading.
-fn rosters_as_read(grids: &[Grid]) -> Vec<Block> {
-    let notes = distinct(grids.iter().flat_map(Grid::roster_notes));
+fn sheets_as_read(grids: &[Grid]) -> Vec<Block> {
+    let notes = distinct(
+        grids
+            .iter()
+            .flat_map(|grid| [grid.roster_notes(), grid.crt_notes()].concat()),
+    );
     notes
         .into_iter()
         .map(|note| Block::Note(note + "."))

@@ -1,7 +1,7 @@
 //! A cell or a grid, for people.
 
 use super::document::shown;
-use super::{Block, Document, Listing, Matrix, method, survivors};
+use super::{Block, Document, Listing, Matrix, crt, method, survivors};
 use crate::mechanics::{Measure, Reading, Shape};
 use crate::odds::{Distribution, Estimate, Scale};
 use crate::study::{Digest, Odds, SideNames};
@@ -31,6 +31,13 @@ pub fn document(digest: &Digest, asked: Option<&[usize]>, tells_figure: bool) ->
             None => distributions(&kept.odds, &kept.reading, &all),
         });
         blocks.extend(survivors::by_kind(digest));
+        let table = crt::subject_of(&digest.grid).filter(|_| asked.is_none());
+        blocks.extend(
+            table
+                .iter()
+                .flat_map(|own| own.advantages())
+                .map(Block::Text),
+        );
     }
     Document {
         title: digest.grid.game.title(),

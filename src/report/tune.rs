@@ -8,6 +8,8 @@ use crate::balance::{Proposal, Subject, Tuning, show};
 use crate::odds::Scale;
 use crate::table::{Column, Table};
 
+pub(super) const GOAL_COLUMNS: [&str; 5] = ["proposal", "goal", "before", "after", "met"];
+
 /// The files that a user may go on to edit.
 pub fn table_names() -> Vec<String> {
     Tuning::NAMES
@@ -82,8 +84,7 @@ pub fn goal_rows(tuning: &Tuning) -> Vec<u8> {
             ]
         })
     });
-    let columns = ["proposal", "goal", "before", "after", "met"];
-    Sheet::new(Encoding::Csv, columns).file(rows)
+    Sheet::new(Encoding::Csv, GOAL_COLUMNS).file(rows)
 }
 
 pub fn chart(subject: &Subject, tuning: &Tuning) -> Chart {

@@ -78,6 +78,11 @@ impl Cell {
             .expect("the setting is declared as a number")
     }
 
+    pub fn decimal(&self, setting: &Setting) -> f64 {
+        let number = self.get(setting).to_string().parse();
+        number.expect("the setting is declared as a decimal")
+    }
+
     /// A number that is declared never to be negative.
     pub fn count(&self, setting: &Setting) -> usize {
         self.number(setting) as usize

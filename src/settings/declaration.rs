@@ -25,6 +25,30 @@ pub enum Kind {
     Conditions,
     /// A formula, or none. The rulebook checks it.
     Formula,
+    /// Above 0 and up to this, whole or not.
+    Decimal(i32),
+    /// The name of a combat results table in the rulebook, or a file.
+    CombatTable,
+    /// A formula of fresh dice alone, or none. The rulebook checks it.
+    Roll,
+    /// What the codes of a combat results table mean, or none. The rulebook checks it.
+    Legend,
+}
+
+impl Kind {
+    /// Whether it is the rulebook that gives its text a meaning.
+    pub fn needs_the_rulebook(self) -> bool {
+        self.is_a_table() || self.is_written_out() || self == Self::Terrain
+    }
+
+    pub fn is_a_table(self) -> bool {
+        matches!(self, Self::Table | Self::CombatTable)
+    }
+
+    /// Whether it is text in a language of its own, or none.
+    pub fn is_written_out(self) -> bool {
+        matches!(self, Self::Formula | Self::Roll | Self::Legend)
+    }
 }
 
 /// Whether a setting belongs to one round, to fights to the finish, or to both.
@@ -135,6 +159,11 @@ impl Setting {
         self.scope != if fight { Scope::Round } else { Scope::Fight }
     }
 
+    /// Whether it is a side itself: its units, or its strength.
+    pub fn is_a_side(&self) -> bool {
+        Side::named(self.name).is_some()
+    }
+
     /// The side whose setting it is.
     pub fn side(&self) -> Option<Side> {
         Side::named(self.name.split('_').next()?)
@@ -167,6 +196,10 @@ impl Setting {
             }
             Kind::Table => "standard, sixes, a study's own, or a file".to_owned(),
             Kind::Formula => "a formula such as \"highest(dice, 3)\", or none".to_owned(),
+            Kind::Decimal(most) => format!("a number above 0 and up to {most}, such as 2 or 0.5"),
+            Kind::CombatTable => "classic, a study's own, or a file".to_owned(),
+            Kind::Roll => "a formula such as 2d6 or d10-1, or none".to_owned(),
+            Kind::Legend => "entries such as \"D1=defender 1; X=none\", or none".to_owned(),
             Kind::Conditions => "conditions joined by +, or none".to_owned(),
         }
     }

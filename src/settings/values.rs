@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::numbers::{backwards_advice, forwards, span, whole};
+use super::numbers::{backwards_advice, decimal, forwards, span, whole};
 use super::{Army, Kind, Setting};
 use crate::dice::{Force, MOST_DICE, sum_advice};
 use crate::error::{Error, Result};
@@ -18,7 +18,8 @@ pub enum Value {
     NoLimit,
     YesNo(bool),
     Choice(&'static str),
-    /// A terrain, a table, conditions or a formula, which the rulebook gives a meaning.
+    /// A terrain, a table, conditions or a formula, which the rulebook gives a meaning. Or a number
+    /// that is not whole.
     Name(Arc<str>),
 }
 
@@ -27,6 +28,15 @@ impl Value {
         match self {
             Self::Army(army) => Some(army),
             _ => None,
+        }
+    }
+
+    /// A number, or the units of a force.
+    pub fn size(&self) -> Option<i32> {
+        match self {
+            Self::Force(force) => Some(force.units() as i32),
+            Self::Army(army) => Some(army.units() as i32),
+            other => other.number(),
         }
     }
 
@@ -77,10 +87,7 @@ impl Setting {
 
     /// Refuses ranges that run backwards and forces that read as sums, with the whole list put right.
     fn check_slips(&self, text: &str, items: &[String]) -> Result<(), String> {
-        if matches!(
-            self.kind,
-            Kind::Terrain | Kind::Table | Kind::Conditions | Kind::Formula
-        ) {
+        if self.kind.needs_the_rulebook() || self.kind == Kind::Conditions {
             return Ok(());
         }
         let (mut runs_backwards, mut has_a_sum, mut whole) = (false, false, Vec::new());
@@ -119,7 +126,8 @@ impl Setting {
     /// Splits at commas, other than those of `1,000` and of a die's faces.
     fn items(&self, text: &str) -> Result<Vec<String>, String> {
         let most = match self.kind {
-            Kind::Number(_, most) => most,
+            Kind::Legend => return Ok(vec![text.to_owned()]),
+            Kind::Number(_, most) | Kind::Optional(_, most) => most,
             _ => MOST_DICE as i32,
         };
         let mut items: Vec<String> = Vec::new();
@@ -149,12 +157,8 @@ impl Setting {
     }
 
     fn item(&self, text: &str) -> Result<Vec<Value>, String> {
-        if text.is_empty()
-            && !matches!(
-                self.kind,
-                Kind::Limit(_) | Kind::Optional(..) | Kind::Formula
-            )
-        {
+        let may_be_none = matches!(self.kind, Kind::Limit(_) | Kind::Optional(..));
+        if text.is_empty() && !may_be_none && !self.kind.is_written_out() {
             return Err(format!("a value is missing: use {}", self.allowed()));
         }
         let unlimited = || position(text, &["", "none", "no-limit", "unlimited", "all"]).is_some();
@@ -171,8 +175,21 @@ impl Setting {
             Kind::Limit(most) => self.numbers(text, 1, most)?,
             Kind::YesNo => vec![Value::YesNo(yes_or_no(text)?)],
             Kind::Choice(choices) => vec![Value::Choice(choices[choice(text, choices)?])],
-            Kind::Formula if position(text, &["", "none"]).is_some() => vec![Value::NoLimit],
-            Kind::Terrain | Kind::Table | Kind::Formula => vec![Value::Name(text.into())],
+            Kind::Decimal(most) => match decimal(text).filter(|own| own.fract() != 0.0) {
+                Some(number) if 0.0 < number && number < most.into() => {
+                    vec![Value::Name(number.to_string().into())]
+                }
+                _ => self.numbers(text, 1, most)?,
+            },
+            kind if kind.is_written_out() && position(text, &["", "none"]).is_some() => {
+                vec![Value::NoLimit]
+            }
+            Kind::Terrain
+            | Kind::Table
+            | Kind::CombatTable
+            | Kind::Formula
+            | Kind::Roll
+            | Kind::Legend => vec![Value::Name(text.into())],
             Kind::Conditions => {
                 let names = text.split('+').map(|name| tidy(name).to_lowercase());
                 vec![Value::Name(joined(names, "+").into())]

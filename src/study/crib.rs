@@ -139,8 +139,11 @@ fn ways(answer: &Answer) -> Vec<Way> {
             });
             let is_it = |name: &&str| read[0].chance(*name).value() == 1.0;
             let number = |side: Side, at: usize| read[*measures[side].get(at)?].quantile(0.5);
-            let [amounts, details] =
+            let [amounts, mut details] =
                 [0, 1].map(|at| Side::both(|side| number(side, at).unwrap_or(0)));
+            if let Some(causes) = answer.reading.causes_in(pair) {
+                details = causes.map(i32::from);
+            }
             add(
                 game.results
                     .iter()

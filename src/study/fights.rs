@@ -179,6 +179,10 @@ impl Fights {
     pub(crate) fn check_reads_a_table(&self) -> Result<()> {
         match self.grids().find(|grid| !grid.game.reads_a_table()) {
             None => Ok(()),
+            Some(grid) if grid.game.is_a_crt() => {
+                let problem = "a combat results table has no thresholds, and is judged by 'audit crt' and 'tune crt'";
+                Err(Error::setting("mechanic", problem))
+            }
             Some(grid) => {
                 let title = grid.game.mechanic.title();
                 let problem = format!("{title} has no results table: use cancel-sum, or try solve");

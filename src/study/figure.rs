@@ -6,6 +6,7 @@ use super::{Grid, Label, Odds, SideNames};
 use crate::dice::Side;
 use crate::error::{Error, Result};
 use crate::mechanics::battle::measures::LEFT;
+use crate::mechanics::crt::{CODE, COLUMN, ELIMINATED, QUITS};
 use crate::mechanics::fight_measures::{DESTROYED, ENDING, RESULT, STANDS};
 use crate::mechanics::{Game, Measure, Shape};
 use crate::odds::{Estimate, Outcome, Scale};
@@ -130,11 +131,9 @@ impl Figure {
                 ))
             })?,
             "=" => {
-                let at = choice(outcome, &names).map_err(wrong)?;
-                Test::Is(match LEFT.contains(measure) {
-                    true => Outcome::Name(names[at].clone().into()),
-                    false => names[at].as_str().into(),
-                })
+                let exactly = names.iter().position(|own| own == outcome);
+                let at = exactly.map_or_else(|| choice(outcome, &names).map_err(wrong), Ok)?;
+                Test::Is(Outcome::Name(names[at].clone().into()))
             }
             _ => {
                 let example = names.first().map_or("", String::as_str);
@@ -229,8 +228,19 @@ impl Figure {
             Test::Is(Outcome::Name(ref name)) if name == STANDS && self.ending_of().is_some() => {
                 self.ending_of()
             }
+            _ if self.sufferer().is_some() => self.sufferer().map(Side::enemy),
             Test::AtMost(_) => self.measure.favours.map(Side::enemy),
             _ => self.winner().or(self.measure.favours),
+        }
+    }
+
+    /// The side that it counts as quitting one attack, or as eliminated in it.
+    fn sufferer(&self) -> Option<Side> {
+        match &self.test {
+            Test::Is(Outcome::Name(name)) if [&QUITS, &ELIMINATED].contains(&self.measure) => {
+                Side::named(name)
+            }
+            _ => None,
         }
     }
 
@@ -272,6 +282,15 @@ impl Figure {
                 &format!("has {left} {kind} left"),
                 &format!("having {left} {kind} left"),
             );
+        }
+        match (self.sufferer(), &self.test) {
+            (Some(side), _) if *self.measure == QUITS => return chance(side, "quits", "quitting"),
+            (Some(side), _) => return chance(side, "is eliminated", "being eliminated"),
+            (_, Test::Is(code)) if *self.measure == CODE => return format!("chance of {code}"),
+            (_, Test::Is(name)) if *self.measure == COLUMN => {
+                return format!("chance of the {name} column");
+            }
+            _ => {}
         }
         let label = self.measure.label;
         match (&self.test, self.measure.shape, self.winner()) {
@@ -337,7 +356,8 @@ impl Figure {
             names = distinct(names.into_iter().chain(conditions));
         }
         let names = names.into_iter().map(str::to_owned);
-        names.chain(grid.outcomes_left(measure)).collect()
+        let names = names.chain(grid.outcomes_left(measure));
+        names.chain(grid.crt_outcomes(measure)).collect()
     }
 }
 

@@ -47,7 +47,7 @@ impl Odds {
         Self::of(game, reading.read(tally), tally)
     }
 
-    pub(super) fn of(game: &'static Game, distributions: Vec<Distribution>, tally: &Tally) -> Self {
+    pub(crate) fn of(game: &'static Game, distributions: Vec<Distribution>, tally: &Tally) -> Self {
         let trials = (!tally.exact).then(|| tally.sides.total() as u64);
         Self {
             game,

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::mechanics::forces::{FORCE, MODIFIER};
 use crate::mechanics::{Game, Roller, Rolls, Story};
 use crate::odds::Outcome;
-use crate::settings::{Cell, Kind, Value};
+use crate::settings::{Cell, Kind, Setting, Value};
 
 /// For each of [`Rolls::NAMES`]: a setting that the mechanic must have, and the one that counts them.
 const ROLLED_FOR: [(&str, &str); 5] = [
@@ -91,7 +91,7 @@ fn count_of(game: &Game, cell: &Cell, side: Side, name: &str) -> Option<usize> {
 
 /// A side's dice in the order in which a player gives their faces: each unit's attacks together.
 fn as_written(game: &Game, cell: &Cell, side: Side) -> Vec<Die> {
-    if !game.has_sides() {
+    if !game.has_units() {
         return Vec::new();
     }
     let attacks = count_of(game, cell, side, "attacks").unwrap_or(1);
@@ -115,7 +115,9 @@ fn count_from_faces(grid: &mut Grid, rolls: &Rolls) -> Result<()> {
             let problem = format!("{} has no such dice: leave it out", grid.game.mechanic);
             return Err(Error::setting(name, problem));
         }
-        let Some(setting) = grid.game.find(count).filter(|own| !grid.is_given(own)) else {
+        // Strength points roll no dice of their own.
+        let is_open = |own: &&Setting| !grid.is_given(own) && !grid.game.is_a_crt();
+        let Some(setting) = grid.game.find(count).filter(is_open) else {
             continue;
         };
         let dice = faces.len();

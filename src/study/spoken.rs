@@ -30,7 +30,8 @@ impl Setting {
         let text = shorten(&value.spoken(), 60);
         match self.kind {
             Kind::Conditions => format!("\"{}\"", text.replace('+', ", ")),
-            Kind::Choice(_) | Kind::Terrain | Kind::Table | Kind::Formula => format!("\"{text}\""),
+            Kind::Choice(_) => format!("\"{text}\""),
+            kind if kind.needs_the_rulebook() => format!("\"{text}\""),
             _ => text,
         }
     }
@@ -67,7 +68,7 @@ impl Grid {
     /// or not.
     pub(crate) fn axes_to_read(&self) -> Vec<usize> {
         let mut order = self.axes_to_show();
-        let is_force = |&at: &usize| self.axes()[at].setting.kind == Kind::Force;
+        let is_force = |&at: &usize| self.axes()[at].setting.is_a_side();
         let forces = order.iter().take_while(|at| is_force(at)).count();
         order[..forces].sort_unstable();
         order

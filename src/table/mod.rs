@@ -22,6 +22,9 @@ use crate::error::{Error, Result};
 use crate::words::distinct;
 use crate::{input, sheet};
 
+/// What to say of the other kind of table.
+pub const FOR_CRT: &str = "this is a combat results table, of die rolls against odds ratios or \
+                           strengths, and not of scores: use the mechanic crt, as in 'audit crt'";
 pub const MOST_ROWS: usize = 100;
 /// Above any score: 200 d20 against a Grit of −1,000, in the most exposed terrain.
 pub const MOST_THRESHOLD: i32 = 10_000;

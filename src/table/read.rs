@@ -5,7 +5,7 @@ use super::headings::{
 };
 use super::notes::Notes;
 use super::score::Score;
-use super::{Ladder, Table, effects, pasted, rows};
+use super::{FOR_CRT, Ladder, Table, effects, pasted, rows};
 use crate::sheet::{Fault, Form, Sheet, SheetCell, SheetLine};
 use crate::words::{excerpt, fold, tidy};
 
@@ -33,10 +33,7 @@ pub fn table(name: &str, bytes: &[u8]) -> Result<Table, Fault> {
     let mut sheet =
         Sheet::read(bytes, &FORM).or_else(|_| Sheet::read(bytes, &WITH_A_BLANK_CORNER))?;
     if is_odds(&sheet.header) {
-        return Err(sheet.header.fault(
-            "this is a table of die rolls against odds ratios, which battleodds does not read \
-             yet. It reads tables that give an effect for each score",
-        ));
+        return Err(sheet.header.fault(FOR_CRT));
     }
     join_headings(&mut sheet);
     if let Some(corner) = blank_corner(&sheet.header).filter(|_| !is_header(&sheet.header)) {

@@ -4,8 +4,10 @@ use serde_json::{Value as Json, json};
 
 use super::question::check_size;
 use super::tree::Tree;
-use super::{Answer, Asked};
-use crate::balance::{Audit, FightAudit, Finding, Goals, Limits, Proposal, Subject, Tuning};
+use super::{Answer, Asked, crt};
+use crate::balance::{
+    Audit, CrtSubject, CrtTuning, FightAudit, Finding, Goals, Limits, Proposal, Subject, Tuning,
+};
 use crate::error::Result;
 use crate::odds::Scale;
 use crate::report::{self, Block, Encoding};
@@ -39,6 +41,9 @@ pub fn fights_alone(asked: &Asked, runner: &Runner) -> Result<Answer> {
 
 pub fn table(asked: &Asked, runner: &Runner) -> Result<Answer> {
     let study = &asked.study;
+    if let Some(fights) = study.crt_fights()? {
+        return crt::table(asked, &fights);
+    }
     let fights = fights(study)?;
     let edited = subject(study, &fights)?;
     let audit = Audit::of(&edited, &Limits::of(study)?, runner)?;
@@ -114,11 +119,17 @@ fn marks(audit: &Audit) -> Json {
 /// Refuses a study's goals and constraints if they do not suit its table, without any work.
 pub fn check_goals(study: &Study) -> Result<()> {
     let goals = Goals::of(study)?;
-    Tuning::check(&subject(study, &study.judged()?)?, &goals)
+    match study.crt_fights()? {
+        Some(fights) => CrtTuning::check(&CrtSubject::new(&fights, &Limits::of(study)?)?, &goals),
+        None => Tuning::check(&subject(study, &study.judged()?)?, &goals),
+    }
 }
 
 pub fn tune(asked: &Asked, runner: &Runner) -> Result<Answer> {
     let study = &asked.study;
+    if let Some(fights) = study.crt_fights()? {
+        return crt::tune(asked, &fights, runner);
+    }
     let goals = Goals::of(study)?;
     let subject = subject(study, &fights(study)?)?;
     let tuning = Tuning::of(&subject, &goals, &Limits::of(study)?, runner)?;

@@ -3,6 +3,7 @@
 use super::{Asked, Reply, save, units, view};
 use crate::balance::Subject;
 use crate::error::{Error, Result};
+use crate::mechanics::crt::settings::TABLE;
 use crate::report::sweep_rows::Rows;
 use crate::report::{Encoding, Matrix, chart, crib, for_spreadsheet};
 use crate::study::{Answer, Digest, Roster, Runner};
@@ -17,11 +18,7 @@ pub fn file(asked: &Asked, name: &str, runner: &Runner) -> Result<Reply> {
                 save::if_it_runs(asked)?,
             ));
         }
-        "table.csv" => {
-            let fights = asked.study.judged()?;
-            let subject = Subject::new(&fights, None, &asked.sweep.options)?;
-            subject.table.to_csv().into()
-        }
+        "table.csv" => table(asked)?.into(),
         "crib.html" => {
             let (crib, mut cards) = (crib::Crib::new(&asked.sweep), Vec::new());
             let keep = |card| {
@@ -44,6 +41,18 @@ pub fn file(asked: &Asked, name: &str, runner: &Runner) -> Result<Reply> {
         _ => return part_of_an_answer(asked, name, runner),
     };
     Ok(spreadsheet(csv))
+}
+
+fn table(asked: &Asked) -> Result<String> {
+    if let Some(fights) = asked.study.crt_fights()? {
+        let grid = &fights.scenarios[0].grid;
+        return Ok(grid
+            .rulebook
+            .combat_table(grid.cell(0).word(&TABLE))?
+            .to_csv());
+    }
+    let subject = Subject::new(&asked.study.judged()?, None, &asked.sweep.options)?;
+    Ok(subject.table.to_csv())
 }
 
 fn part_of_an_answer(asked: &Asked, name: &str, runner: &Runner) -> Result<Reply> {

@@ -7,6 +7,7 @@ use super::release_1;
 use super::tree::Tree;
 use crate::balance::{Goals, Limits};
 use crate::dice::{MOST_DICE, Side};
+use crate::mechanics::crt::CLASSIC;
 use crate::mechanics::{Game, Rulebook, RulesFile};
 use crate::settings::{Kind, Scope, Setting};
 use crate::study::{columns, fields_in_turn};
@@ -37,6 +38,7 @@ pub fn form(served: Option<&Opened>) -> Json {
     form["help"] = help(&Goals::KEYS).into();
     form["limits"] = help(&Limits::KEYS).into();
     form["tables"] = tables.collect();
+    form["combat_tables"] = json!({ &CLASSIC.name: CLASSIC.to_plain_csv() });
     form["terrains"] = terrains.collect();
     form["served"] = json!(served);
     form
@@ -65,6 +67,7 @@ fn game(game: &Game) -> Json {
         "battle": game.is_battle(),
         "by": game.by,
         "balances": game.reads_a_table() && !game.fight,
+        "is_a_crt": game.is_a_crt(),
         "every_unit": if fields_in_turn(game) { "all" } else { "6 all" },
         "settings": game.settings().map(|setting| field(game, setting)).collect::<Json>(),
     })
@@ -81,7 +84,7 @@ fn is_usual(game: &Game, setting: &Setting) -> bool {
     };
     let decides_fights =
         setting.scope == Scope::Fight && setting.advantage.is_some() && setting.default != "0";
-    before < room || decides_fights || setting.ordinary.is_some() || setting.kind == Kind::Table
+    before < room || decides_fights || setting.ordinary.is_some() || setting.kind.is_a_table()
 }
 
 fn field(game: &Game, setting: &'static Setting) -> Json {
@@ -92,14 +95,15 @@ fn field(game: &Game, setting: &'static Setting) -> Json {
         Kind::Choice(choices) => ("choice", choices.to_vec()),
         Kind::Terrain => ("terrain", terrains.collect()),
         Kind::Table => ("table", BUILT_IN.iter().map(|own| own.0).collect()),
+        Kind::CombatTable => ("table", vec![CLASSIC.name.as_str()]),
         Kind::Force => ("force", Vec::new()),
-        Kind::Formula => ("formula", Vec::new()),
+        kind if kind.is_written_out() => ("formula", Vec::new()),
         Kind::Conditions => ("conditions", Vec::new()),
         _ => ("text", Vec::new()),
     };
     let limits = match setting.kind {
         Kind::Number(least, most) => Some([least, most]),
-        Kind::Limit(most) => Some([1, most]),
+        Kind::Limit(most) | Kind::Decimal(most) => Some([1, most]),
         Kind::Force => Some([1, MOST_DICE as i32]),
         _ => None,
     };
@@ -127,7 +131,7 @@ fn field(game: &Game, setting: &'static Setting) -> Json {
         "range": range,
         "ordinary": setting.ordinary,
         "side": setting.side().map(Side::name),
-        "stat": columns::of(setting).filter(|&column| column != columns::RESERVES),
+        "stat": columns::of(setting).filter(|&column| game.has_units() && column != columns::RESERVES),
         "ours": setting.ours && setting.kind != Kind::Force,
         "usual": is_usual(game, setting),
         "needs": setting.acts_on.is_some(),

@@ -3,6 +3,7 @@
 
 mod answer;
 mod balance;
+mod crt;
 mod dice;
 mod download;
 mod form;
@@ -41,8 +42,8 @@ macro_rules! scripts {
 }
 
 const SCRIPTS: &[(&str, &str)] = scripts!(
-    "address" "advice" "answers" "app" "armies" "arrival" "ask" "carrier" "csv" "differences" "dom" "editor"
-    "faults" "fields" "files" "force" "form" "game" "gestures" "judged" "keeping" "odds" "origins" "own-rules"
+    "address" "advice" "answers" "app" "armies" "arrival" "ask" "carrier" "crt" "csv" "differences" "dom" "editor"
+    "faults" "fields" "files" "force" "form" "game" "gestures" "judged" "keeping" "legend" "odds" "origins" "own-rules"
     "questions" "recent" "release-2" "roster" "saved" "search" "settings" "starts" "store" "strip"
     "study" "table" "tables" "units" "variables"
 );

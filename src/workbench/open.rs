@@ -10,7 +10,7 @@ use super::tree::{self, Texts, Tree};
 use crate::balance::{Goals, Limits};
 use crate::error::{Error, Result};
 use crate::input;
-use crate::mechanics::RulesFile;
+use crate::mechanics::{AnyTable, RulesFile};
 use crate::sheet;
 use crate::study::{Roster, Study};
 use crate::table::{BUILT_IN, Column, Table};
@@ -130,14 +130,12 @@ impl Opened {
             }
         }
         for (name, section) in &mut tables {
-            if self.is_half_edited(section, |csv| {
-                Table::from_bytes(name, csv.as_bytes()).is_ok()
-            }) {
+            if self.is_half_edited(section, |csv| AnyTable::read(name, csv.as_bytes()).is_ok()) {
                 continue;
             }
             let table = match (section["file"].as_str(), section["csv"].as_str()) {
-                (Some(file), _) => Table::from_bytes(file, &named_file(study, file, files)?)?,
-                (_, csv) => Table::from_bytes(
+                (Some(file), _) => AnyTable::read(file, &named_file(study, file, files)?)?,
+                (_, csv) => AnyTable::read(
                     &format!("{study}, table {}", excerpt(name)),
                     csv.unwrap_or_default().as_bytes(),
                 )?,
@@ -282,20 +280,23 @@ pub fn conditions(table: &Table) -> Json {
 }
 
 pub fn table(bytes: &[u8]) -> Result<Json, Fault> {
-    let table = Table::from_bytes("The table", bytes);
+    let table = AnyTable::read("The table", bytes);
     let table = table.map_err(|error| Fault {
         field: "pasted".into(),
         ..error.into()
     })?;
-    let mut notes = table.notes();
-    notes.extend(table.dice_in_a_heading().map(|dice| {
-        format!(
-            "the table is headed {dice}. If a side just rolls that, type {dice} as each side's \
-             dice, and set cancelling to none and Grit to 0"
-        )
-    }));
-    let notes: Json = notes.iter().map(|note| sentence(note)).collect();
-    Ok(json!({ "csv": table.to_csv(), "notes": notes, "conditions": conditions(&table) }))
+    let (mut read, mut notes) = (json!({ "csv": table.to_csv() }), table.notes());
+    if let AnyTable::Thresholds(table) = &table {
+        read["conditions"] = conditions(table);
+        notes.extend(table.dice_in_a_heading().map(|dice| {
+            format!(
+                "the table is headed {dice}. If a side just rolls that, type {dice} as each side's \
+                 dice, and set cancelling to none and Grit to 0"
+            )
+        }));
+    }
+    read["notes"] = notes.iter().map(|note| sentence(note)).collect();
+    Ok(read)
 }
 
 pub fn units(bytes: &[u8]) -> Result<Json> {

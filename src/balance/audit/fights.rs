@@ -9,7 +9,7 @@ use crate::dice::Side;
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::odds::Estimate;
-use crate::settings::{self, Setting, Value};
+use crate::settings::{Setting, Value};
 use crate::study::{Cache, Fights, Figure, Grid, Plan, Runner, Test};
 use crate::words::capital;
 
@@ -211,7 +211,7 @@ fn idle_stats(
             let known = best
                 .iter()
                 .position(|own| own.setting.stat_name() == setting.stat_name());
-            let is_stat = setting.advantage.is_some() || setting.kind == settings::Kind::Force;
+            let is_stat = setting.advantage.is_some() || setting.is_a_side();
             let matters = known.is_some_and(|at| best[at].gain() >= limits.hardly_matters);
             let from = cell.get(setting).clone();
             let (Some(side), Some(to)) = (setting.side(), far_more(setting, &from)) else {

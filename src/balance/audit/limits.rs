@@ -212,7 +212,7 @@ impl Limits {
         }
     }
 
-    pub(super) fn cliff(&self, scale: Scale) -> f64 {
+    pub(in crate::balance) fn cliff(&self, scale: Scale) -> f64 {
         self.cliff
             .unwrap_or(if scale == Scale::Chance { 0.3 } else { 1.5 })
     }

@@ -75,6 +75,14 @@ impl Band {
 
     /// Refuses bounds that the figure cannot have, and gives the place of the scenario.
     pub fn check(&self, fights: &Fights, scale: Scale) -> Result<Option<usize>> {
+        self.check_bounds(scale)?;
+        self.scenario
+            .as_ref()
+            .map(|name| fights.find(name))
+            .transpose()
+    }
+
+    pub fn check_bounds(&self, scale: Scale) -> Result<()> {
         let is_no_chance = |bound: f64| bound.is_finite() && !(0.0..=1.0).contains(&bound);
         if scale == Scale::Chance && (is_no_chance(self.low) || is_no_chance(self.high)) {
             let problem = format!(
@@ -83,10 +91,7 @@ impl Band {
             );
             return Err(Error::setting("goal", problem));
         }
-        self.scenario
-            .as_ref()
-            .map(|name| fights.find(name))
-            .transpose()
+        Ok(())
     }
 
     pub fn holds(&self, value: f64) -> bool {

@@ -141,7 +141,12 @@ pub fn band(text: &str) -> Result<WrittenBand, String> {
             break;
         }
     }
-    let (scenario, rest) = match rest.split_once(':') {
+    // The colon of `3:1` is part of a name.
+    let is_in_a_ratio = |at: usize| {
+        rest[..at].ends_with(char::is_numeric) && rest[at + 1..].starts_with(char::is_numeric)
+    };
+    let colon = rest.match_indices(':').find(|&(at, _)| !is_in_a_ratio(at));
+    let (scenario, rest) = match colon.map(|(at, _)| (&rest[..at], &rest[at + 1..])) {
         // In `rout: 2%..5%`, what stands before the colon is the figure.
         Some((name, rest)) if bounds(rest).is_none() => (Some(name.to_owned()), rest.trim()),
         _ => (None, rest.trim()),

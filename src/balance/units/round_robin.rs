@@ -128,13 +128,7 @@ impl RoundRobin {
             true => grid.game.mechanic.battle()?,
             false => grid.game.mechanic.game(true),
         });
-        if !grid.game.has_sides() {
-            let problem = format!(
-                "{} has no forces to set against each other",
-                grid.game.mechanic
-            );
-            return Err(Error::setting("mechanic", problem));
-        }
+        grid.game.check_has_units()?;
         let Some(roster) = grid.roster.clone() else {
             let problem = "there is no roster: give one with --units FILE, or 'units' in a study. \
                            'battleodds init' writes one to start from";

@@ -1,14 +1,16 @@
 //! What a study's report says of its results table, and of what advantages are worth.
 
-use crate::balance::{Audit, Goals, Limits, Subject, Tuning, Worth};
+use crate::balance::{
+    Audit, CrtAudit, CrtSubject, CrtTuning, Goals, Limits, Subject, Tuning, Worth,
+};
 use crate::cli::folder::Folder;
-use crate::cli::tune;
+use crate::cli::{crt, tune};
 use crate::dice::Side;
 use crate::engine::{Engine, Options};
 use crate::error::Result;
 use crate::report::study::Report;
 use crate::report::{self, Encoding};
-use crate::study::{Cache, Digest, Fights, Lettering, Plan, Runner, Study};
+use crate::study::{Cache, Digest, Fights, Grid, Lettering, Plan, Runner, Study};
 
 const FOLDER: &str = "balance";
 /// The seconds that the report may spend on a step that the study did not ask for.
@@ -18,9 +20,14 @@ const MOST_UNASKED: usize = 2000;
 
 /// The table that a study asks to have audited and tuned.
 pub struct Asked {
-    pub subject: Subject,
+    table: Judged,
     limits: Limits,
     goals: Goals,
+}
+
+enum Judged {
+    Thresholds(Box<Subject>),
+    Combat(Box<CrtSubject>),
 }
 
 impl Asked {
@@ -30,18 +37,47 @@ impl Asked {
         }
         let limits = Limits::of(study)?;
         let goals = Goals::of(study)?;
-        let subject = limits.subject(&study.judged()?, options)?;
-        Tuning::check(&subject, &goals)?;
+        let table = if let Some(fights) = study.crt_fights()? {
+            let subject = CrtSubject::new(&fights, &limits)?;
+            CrtTuning::check(&subject, &goals)?;
+            Judged::Combat(subject.into())
+        } else {
+            let subject = limits.subject(&study.judged()?, options)?;
+            Tuning::check(&subject, &goals)?;
+            Judged::Thresholds(subject.into())
+        };
         Ok(Some(Self {
-            subject,
+            table,
             limits,
             goals,
         }))
     }
 
-    pub fn prepare(folder: &Folder) -> Result<()> {
+    pub fn grids(&self) -> Vec<&Grid> {
+        match &self.table {
+            Judged::Thresholds(subject) => subject.fights.grids().collect(),
+            Judged::Combat(subject) => vec![&subject.grid],
+        }
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        match &self.table {
+            Judged::Thresholds(subject) => subject
+                .notes
+                .iter()
+                .cloned()
+                .chain(subject.fights.assumption())
+                .collect(),
+            Judged::Combat(subject) => subject.notes.clone(),
+        }
+    }
+
+    pub fn prepare(&self, folder: &Folder) -> Result<()> {
         folder.prepare(FOLDER, &["audit.csv", "tuning.csv"])?;
-        tune::prepare(folder, FOLDER)
+        match self.table {
+            Judged::Thresholds(_) => tune::prepare(folder, FOLDER),
+            Judged::Combat(_) => crt::prepare(folder, FOLDER),
+        }
     }
 
     pub fn judge(
@@ -51,28 +87,40 @@ impl Asked {
         lettering: &Lettering,
         runner: Runner,
     ) -> Result<()> {
-        let subject = &self.subject;
         let cache = Cache::default();
         let runner = runner.remembering(&cache);
-        let tuning = Tuning::of(subject, &self.goals, &self.limits, &runner)?;
-
-        let findings = report::audit::rows(tuning.before.findings(), Encoding::Csv);
+        let (findings, changes, mut charts);
+        match &self.table {
+            Judged::Thresholds(subject) => {
+                let tuning = Tuning::of(subject, &self.goals, &self.limits, &runner)?;
+                findings = report::audit::rows(tuning.before.findings(), Encoding::Csv);
+                changes = report::tune::rows(&tuning, Encoding::Csv);
+                charts = [
+                    report::audit::chart(subject, &tuning.before),
+                    report::tune::chart(subject, &tuning),
+                ];
+                tune::write(folder, FOLDER, &tuning)?;
+                report.add_audit(subject, &tuning.before);
+                report.add_tuning(subject, &tuning);
+            }
+            Judged::Combat(subject) => {
+                let tuning = CrtTuning::of(subject, &self.goals, runner.task)?;
+                findings = report::crt::finding_rows(subject, &tuning.before, Encoding::Csv);
+                changes = report::crt::change_rows(subject, &tuning, Encoding::Csv);
+                charts = [
+                    report::crt::columns_chart(subject),
+                    report::crt::tuning_chart(subject, &tuning),
+                ];
+                crt::write(folder, FOLDER, &tuning)?;
+                report.add_crt(subject, &tuning.before, Some(&tuning));
+            }
+        }
         folder.write(format!("{FOLDER}/audit.csv"), &findings)?;
-        let thresholds = report::tune::rows(&tuning, Encoding::Csv);
-        folder.write(format!("{FOLDER}/tuning.csv"), &thresholds)?;
-        tune::write(folder, FOLDER, &tuning)?;
-        let mut charts = [
-            report::audit::chart(subject, &tuning.before),
-            report::tune::chart(subject, &tuning),
-        ];
+        folder.write(format!("{FOLDER}/tuning.csv"), &changes)?;
         charts
             .iter_mut()
             .for_each(|chart| chart.letter(lettering, None));
-        folder.write_charts(FOLDER, &charts)?;
-
-        report.add_audit(subject, &tuning.before);
-        report.add_tuning(subject, &tuning);
-        Ok(())
+        folder.write_charts(FOLDER, &charts)
     }
 }
 
@@ -90,6 +138,12 @@ pub fn unasked(plans: &[Plan], report: &mut Report) {
         if let Some((audit, subject)) = audited {
             return report.add_audit(&subject, &audit);
         }
+    }
+    if let Some(subject) = plans
+        .iter()
+        .find_map(|plan| report::crt::subject_of(&plan.grid))
+    {
+        report.add_crt(&subject, &CrtAudit::of(&subject, subject.cells()), None);
     }
 }
 

@@ -36,7 +36,7 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
         return Err(Error::file(&study.name, None, problem));
     }
 
-    let judged = asked.iter().flat_map(|asked| asked.subject.fights.grids());
+    let judged = asked.iter().flat_map(Asked::grids);
     let folder = request.folder(Some(&study), judged, console)?;
     let mut folder = folder.expect("--out has a default");
     folder.study = Path::new(&study.name)
@@ -51,9 +51,8 @@ pub fn run(request: &Request, console: &mut Console) -> Result<()> {
     console.foretell(bytes);
     if let Some(asked) = &asked {
         let is_new = |note: &&String| plans.iter().all(|plan| !plan.notes.contains(note));
-        console.notes(asked.subject.notes.iter().filter(is_new));
-        console.notes(asked.subject.fights.assumption());
-        Asked::prepare(&folder)?;
+        console.notes(asked.notes().iter().filter(is_new));
+        asked.prepare(&folder)?;
     }
 
     let trials = plans

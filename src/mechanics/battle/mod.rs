@@ -68,10 +68,7 @@ impl AnyMechanic {
     /// Its battles of armies.
     pub fn battle(self) -> Result<&'static Game> {
         let fight = self.game(true);
-        if !fight.has_sides() {
-            let problem = format!("{self} has no forces to set against each other");
-            return Err(Error::setting("mechanic", problem));
-        }
+        fight.check_has_units()?;
         let mut all = BATTLES.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = all.iter().find(|game| game.mechanic == self) {
             return Ok(known);

@@ -36,7 +36,9 @@ impl Stacks {
         }
         page.key(key)?;
         page.panels(&self.panels, 300.0, |page, (title, bars)| {
-            page.paragraph(title, Type::PANEL)?;
+            if !title.is_empty() {
+                page.paragraph(title, Type::PANEL)?;
+            }
             self.draw_bars(page, bars)
         })?;
         if are_many {

@@ -115,6 +115,32 @@ impl Study {
         grid.map_err(|error| sections::named(error, &self.name))
     }
 
+    /// The attacks on which its table is judged, if that is a combat results table: its scenarios,
+    /// or else its first sweep on one, or else its defaults.
+    pub fn crt_fights(&self) -> Result<Option<Fights>> {
+        if let Some(first) = self.fights.grids().next() {
+            return Ok(first.game.is_a_crt().then(|| self.fights.clone()));
+        }
+        let has_a_table = |grid: &&Grid| grid.game.is_a_crt() || grid.game.reads_a_table();
+        let grid = match self
+            .sweeps
+            .iter()
+            .map(|sweep| &sweep.grid)
+            .find(has_a_table)
+        {
+            Some(grid) => grid.clone(),
+            None => match self
+                .reader
+                .mechanic(self.reader.defaults.get("mechanic"))?
+                .game(false)
+            {
+                game if game.is_a_crt() => self.grid(game)?,
+                _ => return Ok(None),
+            },
+        };
+        Ok(grid.game.is_a_crt().then(|| Fights::of(grid)))
+    }
+
     /// Those of all its questions.
     pub fn grids(&self) -> impl Iterator<Item = &Grid> {
         let sweeps = self.sweeps.iter().map(|sweep| &sweep.grid);

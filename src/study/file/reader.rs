@@ -54,7 +54,7 @@ impl Reader {
     }
 
     /// The mechanic that an entry names, or else cancel-and-sum.
-    fn mechanic(&self, entry: Option<&Entry>) -> Result<AnyMechanic> {
+    pub fn mechanic(&self, entry: Option<&Entry>) -> Result<AnyMechanic> {
         match entry {
             Some(entry) => entry.parse(|name| self.rulebook.mechanic(name)),
             None => Ok(AnyMechanic::BuiltIn(Mechanic::CancelSum)),
@@ -129,6 +129,7 @@ impl Reader {
                 .map_err(|e| entry.blame(&e))?,
             None => (0..game.measures.len()).collect(),
         };
+        grid.measure_only(&measures);
         Ok(Sweep {
             name: name.trim().to_owned(),
             title: section.text("title")?,

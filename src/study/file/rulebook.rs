@@ -4,9 +4,8 @@ use std::path::Path;
 
 use super::sections::{Section, Sections};
 use crate::error::{Error, Result};
-use crate::mechanics::{Mechanic, Rulebook, RulesFile, Terrain};
+use crate::mechanics::{AnyTable, Mechanic, Rulebook, RulesFile, Terrain};
 use crate::settings::numbers;
-use crate::table::Table;
 use crate::words::{excerpt, fold, tidy};
 
 pub fn read(sections: &Sections, folder: Option<&Path>) -> Result<Rulebook> {
@@ -31,25 +30,30 @@ pub fn read(sections: &Sections, folder: Option<&Path>) -> Result<Rulebook> {
     }
     for (name, section) in &sections.tables {
         section.check_keys(&["csv", "file"])?;
-        let table = match (section.get("csv"), section.get("file")) {
-            (Some(csv), None) => match Table::from_bytes(name, csv.text()?.as_bytes()) {
-                // The text starts on the line after its key.
-                Err(Error::File { line, problem, .. }) => {
-                    let problem = format!("table '{}': {problem}", excerpt(name));
-                    return Err(Error::file("", Some(csv.line + line.unwrap_or(0)), problem));
-                }
-                read => read?,
-            },
-            (None, Some(file)) => Table::clone(&*file.parse(|path| rulebook.open(path))?),
-            _ => {
-                let problem = "give either 'csv' or 'file'";
-                return Err(section.blame(&Error::setting(&excerpt(name), problem)));
-            }
-        };
-        rulebook.add_table(name, table);
+        add_table(name, section, &mut rulebook)?;
     }
     add_rules(sections, &mut rulebook)?;
     Ok(rulebook)
+}
+
+/// A `[tables.NAME]`, of whichever kind it turns out to be.
+fn add_table(name: &str, section: &Section, rulebook: &mut Rulebook) -> Result<()> {
+    match (section.get("csv"), section.get("file")) {
+        (Some(csv), None) => match AnyTable::read(name, csv.text()?.as_bytes()) {
+            // The text starts on the line after its key.
+            Err(Error::File { line, problem, .. }) => {
+                let problem = format!("table '{}': {problem}", excerpt(name));
+                return Err(Error::file("", Some(csv.line + line.unwrap_or(0)), problem));
+            }
+            read => rulebook.add_any_table(name, read?),
+        },
+        (None, Some(file)) => file.parse(|path| rulebook.open_as(name, path))?,
+        _ => {
+            let problem = "give either 'csv' or 'file'";
+            return Err(section.blame(&Error::setting(&excerpt(name), problem)));
+        }
+    }
+    Ok(())
 }
 
 /// Each `[rules.NAME]`, and each rules file that is named as a mechanic.

@@ -2,6 +2,7 @@
 
 mod against;
 mod battle;
+mod crt;
 mod names;
 mod units;
 
@@ -13,7 +14,7 @@ use super::{Battle, Odds, Plan, Roster, Runner};
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::mechanics::cancel_sum::settings::EFFECTS;
-use crate::mechanics::{Game, Mechanic, Reading, Rulebook, Terrain};
+use crate::mechanics::{Game, Measure, Mechanic, Reading, Rulebook, Terrain};
 use crate::settings::{Cell, Kind, Setting, Value};
 use crate::study::SideNames;
 use crate::table::Table;
@@ -85,6 +86,8 @@ pub struct Grid {
     pub(crate) names: SideNames,
     /// Whether the roster's units take the place of its forces, as when they are priced.
     pub(crate) fields_every_unit: bool,
+    /// The only measures that will be read, where it matters that there are no others.
+    wanted: Option<Vec<&'static Measure>>,
     /// The settings that are only defaults, which a named unit overrides.
     yielding: Vec<&'static Setting>,
     /// The first cell.
@@ -119,6 +122,11 @@ impl Grid {
     /// If the mechanic reads no table.
     pub fn table(mut self, name: &str, table: Table) -> Result<Self> {
         let setting = self.game.setting("table")?;
+        if self.game.is_a_crt() {
+            let problem =
+                "crt reads a combat results table: name its file with set(\"table\", path)";
+            return Err(Error::setting("table", problem));
+        }
         let name = Arc::make_mut(&mut self.rulebook).add_table(name, table);
         self.put(setting, vec![Value::Name(name.into())]);
         Ok(self)
@@ -193,6 +201,7 @@ impl Grid {
             notes.extend(slips.map(|slip| format!("{}: {slip}", file.mechanic)));
         }
         notes.extend(self.support_is_unused());
+        notes.extend(self.crt_notes());
         notes
     }
 
@@ -204,6 +213,7 @@ impl Grid {
             roster: None,
             names: SideNames::default(),
             fields_every_unit: false,
+            wanted: None,
             yielding: Vec::new(),
             base: game.defaults(),
             axes: Vec::new(),
@@ -216,7 +226,7 @@ impl Grid {
         let (mut values, mut seen) = (Vec::new(), std::collections::HashSet::new());
         for text in texts {
             let read = match setting.kind {
-                Kind::Table | Kind::Terrain | Kind::Formula => {
+                kind if kind.needs_the_rulebook() => {
                     Arc::make_mut(&mut self.rulebook).read(setting, text.as_ref())?
                 }
                 Kind::Force => self.forces(setting, text.as_ref())?,
@@ -290,7 +300,7 @@ impl Grid {
         let mut order: Vec<usize> = (0..self.axes.len()).collect();
         order.sort_by_key(|&at| {
             let axis = &self.axes[at];
-            (axis.setting.kind != Kind::Force, !axis.is_numeric())
+            (!axis.setting.is_a_side(), !axis.is_numeric())
         });
         order
     }
@@ -320,6 +330,7 @@ impl Grid {
             roster: self.roster.clone(),
             names: self.names.clone(),
             fields_every_unit: self.fields_every_unit,
+            wanted: self.wanted.clone(),
             yielding: self.yielding.clone(),
             base: self.chosen(place),
             axes: Vec::new(),
@@ -348,7 +359,14 @@ impl Grid {
         }
         self.check_units(cell)?;
         let rules = self.game.rules(cell, &self.rulebook);
-        rules.map_err(|error| self.blame_units(cell, error))
+        let rules = rules.map_err(|error| self.blame_units(cell, error))?;
+        rules.check_can_measure(self.wanted.as_deref().unwrap_or(self.game.measures))?;
+        Ok(rules)
+    }
+
+    /// Says that only these measures will be read, so the rules need not be able to give others.
+    pub(crate) fn measure_only(&mut self, measures: &[usize]) {
+        self.wanted = Some(measures.iter().map(|&at| self.game.measures[at]).collect());
     }
 
     pub(crate) fn check_size(&self) -> Result<()> {

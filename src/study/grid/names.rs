@@ -1,7 +1,6 @@
 //! A grid and its cells in a few words.
 
 use super::Grid;
-use crate::dice::Side;
 use crate::mechanics::cancel_sum::settings::COMBAT;
 use crate::settings::{Kind, Setting};
 use crate::words::joined;
@@ -13,7 +12,7 @@ impl Grid {
         let mut parts = Vec::new();
         for (at, setting) in self.game.settings().enumerate() {
             let always = match setting.kind {
-                Kind::Force | Kind::Table => true,
+                kind if kind.is_a_table() || setting.is_a_side() => true,
                 Kind::Number(..) => at == 0,
                 _ => false,
             };
@@ -65,14 +64,26 @@ impl Grid {
             let is_the_units = setting.side().is_some_and(|side| self.names_units(side));
             let is_changed =
                 value != defaults.get(setting) && (!is_the_units || self.insists_on(setting));
-            if Side::named(setting.name).is_some() {
+            if setting.is_a_side() {
                 forces.push(value);
-            } else if varies || setting.kind != Kind::Table && is_changed {
+            } else if varies
+                || is_changed && !setting.kind.is_a_table() && setting.kind != Kind::Legend
+            {
                 parts.push(setting.phrase(value, &self.names));
             }
         }
         if !forces.is_empty() {
-            parts.insert(0, joined(forces, " v "));
+            parts.insert(
+                0,
+                joined(
+                    forces,
+                    if self.game.has_units() {
+                        " v "
+                    } else {
+                        " against "
+                    },
+                ),
+            );
         }
         if parts.is_empty() {
             return self.describe(|_| false);

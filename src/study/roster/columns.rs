@@ -111,7 +111,7 @@ pub fn stats(game: &Game) -> Vec<(&'static str, &'static Setting)> {
 /// The columns of every built-in mechanic.
 pub fn all() -> &'static [&'static str] {
     static ALL: std::sync::LazyLock<Vec<&str>> = std::sync::LazyLock::new(|| {
-        let settings = Game::all().flat_map(Game::settings).filter_map(of);
+        let settings = Game::with_units().flat_map(Game::settings).filter_map(of);
         let all = ABOUT_THE_UNIT.into_iter().chain(settings);
         distinct(all.filter(|&column| column != RESERVES))
     });

@@ -125,7 +125,7 @@ impl Contents {
 fn stats_of(game: Option<&Game>) -> Vec<(&'static str, &'static Setting)> {
     match game {
         Some(game) => columns::stats(game),
-        None => Game::all().flat_map(columns::stats).collect(),
+        None => Game::with_units().flat_map(columns::stats).collect(),
     }
 }
 
@@ -168,7 +168,7 @@ fn owner_of(columns: &[&Headed]) -> Option<AnyMechanic> {
         let is_there = |own: &&&Headed| stats.iter().any(|stat| Some(stat.0) == own.column);
         columns.iter().filter(is_there).count()
     };
-    let games = Vec::from_iter(Game::all().filter(|game| has(game) > 0));
+    let games = Vec::from_iter(Game::with_units().filter(|game| has(game) > 0));
     Some(games.into_iter().rev().max_by_key(has)?.mechanic)
 }
 
@@ -242,7 +242,7 @@ impl Roster {
             headed.iter().filter(|own| own.stat.is_some()).count()
         };
         let mut best = (used(current), None);
-        for mechanic in distinct(Game::all().map(|game| game.mechanic)) {
+        for mechanic in distinct(Game::with_units().map(|game| game.mechanic)) {
             let columns = used(mechanic.game(true));
             if columns > best.0 {
                 best = (columns, Some(mechanic));

@@ -80,6 +80,14 @@ export function tune() {
       downloads("audit", { "audit.csv": "What is wrong with these fights." }),
     ];
   const { recommended, proposals = [] } = answers.tune ?? {};
+  const wanted = "What you want of it, a goal to a line (or nothing, to have its faults mended)";
+  if (study.judgesACrt())
+    return [
+      h("p", {}, `The fewest cells to change in the “${tableInUse()}” table.`),
+      lines("goal", wanted, "Name a column first. For example: 3:1: defender quits 60% to 70%"),
+      warnings("tune"),
+      recommended && offer(recommended),
+    ];
   const ticks = Object.entries(TICKS).map(([key, label]) => {
     const set = (/** @type {boolean} */ yes) =>
       study.put((work.study.tune ??= {}), key, yes ? "true" : "");
@@ -90,11 +98,7 @@ export function tune() {
     h("p", {}, `What the numbers in “${tableInUse()}” should be.`),
     noteOn().is_new && whichEndAFight(),
     judged(),
-    lines(
-      "goal",
-      "What you want of it, a goal to a line (or nothing, to have its faults mended)",
-      `For example: ${condition} between 2% and 10%`,
-    ),
+    lines("goal", wanted, `For example: ${condition} between 2% and 10%`),
     fold("constraints", "Targets, locked rows and other limits", [
       lines(
         "target",

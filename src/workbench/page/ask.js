@@ -92,6 +92,7 @@ export function stop(line) {
  * @property {string} title
  * @property {boolean} fight
  * @property {boolean} battle Its fights are between mixed armies.
+ * @property {boolean} is_a_crt Its table is a combat results table, and not one of thresholds.
  * @property {string} by Its usual figure.
  * @property {string} every_unit The force that is each unit of a roster in turn.
  * @property {Field[]} settings
@@ -102,6 +103,7 @@ export function stop(line) {
  * @property {Record<string, string>} help That of each key of the tuner's.
  * @property {Record<string, string>} limits The help of each limit of the audit.
  * @property {Record<string, string>} tables The built-in ones, as CSV.
+ * @property {Record<string, string>} combat_tables Likewise, those of the other kind.
  * @property {{name: string, grit: number, shift: number}[]} terrains
  * @property {{study: any, source: string, notes: string[]} | null} served
  */

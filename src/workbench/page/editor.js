@@ -35,7 +35,7 @@ function nextRow(ladder, rows) {
  * @returns {{kind: string, message: string} | undefined}
  */
 function markOn(column, row) {
-  return answers.table?.marks.find(
+  return answers.table?.marks?.find(
     (/** @type {any} */ own) => own.column === column && own.row === row,
   );
 }
@@ -47,7 +47,7 @@ function markOn(column, row) {
  * @param {number} [origin] Its number there, unless it is new.
  */
 function chance(column, number, origin) {
-  const found = answers.table?.columns.find((/** @type {any} */ own) => own.name === column);
+  const found = answers.table?.columns?.find((/** @type {any} */ own) => own.name === column);
   const now = found?.rows[number]?.chance;
   const before = origin === undefined ? undefined : found?.originally[origin];
   const [id, mark] = [`${column}-${number}`, markOn(column, number)];

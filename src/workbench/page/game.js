@@ -53,8 +53,11 @@ function exchange(section, before, after) {
     put(kept, shelf, section[key]);
     delete section[key];
   }
-  const force = (/** @type {string} */ side) =>
-    kept[side] === before.every_unit ? after.every_unit : kept[side];
+  const force = (/** @type {string} */ side) => {
+    // Strength points are plain numbers.
+    if (after.is_a_crt && /\p{L}/u.test(text(kept[side]))) return undefined;
+    return kept[side] === before.every_unit ? after.every_unit : kept[side];
+  };
   const back = aside[after.mechanic] ?? {
     attacker: force("attacker"),
     defender: force("defender"),

@@ -42,6 +42,11 @@ const STARTS = {
     question: { name: "skirmish", fight: "true", attacker: "5 Veteran", defender: "7 Trooper" },
     more: { units: { csv: SKIRMISHERS }, matchups: {}, cost: {} },
   },
+  board: {
+    label: "A board wargame",
+    game: { mechanic: "crt" },
+    question: { name: "attacks", attacker: "2..12", defender: "2..4" },
+  },
   risk: {
     label: "Risk",
     game: { mechanic: "scrud", defeats_per_loss: "1", ties: "defender" },

@@ -48,6 +48,11 @@ export function judgedParts() {
   return scenarios().length > 0 ? scenarios() : [current()];
 }
 
+/** Whether they judge a combat results table. */
+export function judgesACrt() {
+  return gameOf(judgedParts()[0]).is_a_crt;
+}
+
 /** A value as it is typed. @param {unknown} value */
 export function text(value, between = ", ") {
   return [value ?? []].flat().join(between);
@@ -100,7 +105,7 @@ export function plain(name) {
 /** The built-in games, and those of the study's own rules, which have just forces until read. */
 export function games() {
   const unread = (/** @type {string} */ mechanic) =>
-    form.games.filter(readsTable).map((game) => {
+    form.games.filter((game) => readsTable(game) && !game.is_a_crt).map((game) => {
       const settings = game.settings.filter((field) => field.kind === "force");
       return { ...game, mechanic, title: mechanic, settings };
     });

@@ -2,6 +2,7 @@
 
 import { answers, shown, warnings, withoutFlags } from "./answers.js";
 import { form } from "./ask.js";
+import { crtEditor } from "./crt.js";
 import { capital, h } from "./dom.js";
 import { editor } from "./editor.js";
 import { faultOf } from "./faults.js";
@@ -9,11 +10,13 @@ import { button, downloads, draft, fold, input, labelled, select } from "./field
 import { bringer } from "./files.js";
 import { setMechanic } from "./game.js";
 import { exampleCondition, judged, whichEndAFight } from "./judged.js";
+import { hasUnknownCodes, legend } from "./legend.js";
 import { change, work } from "./store.js";
 import * as study from "./study.js";
 import * as tables from "./tables.js";
 
 const EXAMPLE = "Winner\tLoser\tResult\n4\t6\tDisordered\n8\t12\t1 SP loss";
+const FILES = { "table.csv": "The results table.", "audit.csv": "What is wrong with it." };
 
 function chooser() {
   const name = tables.tableInUse();
@@ -98,6 +101,45 @@ export function hasTable() {
   return study.readsTable(study.gameOf(study.judgedParts()[0]));
 }
 
+/** @param {(key: string) => unknown} isShown */
+function limitsFold(isShown) {
+  const limits = Object.entries(form.limits)
+    .filter(([key]) => isShown(key))
+    .map(([key, help]) => keyField("audit", key, capital(key.replaceAll("_", " ")), help));
+  return fold("limits", "What counts as wrong", h("div.fields", {}, limits));
+}
+
+function onToAdvice() {
+  const advise = () => (work.view.tab = "tune");
+  return button("on-to-advice", "See how to mend it", advise, { class: "primary" });
+}
+
+/** @param {import("./dom.js").Content} bring */
+function combatTable(bring) {
+  const help =
+    "The two sides' strengths pick a column, and the die picks a row. Type in any cell, and the " +
+    "chances follow.";
+  const figure = "The figure that better odds should raise. For example: defender_losses";
+  const isJudged = answers.table?.wrong && !hasUnknownCodes();
+  return [
+    h("h2", {}, `What is wrong with “${tables.tableInUse()}”`),
+    warnings("table"),
+    legend(),
+    shown("table", "wrong"),
+    isJudged && onToAdvice(),
+    h("h2", {}, "The table"),
+    chooser(),
+    fold("bring-table", "Paste your own table, or open a file", bring),
+    h("p.help", { id: "table-help" }, help),
+    crtEditor(),
+    isJudged && h("h2", {}, "How it plays"),
+    shown("table", "details"),
+    keyField("audit", "by", "Judge this table by", figure),
+    limitsFold((key) => ["cliff", "dead_spot", "more_hurts"].includes(key)),
+    downloads("table", FILES),
+  ];
+}
+
 export function table() {
   const bring = bringer("table", EXAMPLE, tables.takeTable);
   if (!hasTable()) {
@@ -110,12 +152,10 @@ export function table() {
       bring,
     ];
   }
+  if (study.judgesACrt()) return combatTable(bring);
   // What ends a fight is the form's to say, unless a file has said otherwise here.
   const isShown = (/** @type {string} */ key) =>
     key !== tables.endsRule()?.name || work.study.audit?.[key];
-  const limits = Object.entries(form.limits)
-    .filter(([key]) => isShown(key))
-    .map(([key, help]) => keyField("audit", key, capital(key.replaceAll("_", " ")), help));
   const figure =
     "The figure that more dice or better cover should move, if not SP losses. For example: " +
     `defender_effects=${exampleCondition()}`;
@@ -127,13 +167,12 @@ export function table() {
       : "Rows do not add up, as Effects is set under More rules. ") +
     "SP are strength points.";
   const isNew = Boolean(tables.noteOn().is_new);
-  const advise = () => (work.view.tab = "tune");
   return [
     h("div", { id: "table-asks" }, isNew && whichEndAFight()),
     h("h2", {}, `What is wrong with “${tables.tableInUse()}”`),
     warnings("table"),
     shown("table", "wrong"),
-    answers.table && button("on-to-advice", "See how to mend it", advise, { class: "primary" }),
+    answers.table && onToAdvice(),
     judged(),
     h("h2", {}, "The table"),
     chooser(),
@@ -145,10 +184,7 @@ export function table() {
     shown("table", "details"),
     keyField("audit", "by", "Judge this table by", figure),
     terrains(),
-    fold("limits", "What counts as wrong", h("div.fields", {}, limits)),
-    downloads("table", {
-      "table.csv": "The results table.",
-      "audit.csv": "What is wrong with it.",
-    }),
+    limitsFold(isShown),
+    downloads("table", FILES),
   ];
 }

@@ -5,17 +5,27 @@ import { setMechanic, setWithTheTable } from "./game.js";
 import { page, work } from "./store.js";
 import * as study from "./study.js";
 
-/** Every table's CSV, by its name. @returns {Record<string, string>} */
-export function tables() {
-  const own = Object.entries(work.study.tables ?? {}).map(([name, table]) => [name, table.csv]);
-  return { ...form.tables, ...Object.fromEntries(own) };
+/** The library heads a table of thresholds in its own words. @param {string} csv */
+function isACrt(csv) {
+  return !/^.*(melee|ranged)_effect/.test(csv);
+}
+
+/** The CSV of every table of one kind, by its name. @returns {Record<string, string>} */
+export function tables(areCrts = study.judgesACrt()) {
+  const all = Object.entries(work.study.tables ?? {}).map(([name, table]) => [name, table.csv]);
+  const own = all.filter(([, csv]) => isACrt(csv) === areCrts);
+  return { ...(areCrts ? form.combat_tables : form.tables), ...Object.fromEntries(own) };
+}
+
+function allNames() {
+  return Object.keys({ ...tables(false), ...tables(true) });
 }
 
 /** The name of the table that is judged and edited. Of several, it is the first. */
 export function tableInUse() {
   const [named] = study.valueIn(study.judgedParts()[0], "table").split(",");
   const found = Object.keys(tables()).find((name) => study.plain(name) === study.plain(named));
-  return found ?? Object.keys(form.tables)[0];
+  return found ?? Object.keys(tables())[0];
 }
 
 /**
@@ -65,7 +75,7 @@ export function useTable(name) {
  * @param {string} csv
  */
 export function addTable(name, csv) {
-  const free = study.freeName(name.replaceAll(",", " ").trim(), Object.keys(tables()));
+  const free = study.freeName(name.replaceAll(",", " ").trim(), allNames());
   const ended = study.valueIn(study.judgedParts()[0], endsRule()?.name ?? "");
   work.view.tables[free] = { original: tables()[tableInUse()], ends: ended };
   (work.study.tables ??= {})[free] = { csv };
@@ -77,18 +87,25 @@ export function addTable(name, csv) {
  * Adds a table from outside. Until its owner says otherwise, its top row ends a fight, as does any
  * result that ended one before.
  * @param {string} name
- * @param {{csv: string, conditions: {all: string[], top: string[]}}} read
+ * @param {{csv: string, conditions?: {all: string[], top: string[]}}} read
  */
-export function takeTable(name, { csv, conditions: { all, top } }) {
-  if (!study.readsTable(study.gameOf())) {
-    setMechanic(study.usualGame(false).mechanic);
-    page.notices.push(`The mechanic is now ${study.gameOf().title}, which reads a table.`);
+export function takeTable(name, { csv, conditions }) {
+  const readsIt = (/** @type {import("./ask.js").Game} */ game) =>
+    study.readsTable(game) && game.is_a_crt === isACrt(csv);
+  if (!readsIt(study.gameOf())) {
+    setMechanic((form.games.find(readsIt) ?? form.games[0]).mechanic);
+    page.notices.push(`The mechanic is now “${study.gameOf().title}”, to suit the table.`);
   }
-  const guessed = all.filter((own) => top.includes(own) || ends().includes(own));
+  const guessed = conditions?.all.filter(
+    (own) => conditions.top.includes(own) || ends().includes(own),
+  );
   const added = addTable(name || "my table", csv);
-  work.view.tables[added] = { original: csv, ends: guessed.join("+") || "none" };
-  if (all.length > 0) work.view.tables[added].is_new = "true";
-  setEnds(guessed);
+  work.view.tables[added] = { original: csv };
+  if (guessed) {
+    work.view.tables[added].ends = guessed.join("+") || "none";
+    if (conditions?.all.length) work.view.tables[added].is_new = "true";
+    setEnds(guessed);
+  }
   page.notices.unshift(`Your table is in use, as “${added}”.`);
 }
 
@@ -112,8 +129,9 @@ export function editTable(csv) {
 export function renameTable(name) {
   const was = tableInUse();
   const others = Object.keys(tables()).filter((own) => own !== was);
+  const taken = allNames().filter((own) => own !== was);
   const origin = others.find((own) => tables()[own] === noteOn(was).original) ?? others[0];
-  const now = name ? study.freeName(name.replaceAll(",", " "), others) : origin;
+  const now = name ? study.freeName(name.replaceAll(",", " "), taken) : origin;
   if (!name) useTable(now);
   const [table, note] = [work.study.tables[was], noteOn(was)];
   delete work.study.tables[was];

@@ -1,5 +1,6 @@
 // The values that are worth trying for a setting, and what Solve and Compare are asked.
 
+import { form } from "./ask.js";
 import { capital } from "./dom.js";
 import { namesIn, unitNames } from "./roster.js";
 import { work } from "./store.js";
@@ -31,7 +32,7 @@ export function shortLabel({ label, side }) {
 
 /** @param {Field} field */
 export function choicesOf(field) {
-  if (field.kind === "table") return Object.keys(tables());
+  if (field.kind === "table") return Object.keys(tables(String(field.default) in form.combat_tables));
   return field.kind === "terrain" ? [...terrains().keys()] : (field.choices ?? []);
 }
 

@@ -128,7 +128,7 @@ pub fn line(matrix: &Matrix) -> Option<Chart> {
         let axis = matrix.axis(at);
         match axis.setting.kind {
             // Of two forces it is always the attacker's, which comes first.
-            Kind::Force => (1, 0),
+            _ if axis.setting.is_a_side() => (1, 0),
             _ if axis.is_numeric() => (3, axis.values.len()),
             // A few names do better as a line each.
             _ if axis.values.len() <= 3 => (0, axis.values.len()),

@@ -6,7 +6,7 @@ mod outcomes;
 
 use super::{Chart, Picture};
 use crate::mechanics::Shape;
-use crate::report::Matrix;
+use crate::report::{Matrix, crt};
 use crate::study::{Digest, spread};
 
 const MOST_LINES: usize = 6;
@@ -16,7 +16,8 @@ pub fn of_sweep(digest: &Digest) -> Vec<Chart> {
     let of_a_grid = ["heatmap", "line"]
         .into_iter()
         .filter(|_| digest.grid.cells() > 1);
-    let names = of_a_grid.chain("rows at-least histogram survivors length ending".split(' '));
+    let names =
+        of_a_grid.chain("columns rows at-least histogram survivors length ending".split(' '));
     let mut charts = Vec::from_iter(names.filter_map(|name| named(digest, name)));
     charts.retain(|chart| shows_something(&chart.picture));
     charts
@@ -42,6 +43,9 @@ pub fn named(digest: &Digest, name: &str) -> Option<Chart> {
     match name {
         "heatmap" => Some(figure::heatmap(matrix)),
         "line" => figure::line(matrix),
+        "columns" => {
+            crt::subject_of(&digest.grid.at(digest.focus)).map(|own| crt::columns_chart(&own))
+        }
         "rows" => outcomes::rows(matrix),
         "at-least" => outcomes::at_least(matrix),
         "histogram" => outcomes::histogram(matrix, "histogram", Shape::Count),

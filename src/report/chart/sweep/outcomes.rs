@@ -114,7 +114,7 @@ pub fn ending(matrix: &Matrix) -> Option<Chart> {
     };
     let title = "How the fight ends for each side";
     let chart = Chart::new("ending", title, Picture::Stacks(stacks));
-    let remark = "A side stands if it did not quit. One that ran out of SP with no condition to make it quit is destroyed.";
+    let remark = "A side stands if it did not quit. One that ran out of strength with no condition to make it quit is destroyed.";
     Some(captioned(chart, matrix, &[axis], remark))
 }
 

@@ -1,0 +1,11 @@
+//! What is wrong with a combat results table, and the fewest cells to change.
+
+mod audit;
+mod drafts;
+mod goals;
+mod subject;
+mod tune;
+
+pub use audit::{CrtAudit, CrtFinding};
+pub use subject::CrtSubject;
+pub use tune::CrtTuning;
