@@ -16,15 +16,10 @@ const IDLE_FIGURE: &str = "--by has no effect here: it judges steps in single ro
 pub fn audit(request: &Request, console: &mut Console) -> Result<()> {
     let study = request.study()?;
     let study = study.as_ref();
-    let fights = match super::crt::fights(request, study)? {
-        Some(fights) if request.yes("fight")? => fights
-            .changed(|grid| Ok(Fights::ordinary(grid).scenarios.remove(0).grid))?
-            .lasting(true),
-        Some(fights) => {
-            return super::crt::audit(request, console, study, &fights, &limits(request, study)?);
-        }
-        None => fights(request, study)?,
-    };
+    if let Some(subject) = super::crt::subject(request, study)? {
+        return super::crt::audit(request, console, study, &subject);
+    }
+    let fights = fights(request, study)?;
     if fights.check_reads_a_table().is_err() {
         return without_a_table(request, study, &fights, console);
     }

@@ -2,47 +2,45 @@
 
 use std::path::Path;
 
+use super::audit::limits;
 use super::console::Console;
 use super::folder::Folder;
 use super::output::Output;
 use super::request::Request;
-use crate::balance::{CrtAudit, CrtSubject, CrtTuning, Goals, Limits};
+use crate::balance::{CrtAudit, CrtSubject, CrtTuning, Goals};
 use crate::error::{Error, Result};
-use crate::mechanics::Mechanic;
 use crate::report;
 use crate::study::{Fights, Study};
 
-/// The attacks to judge, if the command or its study is about a combat results table.
-pub fn fights(request: &Request, study: Option<&Study>) -> Result<Option<Fights>> {
+/// The table to judge, if the command or its study is about a combat results table.
+pub fn subject(request: &Request, study: Option<&Study>) -> Result<Option<CrtSubject>> {
     let is_named = request.game()?.is_a_crt();
-    if !is_named && request.text("mechanic").is_some() {
-        return Ok(None);
+    let fights = match study.map(Study::crt_fights).transpose()?.flatten() {
+        _ if !is_named && request.text("mechanic").is_some() => return Ok(None),
+        Some(fights) => fights.changed(|grid| request.settings(grid))?,
+        None if is_named => Fights::of(request.grid(study)?),
+        None => return Ok(None),
+    };
+    if request.yes("fight")? {
+        let problem =
+            "a combat results table is judged column by column, on single attacks: leave it out";
+        return Err(Error::setting("fight", problem));
     }
-    match study.map(Study::crt_fights).transpose()?.flatten() {
-        Some(fights) => fights.changed(|grid| request.settings(grid)).map(Some),
-        None if is_named => request
-            .fights(Mechanic::Crt.game(false), study, |grid| {
-                Ok(Fights::of(grid))
-            })
-            .map(Some),
-        None => Ok(None),
-    }
+    CrtSubject::new(&fights, &limits(request, study)?).map(Some)
 }
 
 pub fn audit(
     request: &Request,
     console: &mut Console,
     study: Option<&Study>,
-    fights: &Fights,
-    limits: &Limits,
+    subject: &CrtSubject,
 ) -> Result<()> {
-    let subject = CrtSubject::new(fights, limits)?;
     console.notes(&subject.notes);
     let output = Output::open(request, console, study, [&subject.grid], "audit.csv")?;
-    let audit = CrtAudit::of(&subject, subject.cells());
-    let document = report::crt::audit_document(&subject, &audit);
+    let audit = CrtAudit::of(subject, subject.cells());
+    let document = report::crt::audit_document(subject, &audit);
     output.deliver(console, document, |encoding| {
-        report::crt::finding_rows(&subject, &audit, encoding)
+        report::crt::finding_rows(subject, &audit, encoding)
     })
 }
 
@@ -53,11 +51,6 @@ pub fn tune(
     subject: &CrtSubject,
     goals: &Goals,
 ) -> Result<()> {
-    if request.yes("fight")? {
-        let problem =
-            "a combat results table is tuned column by column, on single attacks: leave it out";
-        return Err(Error::setting("fight", problem));
-    }
     CrtTuning::check(subject, goals)?;
     console.notes(&subject.notes);
     console.notes(

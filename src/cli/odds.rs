@@ -21,7 +21,10 @@ pub fn odds(request: &Request, console: &mut Console) -> Result<()> {
     let measures = grid
         .game
         .measures_named(if asked.is_empty() { &["all"] } else { &asked })?;
-    grid.measure_only(&measures);
+    // A folder gets a summary of every measure.
+    if request.path("out").is_none() {
+        grid.measure_only(&measures);
+    }
     let plan = Plan::new(&grid, &options)?;
     console.notes(&plan.notes);
     let folder = request.folder(study, [&grid], console)?;

@@ -7,7 +7,7 @@ use super::console::Console;
 use super::folder::Folder;
 use super::output::Output;
 use super::request::Request;
-use crate::balance::{CrtSubject, Goals, Tuning};
+use crate::balance::{Goals, Tuning};
 use crate::error::Result;
 use crate::report;
 
@@ -20,8 +20,7 @@ pub fn tune(request: &Request, console: &mut Console) -> Result<()> {
             goals = goals.set(name, text)?;
         }
     }
-    if let Some(fights) = super::crt::fights(request, study)? {
-        let subject = CrtSubject::new(&fights, &audit::limits(request, study)?)?;
+    if let Some(subject) = super::crt::subject(request, study)? {
         return super::crt::tune(request, console, study, &subject, &goals);
     }
     let fights = audit::fights(request, study)?;

@@ -63,7 +63,9 @@ pub enum AnyTable {
 impl AnyTable {
     pub fn read(name: &str, bytes: &[u8]) -> Result<Self> {
         match Table::from_bytes(name, bytes) {
-            Err(_) if Printed::is_in(bytes) => Printed::from_bytes(name, bytes).map(Self::Combat),
+            Err(error) if Printed::is_in(bytes) || error.to_string().ends_with(FOR_CRT) => {
+                Printed::from_bytes(name, bytes).map(Self::Combat)
+            }
             table => table.map(Self::Thresholds),
         }
     }

@@ -68,7 +68,9 @@ pub fn assumptions(subject: &CrtSubject) -> String {
 pub fn chart(subject: &CrtSubject, versions: &[(&str, &[Vec<usize>])]) -> Chart {
     let (table, ranks) = (&subject.table, subject.ranks());
     let mut codes = Vec::from_iter(0..ranks.len());
-    codes.sort_by_key(|&code| ranks[code]);
+    // Of results that are as good as each other, one that does nothing comes first.
+    let is_harmful = |code: usize| table.codes.all[code].meaning != Some(Default::default());
+    codes.sort_by_key(|&code| (ranks[code], is_harmful(code)));
     let outcome = |(at, &code): (usize, &usize)| {
         let code = &table.codes.all[code];
         let meaning = code

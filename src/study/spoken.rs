@@ -54,12 +54,16 @@ impl Axis {
 }
 
 impl Figure {
-    /// Its label, and `is` or `are`.
-    pub fn label_is(&self) -> String {
+    /// Whether its label takes `are`.
+    pub fn is_plural(&self) -> bool {
         let is_counted = self.test == Test::Mean && self.measure.shape != Shape::Length;
         let label = self.label();
-        let is_plural = is_counted && label.ends_with('s') && !label.contains(" by ");
-        label + if is_plural { " are" } else { " is" }
+        is_counted && label.ends_with('s') && !label.contains(" by ")
+    }
+
+    /// Its label, and `is` or `are`.
+    pub fn label_is(&self) -> String {
+        self.label() + if self.is_plural() { " are" } else { " is" }
     }
 }
 

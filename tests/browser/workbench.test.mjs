@@ -6,6 +6,7 @@ import { after, afterEach, before, beforeEach, describe, it } from "node:test";
 import answers from "./answers.mjs";
 import armies from "./armies.mjs";
 import controls from "./controls.mjs";
+import crt from "./crt.mjs";
 import { Desk, SETUPS, WEBKIT_FORMS } from "./desk.mjs";
 import keeping from "./keeping.mjs";
 import odds from "./odds.mjs";
@@ -39,6 +40,7 @@ for (const [number, setup] of SETUPS.entries()) {
       answers,
       ownRules,
       armies,
+      crt,
       controls,
     ])
       kind(desk, number);

@@ -5,6 +5,7 @@ mod balance;
 mod battles;
 mod charts;
 mod cribs;
+mod crt;
 mod dice;
 mod docs;
 mod faults;

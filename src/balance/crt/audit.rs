@@ -19,8 +19,23 @@ pub(super) struct StepFault {
     pub kind: Kind,
     /// The place of the figure that shows it.
     pub figure: usize,
-    /// How far that moves.
-    pub size: f64,
+    pub from: f64,
+    pub to: f64,
+}
+
+impl StepFault {
+    pub fn size(self) -> f64 {
+        (self.to - self.from).abs()
+    }
+}
+
+/// The figures of two neighbouring columns.
+pub(super) struct Step<'a> {
+    /// The chief figure of the lower column, with its own forces.
+    pub before: f64,
+    /// Every figure of each, with the forces of the upper one, so only the cells make a difference.
+    pub lower: &'a [f64],
+    pub upper: &'a [f64],
 }
 
 #[derive(Clone, Debug)]
@@ -73,6 +88,17 @@ pub(super) fn show(value: f64, figure: &Figure) -> String {
     Estimate::exactly(value).show(figure.scale(), decimals)
 }
 
+/// `the chance of a draw goes from 10% to 20%`.
+pub(super) fn goes(figure: &Figure, from: f64, to: f64) -> String {
+    let verb = if figure.is_plural() { "go" } else { "goes" };
+    format!(
+        "the {} {verb} from {} to {}",
+        figure.label(),
+        show(from, figure),
+        show(to, figure)
+    )
+}
+
 /// A change in a figure, without its sign.
 fn show_change(change: f64, figure: &Figure) -> String {
     match figure.scale() {
@@ -82,11 +108,21 @@ fn show_change(change: f64, figure: &Figure) -> String {
 }
 
 impl CrtSubject {
-    /// From each of [`Self::figures`] in a column, and then in the next, with the same forces.
-    pub(super) fn step_fault(&self, lower: &[f64], upper: &[f64]) -> Option<StepFault> {
-        let fault = |kind, figure: usize| {
-            let size = (upper[figure] - lower[figure]).abs();
-            Some(StepFault { kind, figure, size })
+    pub(super) fn step_fault(
+        &self,
+        Step {
+            before,
+            lower,
+            upper,
+        }: Step,
+    ) -> Option<StepFault> {
+        let fault = |kind, figure: usize, from| {
+            Some(StepFault {
+                kind,
+                figure,
+                from,
+                to: upper[figure],
+            })
         };
         for (at, figure) in self.figures[..self.deciding].iter().enumerate() {
             let gain = match figure.favours() {
@@ -95,25 +131,31 @@ impl CrtSubject {
                 None => continue,
             };
             if gain < -self.limits.more_hurts - NO_CHANGE {
-                return fault(Kind::MoreHurts, at);
+                return fault(Kind::MoreHurts, at, lower[at]);
             } else if gain > self.limits.more_hurts + NO_CHANGE {
                 break;
             }
         }
         let mut changes = lower.iter().zip(upper).map(|(a, b)| (a - b).abs());
-        if (upper[0] - lower[0]).abs() > self.limits.cliff(self.figures[0].scale()) + NO_CHANGE {
-            fault(Kind::Cliff, 0)
+        if (upper[0] - before).abs() > self.limits.cliff(self.figures[0].scale()) + NO_CHANGE {
+            fault(Kind::Cliff, 0, before)
         } else if changes.all(|change| change < self.limits.dead_spot) {
-            fault(Kind::DeadSpot, 0)
+            fault(Kind::DeadSpot, 0, lower[0])
         } else {
             None
         }
     }
 
-    /// The figures of the column before this one, and of this one. Both have this one's forces, so
-    /// only the cells make a difference.
-    pub(super) fn step_up_to(&self, column: usize, cells: &[Vec<usize>]) -> [Vec<f64>; 2] {
-        [column - 1, column].map(|at| values(&self.odds(column, &cells[at]), &self.figures))
+    /// What is wrong with the step to a column from the one before.
+    pub(super) fn fault_before(&self, column: usize, cells: &[Vec<usize>]) -> Option<StepFault> {
+        let below = column.checked_sub(1)?;
+        let figures =
+            |forces: usize, at: usize| values(&self.odds(forces, &cells[at]), &self.figures);
+        self.step_fault(Step {
+            before: figures(below, below)[0],
+            lower: &figures(column, below),
+            upper: &figures(column, column),
+        })
     }
 
     /// Where one more strength point matters most, and what a shift is worth beside +1 on the die.
@@ -141,9 +183,9 @@ impl CrtSubject {
             die += (value(column, &with_one_more) - plain) / steps as f64;
         }
         let moves = |change: f64| match change {
-            _ if change.abs() < NO_CHANGE => "leaves it as it is".to_owned(),
-            0.0.. => format!("raises it by {}", show_change(change, figure)),
-            _ => format!("lowers it by {}", show_change(change, figure)),
+            _ if change.abs() < NO_CHANGE => "changes nothing".to_owned(),
+            0.0.. => format!("adds {}", show_change(change, figure)),
+            _ => format!("takes off {}", show_change(change, figure)),
         };
         let verdict = match shift.abs().min(die.abs()) < NO_CHANGE {
             true => "A column shift cannot be priced in points on the die here.".to_owned(),
@@ -154,7 +196,7 @@ impl CrtSubject {
         };
         (steps > 0).then(|| {
             format!(
-                "{verdict} Judged by the {}, over the whole table, one column to the right {} and +1 on the die {}.",
+                "{verdict} That is by the {}, averaged over the table: one column to the right {}, and +1 on the die {}.",
                 figure.label(),
                 moves(shift),
                 moves(die)
@@ -186,41 +228,39 @@ impl CrtSubject {
             false => format!(", against a defender of {defender}"),
         };
         Some(format!(
-            "One more strength point matters most from {from} to {to}{against}. That reaches the {} column, and the {} goes from {} to {}.",
+            "One more strength point matters most from {from} to {to}{against}. That reaches the {} column, and {}.",
             self.table.columns[column(to)].name,
-            figure.label(),
-            show(value(from), figure),
-            show(value(to), figure),
+            goes(figure, value(from), value(to)),
         ))
     }
 }
 
 fn step(subject: &CrtSubject, cells: &[Vec<usize>], column: usize) -> Option<CrtFinding> {
-    let [lower, upper] = subject.step_up_to(column, cells);
-    let StepFault { kind, figure, size } = subject.step_fault(&lower, &upper)?;
+    let fault = subject.fault_before(column, cells)?;
     let [low, high] = [column - 1, column].map(|at| &subject.table.columns[at].name);
-    let (shown, figure) = ([lower[figure], upper[figure]], &subject.figures[figure]);
-    let [from, to] = shown.map(|value| show(value, figure));
-    let label = figure.label();
+    let (kind, size, figure) = (fault.kind, fault.size(), &subject.figures[fault.figure]);
+    let change = goes(figure, fault.from, fault.to);
     let (evidence, action) = match kind {
         Kind::MoreHurts => (
             format!(
-                "The {high} column is worse for the attacker than {low}: with the same forces, the {label} goes from {from} to {to}."
+                "The {high} column is worse for the attacker than {low}: with the same forces, {change}."
             ),
             format!(
                 "Players will hold units back to stay at {low}, so make {high} better or {low} worse."
             ),
         ),
         Kind::Cliff => (
-            format!(
-                "The step from {low} to {high} swings too much: the {label} goes from {from} to {to}."
-            ),
+            format!("The step from {low} to {high} swings too much: {change}."),
             format!(
                 "Players will count points to reach {high}, so bring the two closer or put a column between them."
             ),
         ),
         _ => (
-            format!("The {high} column plays just like {low}: the {label} is {to} in both."),
+            format!(
+                "The {high} column plays just like {low}: the {} {} in both.",
+                figure.label_is(),
+                show(fault.to, figure)
+            ),
             "The extra strength buys nothing, so change a cell or merge the two columns."
                 .to_owned(),
         ),

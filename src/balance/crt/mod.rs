@@ -4,6 +4,8 @@ mod audit;
 mod drafts;
 mod goals;
 mod subject;
+#[cfg(test)]
+mod tests;
 mod tune;
 
 pub use audit::{CrtAudit, CrtFinding};

@@ -3,7 +3,7 @@
 
 use std::ops::Add;
 
-use super::audit::{CrtAudit, StepFault, show};
+use super::audit::{CrtAudit, Step, StepFault, goes, show};
 use super::drafts::{Draft, Drafter, Order};
 use super::goals::ColumnGoal;
 use super::subject::{CrtSubject, values};
@@ -166,13 +166,7 @@ impl CrtTuning {
             let [old, new] = [&self.before, &self.after]
                 .map(|audit| values(&subject.odds(column, &audit.cells[column]), &figures));
             let effect = match (0..figures.len()).find(|&at| (old[at] - new[at]).abs() > 1e-9) {
-                Some(at) => {
-                    let [from, to] = [old[at], new[at]].map(|value| show(value, &figures[at]));
-                    format!(
-                        "the {} there goes from {from} to {to}.",
-                        figures[at].label()
-                    )
-                }
+                Some(at) => format!("in that column, {}.", goes(&figures[at], old[at], new[at])),
                 None => "its odds stay as they are.".to_owned(),
             };
             edits.push(Edit {
@@ -231,8 +225,7 @@ fn search(subject: &CrtSubject, goals: &[ColumnGoal], task: Task) -> Result<Vec<
 
     let mut columns: Vec<Vec<Partial>> = Vec::new();
     for (column, drafts) in drafts.into_iter().enumerate() {
-        let old = (column > 0).then(|| subject.step_up_to(column, &cells));
-        let old = old.and_then(|[lower, upper]| subject.step_fault(&lower, &upper));
+        let old = subject.fault_before(column, &cells);
         let mut partials = Vec::new();
         for draft in drafts {
             task.check()?;
@@ -243,8 +236,11 @@ fn search(subject: &CrtSubject, goals: &[ColumnGoal], task: Task) -> Result<Vec<
                 if best.is_some_and(|best| best.0 <= before.price) {
                     break;
                 }
-                let new =
-                    subject.step_fault(&before.values[figures..2 * figures], &values[..figures]);
+                let new = subject.step_fault(Step {
+                    before: before.values[0],
+                    lower: &before.values[figures..2 * figures],
+                    upper: &values[..figures],
+                });
                 let rolls = before.draft.cells.iter().zip(&draft.cells);
                 let disorder = rolls
                     .filter(|&(&left, &right)| ranks[left] > ranks[right])
@@ -287,7 +283,7 @@ fn search(subject: &CrtSubject, goals: &[ColumnGoal], task: Task) -> Result<Vec<
 fn price_of(new: Option<StepFault>, old: Option<StepFault>, is_curing: bool) -> Price {
     let mut price = Price::default();
     let Some(new) = new else { return price };
-    let is_old = old.is_some_and(|old| old.kind == new.kind && new.size <= old.size + 1e-9);
+    let is_old = old.is_some_and(|old| old.kind == new.kind && new.size() <= old.size() + 1e-9);
     match (is_old, new.kind, is_curing) {
         (false, Kind::MoreHurts, _) => price.new_reversals = 1,
         // It is worth a lesser fault to be rid of the worst, but not to be rid of its equal.

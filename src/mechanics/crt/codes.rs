@@ -189,7 +189,7 @@ impl Codes {
         let problem = format!(
             "say what the table means by {}, since games use the same codes for different things. \
              A legend is written like \"{EXAMPLE}; X=none\". Until then, only the chance of each code \
-             can be found (--measure code)",
+             can be found ('odds' with --measure code, and no --out)",
             list_some(unknown)
         );
         Err(Error::setting("legend", problem))

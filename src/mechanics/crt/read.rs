@@ -8,7 +8,7 @@ use super::headings::{Heading, is_heading};
 use super::printed::{KeyEntry, Printed};
 use crate::sheet::{Fault, Form, Sheet, SheetCell, SheetLine, numbered};
 use crate::table::MOST_ROWS;
-use crate::words::{count, excerpt, joined, tidy};
+use crate::words::{distinct, excerpt, joined, list_some, tidy};
 
 const FORM: Form = Form {
     noun: "combat results table",
@@ -17,7 +17,10 @@ const FORM: Form = Form {
     is_heading: |cell| is_heading(&tidy(cell)),
     is_header: |line| !line.sideways && headings_in(line).is_some(),
     is_row: |line| line.cells.len() > 2 && line.filled().take(2).any(heads_something),
-    is_doubtful: |line| line.filled().filter(|cell| !heads_something(cell)).count() > 1,
+    is_doubtful: |line| {
+        let places = headings_in(line).unwrap_or_default();
+        !line.cells[places].iter().all(heads_something)
+    },
     pasted: &[spaced],
 };
 const RETYPE: &str = "format the cells as text, and type it again";
@@ -32,10 +35,12 @@ pub fn table(name: &str, bytes: &[u8]) -> Result<Printed, Fault> {
     })
 }
 
-/// Whether there are headings with a row under them, and nothing but a corner before them.
+/// Whether there is a line of nothing but headings, with a row under it that has a heading too.
 pub fn has_headings(bytes: &[u8]) -> bool {
     Sheet::read(bytes, &FORM).is_ok_and(|mut sheet| {
-        !sheet.body.is_empty() && !(FORM.is_doubtful)(&sheet.header) && columns(&mut sheet).is_ok()
+        let side = columns(&mut sheet).ok().map(|places| places.start - 1);
+        let first = sheet.body.first().and_then(|row| row.cells.get(side?));
+        first.is_some_and(heads_something) && !(FORM.is_doubtful)(&sheet.header)
     })
 }
 
@@ -64,10 +69,11 @@ fn columns(sheet: &mut Sheet) -> Result<Range<usize>, Fault> {
         return Ok(places);
     }
     // An empty corner is often lost in pasting.
+    let width = sheet.header.cells.len();
     if sheet
         .body
         .first()
-        .is_none_or(|row| row.cells.len() <= places.end)
+        .is_none_or(|row| row.cells.len() <= width)
     {
         return Err(Fault::anywhere(FORM.missing));
     }
@@ -185,7 +191,7 @@ fn as_typed(
 
     // A date in another year than the rest had part of what was typed taken for its year.
     let year = typed.iter().flatten().find_map(Typed::year);
-    let mut recovered = 0;
+    let (mut recovered, is_turned) = (Vec::new(), fits[1] && !fits[0]);
     for (line, cells) in lines.iter().zip(&typed) {
         for (at, cell) in places.clone().zip(cells) {
             let [one, other] = [cell.text(false), cell.text(true)];
@@ -198,7 +204,7 @@ fn as_typed(
                     format!("a date, which could have been {one} or {other}")
                 }
                 _ => {
-                    recovered += 1;
+                    recovered.push(cell.text(is_turned));
                     continue;
                 }
             };
@@ -208,15 +214,13 @@ fn as_typed(
             )));
         }
     }
-    let texts = if fits[0] || !fits[1] { kept } else { turned };
-    if recovered > 0 {
+    if !recovered.is_empty() {
+        let texts = list_some(distinct(recovered));
         notes.push(format!(
-            "a spreadsheet had made dates or times of {}, now read as typed. The headings are {}",
-            count(recovered, "cell"),
-            excerpt(&joined(&texts[0][1..], ", "))
+            "a spreadsheet had made dates or times of some cells, which were read as {texts}"
         ));
     }
-    Ok(texts)
+    Ok(if is_turned { turned } else { kept })
 }
 
 /// Whether those of the top, and those of the side, are each bands or else rising ratios.

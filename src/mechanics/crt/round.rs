@@ -11,7 +11,7 @@ use crate::odds::{Distribution, Histogram, Outcome, Tally};
 
 const SIDES: &[&str] = &["attacker", "defender"];
 
-pub static COLUMN: Measure = Measure::new("column", "column", Shape::Names);
+pub static COLUMN: Measure = Measure::new("column", "column", Shape::Names).aside();
 pub static CODE: Measure = Measure::new("code", "result on the table", Shape::Names);
 pub static QUITS: Measure = Measure::new("quits", "side that quits", Shape::Events).of(SIDES);
 pub static ELIMINATED: Measure =
@@ -150,6 +150,11 @@ impl Rules for Attack {
 
     fn causes_in(&self, rows: [u16; 2]) -> Option<[u16; 2]> {
         Some(self.round(self.strengths, rows).causes)
+    }
+
+    /// The column is worth knowing for one attack, and says little when many are compared.
+    fn is_worth_showing(&self, measure: &Measure) -> bool {
+        !measure.is_aside || *measure == COLUMN
     }
 
     fn check_can_measure(&self, wanted: &[&Measure]) -> Result<()> {

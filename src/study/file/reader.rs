@@ -129,7 +129,6 @@ impl Reader {
                 .map_err(|e| entry.blame(&e))?,
             None => (0..game.measures.len()).collect(),
         };
-        grid.measure_only(&measures);
         Ok(Sweep {
             name: name.trim().to_owned(),
             title: section.text("title")?,
