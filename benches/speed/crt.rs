@@ -1,9 +1,10 @@
 //! A large combat results table's audit and tuning, beside those of the standard table.
 
 use std::fs;
-use std::io::sink;
-use std::process::ExitCode;
+use std::process::Command;
 use std::time::Instant;
+
+use battleodds::Error;
 
 const CODES: [&str; 9] = ["AE", "2/0", "1/0", "AR", "1/1", "DR", "0/1", "0/2", "DE"];
 const COLUMNS: &str = "1:4,1:3,1:2,2:3,1:1,3:2,2:1,3:1,4:1,5:1,6:1,7:1,8:1";
@@ -21,30 +22,45 @@ fn table() -> String {
 }
 
 /// The best of five times for a whole command, files included.
-fn seconds(words: &[&str]) -> f64 {
+fn seconds(program: &str, words: &[&str]) -> f64 {
     let once = |_| {
         let start = Instant::now();
-        let line = ["battleodds"].iter().chain(words).map(Into::into);
-        let status = battleodds::cli::run(line, &mut sink(), &mut sink(), false);
-        assert_eq!(status, ExitCode::SUCCESS, "{words:?}");
+        let run = Command::new(program).args(words).output();
+        assert!(run.is_ok_and(|run| run.status.success()), "{words:?}");
         start.elapsed().as_secs_f64()
     };
     (0..5).map(once).fold(f64::INFINITY, f64::min)
 }
 
-pub fn crt() {
-    let folder = tempfile::tempdir().expect("a folder to work in");
-    let [file, out] = ["table.csv", "out"].map(|name| folder.path().join(name).display().to_string());
+pub fn crt() -> Result<(), Error> {
+    let Some(program) = option_env!("CARGO_BIN_EXE_battleodds") else {
+        return Ok(());
+    };
+    let [file, out] =
+        ["crt.csv", "tuned"].map(|name| format!("{}/{name}", env!("CARGO_TARGET_TMPDIR")));
     fs::write(&file, table()).expect("room for a table");
-    let standard = seconds(&["tune", "--out", &out]);
+    let standard = seconds(program, &["tune", "--out", &out]);
     println!("  {:<34} {standard:.3} s", "tune, the standard table");
     for (name, command, more) in [
         ("audit crt, 12 by 13", "audit", &[][..]),
         ("tune crt, 12 by 13", "tune", &[]),
-        ("the same, with a goal", "tune", &["--goal", "3:1: defender quits 40%..45%"]),
+        (
+            "the same, with a goal",
+            "tune",
+            &["--goal", "3:1: defender quits 40%..45%"],
+        ),
     ] {
-        let words = [&[command, "crt", "--table", &file, "--roll", "d12", "--out", &out], more];
-        let taken = seconds(&words.concat());
-        println!("  {name:<34} {taken:.3} s, {:.2} of that (target 1)", taken / standard);
+        let words = [
+            &[
+                command, "crt", "--table", &file, "--roll", "d12", "--out", &out,
+            ],
+            more,
+        ];
+        let taken = seconds(program, &words.concat());
+        println!(
+            "  {name:<34} {taken:.3} s, {:.2} of that (target 1)",
+            taken / standard
+        );
     }
+    Ok(())
 }

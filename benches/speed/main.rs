@@ -1,10 +1,11 @@
 //! `cargo bench`: battleodds beside plain loops, as ratios from one run. Give words after `--` to
 //! run only some of the parts: plain, generators, threads, switches, growth, fights, exact,
-//! formulas, units, armies, tune, advice.
+//! formulas, units, armies, tune, advice, crt.
 
 mod advice;
 mod armies;
 mod baseline;
+mod crt;
 mod formulas;
 mod generators;
 mod plain;
@@ -25,7 +26,7 @@ const HEATS: usize = 25;
 type Part = fn() -> Result<(), Error>;
 
 fn main() -> Result<(), Error> {
-    let parts: [(&str, Part); 12] = [
+    let parts: [(&str, Part); 13] = [
         ("plain", plain::plain),
         ("generators", generators::generators),
         ("threads", threads),
@@ -38,6 +39,7 @@ fn main() -> Result<(), Error> {
         ("units", units::units),
         ("armies", armies::armies),
         ("advice", advice::advice),
+        ("crt", crt::crt),
     ];
     let wanted: Vec<String> = std::env::args()
         .skip(1)

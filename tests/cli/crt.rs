@@ -289,7 +289,7 @@ fn tuning_cures_the_faults_in_a_table_that_reads_back() {
     let desk = desk();
     for (table, changes, left) in [
         ("faulty.csv", 5, 1),
-        ("across.md", 1, 0),
+        ("across.md", 2, 0),
         ("differences.csv", 0, 0),
     ] {
         assert_eq!(

@@ -55,7 +55,7 @@ fn each_sample_gives_its_right_result() {
         ("last-row-wrapped.tsv", ["line 5", "rest of the row above"]),
         (
             "bad-odds-ratio.tsv",
-            ["die rolls against odds", "not read yet"],
+            ["die rolls against odds", "audit crt"],
         ),
         ("bad-unsaved-formulas.xlsx", ["line 3", "open the workbook"]),
         ("bad-unsaved-formulas.ods", ["line 3", "open the workbook"]),

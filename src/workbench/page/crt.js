@@ -13,7 +13,7 @@ const isOfTheKey = (line) => line[0].includes(" = ");
 /** What the library found for each heading of the top or the side. @param {"top" | "side"} edge */
 function figuresAlong(edge) {
   /** @type {{title?: string, figures?: {text: string, mark?: any}[]}} */
-  const { title = "", figures = [] } = answers.table?.[edge] ?? {};
+  const { title = "Chances", figures = [] } = answers.table?.[edge] ?? {};
   const figure = (/** @type {number} */ at) => {
     const { text, mark } = figures[at] ?? {};
     const classes = [!isFresh("table") && "stale", mark && "marked"].filter(Boolean);
@@ -61,7 +61,7 @@ export function crtEditor() {
   const grid = h("table.editor.crt", { style: roomFor(lines.flatMap((line) => line.slice(1))) }, [
     h("thead", {}, [
       h("tr", {}, [
-        h("th", { scope: "col" }, head[0]),
+        h("td", {}, head[0]),
         places.map((at) => h("th", { scope: "col" }, cell(0, at))),
         h("th.figure", { scope: "col" }, side.title),
       ]),

@@ -61,7 +61,9 @@ function question({ code, meaning }, number) {
   if (!chosen) return h("p", {}, `${code}: ${meaning ?? words}.`);
   const choice = (/** @type {string} */ side, /** @type {number} */ at) => {
     const set = (/** @type {string} */ value) => {
-      const clauses = chosen.with(at, value).map((word, place) => word && `${SIDES[place >> 1]} ${word}`);
+      const clauses = chosen
+        .with(at, value)
+        .map((word, place) => word && `${SIDES[place >> 1]} ${word}`);
       explain(code, clauses.filter(Boolean).join(" + ") || "none");
     };
     const [kind, choices] = at % 2 ? ["condition", CONDITIONS] : ["loss", LOSSES];

@@ -105,10 +105,12 @@ export function plain(name) {
 /** The built-in games, and those of the study's own rules, which have just forces until read. */
 export function games() {
   const unread = (/** @type {string} */ mechanic) =>
-    form.games.filter((game) => readsTable(game) && !game.is_a_crt).map((game) => {
-      const settings = game.settings.filter((field) => field.kind === "force");
-      return { ...game, mechanic, title: mechanic, settings };
-    });
+    form.games
+      .filter((game) => readsTable(game) && !game.is_a_crt)
+      .map((game) => {
+        const settings = game.settings.filter((field) => field.kind === "force");
+        return { ...game, mechanic, title: mechanic, settings };
+      });
   const own = Object.keys(work.study.rules ?? {});
   return [...form.games, ...own.flatMap((name) => declared.get(name) ?? unread(name))];
 }

@@ -32,7 +32,8 @@ export function shortLabel({ label, side }) {
 
 /** @param {Field} field */
 export function choicesOf(field) {
-  if (field.kind === "table") return Object.keys(tables(String(field.default) in form.combat_tables));
+  if (field.kind === "table")
+    return Object.keys(tables(String(field.default) in form.combat_tables));
   return field.kind === "terrain" ? [...terrains().keys()] : (field.choices ?? []);
 }
 
@@ -110,5 +111,5 @@ export function searches() {
 
 export function exampleGoal() {
   const game = study.gameOf();
-  return study.hasForces(game) ? "attacker wins at least 75%" : `${game.by} between 4 and 6`;
+  return study.has(game, "attacker") ? "attacker wins at least 75%" : `${game.by} between 4 and 6`;
 }
