@@ -32,7 +32,7 @@ pub use goals::Goals;
 pub use need::Need;
 pub use solve::{Candidate, Puzzle, Solution};
 pub use subject::Subject;
-pub use tune::{Likeness, Proposal, Tuning, show, tune};
+pub use tune::{Likeness, Mark, Proposal, Tuning, show, tune};
 pub use units::{Armies, Costs, Matchups, Pricing, cost, in_full, in_points, matchups};
 pub use variants::Variants;
 pub use worth::Worth;

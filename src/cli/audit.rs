@@ -7,6 +7,7 @@ use crate::balance::{Audit, FightAudit, Limits, Subject};
 use crate::error::Result;
 use crate::mechanics::cancel_sum::settings::TABLE;
 use crate::report;
+use crate::settings::Kind;
 use crate::study::{Fights, Study};
 use crate::table::BUILT_IN;
 
@@ -100,8 +101,15 @@ pub fn subject(
     let is_idle = subject.is_fight() && request.text("by").is_some();
     console.notes(is_idle.then_some(IDLE_FIGURE));
     let unnamed = study.filter(|_| !fights.grids().any(|grid| grid.is_given(&TABLE)));
-    let own = unnamed.and_then(|study| study.rulebook.tables().get(BUILT_IN.len()));
-    console.notes(own.map(|(name, _)| {
+    let own = unnamed.and_then(|study| {
+        study
+            .rulebook
+            .tables
+            .names(Kind::Table)
+            .get(BUILT_IN.len())
+            .copied()
+    });
+    console.notes(own.map(|name| {
         format!(
             "no table was named, so this judges '{}': for the study's own, add --table {name}",
             subject.name

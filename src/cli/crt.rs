@@ -82,6 +82,6 @@ pub fn write(folder: &mut Folder, within: &str, tuning: &CrtTuning) -> Result<()
     folder.write_tables(within, &report::crt::tables(tuning))?;
     folder.write(
         Path::new(within).join("goals.csv"),
-        &report::crt::goal_rows(tuning),
+        &report::tune::goal_rows([("recommended", &tuning.marks[..])]),
     )
 }

@@ -47,6 +47,7 @@ pub fn prepare(folder: &Folder, within: &str) -> Result<()> {
 /// The proposed tables, and how each meets the goals.
 pub fn write(folder: &mut Folder, within: &str, tuning: &Tuning) -> Result<()> {
     folder.write_tables(within, &report::tune::tables(tuning))?;
-    let goals = report::tune::goal_rows(tuning);
+    let goals =
+        report::tune::goal_rows(tuning.tables.iter().map(|own| (own.name(), &own.marks[..])));
     folder.write(Path::new(within).join("goals.csv"), &goals)
 }

@@ -24,6 +24,7 @@ mod scoring;
 mod scrud;
 pub mod step;
 mod story;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod trial;
@@ -32,8 +33,9 @@ pub use game::{Formation, Game, Idle};
 pub use measure::{Measure, Shape};
 pub use mechanic::{AnyMechanic, Mechanic};
 pub use roller::{Rolled, Roller, Rolls};
-pub use rulebook::{AnyTable, Rulebook, Terrain};
+pub use rulebook::{Rulebook, Terrain};
 pub use rules::{Reading, Rules};
 pub use rules_file::RulesFile;
 pub use scoring::Scoring;
 pub use story::{Look, Mark, Shown, Story};
+pub use tables::AnyTable;

@@ -2,7 +2,7 @@
 
 use super::document::{met, rounded};
 use super::{Block, Listing};
-use crate::balance::{Advice, Edit, Finding, Likeness, Proposal, Statistic, Tuning, show};
+use crate::balance::{Advice, Edit, Finding, Likeness, Mark, Statistic, Tuning, show};
 use crate::odds::{Estimate, Scale};
 use crate::table::{Column, Table};
 use crate::words::{capital, count, excerpt};
@@ -38,8 +38,8 @@ pub fn blocks(tuning: &Tuning) -> Vec<Block> {
     });
     let title = "The table: the score that a side needs to inflict each row";
     blocks.push(for_the_rulebook(recommended.table(), Some(title.into())));
-    blocks.extend(goals(recommended));
-    blocks.extend(readings(recommended));
+    blocks.extend(goals(&recommended.marks));
+    blocks.extend(readings(&recommended.marks));
     match &tuning.likeness {
         Some(likeness) => blocks.extend(beside_the_old_game(likeness)),
         None => blocks.extend(before_and_after(tuning)),
@@ -74,9 +74,9 @@ pub fn for_the_rulebook(table: &Table, title: Option<String>) -> Block {
     Block::Listing(listing)
 }
 
-pub(super) fn goals(proposal: &Proposal) -> Option<Block> {
+pub(super) fn goals(marks: &[Mark]) -> Option<Block> {
     let mut listing = Listing::new(None, &["goal", "before", "after", ""], 1);
-    for mark in &proposal.marks {
+    for mark in marks {
         let [before, after] = [mark.before, mark.after].map(|value| show(value, mark.scale));
         listing
             .rows
@@ -85,11 +85,21 @@ pub(super) fn goals(proposal: &Proposal) -> Option<Block> {
     (!listing.rows.is_empty()).then_some(Block::Listing(listing))
 }
 
-/// How each goal was taken.
-fn readings(proposal: &Proposal) -> Option<Block> {
-    let marks = proposal.marks.iter();
-    let sentences = marks.filter_map(|mark| Some(taken_as(mark.written.as_ref()?, &mark.goal)));
-    let sentences = Vec::from_iter(sentences);
+/// How each goal was taken. One that stands for several is told by the first of them.
+pub(super) fn readings(marks: &[Mark]) -> Option<Block> {
+    let tell = |alike: &[Mark]| {
+        let others = if alike.len() > 1 {
+            " The same goes for the others like it."
+        } else {
+            ""
+        };
+        Some(taken_as(alike[0].written.as_ref()?, &alike[0].goal) + others)
+    };
+    let sentences = Vec::from_iter(
+        marks
+            .chunk_by(|a, b| a.written == b.written)
+            .filter_map(tell),
+    );
     (!sentences.is_empty()).then(|| Block::Note(sentences.join(" ")))
 }
 

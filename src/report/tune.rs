@@ -4,11 +4,9 @@ use super::chart::{self, Chart};
 use super::document::shown;
 pub use super::recommendation::summary;
 use super::{Block, Document, Encoding, Field, Listing, Markup, Sheet, audit, recommendation};
-use crate::balance::{Proposal, Subject, Tuning, show};
+use crate::balance::{Mark, Proposal, Subject, Tuning, show};
 use crate::odds::Scale;
 use crate::table::{Column, Table};
-
-pub(super) const GOAL_COLUMNS: [&str; 5] = ["proposal", "goal", "before", "after", "met"];
 
 /// The files that a user may go on to edit.
 pub fn table_names() -> Vec<String> {
@@ -72,11 +70,12 @@ pub fn rows(tuning: &Tuning, encoding: Encoding) -> Vec<u8> {
     Sheet::new(encoding, columns.split_whitespace()).file(rows)
 }
 
-pub fn goal_rows(tuning: &Tuning) -> Vec<u8> {
-    let rows = tuning.tables.iter().flat_map(|proposal| {
-        proposal.marks.iter().map(|mark| {
+/// From the name of each proposal, and how it does against each goal.
+pub fn goal_rows<'a>(proposals: impl IntoIterator<Item = (&'a str, &'a [Mark])>) -> Vec<u8> {
+    let rows = proposals.into_iter().flat_map(|(name, marks)| {
+        marks.iter().map(move |mark| {
             vec![
-                Field::text(proposal.name()),
+                Field::text(name),
                 Field::text(&mark.goal),
                 Field::number(mark.before),
                 Field::number(mark.after),
@@ -84,7 +83,8 @@ pub fn goal_rows(tuning: &Tuning) -> Vec<u8> {
             ]
         })
     });
-    Sheet::new(Encoding::Csv, GOAL_COLUMNS).file(rows)
+    let columns = ["proposal", "goal", "before", "after", "met"];
+    Sheet::new(Encoding::Csv, columns).file(rows)
 }
 
 pub fn chart(subject: &Subject, tuning: &Tuning) -> Chart {
@@ -134,7 +134,7 @@ pub fn proposal(tuning: &Tuning, proposal: &Proposal) -> Vec<Block> {
     for &column in tuning.before.rows.keys() {
         blocks.push(Block::Listing(odds(tuning, proposal, column)));
     }
-    blocks.extend(recommendation::goals(proposal));
+    blocks.extend(recommendation::goals(&proposal.marks));
     let nudges = vec![Block::Listing(nudges(proposal))];
     let title = "What moving each threshold by one would do";
     blocks.push(Block::Folded(title.into(), nudges));

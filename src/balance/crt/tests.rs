@@ -22,7 +22,9 @@ fn subject(cells: &[usize]) -> CrtSubject {
         );
     }
     let mut rulebook = Rulebook::default();
-    rulebook.add_any_table("classic", AnyTable::read("mine", csv.as_bytes()).unwrap());
+    rulebook
+        .tables
+        .add("classic", AnyTable::read("mine", csv.as_bytes()).unwrap());
     let grid = Grid::new(Mechanic::Crt.game(false), rulebook.into());
     CrtSubject::new(
         &Fights::of(grid),

@@ -8,24 +8,12 @@ use super::drafts::{Draft, Drafter, Order};
 use super::goals::ColumnGoal;
 use super::subject::{CrtSubject, values};
 use crate::balance::audit::Kind;
-use crate::balance::{Edit, Goals};
+use crate::balance::{Edit, Goals, Mark};
 use crate::dice::Side;
 use crate::engine::{Task, parallel};
 use crate::error::Result;
 use crate::mechanics::crt::Printed;
-use crate::odds::Scale;
 use crate::words::{capital, list};
-
-/// How a goal fares.
-pub struct GoalMark {
-    pub goal: String,
-    /// As the designer wrote it.
-    pub written: Option<String>,
-    pub scale: Scale,
-    pub before: f64,
-    pub after: f64,
-    pub is_met: bool,
-}
 
 pub struct CrtTuning {
     pub before: CrtAudit,
@@ -33,7 +21,7 @@ pub struct CrtTuning {
     pub table: Printed,
     /// One for each column that changes.
     pub edits: Vec<Edit>,
-    pub marks: Vec<GoalMark>,
+    pub marks: Vec<Mark>,
 }
 
 /// What is held against a table. Each field counts before all that follow it.
@@ -90,11 +78,11 @@ impl CrtTuning {
                 let odds = subject.odds(goal.column, &audit.cells[goal.column]);
                 values(&odds, std::slice::from_ref(&goal.figure))[0]
             });
-            GoalMark {
+            Mark {
                 goal: goal.describe(),
                 written: goal.band.written.clone(),
                 scale: goal.figure.scale(),
-                is_met: goal.band.holds(after),
+                met: goal.band.holds(after),
                 before,
                 after,
             }

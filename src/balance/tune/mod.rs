@@ -23,7 +23,7 @@ mod tests;
 mod wanted;
 
 pub use like::Likeness;
-pub use proposal::Proposal;
+pub use proposal::{Mark, Proposal};
 pub use wanted::show;
 
 use self::draft::Constraints;

@@ -1,6 +1,5 @@
 //! A combat results table as it is printed, before anything is made of its words.
 
-use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use super::read;
@@ -35,10 +34,6 @@ pub struct KeyEntry {
 }
 
 impl Printed {
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::from_bytes(&path.display().to_string(), &input::read(path)?)
-    }
-
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
         input::check_size(name, bytes)?;
         read::table(name, bytes).map_err(|fault| fault.in_file(name))

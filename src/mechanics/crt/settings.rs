@@ -62,7 +62,7 @@ pub static MODIFIER: [Setting; 2] = each_side!(
     "modifier",
     MODIFIERS,
     "0",
-    "Added to that side's roll, or taken off the attacker's if only the attacker rolls",
+    "Added to that side's roll. Where there is one roll, the defender's is taken off it",
     advantage("+1 on the die"),
 );
 pub static MULTIPLIER: [Setting; 2] = each_side!(

@@ -18,7 +18,9 @@ fn read(text: &str) -> Result<Printed, String> {
 
 fn rules(table: &str, fight: bool, settings: &str) -> Reading {
     let mut rulebook = Rulebook::default();
-    rulebook.add_any_table("mine", AnyTable::read("mine", table.as_bytes()).unwrap());
+    rulebook
+        .tables
+        .add("mine", AnyTable::read("mine", table.as_bytes()).unwrap());
     let game = Mechanic::Crt.game(fight);
     rules_in(game, rulebook, &format!("table=mine;{settings}"))
 }
@@ -128,7 +130,9 @@ fn a_damaged_table_is_refused_or_reads_back_the_same() {
     let accepted = share_accepted(600, texts, |text| {
         let table = read(&text).ok()?;
         let mut rulebook = Rulebook::default();
-        rulebook.add_any_table("classic", AnyTable::Combat(table.clone()));
+        rulebook
+            .tables
+            .add("classic", AnyTable::Combat(table.clone().into()));
         let game = Mechanic::Crt.game(false);
         game.rules(&game.defaults(), &rulebook).ok()?;
         assert_eq!(read(&table.to_csv()).unwrap().cells, table.cells, "{text}");

@@ -45,9 +45,9 @@ fn add_table(name: &str, section: &Section, rulebook: &mut Rulebook) -> Result<(
                 let problem = format!("table '{}': {problem}", excerpt(name));
                 return Err(Error::file("", Some(csv.line + line.unwrap_or(0)), problem));
             }
-            read => rulebook.add_any_table(name, read?),
+            read => drop(rulebook.tables.add(name, read?)),
         },
-        (None, Some(file)) => file.parse(|path| rulebook.open_as(name, path))?,
+        (None, Some(file)) => file.parse(|path| rulebook.open_table(name, path))?,
         _ => {
             let problem = "give either 'csv' or 'file'";
             return Err(section.blame(&Error::setting(&excerpt(name), problem)));

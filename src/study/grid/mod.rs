@@ -14,7 +14,7 @@ use super::{Battle, Odds, Plan, Roster, Runner};
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::mechanics::cancel_sum::settings::EFFECTS;
-use crate::mechanics::{Game, Measure, Mechanic, Reading, Rulebook, Terrain};
+use crate::mechanics::{AnyTable, Game, Measure, Mechanic, Reading, Rulebook, Terrain};
 use crate::settings::{Cell, Kind, Setting, Value};
 use crate::study::SideNames;
 use crate::table::Table;
@@ -127,7 +127,9 @@ impl Grid {
                 "crt reads a combat results table: name its file with set(\"table\", path)";
             return Err(Error::setting("table", problem));
         }
-        let name = Arc::make_mut(&mut self.rulebook).add_table(name, table);
+        let name = Arc::make_mut(&mut self.rulebook)
+            .tables
+            .add(name, AnyTable::Thresholds(table.into()));
         self.put(setting, vec![Value::Name(name.into())]);
         Ok(self)
     }
