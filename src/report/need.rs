@@ -175,7 +175,7 @@ pub fn document(
         blocks.push(Block::Listing(each_matchup(grid, needs, chance)));
     }
 
-    let table = super::crt::subject_of(&grid.at(0));
+    let table = super::crt::subject_of(&grid.at(0)).filter(|_| !grid.game.fight);
     blocks.extend(
         table
             .iter()

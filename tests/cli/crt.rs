@@ -168,6 +168,19 @@ fn what_cannot_be_known_is_asked_for() {
             "Die,1:1,2:1\n1-3,AR,DR\n3,DR,DE",
             "a roll of 3 has two rows",
         ),
+        (
+            "Die 1:1 2:1 3:1\n1 AR DR DR\n2 AR DR DE\nS AR DR DE",
+            "line 4: 'S' cannot head a row",
+        ),
+        (
+            "Die,1:1,2:1,Overrun\n1,AR,DR,DR\n2,AR,DE,DE",
+            "'Overrun' cannot head a column",
+        ),
+        ("Clear,1:1,2:1\nWoods,2:1,3:1\n1,AR,DR", "terrain"),
+        (
+            "Die,1:1,2:1\n1,EX,DR\nEX = The larger side loses two steps",
+            "'The larger side loses two steps' was not understood",
+        ),
         ("Die,2:1,1:1\n1,AR,DR", "must rise"),
         (
             "Die,1:1,2:1,3:1\n1,AR,DR,DR\nx,AR,DR,DE",
@@ -204,7 +217,7 @@ fn each_kind_of_table_points_to_its_own_mechanic() {
 fn the_answer_says_how_the_table_was_taken() {
     let said = desk().run("odds crt --table printed.txt --trials 99").err;
     for words in [
-        "5 columns from 1:2 to 3:1+",
+        "5 columns from '1:2' to '3:1+'",
         "d6 was assumed",
         "D1 as \"the defender loses 1 and retreats\"",
         "Table 4",
@@ -217,6 +230,59 @@ fn the_answer_says_how_the_table_was_taken() {
             .err
             .contains("the attacker's comes first")
     );
+}
+
+#[test]
+fn a_table_is_taken_at_its_word_and_doubts_are_told() {
+    let desk = desk();
+    for (table, flags, words) in [
+        ("2d6,1:1,2:1\n0-7,AR,DR\n8-14,DR,DE", "", "The roll is 2d6"),
+        (
+            "Die,1:1,2:1\n01-50,AR,DR\n51-00,DR,DE",
+            "",
+            "The roll is d100",
+        ),
+        (
+            ",Die roll,\nFire,1-3,4-6\n1,0,1\n5,1,2",
+            "--columns fire",
+            "runs across the top",
+        ),
+        (
+            "Die,0.042361111,0.084027778\n1-6,AR,DR",
+            "",
+            "read as 1:1 and 2:1",
+        ),
+        (
+            "Die,1:1,2:1,3:1\n1-3,AR,DR,DR\n4-6,DR,DE",
+            "",
+            "line 3 stops short",
+        ),
+        (
+            "Die,1:1,2:1\n1-6,P,DR",
+            "--legend 'P=defender pinned'",
+            "only pinned holds its ground",
+        ),
+        (
+            "Die,1:1,2:1,3:1\n1-6,0/1,1/1,2/0",
+            "",
+            "the other way round",
+        ),
+    ] {
+        let said = desk
+            .write("t.csv", table)
+            .run(&format!("audit crt --table t.csv {flags}"));
+        assert!(
+            said.status == Some(0) && said.err.contains(words),
+            "{table}: {}",
+            said.err
+        );
+    }
+    let retreats =
+        "Die,1:1,2:1\n1-6,D1,D2\nD1 = Defender retreats 1 hex; D2 = Defender retreats 2 hexes";
+    assert!(findings(desk.write("t.csv", retreats), "--table t.csv").is_empty());
+    desk.write("t.csv", "Die,1:1,2:1\n1-6,X,X")
+        .ok("tune crt --table t.csv --legend 'X=both 1' --out x");
+    desk.ok("audit crt --table x/recommended.csv");
 }
 
 #[test]
@@ -288,8 +354,8 @@ fn the_audit_finds_each_fault_and_no_other() {
 fn tuning_cures_the_faults_in_a_table_that_reads_back() {
     let desk = desk();
     for (table, changes, left) in [
-        ("faulty.csv", 5, 1),
-        ("across.md", 2, 0),
+        ("faulty.csv", 4, 1),
+        ("across.md", 0, 0),
         ("differences.csv", 0, 0),
     ] {
         assert_eq!(
@@ -305,7 +371,7 @@ fn tuning_cures_the_faults_in_a_table_that_reads_back() {
         );
     }
     let said = desk.ok("tune crt --table faulty.csv");
-    assert_eq!(said.matches("*DR").count(), 5, "{said}");
+    assert_eq!(said.matches("*DR").count(), 4, "{said}");
 }
 
 #[test]

@@ -89,7 +89,7 @@ impl Limits {
         ),
         (
             "cliff",
-            "The most that one step should move the figure (--by) [default: 30% of a chance, 1.5 of an average]",
+            "The most that one step should move the figure (--by) [default: 30% of a chance, or 35% for crt; 1.5 of an average]",
         ),
         (
             "dead_spot",
@@ -212,8 +212,9 @@ impl Limits {
         }
     }
 
-    pub(in crate::balance) fn cliff(&self, scale: Scale) -> f64 {
+    /// `usual` is the limit for a chance, unless another was given.
+    pub(in crate::balance) fn cliff(&self, scale: Scale, usual: f64) -> f64 {
         self.cliff
-            .unwrap_or(if scale == Scale::Chance { 0.3 } else { 1.5 })
+            .unwrap_or(if scale == Scale::Chance { usual } else { 1.5 })
     }
 }

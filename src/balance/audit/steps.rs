@@ -17,6 +17,9 @@ use crate::settings::Setting;
 use crate::study::{Answer, Figure, Grid, Plan, Runner};
 use crate::words::capital;
 
+/// The most that one step should move a chance, unless the user says otherwise.
+const CLIFF: f64 = 0.3;
+
 /// Two exact figures that differ by less than this may be the same.
 const ROUNDING: f64 = 1e-12;
 
@@ -209,7 +212,7 @@ impl Step {
             let change = after.minus(before);
             let size = change.value().abs();
             let margin = change.margin().max(from.unseen).max(to.unseen);
-            if size - margin > limits.cliff(figure.scale()) {
+            if size - margin > limits.cliff(figure.scale(), CLIFF) {
                 found.push(fault(Kind::Cliff, before, after, false));
             }
             if size + margin < limits.dead_spot && self.could_matter(figure) {
@@ -255,7 +258,7 @@ impl Step {
 
         let (does, action) = match worst.kind {
             Kind::Cliff => {
-                let limit = Estimate::exactly(limits.cliff(scale)).show(scale, 1);
+                let limit = Estimate::exactly(limits.cliff(scale, CLIFF)).show(scale, 1);
                 let action =
                     "Space the thresholds further apart, or spread heavy effects over more rows.";
                 (format!("moves {label} by more than {limit}"), action)

@@ -6,12 +6,14 @@ use super::subject::{CrtSubject, values};
 use crate::balance::audit::Kind;
 use crate::dice::Side;
 use crate::mechanics::crt::settings::MOST_STRENGTH;
-use crate::odds::{Estimate, Scale};
+use crate::odds::Scale;
 use crate::study::Figure;
 use crate::words::capital;
 
 /// A change as small as this is only rounding.
 const NO_CHANGE: f64 = 1e-9;
+/// Two faces of a d6 are an ordinary step between columns, and three are not.
+const CLIFF: f64 = 0.35;
 
 /// What is wrong with the step from one column to the next.
 #[derive(Clone, Copy, Debug)]
@@ -80,12 +82,7 @@ impl CrtAudit {
 }
 
 pub(super) fn show(value: f64, figure: &Figure) -> String {
-    let decimals = if figure.scale() == Scale::Chance {
-        1
-    } else {
-        2
-    };
-    Estimate::exactly(value).show(figure.scale(), decimals)
+    crate::balance::show(value, figure.scale())
 }
 
 /// `the chance of a draw goes from 10% to 20%`.
@@ -137,7 +134,8 @@ impl CrtSubject {
             }
         }
         let mut changes = lower.iter().zip(upper).map(|(a, b)| (a - b).abs());
-        if (upper[0] - before).abs() > self.limits.cliff(self.figures[0].scale()) + NO_CHANGE {
+        if (upper[0] - before).abs() > self.limits.cliff(self.figures[0].scale(), CLIFF) + NO_CHANGE
+        {
             fault(Kind::Cliff, 0, before)
         } else if changes.all(|change| change < self.limits.dead_spot) {
             fault(Kind::DeadSpot, 0, lower[0])
@@ -155,6 +153,17 @@ impl CrtSubject {
             before: figures(below, below)[0],
             lower: &figures(column, below),
             upper: &figures(column, column),
+        })
+    }
+
+    /// A note, if so many steps run backwards that the pairs may have been read the wrong way round.
+    pub(super) fn looks_reversed(&self) -> Option<String> {
+        let cells = self.cells();
+        let faults = (1..cells.len()).filter_map(|column| self.fault_before(column, &cells));
+        let backwards = faults.filter(|fault| fault.kind == Kind::MoreHurts).count();
+        (self.table.codes.has_pairs && 2 * backwards >= cells.len()).then(|| {
+            "most steps to the right are worse for the attacker, so its pairs of losses are probably \
+             the other way round. Change 'pairs' before you believe what follows".to_owned()
         })
     }
 
@@ -183,12 +192,16 @@ impl CrtSubject {
             die += (value(column, &with_one_more) - plain) / steps as f64;
         }
         let moves = |change: f64| match change {
-            _ if change.abs() < NO_CHANGE => "changes nothing".to_owned(),
-            0.0.. => format!("adds {}", show_change(change, figure)),
-            _ => format!("takes off {}", show_change(change, figure)),
+            _ if change.abs() < NO_CHANGE => "does nothing to".to_owned(),
+            0.0.. => format!("adds {} to", show_change(change, figure)),
+            _ => format!("takes {} off", show_change(change, figure)),
         };
         let verdict = match shift.abs().min(die.abs()) < NO_CHANGE {
             true => "A column shift cannot be priced in points on the die here.".to_owned(),
+            false if die < 0.0 && shift > 0.0 => format!(
+                "A column shift is worth about {:.1} off the die, as low rolls are good here.",
+                shift / -die
+            ),
             false => format!(
                 "A column shift is worth about {:+.1} on the die.",
                 shift / die
@@ -196,9 +209,9 @@ impl CrtSubject {
         };
         (steps > 0).then(|| {
             format!(
-                "{verdict} That is by the {}, averaged over the table: one column to the right {}, and +1 on the die {}.",
-                figure.label(),
+                "{verdict} On average, one column to the right {} the {}, and +1 on the die {} it.",
                 moves(shift),
+                figure.label(),
                 moves(die)
             )
         })
@@ -217,7 +230,11 @@ impl CrtSubject {
         };
         let mut most: Option<(u16, f64)> = None;
         for attacker in (1..MOST_STRENGTH as u16).filter(|&own| column(own) != column(own + 1)) {
-            let change = (value(attacker + 1) - value(attacker)).abs();
+            let change = match (figure.favours(), value(attacker + 1) - value(attacker)) {
+                (Some(Side::Attacker), rise) => rise,
+                (Some(Side::Defender), rise) => -rise,
+                (None, rise) => rise.abs(),
+            };
             if change > most.map_or(0.0, |most| most.1) + NO_CHANGE {
                 most = Some((attacker, change));
             }
@@ -237,7 +254,14 @@ impl CrtSubject {
 
 fn step(subject: &CrtSubject, cells: &[Vec<usize>], column: usize) -> Option<CrtFinding> {
     let fault = subject.fault_before(column, cells)?;
-    let [low, high] = [column - 1, column].map(|at| &subject.table.columns[at].name);
+    let [low, high] = [column - 1, column].map(|at| {
+        let name = &subject.table.columns[at].name;
+        if name.contains(' ') {
+            format!("\"{name}\"")
+        } else {
+            name.clone()
+        }
+    });
     let (kind, size, figure) = (fault.kind, fault.size(), &subject.figures[fault.figure]);
     let change = goes(figure, fault.from, fault.to);
     let (evidence, action) = match kind {
@@ -302,7 +326,7 @@ fn rows_out_of_reach(subject: &CrtSubject) -> Vec<CrtFinding> {
                     ""
                 },
                 format!(
-                    "It needs a modifier of {needed:+}: if your game has none so large, take the row out."
+                    "It needs a modifier of {needed:+}. If your game has one, all is well: give the attacker's modifier a range that includes it. Otherwise the row can go."
                 ),
             ),
         };

@@ -23,7 +23,7 @@ impl ColumnGoal {
         if *goals != only_bands {
             let problem = "a combat results table has no thresholds to aim, lock or space out: \
                            give only goals, such as \"3:1: defender quits 60%..70%\"";
-            return Err(Error::setting("goal", problem));
+            return Err(Error::setting("tune crt", problem));
         }
         let (table, mut all) = (&subject.table, Vec::new());
         for band in &goals.bands {

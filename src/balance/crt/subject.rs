@@ -1,6 +1,6 @@
 //! A combat results table, set out to be judged column by column.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::balance::Limits;
@@ -9,8 +9,8 @@ use crate::error::{Error, Result};
 use crate::mechanics::crt::settings::{
     MODIFIER, MOST_STRENGTH, OF_THE_TABLE, QUIT_ON, STRENGTH, TABLE,
 };
-use crate::mechanics::crt::{Attack, Columns, Crt, Loss, Strengths, Way};
-use crate::odds::{Estimate, Tally};
+use crate::mechanics::crt::{Attack, CODE, Columns, Crt, KeyEntry, Loss, Strengths, Way};
+use crate::odds::{Estimate, Outcome, Tally};
 use crate::study::{Fights, Figure, Grid, Odds, Plan, Test};
 use crate::words::joined;
 
@@ -97,6 +97,7 @@ impl CrtSubject {
             deciding,
         };
         subject.row_chances = subject.row_chances_with(0);
+        subject.notes.extend(subject.looks_reversed());
         Ok(subject)
     }
 
@@ -106,6 +107,34 @@ impl CrtSubject {
             .columns
             .iter()
             .map(|own| own.cells.clone())
+            .collect()
+    }
+
+    /// How good a code is for the attacker, between equal forces: by who quits, then by losses, and
+    /// then by conditions. All three are 0 for one that favours neither.
+    pub fn merit(&self, code: usize) -> [i32; 3] {
+        let even = self.strengths[0]
+            .into_iter()
+            .min()
+            .unwrap_or(0)
+            .max(USUAL_STRENGTH);
+        let effect = self.attack.effect([even; 2], [code]);
+        let harms = effect.conditions.map(|own| own.count_ones() as i32);
+        [
+            effect.quits().map(i32::from),
+            effect.losses.map(i32::from),
+            harms,
+        ]
+        .map(|[ours, theirs]| theirs - ours)
+    }
+
+    /// For each code, how many kinds of result are worse for the attacker.
+    pub(super) fn ranks(&self) -> Vec<u32> {
+        let merits = Vec::from_iter((0..self.table.codes.all.len()).map(|code| self.merit(code)));
+        let kinds = BTreeSet::from_iter(&merits);
+        merits
+            .iter()
+            .map(|merit| kinds.range::<&[i32; 3], _>(..merit).count() as u32)
             .collect()
     }
 
@@ -205,13 +234,17 @@ fn forces(table: &Crt, column: usize, defender: Option<u16>) -> Strengths {
         _ => None,
     });
     let usual = f64::from(defender.unwrap_or(points.fold(USUAL_STRENGTH, u16::max)));
-    let odds = table.columns[column].heading.low;
+    let heading = table.columns[column].heading;
+    let (odds, is_too_low) = (heading.low, heading.is_open_below && heading.low < 1.0);
     let forces = match table.picked_by {
-        Columns::Ratio if odds < 1.0 && defender.is_none() => {
+        Columns::Ratio if is_too_low => [usual, (usual / odds - 1e-9).ceil()],
+        Columns::Ratio if odds < 1.0 && (defender.is_none() || usual * odds < 1.0) => {
             [usual, (usual / odds + 1e-9).floor()]
         }
         Columns::Ratio => [(usual * odds - 1e-9).ceil(), usual],
-        Columns::Difference if odds < 0.0 && defender.is_none() => [usual, usual - odds],
+        Columns::Difference if odds < 0.0 && (defender.is_none() || usual + odds < 1.0) => {
+            [usual, usual - odds]
+        }
         Columns::Difference => [usual + odds, usual],
         Columns::Fire | Columns::BothFire => [usual; 2],
     };
@@ -229,7 +262,7 @@ fn figures(grid: &Grid, table: &Crt, by: Option<&str>) -> Result<(Vec<Figure>, u
     // Where nobody takes ground, an attack is for the harm that it does.
     let has_points = losses(table).any(|loss| matches!(loss, Loss::Points(_)));
     let chief = match (table.is_fire(), table.codes.has_pairs) {
-        (true, false) if has_points => "defender_losses",
+        (true, false) if losses(table).next().is_some() => "defender_losses",
         _ if has_points && table.codes.conditions.is_empty() => "net_losses",
         _ => TIE_BREAKS[0],
     };
@@ -240,5 +273,15 @@ fn figures(grid: &Grid, table: &Crt, by: Option<&str>) -> Result<(Vec<Figure>, u
         let suffers = |name: &String| Figure::new(grid.game, place, Test::Is(name.as_str().into()));
         figures.extend(table.codes.conditions.iter().map(suffers));
     }
+    // The key may tell codes apart by something that changes no odds, such as the length of a retreat.
+    let place = grid.game.measure(CODE.name)?;
+    let is_read = |entry: &KeyEntry| Test::Is(Outcome::Name(entry.code.clone().into()));
+    figures.extend(
+        table
+            .printed
+            .key
+            .iter()
+            .map(|entry| Figure::new(grid.game, place, is_read(entry))),
+    );
     Ok((figures, 1 + TIE_BREAKS.len()))
 }

@@ -9,7 +9,6 @@ use super::goals::ColumnGoal;
 use super::subject::{CrtSubject, values};
 use crate::balance::audit::Kind;
 use crate::balance::{Edit, Goals, Mark};
-use crate::dice::Side;
 use crate::engine::{Task, parallel};
 use crate::error::Result;
 use crate::mechanics::crt::Printed;
@@ -111,11 +110,13 @@ impl CrtTuning {
             let mut left = self.after.findings.iter();
             old.row.is_none() && !left.any(|new| (new.kind, new.column) == (old.kind, old.column))
         });
-        let mut edits = Vec::new();
+        let (mut edits, mut following) = (Vec::new(), Vec::new());
         for (column, own) in table.columns.iter().enumerate() {
             let change = |row: usize| {
                 let [old, new] = [&self.before, &self.after]
                     .map(|audit| &table.codes.all[audit.cells[column][row]].text);
+                let [old, new] =
+                    [old, new].map(|code| if code == "-" { "no effect" } else { code });
                 format!("{old} to {new} on a roll of {}", table.dice.rows[row].name)
             };
             let changes = Vec::from_iter(self.changed_rows(column).into_iter().map(change));
@@ -143,11 +144,14 @@ impl CrtTuning {
                     .extract_if(.., |old| touches(old.column))
                     .map(|old| old.evidence),
             );
+            let list_for_it = if faults.is_empty() {
+                &mut following
+            } else {
+                &mut edits
+            };
             if faults.is_empty() {
-                faults.push(
-                    "It keeps this column in step with the one beside it, which changes too."
-                        .into(),
-                );
+                faults
+                    .push("The edits above would leave it out of step with its neighbour.".into());
             }
 
             figures.extend_from_slice(&subject.figures);
@@ -157,7 +161,7 @@ impl CrtTuning {
                 Some(at) => format!("in that column, {}.", goes(&figures[at], old[at], new[at])),
                 None => "its odds stay as they are.".to_owned(),
             };
-            edits.push(Edit {
+            list_for_it.push(Edit {
                 change: format!(
                     "In the {} column, change {}.",
                     own.name,
@@ -167,31 +171,8 @@ impl CrtTuning {
                 effect: capital(&effect),
             });
         }
+        edits.extend(following);
         edits
-    }
-}
-
-impl CrtSubject {
-    /// For each code, how many kinds of result are worse for the attacker, between equal forces.
-    pub fn ranks(&self) -> Vec<u32> {
-        let even = [self.strengths[0].into_iter().min().unwrap_or(1).max(6); 2];
-        let merit = |code: usize| {
-            let effect = self.attack.effect(even, [code]);
-            let lead = |[ours, theirs]: [i32; 2]| theirs - ours;
-            let harms = Side::both(|side| effect.conditions[side].count_ones() as i32);
-            [
-                effect.quits().map(i32::from),
-                effect.losses.map(i32::from),
-                harms,
-            ]
-            .map(lead)
-        };
-        let merits = Vec::from_iter((0..self.table.codes.all.len()).map(merit));
-        let mut kinds = merits.clone();
-        kinds.sort_unstable();
-        kinds.dedup();
-        let rank = |merit: &[i32; 3]| kinds.partition_point(|other| other < merit) as u32;
-        merits.iter().map(rank).collect()
     }
 }
 

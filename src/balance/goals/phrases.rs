@@ -5,6 +5,7 @@ use super::notation::bounds;
 use crate::dice::Side;
 use crate::error::Result;
 use crate::mechanics::fight_measures::{DESTROYED, STANDS};
+use crate::odds::Outcome;
 use crate::study::{Figure, Grid, Test};
 
 /// Words that make a sentence of a figure's name, without changing it.
@@ -63,7 +64,8 @@ fn phrases(grid: &Grid) -> Vec<(String, Figure)> {
             continue;
         }
         for name in Figure::outcomes(grid, measure) {
-            let figure = figures.push_mut(Figure::new(game, place, Test::Is(name.as_str().into())));
+            let outcome = Outcome::Name(name.clone().into());
+            let figure = figures.push_mut(Figure::new(game, place, Test::Is(outcome)));
             // A measure of what one side suffers favours the other, and the attacker's comes first.
             let Some(sufferer) = measure
                 .favours

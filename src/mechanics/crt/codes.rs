@@ -19,6 +19,8 @@ pub struct Code {
     pub meaning: Option<Meaning>,
     /// Whether it has no meaning but the one that the legend gives it.
     pub needs_the_legend: bool,
+    /// The legend's words for it.
+    pub in_the_legend: Option<String>,
     /// Those of its meaning, for the roller and for its enemy.
     pub conditions: [Conditions; 2],
 }
@@ -38,6 +40,14 @@ fn written(cell: &str) -> &str {
     if cell.is_empty() { "-" } else { cell }
 }
 
+/// Whether a key's words give losses of their own, so that the code's usual meaning is ruled out.
+fn counts_losses(words: &str) -> bool {
+    let words = words.to_lowercase();
+    ["step", "half", "%"]
+        .iter()
+        .any(|word| words.contains(word))
+}
+
 impl Codes {
     pub fn new(printed: &Printed, choices: &Choices) -> Result<Self> {
         let legend = Legend::read(choices.legend.as_deref().unwrap_or_default())?;
@@ -48,70 +58,57 @@ impl Codes {
             .iter()
             .all(|text| pair(text).is_some() || does_nothing(text));
 
-        let (mut codes, mut explained) = (Self::default(), Vec::new());
+        let mut codes = Self::default();
         for &text in &texts {
-            let entry = printed.key.iter().find(|entry| entry.code == text);
             let losses = pair(text).filter(|losses| is_all_pairs || !losses.contains(&Loss::All));
             let as_a_pair = losses.map(|[first, second]| match choices.is_defender_first {
                 true => Meaning::of_losses([second, first]),
                 false => Meaning::of_losses([first, second]),
             });
-            let unaided = entry.and_then(|entry| Meaning::read(&entry.words));
-            let is_in_the_key = unaided.is_some();
-            let unaided = unaided.or(as_a_pair.clone()).or(Meaning::usual(text));
-            let chosen = legend.meaning(text, &texts).cloned();
-            let meaning = chosen.clone().or(unaided.clone());
-
-            let shown = excerpt(text);
-            match (&meaning, entry) {
-                (Some(meaning), Some(entry)) if !is_in_the_key && chosen.is_none() => {
-                    codes
-                        .notes
-                        .extend((!entry.words.eq_ignore_ascii_case("exchange")).then(|| {
-                        format!(
-                            "the key's words for {shown} ('{}') were not understood, so it has its \
-                         usual meaning: {meaning}. If that is wrong, give it a legend",
-                            excerpt(&entry.words)
-                        )
-                    }));
+            let chosen = legend.entry(text, &texts);
+            codes.has_pairs |=
+                chosen.is_none() && losses.is_some_and(|[first, second]| first != second);
+            let (usual, words) = (as_a_pair.or(Meaning::usual(text)), printed.words_for(text));
+            let unaided = match words.map(|words| (words, Meaning::of_a_key(words))) {
+                Some((_, Some(meaning))) => Some(meaning),
+                Some((words, None)) if counts_losses(words) => None,
+                Some((words, None))
+                    if chosen.is_none() && !words.eq_ignore_ascii_case("exchange") =>
+                {
+                    let (code, words) = (excerpt(text), excerpt(words));
+                    codes.notes.extend(usual.as_ref().map(|meaning| format!(
+                        "the key's words for {code} ('{words}') were not understood, so it has its \
+                         usual meaning: {meaning}. If that is wrong, give it a legend"
+                    )));
+                    usual
                 }
-                _ => {}
-            }
-            if let Some(meaning) = &meaning {
-                let is_a_pair = Some(meaning) == as_a_pair.as_ref() && chosen.is_none();
-                let tells_the_order = is_a_pair && meaning.losses[0] != meaning.losses[1];
-                let is_a_word =
-                    !is_a_pair && (text.contains(char::is_alphabetic) || chosen.is_some());
-                if is_a_word || tells_the_order && !codes.has_pairs {
-                    explained.push(format!("{shown} as \"{meaning}\""));
-                }
-                codes.has_pairs |= tells_the_order;
-            }
-            codes.add(text, meaning, unaided.is_none())?;
+                _ => usual,
+            };
+            codes.add(Code {
+                text: text.to_owned(),
+                needs_the_legend: unaided.is_none(),
+                in_the_legend: chosen.map(|entry| entry.words.clone()),
+                meaning: chosen.map(|entry| entry.meaning.clone()).or(unaided),
+                conditions: [0; 2],
+            })?;
         }
 
         if codes.has_pairs {
-            let first = if choices.is_defender_first {
-                "defender"
+            let [first, second] = if choices.is_defender_first {
+                ["defender", "attacker"]
             } else {
-                "attacker"
+                ["attacker", "defender"]
             };
             codes.notes.push(format!(
-                "in a pair of losses, the {first}'s comes first ('pairs' changes that)"
+                "in a pair of losses the {first}'s comes first, so 2/1 costs it 2 and the {second} 1. 'pairs' changes that"
             ));
-        }
-        let is_news = printed.name != "classic" || choices.legend.is_some();
-        if is_news && !explained.is_empty() {
-            codes
-                .notes
-                .insert(0, format!("codes were taken so: {}", list_some(explained)));
         }
         let is_unused = |code: &&String| {
             texts
                 .iter()
                 .all(|text| text.to_lowercase() != code.to_lowercase())
         };
-        let unused = legend.0.iter().map(|entry| &entry.0).filter(is_unused);
+        let unused = legend.0.iter().map(|entry| &entry.code).filter(is_unused);
         let unused = Vec::from_iter(unused.map(|code| excerpt(code)));
         if !unused.is_empty() {
             codes.notes.push(format!(
@@ -122,10 +119,24 @@ impl Codes {
         Ok(codes)
     }
 
-    fn add(&mut self, text: &str, meaning: Option<Meaning>, needs_the_legend: bool) -> Result<()> {
-        let mut conditions = [0; 2];
+    /// What was made of each code that is more than a plain loss.
+    pub fn account(&self) -> Option<String> {
+        let tell = |code: &Code| {
+            let is_a_word = code.in_the_legend.is_some() || code.text.contains(char::is_alphabetic);
+            let meaning = code.meaning.as_ref().filter(|_| is_a_word)?;
+            Some(format!("{} as \"{meaning}\"", excerpt(&code.text)))
+        };
+        let told = Vec::from_iter(self.all.iter().filter_map(tell));
+        (!told.is_empty()).then(|| format!("codes were taken so: {}", list_some(told)))
+    }
+
+    fn add(&mut self, mut code: Code) -> Result<()> {
         for side in Side::BOTH {
-            for name in meaning.iter().flat_map(|meaning| &meaning.conditions[side]) {
+            for name in code
+                .meaning
+                .iter()
+                .flat_map(|meaning| &meaning.conditions[side])
+            {
                 if !self.conditions.contains(name) {
                     self.conditions.push(name.clone());
                 }
@@ -136,16 +147,11 @@ impl Codes {
                         fix: "give those that play alike one name",
                     });
                 }
-                conditions[side] |= self.named(|own| own == name);
+                code.conditions[side] |= self.named(|own| own == name);
             }
         }
-        self.places.insert(text.to_owned(), self.all.len());
-        self.all.push(Code {
-            text: text.to_owned(),
-            meaning,
-            needs_the_legend,
-            conditions,
-        });
+        self.places.insert(code.text.clone(), self.all.len());
+        self.all.push(code);
         Ok(())
     }
 
@@ -170,15 +176,26 @@ impl Codes {
             .map(|(_, name)| name.as_str())
     }
 
+    /// The conditions that a side can suffer without suffering this one.
+    pub fn inflicted_without(&self, condition: &str) -> impl Iterator<Item = &str> {
+        let it = self.named(|name| name == condition);
+        let suffered = self.all.iter().flat_map(|code| code.conditions);
+        self.names_in(
+            suffered
+                .filter(|own| own & it == 0)
+                .fold(0, |all, own| all | own),
+        )
+    }
+
     /// Refuses to go on while any code has no meaning.
     pub fn check_all_known(&self, printed: &Printed) -> Result<()> {
         let unknown = self.all.iter().filter(|code| code.meaning.is_none());
         let unknown = Vec::from_iter(unknown.map(|code| {
             let shown = excerpt(&code.text);
-            match printed.key.iter().find(|entry| entry.code == code.text) {
-                Some(entry) => format!(
+            match printed.words_for(&code.text) {
+                Some(words) => format!(
                     "{shown} (the key's '{}' was not understood)",
-                    excerpt(&entry.words)
+                    excerpt(words)
                 ),
                 None => shown,
             }

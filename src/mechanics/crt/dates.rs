@@ -1,6 +1,7 @@
 //! Gets back what was typed, where a spreadsheet took `3:1` for a time or `1-2` for a date.
 
 use super::headings::is_heading;
+use crate::settings::numbers::decimal;
 use crate::sheet::{SheetCell, Stored, is_a_date};
 
 const MONTHS: [&str; 12] = [
@@ -24,6 +25,14 @@ pub enum Typed {
 impl Typed {
     pub fn of(cell: &SheetCell) -> Self {
         let text = cell.plain();
+        // A time that has lost its format is a share of a day.
+        if let (9.., Some(days @ 0.04..1.0)) = (text.len(), decimal(&text)) {
+            let minutes = days * 24.0 * 60.0;
+            if (minutes - minutes.round()).abs() < 1e-3 {
+                let minutes = minutes.round() as u32;
+                return Self::Ratio(format!("{}:{}", minutes / 60, minutes % 60));
+            }
+        }
         if cell.stored == Stored::AsWritten && (is_heading(&text) || !is_a_date(&text)) {
             return Self::Unchanged(text);
         }

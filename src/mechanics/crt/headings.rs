@@ -13,7 +13,7 @@ const OR_LESS: [&str; 7] = [
     "and under",
     "-",
 ];
-const OR_MORE: [&str; 8] = [
+const OR_MORE: [&str; 9] = [
     "or more",
     "or higher",
     "or greater",
@@ -21,6 +21,7 @@ const OR_MORE: [&str; 8] = [
     "or over",
     "and over",
     "and up",
+    "and above",
     "+",
 ];
 
@@ -42,10 +43,13 @@ struct OpenEnd {
 }
 
 impl Heading {
-    /// `1:2`, `1-2`, `3:2`, `1.5:1` or `6:1+`.
+    /// `1:2`, `1-2`, `3:2`, `1.5:1`, `6:1+` or `150%`.
     pub fn ratio(text: &str) -> Option<Self> {
         let (text, end) = open_end(text);
-        let text = text.replace(" to ", ":").replace(',', ".");
+        let text = match text.strip_suffix('%') {
+            Some(percent) => format!("{}:100", Self::band(&percent.replace('%', ""))?.low),
+            None => text.replace(" to ", ":").replace(',', "."),
+        };
         let (over, under) = text.split_once([':', '-', '/'])?;
         let [over, under] = [number(over)?, number(under)?];
         let ratio = over / under * (1.0 + 1e-6 * end.step);
@@ -85,7 +89,7 @@ pub fn is_heading(text: &str) -> bool {
 
 /// Whether it can only be a ratio.
 pub fn is_a_ratio(text: &str) -> bool {
-    Heading::ratio(text).is_some_and(|ratio| text.contains(':') || ratio.low == 1.0)
+    Heading::ratio(text).is_some_and(|ratio| text.contains([':', '%']) || ratio.low == 1.0)
 }
 
 pub fn is_negative(text: &str) -> bool {
@@ -101,6 +105,8 @@ fn open_end(text: &str) -> (String, OpenEnd) {
         (">=", end(false, 0.0)),
         ("<", end(true, -1.0)),
         (">", end(false, 1.0)),
+        ("less than", end(true, -1.0)),
+        ("more than", end(false, 1.0)),
     ];
     for (sign, end) in before {
         if let Some(rest) = text.strip_prefix(sign) {
@@ -116,7 +122,13 @@ fn open_end(text: &str) -> (String, OpenEnd) {
 }
 
 fn number(text: &str) -> Option<f64> {
-    let text = text.trim().replace('½', ".5");
+    // Percentile dice show 100 as two noughts.
+    let text = if text.trim() == "00" {
+        "100"
+    } else {
+        text.trim()
+    };
+    let text = text.replace('½', ".5");
     let is_plain = text.bytes().all(|c| b"0123456789.+-".contains(&c)) && !text.ends_with('.');
     let number: f64 = text.parse().ok().filter(|_| is_plain)?;
     (number.abs() <= MOST).then_some(number)
@@ -164,6 +176,8 @@ mod tests {
             ("6..8", 6.0, 8.0),
             ("1,2,3", 1.0, 3.0),
             ("1½", 1.5, 1.5),
+            ("91-00", 91.0, 100.0),
+            ("More than 6", 7.0, 7.0),
         ] {
             let band = Heading::band(text).unwrap();
             assert_eq!((band.low, band.high), (low, high), "{text}");
@@ -177,7 +191,7 @@ mod tests {
     #[test]
     fn ratios_are_read_as_they_are_printed() {
         for text in [
-            "3:2", "3-2", "1.5:1", "1,5:1", "3 to 2", "3:2+", "≥3:2", "3:02",
+            "3:2", "3-2", "1.5:1", "1,5:1", "3 to 2", "3:2+", "≥3:2", "3:02", "150%", "150-199%",
         ] {
             assert_eq!(Heading::ratio(text).unwrap().low, 1.5, "{text}");
         }

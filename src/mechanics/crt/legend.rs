@@ -80,7 +80,10 @@ impl Meaning {
             }
             let word = match words[..] {
                 // How far it goes changes no odds.
-                ["retreat" | "retreats"] | ["retreat" | "retreats", _, "hex" | "hexes"] => {
+                ["retreat" | "retreats"] => "retreat",
+                ["retreat" | "retreats", far] | ["retreat" | "retreats", far, "hex" | "hexes"]
+                    if matches!(Loss::read(far), Some(Loss::Points(_))) =>
+                {
                     "retreat"
                 }
                 [word] => word,
@@ -100,10 +103,28 @@ impl Meaning {
         Some(meaning)
     }
 
+    /// The same, from the sentences of a table's key: `Exchange. Each side loses one step.`
+    pub fn of_a_key(text: &str) -> Option<Self> {
+        let text = text.to_lowercase();
+        let mut sentences = Vec::from_iter(text.split(['.', ':']).map(str::trim));
+        // Who may advance changes no odds, and a word by itself is only the result's name.
+        sentences.retain(|sentence| !sentence.contains("may advance") && !sentence.is_empty());
+        if sentences.len() > 1 && !sentences[0].contains(' ') {
+            sentences.remove(0);
+        }
+        let text = sentences.join("+").replace("routs", "routed + retreat");
+        let meaning = Self::read(&text.replace("surrenders", "all"))?;
+        // `Defender holds` is no condition.
+        let mut conditions = meaning.conditions.iter().flatten();
+        conditions
+            .all(|word| !word.ends_with('s'))
+            .then_some(meaning)
+    }
+
     /// That of a number, an empty cell, or one of the few codes that every game uses alike.
     pub fn usual(code: &str) -> Option<Self> {
         Self::read(match code.to_lowercase().as_str() {
-            "" | "ne" => "none",
+            "" | "ne" | "•" | "·" => "none",
             dashes if dashes.chars().all(|c| c == '-') => "none",
             "ae" => "attacker all",
             "de" => "defender all",
@@ -166,14 +187,20 @@ impl fmt::Display for Meaning {
 pub fn suffers(condition: &str) -> String {
     match condition {
         "retreat" => "retreats".to_owned(),
-        _ if condition.ends_with("ed") => format!("is {condition}"),
+        _ if condition.ends_with("ed") || condition.ends_with("en") => format!("is {condition}"),
         _ => format!("suffers {condition}"),
     }
 }
 
 /// Codes, and what the user says that they mean.
 #[derive(Default)]
-pub struct Legend(pub Vec<(String, Meaning)>);
+pub struct Legend(pub Vec<LegendEntry>);
+
+pub struct LegendEntry {
+    pub code: String,
+    pub words: String,
+    pub meaning: Meaning,
+}
 
 impl Legend {
     pub fn read(text: &str) -> Result<Self> {
@@ -184,33 +211,37 @@ impl Legend {
             .map(tidy)
             .filter(|own| !own.is_empty())
         {
-            let read = entry.split_once('=');
-            let read = read.and_then(|(code, words)| Some((code.trim(), Meaning::read(words)?)));
-            let Some((code, meaning)) = read else {
+            let (code, words) = entry.split_once('=').unwrap_or_default();
+            let (code, words) = (code.trim().to_owned(), words.trim().to_owned());
+            let Some(meaning) = Meaning::read(&words) else {
                 return Err(wrong(format!(
                     "'{}' is not a code and its meaning. Name a side, and then a loss (a number, \
                      all, half or match) or one word for a condition, as in \"{EXAMPLE}; X=none\"",
                     excerpt(&entry)
                 )));
             };
-            if legend.0.iter().any(|own| own.0 == code) {
+            if legend.0.iter().any(|own| own.code == code) {
                 return Err(wrong(format!(
                     "'{}' is given twice: keep one",
-                    excerpt(code)
+                    excerpt(&code)
                 )));
             }
-            legend.0.push((code.to_owned(), meaning));
+            legend.0.push(LegendEntry {
+                code,
+                words,
+                meaning,
+            });
         }
         Ok(legend)
     }
 
     /// Capitals matter only where the table has both spellings, such as `Dr` and `DR`.
-    pub fn meaning(&self, code: &str, all: &[&str]) -> Option<&Meaning> {
-        let exactly = self.0.iter().find(|own| own.0 == code);
-        let is_like = |own: &&(String, Meaning)| {
-            own.0.to_lowercase() == code.to_lowercase() && !all.contains(&own.0.as_str())
+    pub fn entry(&self, code: &str, all: &[&str]) -> Option<&LegendEntry> {
+        let exactly = self.0.iter().find(|own| own.code == code);
+        let is_like = |own: &&LegendEntry| {
+            own.code.to_lowercase() == code.to_lowercase() && !all.contains(&own.code.as_str())
         };
-        exactly.or(self.0.iter().find(is_like)).map(|own| &own.1)
+        exactly.or(self.0.iter().find(is_like))
     }
 }
 
@@ -236,6 +267,19 @@ mod tests {
         ] {
             assert_eq!(Meaning::read(text).unwrap().to_string(), said);
         }
+        for (text, said) in [
+            ("Exchange. Each side loses one step.", "each side loses 1"),
+            ("Engaged: no effect", "no effect"),
+            (
+                "Defender retreats 2. Attacker may advance",
+                "the defender retreats",
+            ),
+            ("Defender routs", "the defender is routed and retreats"),
+            ("Defender surrenders", "the defender is eliminated"),
+        ] {
+            assert_eq!(Meaning::of_a_key(text).unwrap().to_string(), said);
+        }
+        assert_eq!(Meaning::of_a_key("Defender holds"), None);
         for text in [
             "",
             "2",

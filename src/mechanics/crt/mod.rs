@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 pub use attack::{Attack, Strengths};
 pub use legend::{Legend, Loss};
-pub use printed::{CLASSIC, Printed};
+pub use printed::{CLASSIC, KeyEntry, Printed};
 pub use round::{CODE, COLUMN, ELIMINATED, QUITS, Way};
 pub use table::{Columns, Crt};
 
@@ -65,11 +65,10 @@ const ROUND: Game = Game {
         Idle {
             settings: &[&QUIT_ON],
             when: |cell, rulebook| {
-                Attack::new(cell, rulebook).is_ok_and(|attack| {
-                    let matters =
-                        cell.is_given(&QUIT_ON) || !attack.table.codes.conditions.is_empty();
-                    matters && cell.word(&QUIT_ON) != "none" && !attack.has_a_condition_to_quit_on()
-                })
+                let is_chosen = cell.is_given(&QUIT_ON) && cell.word(&QUIT_ON) != "none";
+                is_chosen
+                    && Attack::new(cell, rulebook)
+                        .is_ok_and(|attack| !attack.has_a_condition_to_quit_on())
             },
             because: "no code inflicts such a condition, so a side quits only when it has no strength left",
         },

@@ -33,7 +33,34 @@ pub struct KeyEntry {
     pub words: String,
 }
 
+/// Whether some words head the rolls: `Die roll`, `2d6`.
+pub fn names_the_roll(text: &str) -> bool {
+    let is_a_name = |word: &str| ["die", "dice", "roll", "dr"].contains(&word);
+    text.to_lowercase()
+        .split(|c: char| !c.is_alphanumeric())
+        .any(is_a_name)
+        || dice_in(text).is_some()
+}
+
+/// Such as `2d6` or `d10`.
+pub fn dice_in(text: &str) -> Option<String> {
+    let is_dice = |word: &&str| {
+        let (count, sides) = word.split_once('d').unwrap_or_default();
+        count.bytes().all(|c| c.is_ascii_digit()) && matches!(sides.parse(), Ok(2..=100))
+    };
+    let text = text.to_lowercase();
+    text.split(|c: char| !c.is_alphanumeric())
+        .find(is_dice)
+        .map(str::to_owned)
+}
+
 impl Printed {
+    /// Whether its corner says that the rolls are along the top, as `Firepower \ Die roll` does.
+    pub fn has_rolls_on_top(&self) -> bool {
+        let (side, top) = self.corner.split_once('\\').unwrap_or_default();
+        names_the_roll(top) && !names_the_roll(side)
+    }
+
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
         input::check_size(name, bytes)?;
         read::table(name, bytes).map_err(|fault| fault.in_file(name))
@@ -42,6 +69,12 @@ impl Printed {
     /// Whether a file has the shape of one, whatever its mistakes.
     pub fn is_in(bytes: &[u8]) -> bool {
         input::check_size("", bytes).is_ok() && read::has_headings(bytes)
+    }
+
+    /// What the key says of a code.
+    pub fn words_for(&self, code: &str) -> Option<&str> {
+        let entry = self.key.iter().find(|entry| entry.code == code);
+        entry.map(|entry| entry.words.as_str())
     }
 
     /// Notes on it, each after its name.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::dates::Typed;
 use super::headings::{Heading, is_heading};
-use super::printed::{KeyEntry, Printed};
+use super::printed::{KeyEntry, Printed, names_the_roll};
 use crate::sheet::{Fault, Form, Sheet, SheetCell, SheetLine, numbered};
 use crate::table::MOST_ROWS;
 use crate::words::{distinct, excerpt, joined, list_some, tidy};
@@ -99,16 +99,36 @@ fn of_sheet(name: &str, mut sheet: Sheet) -> Result<Printed, Fault> {
     if has_both_sides && sheet.header.cells.len() == places.end {
         sheet.header.cells.push(SheetCell::default());
     }
+    let mut notes = Vec::new();
     for line in &sheet.body {
         sheet.check_gaps(line)?;
         sheet.check_width(line)?;
+        if line.cells.len() < places.end {
+            notes.push(format!(
+                "{} stops short, and its missing cells were taken as no effect",
+                line.name()
+            ));
+        }
+    }
+    if !has_both_sides {
+        check_is_no_column(&sheet, &places)?;
     }
 
-    let mut notes = Vec::new();
     let mut cells = as_typed(&sheet, side..places.end, &mut notes)?;
     let mut top = cells.remove(0);
     let (corner, headings) = (top.remove(0), cells.iter_mut().map(|line| line.remove(0)));
     let headings = headings.collect();
+    let corner = match sheet
+        .titles
+        .last()
+        .map(|title| joined(title.filled().map(SheetCell::plain), " "))
+    {
+        Some(title) if names_the_roll(&title) && !corner.is_empty() && !names_the_roll(&corner) => {
+            sheet.titles.pop();
+            format!("{corner} \\ {title}")
+        }
+        _ => corner,
+    };
     let key = take_the_key(&mut sheet.footnotes, &cells);
     let is_used = |at| (side..places.end + usize::from(has_both_sides)).contains(&at);
     notes.extend(sheet.notes(is_used));
@@ -123,43 +143,70 @@ fn of_sheet(name: &str, mut sheet: Sheet) -> Result<Printed, Fault> {
     })
 }
 
-/// Leaves only rows in the body. A line that is as full as a row must be one.
+/// Refuses codes under a heading that was not understood, rather than taking them for notes.
+fn check_is_no_column(sheet: &Sheet, places: &Range<usize>) -> Result<(), Fault> {
+    let is_a_code = |row: &&SheetLine| {
+        let cell = row.cells.get(places.end).filter(|cell| cell.is_filled());
+        cell.is_some_and(|cell| is_a_code_of(&sheet.body, places, cell))
+    };
+    if 2 * sheet.body.iter().filter(is_a_code).count() < sheet.body.len() {
+        return Ok(());
+    }
+    let shown = excerpt(&sheet.header.text(places.end)?);
+    Err(sheet.header.fault(format!(
+        "'{shown}' cannot head a column, and there are results under it: head them with odds or a \
+         number, or take them out"
+    )))
+}
+
+fn is_a_code_of(rows: &[SheetLine], places: &Range<usize>, cell: &SheetCell) -> bool {
+    let results = |row: &SheetLine| {
+        row.cells
+            .iter()
+            .take(places.end)
+            .skip(places.start)
+            .any(|own| own.trim() == cell.trim())
+    };
+    rows.iter().take(MOST_ROWS).any(results)
+}
+
+/// Leaves only rows in the body. A line that is mostly codes must be one.
 fn set_notes_aside(sheet: &mut Sheet, places: &Range<usize>) -> Result<(), Fault> {
     let words = |line: &SheetLine| Vec::from_iter(line.filled().map(SheetCell::plain));
     let (headings, mut rows) = (words(&sheet.header), Vec::new());
     for line in std::mem::take(&mut sheet.body) {
         let label = line.cells.get(places.start - 1);
-        let is_prose = |cell: &SheetCell| cell.contains('=') || cell.split(' ').count() > 3;
-        let results = places.clone().filter(|&at| line.is_filled(at)).count();
+        // A key has words between its codes, and text that was not split into cells has spaces.
+        let parts = Vec::from_iter(
+            line.filled()
+                .flat_map(|cell| cell.split_whitespace())
+                .take(4 * MOST_ROWS)
+                .map(SheetCell::from),
+        );
+        let is_a_code = |part: &&SheetCell| is_a_code_of(&rows, places, part);
+        let is_a_row =
+            || parts.len() > 2 && 2 * parts.iter().filter(is_a_code).count() > parts.len();
         if words(&line) == headings {
             continue;
         } else if label.is_some_and(heads_something) {
             rows.push(line);
-        } else if results < places.len().max(4) - 2
-            || line.filled().any(is_prose)
-            || alternates_codes_and_words(&line, &rows)
-        {
-            sheet.footnotes.push(line);
-        } else {
-            let shown = excerpt(&line.text(places.start - 1)?);
+        } else if rows.is_empty() && headings_in(&line).is_some() {
+            return Err(line.fault(
+                "this is a second row of headings, as for another terrain: keep one row, and give \
+                 the other terrains as shifts",
+            ));
+        } else if is_a_row() {
+            let shown = excerpt(&parts[0]);
             return Err(line.fault(format!(
                 "'{shown}' cannot head a row: write a roll such as 4, 2-3 or 7+. If another table \
                  starts here, keep one to a file"
             )));
+        } else {
+            sheet.footnotes.push(line);
         }
     }
     sheet.body = rows;
     Ok(())
-}
-
-/// A key may be laid out in cells: `AE`, `Attacker eliminated`, `DE`, `Defender eliminated`.
-fn alternates_codes_and_words(line: &SheetLine, rows: &[SheetLine]) -> bool {
-    let is_a_code = |cell: &SheetCell| {
-        let mut cells = rows.iter().take(MOST_ROWS).flat_map(|row| &row.cells);
-        cells.any(|own| own.trim() == cell.trim())
-    };
-    let mut cells = line.filled().take(MOST_ROWS).enumerate();
-    cells.all(|(at, cell)| is_a_code(cell) == at.is_multiple_of(2))
 }
 
 /// The header and the rows, with times and dates turned back into what was typed.
@@ -254,7 +301,7 @@ fn take_the_key(footnotes: &mut Vec<SheetLine>, cells: &[Vec<String>]) -> Vec<Ke
             let said = words[start + 1..end].join(" ");
             let said = said
                 .trim_matches([' ', '=', ';', ',', '.'])
-                .replace(" =", ",");
+                .replace(" =", ":");
             if !said.is_empty() && key.iter().all(|entry| entry.code != words[start]) {
                 let code = words[start].to_owned();
                 key.push(KeyEntry { code, words: said });
@@ -272,7 +319,7 @@ fn spaced(text: &str) -> Vec<SheetLine> {
         let (mut cells, mut has_begun) = (Vec::<String>::new(), false);
         let mut words = line.split(' ');
         while let Some(word) = words.next() {
-            let is_a_link = ["or", "to", "and"].contains(&word.to_lowercase().as_str());
+            let is_a_link = ["or", "to", "and", "than"].contains(&word.to_lowercase().as_str());
             has_begun |= is_heading(word);
             match cells.last_mut() {
                 Some(last) if !has_begun => *last += &format!(" {word}"),

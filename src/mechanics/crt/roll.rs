@@ -14,12 +14,14 @@ use crate::odds::{Joint, Marginal, Tally, product};
 use crate::words::excerpt;
 
 /// The dice that go without saying, by the rolls of the first row and the last.
-const USUAL: [([i32; 2], &str); 5] = [
+const USUAL: [([i32; 2], &str); 7] = [
     ([1, 6], "d6"),
     ([2, 12], "2d6"),
     ([1, 10], "d10"),
     ([0, 9], "d10-1"),
     ([1, 20], "d20"),
+    ([3, 18], "3d6"),
+    ([1, 100], "d100"),
 ];
 
 #[derive(Debug)]
@@ -91,9 +93,15 @@ impl Hash for Dice {
 }
 
 impl Dice {
-    pub fn new(chosen: Option<&str>, rows: Vec<Row>) -> Result<Self> {
+    /// `printed` are any dice that the table names.
+    pub fn new(chosen: Option<&str>, printed: Option<String>, rows: Vec<Row>) -> Result<Self> {
         let ends = [rows[0].low, rows[rows.len() - 1].high];
         let usual = USUAL.iter().find(|own| own.0 == ends).map(|own| own.1);
+        // A d10 may be read from 0.
+        let printed = printed
+            .as_deref()
+            .filter(|dice| !(ends == [0, 9] && dice.ends_with("d10")));
+        let usual = printed.or(usual);
         let formula = Formula::lone_as(ROLL.name, chosen.or(usual).unwrap_or("d6"))?;
         let outcomes =
             Exact::new(CHEAP, Task::UNWATCHED).joint(&formula, &Default::default(), &[Want::LONE]);

@@ -12,7 +12,7 @@ use crate::odds::{Distribution, Histogram, Outcome, Tally};
 const SIDES: &[&str] = &["attacker", "defender"];
 
 pub static COLUMN: Measure = Measure::new("column", "column", Shape::Names).aside();
-pub static CODE: Measure = Measure::new("code", "result on the table", Shape::Names);
+pub static CODE: Measure = Measure::new("code", "result on the table", Shape::Names).aside();
 pub static QUITS: Measure = Measure::new("quits", "side that quits", Shape::Events).of(SIDES);
 pub static ELIMINATED: Measure =
     Measure::new("eliminated", "side that is eliminated", Shape::Events)
@@ -152,9 +152,10 @@ impl Rules for Attack {
         Some(self.round(self.strengths, rows).causes)
     }
 
-    /// The column is worth knowing for one attack, and says little when many are compared.
+    /// The column and the code are worth knowing for one attack, but two tables may spell them
+    /// differently, so a comparison does not lead with them.
     fn is_worth_showing(&self, measure: &Measure) -> bool {
-        !measure.is_aside || *measure == COLUMN
+        !measure.is_aside || [&COLUMN, &CODE].contains(&measure)
     }
 
     fn check_can_measure(&self, wanted: &[&Measure]) -> Result<()> {

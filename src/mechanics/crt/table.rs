@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::codes::Codes;
 use super::headings::{Heading, is_a_ratio, is_negative};
-use super::printed::{CLASSIC, Printed};
+use super::printed::{CLASSIC, KeyEntry, Printed, dice_in};
 use super::roll::{Dice, Row};
 use super::settings::{AUTO, COLUMNS, DIE, LEGEND, PAIRS, ROLL, TABLE};
 use crate::error::{Error, Result};
@@ -103,7 +103,8 @@ impl Crt {
             headings.any(|text| is_a_ratio(text) || is_negative(text) && !is_fire)
         };
         let is_across = match choices.die.as_str() {
-            AUTO => could_be_columns(&printed.side) && !could_be_columns(&printed.top),
+            AUTO if could_be_columns(&printed.top) => false,
+            AUTO => could_be_columns(&printed.side) || printed.has_rolls_on_top(),
             chosen => chosen == "across",
         };
         let (names, rolls) = match is_across {
@@ -129,7 +130,11 @@ impl Crt {
             });
         }
         Ok(Self {
-            dice: Arc::new(Dice::new(choices.roll.as_deref(), rows)?),
+            dice: Arc::new(Dice::new(
+                choices.roll.as_deref(),
+                dice_in(&printed.corner),
+                rows,
+            )?),
             printed,
             choices,
             picked_by,
@@ -139,7 +144,7 @@ impl Crt {
         })
     }
 
-    /// The same table with other codes, given for each column and row.
+    /// The same table with other codes, given for each column and row. The legend joins its key.
     pub fn with_cells(&self, cells: &[Vec<usize>]) -> Printed {
         let mut printed = Printed::clone(&self.printed);
         for (column, codes) in cells.iter().enumerate() {
@@ -148,6 +153,15 @@ impl Crt {
                 if code != self.columns[column].cells[row] {
                     printed.cells[line][at].clone_from(&self.codes.all[code].text);
                 }
+            }
+        }
+        for code in &self.codes.all {
+            if let Some(words) = code.in_the_legend.clone() {
+                printed.key.retain(|entry| entry.code != code.text);
+                printed.key.push(KeyEntry {
+                    code: code.text.clone(),
+                    words,
+                });
             }
         }
         printed
@@ -199,7 +213,7 @@ impl Crt {
         };
         if !Arc::ptr_eq(&self.printed, &CLASSIC) {
             notes.push(format!(
-                "read as {} from {} to {}, picked by {picker}. The roll is {}, and runs {}",
+                "read as {} from '{}' to '{}', picked by {picker}. The roll is {}, and runs {}",
                 count(self.columns.len(), "column"),
                 excerpt(&first.name),
                 excerpt(&last.name),
@@ -210,6 +224,9 @@ impl Crt {
                     "down the side"
                 },
             ));
+        }
+        if !notes.is_empty() || self.choices.legend.is_some() {
+            notes.extend(self.codes.account());
         }
         notes.extend(self.dice.doubt.clone());
         notes.extend_from_slice(&self.codes.notes);

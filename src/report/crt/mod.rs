@@ -11,14 +11,14 @@ use super::drawing::Picture;
 use super::drawing::stacks::Stacks;
 use super::{Block, Document, Encoding, Field, Listing, Sheet};
 use crate::balance::{CrtAudit, CrtFinding, CrtSubject, Limits};
-use crate::dice::Side;
 use crate::mechanics::crt::{CODE, Columns};
-use crate::odds::{Outcome, Scale};
+use crate::odds::Outcome;
 use crate::study::{Fights, Figure, Grid};
 use crate::words::{joined, shorten};
 
-const NOTHING_WRONG: &str = "Nothing was found wrong: each column is better for the attacker than \
-                             the one before it, by a step that is not too large.";
+/// The most that get a column in the overview.
+const MOST_CONDITIONS: usize = 5;
+const NOTHING_WRONG: &str = "Nothing was found wrong: no column is worse for the attacker than the one before it, plays just like it, or swings too far from it.";
 
 /// A grid's first table, if it is a combat results table that can be judged.
 pub fn subject_of(battle: &Grid) -> Option<CrtSubject> {
@@ -67,11 +67,13 @@ pub fn assumptions(subject: &CrtSubject) -> String {
 
 /// Each column's results as a stacked bar, from the attacker's worst to its best.
 pub fn chart(subject: &CrtSubject, versions: &[(&str, &[Vec<usize>])]) -> Chart {
-    let (table, ranks) = (&subject.table, subject.ranks());
-    let mut codes = Vec::from_iter(0..ranks.len());
+    let table = &subject.table;
+    let mut codes = Vec::from_iter(0..table.codes.all.len());
     // Of results that are as good as each other, one that does nothing comes first.
     let is_harmful = |code: usize| table.codes.all[code].meaning != Some(Default::default());
-    codes.sort_by_key(|&code| (ranks[code], is_harmful(code)));
+    codes.sort_by_key(|&code| (subject.merit(code), is_harmful(code)));
+    let even = codes.partition_point(|&code| subject.merit(code) < [0; 3]) as f64;
+    let reach = even.max(codes.len() as f64 - 1.0 - even).max(1.0);
     let outcome = |(at, &code): (usize, &usize)| {
         let code = &table.codes.all[code];
         let meaning = code
@@ -81,11 +83,10 @@ pub fn chart(subject: &CrtSubject, versions: &[(&str, &[Vec<usize>])]) -> Chart 
         let label = meaning.map_or(code.text.clone(), |meaning| {
             format!("{}: {meaning}", code.text)
         });
-        let along = at as f64 / (codes.len() - 1).max(1) as f64;
         (
             Outcome::Name(code.text.clone().into()),
             shorten(&label, 60),
-            palette::diverging(2.0 * along - 1.0),
+            palette::diverging((at as f64 - even) / reach),
         )
     };
     let panel = |&(title, cells): &(&str, &[Vec<usize>])| {
@@ -103,6 +104,7 @@ pub fn chart(subject: &CrtSubject, versions: &[(&str, &[Vec<usize>])]) -> Chart 
         labels: table.columns.iter().map(|own| own.name.clone()).collect(),
         panels: versions.iter().map(panel).collect(),
         among: "Share of attacks".into(),
+        names_its_blocks: true,
     };
     let name = if versions.len() > 1 {
         "before-after"
@@ -168,46 +170,44 @@ pub fn sentences(audit: &CrtAudit) -> Vec<String> {
 }
 
 fn overview(subject: &CrtSubject, audit: &CrtAudit) -> Block {
-    let head = [
-        "column",
-        "judged at",
-        "attacker wins",
-        "defender wins",
-        "attacker loses",
-        "defender loses",
-    ];
+    let table = &subject.table;
+    let mut shown = Vec::new();
+    let mut show = |head: &str, figure: &str| {
+        let figure = Figure::read(&subject.grid, "by", Some(figure));
+        shown.extend(figure.map(|figure| (head.to_owned(), figure)));
+    };
+    let is_one_way = table.is_fire() && !table.codes.has_pairs;
+    if is_one_way {
+        show("target loses", "defender_losses");
+        show("loses any", "defender_losses>=1");
+        for name in table.codes.conditions.iter().take(MOST_CONDITIONS) {
+            show(name, &format!("defender_effects={name}"));
+        }
+    } else {
+        show("attacker wins", "result=attacker");
+        show("defender wins", "result=defender");
+        show("attacker loses", "attacker_losses");
+        show("defender loses", "defender_losses");
+    }
     let mut listing = Listing::new(
         Some("How each column plays, with average losses".into()),
-        &head,
+        &["column", "judged at"],
         2,
     );
-    for (at, column) in subject.table.columns.iter().enumerate() {
+    listing
+        .head
+        .extend(shown.iter().map(|(head, _)| head.clone()));
+    for (at, column) in table.columns.iter().enumerate() {
         let (odds, [ours, theirs]) = (subject.odds(at, &audit.cells[at]), subject.strengths[at]);
-        let forces = match subject.table.is_fire() {
+        let forces = match table.is_fire() {
             true => format!("a target of {theirs}"),
             false => format!("{ours} against {theirs}"),
         };
-        let wins = |side: Side| {
-            brief(
-                Figure::result(odds.game, side.name()).of(&odds),
-                Scale::Chance,
-            )
-        };
-        let loses = |side: Side| {
-            brief(
-                odds.measure(&format!("{side}_losses"))
-                    .ok()
-                    .and_then(|own| own.mean()),
-                Scale::Mean,
-            )
-        };
-        listing.rows.push(
-            [
-                [column.name.clone(), forces],
-                Side::both(wins),
-                Side::both(loses),
-            ]
-            .concat(),
+        let row = listing.rows.push_mut(vec![column.name.clone(), forces]);
+        row.extend(
+            shown
+                .iter()
+                .map(|(_, figure)| brief(figure.of(&odds), figure.scale())),
         );
     }
     Block::Listing(listing)

@@ -97,8 +97,9 @@ pub fn tuning_blocks(subject: &CrtSubject, tuning: &CrtTuning) -> Vec<Block> {
         })
     };
     let tell = |finding: &CrtFinding| match is_old(finding) {
+        _ if finding.row.is_some() => finding.to_string(),
         true => format!("A fault remains. {finding}"),
-        false => format!("The price is a new or a worse fault. {finding}"),
+        false => format!("These edits bring a fault of their own. {finding}"),
     };
     let faults = Vec::from_iter(tuning.after.findings.iter().map(tell));
     blocks.extend((!faults.is_empty()).then_some(Block::List(faults)));

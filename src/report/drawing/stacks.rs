@@ -22,6 +22,8 @@ pub struct Stacks {
     pub panels: Vec<(String, Vec<Distribution>)>,
     /// What the shares are of.
     pub among: String,
+    /// Whether the outcomes are short enough to be written on the bars, beside their shares.
+    pub names_its_blocks: bool,
 }
 
 impl Stacks {
@@ -65,7 +67,12 @@ impl Stacks {
                 let corners = [(x, y - 0.445), (x + share - gap, y + 0.445)];
                 blocks.extend((share > 0.0).then(|| Rectangle::new(corners, colour.filled())));
                 let shown = chance.show(Scale::Chance, 0);
-                if (Type::SMALL.width(&shown) + 2.0) * pixel < share {
+                let texts = match self.names_its_blocks {
+                    true => vec![format!("{outcome} ({shown})"), outcome.to_string()],
+                    false => vec![shown],
+                };
+                let fits = |text: &String| (Type::SMALL.width(text) + 2.0) * pixel < share;
+                if let Some(shown) = texts.into_iter().find(fits) {
                     let style = Type::SMALL.on(*colour).centred();
                     figures.push(Text::new(shown, (x + share / 2.0, y), style));
                 }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::Grid;
 use crate::mechanics::Measure;
-use crate::mechanics::crt::settings::OF_THE_TABLE;
+use crate::mechanics::crt::settings::{OF_THE_TABLE, QUIT_ON};
 use crate::mechanics::crt::{CODE, COLUMN, Crt};
-use crate::words::distinct;
+use crate::words::{distinct, joined, list};
 
 impl Grid {
     /// That of its first cell, and of each that differs from it in one way of taking the table.
@@ -21,13 +21,24 @@ impl Grid {
         places.into_iter().filter_map(table).collect()
     }
 
-    /// How each was taken.
+    /// How each was taken, and the conditions that nobody has said are to be quit on or not.
     pub(crate) fn crt_notes(&self) -> Vec<String> {
-        distinct(
-            self.combat_tables()
-                .iter()
-                .flat_map(|table| table.account()),
-        )
+        let tables = self.combat_tables();
+        let mut notes = distinct(tables.iter().flat_map(|table| table.account()));
+        let conditions = tables
+            .iter()
+            .flat_map(|table| table.codes.inflicted_without(QUIT_ON.default));
+        let others = distinct(conditions);
+        if !others.is_empty() && !self.is_given(&QUIT_ON) {
+            notes.push(format!(
+                "a side that is only {} holds its ground, and does not lose by it. If it should, set \
+                 'quit_on' to {}+{}",
+                list(&others, "or"),
+                QUIT_ON.default,
+                joined(&others, "+")
+            ));
+        }
+        notes
     }
 
     /// The outcomes of a measure that only those tables can name.

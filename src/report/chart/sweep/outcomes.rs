@@ -73,6 +73,7 @@ pub fn rows(matrix: &Matrix) -> Option<Chart> {
         labels: matrix.labels(&places, axis),
         panels,
         among: among.into(),
+        names_its_blocks: false,
     };
     let title = "Which row of the results table comes up";
     let chart = Chart::new("rows", title, Picture::Stacks(stacks));
@@ -111,6 +112,7 @@ pub fn ending(matrix: &Matrix) -> Option<Chart> {
         labels: matrix.labels(&places, axis),
         panels,
         among: "Share of fights".into(),
+        names_its_blocks: false,
     };
     let title = "How the fight ends for each side";
     let chart = Chart::new("ending", title, Picture::Stacks(stacks));
