@@ -26,7 +26,7 @@ mod worth;
 pub use armies::{ArmyList, BattleCosts, BestArmies, Budget, best_armies, cost_in_battle};
 pub use audit::{Advice, Audit, FightAudit, Finding, Limits, Statistic, audit, audit_fights};
 pub use compare::{Compared, Comparison};
-pub use crt::{CrtAudit, CrtFinding, CrtSubject, CrtTuning};
+pub use crt::{CrtAudit, CrtFinding, CrtSubject, CrtTuning, show_exactly};
 pub use edit::Edit;
 pub use goals::Goals;
 pub use need::Need;

@@ -38,7 +38,7 @@ pub fn blocks(tuning: &Tuning) -> Vec<Block> {
     });
     let title = "The table: the score that a side needs to inflict each row";
     blocks.push(for_the_rulebook(recommended.table(), Some(title.into())));
-    blocks.extend(goals(&recommended.marks));
+    blocks.extend(goals(&recommended.marks, show));
     blocks.extend(readings(&recommended.marks));
     match &tuning.likeness {
         Some(likeness) => blocks.extend(beside_the_old_game(likeness)),
@@ -74,7 +74,7 @@ pub fn for_the_rulebook(table: &Table, title: Option<String>) -> Block {
     Block::Listing(listing)
 }
 
-pub(super) fn goals(marks: &[Mark]) -> Option<Block> {
+pub(super) fn goals(marks: &[Mark], show: fn(f64, Scale) -> String) -> Option<Block> {
     let mut listing = Listing::new(None, &["goal", "before", "after", ""], 1);
     for mark in marks {
         let [before, after] = [mark.before, mark.after].map(|value| show(value, mark.scale));

@@ -134,7 +134,7 @@ pub fn proposal(tuning: &Tuning, proposal: &Proposal) -> Vec<Block> {
     for &column in tuning.before.rows.keys() {
         blocks.push(Block::Listing(odds(tuning, proposal, column)));
     }
-    blocks.extend(recommendation::goals(&proposal.marks));
+    blocks.extend(recommendation::goals(&proposal.marks, show));
     let nudges = vec![Block::Listing(nudges(proposal))];
     let title = "What moving each threshold by one would do";
     blocks.push(Block::Folded(title.into(), nudges));

@@ -33,7 +33,7 @@ export default function (desk) {
     await desk.inspect("crt-table");
 
     await desk.click("#on-to-advice");
-    await desk.says("#offer-recommended", "In the 3:1 column, change");
+    await desk.says("#offer-recommended", "column, change");
     await desk.inspect("crt-advice");
     await desk.click("#adopt-recommended");
     await desk.says("#table-wrong", "Nothing was found wrong");

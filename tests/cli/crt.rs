@@ -371,7 +371,8 @@ fn tuning_cures_the_faults_in_a_table_that_reads_back() {
         );
     }
     let said = desk.ok("tune crt --table faulty.csv");
-    assert_eq!(said.matches("*DR").count(), 4, "{said}");
+    // The title has a mark too.
+    assert_eq!(said.matches(" *").count(), 1 + 4, "{said}");
 }
 
 #[test]

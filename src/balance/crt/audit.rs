@@ -6,7 +6,7 @@ use super::subject::{CrtSubject, values};
 use crate::balance::audit::Kind;
 use crate::dice::Side;
 use crate::mechanics::crt::settings::MOST_STRENGTH;
-use crate::odds::Scale;
+use crate::odds::{Estimate, Scale};
 use crate::study::Figure;
 use crate::words::capital;
 
@@ -81,8 +81,9 @@ impl CrtAudit {
     }
 }
 
-pub(super) fn show(value: f64, figure: &Figure) -> String {
-    crate::balance::show(value, figure.scale())
+/// Its values are exact, so 100% is certain.
+pub fn show(value: f64, scale: Scale) -> String {
+    Estimate::exactly(value).show(scale, if scale == Scale::Chance { 1 } else { 2 })
 }
 
 /// `the chance of a draw goes from 10% to 20%`.
@@ -91,8 +92,8 @@ pub(super) fn goes(figure: &Figure, from: f64, to: f64) -> String {
     format!(
         "the {} {verb} from {} to {}",
         figure.label(),
-        show(from, figure),
-        show(to, figure)
+        show(from, figure.scale()),
+        show(to, figure.scale())
     )
 }
 
@@ -283,7 +284,7 @@ fn step(subject: &CrtSubject, cells: &[Vec<usize>], column: usize) -> Option<Crt
             format!(
                 "The {high} column plays just like {low}: the {} {} in both.",
                 figure.label_is(),
-                show(fault.to, figure)
+                show(fault.to, figure.scale())
             ),
             "The extra strength buys nothing, so change a cell or merge the two columns."
                 .to_owned(),

@@ -8,6 +8,6 @@ mod subject;
 mod tests;
 mod tune;
 
-pub use audit::{CrtAudit, CrtFinding};
+pub use audit::{CrtAudit, CrtFinding, show as show_exactly};
 pub use subject::CrtSubject;
 pub use tune::CrtTuning;

@@ -128,7 +128,7 @@ impl CrtTuning {
             for (goal, mark) in goals.iter().zip(&self.marks) {
                 if goal.column == column && !goal.band.holds(mark.before) {
                     let (was, wanted) = (
-                        show(mark.before, &goal.figure),
+                        show(mark.before, goal.figure.scale()),
                         goal.band.bounds(mark.scale),
                     );
                     faults.push(format!(

@@ -170,22 +170,21 @@ fn is_a_code_of(rows: &[SheetLine], places: &Range<usize>, cell: &SheetCell) -> 
     rows.iter().take(MOST_ROWS).any(results)
 }
 
-/// Leaves only rows in the body. A line that is mostly codes must be one.
+/// Leaves only rows in the body. A line that has codes and no words must be one.
 fn set_notes_aside(sheet: &mut Sheet, places: &Range<usize>) -> Result<(), Fault> {
     let words = |line: &SheetLine| Vec::from_iter(line.filled().map(SheetCell::plain));
     let (headings, mut rows) = (words(&sheet.header), Vec::new());
     for line in std::mem::take(&mut sheet.body) {
         let label = line.cells.get(places.start - 1);
-        // A key has words between its codes, and text that was not split into cells has spaces.
-        let parts = Vec::from_iter(
-            line.filled()
-                .flat_map(|cell| cell.split_whitespace())
-                .take(4 * MOST_ROWS)
-                .map(SheetCell::from),
-        );
-        let is_a_code = |part: &&SheetCell| is_a_code_of(&rows, places, part);
-        let is_a_row =
-            || parts.len() > 2 && 2 * parts.iter().filter(is_a_code).count() > parts.len();
+        // Text that does not start like a row has not been split into cells.
+        let parts = line.filled().flat_map(|cell| cell.split_whitespace());
+        let parts = Vec::from_iter(parts.take(4 * MOST_ROWS).map(SheetCell::from));
+        let is_a_code = |part: &SheetCell| is_a_code_of(&rows, places, part);
+        let is_prose =
+            |part: &SheetCell| part.contains('=') || part.chars().count() > 3 && !is_a_code(part);
+        let is_a_row = || {
+            parts.len() > 2 && parts[1..].iter().any(is_a_code) && !parts[1..].iter().any(is_prose)
+        };
         if words(&line) == headings {
             continue;
         } else if label.is_some_and(heads_something) {

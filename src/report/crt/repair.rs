@@ -1,7 +1,7 @@
 //! The cells to change in a combat results table, for people, as rows, and as files.
 
 use super::{assumptions, chart, listing};
-use crate::balance::{CrtFinding, CrtSubject, CrtTuning, Edit};
+use crate::balance::{CrtFinding, CrtSubject, CrtTuning, Edit, show_exactly};
 use crate::report::chart::Chart;
 use crate::report::recommendation::{goals, readings};
 use crate::report::{Block, Document, Encoding, Field, Markup, Sheet};
@@ -86,7 +86,7 @@ pub fn tuning_blocks(subject: &CrtSubject, tuning: &CrtTuning) -> Vec<Block> {
         ),
     });
     blocks.push(Block::Listing(table));
-    blocks.extend(goals(&tuning.marks));
+    blocks.extend(goals(&tuning.marks, show_exactly));
     blocks.extend(readings(&tuning.marks));
 
     let is_old = |new: &CrtFinding| {
