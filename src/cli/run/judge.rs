@@ -150,7 +150,7 @@ pub fn unasked(plans: &[Plan], report: &mut Report) {
 /// The attacker's advantages at a sweep's focus.
 pub fn worths(digest: &Digest) -> Vec<Worth> {
     let battle = digest.grid.at(digest.focus);
-    if !battle.game.has_sides() || battle.game.is_battle() {
+    if !battle.game.has_units() || battle.game.is_battle() {
         return Vec::new();
     }
     let options = digest.options.clone().engine(Engine::Auto);

@@ -4,7 +4,8 @@ use std::fmt;
 
 use crate::dice::Side;
 use crate::error::{Error, Result};
-use crate::words::{excerpt, joined, tidy};
+use crate::settings::numbers::whole;
+use crate::words::{excerpt, fold, joined, tidy};
 
 pub const EXAMPLE: &str = "D1=defender 1; BR=attacker retreat + defender retreat";
 /// Words that make a sentence of a meaning, without changing it.
@@ -44,7 +45,8 @@ impl Loss {
 }
 
 fn points(text: &str) -> Option<u16> {
-    text.parse().ok().filter(|_| !text.starts_with('+'))
+    let number = whole(text).filter(|_| !text.starts_with(['+', '-']))?;
+    number.try_into().ok()
 }
 
 /// What a code does to the side that rolled, and to its enemy. `Side::Attacker` is the roller.
@@ -123,7 +125,7 @@ impl Meaning {
 
     /// That of a number, an empty cell, or one of the few codes that every game uses alike.
     pub fn usual(code: &str) -> Option<Self> {
-        Self::read(match code.to_lowercase().as_str() {
+        Self::read(match fold(code).as_str() {
             "" | "ne" | "•" | "·" => "none",
             dashes if dashes.chars().all(|c| c == '-') => "none",
             "ae" => "attacker all",

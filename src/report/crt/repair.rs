@@ -23,6 +23,7 @@ pub fn tuning_summary(tuning: &CrtTuning) -> Vec<String> {
         .into_iter()
         .chain(edits)
         .chain(unchanged(tuning))
+        .chain(faults(tuning))
         .collect()
 }
 
@@ -89,6 +90,17 @@ pub fn tuning_blocks(subject: &CrtSubject, tuning: &CrtTuning) -> Vec<Block> {
     blocks.extend(goals(&tuning.marks, show_exactly));
     blocks.extend(readings(&tuning.marks));
 
+    let faults = faults(tuning);
+    blocks.extend((!faults.is_empty()).then_some(Block::List(faults)));
+    blocks.extend([
+        Block::Chart(tuning_chart(subject, tuning)),
+        Block::Note(assumptions(subject)),
+    ]);
+    blocks
+}
+
+/// Those that the edits leave or bring.
+fn faults(tuning: &CrtTuning) -> Vec<String> {
     let is_old = |new: &CrtFinding| {
         let mut old = tuning.before.findings.iter();
         old.any(|old| {
@@ -101,13 +113,7 @@ pub fn tuning_blocks(subject: &CrtSubject, tuning: &CrtTuning) -> Vec<Block> {
         true => format!("A fault remains. {finding}"),
         false => format!("These edits bring a fault of their own. {finding}"),
     };
-    let faults = Vec::from_iter(tuning.after.findings.iter().map(tell));
-    blocks.extend((!faults.is_empty()).then_some(Block::List(faults)));
-    blocks.extend([
-        Block::Chart(tuning_chart(subject, tuning)),
-        Block::Note(assumptions(subject)),
-    ]);
-    blocks
+    tuning.after.findings.iter().map(tell).collect()
 }
 
 pub fn tuning_chart(subject: &CrtSubject, tuning: &CrtTuning) -> Chart {
