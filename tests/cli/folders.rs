@@ -8,6 +8,7 @@ use super::*;
 const ROUND: &str = "odds scrud --attacker 1..3 --trials 50 --out o";
 const FIGHT: &str = "fight scrud --attacker 1..3 --trials 50 --out o --svg";
 /// It would take hours.
+#[cfg(unix)]
 const ENDLESS: &str = "odds scrud --attacker 1..9 --trials 1e12 --out o";
 
 #[test]

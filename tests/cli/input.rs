@@ -40,7 +40,7 @@ fn bad_input_is_refused_with_its_cause_and_its_fix() {
         ("odds cancel-sum --grit 2", &["--attacker-grit"]),
         (
             "odds --attacker 2",
-            &["scrud, cancel-sum, edna, hits or a file"],
+            &["scrud, cancel-sum, edna, hits, crt or a file"],
         ),
         ("odds scurd", &["did you mean 'scrud'"]),
         (
