@@ -15,8 +15,8 @@ const COPIES: usize = 4;
 const COPIES_OF_TWOS: usize = 2;
 const SMALL: usize = 1024;
 const LARGE: usize = 1 << 21;
-/// The most slots that are counted in twos, as every two must have a slot within sixteen bits.
-const MOST_IN_TWOS: usize = (MOST_BY_VECTOR / COPIES_OF_TWOS).isqrt();
+/// The most slots that are counted in twos. Any more would not stay in the nearest cache.
+const MOST_IN_TWOS: usize = 64;
 /// A slot is worth clearing and reading for so many battles.
 const BATTLES_A_SLOT: u64 = 16;
 /// Vectors work out slots in sixteen bits.
@@ -242,8 +242,7 @@ mod tests {
         let sizes = [
             [0, 0],
             [7, 7],
-            [180, 0],
-            [13, 12],
+            [8, 7],
             [40, 40],
             [254, 256],
             [255, 255],

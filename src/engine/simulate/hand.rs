@@ -41,6 +41,8 @@ struct Kind {
     passing: Vec<u8>,
     /// For each two tests and each face: half a byte for each that it passes.
     lookups: Vec<[u8; 16]>,
+    /// Whether there is just one test for each face of a d6.
+    is_plain_d6: bool,
 }
 
 impl Hand {
@@ -60,6 +62,7 @@ impl Hand {
             kinds.push(Kind {
                 die: group.die,
                 ranks: first..first + group.count,
+                is_plain_d6: group.die.sides == 6 && passing == [1, 2, 3, 4, 5, 6],
                 passing,
                 lookups,
             });
@@ -105,7 +108,12 @@ impl Hand {
                     let blank = if is_small { MOST_LOOKED_UP } else { u8::MAX };
                     rolling.set_aside(simd, faces, first, blank);
                 }
-                if !is_small {
+                if rolling.is_none() && kind.is_plain_d6 {
+                    match is_first {
+                        true => count_d6(simd, faces, &mut self.passed, true),
+                        false => count_d6(simd, faces, &mut self.passed, false),
+                    }
+                } else if !is_small {
                     for (&passing, passed) in kind.passing.iter().zip(&mut self.passed) {
                         count_one(simd, faces, passing, passed, is_first);
                     }
@@ -185,6 +193,55 @@ fn count_one<S: Simd>(
             count += passing.saturating_sub(die.vector(simd, at)).min(1);
         }
         passed.set_vector(simd, at, count);
+    }
+}
+
+/// The commonest case takes one lookup, with two bits for each of the first four tests. The sum of
+/// the faces gives the fifth, and every die passes the sixth.
+#[inline(always)]
+fn count_d6<S: Simd>(simd: S, faces: &[Lanes<u8>], passed: &mut [Lanes<u8>], is_first: bool) {
+    const LOOKUP: [u8; 16] = [0x55, 0x54, 0x50, 0x40, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+    // `black_box` keeps it in a register. As a constant, it is loaded again for each die.
+    let lookup = S::u8s::block_splat(u8x16::load_array_ref(simd, std::hint::black_box(&LOOKUP)));
+    let (none, all) = (
+        S::u8s::splat(simd, 0),
+        S::u8s::splat(simd, faces.len() as u8),
+    );
+    let ((threes, rest), passed) = (faces.as_chunks::<3>(), &mut passed[..6]);
+    for group in 0..vectors(simd).len() / 2 {
+        let mut counts = [(2 * group, [none; 3]), (2 * group + 1, [none; 3])];
+        for dice in threes {
+            add_three(simd, lookup, dice, &mut counts);
+        }
+        if !rest.is_empty() {
+            add_three(simd, lookup, rest, &mut counts);
+        }
+        for (at, [odd, even, sum]) in counts {
+            let [a, b, c, d] = [odd & 0x0f, even & 0x0f, odd >> 4, even >> 4];
+            let counts = [a, b, c, d, all * 5 - sum - a - b - c - d, all];
+            for (passed, count) in passed.iter_mut().zip(counts) {
+                passed.set_vector(simd, at, so_far(simd, passed, at, is_first) + count);
+            }
+        }
+    }
+}
+
+/// Counts up to three dice, which is all that two bits hold, into half a byte for each test.
+#[inline(always)]
+fn add_three<S: Simd>(
+    simd: S,
+    lookup: S::u8s,
+    dice: &[Lanes<u8>],
+    counts: &mut [(usize, [S::u8s; 3]); 2],
+) {
+    for (at, [odd, even, sum]) in counts {
+        let mut four = S::u8s::splat(simd, 0);
+        for die in dice {
+            four += lookup.swizzle_dyn_within_blocks(die.vector(simd, *at));
+            *sum += die.vector(simd, *at);
+        }
+        *odd += four & 0x33;
+        *even += (four >> 2) & 0x33;
     }
 }
 
