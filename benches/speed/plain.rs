@@ -27,6 +27,8 @@ struct Case {
     /// The chance that the plain loop gives, to check that both play the same game.
     chance: fn(&Odds) -> Result<f64, Error>,
     target: Option<f64>,
+    /// The fewest battles that battleodds rolls in one heat.
+    least: u64,
     /// The same question for the command line, if it is timed there too.
     command: Option<&'static str>,
 }
@@ -45,6 +47,7 @@ impl Case {
             plain,
             chance,
             target: target.into(),
+            least: 0,
             command: None,
         }
     }
@@ -74,7 +77,7 @@ impl Case {
     fn time(&self) -> [f64; 2] {
         let trials = [
             enough_trials(&|trials| (self.plain)(trials)),
-            enough_trials(&|trials| self.ours(trials)),
+            enough_trials(&|trials| self.ours(trials)).max(self.least),
         ];
         let (theirs, ours) = ((self.plain)(trials[0]), self.ours(trials[1]));
         let error = (0.25 / trials[0] as f64 + 0.25 / trials[1] as f64).sqrt();
@@ -188,12 +191,16 @@ fn cases() -> Result<Vec<Case>, Error> {
             baseline::keep_three::<12>,
             3.0,
         ),
-        Case::new(
-            "mixed armies 10 v 10",
-            armies::battle(1)?,
-            armies::plain,
-            5.0,
-        ),
+        Case {
+            // The odds of each pair of kinds are worked out first, which would fill a short heat.
+            least: 1_000_000,
+            ..Case::new(
+                "mixed armies 10 v 10",
+                armies::battle(1)?,
+                armies::plain,
+                5.0,
+            )
+        },
         Case {
             chance: |odds| Ok(odds.measure("rating")?.at_least(6).value()),
             ..Case::new(
