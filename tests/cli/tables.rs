@@ -87,7 +87,6 @@ fn ordinary_tables_are_read() {
         "Roll,Result\n0,Shaken\n4,1 SP\n7,Rout + 2 SP",
         "Roll,Result\n12-7,Rout + 2 SP\n4-6,1 SP\n0-3,Shaken",
         "Total|Effect\n3 or less|Shaken\n4-6|1 SP\n>6|Rout and 2 SP",
-        "2d6\tResult\n0,1,2,3\tShaken\n4, 5 or 6\tStep loss\n7,8,9\tRout, 2 casualties",
         "Score,Result\n3 or less,Shaken\n6 or less,1 SP\n\nover 6,Rout + 2 SP",
         "Score,Result,SP lost\n0,Shaken,-\n4,,1\n7,Rout!,2",
         "Losses,Result,Die roll\n2 SP,Rout,7+\n1,-,4\n0,Shaken,0",
@@ -102,6 +101,17 @@ fn ordinary_tables_are_read() {
             "{text}"
         );
     }
+    // Other words for losses count as SP, and are saved as they were written.
+    let worded =
+        read("2d6\tResult\n0,1,2,3\tShaken\n4, 5 or 6\tStep loss\n7,8,9\tRout, 2 casualties");
+    assert_eq!(
+        rows(&worded),
+        "0,0,Shaken|4,4,Step loss|7,7,Rout + 2 casualties"
+    );
+    assert_eq!(
+        worded,
+        read("Score,Result\n0,Shaken\n4,1 SP\n7,Rout + 2 SP")
+    );
     for ditto in ["ditto", "\"", "\"\"\"\"", "〃"] {
         let text = format!("Score,Result\n4,1 SP\n8,{ditto}\n12,{ditto}\n");
         assert_eq!(
