@@ -43,8 +43,8 @@ export default function (desk) {
     fs.renameSync(desk.path("study.toml"), desk.path("saved.toml"));
     await desk.visit();
     await desk.upload("#file-study", desk.path("saved.toml"));
-    assert.deepEqual(await desk.values("#legend select[id$=defender-loss]"), ["2"]);
     await desk.says("#table-wrong", "Nothing was found wrong");
+    assert.deepEqual(await desk.values("#legend select[id$=defender-loss]"), ["2"]);
   });
 
   it("answers on every tab for a board wargame, and changes back for a table of scores", async () => {

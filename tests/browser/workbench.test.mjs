@@ -16,8 +16,9 @@ import releases from "./releases.mjs";
 import tables from "./tables.mjs";
 import { copiesALink } from "./webkit.mjs";
 
-for (const [number, setup] of SETUPS.entries()) {
-  describe(`${setup.browser}, ${setup.form}, ${setup.width} px`, () => {
+/** Every kind of test, one after another. */
+function tryIn(setup, number) {
+  describe(`${setup.browser}, ${setup.form}, ${setup.width} px`, { concurrency: 1 }, () => {
     const desk = new Desk(setup);
     before(() => desk.open());
     after(() => desk.close());
@@ -46,6 +47,9 @@ for (const [number, setup] of SETUPS.entries()) {
       kind(desk, number);
   });
 }
+
+// A browser spends half its time waiting, so two are tried at once.
+describe("the workbench", { concurrency: 2 }, () => SETUPS.forEach(tryIn));
 
 for (const form of WEBKIT_FORMS)
   it(`webkit, ${form}: copies a link`, () => copiesALink(new Desk({ form })));
