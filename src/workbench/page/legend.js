@@ -89,7 +89,8 @@ export function hasUnknownCodes() {
 }
 
 export function legend() {
-  const asked = codes().filter((own) => own.needs_the_legend);
+  // An advised table has the legend in its key too, and it is still the legend that counts.
+  const asked = codes().filter((own) => own.needs_the_legend || entries().has(own.code));
   const why =
     "Games use the same codes for different things, so these are yours to explain. The odds " +
     "follow once each has a meaning, and the meanings are saved with the study.";
