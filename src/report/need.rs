@@ -175,13 +175,7 @@ pub fn document(
         blocks.push(Block::Listing(each_matchup(grid, needs, chance)));
     }
 
-    let table = super::crt::subject_of(&grid.at(0)).filter(|_| !grid.game.fight);
-    blocks.extend(
-        table
-            .iter()
-            .flat_map(|own| own.advantages())
-            .map(Block::Text),
-    );
+    blocks.extend(super::crt::advantages(&grid.at(0)));
 
     let is_sized = |setting: &Setting| chance.is_some() && setting == grid.game.size(needs[0].side);
     let exact = needs.iter().filter(|need| need.wins.is_exact()).count();

@@ -31,14 +31,9 @@ pub fn document(digest: &Digest, asked: Option<&[usize]>, tells_figure: bool) ->
             None => distributions(&kept.odds, &kept.reading, &all),
         });
         blocks.extend(survivors::by_kind(digest));
-        let table =
-            crt::subject_of(&digest.grid).filter(|_| asked.is_none() && !digest.grid.game.fight);
-        blocks.extend(
-            table
-                .iter()
-                .flat_map(|own| own.advantages())
-                .map(Block::Text),
-        );
+        if asked.is_none() {
+            blocks.extend(crt::advantages(&digest.grid));
+        }
     }
     Document {
         title: digest.grid.game.title(),

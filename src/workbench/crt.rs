@@ -23,7 +23,7 @@ pub fn table(asked: &Asked, fights: &Fights) -> Result<Answer> {
     });
     let mut answer = Answer::new(asked, table.account());
     answer.put("codes", codes.collect::<Json>());
-    if table.codes.all.iter().any(|code| code.meaning.is_none()) {
+    if !table.codes.are_all_known() {
         return Ok(answer);
     }
 

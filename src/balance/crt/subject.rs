@@ -57,15 +57,19 @@ impl CrtSubject {
         let mut modifiers = BTreeMap::new();
         for (at, other) in fights.grids().enumerate() {
             check_is_one_table(other, first)?;
-            let [ours, mut theirs] = Side::both(|side| other.axis(&MODIFIER[side]).values);
+            let [ours, mut theirs] = Side::both(|side| {
+                let values = other.axis(&MODIFIER[side]).values;
+                Vec::from_iter(values.iter().flat_map(|value| value.number()))
+            });
+            // A defender that rolls for itself takes nothing off the attacker's roll.
             if table.picked_by == Columns::BothFire {
-                theirs.clear();
+                theirs = vec![0];
             }
             let share = fights.cell_weight(at) * other.cells() as f64;
-            let share = share / (ours.len() * theirs.len().max(1)) as f64;
-            for added in ours.iter().flat_map(|value| value.number()) {
-                for taken in (0..theirs.len().max(1)).map(|at| theirs.get(at)?.number()) {
-                    *modifiers.entry(added - taken.unwrap_or(0)).or_default() += share;
+            let share = share / (ours.len() * theirs.len()) as f64;
+            for added in &ours {
+                for taken in &theirs {
+                    *modifiers.entry(added - taken).or_default() += share;
                 }
             }
         }
@@ -222,14 +226,9 @@ fn check_is_one_table(grid: &Grid, first: &Grid) -> Result<()> {
     Ok(())
 }
 
-fn losses(table: &Crt) -> impl Iterator<Item = Loss> {
-    let meanings = table.codes.all.iter().flat_map(|code| &code.meaning);
-    meanings.flat_map(|meaning| meaning.losses.iter().flatten().copied())
-}
-
 /// The weakest attack that reaches a column.
 fn forces(table: &Crt, column: usize, defender: Option<u16>) -> Strengths {
-    let points = losses(table).filter_map(|loss| match loss {
+    let points = table.codes.losses().filter_map(|loss| match loss {
         Loss::Points(points) => Some(points.saturating_add(1)),
         _ => None,
     });
@@ -260,9 +259,9 @@ fn figures(grid: &Grid, table: &Crt, by: Option<&str>) -> Result<(Vec<Figure>, u
         return Ok((vec![figure], 1));
     }
     // Where nobody takes ground, an attack is for the harm that it does.
-    let has_points = losses(table).any(|loss| matches!(loss, Loss::Points(_)));
+    let has_points = table.codes.has_numbered_losses();
     let chief = match (table.is_fire(), table.codes.has_pairs) {
-        (true, false) if losses(table).next().is_some() => "defender_losses",
+        (true, false) if table.codes.losses().next().is_some() => "defender_losses",
         _ if has_points && table.codes.conditions.is_empty() => "net_losses",
         _ => TIE_BREAKS[0],
     };

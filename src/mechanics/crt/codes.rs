@@ -187,6 +187,21 @@ impl Codes {
         )
     }
 
+    /// Every loss that a code inflicts.
+    pub fn losses(&self) -> impl Iterator<Item = Loss> {
+        let meanings = self.all.iter().flat_map(|code| &code.meaning);
+        meanings.flat_map(|meaning| meaning.losses.iter().flatten().copied())
+    }
+
+    /// Whether any of those is a number of strength points.
+    pub fn has_numbered_losses(&self) -> bool {
+        self.losses().any(|loss| matches!(loss, Loss::Points(_)))
+    }
+
+    pub fn are_all_known(&self) -> bool {
+        self.all.iter().all(|code| code.meaning.is_some())
+    }
+
     /// Refuses to go on while any code has no meaning.
     pub fn check_all_known(&self, printed: &Printed) -> Result<()> {
         let unknown = self.all.iter().filter(|code| code.meaning.is_none());

@@ -1,7 +1,6 @@
 //! Attacks repeated with the strengths that are left, until a side quits.
 
 use super::attack::{Attack, Effect, Strengths};
-use super::legend::Loss;
 use super::roll::ThrowKernel;
 use super::tell;
 use crate::dice::Side;
@@ -30,6 +29,10 @@ pub struct Standing {
 }
 
 impl Standing {
+    pub fn quits(self) -> [bool; 2] {
+        self.causes.map(|cause| cause > 0)
+    }
+
     pub fn after(self, effect: Effect) -> Self {
         Self {
             losses: Side::both(|side| self.losses[side] + effect.losses[side]),
@@ -107,9 +110,7 @@ impl Matchup for Fight {
 
     fn own_cost(&self) -> Cost {
         let (attack, [ours, theirs]) = (&self.attack, self.attack.strengths.map(f64::from));
-        let meanings = attack.table.codes.all.iter().flat_map(|code| &code.meaning);
-        let mut losses = meanings.flat_map(|meaning| meaning.losses.iter().flatten());
-        let states = match losses.any(|loss| matches!(loss, Loss::Points(_))) {
+        let states = match attack.table.codes.has_numbered_losses() {
             true => ours * theirs,
             false => ours + theirs,
         };
@@ -140,7 +141,7 @@ impl Chain for Rounds<'_> {
     }
 
     fn quits(&self, standing: &Standing) -> [bool; 2] {
-        standing.causes.map(|cause| cause > 0)
+        standing.quits()
     }
 
     fn losses(&self, standing: &Standing) -> [u16; 2] {

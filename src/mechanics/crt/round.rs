@@ -93,7 +93,7 @@ impl Attack {
             ),
             Distribution::of(read, exact),
         ];
-        if codes.all.iter().any(|code| code.meaning.is_none()) {
+        if !codes.are_all_known() {
             let unknown = Distribution::of([], exact);
             measures[0] = unknown.clone();
             measures.resize(MEASURES.len(), unknown);

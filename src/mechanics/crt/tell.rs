@@ -30,7 +30,7 @@ pub fn fight(Fight { attack, max_rounds }: &Fight, roller: &mut Roller) -> Resul
     let (mut story, possible) = (Story::default(), attack.throw.odds());
     let (mut standing, mut rounds) = (Standing::default(), 0);
     let ending = loop {
-        if let Some(ending) = Ending::of(standing.causes.map(|cause| cause > 0)) {
+        if let Some(ending) = Ending::of(standing.quits()) {
             break ending;
         } else if attack.is_stalled(standing, &possible) {
             break Ending::Stalemate;

@@ -26,6 +26,13 @@ pub fn subject_of(battle: &Grid) -> Option<CrtSubject> {
     CrtSubject::new(&fights, &Limits::new()).ok()
 }
 
+/// What a shift and a strength point are worth, if a grid is of single attacks on such a table.
+pub fn advantages(battle: &Grid) -> Vec<Block> {
+    let subject = (!battle.game.fight).then(|| subject_of(battle)).flatten();
+    let sentences = subject.iter().flat_map(CrtSubject::advantages);
+    sentences.map(Block::Text).collect()
+}
+
 pub fn finding_rows(subject: &CrtSubject, audit: &CrtAudit, encoding: Encoding) -> Vec<u8> {
     let (table, columns) = (
         &subject.table,
