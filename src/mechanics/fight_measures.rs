@@ -6,6 +6,14 @@ use crate::dice::Side;
 use crate::odds::{Distribution, Ending, Histogram, Outcome, Tally};
 
 pub static RESULT: Measure = Measure::new("result", "result", Shape::Names);
+pub static ATTACKER_EFFECTS: Measure =
+    Measure::new("attacker_effects", "effect on the attacker", Shape::Events)
+        .or_conditions()
+        .favours(Side::Defender);
+pub static DEFENDER_EFFECTS: Measure =
+    Measure::new("defender_effects", "effect on the defender", Shape::Events)
+        .or_conditions()
+        .favours(Side::Attacker);
 pub static ROUNDS: Measure = Measure::new("rounds", "rounds fought", Shape::Length);
 pub static REASON: Measure =
     Measure::new("undecided_because", "undecided because", Shape::Events).of(&REASONS);

@@ -1,7 +1,9 @@
 //! The measures of one round of cancel-and-sum.
 
 use crate::dice::Side;
-use crate::mechanics::fight_measures::{RESULT, ROUND_RESULTS, result_place};
+use crate::mechanics::fight_measures::{
+    ATTACKER_EFFECTS, DEFENDER_EFFECTS, RESULT, ROUND_RESULTS, result_place,
+};
 use crate::mechanics::{Measure, Scoring, Shape};
 use crate::odds::{Distribution, Histogram, Tally};
 
@@ -179,12 +181,8 @@ pub const MEASURES: &[&Measure] = {
         &Measure::new("net_losses", "attacker's lead in SP inflicted", Shape::Net)
             .favours(Attacker),
         &Measure::new("total_losses", "SP lost by both sides", Shape::Count),
-        &Measure::new("attacker_effects", "effect on the attacker", Shape::Events)
-            .or_conditions()
-            .favours(Defender),
-        &Measure::new("defender_effects", "effect on the defender", Shape::Events)
-            .or_conditions()
-            .favours(Attacker),
+        &ATTACKER_EFFECTS,
+        &DEFENDER_EFFECTS,
         &Measure::new("winner_row", "row inflicted by the winner", Shape::Row),
         &Measure::new("loser_row", "row inflicted by the loser", Shape::Row),
     ]

@@ -5,7 +5,9 @@ use super::tell;
 use crate::dice::Side::{self, Attacker, Defender};
 use crate::engine::Matchup;
 use crate::error::Result;
-use crate::mechanics::fight_measures::{RESULT, ROUND_RESULTS, result_place};
+use crate::mechanics::fight_measures::{
+    ATTACKER_EFFECTS, DEFENDER_EFFECTS, RESULT, ROUND_RESULTS, result_place,
+};
 use crate::mechanics::{Measure, Roller, Rules, Shape, Story};
 use crate::odds::{Distribution, Histogram, Outcome, Tally};
 
@@ -35,12 +37,8 @@ pub const MEASURES: &[&Measure] = &[
         Shape::Net,
     )
     .favours(Attacker),
-    &Measure::new("attacker_effects", "effect on the attacker", Shape::Events)
-        .or_conditions()
-        .favours(Defender),
-    &Measure::new("defender_effects", "effect on the defender", Shape::Events)
-        .or_conditions()
-        .favours(Attacker),
+    &ATTACKER_EFFECTS,
+    &DEFENDER_EFFECTS,
     &QUITS,
     &ELIMINATED,
 ];
